@@ -1,0 +1,136 @@
+"""A chart: dice, how they are read, and what each result leads to."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
+
+from luckstats.model import Odds, Outcome
+
+Reading = Literal["sum", "digits", "contest"]
+Parameters = tuple[tuple[str, str], ...]
+
+REST = "rest"
+
+_NUMBER = r"(-?\d{1,4})"
+_SPAN = re.compile(rf"{_NUMBER}?\s*(\.\.|to|-|\u2013|\+)\s*{_NUMBER}?")
+_FAR = 10_000
+
+
+class ChartError(ValueError):
+    """A chart, or the values that a row gives it, make no sense."""
+
+
+class Line(NamedTuple):
+    """One line of a chart. Several lines may give the same outcome."""
+
+    on: str
+    """Results such as "2, 5..7", the name of a parameter, or "rest"."""
+    name: str
+    score: int | None
+    then: str | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Chart:
+    name: str
+    about: str
+    dice: int
+    """How many are written on a row. In a contest the second half are the opponent's."""
+    read: Reading
+    lines: tuple[Line, ...]
+    takes_modifier: bool = False
+    parameters: tuple[str, ...] = ()
+    pools_without_parameters: bool = False
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def scored(self) -> bool:
+        return any(line.score is not None for line in self.lines)
+
+    def total(self, dice: tuple[int, ...]) -> int:
+        if self.read == "digits":
+            return int("".join(map(str, dice)))
+        if self.read == "contest":
+            return sum(dice[: self.dice // 2]) - sum(dice[self.dice // 2 :])
+        return sum(dice)
+
+
+class Table(NamedTuple):
+    """A chart with a row's modifier and parameters filled in."""
+
+    lines: dict[int, Line]
+    """By unmodified total."""
+    odds: Odds | None
+
+
+@lru_cache(maxsize=4096)
+def table(chart: Chart, modifier: int = 0, parameters: Parameters = ()) -> Table:
+    if not chart.lines:
+        return Table({}, None)
+    ways = _ways(chart)
+    values = dict(parameters)
+    spans = [
+        (span, line)
+        for line in chart.lines
+        if line.on != REST
+        for span in parse_results(values.get(line.on, line.on))
+    ]
+    for span, line in spans:
+        if not chart.takes_modifier and not any(total in span for total in ways):
+            raise ChartError(f'no throw can give the results "{values.get(line.on, line.on)}"')
+    rest = [line for line in chart.lines if line.on == REST]
+    lowest = min((span.start for span, _ in spans), default=-_FAR)
+    highest = max((span.stop - 1 for span, _ in spans), default=_FAR)
+    lines = {}
+    for total in ways:
+        modified = total + modifier
+        if modifier and not rest:  # off either end of the chart counts as that end
+            modified = min(max(modified, lowest), highest)
+        found = list(dict.fromkeys(line for span, line in spans if modified in span)) or rest
+        if len(found) != 1:
+            outcomes = " and ".join(line.name for line in found) or "no outcome"
+            raise ChartError(f"the result {modified} has {outcomes}")
+        lines[total] = found[0]
+    return Table(lines, _odds(chart, lines, modifier, parameters) if chart.scored else None)
+
+
+def ways_by_outcome(chart: Chart, lines: dict[int, Line]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for total, ways in _ways(chart).items():
+        counts[lines[total].name] += ways
+    return counts
+
+
+def parse_results(text: str) -> list[range]:
+    """ "2, 5..7, 9+", "11-26" or "none"."""
+    parts = [] if text.strip().lower() == "none" else text.lower().split(",")
+    spans = [_span(part.strip()) for part in parts]
+    if not all(spans):
+        raise ChartError(f'"{text[:40]}" is no list of results, such as "3" or "11..26, 31"')
+    return spans
+
+
+def _span(text: str) -> range:
+    if re.fullmatch(_NUMBER, text):
+        return range(int(text), int(text) + 1)
+    if (found := _SPAN.fullmatch(text)) and (found[1] or found[3]):
+        return range(int(found[1] or -_FAR), int(found[3] or _FAR) + 1)
+    return range(0)
+
+
+@lru_cache(maxsize=1024)
+def _ways(chart: Chart) -> Counter[int]:
+    return Counter(map(chart.total, product(range(1, 7), repeat=chart.dice)))
+
+
+def _odds(chart: Chart, lines: dict[int, Line], modifier: int, parameters: Parameters) -> Odds:
+    ways = ways_by_outcome(chart, lines)
+    scores = {line.name: line.score or 0 for line in chart.lines}
+    outcomes = (
+        Outcome(name, scores[name], ways[name]) for name in sorted(scores, key=scores.__getitem__)
+    )
+    parts = [f"{modifier:+}"] * bool(modifier) + [f"{name} {value}" for name, value in parameters]
+    return Odds(", ".join(parts) or "Plain", tuple(outcomes))

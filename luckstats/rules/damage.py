@@ -1,0 +1,44 @@
+"""What skills do to armour and injury rolls."""
+
+from collections import Counter
+from functools import lru_cache
+
+from luckstats.model import Odds, Outcome
+from luckstats.rules.editions import Edition
+from luckstats.rules.targets import TWO_DICE_WAYS
+
+INJURIES = ("stunned", "ko", "casualty")
+INJURY_SKILLS = frozenset({"stunty", "thick_skull", "ball_and_chain"})
+CLAWS_TARGET = 8
+
+_TABLE_LABELS = {"stunty": "Stunty", "thick_skull": "Thick Skull", "ball_and_chain": "Ball & Chain"}
+
+
+def armour_target(bare: int, bonus: int, *, claws: bool = False, stacks: bool = False) -> int:
+    """The total that breaks armour, given the hitter's bonus, whether or not it will be needed."""
+    if not claws:
+        return bare - bonus
+    return min(bare - bonus, CLAWS_TARGET - bonus * stacks)
+
+
+def injury_outcome(total: int, skills: frozenset[str], edition: Edition) -> str:
+    """The injury for a modified total, on the table of a victim with these skills."""
+    stunty, thick_skull = "stunty" in skills, "thick_skull" in skills
+    if total >= (9 if stunty else 10):
+        return "casualty"
+    if stunty and thick_skull:
+        knocked_out = total == edition.stunty_thick_skull_ko
+    else:
+        knocked_out = total >= 8 - stunty + thick_skull
+    return "ko" if knocked_out or "ball_and_chain" in skills else "stunned"
+
+
+@lru_cache(maxsize=1024)
+def injury_odds(modifier: int, skills: frozenset[str], edition: Edition) -> Odds:
+    ways: Counter[str] = Counter()
+    for total, count in TWO_DICE_WAYS.items():
+        ways[injury_outcome(total + modifier, skills, edition)] += count
+    table = ", ".join(label for skill, label in _TABLE_LABELS.items() if skill in skills)
+    label = (table or "Normal") + (f" {modifier:+}" if modifier else "")
+    outcomes = (Outcome(name, score, ways[name]) for score, name in enumerate(INJURIES))
+    return Odds(label, tuple(outcomes))

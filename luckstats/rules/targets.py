@@ -1,0 +1,36 @@
+"""Rolls that pass or fail: one die against a target, and armour."""
+
+from functools import cache
+
+from luckstats.model import Odds, Outcome
+
+TWO_DICE_WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}
+
+
+def face_needed(target: int) -> int:
+    """A 1 always fails and a 6 always passes."""
+    return min(max(target, 2), 6)
+
+
+def total_needed(target: int) -> int:
+    """Armour has no such rule: 2 always breaks it, and 13 never does."""
+    return min(max(target, 2), 13)
+
+
+def check_outcome(die: int, target: int) -> str:
+    return "passed" if die >= face_needed(target) else "failed"
+
+
+def armour_outcome(total: int, target: int) -> str:
+    return "broken" if total >= target else "held"
+
+
+@cache
+def check_odds(face: int) -> Odds:
+    return Odds(f"{face}+", (Outcome("failed", 0, face - 1), Outcome("passed", 2, 7 - face)))
+
+
+@cache
+def armour_odds(target: int) -> Odds:
+    breaks = sum(ways for total, ways in TWO_DICE_WAYS.items() if total >= target)
+    return Odds(f"{target}+", (Outcome("held", 0, 36 - breaks), Outcome("broken", 2, breaks)))

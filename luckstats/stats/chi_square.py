@@ -1,0 +1,41 @@
+"""The chi-square test of how evenly faces fell."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Fit(NamedTuple):
+    chi_square: float
+    log10_p: float
+    rough: bool
+    """Whether some face is expected fewer than five times."""
+
+
+def goodness_of_fit(counts: Sequence[int], ways: Sequence[int]) -> Fit:
+    """How well the counts fit faces whose chances are in the proportions of `ways`."""
+    total = sum(counts)
+    expected = [total * share / sum(ways) for share in ways]
+    statistic = sum((seen - due) ** 2 / due for seen, due in zip(counts, expected, strict=True))
+    return Fit(statistic, log10_survival(statistic, len(counts) - 1), min(expected) < 5)
+
+
+def log10_survival(statistic: float, degrees: int) -> float:
+    """The closed form for whole degrees of freedom, in logs: scipy's underflows in the far tail."""
+    half = statistic / 2
+    if half <= 0:
+        return 0.0
+    powers = [step + degrees % 2 / 2 for step in range(degrees // 2)]
+    terms = [power * math.log(half) - half - math.lgamma(power + 1) for power in powers]
+    if degrees % 2:
+        terms.append(_log_erfc(math.sqrt(half)))
+    largest = max(terms)
+    log_p = largest + math.log(sum(math.exp(term - largest) for term in terms))
+    return min(log_p / math.log(10), 0.0)
+
+
+def _log_erfc(x: float) -> float:
+    if x < 25:
+        return math.log(math.erfc(x))
+    series = 1 - 1 / (2 * x**2) + 3 / (4 * x**4) - 15 / (8 * x**6)
+    return -(x**2) + math.log(series / (x * math.sqrt(math.pi)))

@@ -1,0 +1,152 @@
+"""The exact two-sided tail of a sum of independent whole-number scores.
+
+Every "1 in X" but the chi-square Odds comes from `two_sided`.
+"""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Distribution = tuple[tuple[int, int], ...]
+"""One event: pairs of a score and the number of equally likely ways to get it."""
+
+Events = Mapping[Distribution, int]
+"""How many events there are of each distribution."""
+
+_LONG = 400  # from this length an FFT beats direct convolution
+_NOISE = 1e-15  # an FFT's rounding error, relative to the peak
+_FAR = 1e-5  # below this p, that error could show, and the tail is computed by tilting
+
+
+class Tail(NamedTuple):
+    log10_p: float
+    expected: Fraction
+
+
+class _Chances(NamedTuple):
+    """The chances of consecutive totals, from `lowest` up."""
+
+    lowest: int
+    values: NDArray[np.float64]
+
+
+def two_sided(events: Events, total: int) -> Tail:
+    """P(|T - E| >= |total - E|), where T is the events' total score and E its mean."""
+    # Fractions keep the mirror-image total an exact tie.
+    expected = sum((count * _mean(event) for event, count in events.items()), Fraction())
+    distance = abs(total - expected)
+    if distance == 0:
+        return Tail(0.0, expected)
+    low, high = math.floor(expected - distance), math.ceil(expected + distance)
+
+    lowest, values = _sum([_repeated(event, count) for event, count in events.items()])
+    below, above = max(low - lowest + 1, 0), max(high - lowest, 0)
+    p = float(values[:below].sum() + values[above:].sum())
+    if p > _FAR:
+        return Tail(0.0 if p > 1 - 1e-12 else math.log10(p), expected)
+    mirrored = {negated(event): count for event, count in events.items()}
+    log_p = np.logaddexp(_log_upper_tail(events, high), _log_upper_tail(mirrored, -low))
+    return Tail(float(log_p) / math.log(10), expected)
+
+
+def negated(event: Distribution) -> Distribution:
+    return tuple((-score, ways) for score, ways in event)
+
+
+def variance(events: Events) -> float:
+    return sum(
+        count * float((score - _mean(event)) ** 2) * ways / sum(ways for _, ways in event)
+        for event, count in events.items()
+        for score, ways in event
+    )
+
+
+def _log_upper_tail(events: Events, threshold: int) -> float:
+    """ln P(T >= threshold), however small.
+
+    Weighting every score by exp(tilt * score) moves the peak of the total to the threshold,
+    where floats are precise. The weights factor out of the convolution, so nothing is lost.
+    """
+    singles = [(_single(event), count) for event, count in events.items()]
+    highest = sum(count * (one.lowest + len(one.values) - 1) for one, count in singles)
+    if threshold > highest:
+        return -math.inf
+    if threshold == highest:
+        return sum(count * math.log(one.values[-1]) for one, count in singles)
+
+    tilt = _tilt_for_mean(singles, threshold)
+    log_scale = tilt * (highest - threshold)
+    parts = []
+    for one, count in singles:
+        weighted = _weighted(one, tilt)
+        log_scale += count * math.log(weighted.sum())
+        parts.append(_power(_Chances(one.lowest, weighted / weighted.sum()), count))
+    lowest, values = _sum(parts)
+    excess = np.arange(len(values)) + lowest - threshold
+    tail = excess >= 0
+    return log_scale + math.log(values[tail] @ np.exp(-tilt * excess[tail]))
+
+
+def _tilt_for_mean(singles: list[tuple[_Chances, int]], mean: int) -> float:
+    low, high = 0.0, 64.0
+    for _ in range(30):
+        tilt = (low + high) / 2
+        total = 0.0
+        for one, count in singles:
+            weighted = _weighted(one, tilt)
+            total += count * (one.lowest + weighted @ np.arange(len(weighted)) / weighted.sum())
+        low, high = (tilt, high) if total < mean else (low, tilt)
+    return high
+
+
+def _weighted(one: _Chances, tilt: float) -> NDArray[np.float64]:
+    """Weights are relative to the best score's, so that they cannot overflow."""
+    weights: NDArray[np.float64] = np.exp(tilt * np.arange(1 - len(one.values), 1))
+    return one.values * weights
+
+
+@lru_cache(maxsize=4096)
+def _mean(event: Distribution) -> Fraction:
+    return Fraction(sum(score * ways for score, ways in event), sum(ways for _, ways in event))
+
+
+@lru_cache(maxsize=4096)
+def _single(event: Distribution) -> _Chances:
+    scores, ways = np.array([pair for pair in event if pair[1]]).T
+    lowest = int(scores.min())
+    return _Chances(lowest, np.bincount(scores - lowest, weights=ways) / ways.sum())
+
+
+@lru_cache(maxsize=512)
+def _repeated(event: Distribution, count: int) -> _Chances:
+    return _power(_single(event), count)
+
+
+def _power(one: _Chances, count: int) -> _Chances:
+    if count <= 1:
+        return one if count else _sum([])
+    half = _power(one, count // 2)
+    whole = _convolve(half, half)
+    return _convolve(whole, one) if count % 2 else whole
+
+
+def _sum(parts: list[_Chances]) -> _Chances:
+    if len(parts) <= 1:
+        return parts[0] if parts else _Chances(0, np.ones(1))
+    return _convolve(_sum(parts[::2]), _sum(parts[1::2]))
+
+
+def _convolve(a: _Chances, b: _Chances) -> _Chances:
+    if min(len(a.values), len(b.values)) < _LONG:
+        return _Chances(a.lowest + b.lowest, np.convolve(a.values, b.values).astype(np.float64))
+    length = len(a.values) + len(b.values) - 1
+    size = 1 << length.bit_length()
+    values = np.fft.irfft(np.fft.rfft(a.values, size) * np.fft.rfft(b.values, size))[:length]
+    # Dropping the ends that are only noise keeps the length near the square root of the count.
+    first, last = np.flatnonzero(values > _NOISE * values.max())[[0, -1]]
+    return _Chances(a.lowest + b.lowest + int(first), values[first : last + 1].clip(0))

@@ -1,0 +1,58 @@
+"""Small helpers for names that people type and read."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_CAPITALS = {"ko": "KO", "qb": "QB"}
+_FORMULA_OR_NUMBER = re.compile(r"'*(?:[=+\-@]|\d[\d\s./:,eE%-]*$)")
+_CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+@lru_cache(maxsize=4096)
+def key(text: str) -> str:
+    """What is left of a typed word without case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of a name that differ only in case and spacing."""
+    return " ".join(name.casefold().split())
+
+
+def label(name: str) -> str:
+    """ "ko_recovery" as "KO recovery"."""
+    text = " ".join(_CAPITALS.get(word, word) for word in name.split("_"))
+    return text[:1].upper() + text[1:]
+
+
+def plural(count: float, noun: str, several: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else several or noun + 's'}"
+
+
+def suggestion(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    by_key = {key(name): name for name in known}
+    near = difflib.get_close_matches(key(typed[:60]), by_key, n=1, cutoff=cutoff)
+    return f'; did you mean "{by_key[near[0]]}"?' if near else ""
+
+
+def printable(text: str) -> str:
+    """The text with whatever could steer a terminal spelled out."""
+    return re.sub(_CONTROL, _spell_out, text)
+
+
+def to_cell(text: str) -> str:
+    """The text so that a spreadsheet or a terminal leaves it as text. `from_cell` undoes it."""
+    text = printable(re.sub(r"\\(?=u[0-9a-f]{4})", _spell_out, text))
+    return f"'{text}" if _FORMULA_OR_NUMBER.match(text) else text
+
+
+def from_cell(cell: str) -> str:
+    if cell.startswith("'") and _FORMULA_OR_NUMBER.match(cell):
+        cell = cell[1:]
+    return re.sub(r"\\u([0-9a-f]{4})", lambda found: chr(int(found[1], 16)), cell)
+
+
+def _spell_out(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"

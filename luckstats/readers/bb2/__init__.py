@@ -1,0 +1,58 @@
+"""Blood Bowl 2 replays, from clients 2.x and 3.x."""
+
+from dataclasses import replace
+from datetime import datetime
+from xml.etree.ElementTree import Element
+
+from luckstats.errors import ReadError
+from luckstats.model import Match, Side
+from luckstats.readers import xml
+from luckstats.readers.bb2 import specification as spec
+from luckstats.readers.bb2.play import Play
+from luckstats.readers.bb2.steps import Steps, plain_name
+from luckstats.readers.recorder import Recorder
+from luckstats.readers.xml import number
+from luckstats.rules.editions import EDITIONS
+
+
+def read(data: bytes) -> Match:
+    steps = Steps()
+    infos = row = None
+    for step in xml.children(data):
+        if step.tag == "ReplayStep":
+            infos = step.find("GameInfos") if infos is None else infos
+            row = step.find("RulesEventGameFinished/MatchResult/Row") if row is None else row
+            steps.add(step)
+    if infos is None or len(steps.teams) != 2:
+        raise ReadError("the replay is damaged: it does not name two teams")
+
+    coaches = {number(coach, "Slot"): coach for coach in infos.iterfind("CoachesInfos/CoachInfos")}
+    sides = [_side(team, coaches.get(slot)) for slot, team in enumerate(steps.teams)]
+    if row is not None:
+        scores = number(row, "HomeScore"), number(row, "AwayScore")
+        sides = [replace(side, score=score) for side, score in zip(sides, scores, strict=True)]
+    recorder = Recorder(EDITIONS["2016"])
+    for player in steps.players.values():
+        recorder.add_player(player)
+    Play(recorder, steps.records).read()
+    names = (plain_name(infos, f"{row_name}/Name") for row_name in ("RowLeague", "RowCompetition"))
+    return recorder.match("bb2", sides, competition=", ".join(filter(None, names)), date=_date(row))
+
+
+def _side(team: Element, coach: Element | None) -> Side:
+    login = "" if coach is None else plain_name(coach, "Login")
+    race = number(team, "Data/IdRace")
+    return Side(
+        coach=login,
+        team=plain_name(team, "Data/Name"),
+        race=spec.RACES.get(race, "Mixed" if race >= spec.FIRST_MIXED_RACE else ""),
+        score=number(team, "Touchdown"),
+        computer=login == "AI",
+    )
+
+
+def _date(row: Element | None) -> datetime | None:
+    try:
+        return None if row is None else datetime.fromisoformat(row.findtext("Finished", "").strip())
+    except ValueError:
+        return None

@@ -1,0 +1,140 @@
+"""Armour, injury and casualty dice: each once, at the odds before the throw."""
+
+from dataclasses import dataclass
+
+from luckstats.readers.bb2 import specification as spec
+from luckstats.readers.bb2.steps import Record
+from luckstats.readers.recorder import Recorder
+from luckstats.rules.damage import armour_target
+
+
+@dataclass
+class _Hit:
+    """What is being done to one victim, from the armour roll to the injury roll."""
+
+    victim: str | None = None
+    cause: str = ""
+    hitter: str | None = None
+    bonus: int = 0
+    claws: bool = False
+    bonus_spent: bool = False
+
+
+class Damage:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._acting: str | None = None
+        self._block: tuple[str | None, str | None, str] = (None, None, "")
+        """The attacker, defender and result of this activation's last block."""
+        self._broken = _Hit()
+        self._piled_on: Record | None = None
+        """A prompt that showed dice before the record that gives their target."""
+        self._rerolling = self._stunty_badly_hurt = False
+
+    def activation(self, player: str | None) -> None:
+        self._acting, self._block, self._broken = player, (None, None, ""), _Hit()
+
+    def block_ended(self, attacker: str | None, defender: str | None, result: str) -> None:
+        self._block = attacker, defender, result
+
+    def add(self, record: Record, ahead: list[Record]) -> None:
+        if record.roll_type == spec.CASUALTY:
+            self._casualty(record)
+        elif record.roll_type in spec.PILING_ON:
+            if not record["IsOrderCompleted"]:
+                self._piled_on = record
+                self._rerolling = bool(ahead) and ahead[0].roll_type == record.roll_type
+        elif len(record.dice) != 2:
+            self._recorder.not_counted("A damage roll without two dice", len(record.dice))
+        elif self._piled_on or record["RollStatus"] != spec.OLD_DICE:
+            self._roll(record, ahead)
+
+    def _roll(self, record: Record, ahead: list[Record]) -> None:
+        prompt, self._piled_on = self._piled_on, None
+        first = prompt.dice if prompt and self._rerolling else None
+        if record.roll_type == spec.ARMOUR:
+            self._armour(record, self._hit(record, ahead), first)
+        else:
+            hit, self._broken = self._broken, _Hit()
+            self._injury(
+                record, hit if hit.victim == record.player else self._bare(record), ahead, first
+            )
+
+    def _hit(self, record: Record, ahead: list[Record]) -> _Hit:
+        victim, (attacker, defender, result) = record.player, self._block
+        if record.action == spec.FOUL_ACTION:
+            referees = (r.player for r in ahead if r.action == spec.REFEREE_ACTION)
+            fouler = next(referees, self._acting)
+            return _Hit(victim, "foul", fouler, int("dirty_player" in record.skills_of(fouler)))
+        if victim == defender and result in ("knockdown", "both_down"):
+            hitter, cause = attacker, "block"
+        elif victim == attacker and result in ("turnover", "both_down"):
+            hitter, cause = defender, ""
+        else:
+            return _Hit(victim)
+        skills = record.skills_of(hitter)
+        return _Hit(victim, cause, hitter, int("mighty_blow" in skills), "claws" in skills)
+
+    def _bare(self, record: Record) -> _Hit:
+        """An injury with no armour roll: the crowd, a rock, or a fallen Ball & Chain."""
+        attacker, defender, _ = self._block
+        if "ball_and_chain" in record.skills_of(record.player):
+            return self._hit(record, [])
+        return (
+            _Hit(defender, "crowd", attacker) if record.player == defender else _Hit(record.player)
+        )
+
+    def _armour(self, record: Record, hit: _Hit, first: list[int] | None) -> None:
+        settled, afterwards = record.modifiers()
+        target = armour_target(record["Requirement"], hit.bonus, claws=hit.claws, stacks=True)
+        broken = record["ResultType"] == 0
+        if first:
+            self._recorder.armour(
+                hit.victim, first, target - settled, player=hit.hitter, cause=hit.cause
+            )
+        self._recorder.armour(
+            hit.victim,
+            record.dice,
+            target - settled,
+            broken=None if afterwards and not hit.bonus else broken,
+            player=hit.hitter,
+            cause=hit.cause,
+            reroll=bool(first),
+        )
+        hit.bonus_spent = bool(afterwards)
+        self._broken = hit if broken else _Hit()
+
+    def _injury(
+        self, record: Record, hit: _Hit, ahead: list[Record], first: list[int] | None
+    ) -> None:
+        settled, afterwards = record.modifiers()
+        modifier = settled + (0 if hit.bonus_spent else hit.bonus)
+        skills = record.skills_of(hit.victim)
+        # The result's code differs by client; these two signs do not.
+        if record["ResultType"] == spec.STUNNED:
+            result = "stunned"
+        elif not record["IsOrderCompleted"]:  # an apothecary is on offer
+            result = ""
+        else:
+            result = "casualty" if ahead and ahead[0].roll_type == spec.CASUALTY else "ko"
+        for dice in filter(None, (first, record.dice)):
+            self._recorder.injury(
+                hit.victim,
+                dice,
+                modifier,
+                result="" if dice is first or (afterwards and not hit.bonus) else result,
+                skills=skills,
+                player=hit.hitter,
+                cause=hit.cause,
+                reroll=bool(first) and dice is not first,
+            )
+        self._stunty_badly_hurt = "stunty" in skills and sum(record.dice) + modifier == 9
+
+    def _casualty(self, record: Record) -> None:
+        """A d6 and a d8 as two digits. An apothecary's reroll lists the old pair, then the new."""
+        status = record["RollStatus"]
+        if status == spec.FIRST_TRY:
+            if not (self._stunty_badly_hurt and record.dice[0] == 11):  # written, never thrown
+                self._recorder.casualty(record.player, [record.dice[0] // 10])
+        elif status != spec.OLD_DICE and len(record.dice) == 4:
+            self._recorder.casualty(record.player, [record.dice[1] // 10])

@@ -1,0 +1,168 @@
+"""Which records hold new dice, and what single dice and block dice needed."""
+
+import html
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from luckstats.readers import xml
+from luckstats.readers.bb2 import specification as spec
+from luckstats.readers.bb2.damage import Damage
+from luckstats.readers.bb2.steps import Record, numbers
+from luckstats.readers.recorder import Recorder
+from luckstats.readers.xml import number
+from luckstats.rules.blocks import FACES
+from luckstats.rules.kinds import HURTS_ITS_SUBJECT
+
+_LOOK_AHEAD = 12
+
+
+class Play:
+    def __init__(self, recorder: Recorder, records: list[Record]) -> None:
+        self._recorder, self._records = recorder, records
+        self._damage = Damage(recorder)
+        self._half = 1
+        self._kicking_side: int | None = None
+        self._defender: str | None = None
+        self._broke_tackle = False
+
+    def read(self) -> None:
+        recorder = self._recorder
+        for index, record in enumerate(self._records):
+            recorder.set_clock(self._half, record.turn, record.active)
+            if record.action == spec.ACTIVATION:
+                recorder.activation()
+                self._damage.activation(record.player)
+                self._broke_tackle = False
+            elif record.action == spec.KICK_ACTION:
+                self._kicking_side = recorder.side_of(record.player)
+            if record.element.tag == "RulesEventEndTurn":
+                self._end_turn(record)
+            elif record.element.tag == "RulesEventKickOffTable":
+                self._kickoff(record.element)
+            elif record.dice and record.roll_type not in spec.LEFT_OUT:
+                self._dice(record, self._records[index + 1 : index + _LOOK_AHEAD])
+
+    def _dice(self, record: Record, ahead: list[Record]) -> None:
+        recorder, roll_type = self._recorder, record.roll_type
+        if roll_type == spec.BLOCK:
+            self._block(record)
+        elif roll_type in (spec.ARMOUR, spec.INJURY, spec.CASUALTY, *spec.PILING_ON):
+            self._damage.add(record, ahead)
+        elif record["RollStatus"] == spec.OLD_DICE:
+            return
+        elif roll_type in spec.CHECKS and len(record.dice) == 1:
+            self._check(record, ahead)
+        elif roll_type == spec.SCATTER:
+            if len(record.dice) == 2:  # a kick's d8 and d6; any other scatter is d8s
+                recorder.pool("deviation", record.dice[1:], self._kicking_side)
+        elif roll_type == spec.THROW_IN:
+            recorder.pool("throw_in", record.dice, record.active)
+        elif roll_type == spec.MASTER_CHEF:
+            if self._kicking_side is not None:
+                recorder.pool("master_chef", record.dice, record["CoachChoices/ConcernedTeam"])
+        else:
+            what = spec.UNVERIFIED.get(roll_type, f"Unknown roll type {roll_type}")
+            recorder.not_counted(what, len(record.dice))
+
+    def _check(self, record: Record, ahead: list[Record]) -> None:
+        recorder, kind, player = self._recorder, spec.CHECKS[record.roll_type], record.player
+        written = record
+        if kind == "dodge":
+            same = (r for r in ahead if r.roll_type == spec.DODGE and r.player == player)
+            following = next(same, None)
+            asks_break_tackle = record["SubResultType"] == spec.BREAK_TACKLE
+            if asks_break_tackle and following and following["RollStatus"] == record["RollStatus"]:
+                return  # the same die comes again
+            if not record["Requirement"] and following:  # a prompt has a die but no target
+                written = following
+        if not written["Requirement"]:
+            recorder.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+            return
+        side, passed = None, record["ResultType"] == 0
+        if kind in HURTS_ITS_SUBJECT and player not in recorder.players:
+            player = record.player_on_cell()
+        if kind == "interception":  # the record names the thrower, and always says "passed"
+            side, player = recorder.opposing(player), None
+        recorder.check(
+            kind,
+            record.dice[0],
+            self._requirement(written) - written.modifiers()[0],
+            player=player,
+            side=side,
+            reroll=record["RollStatus"] != spec.FIRST_TRY,
+            passed=None if kind == "interception" else passed,
+        )
+        if kind == "dodge" and passed and self._used_break_tackle(record):
+            self._broke_tackle = True
+
+    def _requirement(self, record: Record) -> int:
+        """A dodge's is written with Break Tackle only after the skill was needed."""
+        piece = record.pieces.get(record.player or "")
+        if record.roll_type != spec.DODGE or not piece or "break_tackle" not in piece.player.skills:
+            return record["Requirement"]
+        bonus = self._recorder.edition.break_tackle_bonus(piece.strength, piece.agility)
+        return 7 - min(piece.agility, 6) - (0 if self._broke_tackle else bonus)
+
+    def _used_break_tackle(self, record: Record) -> bool:
+        """Whether the die passed only thanks to strength."""
+        piece = record.pieces.get(record.player or "")
+        if not piece or "break_tackle" not in piece.player.skills:
+            return False
+        return record.dice[0] < min(7 - min(piece.agility, 6) - record.modifiers()[0], 6)
+
+    def _block(self, record: Record) -> None:
+        """Faces are followed by as many outcomes; the completed record names the chosen pair."""
+        if record["IsOrderCompleted"]:
+            if result := spec.BLOCK_OUTCOMES.get(record.dice[-1]):
+                self._recorder.block_result(result)
+                self._damage.block_ended(record.player, self._defender, result)
+            return
+        asks_about_a_skill = (
+            record["SubResultType"] in spec.BLOCK_PROMPTS
+            or record["RequestType"] == spec.SKILL_PROMPT
+        )
+        if record["RollStatus"] == spec.OLD_DICE or asks_about_a_skill:
+            return
+        values = record.dice[: len(record.dice) // 2]
+        if not values or not all(0 <= value < len(FACES) for value in values):
+            self._recorder.not_counted("Block dice with an unknown face", len(values))
+            return
+        self._defender = record.player_on_cell()
+        self._recorder.block(
+            record.player,
+            self._defender,
+            (FACES[value] for value in values),
+            defender_chooses=record["Requirement"] < 0,
+            reroll=record["RollStatus"] != spec.FIRST_TRY,
+            skills=(record.skills_of(record.player), record.skills_of(self._defender)),
+        )
+
+    def _end_turn(self, record: Record) -> None:
+        recorder = self._recorder
+        if record["Turnover"]:
+            recorder.turnover()
+        recorder.touchdown(recorder.side_of(str(record["TouchdownScorer"])))
+        self._damage.activation(None)
+        self._half += record["NextTurnType"] in (1, 2)
+
+    def _kickoff(self, event: Element) -> None:
+        recorder = self._recorder
+        recorder.pool("kickoff", numbers(event, "ListDice"), self._kicking_side)
+        for message in _messages(event):
+            if message.tag == "RulesEventKickOffClash":
+                if number(message, "Event") == spec.THROW_A_ROCK:  # the others use a d3
+                    recorder.pool("roll_off", numbers(message, "HostTeamResult"), 0)
+                    recorder.pool("roll_off", numbers(message, "GuestTeamResult"), 1)
+            elif message.tag == "RulesEventPlayerInvaded":
+                side = recorder.opposing(str(number(message, "PlayerId")))
+                recorder.pool("pitch_invasion", numbers(message, "Die"), side)
+            elif message.tag != "RulesEventMeteo":
+                fields = ("Die", "Dice", "ListDice", "ListDices")
+                count = sum(die > 0 for name in fields for die in numbers(message, name))
+                recorder.not_counted(f"Dice in an unknown record, {message.tag}", count)
+
+
+def _messages(event: Element) -> Iterator[Element]:
+    for data in event.iterfind("EventResults/StringMessage/MessageData"):
+        if text := (data.text or "").strip():
+            yield xml.parse((text if text.startswith("<") else html.unescape(text)).encode())

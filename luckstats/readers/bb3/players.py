@@ -1,0 +1,65 @@
+"""Players, their characteristics and their skills as these stand during play."""
+
+from dataclasses import replace
+from xml.etree.ElementTree import Element
+
+from luckstats.model import Player
+from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.messages import player_id, text
+from luckstats.readers.recorder import Recorder
+from luckstats.readers.xml import number
+
+
+class Players:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._own_skills: dict[str | None, list[int]] = {}
+        self._lent_skills: dict[str | None, list[int]] = {}
+        self._characteristics: dict[str | None, dict[int, int]] = {}
+
+    def add(self, data: Element, side: int) -> None:
+        player = str(number(data, "Id"))
+        self._own_skills[player] = _codes(data, "InnateSkills") + _codes(data, "AcquiredSkills")
+        self._characteristics[player] = {
+            number(entry, "Characteristic"): number(entry, "Value")
+            for entry in data.iter("PlayerCharacteristic")
+        }
+        self._recorder.add_player(
+            Player(
+                id=player,
+                side=side,
+                name=text(data, "Name"),
+                number=number(data, "Number") or None,
+                skills=self._skill_names(player),
+            )
+        )
+
+    def apply_effect(self, event: Element, *, starts: bool) -> None:
+        player = player_id(event, "PlayerId")
+        lent = self._lent_skills.setdefault(player, [])
+        for code in _codes(event, "Effect/AdditionalSkills"):
+            if starts:
+                lent.append(code)
+            elif code in lent:
+                lent.remove(code)
+        if known := self._recorder.players.get(player or ""):
+            self._recorder.add_player(replace(known, skills=self._skill_names(player)))
+
+    def bonus(self, player: str | None, values: dict[int, int]) -> int:
+        """The best value among the player's versions of a skill; 0 without it."""
+        return max((values.get(code, 0) for code in self._skill_codes(player)), default=0)
+
+    def characteristic(self, player: str | None, code: int) -> int:
+        return self._characteristics.get(player, {}).get(code, 0)
+
+    def _skill_codes(self, player: str | None) -> list[int]:
+        return self._own_skills.get(player, []) + self._lent_skills.get(player, [])
+
+    def _skill_names(self, player: str | None) -> frozenset[str]:
+        return frozenset(
+            spec.SKILLS.get(code, f"skill_{code}") for code in self._skill_codes(player)
+        )
+
+
+def _codes(element: Element, path: str) -> list[int]:
+    return [number(item, ".") for item in element.iterfind(f"{path}/*")]

@@ -1,0 +1,157 @@
+"""The odds of a new roll as they stood before the throw, rebuilt from the players' skills."""
+
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.messages import Step, dice, player_id
+from luckstats.readers.bb3.players import Players
+from luckstats.readers.recorder import Recorder
+from luckstats.readers.xml import number
+from luckstats.rules.damage import armour_target
+
+_NO_STEP = Step(None)
+
+
+@dataclass
+class _Hit:
+    """What is being done to one victim, from the armour roll to the injury roll."""
+
+    victim: str | None = None
+    cause: str = ""
+    hitter: str | None = None
+    bonus: int = 0
+    """From Mighty Blow or Dirty Player, until a roll spends it."""
+    claws: bool = False
+
+
+class Rolls:
+    def __init__(self, recorder: Recorder, players: Players) -> None:
+        self._recorder, self._players = recorder, players
+        self._last_block: tuple[str | None, str | None, str | None] = (None, None, None)
+        """Its attacker, defender and result."""
+        self._awaiting_injury = _Hit()
+        self._broke_tackle: tuple[str | None, int, int] | None = None
+
+    def block_outcome(self, message: Element) -> None:
+        result = spec.BLOCK_OUTCOMES.get(number(message, "Outcome"))
+        self._last_block = (
+            player_id(message, "AttackerId"),
+            player_id(message, "DefenderId"),
+            result,
+        )
+        if result:
+            self._recorder.block_result(result)
+
+    def add(
+        self, roll: Element, player: str | None, step: Step = _NO_STEP, previous: Step = _NO_STEP
+    ) -> None:
+        recorder = self._recorder
+        roll_type, thrown = number(roll, "RollType"), dice(roll)
+        if roll_type in spec.CHECKS and len(thrown) == 1:
+            self._check(roll, spec.CHECKS[roll_type], thrown[0], player)
+        elif roll_type == spec.ARMOUR and len(thrown) == 2:
+            self._armour(roll, thrown, self._hit(step, previous))
+        elif roll_type == spec.INJURY and len(thrown) == 2:
+            hit, self._awaiting_injury = self._awaiting_injury, _Hit()
+            self._injury(roll, thrown, hit if hit.victim == player else self._hit(step, previous))
+        elif roll_type == spec.CASUALTY:
+            recorder.casualty(player, thrown)
+        elif roll_type in spec.POOLED:
+            if roll_type == spec.THROW_IN or player is None:
+                recorder.pool(spec.POOLED[roll_type], thrown, recorder.active)
+            else:
+                recorder.pool(spec.POOLED[roll_type], thrown, recorder.side_of(player), player)
+        else:
+            count = len(thrown) + len(dice(roll, spec.BLOCK_DIE))
+            recorder.not_counted(f"Unknown roll type {roll_type}", count)
+
+    def _check(self, roll: Element, kind: str, die: int, player: str | None) -> None:
+        recorder = self._recorder
+        settled, afterwards = _modifiers(roll)
+        requirement = number(roll, "Requirement") or number(roll, "Difficulty") + settled
+        if not requirement:
+            recorder.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+            return
+        target = requirement - settled
+        if kind == "dodge" and "break_tackle" in recorder.skills_of(player):
+            this_turn = (player, recorder.half, recorder.turn)
+            if self._broke_tackle != this_turn:
+                strength = self._players.characteristic(player, spec.STRENGTH)
+                target -= recorder.edition.break_tackle_bonus(strength, 0)
+            if spec.BREAK_TACKLE in afterwards:
+                self._broke_tackle = this_turn
+        recorder.check(
+            kind,
+            die,
+            target,
+            player=player,
+            reroll=number(roll, "Status") == spec.SECOND_TRY,
+            passed=number(roll, "Outcome") == spec.PASSED,
+        )
+
+    def _hit(self, step: Step, previous: Step) -> _Hit:
+        victim, skills_of = step.player, self._recorder.skills_of
+        cause = spec.DAMAGE_SOURCES.get(number(step.fields, "Source"), "")
+        attacker, defender, result = self._last_block
+        if cause == "foul":
+            fouler = previous.player
+            return _Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
+        if not cause or victim != defender:
+            return _Hit(victim)
+        if cause == "crowd" or result != "knockdown":
+            return _Hit(victim, cause, attacker)
+        bonus = self._players.bonus(attacker, spec.MIGHTY_BLOW)
+        return _Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))
+
+    def _armour(self, roll: Element, thrown: list[int], hit: _Hit) -> None:
+        settled, afterwards = _modifiers(roll)
+        requirement = number(roll, "Requirement")
+        if hit.claws:  # they may have rewritten the requirement
+            requirement = self._players.characteristic(hit.victim, spec.ARMOUR_VALUE) or requirement
+        target = requirement - settled
+        if "iron_hard_skin" not in self._recorder.skills_of(hit.victim):
+            target = armour_target(target, hit.bonus, claws=hit.claws)
+        broken = number(roll, "Outcome") == spec.PASSED
+        self._recorder.armour(
+            hit.victim,
+            thrown,
+            target,
+            broken=None if _judged_bare(afterwards, hit) else broken,
+            player=hit.hitter,
+            cause=hit.cause,
+            reroll=number(roll, "Status") == spec.SECOND_TRY,
+        )
+        if afterwards & {*spec.MIGHTY_BLOW, *spec.DIRTY_PLAYER}:
+            hit.bonus = 0
+        self._awaiting_injury = hit if broken else _Hit()
+
+    def _injury(self, roll: Element, thrown: list[int], hit: _Hit) -> None:
+        settled, afterwards = _modifiers(roll)
+        result = spec.INJURY_OUTCOMES.get(number(roll, "Outcome"), "")
+        self._recorder.injury(
+            hit.victim,
+            thrown,
+            settled + hit.bonus,
+            result="" if _judged_bare(afterwards, hit) else result,
+            player=hit.hitter,
+            cause=hit.cause,
+            reroll=number(roll, "Status") == spec.SECOND_TRY,
+        )
+
+
+def _modifiers(roll: Element) -> tuple[int, set[int]]:
+    """The sum of those settled before the throw, and the skills written in afterwards."""
+    settled, afterwards = 0, set()
+    for modifiers in roll.findall("Modifiers"):
+        for modifier in modifiers:
+            if (skill := number(modifier, "Skill")) in spec.WRITTEN_AFTERWARDS:
+                afterwards.add(skill)
+            else:
+                settled += number(modifier, "Value")
+    return settled, afterwards
+
+
+def _judged_bare(afterwards: set[int], hit: _Hit) -> bool:
+    """Whether the game's result rests on a bonus that the odds leave out, such as Arm Bar's."""
+    return spec.ARM_BAR in afterwards or (bool(afterwards) and not hit.bonus and not hit.claws)

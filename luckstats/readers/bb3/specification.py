@@ -1,0 +1,73 @@
+"""Blood Bowl 3's codes."""
+
+D6, BLOCK_DIE = 0, 2
+SECOND_TRY = 2
+PASSED = 1
+TURNOVER = 2
+KICKOFF_STEP = 10
+STRENGTH, ARMOUR_VALUE = 1, 4
+
+ARMOUR, INJURY, CASUALTY, DEVIATION, THROW_IN = 10, 11, 12, 26, 9
+
+CHECKS = {
+    1: "rush", 2: "dodge", 4: "pickup", 5: "pass", 6: "interception", 7: "catch",
+    13: "ko_recovery", 15: "pro", 16: "tentacles", 20: "stand_up", 21: "bribe", 29: "leap",
+    30: "argue_the_call", 31: "dauntless", 32: "jump_up", 33: "bone_head", 34: "really_stupid",
+    35: "unchannelled_fury", 36: "animal_savagery", 37: "foul_appearance", 41: "throw_team_mate",
+    42: "landing", 43: "always_hungry", 44: "escape_being_eaten", 45: "projectile_vomit",
+    46: "regeneration", 48: "fireball", 49: "lightning", 51: "zap", 66: "hypnotic_gaze",
+    67: "chainsaw", 68: "take_root", 71: "loner", 73: "shadowing", 74: "animosity",
+    88: "bomb_hit", 89: "bomb_explodes", 92: "pick_me_up", 97: "breathe_fire",
+}  # fmt: skip
+POOLED = {THROW_IN: "throw_in", DEVIATION: "deviation", 87: "ball_and_chain"}
+NEVER_MARKED_NEW = frozenset({8, 9, 21, 25, 26, 30, 87})
+"""Roll types whose NewRoll is 0 even when the dice are new."""
+
+INJURY_OUTCOMES = {0: "stunned", 1: "casualty", 2: "ko", 3: "casualty", 4: "casualty"}
+BLOCK_OUTCOMES = {
+    0: "turnover", 1: "both_down", 2: "push", 3: "push", 4: "push", 5: "knockdown", 6: "knockdown",
+}  # fmt: skip
+DAMAGE_SOURCES = {1: "block", 2: "crowd", 7: "foul"}
+
+MIGHTY_BLOW = {13: 1, 1009: 2}
+DIRTY_PLAYER = {27: 1, 1021: 2}
+BREAK_TACKLE, DIVING_TACKLE, CLAWS, ARM_BAR = 22, 34, 75, 91
+WRITTEN_AFTERWARDS = frozenset(
+    {*MIGHTY_BLOW, *DIRTY_PLAYER, BREAK_TACKLE, DIVING_TACKLE, CLAWS, ARM_BAR}
+)
+"""Skills that are listed as a modifier only when they changed the result."""
+
+SKILLS = {
+    7: "dodge", 13: "mighty_blow", 1009: "mighty_blow", 17: "stand_firm", 22: "break_tackle",
+    25: "chainsaw", 27: "dirty_player", 1021: "dirty_player", 30: "block", 34: "diving_tackle",
+    40: "juggernaut", 50: "pro", 57: "tackle", 59: "stunty", 63: "thick_skull", 68: "wrestle",
+    75: "claws", 76: "ball_and_chain", 91: "arm_bar", 92: "iron_hard_skin", 96: "brawler",
+}  # fmt: skip
+
+RACES = {
+    1: "Human", 2: "Dwarf", 3: "Skaven", 4: "Orc", 5: "Lizardmen", 6: "Goblin", 7: "Wood Elf",
+    8: "Chaos Chosen", 9: "Dark Elf", 10: "Shambling Undead", 11: "Halfling", 12: "Norse",
+    13: "Amazon", 14: "Elven Union", 15: "High Elf", 16: "Tomb Kings", 17: "Necromantic",
+    18: "Nurgle", 19: "Ogre", 20: "Vampire", 21: "Chaos Dwarf", 22: "Underworld Denizens",
+    24: "Imperial Nobility", 1000: "Black Orc", 1001: "Chaos Renegades",
+    1002: "Old World Alliance",
+}  # fmt: skip
+
+ACTIVATION = "ResultUseAction"
+NO_NEW_DICE = frozenset(
+    """
+    ResultMoveOutcome ResultDoMove ResultNoRollSuccess ResultUseAction ResultFollowUp
+    QuestionFollowUp ResultPushBack QuestionPushBack ResultBlockRoll QuestionBlockSkillUsage
+    ResultSkillUsage ResultTeamRerollUsage ResultPlayerRemoval ResultGainSpp
+    """.split()
+)
+"""Messages that are not even decoded. Any other is searched for dice."""
+
+QUESTIONS_WITH_A_ROLL = frozenset({"QuestionTeamRerollUsage", "QuestionSkillUsage"})
+QUESTIONS_WITH_DAMAGE = frozenset({"QuestionKORecovery", "QuestionApothecaryCasualtyUsage"})
+ROLL_OFFS = frozenset(
+    {"EventCheeringFans", "EventBrilliantCoaching", "EventOfficiousRef", "EventPitchInvasion"}
+)
+NOBODYS_DICE = frozenset({"EventWeatherRoll", "EventFanFactor"})
+CLOCK_EVENTS = (b"<EventEndTurn", b"<EventNewGamePhase", b"<EventKickOffTable")
+"""The events after which a board state can show another turn."""

@@ -1,0 +1,173 @@
+"""Unwrapping gzip, zip, zlib and base64, each told from content and capped in size."""
+
+import binascii
+import codecs
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from luckstats import limits
+from luckstats.errors import ReadError
+
+_MOST_WRAPPINGS = 6
+_BASE64_START = re.compile(rb"\s*(?:[A-Za-z0-9+/]\s*){16}")
+_ZIP_ENTRY = b"PK\x01\x02"
+_WIDE_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def unwrap(data: bytes) -> bytes:
+    """What is inside: text with no byte-order mark, or a workbook."""
+    for _ in range(_MOST_WRAPPINGS):
+        data = _narrow(data)
+        if data.startswith(b"\x1f\x8b"):
+            data = _gunzip(data)
+        elif _is_zlib(data):
+            data, _ = _inflate(data, zlib.MAX_WBITS)
+        elif is_zip(data):
+            with open_zip(io.BytesIO(data)) as archive:
+                if is_workbook(archive):
+                    return data
+                data = read_member(archive, _only_replay(archive))
+        elif _hides_zlib(data):
+            data = _decode_base64(data)
+        else:
+            return data
+    raise ReadError(f"it is wrapped more than {_MOST_WRAPPINGS - 1} times over")
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist()
+
+
+@contextmanager
+def open_zip(file: BinaryIO) -> Iterator[zipfile.ZipFile]:
+    # zipfile builds its whole index on opening, so the entries are counted first.
+    entries = sum(chunk.count(_ZIP_ENTRY) for chunk in iter(lambda: file.read(limits.MIB), b""))
+    limits.enforce(entries, limits.ZIP_MEMBERS, "members in a zip")
+    with _zip_errors():
+        archive = zipfile.ZipFile(file)
+    with archive:
+        yield archive
+
+
+def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """The files that somebody put in, without what their system added."""
+    return [
+        member
+        for member in archive.infolist()
+        if not member.filename.endswith("/") and not is_clutter(member.filename)
+    ]
+
+
+def is_clutter(name: str) -> bool:
+    return any(
+        part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+        or (part.startswith(".") and part not in (".", ".."))
+        for part in name.split("/")
+    )
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise ReadError("the zip is protected by a password")
+    # The other methods unpack without a bound, and no game uses them.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ReadError("the zip uses an unusual compression; pack it again as a plain zip")
+    limits.enforce_size(member.file_size, limits.INFLATED_BYTES, "an inflated file")
+    with _zip_errors(), archive.open(member) as file:
+        return file.read(member.file_size + 1)
+
+
+@contextmanager
+def _zip_errors() -> Iterator[None]:
+    try:
+        yield
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        OSError,
+        RuntimeError,
+        OverflowError,
+    ):
+        raise ReadError("the zip is cut off or damaged") from None
+
+
+def _only_replay(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    found = members(archive)
+    if not found:
+        raise ReadError("the zip holds no replay")
+    if len(found) > 1:
+        raise ReadError(f"the zip holds {len(found)} files, not one replay; `batch` reads several")
+    return found[0]
+
+
+def _narrow(data: bytes) -> bytes:
+    """Windows editors and spreadsheets save UTF-16; everything after this point expects bytes."""
+    encoding = next((name for mark, name in _WIDE_MARKS.items() if data.startswith(mark)), None)
+    if encoding is None and re.match(rb"(?:[\t-~]\0){4}", data):
+        encoding = "utf-16-le"
+    if encoding is None and re.match(rb"(?:\0[\t-~]){4}", data):
+        encoding = "utf-16-be"
+    if encoding is None:
+        return data.removeprefix(codecs.BOM_UTF8)
+    limits.enforce_size(len(data), limits.TEXT_BYTES, "UTF-16 text")
+    try:
+        return data.decode(encoding).encode("utf-8")
+    except UnicodeError:
+        raise ReadError("its UTF-16 text is cut off or damaged") from None
+
+
+def _is_zlib(data: bytes) -> bool:
+    return data[:2] in (b"x\x01", b"x^", b"x\x9c", b"x\xda")
+
+
+def _hides_zlib(data: bytes) -> bool:
+    """Whether this is base64, once or more, of zlib."""
+    head = data[:1024]
+    while _BASE64_START.match(head):
+        letters = re.sub(rb"[^A-Za-z0-9+/]", b"", head)
+        head = binascii.a2b_base64(letters[: len(letters) // 4 * 4])
+        if _is_zlib(head):
+            return True
+    return False
+
+
+def _decode_base64(data: bytes) -> bytes:
+    try:
+        return binascii.a2b_base64(data + b"==")
+    except binascii.Error:
+        raise ReadError("the file is cut off: its base64 ends early") from None
+
+
+def _gunzip(data: bytes) -> bytes:
+    inflated, rest = _inflate(data, zlib.MAX_WBITS | 16)
+    if rest.startswith(b"\x1f\x8b"):
+        raise ReadError("the gzip holds several files joined together, not one replay")
+    return inflated
+
+
+def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
+    stream = zlib.decompressobj(window)
+    try:
+        inflated = stream.decompress(data, limits.INFLATED_BYTES + 1)
+    except zlib.error:
+        raise ReadError("the file is damaged: its compressed data does not unpack") from None
+    limits.enforce_size(len(inflated), limits.INFLATED_BYTES, "an inflated file")
+    if not stream.eof:
+        raise ReadError("the file is cut off: its compressed data ends early")
+    return inflated, stream.unused_data

@@ -1,0 +1,67 @@
+"""FUMBBL replays, under the 2016, 2020 and 2025 rules."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from luckstats import limits
+from luckstats.errors import ReadError, TooLargeError
+from luckstats.model import Match, Side
+from luckstats.readers.fumbbl.play import Play
+from luckstats.readers.fumbbl.roster import Roster
+from luckstats.readers.fumbbl.stream import Json, reports_of
+from luckstats.readers.recorder import Recorder
+from luckstats.rules.editions import EDITIONS
+
+
+def read(data: bytes) -> Match:
+    replay = _parse(data)
+    if not (isinstance(replay, dict) and replay.get("game") and "gameLog" in replay):
+        raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
+    game, commands = replay["game"], replay["gameLog"].get("commandArray") or []
+    options = {
+        option["gameOptionId"]: str(option.get("gameOptionValue")).lower()
+        for option in (game.get("gameOptions") or {}).get("gameOptionArray") or []
+    }
+    edition = options.get("rulesVersion", "bb2016").removeprefix("bb")
+    # Rules newer than any we know are read as the newest; their new reports get listed.
+    recorder = Recorder(EDITIONS.get(edition, EDITIONS[max(EDITIONS)]))
+    roster = Roster(recorder, game, commands)
+    claws_stack = options.get("clawDoesNotStack") == "false"
+    Play(recorder, roster, claws_stack=claws_stack).read(reports_of(commands))
+    return recorder.match(
+        "fumbbl",
+        (_side(game, "Home"), _side(game, "Away")),
+        date=_date(game.get("started")),
+        test_game=bool(game.get("testing")),
+    )
+
+
+def _parse(data: bytes) -> Any:
+    limits.enforce_size(len(data), limits.TEXT_BYTES, "JSON")
+    if len(data) > limits.JSON_VALUES:
+        limits.enforce(sum(map(data.count, (b",", b"[", b"{"))), limits.JSON_VALUES, "JSON values")
+    try:
+        return json.loads(data.decode("utf-8", "replace"))
+    except RecursionError:
+        raise TooLargeError("too large: its JSON is nested too deep to parse") from None
+    except json.JSONDecodeError as error:
+        raise ReadError(f"its JSON is cut off or damaged, at character {error.pos:,}") from None
+
+
+def _side(game: Json, which: str) -> Side:
+    team = game[f"team{which}"]
+    score = ((game.get("gameResult") or {}).get(f"teamResult{which}") or {}).get("score")
+    return Side(
+        coach=team.get("coach") or "",
+        team=team.get("teamName") or "",
+        race=team.get("race") or "",
+        score=score if type(score) is int and 0 <= score < 1000 else None,
+    )
+
+
+def _date(written: object) -> datetime | None:
+    try:
+        return datetime.fromisoformat(str(written))
+    except ValueError:
+        return None

@@ -1,0 +1,136 @@
+"""Rows of tabletop Blood Bowl."""
+
+from luckstats.model import Roll
+from luckstats.readers.recorder import MOST_D6, Recorder
+from luckstats.readers.roll_log import specification as spec
+from luckstats.readers.roll_log.cells import BONUS_SKILLS, CellError, Row
+from luckstats.readers.roll_log.people import People
+from luckstats.rules import blocks, damage, kinds
+from luckstats.wording import key, label, suggestion
+
+
+class BloodBowlRows:
+    def __init__(self, recorder: Recorder, people: People) -> None:
+        self._recorder, self._people = recorder, people
+        self._blocking_side: int | None = None
+        self._stated_result = ""
+
+    def add(self, row: Row, side: int) -> None:
+        recorder = self._recorder
+        kind = spec.KINDS.get(key(row["kind"]))
+        if kind is None:
+            hint = suggestion(row["kind"], spec.KINDS.values()) or "; for a chart game, use --game"
+            raise row.error("kind", f"is not a kind of roll{hint}")
+        recorder.half = row.number("half", 0, 99) or 0
+        recorder.turn = row.number("turn", 0, 9999) or 0
+        player = self._people.player(row.name("player"), side)
+        opponent = self._people.player(row.name("opponent"), 1 - side)
+        if kind in kinds.CHECKS:
+            self._check(row, kind, side, opponent if kind in kinds.HURTS_ITS_SUBJECT else player)
+        elif kind in ("armour", "injury"):
+            self._damage(row, kind, side, player, opponent)
+        else:
+            row.refuse("target", f"is given, but a {kind.replace('_', ' ')} roll has no target")
+            row.refuse("modifier", f"is given, but a {kind.replace('_', ' ')} roll takes none")
+            if kind in ("block", spec.BLOCK_DIE):
+                self._block(row, kind, side, player, opponent)
+            elif len(dice := row.dice()) > MOST_D6:
+                raise CellError("dice", f"a row holds at most {MOST_D6} dice")
+            else:
+                recorder.pool(kind, dice, side, player, opponent)
+        if row.flag("ended_turn"):
+            recorder.ended_turn()
+
+    def _check(self, row: Row, kind: str, side: int, player: str | None) -> None:
+        result = row.choice("game_result", ("passed", "failed"))
+        hurts = kind in kinds.HURTS_ITS_SUBJECT and player is not None
+        self._recorder.check(
+            kind,
+            row.dice(1)[0],
+            _target(row, kind, highest=12),
+            player=player,
+            side=1 - side if hurts else side,
+            reroll=row.flag("reroll"),
+            passed=result == "passed" if result else None,
+        )
+
+    def _damage(
+        self, row: Row, kind: str, side: int, player: str | None, victim: str | None
+    ) -> None:
+        dice, skills = row.dice(2), row.skills("skills") | row.skills("opponent_skills")
+        bonus = sorted(row.skills("skills") & BONUS_SKILLS)
+        if bonus and row.number("modifier", -20, 20) is None:
+            raise CellError(
+                "skills",
+                f"it is unclear whether {label(bonus[0])} is already counted; "
+                "put what it adds in the modifier column, or 0",
+            )
+        cause = row.choice("damage_from", ("block", "crowd", "foul"))
+        if not row.has("damage_from") and (source := self._source(kind, side, victim)):
+            cause, player, victim = "block", player or source.player, source.opponent
+        details = {"player": player, "cause": cause, "reroll": row.flag("reroll")}
+        if kind == "armour":
+            result = row.choice("game_result", ("broken", "held"))
+            broken = result == "broken" if result else None
+            target = _target(row, kind, highest=13)
+            self._recorder.armour(victim, dice, target, broken=broken, side=side, **details)
+            return
+        modifier = row.number("modifier", -20, 20) or 0
+        knocks_out = 8 - modifier - ("stunty" in skills) + ("thick_skull" in skills)
+        if row.number("target", 2, 12) not in (None, knocks_out):
+            raise row.error("target", "is given, but an injury takes a modifier and skills instead")
+        result = row.choice("game_result", damage.INJURIES)
+        self._recorder.injury(
+            victim, dice, modifier, result=result, skills=skills, side=side, **details
+        )
+
+    def _source(self, kind: str, side: int, victim: str | None) -> Roll | None:
+        """The row just above, if this damage plainly follows from a block by way of it."""
+        last = self._recorder.rolls[-1] if self._recorder.rolls else None
+        if last is None or last.side != side or victim not in (None, last.opponent):
+            return None
+        if kind == "armour":
+            felled = (last.result or last.outcome) in ("knockdown", "both_down")
+            return last if last.faces and felled else None
+        return last if last.cause == "block" and last.outcome == "broken" else None
+
+    def _block(
+        self, row: Row, kind: str, side: int, player: str | None, defender: str | None
+    ) -> None:
+        recorder, faces = self._recorder, row.faces()
+        reroll = row.flag("reroll") or kind == spec.BLOCK_DIE
+        if reroll and self._blocking_side != side:
+            raise CellError("reroll", "a rerolled block needs its first throw on a row above")
+        if kind == spec.BLOCK_DIE:
+            recorder.reroll_block_dice(faces)
+            return
+        recorder.block(
+            player,
+            defender,
+            faces,
+            defender_chooses=self._defender_chooses(row, side),
+            reroll=reroll,
+            skills=(row.skills("skills"), row.skills("opponent_skills")),
+            side=side,
+        )
+        stated = row.choice("game_result", blocks.RESULTS)
+        self._blocking_side = side
+        self._stated_result = stated or (self._stated_result if reroll else "")
+        if self._stated_result:
+            recorder.block_result(self._stated_result)
+
+    def _defender_chooses(self, row: Row, side: int) -> bool:
+        word = key(row["chooser"])
+        if word in spec.DEFENDER_PICKS or word in spec.ATTACKER_PICKS:
+            return word in spec.DEFENDER_PICKS
+        chooser = self._people.side_named(row.name("chooser"))
+        if chooser is None:
+            raise row.error("chooser", "is neither attacker, defender nor a coach named so far")
+        return chooser != side
+
+
+def _target(row: Row, kind: str, highest: int) -> int:
+    target = row.number("target", 1, highest)
+    if target is None:
+        raise CellError("target", f"a {kind.replace('_', ' ')} roll needs a target, such as 3+")
+    return target - (row.number("modifier", -20, 20) or 0)

@@ -1,0 +1,154 @@
+"""One row of a log, read as people type it."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from luckstats.readers.roll_log import specification as spec
+from luckstats.wording import from_cell, key, suggestion
+
+_MONTH = r"(?:jan|feb|m[aä]r|apr|avr|ma[iy]|jun|jui|jul|aug|sep|o[ck]t|nov|de[cz])[a-zé]*\.?"
+_DATE = re.compile(
+    rf"\d\d?[-./ ]+{_MONTH}.*|{_MONTH}[-./ ]+\d.*|\d{{4}}-\d\d-\d\d.*"
+    r"|\d\d?[-./]\d\d?[-./](?:\d\d){1,2}(?:\s.*)?|0\d[-./]\d\d?|\d\d?:\d\d.*|4\d{4}",
+    re.IGNORECASE,
+)
+_FACE_NAMES = "|".join(word.replace(" ", r"[\s_-]*") for word in sorted(spec.FACES, key=len)[::-1])
+_FACE = re.compile(rf"(?:(double|triple|[23]\s*x)\s*)?({_FACE_NAMES})\b!?")
+_FACE_KEYS = {key(word): face for word, face in spec.FACES.items()}
+_SKILLS = ("block", "dodge", "tackle", "wrestle", "stunty", "thick_skull", "ball_and_chain")
+BONUS_SKILLS = frozenset({"mighty_blow", "dirty_player", "claws"})
+_SKILL_WORDS = re.compile(
+    r"\b(?:(?:diving|break|multiple|pass)[ _]*(?:tackle|block)|(blodge|block|dodge|tackle|wrestle"
+    r"|stunty|thick[ _]*skull|ball[ _]*(?:and|&)[ _]*chain|mighty[ _]*blow"
+    r"|dirty[ _]*player|claws?))\b"
+)
+
+
+class CellError(ValueError):
+    """A cell is ambiguous or impossible."""
+
+    def __init__(self, column: str, cause: str) -> None:
+        super().__init__(cause)
+        self.column = column
+
+
+class Row:
+    def __init__(self, columns: Mapping[str, int], cells: list[str]) -> None:
+        self._columns, self._cells = columns, cells
+
+    def __getitem__(self, column: str) -> str:
+        index = self._columns.get(column)
+        return self._cells[index] if index is not None and index < len(self._cells) else ""
+
+    def has(self, column: str) -> bool:
+        return column in self._columns
+
+    def value(self, column: str) -> str:
+        """The cell, taking a lone dash for an empty one."""
+        return "" if self[column].lower() in ("-", "\u2013", "\u2014", "n/a") else self[column]
+
+    def name(self, column: str) -> str:
+        return from_cell(self[column]) if self[column] else ""
+
+    def flag(self, column: str) -> bool:
+        word = key(self[column])
+        if word not in spec.YES and word not in spec.NO:
+            raise self.error(column, "is neither yes nor no")
+        return word in spec.YES
+
+    def number(self, column: str, lowest: int, highest: int) -> int | None:
+        if not (cell := self.value(column)):
+            return None
+        found = re.fullmatch(
+            r"'?[thq]?\s*([+-]?\s*\d{1,9})(?:[.,]0+)?\s*(?:\+|st|nd|rd|th)?",
+            cell.lower().replace("\u2212", "-"),
+        )
+        if not found:
+            raise self.error(column, "is not a whole number")
+        value = int("".join(found[1].split()))
+        if not lowest <= value <= highest:
+            raise self.error(column, f"is outside {lowest} to {highest}")
+        return value
+
+    def choice(self, column: str, choices: tuple[str, ...]) -> str:
+        word = key(self[column])
+        for choice in ("", *choices):
+            if key(choice) == word:
+                return choice
+        raise self.error(column, f"is not one of {', '.join(choices)}")
+
+    def dice(self, count: int | None = None, *, digits: bool = False) -> tuple[int, ...]:
+        """`digits`: whether "54" can only mean a 5 and a 4, and not a total."""
+        return _dice(self["dice"], count, digits)
+
+    def faces(self) -> tuple[str, ...]:
+        return _faces(self["dice"])
+
+    def skills(self, column: str) -> frozenset[str]:
+        return _skills(column, self[column])
+
+    def refuse(self, column: str, cause: str) -> None:
+        """A value that would be ignored must not be dropped in silence."""
+        if self.value(column) not in ("", "0"):
+            raise self.error(column, cause)
+
+    def error(self, column: str, cause: str) -> CellError:
+        return CellError(column, f'"{self[column][:40]}" {cause}')
+
+
+def refuse_date(column: str, cell: str) -> None:
+    if _DATE.fullmatch(cell):
+        raise CellError(
+            column,
+            f'"{cell[:40]}" looks like a value that a spreadsheet turned into a date; '
+            "format the column as text and type it again",
+        )
+
+
+@lru_cache(maxsize=4096)
+def _dice(cell: str, count: int | None, digits: bool) -> tuple[int, ...]:
+    if not cell:
+        raise CellError("dice", "no dice are given")
+    refuse_date("dice", cell)
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.strip("'()[] "))
+    parts = re.split(r"(?:[\s+,;/&.\u2013-]|and)+", text.lower())
+    if digits and len(parts) == 1:
+        parts = list(text)
+    if not all(part.isascii() and part.isdigit() and len(part) < 9 for part in parts):
+        raise CellError("dice", f'"{cell[:40]}" is not a list of dice, such as 4 or 5 4')
+    if count is not None and len(parts) != count:
+        needed = "one die" if count == 1 else f"{count} dice, each written by itself"
+        raise CellError("dice", f'this roll takes {needed}, not "{cell[:40]}"')
+    for part in parts:
+        if not 1 <= int(part) <= 6:
+            raise CellError("dice", f"a six-sided die cannot show {part}")
+    return tuple(map(int, parts))
+
+
+@lru_cache(maxsize=4096)
+def _faces(cell: str) -> tuple[str, ...]:
+    text = cell.lower()
+    faces = []
+    for times, word in _FACE.findall(text):
+        faces += [_FACE_KEYS[key(word)]] * {"": 1, "d": 2, "2": 2}.get(times[:1], 3)
+    for word in re.findall(r"\w+", _FACE.sub(" ", text)):
+        if word != "and":
+            known = ("skull", "both down", "push", "stumble", "pow")
+            hint = suggestion(word, known) or f"; the faces are {', '.join(known)}"
+            raise CellError("dice", f'"{word[:40]}" is not a block face{hint}')
+    if not 1 <= len(faces) <= 3:
+        raise CellError("dice", f"a block takes one to three dice, not {len(faces)}")
+    return tuple(faces)
+
+
+@lru_cache(maxsize=4096)
+def _skills(column: str, cell: str) -> frozenset[str]:
+    """Those that can shape odds. Any other is passed over, unless it looks like a misspelling."""
+    text = cell.lower()
+    by_key = {key(skill): {skill} for skill in (*_SKILLS, *BONUS_SKILLS)}
+    by_key |= {"blodge": {"block", "dodge"}, "claw": {"claws"}, "ballchain": {"ball_and_chain"}}
+    for rest in re.split(r"[,;/+]", _SKILL_WORDS.sub(",", text)):
+        if hint := suggestion(rest, _SKILLS, cutoff=0.8):
+            raise CellError(column, f'"{rest.strip()[:40]}" is not a skill{hint}')
+    return frozenset().union(*(by_key[key(word)] for word in _SKILL_WORDS.findall(text) if word))

@@ -1,0 +1,102 @@
+"""What a log says about the whole match, in lines above its header or on its first row."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from luckstats.errors import ReadError
+from luckstats.model import BLOOD_BOWL, NotCounted
+from luckstats.readers.recorder import clean_name
+from luckstats.readers.roll_log import specification as spec
+from luckstats.readers.roll_log.cells import CellError, Row
+from luckstats.rules import packs
+from luckstats.rules.editions import EDITIONS, Edition
+from luckstats.rules.packs import Game
+from luckstats.wording import key, suggestion
+
+_SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    pack: packs.Pack | None
+    edition: Edition
+    competition: str
+    date: datetime | None
+    test_game: bool
+    not_counted: tuple[NotCounted, ...]
+
+
+def read_facts(titles: list[list[str]], first: Row, game: Game | None) -> Facts:
+    settings = _title_settings(titles) | {
+        column: first[column] for column in spec.TITLE_SETTINGS.values() if first[column]
+    }
+    version = settings.get("log_version", str(spec.VERSION))
+    if version != str(spec.VERSION):
+        raise ReadError(
+            f"it is a version {version[:20]} roll log; this release reads version {spec.VERSION}"
+        )
+    rules = key(settings.get("rules", "2020")).removeprefix("bb")
+    if rules not in EDITIONS:
+        raise CellError("rules", f"the rules must be one of {', '.join(EDITIONS)}")
+    return Facts(
+        pack=_pack(settings.get("game_system"), game),
+        edition=EDITIONS[rules],
+        competition=clean_name(first.name("competition")),
+        date=_date(first),
+        test_game=first.flag("test_game"),
+        not_counted=_not_counted(first),
+    )
+
+
+def _title_settings(titles: list[list[str]]) -> dict[str, str]:
+    settings = {}
+    for cells in titles:
+        found = _SETTING.fullmatch(",".join(filter(None, cells))[:200].replace(":,", ":"))
+        if found and (column := spec.TITLE_SETTINGS.get(found[1].lower())):
+            # "Game: the final" and "Game: 3" are titles.
+            is_name = re.fullmatch(r"[a-z][a-z0-9_.-]*", found[2]) or suggestion(
+                found[2], _games(), 0.8
+            )
+            if column != "game_system" or is_name:
+                settings[column] = found[2]
+    return settings
+
+
+def _games() -> tuple[str, ...]:
+    return BLOOD_BOWL, *packs.bundled_names()
+
+
+def _pack(named: str | None, chosen: Game | None) -> packs.Pack | None:
+    if chosen is not None:
+        pack = packs.find(chosen)
+        if named and key(named) != key(name := pack.name if pack else BLOOD_BOWL):
+            raise ReadError(f'the log says that its game is "{named[:60]}", not {name}')
+        return pack
+    if named is None:
+        return None
+    # Only bundled packs: a log must never make us open a file.
+    if key(named) not in map(key, _games()):
+        hint = suggestion(named, _games()) or "; give its pack with --game FILE.toml"
+        raise ReadError(f'the log names the game "{named[:60]}", which is not bundled{hint}')
+    return packs.find(named)
+
+
+def _date(row: Row) -> datetime | None:
+    if not (cell := row["match_date"].lstrip("'")):
+        return None
+    try:
+        return datetime.fromisoformat(cell).replace(tzinfo=None, microsecond=0)
+    except ValueError:
+        raise row.error("match_date", "is not a date such as 2026-03-31") from None
+
+
+def _not_counted(row: Row) -> tuple[NotCounted, ...]:
+    try:
+        listed = json.loads(row["not_counted"] or "{}")
+        if all(type(count) is int and 0 < count < 2**32 for count in listed.values()):
+            return tuple(NotCounted(clean_name(what), count) for what, count in listed.items())
+    except (ValueError, AttributeError):
+        pass
+    raise row.error("not_counted", 'is not like {"what": 2}')

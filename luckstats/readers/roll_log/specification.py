@@ -1,0 +1,99 @@
+"""A roll log's columns, and the everyday words for what goes in them."""
+
+from luckstats.rules import kinds
+from luckstats.wording import key
+
+VERSION = 1
+BLOCK_DIE = "block_die"
+"""The kind for part of a block thrown again, as with Brawler."""
+NO_ROLL = "none"
+"""The kind of a row that only names a side, for a side that threw nothing."""
+
+COLUMNS = {
+    "coach": ("coach name", "who"),
+    "kind": ("type", "roll type", "kind of roll", "action", "chart"),
+    "dice": ("die", "roll", "rolls", "rolled", "dice rolled"),
+    "target": ("needed", "needs", "need", "target number"),
+    "side": (),
+    "half": ("period", "quarter"),
+    "turn": (),
+    "player": ("attacker",),
+    "opponent": ("defender", "victim"),
+    "reroll": ("rerolled",),
+    "modifier": ("mod", "modifiers"),
+    "skills": ("attacker skills",),
+    "opponent_skills": ("defender skills", "victim skills"),
+    "chooser": ("picks", "who picks", "picker", "chooses", "choice"),
+    "parameters": (),
+    # The rest carry what a replay knows. Their names are unlikely for a column of the user's own.
+    "game_result": (),
+    "damage_from": (),
+    "ended_turn": (),
+    "touchdown_after": (),
+    "team": ("team name",),
+    "race": (),
+    "final_score": (),
+    "computer": (),
+    "log_version": (),
+    "game_system": (),
+    "rules": (),
+    "match_date": (),
+    "competition": (),
+    "test_game": (),
+    "not_counted": (),
+}
+"""Each with the other headings that it may have."""
+
+TITLE_SETTINGS = {
+    "game": "game_system",
+    "pack": "game_system",
+    "version": "log_version",
+    "rules": "rules",
+}
+"""Lines such as "game: gridiron" above the header, and the column that each stands for."""
+
+_KIND_WORDS = {
+    "rush": "gfi, go for it, going for it, rushing",
+    "armour": "armor, av, armour roll, armor roll",
+    "injury": "inj, injury roll",
+    "pickup": "picking up",
+    "pass": "passing, throw, hail mary",
+    "catch": "catching, hand off, hand over",
+    "dodge": "dodging",
+    "block": "blocking, blitz, block dice",
+    "ko_recovery": "ko, wake up, recovery, ko roll, knockout recovery",
+    "interception": "intercept, interference",
+    "leap": "jump",
+    "regeneration": "regen",
+    "argue_the_call": "argue",
+    "throw_team_mate": "ttm",
+    "landing": "right stuff",
+    "unchannelled_fury": "unchanneled fury",
+    "lightning": "thunderbolt",
+    "kickoff": "kickoff table",
+    "casualty": "cas, lasting injury",
+    "other": "d6",
+    BLOCK_DIE: "brawler",
+}
+KINDS = {key(kind): kind for kind in (*sorted(kinds.ALL), BLOCK_DIE)} | {
+    key(word): kind for kind, words in _KIND_WORDS.items() for word in words.split(",")
+}
+
+_FACE_WORDS = {
+    "skull": "skull, skulls, attacker down, player down, ad",
+    "both_down": "both down, both downs, both, bd",
+    "push": "push, pushes, pushed, push back, pushed back, arrow",
+    "stumble": "stumble, stumbles, defender stumbles, defender stumble, ds",
+    "pow": "pow, pows, defender down, dd",
+}
+FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
+
+YES = frozenset({"yes", "y", "true", "1", "x", "rr", "reroll", "team", "skill"})
+NO = frozenset({"", "no", "n", "false", "0"})
+DEFENDER_PICKS = frozenset({"defender", "d", "def", "opponent", "uphill", "against", "red"})
+ATTACKER_PICKS = frozenset({"", "attacker", "a", "att", "me"})
+SIDES = {"home": 0, "h": 0, "away": 1, "a": 1}
+
+
+def is_face(word: str) -> bool:
+    return key(word) in map(key, FACES)

@@ -1,0 +1,80 @@
+"""Reading a replay's XML a step at a time, in bounded memory and with no entities."""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from luckstats import limits
+from luckstats.errors import ReadError
+
+_DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expanded"
+_CHUNK = 256 * 1024
+_PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+
+
+def root_name(data: bytes) -> bytes:
+    """The first element's name; empty if this is no XML."""
+    prolog = _PROLOG.match(data)
+    offset = prolog.end() if prolog else 0
+    start = data[offset : offset + 100]
+    if start.startswith(b"<!DOCTYPE") and not start.lower().startswith(b"<!doctype html"):
+        raise ReadError(_DOCTYPE)
+    found = re.match(rb"<([\w!]+)", start)
+    return found[1] if found else b""
+
+
+def children(data: bytes) -> Iterator[Element]:
+    """The root's children in order. Each is let go once the next is asked for."""
+    limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
+    builder = ElementTree.TreeBuilder()
+    holder = builder.start("holder", {})  # a handle on the tree while it grows
+    parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
+    start = len(data) - len(data.lstrip()) if data[:1].isspace() else 0
+    held = 0
+    try:
+        for offset in range(start, len(data), _CHUNK):
+            chunk = data[offset : offset + _CHUNK]
+            parser.feed(chunk)
+            root = holder[0] if len(holder) else holder
+            _refuse_deep_nesting(root)
+            held = chunk.count(b"<") + (held if len(root) <= 1 else 0)
+            limits.enforce(held, limits.XML_TAGS_PER_STEP, "XML tags in one step")
+            yield from root[:-1]
+            del root[:-1]
+        parser.close()
+    except ElementTree.ParseError as error:
+        line, _ = error.position
+        raise ReadError(f"its XML is cut off or damaged, at line {line}") from None
+    yield from holder[0]
+
+
+def parse(data: bytes) -> Element:
+    """A small document that a replay holds as text."""
+    if b"<!DOCTYPE" in data:
+        raise ReadError(_DOCTYPE)
+    if len(data) > limits.XML_TAGS_PER_STEP:
+        limits.enforce(data.count(b"<"), limits.XML_TAGS_PER_STEP, "XML tags in one step")
+    try:
+        return ElementTree.fromstring(data.decode("utf-8"))
+    except ElementTree.ParseError:
+        raise ReadError("the replay is damaged: a message in it is not XML") from None
+
+
+def number(element: Element, path: str, default: int = 0) -> int:
+    """Both games leave a zero out, or write it as an empty element."""
+    text = element.findtext(path)
+    if text is None:
+        return default
+    value = int(text) if text.strip() else 0
+    if abs(value) >= 2**32:
+        raise ValueError(path)
+    return value
+
+
+def _refuse_deep_nesting(element: Element) -> None:
+    """Follows the elements still open; nothing here recurses, so closed ones do no harm."""
+    depth = 0
+    while len(element):
+        element, depth = element[-1], depth + 1
+        limits.enforce(depth, limits.NESTING, "levels of nesting")

@@ -1,0 +1,43 @@
+"""How lucky were the dice? The names in `__all__` are the public API; every module is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from luckstats.api import read, render_card, render_report, score, to_json, write_card, write_report
+from luckstats.errors import LuckstatsError, ReadError, TooLargeError, WriteError
+
+if TYPE_CHECKING:
+    from luckstats.luck.analysis import Analysis, Verdict
+    from luckstats.luck.figure import Figure
+    from luckstats.model import Match, Player, Roll, Side
+
+__version__ = "0.1.0"
+__all__ = [
+    "Analysis",
+    "Figure",
+    "LuckstatsError",
+    "Match",
+    "Player",
+    "ReadError",
+    "Roll",
+    "Side",
+    "TooLargeError",
+    "Verdict",
+    "WriteError",
+    "read",
+    "render_card",
+    "render_report",
+    "score",
+    "to_json",
+    "write_card",
+    "write_report",
+]
+
+# Loaded on first use, so that `--help` doesn't wait for numpy.
+_HOMES = {"Analysis": "luck.analysis", "Verdict": "luck.analysis", "Figure": "luck.figure"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'luckstats' has no attribute {name!r}")
+    return getattr(import_module(f"luckstats.{_HOMES.get(name, 'model')}"), name)

@@ -1,0 +1,71 @@
+"""The functions that `luckstats` exports. Each imports its heavy parts only when called."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from luckstats.errors import ReadError
+from luckstats.files import read_file, write_file
+
+if TYPE_CHECKING:
+    from luckstats.luck.analysis import Analysis
+    from luckstats.model import Match
+
+StrPath = str | os.PathLike[str]
+
+
+def read(source: StrPath | bytes, *, game: StrPath | None = None) -> Match:
+    """Read a replay or a log, from a path or from its bytes.
+
+    `game` names the chart pack of a roll log, or gives the path of a pack of your own.
+    Raises `ReadError`.
+    """
+    from luckstats.readers import read_bytes
+
+    pack = game if game is None or isinstance(game, str) else Path(game)
+    if isinstance(source, bytes):
+        return read_bytes(source, game=pack)
+    try:
+        return read_bytes(read_file(Path(source)), game=pack)
+    except ReadError as error:
+        raise type(error)(f"{os.fspath(source)}: {error}") from error.__cause__
+
+
+def score(match: Match) -> Analysis:
+    """Work out the verdict and each side's Overall, Actions and Blocking."""
+    from luckstats.luck.analysis import analyse
+
+    return analyse(match)
+
+
+def to_json(analysis: Analysis) -> dict[str, Any]:
+    """What `luckstats score --json` prints, ready for `json.dumps`."""
+    from luckstats.report.data import analysis_json
+
+    return analysis_json(analysis)
+
+
+def render_report(analysis: Analysis) -> bytes:
+    """The report, as one self-contained HTML page in UTF-8."""
+    from luckstats.report.page import match_page
+
+    return match_page(analysis)
+
+
+def render_card(analysis: Analysis) -> bytes:
+    """The share card, as a 1200 by 630 PNG."""
+    from luckstats.report.card import card
+
+    return card(analysis)
+
+
+def write_report(analysis: Analysis, path: StrPath) -> None:
+    """Write the report whole or not at all. Raises `WriteError`."""
+    write_file(Path(path), render_report(analysis))
+
+
+def write_card(analysis: Analysis, path: StrPath) -> None:
+    """Write the share card whole or not at all. Raises `WriteError`."""
+    write_file(Path(path), render_card(analysis))

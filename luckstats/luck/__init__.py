@@ -1,0 +1,1 @@
+"""How lucky each side was. Every figure is `figure.luck` over some selection of rolls."""

@@ -1,0 +1,141 @@
+"""One side's part of each tab, as plain values for the templates."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from luckstats.luck import overall, runs
+from luckstats.luck.actions import grouped, is_action, success, tally
+from luckstats.luck.analysis import SideLuck
+from luckstats.luck.blocking import is_first_roll
+from luckstats.luck.flow import Flow, Node, Stage, block_flow, chart_flow
+from luckstats.model import Odds, Roll
+from luckstats.report import probes
+from luckstats.report.sentences import amount
+from luckstats.wording import label, plural
+
+View = dict[str, Any]
+
+_MOST_DOTS = 150
+_ARMOUR_NAMES = {
+    "broken": "Armour broken",
+    "held": "Armour held",
+    "crowd": "Into the crowd",
+    "no_roll": "No armour roll",
+}
+_BLOCK_STAGES = {"block": "first roll", "armour": "armour roll", "injury": "injury roll"}
+
+
+def pool_panel(title: str, die: overall.Die, pool: overall.Pool) -> View:
+    return {
+        "probe": probes.of_score(title, pool.luck, "die", "dice"),
+        "odds": pool.odds,
+        "bars": _bars(die, pool.counts),
+    }
+
+
+def actions_panel(rolls: Sequence[Roll], luck: SideLuck) -> View:
+    judged = [roll for roll in rolls if is_action(roll)]
+    by_kind = grouped(judged, lambda roll: roll.kind)
+    kinds = [
+        {
+            "name": kind,
+            "tally": total,
+            "probe": probes.of_tally(label(kind), total),
+            "rows": _rows(kind, by_kind[kind]),
+        }
+        for kind, total in luck.actions.kinds.items()
+    ]
+    return {"probe": probes.of_tally("All actions", tally(judged)), "kinds": kinds}
+
+
+def flow_panel(rolls: Sequence[Roll], luck: SideLuck) -> View:
+    blocks = luck.blocking is not None
+    flow: Flow = block_flow(rolls) if blocks else chart_flow(rolls)
+    panel: View = {
+        "flow": flow,
+        "nodes": [_node(node, blocks) for node in flow.nodes],
+        "bars": None,
+    }
+    if luck.blocking is None:
+        return panel | {"probe": probes.of_score("All charts", luck.actions.luck, "roll")}
+    faces = chain.from_iterable(roll.faces for roll in rolls if is_first_roll(roll))
+    return panel | {
+        "probe": probes.of_score("Block luck", luck.blocking.luck, "first roll"),
+        "bars": _bars(overall.BLOCK_DIE, overall.face_counts(overall.BLOCK_DIE, faces)),
+    }
+
+
+def rerolls_panel(rolls: Sequence[Roll]) -> list[View]:
+    pairs = list(runs.rerolls(rolls))
+    groups = {
+        "Actions": [pair for pair in pairs if not pair[1].faces],
+        "Blocks": [pair for pair in pairs if pair[1].faces],
+    }
+    return [
+        {"name": name, "luck": runs.reroll_luck(group)} for name, group in groups.items() if group
+    ]
+
+
+def _bars(die: overall.Die, counts: tuple[int, ...]) -> list[View]:
+    tests = overall.face_tests(die, counts)
+    tallest = max(1, *counts, *(test.expected for test in tests if test))
+    bars = []
+    for face, count, test in zip(die.faces, counts, tests, strict=True):
+        name = f"{face}s" if isinstance(face, int) else label(str(face))
+        expected = test.expected if test else 0
+        bars.append(
+            {
+                "face": face,
+                "name": name,
+                "count": count,
+                "expected": expected,
+                "height": round(100 * count / tallest, 1),
+                "mark": round(100 * expected / tallest, 1),
+                "probe": probes.of_count(name, test, "die", "dice"),
+            }
+        )
+    return bars
+
+
+def _rows(kind: str, rolls: list[Roll]) -> list[View]:
+    def easiest_first(odds: Odds | None) -> tuple[float, str]:
+        return (-odds.expected_success, odds.label) if odds else (0, "")
+
+    rows = []
+    groups = grouped(rolls, lambda roll: roll.odds)
+    for odds in sorted(groups, key=easiest_first):
+        name, total = easiest_first(odds)[1], tally(groups[odds])
+        rows.append(
+            {
+                "name": name,
+                "tally": total,
+                "probe": probes.of_tally(f"{label(kind)}, {name}", total),
+                "dots": [round(100 * success(roll)) for roll in groups[odds][:_MOST_DOTS]],
+                "more": max(total.rolls - _MOST_DOTS, 0),
+            }
+        )
+    return rows
+
+
+def _node(node: Node, blocks: bool) -> View:
+    name, test = _stage_name(node.stage, blocks), node.test
+    if test:
+        probe = probes.of_count(name, test, _BLOCK_STAGES[node.stage.kind] if blocks else "roll")
+        if test.observed != node.count:
+            probe = probe._replace(detail=f"{probe.detail} After rerolls: {amount(node.count)}.")
+    elif node.stage.column == 0:
+        probe = None
+    else:
+        detail = f"{plural(node.count, 'time')}. No roll decided this, so it has no test."
+        probe = probes.Probe(name, "No test", "", detail, None)
+    return {"node": node, "name": name, "probe": probe}
+
+
+def _stage_name(stage: Stage, blocks: bool) -> str:
+    if not stage.outcome:
+        return "Blocks" if blocks else label(stage.kind)
+    if blocks:
+        return _ARMOUR_NAMES.get(stage.outcome) or label(stage.outcome)
+    outcome = label(stage.outcome)
+    return outcome if stage.column == 1 else f"{label(stage.kind)}: {outcome.lower()}"

@@ -1,0 +1,237 @@
+"""Plotly figures as plain dictionaries. Colours name CSS variables, which the page fills in."""
+
+import html
+import math
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
+
+from luckstats.luck.actions import is_action, running_surplus
+from luckstats.luck.flow import Flow
+from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Roll
+from luckstats.report.sentences import amount, coach_name
+
+Plot = dict[str, Any]
+
+_MOST_POINTS = 2000
+_SHORT_NAMES = {"Armour broken": "Broken", "Armour held": "Held", "Into the crowd": "Crowd"}
+_COLUMN_PLACES = {1: (0.015, 0.985), 2: (0.015, 0.32, 0.985), 3: (0.015, 0.24, 0.56, 0.985)}
+"""By the last column's number. Its labels are drawn to its left, so it needs more room."""
+_NODE_GAP = 30
+_FLOW_HEIGHT = 260
+
+
+def running_line(match: Match, describe: Callable[[Roll], str]) -> Plot:
+    """`steps` is for the slider that stands in for hovering."""
+    traces, steps = [], []
+    for side in range(len(match.sides)):
+        places = [
+            at for at, roll in enumerate(match.rolls) if roll.side == side and is_action(roll)
+        ]
+        points = list(zip(places, running_surplus(match.rolls[at] for at in places), strict=True))
+        points = points[:: -(len(points) // _MOST_POINTS + 1)][::-1]
+        texts = [f"{describe(match.rolls[at])} ({lead:+.1f} so far)" for at, lead in points]
+        steps += [(at, side, number + 1, texts[number]) for number, (at, _) in enumerate(points)]
+        traces.append(
+            line(
+                coach_name(match, side),
+                [0, *(at + 1 for at, _ in points)],
+                [0, *(round(lead, 3) for _, lead in points)],
+                ["The start", *texts],
+                side,
+            )
+        )
+    ticks = _ticks(match)
+    layout = axes("Turn" if match.game == BLOOD_BOWL else "", "Successes less expected")
+    layout["xaxis"] |= {"tickvals": list(ticks.values()), "ticktext": list(ticks), "tickangle": 0}
+    layout["shapes"], layout["annotations"] = _marks(match)
+    return {"data": traces, "layout": layout, "steps": [step[1:] for step in sorted(steps)]}
+
+
+def line(
+    name: str, x: Sequence[float], y: Sequence[float], texts: Sequence[str], side: int
+) -> Plot:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": plain(name[:30]),
+        "x": list(x),
+        "y": list(y),
+        "hovertext": [plain(text).replace(": ", ":<br>", 1) for text in texts],
+        "hoverinfo": "text",
+        "line": {
+            "color": f"var(--{SIDE_NAMES[side]})",
+            "width": 2,
+            "dash": "dot" if side else "solid",
+        },
+        "marker": {"size": 4, "symbol": "diamond" if side else "circle"},
+    }
+
+
+def axes(x_title: str, y_title: str) -> Plot:
+    axis = {"gridcolor": "var(--line)", "fixedrange": True, "automargin": True}
+    return _layout(340) | {
+        "margin": {"l": 8, "r": 12, "t": 34, "b": 8},
+        "xaxis": axis | {"title": {"text": x_title}, "zeroline": False},
+        "yaxis": axis | {"title": {"text": y_title}, "zerolinecolor": "var(--muted)"},
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+
+
+def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
+    """`nodes` gives each drawn node's place in `flow.nodes`; empty ones are not drawn."""
+    drawn = [at for at, node in enumerate(flow.nodes) if node.count]
+    nodes = [flow.nodes[at] for at in drawn]
+    place = {node.stage: at for at, node in enumerate(nodes)}
+    columns = max(node.stage.column for node in nodes)
+    total = sum(node.count for node in nodes if node.stage.column == 0)
+    most = max(sum(node.stage.column == column for node in nodes) for column in range(columns + 1))
+    height = _FLOW_HEIGHT + _NODE_GAP * (most - 1)
+
+    centres, tops = [], [0.0] * (columns + 1)
+    for node in nodes:
+        size = _FLOW_HEIGHT * node.count / total
+        centres.append((tops[node.stage.column] + size / 2) / height)
+        tops[node.stage.column] += size + _NODE_GAP
+    labels = [
+        f"{plain(_SHORT_NAMES.get(names[at], names[at]))} <b>{node.count}</b>"
+        + (f"<br>fair: {amount(node.test.expected)}" if node.test else "")
+        for at, node in zip(drawn, nodes, strict=True)
+    ]
+    trace = {
+        "type": "sankey",
+        "arrangement": "fixed",
+        "textfont": {"color": "var(--ink)", "size": 11, "shadow": "none"},
+        "node": {
+            "label": labels,
+            "x": [_COLUMN_PLACES[columns][node.stage.column] for node in nodes],
+            "y": centres,
+            "pad": _NODE_GAP,
+            "thickness": 10,
+            "color": f"var(--{SIDE_NAMES[side]})",
+            "line": {"width": 0},
+            "hoverinfo": "none",
+        },
+        "link": {
+            "source": [place[source] for source, _ in flow.links],
+            "target": [place[target] for _, target in flow.links],
+            "value": list(flow.links.values()),
+            "color": f"var(--{SIDE_NAMES[side]}-wash)",
+            "hoverinfo": "none",
+        },
+    }
+    layout = _layout(height + 36) | {"margin": {"l": 2, "r": 2, "t": 18, "b": 18}}
+    return {"data": [trace], "layout": layout, "nodes": drawn}
+
+
+def counts(names: Sequence[str], seen: Sequence[int], ways: Sequence[int]) -> Plot:
+    expected = [round(sum(seen) * share / sum(ways), 1) for share in ways]
+    dash = {"symbol": "line-ew", "size": 22, "line": {"color": "var(--ink)", "width": 2}}
+    layout: Plot = axes("", "") | {"height": 280}
+    layout["xaxis"] |= {"type": "category", "showgrid": False}
+    return {
+        "data": [
+            {
+                "type": "bar",
+                "name": "Thrown",
+                "x": names,
+                "y": seen,
+                "marker": {"color": "var(--home)"},
+            },
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": "Fair",
+                "x": names,
+                "y": expected,
+                "marker": dash,
+            },
+        ],
+        "layout": layout,
+    }
+
+
+def evidence(running: dict[str, list[float]], alarm: float) -> Plot:
+    """The e-processes, given as log10, on an axis that is labelled with their values."""
+    traces = []
+    for (name, logs), dash in zip(
+        running.items(), ("dot", "dash", "dashdot", "solid"), strict=True
+    ):
+        mean = dash == "solid"
+        style = {
+            "color": "var(--home)" if mean else "var(--muted)",
+            "width": 3 if mean else 1,
+            "dash": dash,
+        }
+        y = [0, *(round(log, 3) for log in logs)]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "name": name,
+                "y": y,
+                "line": style,
+                "hoverinfo": "skip",
+            }
+        )
+    values = [0, math.log10(alarm), *(log for logs in running.values() for log in logs)]
+    low, high = math.floor(min(values)), math.ceil(max(values))
+    powers = range(low, high + 1, (high - low) // 8 + 1)
+    layout = axes("Matches, in order of date", "Evidence of bias")
+    layout["yaxis"] |= {
+        "range": [low, high],
+        "tickvals": list(powers),
+        "ticktext": [f"{10**power:g}" if abs(power) < 5 else f"1e{power}" for power in powers],
+    }
+    level = {"xref": "paper", "x0": 0, "x1": 1, "y0": values[1], "y1": values[1]}
+    words = {"text": f"Alarm at {alarm:.0f}", "textposition": "start"}
+    layout["shapes"] = [level | {"type": "line", "line": {"color": "var(--away)"}, "label": words}]
+    return {"data": traces, "layout": layout}
+
+
+def plain(text: str) -> str:
+    """Plotly reads some HTML in its labels, so a name is escaped for it too."""
+    return html.escape(text, quote=False)
+
+
+def _layout(height: int) -> Plot:
+    return {
+        "height": height,
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "system-ui, sans-serif", "color": "var(--ink)", "size": 12},
+        "hoverlabel": {"bgcolor": "var(--card)", "font": {"color": "var(--ink)"}},
+    }
+
+
+def _ticks(match: Match) -> dict[str, int]:
+    firsts: dict[str, int] = {}
+    for at, roll in enumerate(match.rolls):
+        if roll.turn:
+            firsts.setdefault(str(roll.turn), at)
+    return dict(list(firsts.items())[:: len(firsts) // 25 + 1])
+
+
+def _marks(match: Match) -> tuple[list[Plot], list[Plot]]:
+    marks = []
+    at = 0
+    for half, rolls in groupby(match.rolls, lambda roll: roll.half):
+        if at and half > 1:
+            name = {2: "Half", 3: "Overtime"}.get(half) if match.game == BLOOD_BOWL else None
+            marks.append((at, name or f"Period {half}", "var(--muted)", "solid", 1.06))
+        at += len(list(rolls))
+    for touchdown in match.touchdowns:
+        text = "TD \u25c6" if touchdown.side else "TD \u25cf"
+        marks.append((touchdown.after, text, f"var(--{SIDE_NAMES[touchdown.side]})", "dash", 1.0))
+    shapes, notes = [], []
+    for x, text, colour, dash, top in marks[:40]:
+        rule = {"color": colour, "width": 1, "dash": dash}
+        shapes.append(
+            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": top, "line": rule}
+        )
+        notes.append(
+            {"x": x, "yref": "paper", "y": top, "yanchor": "bottom", "showarrow": False}
+            | {"text": text, "font": {"color": colour, "size": 11}}
+        )
+    return shapes, notes

@@ -1,0 +1,136 @@
+"""The words for figures, rolls and verdicts, shared by every kind of output."""
+
+from luckstats.luck.analysis import Analysis
+from luckstats.luck.figure import Figure, Unevenness, one_in_text
+from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Roll
+from luckstats.wording import label, name_key
+
+FAIR_MATCHES_WITH_A_1_IN_20 = 35
+"""Per cent, among the twelve figures and the verdict. Measured by benchmarks/calibration.py."""
+
+TEST_GAME = "This is a test game: its dice could be set by hand."
+
+_FORMATS = {
+    "bb3": "Blood Bowl 3",
+    "bb2": "Blood Bowl 2",
+    "fumbbl": "FUMBBL",
+    "roll-log": "Roll log",
+    "drive-log": "Drive log",
+}
+_ORDINARY, _UNUSUAL = 0.2, 0.05
+
+
+def coach_name(match: Match, side: int) -> str:
+    """A name that tells the side from the other."""
+    coach = match.sides[side].coach
+    if not coach:
+        return match.sides[side].team or SIDE_NAMES[side].title()
+    shared = sum(name_key(other.coach) == name_key(coach) for other in match.sides) > 1
+    return f"{coach} ({SIDE_NAMES[side]})" if shared else coach
+
+
+def team_name(match: Match, side: int) -> str:
+    return match.sides[side].team or coach_name(match, side)
+
+
+def score_line(match: Match) -> str:
+    scores = [side.score for side in match.sides]
+    return "v" if None in scores or len(scores) < 2 else f"{scores[0]}-{scores[1]}"
+
+
+def title(match: Match) -> str:
+    return f" {score_line(match)} ".join(team_name(match, side) for side in range(len(match.sides)))
+
+
+def context(match: Match) -> list[str]:
+    """The game, the competition and the date."""
+    source = _FORMATS.get(match.format, match.format)
+    game = source if match.game == BLOOD_BOWL else f"{match.game}, {source.lower()}"
+    date = match.date and f"{match.date.day} {match.date:%B} {match.date.year}"
+    return [part for part in (game, match.competition, date) if part]
+
+
+def verdict_lead(analysis: Analysis, names: tuple[str, ...] = ()) -> str:
+    """The verdict's first half. `names` replaces the coaches' own."""
+    verdict, match = analysis.verdict, analysis.match
+    if len(match.sides) == 1:
+        return "A solo game has no verdict"
+    if verdict is None or verdict.words:
+        return "Too few dice were thrown for a verdict"
+    if verdict.favoured is None:
+        return "The dice favoured neither side"
+    name = names[verdict.favoured] if names else coach_name(match, verdict.favoured)
+    if verdict.p > _ORDINARY:
+        return f"Ordinary dice, leaning towards {name}"
+    return f"The dice {'leaned towards' if verdict.p > _UNUSUAL else 'favoured'} {name}"
+
+
+def verdict_measure(analysis: Analysis) -> str:
+    """The verdict's second half, if it has one."""
+    verdict = analysis.verdict
+    if verdict is None or verdict.words or verdict.favoured is None:
+        return ""
+    return (
+        f"fair dice favour one side or the other this much 1 time in {one_in_text(verdict.log10_p)}"
+    )
+
+
+def verdict_sentence(analysis: Analysis) -> str:
+    return ": ".join(filter(None, (verdict_lead(analysis), verdict_measure(analysis)))) + "."
+
+
+def caution(match: Match) -> str:
+    if match.game == BLOOD_BOWL and len(match.sides) == 2:
+        return (
+            f'The rest is detail: {FAIR_MATCHES_WITH_A_1_IN_20}% of fair matches show a "1 in 20" '
+            "somewhere among these figures."
+        )
+    return 'The more figures you look at, the likelier it is that fair dice show a "1 in 20".'
+
+
+def figure_text(figure: Figure | Unevenness | None) -> str:
+    if figure is None:
+        return "no dice"
+    if isinstance(figure, Unevenness):
+        return f"{figure} (rough)" if figure.rough else str(figure)
+    return figure.words or f"{figure}, {figure.direction}"
+
+
+def amount(value: float) -> str:
+    """To one decimal, without a needless ".0"."""
+    return f"{round(value, 1) + 0.0:,.1f}".removesuffix(".0")
+
+
+def when(roll: Roll, game: str) -> str:
+    if game != BLOOD_BOWL:
+        parts = (roll.half and f"Period {roll.half}", roll.turn and f"Turn {roll.turn}")
+        return ", ".join(part for part in parts if part)
+    if roll.turn:
+        return f"Turn {roll.turn}"
+    return {0: "", 1: "First half", 2: "Second half"}.get(roll.half, "Overtime")
+
+
+def roll_name(roll: Roll) -> str:
+    """Such as "Dodge 3+" or "Block (2 dice)"."""
+    odds = roll.odds.label if roll.odds and roll.odds.label not in ("Plain", "Normal") else ""
+    return label(roll.kind) + (odds and (f" {odds}" if roll.target else f" ({odds})"))
+
+
+def dice_text(roll: Roll) -> str:
+    if roll.faces:
+        return ", ".join(map(label, roll.faces))
+    own, opposing = (" ".join(map(str, dice)) for dice in (roll.dice, roll.opposing_dice))
+    return f"{own} v {opposing}" if opposing else own
+
+
+def outcome_text(roll: Roll) -> str:
+    """As judged, and as the game had it if that was otherwise."""
+    if roll.outcome and roll.result not in ("", roll.outcome):
+        return (
+            f"{label(roll.outcome)} ({'ended' if roll.faces else 'in play'}: {label(roll.result)})"
+        )
+    return label(roll.outcome or roll.result)
+
+
+def not_counted_lines(match: Match) -> list[str]:
+    return [f"{entry.what}: {entry.count:,}" for entry in match.not_counted]

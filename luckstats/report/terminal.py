@@ -1,0 +1,56 @@
+"""The summary for a terminal: one screen of plain text."""
+
+from collections.abc import Iterable, Sequence
+
+from luckstats.luck.analysis import Analysis, SideLuck
+from luckstats.luck.figure import Figure
+from luckstats.model import SIDE_NAMES
+from luckstats.report import sentences
+from luckstats.report.sentences import figure_text
+from luckstats.wording import plural, printable
+
+_MOST_NOT_COUNTED = 4
+
+
+def summary(analysis: Analysis) -> str:
+    match = analysis.match
+    lines = [sentences.title(match), ", ".join(sentences.context(match))]
+    lines += [sentences.TEST_GAME] * match.test_game
+    lines += ["", sentences.verdict_sentence(analysis), ""]
+    columns = [_cells(luck) for luck in analysis.sides]
+    names = [
+        f"{SIDE_NAMES[side].title()}: {printable(sentences.coach_name(match, side))}"
+        for side in range(len(columns))
+    ]
+    lines += table([["", *names], *([name, *(c[name] for c in columns)] for name in columns[0])])
+    lines += ["", sentences.caution(match)]
+    if missed := sentences.not_counted_lines(match):
+        lines += ["Not counted:", *(f"  {line}" for line in missed[:_MOST_NOT_COUNTED])]
+        if more := len(missed[_MOST_NOT_COUNTED:]):
+            lines.append(f"  and {more} more, listed on the page and in the JSON")
+    return "\n".join(map(printable, lines))
+
+
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Aligned columns. One long name doesn't push the other rows out."""
+    cells = list(rows)
+    widths = [min(max(map(len, column)), 46) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def _cells(luck: SideLuck) -> dict[str, str]:
+    d6, block = luck.overall.d6, luck.overall.block
+    cells = {"d6 luck": _counted(d6.luck, "die", "dice"), "d6 odds": figure_text(d6.odds)}
+    if block:
+        cells["block dice luck"] = _counted(block.luck, "die", "dice")
+        cells["block dice odds"] = figure_text(block.odds)
+    cells = {f"Overall, {name}": text for name, text in cells.items()}
+    cells["Actions"] = _counted(luck.actions.luck, "roll")
+    if luck.blocking:
+        cells["Blocking"] = _counted(luck.blocking.luck, "block")
+    return cells
+
+
+def _counted(figure: Figure | None, noun: str, several: str = "") -> str:
+    count = f" ({plural(figure.rolls, noun, several)})" if figure else ""
+    return figure_text(figure) + count

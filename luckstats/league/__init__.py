@@ -1,0 +1,1 @@
+"""Many matches at once: the archive, the league site and the audit."""

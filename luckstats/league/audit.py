@@ -1,0 +1,60 @@
+"""Gathering replays, folders and archives for an audit."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from luckstats.errors import ReadError
+from luckstats.league import archive as archives
+from luckstats.league import settings as league_settings
+from luckstats.league.archive import Archive, Status, Upload, open_archive
+from luckstats.league.identity import identify
+from luckstats.league.intake import Listener, take_in
+from luckstats.league.rows import from_rows
+from luckstats.luck.audit import Audit, audit
+from luckstats.luck.evidence import Evidence
+from luckstats.workers import Workers
+
+
+def audit_paths(
+    paths: Sequence[Path], workers: Workers, listener: Listener, *, game: str | None = None
+) -> tuple[Audit, Counter[Status]]:
+    """Everything goes through a scratch archive, which counts a match once and sorts by date."""
+    stored = {path: archive for path in paths if (archive := archive_at(path))}
+    counts: Counter[Status] = Counter()
+    with (
+        tempfile.TemporaryDirectory(prefix="luckstats-") as scratch,
+        open_archive(Path(scratch, archives.FILE_NAME), create=True) as gathered,
+    ):
+        for path in stored.values():
+            try:
+                _copy(path, gathered)
+            except ReadError as error:
+                listener.warn(str(error))
+                counts["failed"] += 1
+        counts += take_in(gathered, (p for p in paths if p not in stored), workers, listener, game)
+        evidence = Evidence(league_settings.parse(gathered.get("league")).rename)
+        for match_id in gathered.ids():
+            evidence.add(from_rows(gathered.rows(match_id)))
+    return audit(evidence), counts
+
+
+def archive_at(path: Path) -> Path | None:
+    """The archive that this path is, or that it holds as a site's folder."""
+    file = path / archives.FILE_NAME if path.is_dir() else path
+    try:
+        if file.is_file():
+            with file.open("rb") as opened:
+                return file if opened.read(len(archives.SIGNATURE)) == archives.SIGNATURE else None
+    except OSError:
+        pass  # reading it as a replay will name the cause
+    return None
+
+
+def _copy(path: Path, gathered: Archive) -> None:
+    with open_archive(path) as archive, archive.transaction("DEFERRED"), gathered.transaction():
+        gathered.set("league", gathered.get("league") or archive.get("league"))
+        for match_id in archive.ids():
+            rows = archive.rows(match_id)
+            gathered.add(Upload(match_id, match_id, "stored"), identify(from_rows(rows)), rows)

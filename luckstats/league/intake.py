@@ -1,0 +1,94 @@
+"""Reading files into an archive, each match once."""
+
+import hashlib
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from luckstats import readers
+from luckstats.errors import ReadError
+from luckstats.league import sources
+from luckstats.league.archive import Archive, Status, Upload
+from luckstats.league.identity import Identity, identify
+from luckstats.league.rows import Rows, to_rows
+from luckstats.league.sources import Source
+from luckstats.rules import packs
+from luckstats.rules.packs import Game
+from luckstats.wording import printable
+from luckstats.workers import Workers
+
+Step = Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Listener:
+    """How long work tells its caller of problems and progress."""
+
+    warn: Callable[[str], None] = lambda message: None
+    progress: Callable[[str, int], AbstractContextManager[Step]] = lambda title, total: nullcontext(
+        lambda: None
+    )
+
+
+def take_in(
+    archive: Archive,
+    paths: Iterable[Path],
+    workers: Workers,
+    listener: Listener,
+    game: str | None = None,
+) -> Counter[Status]:
+    """A bad file is reported, and the rest is done."""
+    pack = packs.find(game) if game else None
+    reader = f"{readers.VERSION}+{pack.digest}" if pack else str(readers.VERSION)
+    files = list(sources.walk(paths))
+    counts: Counter[Status] = Counter()
+    being_read: deque[tuple[Source, Upload]] = deque()
+    seen: set[str] = set()
+
+    with listener.progress("Reading", sources.count(files)) as step:
+
+        def done(source: Source, outcome: Status | ReadError) -> None:
+            step()
+            if not isinstance(outcome, ReadError):
+                counts[outcome] += 1
+            elif not source.incidental:
+                counts["failed"] += 1
+                listener.warn(f"{source.label}: {outcome}")
+
+        def unread() -> Iterator[tuple[bytes, Game | None]]:
+            for source in sources.sources(files):
+                try:
+                    data = source.load()
+                except ReadError as error:
+                    done(source, error)
+                    continue
+                upload = Upload(hashlib.sha256(data).hexdigest(), printable(source.name), reader)
+                if status := archive.recognise(upload):
+                    done(
+                        source,
+                        "duplicate" if status == "unchanged" and upload.sha256 in seen else status,
+                    )
+                else:
+                    being_read.append((source, upload))
+                    yield data, pack or game
+                seen.add(upload.sha256)
+
+        for result in workers.map(_read, unread()):
+            source, upload = being_read.popleft()
+            if isinstance(result, ReadError):
+                done(source, result)
+            else:
+                with archive.transaction():
+                    status = archive.add(upload, *result)
+                done(source, status)
+    return counts
+
+
+def _read(task: tuple[bytes, Game | None]) -> tuple[Identity, Rows] | ReadError:
+    try:
+        match = readers.read_bytes(task[0], game=task[1])
+    except ReadError as error:
+        return ReadError(str(error))  # without the traceback, which holds the file
+    return identify(match), to_rows(match)

@@ -1,0 +1,166 @@
+"""Keeping a league's folder in step with its archive.
+
+Every file is replaced whole, and the archive notes a page as done only afterwards. So a run that
+stops anywhere leaves nothing half written, and the next one finishes the job.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+
+import filelock
+
+import luckstats
+from luckstats.errors import ReadError, WriteError
+from luckstats.files import PARTIAL_SUFFIX, cause, read_file, write_file
+from luckstats.league import archive as archives
+from luckstats.league import settings as league_settings
+from luckstats.league.archive import Archive, Status, open_archive
+from luckstats.league.intake import Listener, take_in
+from luckstats.league.rows import Rows, from_rows
+from luckstats.workers import Workers
+
+_OUR_PAGE = re.compile(r"(?:.*-)?[0-9a-f]{12}\.html")
+_PAGES_PER_COMMIT = 50
+
+
+def batch(
+    paths: Sequence[Path],
+    folder: Path,
+    workers: Workers,
+    listener: Listener,
+    *,
+    game: str | None = None,
+    config: Path | None = None,
+) -> Counter[Status]:
+    if config is None and (folder / league_settings.FILE_NAME).is_file():
+        config = folder / league_settings.FILE_NAME
+    settings = config and league_settings.load(config)
+    with _own(folder, listener) as archive:
+        if settings and settings.text != archive.get("league"):
+            with archive.transaction():
+                archive.set("league", settings.text)
+                archive.set("site", "")
+        counts = take_in(archive, paths, workers, listener, game)
+        _publish(archive, folder, workers, listener)
+    return counts
+
+
+def remove(
+    names: Sequence[Path], folder: Path, workers: Workers, listener: Listener, *, undo: bool = False
+) -> list[str]:
+    """Take matches out, named by id or by file, and keep them out. All of them, or none."""
+    if not (folder / archives.FILE_NAME).is_file():
+        raise ReadError(f"{folder}: there is no archive here")
+    with _own(folder, listener) as archive:
+        ids = [_find(archive, name) for name in names]
+        with archive.transaction():
+            for match_id in ids:
+                (archive.allow_again if undo else archive.remove)(match_id)
+        _publish(archive, folder, workers, listener)
+    return ids
+
+
+def _find(archive: Archive, name: Path) -> str:
+    found = archive.find(name.name, sha256(read_file(name)).hexdigest() if name.is_file() else None)
+    if not found:
+        raise ReadError(f"{name}: the archive has no match with this id, or from this file")
+    if len(found) > 1:
+        raise ReadError(
+            f"{name}: several matches came from this name; give one id: {', '.join(found)}"
+        )
+    return found[0]
+
+
+@contextmanager
+def _own(folder: Path, listener: Listener) -> Iterator[Archive]:
+    """One run at a time. The system lets go of the lock if a run is killed."""
+    lock = filelock.FileLock(folder / ".luckstats.lock")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            listener.warn(f"waiting for another run to finish with {folder}")
+            lock.acquire()
+    except OSError as error:
+        raise WriteError(f"{folder}: cannot be written: {cause(error)}") from None
+    try:
+        with open_archive(folder / archives.FILE_NAME, create=True) as archive:
+            yield archive
+    finally:
+        lock.release()
+
+
+def _publish(archive: Archive, folder: Path, workers: Workers, listener: Listener) -> None:
+    version = luckstats.__version__
+    pages = {match_id: f"matches/{match_id}.html" for match_id in archive.ids()}
+    made_by = archive.page_versions()
+    stale = [
+        id for id, page in pages.items() if made_by[id] != version or not (folder / page).is_file()
+    ]
+    with listener.progress("Writing", len(stale)) as step:
+        written = []
+        for match_id, page in zip(
+            stale, workers.map(_match_page, map(archive.rows, stale)), strict=True
+        ):
+            write_file(folder / pages[match_id], page)
+            written.append(match_id)
+            step()
+            if len(written) == _PAGES_PER_COMMIT or match_id == stale[-1]:
+                with archive.transaction():
+                    while written:
+                        archive.note_page(written.pop(), version)
+
+    site = json.loads(archive.get("site") or "{}")
+    if site.get("version") != version or not all(
+        (folder / path).is_file() for path in site["files"]
+    ):
+        site = {"version": version, "files": _write_season(archive, folder)}
+        archive.set("site", json.dumps(site))
+    _sweep(folder, {*pages.values(), *site["files"]})
+
+
+def _match_page(rows: Rows) -> bytes:
+    from luckstats.luck.analysis import analyse
+    from luckstats.report.page import match_page
+
+    return match_page(analyse(from_rows(rows)), site_root="../")
+
+
+def _write_season(archive: Archive, folder: Path) -> list[str]:
+    # Imported here: a run with nothing new needs none of it.
+    from luckstats.luck.audit import audit
+    from luckstats.luck.evidence import Evidence
+    from luckstats.luck.season import Season
+    from luckstats.report.site import season_files
+
+    settings = league_settings.parse(archive.get("league"))
+    evidence = Evidence(settings.rename)
+    seasons: dict[str, Season] = {}
+    for match_id in archive.ids():
+        match = from_rows(archive.rows(match_id))
+        evidence.add(match)
+        seasons.setdefault(match.game, Season(match.game, settings.rename)).add(match_id, match)
+    paths = []
+    for path, content in season_files(settings.title, list(seasons.values()), audit(evidence)):
+        paths.append(path)
+        with suppress(ReadError):  # an unchanged file keeps its date, so it isn't uploaded again
+            if read_file(folder / path) == content:
+                continue
+        write_file(folder / path, content)
+    return paths
+
+
+def _sweep(folder: Path, wanted: set[str]) -> None:
+    """Delete pages of ours that nothing links to any more, and what a killed run left."""
+    for part in ("", "tables", "matches", "coaches"):
+        for file in (folder / part).glob("*"):
+            page = part in ("matches", "coaches") and _OUR_PAGE.fullmatch(file.name)
+            if file.name.endswith(PARTIAL_SUFFIX) or (page and f"{part}/{file.name}" not in wanted):
+                with suppress(OSError):
+                    file.unlink()

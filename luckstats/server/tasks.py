@@ -1,0 +1,26 @@
+"""What the worker processes do with an upload."""
+
+import json
+from importlib import import_module
+
+import luckstats
+
+
+def warm_up() -> None:
+    import_module("luckstats.luck.analysis")
+
+
+def score(data: bytes, game: str | None) -> bytes:
+    return json.dumps(luckstats.to_json(_analysis(data, game)), allow_nan=False).encode()
+
+
+def report(data: bytes, game: str | None) -> bytes:
+    return luckstats.render_report(_analysis(data, game))
+
+
+def card(data: bytes, game: str | None) -> bytes:
+    return luckstats.render_card(_analysis(data, game))
+
+
+def _analysis(data: bytes, game: str | None) -> "luckstats.Analysis":
+    return luckstats.score(luckstats.read(data, game=game))

@@ -8,6 +8,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -98,31 +99,42 @@ def _own(folder: Path, listener: Listener) -> Iterator[Archive]:
 
 def _publish(archive: Archive, folder: Path, workers: Workers, listener: Listener) -> None:
     version = luckstats.__version__
-    pages = {match_id: f"matches/{match_id}.html" for match_id in archive.ids()}
-    made_by = archive.page_versions()
+    site = json.loads(archive.get("site") or "{}")
+    if site.get("version") == version and all((folder / path).is_file() for path in site["files"]):
+        pages = _write_matches(archive, folder, workers, listener)
+    else:
+        # This process would only wait for the workers, so it works out the season meanwhile.
+        with ThreadPoolExecutor(1) as thread:
+            season = thread.submit(_season_files, folder / archives.FILE_NAME)
+            pages = _write_matches(archive, folder, workers, listener)
+        for path, content in season.result().items():
+            _write_if_changed(folder / path, content)
+        site = {"version": version, "files": list(season.result())}
+        archive.set("site", json.dumps(site))
+    _sweep(folder, {*pages, *site["files"]})
+
+
+def _write_matches(
+    archive: Archive, folder: Path, workers: Workers, listener: Listener
+) -> list[str]:
+    """Write the pages that are missing or outdated, and give the paths of all."""
+    version, made_by = luckstats.__version__, archive.page_versions()
+    paths = {match_id: f"matches/{match_id}.html" for match_id in made_by}
     stale = [
-        id for id, page in pages.items() if made_by[id] != version or not (folder / page).is_file()
+        id for id, path in paths.items() if made_by[id] != version or not (folder / path).is_file()
     ]
+    pages = workers.map(_match_page, map(archive.rows, stale))
+    written = []
     with listener.progress("Writing", len(stale)) as step:
-        written = []
-        for match_id, page in zip(
-            stale, workers.map(_match_page, map(archive.rows, stale)), strict=True
-        ):
-            write_file(folder / pages[match_id], page)
+        for match_id, page in zip(stale, pages, strict=True):
+            write_file(folder / paths[match_id], page)
             written.append(match_id)
             step()
             if len(written) == _PAGES_PER_COMMIT or match_id == stale[-1]:
                 with archive.transaction():
                     while written:
                         archive.note_page(written.pop(), version)
-
-    site = json.loads(archive.get("site") or "{}")
-    if site.get("version") != version or not all(
-        (folder / path).is_file() for path in site["files"]
-    ):
-        site = {"version": version, "files": _write_season(archive, folder)}
-        archive.set("site", json.dumps(site))
-    _sweep(folder, {*pages.values(), *site["files"]})
+    return list(paths.values())
 
 
 def _match_page(rows: Rows) -> bytes:
@@ -132,28 +144,30 @@ def _match_page(rows: Rows) -> bytes:
     return match_page(analyse(from_rows(rows)), site_root="../")
 
 
-def _write_season(archive: Archive, folder: Path) -> list[str]:
+def _season_files(path: Path) -> dict[str, bytes]:
     # Imported here: a run with nothing new needs none of it.
     from luckstats.luck.audit import audit
     from luckstats.luck.evidence import Evidence
     from luckstats.luck.season import Season
     from luckstats.report.site import season_files
 
-    settings = league_settings.parse(archive.get("league"))
-    evidence = Evidence(settings.rename)
     seasons: dict[str, Season] = {}
-    for match_id in archive.ids():
-        match = from_rows(archive.rows(match_id))
-        evidence.add(match)
-        seasons.setdefault(match.game, Season(match.game, settings.rename)).add(match_id, match)
-    paths = []
-    for path, content in season_files(settings.title, list(seasons.values()), audit(evidence)):
-        paths.append(path)
-        with suppress(ReadError):  # an unchanged file keeps its date, so it isn't uploaded again
-            if read_file(folder / path) == content:
-                continue
-        write_file(folder / path, content)
-    return paths
+    with open_archive(path) as archive:
+        settings = league_settings.parse(archive.get("league"))
+        evidence = Evidence(settings.rename)
+        for match_id in archive.ids():
+            match = from_rows(archive.rows(match_id))
+            evidence.add(match)
+            seasons.setdefault(match.game, Season(match.game, settings.rename)).add(match_id, match)
+    return dict(season_files(settings.title, list(seasons.values()), audit(evidence)))
+
+
+def _write_if_changed(path: Path, content: bytes) -> None:
+    """An unchanged file keeps its date, so that it isn't uploaded again."""
+    with suppress(ReadError):
+        if read_file(path) == content:
+            return
+    write_file(path, content)
 
 
 def _sweep(folder: Path, wanted: set[str]) -> None:

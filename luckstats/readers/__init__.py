@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from typing import TYPE_CHECKING
 
@@ -27,10 +28,16 @@ def read_bytes(data: bytes, *, game: Game | None = None) -> Match:
     data = containers.unwrap(data)
     if not data or data.isspace():
         raise ReadError("the file is empty")
+    # A parsed replay is a million objects and no cycles. Looking for cycles would double the time.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         return _read(data, game)
     except _MALFORMED as error:
         raise ReadError("the file is damaged: a field is missing or of the wrong kind") from error
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _read(data: bytes, game: Game | None) -> Match:

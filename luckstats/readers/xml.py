@@ -24,9 +24,14 @@ def root_name(data: bytes) -> bytes:
     return found[1] if found else b""
 
 
+def limit_tags(data: bytes) -> None:
+    if len(data) > limits.XML_TAGS:  # counting takes a while
+        limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
+
+
 def children(data: bytes) -> Iterator[Element]:
     """The root's children in order. Each is let go once the next is asked for."""
-    limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
+    limit_tags(data)
     builder = ElementTree.TreeBuilder()
     holder = builder.start("holder", {})  # a handle on the tree while it grows
     parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
@@ -38,7 +43,7 @@ def children(data: bytes) -> Iterator[Element]:
             parser.feed(chunk)
             root = holder[0] if len(holder) else holder
             _refuse_deep_nesting(root)
-            held = chunk.count(b"<") + (held if len(root) <= 1 else 0)
+            held = held + chunk.count(b"<") if len(root) <= 1 else 0
             limits.enforce(held, limits.XML_TAGS_PER_STEP, "XML tags in one step")
             yield from root[:-1]
             del root[:-1]
@@ -66,8 +71,8 @@ def number(element: Element, path: str, default: int = 0) -> int:
     text = element.findtext(path)
     if text is None:
         return default
-    value = int(text) if text.strip() else 0
-    if abs(value) >= 2**32:
+    value = int(text.strip() or 0)
+    if not -(2**32) < value < 2**32:
         raise ValueError(path)
     return value
 

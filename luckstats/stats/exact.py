@@ -38,7 +38,7 @@ class _Chances(NamedTuple):
 def two_sided(events: Events, total: int) -> Tail:
     """P(|T - E| >= |total - E|), where T is the events' total score and E its mean."""
     # Fractions keep the mirror-image total an exact tie.
-    expected = sum((count * _mean(event) for event, count in events.items()), Fraction())
+    expected = _total_mean(events)
     distance = abs(total - expected)
     if distance == 0:
         return Tail(0.0, expected)
@@ -110,6 +110,12 @@ def _weighted(one: _Chances, tilt: float) -> NDArray[np.float64]:
     return one.values * weights
 
 
+def _total_mean(events: Events) -> Fraction:
+    means = [(count, _mean(event)) for event, count in events.items()]
+    common = math.lcm(*(mean.denominator for _, mean in means))
+    return Fraction(sum(n * m.numerator * (common // m.denominator) for n, m in means), common)
+
+
 @lru_cache(maxsize=4096)
 def _mean(event: Distribution) -> Fraction:
     return Fraction(sum(score * ways for score, ways in event), sum(ways for _, ways in event))
@@ -143,7 +149,7 @@ def _sum(parts: list[_Chances]) -> _Chances:
 
 def _convolve(a: _Chances, b: _Chances) -> _Chances:
     if min(len(a.values), len(b.values)) < _LONG:
-        return _Chances(a.lowest + b.lowest, np.convolve(a.values, b.values).astype(np.float64))
+        return _Chances(a.lowest + b.lowest, np.convolve(a.values, b.values))
     length = len(a.values) + len(b.values) - 1
     size = 1 << length.bit_length()
     values = np.fft.irfft(np.fft.rfft(a.values, size) * np.fft.rfft(b.values, size))[:length]

@@ -2,7 +2,7 @@
 
 from luckstats.model import Match
 from luckstats.readers import xml
-from luckstats.readers.bb3.boards import prune
+from luckstats.readers.bb3.pruning import prune
 from luckstats.readers.bb3.replay import read_replay
 
 

@@ -2,9 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
-from luckstats.readers.bb3 import messages
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Step, dice, player_id
+from luckstats.readers.bb3.messages import Step, decode, dice, items, player_id
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls
 from luckstats.readers.recorder import Recorder
@@ -64,15 +63,12 @@ class Play:
     def _step_result(self, result: Element) -> None:
         self._previous_step, self._step = self._step, Step(result.find("Step"))
         for results in result.findall("Results"):
-            for message in results:
-                name = messages.peek_name(message)
-                if name not in spec.NO_NEW_DICE:
-                    decoded = messages.decode(message)
-                    name = decoded.tag
-                    if name not in spec.NO_NEW_DICE:
-                        self._message(decoded)
-                if name == spec.ACTIVATION:
+            for packed in results:
+                message = decode(packed)
+                if message.tag == spec.ACTIVATION:
                     self._recorder.activation()
+                elif message.tag not in spec.NO_NEW_DICE:
+                    self._message(message)
 
     def _message(self, message: Element) -> None:
         tag, player = message.tag, self._step.player
@@ -140,8 +136,8 @@ class Play:
             self._kicking_side = self._recorder.side_of(self._step.player)
 
     def _block_dice(self, question: Element) -> None:
-        values = [number(die, "Value") for die in question.iterfind("Dice/Die")]
-        rolled = [number(index, ".") for index in question.iterfind("RolledDiceIndexes/*")]
+        values = [number(die, "Value") for die in question.findall("Dice/Die")]
+        rolled = items(question, "RolledDiceIndexes")
         if not all(0 <= value < len(FACES) for value in values):
             self._recorder.not_counted("Block dice with an unknown face", len(rolled))
         elif len(rolled) == len(values) > 0:
@@ -160,6 +156,6 @@ class Play:
             self.players.apply_effect(element, starts=True)
         elif element.tag in ("EventEndPlayerEffect", "ResultEndPlayerEffect"):
             self.players.apply_effect(element, starts=False)
-        elif self._kicked_off:
+        elif self._kicked_off and next(element.iter("Die"), None) is not None:
             count = len(dice(element)) + len(dice(element, spec.BLOCK_DIE))
             self._recorder.not_counted(f"Dice in an unknown record, {element.tag}", count)

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from luckstats.model import Player
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import player_id, text
+from luckstats.readers.bb3.messages import items, player_id, text
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 
@@ -19,7 +19,7 @@ class Players:
 
     def add(self, data: Element, side: int) -> None:
         player = str(number(data, "Id"))
-        self._own_skills[player] = _codes(data, "InnateSkills") + _codes(data, "AcquiredSkills")
+        self._own_skills[player] = items(data, "InnateSkills") + items(data, "AcquiredSkills")
         self._characteristics[player] = {
             number(entry, "Characteristic"): number(entry, "Value")
             for entry in data.iter("PlayerCharacteristic")
@@ -37,7 +37,7 @@ class Players:
     def apply_effect(self, event: Element, *, starts: bool) -> None:
         player = player_id(event, "PlayerId")
         lent = self._lent_skills.setdefault(player, [])
-        for code in _codes(event, "Effect/AdditionalSkills"):
+        for code in items(event, "Effect/AdditionalSkills"):
             if starts:
                 lent.append(code)
             elif code in lent:
@@ -59,7 +59,3 @@ class Players:
         return frozenset(
             spec.SKILLS.get(code, f"skill_{code}") for code in self._skill_codes(player)
         )
-
-
-def _codes(element: Element, path: str) -> list[int]:
-    return [number(item, ".") for item in element.iterfind(f"{path}/*")]

@@ -51,7 +51,7 @@ def _read_step(step: Element, play: Play, recorder: Recorder) -> None:
     board = step.find("BoardState")
     teams = [] if board is None else board.findall("ListTeams/TeamState")[:2]
     for side, team in enumerate(teams):
-        for data in team.iterfind("ListPitchPlayers/PlayerState/Data"):
+        for data in team.iter("Data"):
             if data.find("Characteristics") is not None:
                 play.players.add(data, side)
     for event in step:

@@ -61,7 +61,7 @@ NO_NEW_DICE = frozenset(
     ResultSkillUsage ResultTeamRerollUsage ResultPlayerRemoval ResultGainSpp
     """.split()
 )
-"""Messages that are not even decoded. Any other is searched for dice."""
+"""Any other message is searched for dice."""
 
 QUESTIONS_WITH_A_ROLL = frozenset({"QuestionTeamRerollUsage", "QuestionSkillUsage"})
 QUESTIONS_WITH_DAMAGE = frozenset({"QuestionKORecovery", "QuestionApothecaryCasualtyUsage"})

@@ -9,6 +9,7 @@ from luckstats.luck import overall, runs
 from luckstats.luck.actions import running_surplus
 from luckstats.luck.figure import bell_position, one_in_text
 from luckstats.luck.flow import Stage, block_flow
+from luckstats.report.sentences import figure_text
 from tests.helpers import figures, log
 
 FULL = "coach,kind,dice,target,reroll,ended_turn"
@@ -132,6 +133,10 @@ def test_the_marker_has_the_same_two_sided_p():
 )
 def test_one_in_x(value, text):
     assert one_in_text(-math.log10(value)) == text
+
+
+def test_an_ordinary_figure_is_only_barely_lucky():
+    assert figure_text(overall.pool(overall.D6, [1, 6, 4, 4, 3]).luck) == "1 in 1.1, barely lucky"
 
 
 def test_key_moments():

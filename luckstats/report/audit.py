@@ -112,7 +112,8 @@ def findings(audit: Audit) -> list[str]:
         f"{plural(sum(audit.d6) + sum(audit.block), 'die', 'dice')}, "
         f"{plural(len(audit.tests), 'test')}"
     )
-    if flagged := [test.name for test in audit.tests if test.flagged]:
+    ranked = sorted(audit.tests, key=lambda test: test.log10_p)
+    if flagged := [test.name for test in ranked if test.flagged]:
         named = "; ".join(flagged[:5]) + (f"; and {len(flagged) - 5} more" if flagged[5:] else "")
         opening = [
             f"These dice look suspicious ({scope}).",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from luckstats.luck.actions import Tally
 from luckstats.luck.figure import Figure, bell_position
-from luckstats.report.sentences import amount
+from luckstats.report.sentences import amount, direction_text
 from luckstats.wording import plural
 
 CURVE_EDGE = 3.5
@@ -24,7 +24,7 @@ class Probe(NamedTuple):
 def probe(title: str, figure: Figure | None, detail: str) -> Probe:
     if figure is None:
         return Probe(title, "No dice", "", detail, None)
-    direction = "" if figure.words else figure.direction
+    direction = "" if figure.words else direction_text(figure)
     return Probe(title, str(figure), direction, detail, marker(figure))
 
 

@@ -17,7 +17,7 @@ _FORMATS = {
     "roll-log": "Roll log",
     "drive-log": "Drive log",
 }
-_ORDINARY, _UNUSUAL = 0.2, 0.05
+_SLIGHT, _ORDINARY, _UNUSUAL = 0.5, 0.2, 0.05
 
 
 def coach_name(match: Match, side: int) -> str:
@@ -93,7 +93,13 @@ def figure_text(figure: Figure | Unevenness | None) -> str:
         return "no dice"
     if isinstance(figure, Unevenness):
         return f"{figure} (rough)" if figure.rough else str(figure)
-    return figure.words or f"{figure}, {figure.direction}"
+    return figure.words or f"{figure}, {direction_text(figure)}"
+
+
+def direction_text(figure: Figure) -> str:
+    """Beside "1 in 1.1", a plain "unlucky" would be read as a complaint upheld."""
+    slight = figure.p > _SLIGHT and figure.direction != "even"
+    return "barely " * slight + figure.direction
 
 
 def amount(value: float) -> str:

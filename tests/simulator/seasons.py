@@ -57,7 +57,7 @@ def _match(dice, coaches):
             rolls.append(_pooled(1 - side, (dice.d6(), dice.d6())))
         if rng.random() < 0.09:
             touchdowns.append(Touchdown(side, len(rolls)))
-        for _ in range(7):
+        for _ in range(rng.choice((6, 7))):
             if not (_block if rng.random() < 0.47 else _check)(dice, side, rolls):
                 break
     sides = tuple(Side(coach=f"Coach {number}") for number in coaches)

@@ -96,13 +96,24 @@ def chart_flow(rolls: Sequence[Roll]) -> Flow:
             open_ends[f"{roll.kind}:{roll.outcome}"] = stage
 
     nodes = []
-    for (column, kind), group in sorted(reached.items(), key=lambda e: (e[0][0], -len(e[1]))):
+    for (column, kind), group in sorted(reached.items(), key=lambda entry: -len(entry[1])):
         if column == 1:
-            nodes.append(Node(Stage(0, kind), len(group)))
-        odds, seen = group[0].odds, Counter(roll.outcome for roll in group)
-        assert odds is not None
-        for outcome in reversed(odds.outcomes):
-            good = odds.success(outcome.name) > odds.expected_success
-            test = frequency(group, outcome.name, good=good)
-            nodes.append(Node(Stage(column, kind, outcome.name), seen[outcome.name], test))
+            nodes += [Node(Stage(0, kind), len(group)), *_outcome_nodes(1, group)]
+    # Follow-ups come in the order of what led to them, so that bands seldom cross.
+    follow_ups = (to.kind for node in nodes for at, to in links if at == node.stage and at.column)
+    for kind in dict.fromkeys(follow_ups):
+        nodes += _outcome_nodes(2, reached[2, kind])
     return Flow(nodes, links)
+
+
+def _outcome_nodes(column: int, rolls: list[Roll]) -> list[Node]:
+    odds, seen = rolls[0].odds, Counter(roll.outcome for roll in rolls)
+    assert odds is not None
+    return [
+        Node(
+            Stage(column, rolls[0].kind, outcome.name),
+            seen[outcome.name],
+            frequency(rolls, outcome.name, good=odds.success(outcome.name) > odds.expected_success),
+        )
+        for outcome in reversed(odds.outcomes)
+    ]

@@ -46,6 +46,8 @@ def actions_panel(rolls: Sequence[Roll], luck: SideLuck) -> View:
         }
         for kind, total in luck.actions.kinds.items()
     ]
+    if luck.blocking is None:  # charts weigh differently, so only their scores add up
+        return {"probe": probes.of_score("All actions", luck.actions.luck, "roll"), "kinds": kinds}
     return {"probe": probes.of_tally("All actions", tally(judged)), "kinds": kinds}
 
 

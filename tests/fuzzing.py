@@ -195,7 +195,7 @@ def run(target, seeds):
 def _use(match):
     analysis = luckstats.score(match)
     json.dumps(luckstats.to_json(analysis), allow_nan=False)
-    (summary(analysis) + write(match) + identify(match).new_id()).encode()
+    (summary(analysis) + write(match) + next(identify(match).ids())).encode()
     match_page(analysis, site_root="")
     assert from_rows(to_rows(match)) == match
     evidence = Evidence()

@@ -1,5 +1,6 @@
 import csv
 import json
+import random
 import re
 import shutil
 import sqlite3
@@ -159,6 +160,69 @@ def test_a_corrected_log_replaces_its_match_and_a_reused_name_does_not(uploads):
     assert (batch("game.csv")[:5], len(table("matches"))) == ("1 new", 2)
 
 
+def typed_log(path, rolls=30, slip=None):
+    """The same dice every time, but for one mistyped row."""
+    dice = random.Random(1).choices("12345", k=rolls)
+    rows = (f"{'AB'[n % 2]},dodge,{6 if n == slip else die},3" for n, die in enumerate(dice))
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(log(*rows), "utf-8")
+
+
+@pytest.mark.parametrize("rolls", [4, 30])
+def test_a_correction_can_be_taken_back(uploads, rolls):
+    for slip, sixes in ((None, 0), (1, 1), (None, 0)):
+        typed_log("game.csv", rolls, slip)
+        batch("game.csv")
+        assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(rolls, sixes)]
+
+
+def test_a_copy_that_stops_very_early_is_still_a_copy(uploads):
+    typed_log("short.csv", 5)
+    typed_log("whole.csv")
+    assert batch("short.csv", "whole.csv").endswith("1 updated")
+    assert sql("SELECT count(*) FROM rolls") == [(30,)]
+
+
+@pytest.mark.parametrize("second", ["logs/other/game.csv", "logs/other.csv"])
+def test_near_copies_both_count_with_a_warning(uploads, second):
+    typed_log("logs/game.csv")
+    typed_log(second, slip=3)
+    assert "if they are one game" in cli("batch", "logs", "-o", "site", "--jobs", 1).stderr
+    assert batch("logs") == "0 new, 2 unchanged, 0 duplicate, 0 failed"
+
+
+def test_a_correction_can_make_two_matches_one(uploads):
+    typed_log("game.csv")
+    for slip, matches in ((3, 2), (None, 1)):
+        typed_log("other.csv", slip=slip)
+        batch("game.csv", "other.csv")
+        assert len(table("matches")) == len(list(Path("site/matches").iterdir())) == matches
+
+
+def test_a_new_match_never_takes_a_corrected_ones_place(uploads):
+    for path, slip in (("game.csv", None), ("game.csv", 3), ("other.csv", None)):
+        typed_log(path, slip=slip)
+        batch(path)
+    assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(60, 1)]
+
+
+def test_only_the_logs_of_a_changed_pack_are_read_again(uploads):
+    shutil.copy(ROOT / "tests/stored/version-1/pack-rolls.csv", uploads)
+    pack = (ROOT / "tests/stored/version-1/pack.toml").read_text("utf-8")
+    for score in (3, 4):
+        Path("pack.toml").write_text(pack.replace("score = 3", f"score = {score}"), "utf-8")
+        summary = batch(uploads, "--game", "pack.toml")
+    assert summary == "0 new, 3 unchanged, 0 duplicate, 0 failed, 1 updated"
+    assert batch(uploads) == "0 new, 4 unchanged, 0 duplicate, 0 failed"
+
+
+def test_somebody_elses_index_page_is_not_overwritten(uploads):
+    Path("site").mkdir()
+    Path("site/index.html").write_text("mine", "utf-8")
+    assert cli("batch", uploads, "-o", "site").exit_code == 1
+    assert contents() == {"index.html": b"mine"}
+
+
 def test_zips_and_bad_files(uploads):
     with zipfile.ZipFile("round.zip", "w") as archive:
         for file in uploads.iterdir():
@@ -179,6 +243,18 @@ def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
     monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)
     assert batch(uploads).endswith("3 updated")
     assert contents() == before
+
+
+def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
+    game = play(5)
+    Path("whole").write_bytes(bb3.replay(game))
+    rolls = len(game.throws())
+    game.events[200:] = []
+    Path("cut").write_bytes(bb3.replay(game))
+    batch("whole", "cut")
+    monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)
+    batch("cut")
+    assert sql("SELECT count(*) FROM rolls") == [(rolls,)]
 
 
 @pytest.mark.parametrize(
@@ -226,6 +302,7 @@ def test_bad_settings_change_nothing(uploads, text):
 def test_a_wrong_upload_is_taken_out_and_stays_out(uploads):
     batch(uploads)
     before = contents()
+    assert "nothing to undo" in cli("remove", uploads / "game-0", "-o", "site", "--undo").stderr
     match_id = cli("remove", uploads / "game-0", "-o", "site").stdout.split()[0]
     (uploads / "wrapped").write_bytes(b64encode((uploads / "game-0").read_bytes()))
     assert batch(uploads).endswith("2 removed earlier")

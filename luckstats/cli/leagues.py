@@ -131,6 +131,8 @@ def audit(
         result, counts = audit_paths(found, pool, _listener(), game=game)
     if copies := counts["duplicate"] + counts["unchanged"] + counts["updated"]:
         click.echo(f"Copies of a match already read, counted once: {copies}", err=True)
+    if counts["removed"]:
+        click.echo(f"Left out, as removed from the archive: {counts['removed']}", err=True)
     click.echo(json.dumps(audit_json(result), allow_nan=False) if as_json else audit_text(result))
     if output:
         write_file(output, audit_page(result))

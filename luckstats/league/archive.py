@@ -1,30 +1,37 @@
 """The league archive: one SQLite file, changed only in whole transactions."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from luckstats.errors import ReadError, WriteError
 from luckstats.league.identity import Identity
+from luckstats.league.placement import Placement, Reader, Status, Stored, Upload, place
 from luckstats.league.rows import Row, Rows
 
 FILE_NAME = "luckstats.db"
 VERSION = 1
 SIGNATURE = b"SQLite format 3\0"
 
-Status = Literal["new", "updated", "unchanged", "duplicate", "removed", "failed"]
-
 _APPLICATION_ID = 0x4C55434B  # "LUCK"
-_TYPED_FORMATS = ("roll-log", "drive-log")
-
-
-class Upload(NamedTuple):
-    sha256: str
-    name: str
-    reader: str
-    """The readers' version, and the hash of any pack given, when the file was read."""
+_SOURCE = "sha256, name, reader, pack, typed"
+# The limit keeps a thousand undated logs of "Home" and "Away" from being compared pair by pair.
+_CANDIDATES = f"""
+    WITH by_bytes AS (SELECT match_id FROM files WHERE sha256 = :sha256),
+        by_name AS (SELECT match_id FROM files WHERE name = :name AND :typed)
+    SELECT id, opening, fixture, played, removed, id IN by_bytes, id IN by_name, {_SOURCE}
+    FROM identities
+    WHERE id IN (
+        SELECT * FROM by_bytes
+        UNION SELECT * FROM by_name
+        UNION SELECT id FROM identities WHERE opening = :opening
+        UNION SELECT * FROM (
+            SELECT id FROM identities WHERE fixture = :fixture ORDER BY rowid DESC LIMIT 50
+        )
+    )
+    ORDER BY rowid
+"""
 
 
 @contextmanager
@@ -77,33 +84,56 @@ class Archive:
 
     def recognise(self, upload: Upload) -> Status | None:
         """What these bytes are to the archive, or None if they must be read."""
-        known = self._db.execute(
-            "SELECT name, match_id, removed FROM files JOIN identities ON id = match_id"
-            " WHERE sha256 = ? AND files.reader = ?",
-            (upload.sha256, upload.reader),
-        ).fetchall()
-        if not known:
-            return None
-        _, match_id, removed = known[0]
-        if all(name != upload.name for name, _, _ in known):
-            self._note_file(upload, match_id)
-            return "removed" if removed else "duplicate"
-        return "removed" if removed else "unchanged"
+        query = (
+            "SELECT files.reader, files.pack, files.name = ?, id, removed, typed FROM files"
+            " JOIN identities ON id = match_id WHERE files.sha256 = ? ORDER BY 3 DESC"
+        )
+        for version, pack, same_name, match_id, removed, typed in self._db.execute(
+            query, (upload.name, upload.sha256)
+        ).fetchall():
+            reader = Reader(version, pack)
+            # Under another name, a known log may be the correction of a second one.
+            if upload.reader.reads_as(reader) and (same_name or not typed):
+                if not same_name:
+                    self._note_file(upload._replace(reader=reader), match_id)
+                return "removed" if removed else "unchanged" if same_name else "duplicate"
+        return None
 
-    def add(self, upload: Upload, identity: Identity, rows: Rows) -> Status:
-        """Call inside a transaction."""
-        status, match_id = self._place(upload, identity, typed=rows.match[0] in _TYPED_FORMATS)
-        if status in ("new", "updated"):
-            self._db.execute(
-                "INSERT INTO identities (id, opening, played, reader) VALUES (?, ?, ?, ?)"
-                " ON CONFLICT (id) DO UPDATE SET page_version = NULL, (opening, played, reader)"
-                " = (excluded.opening, excluded.played, excluded.reader)",
-                (match_id, *identity, upload.reader),
+    def knows_name(self, name: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM files WHERE name = ?", (name,)).fetchone())
+
+    def add(
+        self, upload: Upload, identity: Identity, rows: Rows, present: Container[str]
+    ) -> Placement:
+        """Call inside a transaction. `present` is as for `place`."""
+        placement = place(upload, identity, self._candidates(upload, identity), present)
+        status, match_id, twins = placement
+        if status == "new":
+            taken = "SELECT 1 FROM identities WHERE id = ?"
+            match_id = next(
+                i for i in identity.ids() if not self._db.execute(taken, (i,)).fetchone()
             )
+        for twin in twins:
+            self._db.execute("UPDATE files SET match_id = ? WHERE match_id = ?", (match_id, twin))
+            self.remove(twin)
+            self.allow_again(twin)
+        if status in ("new", "updated"):
+            self._store_identity(match_id, identity, upload)
             self._store(match_id, rows)
             self.set("site", "")
+        if upload.typed and (status == "updated" or twins):  # so that an edit can be taken back
+            self._db.execute(
+                "DELETE FROM files WHERE name = ? AND match_id = ?", (upload.name, match_id)
+            )
         self._note_file(upload, match_id)
-        return status
+        return placement
+
+    def copy_to(self, other: "Archive") -> None:
+        self._db.backup(other._db)
+
+    def source(self, match_id: str) -> Upload:
+        query = f"SELECT {_SOURCE} FROM identities WHERE id = ?"
+        return _upload(*self._db.execute(query, (match_id,)).fetchone())
 
     def ids(self) -> list[str]:
         """In order of date. Undated matches come last, in the order they were added."""
@@ -158,29 +188,18 @@ class Archive:
     def set(self, name: str, value: str) -> None:
         self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
 
-    def _place(self, upload: Upload, identity: Identity, *, typed: bool) -> tuple[Status, str]:
-        columns = "SELECT id, opening, played, i.reader, removed FROM identities i"
-        by_file = f"{columns} JOIN files ON match_id = id WHERE"
-        # These very bytes, as an older reader saw them.
-        for match_id, _, _, reader, removed in self._db.execute(
-            f"{by_file} sha256 = ?", (upload.sha256,)
-        ):
-            if removed or reader != upload.reader:
-                return "removed" if removed else "updated", match_id
-        if typed:
-            query = f"{by_file} name = ? AND id IN (SELECT id FROM matches WHERE format IN (?, ?))"
-            for match_id, opening, played, _, _ in self._db.execute(
-                query, (upload.name, *_TYPED_FORMATS)
-            ):
-                if identity.corrects(Identity(opening, played)):
-                    return "updated", match_id
-        for match_id, opening, played, _, removed in self._db.execute(
-            f"{columns} WHERE opening = ?", identity[:1]
-        ):
-            if identity.same_match(Identity(opening, played)):
-                longer = len(identity.played) > len(played)
-                return "removed" if removed else "updated" if longer else "duplicate", match_id
-        return "new", identity.new_id()
+    def _candidates(self, upload: Upload, identity: Identity) -> list[Stored]:
+        found = self._db.execute(_CANDIDATES, upload._asdict() | identity._asdict())
+        return [Stored(row[0], Identity(*row[1:4]), _upload(*row[7:]), *row[4:7]) for row in found]
+
+    def _store_identity(self, match_id: str, identity: Identity, upload: Upload) -> None:
+        columns, marks = f"opening, fixture, played, {_SOURCE}", ", ".join("?" * 8)
+        values = (*identity, upload.sha256, upload.name, *upload.reader, upload.typed)
+        self._db.execute(
+            f"INSERT INTO identities (id, {columns}) VALUES (?, {marks})"
+            f" ON CONFLICT (id) DO UPDATE SET page_version = NULL, ({columns}) = ({marks})",
+            (match_id, *values, *values),
+        )
 
     def _store(self, match_id: str, rows: Rows) -> None:
         self._db.execute("DELETE FROM matches WHERE id = ?", (match_id,))
@@ -194,11 +213,8 @@ class Archive:
 
     def _odds_id(self, definition: str) -> int:
         self._db.execute("INSERT OR IGNORE INTO odds (definition) VALUES (?)", (definition,))
-        return int(
-            self._db.execute("SELECT id FROM odds WHERE definition = ?", (definition,)).fetchone()[
-                0
-            ]
-        )
+        query = "SELECT id FROM odds WHERE definition = ?"
+        return int(self._db.execute(query, (definition,)).fetchone()[0])
 
     def _insert(self, table: str, rows: list[Row]) -> None:
         if rows:
@@ -207,4 +223,9 @@ class Archive:
             )
 
     def _note_file(self, upload: Upload, match_id: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", (*upload, match_id))
+        row = (upload.sha256, upload.name, *upload.reader, match_id)
+        self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
+
+
+def _upload(sha256: str, name: str, version: int, pack: str, typed: int) -> Upload:
+    return Upload(sha256, name, Reader(version, pack), bool(typed))

@@ -8,9 +8,10 @@ from pathlib import Path
 from luckstats.errors import ReadError
 from luckstats.league import archive as archives
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import Archive, Status, Upload, open_archive
+from luckstats.league.archive import Archive, open_archive
 from luckstats.league.identity import identify
 from luckstats.league.intake import Listener, take_in
+from luckstats.league.placement import Status
 from luckstats.league.rows import from_rows
 from luckstats.luck.audit import Audit, audit
 from luckstats.luck.evidence import Evidence
@@ -21,19 +22,20 @@ def audit_paths(
     paths: Sequence[Path], workers: Workers, listener: Listener, *, game: str | None = None
 ) -> tuple[Audit, Counter[Status]]:
     """Everything goes through a scratch archive, which counts a match once and sorts by date."""
-    stored = {path: archive for path in paths if (archive := archive_at(path))}
+    stored = [archive for path in paths if (archive := archive_at(path))]
     counts: Counter[Status] = Counter()
     with (
         tempfile.TemporaryDirectory(prefix="luckstats-") as scratch,
         open_archive(Path(scratch, archives.FILE_NAME), create=True) as gathered,
     ):
-        for path in stored.values():
+        for path in stored:
             try:
                 _copy(path, gathered)
             except ReadError as error:
                 listener.warn(str(error))
                 counts["failed"] += 1
-        counts += take_in(gathered, (p for p in paths if p not in stored), workers, listener, game)
+        unread = (path for path in paths if path not in stored)  # a site's folder can hold replays
+        counts += take_in(gathered, unread, workers, listener, game)
         evidence = Evidence(league_settings.parse(gathered.get("league")).rename)
         for match_id in gathered.ids():
             evidence.add(from_rows(gathered.rows(match_id)))
@@ -53,8 +55,13 @@ def archive_at(path: Path) -> Path | None:
 
 
 def _copy(path: Path, gathered: Archive) -> None:
-    with open_archive(path) as archive, archive.transaction("DEFERRED"), gathered.transaction():
-        gathered.set("league", gathered.get("league") or archive.get("league"))
-        for match_id in archive.ids():
-            rows = archive.rows(match_id)
-            gathered.add(Upload(match_id, match_id, "stored"), identify(from_rows(rows)), rows)
+    with open_archive(path) as archive:
+        if not gathered.ids():  # whole, so that what its admin removed stays out
+            archive.copy_to(gathered)
+            return
+        with archive.transaction("DEFERRED"), gathered.transaction():
+            gathered.set("league", gathered.get("league") or archive.get("league"))
+            for match_id in archive.ids():
+                rows = archive.rows(match_id)
+                source = archive.source(match_id)._replace(typed=False)  # it corrects nothing
+                gathered.add(source, identify(from_rows(rows)), rows, ())

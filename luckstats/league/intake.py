@@ -10,8 +10,9 @@ from pathlib import Path
 from luckstats import readers
 from luckstats.errors import ReadError
 from luckstats.league import sources
-from luckstats.league.archive import Archive, Status, Upload
+from luckstats.league.archive import Archive
 from luckstats.league.identity import Identity, identify
+from luckstats.league.placement import Reader, Status, Upload
 from luckstats.league.rows import Rows, to_rows
 from luckstats.league.sources import Source
 from luckstats.rules import packs
@@ -20,6 +21,8 @@ from luckstats.wording import printable
 from luckstats.workers import Workers
 
 Step = Callable[[], None]
+
+_TYPED_FORMATS = ("roll-log", "drive-log")
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def take_in(
 ) -> Counter[Status]:
     """A bad file is reported, and the rest is done."""
     pack = packs.find(game) if game else None
-    reader = f"{readers.VERSION}+{pack.digest}" if pack else str(readers.VERSION)
+    reader = Reader(readers.VERSION, f"{pack.name}@{pack.digest}" if pack else "")
     files = list(sources.walk(paths))
     counts: Counter[Status] = Counter()
     being_read: deque[tuple[Source, Upload]] = deque()
@@ -75,14 +78,34 @@ def take_in(
                     yield data, pack or game
                 seen.add(upload.sha256)
 
+        def store(source: Source, upload: Upload, identity: Identity, rows: Rows) -> None:
+            with archive.transaction():
+                status, other, _ = archive.add(upload, identity, rows, seen)
+            if status == "new" and other:
+                listener.warn(
+                    f"{source.label}: counted as a match of its own, but most of its throws are "
+                    f"those of {archive.source(other).name}; if they are one game, `remove` one"
+                )
+            done(source, status)
+
+        # Whether a log corrects its namesake depends on which files the whole run holds.
+        namesakes = []
         for result in workers.map(_read, unread()):
             source, upload = being_read.popleft()
             if isinstance(result, ReadError):
                 done(source, result)
+                continue
+            format, its_game = result[1].match[:2]
+            upload = upload._replace(
+                typed=format in _TYPED_FORMATS,
+                reader=reader if pack and its_game == pack.name else Reader(reader.version),
+            )
+            if upload.typed and archive.knows_name(upload.name):
+                namesakes.append((source, upload, *result))
             else:
-                with archive.transaction():
-                    status = archive.add(upload, *result)
-                done(source, status)
+                store(source, upload, *result)
+        for namesake in namesakes:
+            store(*namesake)
     return counts
 
 

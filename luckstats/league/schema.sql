@@ -70,17 +70,25 @@ CREATE TABLE rolls (
 CREATE TABLE identities (
     id TEXT PRIMARY KEY,
     opening TEXT NOT NULL,
-    played TEXT NOT NULL,
-    reader TEXT NOT NULL,
+    fixture TEXT NOT NULL,
+    -- The file that the stored rolls came from, and what read it.
+    sha256 TEXT NOT NULL,
+    name TEXT NOT NULL,
+    reader INTEGER NOT NULL,
+    pack TEXT NOT NULL,
+    typed INTEGER NOT NULL,
     removed INTEGER NOT NULL DEFAULT 0,
-    page_version TEXT
+    page_version TEXT,
+    played TEXT NOT NULL
 );
 CREATE INDEX identities_by_opening ON identities (opening);
+CREATE INDEX identities_by_fixture ON identities (fixture);
 
 CREATE TABLE files (
     sha256 TEXT NOT NULL,
     name TEXT NOT NULL,
-    reader TEXT NOT NULL,
+    reader INTEGER NOT NULL,
+    pack TEXT NOT NULL,
     match_id TEXT NOT NULL REFERENCES identities ON DELETE CASCADE,
     PRIMARY KEY (sha256, name)
 ) WITHOUT ROWID;

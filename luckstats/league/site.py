@@ -5,7 +5,6 @@ stops anywhere leaves nothing half written, and the next one finishes the job.
 """
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,12 +19,13 @@ from luckstats.errors import ReadError, WriteError
 from luckstats.files import PARTIAL_SUFFIX, cause, read_file, write_file
 from luckstats.league import archive as archives
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import Archive, Status, open_archive
+from luckstats.league.archive import Archive, open_archive
 from luckstats.league.intake import Listener, take_in
+from luckstats.league.placement import Status
 from luckstats.league.rows import Rows, from_rows
+from luckstats.report.addresses import PAGE_NAME, match_path
 from luckstats.workers import Workers
 
-_OUR_PAGE = re.compile(r"(?:.*-)?[0-9a-f]{12}\.html")
 _PAGES_PER_COMMIT = 50
 
 
@@ -41,6 +41,8 @@ def batch(
     if config is None and (folder / league_settings.FILE_NAME).is_file():
         config = folder / league_settings.FILE_NAME
     settings = config and league_settings.load(config)
+    if (folder / "index.html").exists() and not (folder / archives.FILE_NAME).exists():
+        _refuse_foreign(folder / "index.html")
     with _own(folder, listener) as archive:
         if settings and settings.text != archive.get("league"):
             with archive.transaction():
@@ -59,11 +61,20 @@ def remove(
         raise ReadError(f"{folder}: there is no archive here")
     with _own(folder, listener) as archive:
         ids = [_find(archive, name) for name in names]
+        if undo and (still_in := archive.page_versions().keys() & ids):
+            raise ReadError(
+                f"{min(still_in)}: this match was not removed, so there is nothing to undo"
+            )
         with archive.transaction():
             for match_id in ids:
                 (archive.allow_again if undo else archive.remove)(match_id)
         _publish(archive, folder, workers, listener)
     return ids
+
+
+def _refuse_foreign(page: Path) -> None:
+    if b'<meta name="generator" content="luckstats' not in read_file(page):
+        raise WriteError(f"{page}: it is not ours and would be overwritten; give -o a new folder")
 
 
 def _find(archive: Archive, name: Path) -> str:
@@ -119,7 +130,7 @@ def _write_matches(
 ) -> list[str]:
     """Write the pages that are missing or outdated, and give the paths of all."""
     version, made_by = luckstats.__version__, archive.page_versions()
-    paths = {match_id: f"matches/{match_id}.html" for match_id in made_by}
+    paths = {match_id: match_path(match_id) for match_id in made_by}
     stale = [
         id for id, path in paths.items() if made_by[id] != version or not (folder / path).is_file()
     ]
@@ -174,7 +185,7 @@ def _sweep(folder: Path, wanted: set[str]) -> None:
     """Delete pages of ours that nothing links to any more, and what a killed run left."""
     for part in ("", "tables", "matches", "coaches"):
         for file in (folder / part).glob("*"):
-            page = part in ("matches", "coaches") and _OUR_PAGE.fullmatch(file.name)
+            page = part in ("matches", "coaches") and PAGE_NAME.fullmatch(file.name)
             if file.name.endswith(PARTIAL_SUFFIX) or (page and f"{part}/{file.name}" not in wanted):
                 with suppress(OSError):
                     file.unlink()

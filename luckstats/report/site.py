@@ -1,11 +1,8 @@
 """A league site's season pages and tables, each under its path in the site."""
 
 import csv
-import hashlib
 import io
 import json
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
@@ -17,9 +14,10 @@ from luckstats.luck.figure import Figure, one_in_text
 from luckstats.luck.season import Entrant, Fixture, Season, extremes, in_a_league_of
 from luckstats.model import BLOOD_BOWL, SIDE_NAMES
 from luckstats.report import html, panels, plots, probes, sentences
+from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.audit import audit_json, audit_page, findings
 from luckstats.report.data import SCHEMA, figure_json, side_json
-from luckstats.wording import name_key, to_cell
+from luckstats.wording import to_cell
 
 Row = dict[str, Any]
 
@@ -31,18 +29,6 @@ _COLUMNS = {
     "blocking": "Blocking",
 }
 _FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
-
-
-def match_path(match_id: str) -> str:
-    return f"matches/{match_id}.html"
-
-
-def coach_path(entrant: Entrant) -> str:
-    """Plain ASCII, and a hash so that no two names share a page or spell a Windows device."""
-    letters = unicodedata.normalize("NFKD", entrant.coach).encode("ascii", "ignore").decode()
-    slug = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:40] or "coach"
-    digest = hashlib.sha256(f"{entrant.game}\n{name_key(entrant.coach)}".encode()).hexdigest()
-    return f"coaches/{slug}-{digest[:12]}.html"
 
 
 def season_files(

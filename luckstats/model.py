@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
@@ -181,13 +181,12 @@ class Match:
 
 def follow_blocks(rolls: Iterable[Roll]) -> tuple[Block, ...]:
     """Join each block to the damage that it did to its defender."""
-    blocks: list[Block] = []
-    latest: dict[tuple[int, str | None], int] = {}
+    blocks: list[tuple[Roll, list[Roll]]] = []
+    damage_to: dict[tuple[int, str | None], list[Roll]] = {}
     for roll in rolls:
         if roll.faces and not roll.reroll:
-            latest[roll.side, roll.opponent] = len(blocks)
-            blocks.append(Block(roll))
-        elif roll.cause in ("block", "crowd") and (roll.side, roll.opponent) in latest:
-            index = latest[roll.side, roll.opponent]
-            blocks[index] = replace(blocks[index], damage=(*blocks[index].damage, roll))
-    return tuple(blocks)
+            blocks.append((roll, []))
+            damage_to[roll.side, roll.opponent] = blocks[-1][1]
+        elif roll.cause in ("block", "crowd") and (roll.side, roll.opponent) in damage_to:
+            damage_to[roll.side, roll.opponent].append(roll)
+    return tuple(Block(first_roll, tuple(damage)) for first_roll, damage in blocks)

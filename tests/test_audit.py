@@ -42,6 +42,15 @@ def test_a_planted_fault_is_caught_by_its_own_test(fault):
     assert FAULTS[fault] in " ".join(audit_text(result).split("\n\n")[1].split())
 
 
+def test_writing_the_higher_die_first_is_no_streak():
+    def sort(match):
+        rolls = (replace(roll, dice=tuple(sorted(roll.dice)[::-1])) for roll in match.rolls)
+        return replace(match, rolls=tuple(rolls))
+
+    assert not audited(map(sort, season(1, matches=600))).suspicious
+    assert named(audited(map(sort, season(1, "streak", matches=600))))[FAULTS["streak"]].flagged
+
+
 def test_the_interval_covers_the_planted_effect():
     low, high = named(audited(season(1, "ones")))["d6 shows 1"].interval
     assert 0 < low < 0.18 - 1 / 6 < high
@@ -102,6 +111,15 @@ def test_the_command_counts_a_match_once_and_leaves_test_games_out(tmp_path):
     assert found["tests"][0].keys() >= {"name", "n", "p", "log10_p", "p_adjusted", "flagged"}
     assert found["anytime"].keys() >= {"log10_e", "flagged"}
     assert b"1 test game left out" in (tmp_path / "a.html").read_bytes()
+
+
+def test_a_sites_folder_gives_its_archive_and_its_replays(tmp_path):
+    for seed in range(3):
+        (tmp_path / f"game-{seed}").write_bytes(fumbbl.replay(play(seed)))
+    cli("batch", SAMPLE, tmp_path / "game-0", "-o", tmp_path, "--jobs", 1)
+    cli("remove", tmp_path / "game-0", "-o", tmp_path)
+    result = cli("audit", tmp_path, "--json", "--jobs", 1)
+    assert (result.exit_code, json.loads(result.stdout)["matches"]) == (0, 3)
 
 
 def test_nothing_to_audit(tmp_path):

@@ -104,6 +104,12 @@ def test_our_own_sample():
             "A play 12, A loose_ball 1, A defensive_return 1, A player_pick 22, H extra_point 65",
         ),
         (["RIV (rolls 6-2-5, no return, rolls 3-4)"], "A play 62, A return 5, A play 34"),
+        (["RIV (rolls 4 3)", "HIL (rolls 3, 5)"], "A play 43, H play 35"),
+        (["RIV (rolls a 4 and a 3; they are now 3-1 in the series)"], "A play 43"),
+        (["RIV (rolls 2-3, rolls 4, 3 points)"], "A play 23, A field_goal_45 4"),
+        (["RIV (rolls 4-4) TD, EP 3-6"], "A play 44, A extra_point 36"),
+        (["RIV (rolls 4-4, challenged, so must reroll 3-5)"], "A play 44, A play* 35"),
+        (["HIL win the toss (roll 2)", "RIV (having lost the toss, rolls 4-3)"], "A play 43"),
         (["RIV (rolls 5-5) TD", "HIL (rolls 3-4) 25yds"], "A play 55, H play 34"),
         (
             ["RIV (rolls 4-3) 30yds", "Half: RIV 0 HIL 0", "HIL (rolls 6-1, rolls 3, safety)"],
@@ -125,6 +131,11 @@ def test_an_unclear_die_is_pooled_and_mentioned():
     match = read("HIL (rolls 3-5, then rolls 4 for luck)")
     assert listed(match) == ["H play 35", "H spare 4"]
     assert [("unclear" in entry.what, entry.count) for entry in match.not_counted] == [(True, 1)]
+
+
+def test_numbers_that_may_be_dice_are_listed():
+    (entry,) = read("HIL (rolls 3-5) 30yds, 4-2 next").not_counted
+    assert ("may be dice" in entry.what, entry.count) == (True, 2)
 
 
 @pytest.mark.parametrize(

@@ -277,6 +277,12 @@ def test_bb3_star_rule_repeats_its_die_unless_used(used, dice):
     assert [roll.dice[0] for roll in match.rolls if roll.kind == "dodge"] == dice
 
 
+def test_bb3_star_rule_offered_for_several_rolls():
+    rolls = [bb3.roll("ResultRoll", 2, [die], 3, False) for die in (1, 2)]
+    match = bb3_with(tag("QuestionStarSpecialRuleUsage", tag("RollsInfos", *rolls)), *rolls)
+    assert [roll.dice[0] for roll in match.rolls if roll.kind == "dodge"] == [1, 2]
+
+
 def test_bb3_one_die_asked_about_twice_counts_once():
     asked = bb3.roll("RollInfos", 5, [1], 3, False)
     match = bb3_with(
@@ -388,6 +394,26 @@ def test_fumbbl_claws_with_mighty_blow_against_light_armour(edition, stacks, tar
         hit, edition=edition, players=players, gameOptions={"gameOptionArray": listed}
     )
     assert match.rolls[-1].target == target
+
+
+@pytest.mark.parametrize(
+    ("how", "listed", "target"), [("bomb", ["Bomb"], 9), ("bomb", [], 10), ("block", ["Claws"], 10)]
+)
+def test_fumbbl_bonus_from_no_skill_is_the_same_whatever_the_dice(how, listed, target):
+    hits = (
+        fumbbl.report(
+            "injury",
+            defenderId="37",
+            injuryType=how,
+            armorRoll=dice,
+            armorModifiers=listed * (sum(dice) < 10),
+            armorBroken=sum(dice) >= (8 if "Claws" in listed else target),
+        )
+        for dice in PAIRS
+    )
+    rolls = fumbbl_with(*hits).rolls[2:]
+    assert [roll.target for roll in rolls] == [target] * 36
+    assert sum(roll.outcome == "broken" for roll in rolls) == rolls[0].odds["broken"].ways
 
 
 def test_fumbbl_test_game_is_marked():

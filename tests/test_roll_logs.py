@@ -64,6 +64,10 @@ VARIANTS = {
     "plus": swapped(("5 4", "5+4")),
     "comma": swapped(("5 4", "5,4"), ("skull push", "Skull, Push")),
     "unquoted commas": CLEAN.replace("5 4", "5,4").replace("skull push", "Skull, Push"),
+    "unquoted commas, last cell left off": CLEAN.replace("skull push,", "Skull, Push"),
+    "a note of two lines": text(
+        [[*ROWS[0], "notes"], *([*row, "ugh,\nagain"] for row in ROWS[1:])]
+    ),
     "words": swapped(
         ("rush", "GFI"), ("armour", "Armor"), ("pickup", "Pick up"), ("pow", "Defender down")
     ),
@@ -123,6 +127,13 @@ def test_every_bad_row_is_reported_at_once():
         ("game: gridirn\n" + CLEAN, 'did you mean "gridiron"'),
         ("game: my-pack.toml\n" + CLEAN, "not bundled"),
         (log(), "no rolls"),
+        (log("A,block,skulls,"), "how many"),
+        (log("A,kickoff,5,"), "takes 2 dice"),
+        (log("A,block,Skull, Push", header="coach,kind,dice,notes"), "is a die too"),
+        (log("A,rush,2,2,1", header="coach,kind,dice,target,modifer"), 'mean "modifier"'),
+        ("A,rush,2,2\n" + CLEAN, "above the header"),
+        (log('A,rush,2,2,"oops', "A,rush,2,2,", header="coach,kind,dice,target,x"), "quotation"),
+        (log("A,injury,4 4,Block Stunty", header="coach,kind,dice,skills"), "either player's"),
         (log("A,rush,2,2,2", header="coach,kind,dice,target,Dice"), "two columns"),
         (
             log("A,armour,4 4,9,Mighty Blow", header="coach,kind,dice,target,skills"),
@@ -150,6 +161,8 @@ def test_what_is_ambiguous_is_refused(data, cause):
         ("both down stumble,Diving Tackle,Dodge,", "push"),
         ("both down stumble,,,defender", "both_down"),
         ("double skulls,Block,,", "turnover"),
+        ("both skulls,Block,,", "turnover"),
+        ("skull pow,,,A", "knockdown"),
     ],
 )
 def test_a_typed_block_takes_the_choosers_best_die(row, result):
@@ -160,6 +173,32 @@ def test_a_typed_block_takes_the_choosers_best_die(row, result):
         ]
         == 1
     )
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "outcome"),
+    [
+        ("skills", "Stunty", "ko"),
+        ("skills,opponent_skills", "Stunty,", "stunned"),
+        ("skills,opponent_skills", ",Stunty", "ko"),
+        ("attacker skills", "Stunty", "stunned"),
+    ],
+)
+def test_an_injury_takes_the_victims_skills(columns, cells, outcome):
+    typed = log(f"A,injury,3 4,{cells}", header=f"coach,kind,dice,{columns}")
+    assert luckstats.read(typed.encode()).rolls[0].outcome == outcome
+
+
+def test_a_tick_is_a_yes_and_a_coachs_name_beats_a_keyword():
+    typed = log(
+        "Red,block,skull pow,,Red",
+        "Red,block,skull pow,✓,Red",
+        header="coach,kind,dice,reroll,chooser",
+    )
+    assert [(r.reroll, r.outcome) for r in luckstats.read(typed.encode()).rolls] == [
+        (False, "knockdown"),
+        (True, "knockdown"),
+    ]
 
 
 def test_damage_below_a_knockdown_joins_its_block():

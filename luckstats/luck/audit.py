@@ -20,6 +20,7 @@ ALARM = 1 / LEVEL
 POWER = 0.9
 
 _NORMAL = NormalDist()
+_SORTED_Z = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +80,10 @@ class Audit:
 def audit(evidence: Evidence) -> Audit:
     d6 = tuple(sum(counts[face] for counts in evidence.d6_by_match) for face in range(6))
     block = tuple(sum(counts[face] for counts in evidence.block_by_match) for face in range(5))
-    totals = tuple(evidence.totals[total] for total in TWO_DICE_WAYS)
+    totals = tuple(
+        sum(count for pair, count in evidence.pairs.items() if sum(pair) == total)
+        for total in TWO_DICE_WAYS
+    )
     every = (*_face_tests(d6, block, totals), *_result_tests(evidence), *_suspicions(evidence))
     tests = [test for test in every if test]
     reach = _NORMAL.inv_cdf(1 - LEVEL / 2 / max(len(tests), 1)) + _NORMAL.inv_cdf(POWER)
@@ -132,7 +136,7 @@ def _result_tests(evidence: Evidence) -> Iterator[Test | None]:
 
 
 def _suspicions(evidence: Evidence) -> Iterator[Test | None]:
-    pairs, rerolls = evidence.neighbours, evidence.rerolls
+    pairs, rerolls = _neighbours(evidence), evidence.rerolls
     repeats = sum(count for (before, die), count in pairs.items() if before == die)
     runs = sum(count for (before, die), count in pairs.items() if (before > 3) == (die > 3))
     yield _rate("Streaks: a die repeats the one before", "patterns", repeats, pairs.total(), 1, 6)
@@ -145,6 +149,15 @@ def _suspicions(evidence: Evidence) -> Iterator[Test | None]:
     yield _score("The computer is favoured", "sides", evidence.computer)
     for coach in sorted(evidence.by_coach):
         yield _score(f"Dice dealt to {coach}", "coaches", evidence.by_coach[coach])
+
+
+def _neighbours(evidence: Evidence) -> Counter[tuple[int, ...]]:
+    """People often write the higher die first, which would pass for a streak between throws."""
+    falling = sum(count for (first, second), count in evidence.pairs.items() if first > second)
+    rising = sum(count for (first, second), count in evidence.pairs.items() if first < second)
+    if abs(falling - rising) > _SORTED_Z * math.sqrt(falling + rising):
+        return evidence.pairs + evidence.single_neighbours
+    return evidence.neighbours
 
 
 def _evenness(name: str, counts: Sequence[int], ways: Sequence[int]) -> Test | None:

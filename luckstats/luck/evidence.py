@@ -23,9 +23,12 @@ class Evidence:
         self.d6_by_match: list[tuple[int, ...]] = []
         self.block_by_match: list[tuple[int, ...]] = []
         self.successes_by_match: list[anytime.Floats] = []
-        self.totals: Counter[int] = Counter()
-        self.neighbours: Counter[tuple[int, int]] = Counter()
+        self.neighbours: Counter[tuple[int, ...]] = Counter()
         """Each d6 with the one before it, in order of play."""
+        self.pairs: Counter[tuple[int, ...]] = Counter()
+        """The two dice of a throw, as written."""
+        self.single_neighbours: Counter[tuple[int, ...]] = Counter()
+        """Each single die with a single die just before it."""
         self.rerolls: Counter[bool] = Counter()
         """Whether a rerolled die showed the same face again."""
         self.by_kind: defaultdict[tuple[str, str], Judged] = defaultdict(Counter)
@@ -51,7 +54,12 @@ class Evidence:
         self.block_by_match.append(
             face_counts(BLOCK_DIE, (f for roll in rolls for f in roll.faces))
         )
-        self.totals.update(sum(throw) for throw in throws if len(throw) == 2)
+        self.pairs.update(throw for throw in throws if len(throw) == 2)
+        self.single_neighbours.update(
+            before + die
+            for before, die in pairwise(filter(None, throws))
+            if len(before) == len(die) == 1
+        )
         self.neighbours.update(pairwise(d6))
         self.rerolls.update(
             first.dice == second.dice

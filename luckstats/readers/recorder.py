@@ -216,6 +216,9 @@ class Recorder:
         if count:
             self._not_counted[clean_name(what)] += count
 
+    def no_target(self, kind: str) -> None:
+        self.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+
     def add_player(self, player: Player) -> None:
         self.players[player.id] = replace(player, name=clean_name(player.name))
 

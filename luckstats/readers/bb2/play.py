@@ -76,7 +76,7 @@ class Play:
             if not record["Requirement"] and following:  # a prompt has a die but no target
                 written = following
         if not written["Requirement"]:
-            recorder.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+            recorder.no_target(kind)
             return
         side, passed = None, record["ResultType"] == 0
         if kind in HURTS_ITS_SUBJECT and player not in recorder.players:

@@ -23,9 +23,10 @@ class Play:
         self._sent_off: str | None = None
         self._asked: tuple[int, int] | None = None
         """The type and status of a roll that a question showed, and that may come again."""
-        self._star_rule_used: bool | None = None
-        """None unless that question was about a star's special rule."""
-        self._last_type = 0
+        self._offered_to_star: list[int] = []
+        """The types of the rolls that a question about a star's rule showed; each comes again."""
+        self._star_rule_used = False
+        self._last_type: int | None = None
 
     def event(self, event: Element) -> None:
         recorder, tag = self._recorder, event.tag
@@ -67,6 +68,7 @@ class Play:
                 message = decode(packed)
                 if message.tag == spec.ACTIVATION:
                     self._recorder.activation()
+                    self._offered_to_star = []
                 elif message.tag not in spec.NO_NEW_DICE:
                     self._message(message)
 
@@ -90,12 +92,9 @@ class Play:
             for roll in message.findall("NewRoll"):
                 self._recorder.casualty(player, dice(roll))
         elif tag == "QuestionStarSpecialRuleUsage":
-            for roll in message.iterfind("RollsInfos//RollType/.."):
-                self._roll(roll, asked=True)
-                self._star_rule_used = False
+            self._offer_to_star(message.findall("RollsInfos//RollType/.."))
         elif tag == "ResultStarSpecialRuleUsage":
-            if self._star_rule_used is not None:
-                self._star_rule_used = bool(number(message, "Used"))
+            self._star_rule_used = bool(number(message, "Used"))
         else:
             self._other(message)
 
@@ -105,14 +104,15 @@ class Play:
         if not roll_type and not dice(roll):  # a question about a skill that needs no die
             return
         marked_new = not flagged or number(roll, "NewRoll") == 1
-        if self._asked is not None and self._asked[0] == roll_type:
-            if self._star_rule_used is not None:
-                new = self._star_rule_used
-            elif asked or roll_type in spec.NEVER_MARKED_NEW:
+        if roll_type in self._offered_to_star:
+            self._offered_to_star.remove(roll_type)
+            new = self._star_rule_used
+        elif self._asked is not None and self._asked[0] == roll_type:
+            if asked or roll_type in spec.NEVER_MARKED_NEW:
                 new = status != self._asked[1]
             else:
                 new = marked_new
-            self._asked = self._star_rule_used = None
+            self._asked = None
         else:
             new = marked_new or roll_type in spec.NEVER_MARKED_NEW
             if not new and roll_type != self._last_type:
@@ -122,11 +122,18 @@ class Play:
                     what = f"Roll type {roll_type}, not marked as new"
                     self._recorder.not_counted(what, len(dice(roll)))
         if asked:
-            self._asked, self._star_rule_used = (roll_type, status), None
+            self._asked, self._offered_to_star = (roll_type, status), []
         self._last_type = roll_type
         if new:
             self._note_kicker(roll_type)
             self._rolls.add(roll, self._step.player, self._step, self._previous_step)
+
+    def _offer_to_star(self, rolls: list[Element]) -> None:
+        for roll in rolls:
+            self._roll(roll, asked=True)
+            self._asked = self._last_type = None
+        self._offered_to_star = [number(roll, "RollType") for roll in rolls]
+        self._star_rule_used = False
 
     def _note_kicker(self, roll_type: int) -> None:
         if (

@@ -71,7 +71,7 @@ class Rolls:
         settled, afterwards = _modifiers(roll)
         requirement = number(roll, "Requirement") or number(roll, "Difficulty") + settled
         if not requirement:
-            recorder.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+            recorder.no_target(kind)
             return
         target = requirement - settled
         if kind == "dodge" and "break_tackle" in recorder.skills_of(player):

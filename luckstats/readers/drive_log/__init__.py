@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.model import AWAY, HOME, Match, NotCounted, Side
 from luckstats.readers.drive_log.drives import GAME, Drives
-from luckstats.readers.drive_log.prose import throws
+from luckstats.readers.drive_log.prose import doubtful_dice, throws
 from luckstats.readers.recorder import clean_name
 from luckstats.wording import key
 
 _LONGEST_LINE = 5000
 _FIXTURE = re.compile(r"^([^@\r\n|]{1,100}) @ ([^@\r\n|]{1,100})\r?$", re.MULTILINE)
 _DRIVE = re.compile(r"([^\W\d_][\w.&' -]{0,40}?|\d+ers)[\s:]*\(")
+_DRIVE_FIRST = re.compile(r"\w+[\s:]*\(")
+_TOSS = re.compile(r"\b(?:coin|the toss)\b|\b(?:odds|evens)\b.{,80}\btoss", re.IGNORECASE)
 _QUARTER_ENDS = re.compile(
     r"(?:end of )?(?:(1st|q1|first)|(half|2nd|q2|second)|(3rd|q3|third)|(4th|q4|fourth)|(final|ft))"
     r"(?:[ -]?(?:time|quarter|score))?\s*:(.*)",
@@ -33,11 +36,7 @@ def read(text: str) -> Match:
         raise ReadError(f'a drive log holds one game, but {len(fixtures)} lines read "A @ B"')
     start, fixture = fixtures[0]
     teams = clean_name(fixture[2]), clean_name(fixture[1])
-    body = [
-        (number, line)
-        for number, line in enumerate(lines[start + 1 :], start + 2)
-        if line and not line.startswith("|") and not _is_the_toss(line)
-    ]
+    body = list(_play_by_play(lines, start + 1))
     limits.enforce(len(body), limits.ROLLS, "rolls in a match")
     codes = _team_codes([line for _, line in body], teams)
 
@@ -47,7 +46,10 @@ def read(text: str) -> Match:
     dice_line = 0
     for number, line in body:
         side = next((side for code, side in codes.items() if _starts_with(line, code)), None)
-        if end := _QUARTER_ENDS.match(line):
+        end = _QUARTER_ENDS.match(line)
+        if side is not None and not end and (doubtful := doubtful_dice(line)):
+            not_counted["Numbers outside a drive's brackets that may be dice"] += doubtful
+        if end:
             drives.quarter = 1 + next(index for index in range(1, 6) if end[index])
             scores = _scores(end[6], codes) or scores
         elif thrown := throws(line):
@@ -71,10 +73,15 @@ def read(text: str) -> Match:
     )
 
 
-def _is_the_toss(line: str) -> bool:
-    return re.search(
-        r"\b(?:coin|the toss)\b|\b(?:odds|evens)\b.*\btoss", line.lower()
-    ) is not None and ("target" not in line.lower())
+def _play_by_play(lines: list[str], start: int) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without table rows and coin tosses. A drive may mention the toss."""
+    under_way = False
+    for number, line in enumerate(lines[start:], start + 1):
+        has_play = not line.startswith("|") and any(len(t.dice) > 1 for t in throws(line))
+        is_drive = has_play and (under_way or "target" in line.lower() or _DRIVE_FIRST.match(line))
+        if line and not line.startswith("|") and (is_drive or not _TOSS.search(line)):
+            under_way = under_way or has_play
+            yield number, line
 
 
 def _credits_a_return(line: str, drives: Drives) -> bool:

@@ -11,6 +11,7 @@ GAME = "nfl-dice"
 
 _AGAIN = re.compile(r"re-?roll|challenge|overturn|replay")
 _NEW_PLAY = re.compile(r"\btar?g[ae]t|\bhands? off|\bqb (?:rush|run|keep)")
+_OTHER_CHART = re.compile(r"(?<!play )chart[^,.]*(?:,[^,.]*)?$")
 _DECLINED = re.compile(
     r"continu|go(?:es)? on|play(?:s)? on|rather than|declin|not to kick|pass(?:es)? up|\(fg\)"
 )
@@ -70,9 +71,7 @@ class Drives:
             return (self._due if (needed > 1) == several else None), False
         if several and self._last and self._last != "extra_point" and self._scorer is not None:
             return "extra_point", False
-        if not several or (
-            self._last and re.search(r"(?<!play )chart[^,.]*,?[^,.]*$", throw.before)
-        ):
+        if not several or (self._last and _OTHER_CHART.search(throw.before[-100:])):
             return None, False
         return "play", False
 

@@ -44,7 +44,7 @@ class Checks:
         if not die or repeat:
             return
         if target is None and fields.get("minimumRoll") is None:
-            self._recorder.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+            self._recorder.no_target(kind)
             return
         self._recorder.check(
             kind,

@@ -1,11 +1,12 @@
 """Armour, injury and casualty dice: each once, at the odds before the throw."""
 
 import re
+from collections.abc import Iterable
 
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import Blocks
 from luckstats.readers.fumbbl.roster import Roster
-from luckstats.readers.fumbbl.stream import Json, dice
+from luckstats.readers.fumbbl.stream import Json, Report, dice
 from luckstats.readers.recorder import Recorder
 from luckstats.rules.damage import armour_target
 
@@ -23,6 +24,13 @@ class Damage:
         """Victims whose next report repeats their armour dice."""
         self._casualty_taken: set[str | None] = set()
         self._injury_rerolled = False
+        self._spells_with_bonus = {"fireball", "lightning"}
+
+    def survey(self, reports: Iterable[Report]) -> None:
+        """Whether bombs add one depends on the rules and an option, so ask the whole match."""
+        for fields in (report.fields for report in reports if report.name == "injury"):
+            if "Bomb" in _listed(fields):
+                self._spells_with_bonus.add(str(fields.get("injuryType")))
 
     def expect_new_injury_dice(self) -> None:
         self._injury_rerolled = True
@@ -61,9 +69,13 @@ class Damage:
         settled = sum(spec.ARMOUR_MODIFIERS.get(name) or _counted(name) for name in listed)
         target = self._roster.figure(victim, "armour") + recorder.edition.armour_margin
         sawn = "Chainsaw" in listed and not str(fields.get("injuryType")).startswith("foul")
+        broken: bool | None = bool(fields.get("armorBroken"))
         if not sawn and "iron_hard_skin" not in recorder.skills_of(victim):
             skills = self._skills_in_play(fields)
-            claws = "claws" in skills or "Claws" in listed
+            claws = "claws" in skills
+            if "Claws" in listed and not claws:  # from a card or a prayer
+                # From 2020 they show only after bare dice fail, so those are what is judged.
+                claws, broken = (True, broken) if recorder.edition.name == "2016" else (False, None)
             displaced = claws and not self._claws_stack and recorder.edition.claws_displace_bonus
             bonus = 0 if displaced else self._bonus(fields, skills)
             target = armour_target(target, bonus, claws=claws, stacks=self._claws_stack)
@@ -71,7 +83,7 @@ class Damage:
             victim,
             thrown,
             target - settled,
-            broken=bool(fields.get("armorBroken")),
+            broken=broken,
             reroll=fields.get("injuryType") == "pilingOnArmor",
             **self._source(fields),
         )
@@ -99,13 +111,13 @@ class Damage:
 
         So one in either list was there before the throw, even if a card or a prayer gave it.
         """
-        listed = {*(fields.get("armorModifiers") or []), *(fields.get("injuryModifiers") or [])}
+        listed = _listed(fields)
         values = [
             self._roster.skill_value(fields.get("attackerId"), skill, 1)
             for name, skill in spec.SKILL_BONUSES.items()
             if skill in skills or name in listed
         ]
-        spell = fields.get("injuryType") in ("fireball", "lightning")
+        spell = fields.get("injuryType") in self._spells_with_bonus
         return max(values, default=int(spell or bool(listed & spec.ONE_OFF_BONUSES)))
 
     def _injury(self, fields: Json, thrown: list[int], rerolled: bool) -> None:
@@ -139,6 +151,10 @@ class Damage:
             if how.startswith(("block", "pilingOn", "ballAndChain")):
                 return {"cause": "block", "player": hitter}
         return {"cause": "", "player": hitter}
+
+
+def _listed(fields: Json) -> set[str]:
+    return {*(fields.get("armorModifiers") or []), *(fields.get("injuryModifiers") or [])}
 
 
 def _counted(name: str) -> int:

@@ -41,6 +41,7 @@ class Play:
         }
 
     def read(self, reports: list[Report]) -> None:
+        self._damage.survey(reports)
         clock = None
         for index, (name, fields, now) in enumerate(reports):
             if now is not clock:

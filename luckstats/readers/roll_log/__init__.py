@@ -1,7 +1,8 @@
 """Roll logs: a table with a row for each throw. docs/roll-logs.md describes the format."""
 
+import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 
 from luckstats import limits
 from luckstats.errors import ReadError
@@ -20,9 +21,11 @@ from luckstats.rules.packs import Game
 from luckstats.wording import key, plural, printable
 
 _MOST_PROBLEMS = 1000
+_D6 = frozenset("123456")
 
 
 def read(sheet: Sheet, game: Game | None) -> Match:
+    _refuse_rolls_above(sheet)
     rows = _rows(sheet)
     if (first := next(rows, None)) is None:
         raise ReadError("the roll log has a header, but no rolls")
@@ -74,6 +77,14 @@ def read(sheet: Sheet, game: Game | None) -> Match:
     )
 
 
+def _refuse_rolls_above(sheet: Sheet) -> None:
+    """Sorting a sheet can move rolls above its header, where they would pass for titles."""
+    for row in (Row(sheet.columns, cells) for cells in sheet.titles):
+        die = re.split(r"[ +,]", row["dice"])[0]
+        if key(row["kind"]) in spec.KINDS and (die in _D6 or spec.is_face(die)):
+            raise ReadError(printable(f'a "{row["kind"]}" roll is above the header; move it below'))
+
+
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
     """All but comments and the header repeated."""
     for number, cells in sheet.rows:
@@ -83,18 +94,32 @@ def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
 
 
 def _fitted(cells: list[str], sheet: Sheet) -> list[str]:
-    """A row with more cells than headings had commas in its dice, as in `armour,5,4,9+`."""
-    extra, at = len(cells) - len(sheet.header), sheet.columns["dice"]
-    if extra <= 0:
-        return cells
-    spilled = cells[at : at + extra + 1]
-    kind = spec.KINDS.get(key(Row(sheet.columns, cells)["kind"]), "")
-    all_dice = all(cell in tuple("123456") for cell in spilled) or all(map(spec.is_face, spilled))
-    if all_dice and sheet.delimiter == "," and kind not in CHECKS:
-        return [*cells[:at], " ".join(spilled), *cells[at + extra + 1 :]]
+    """Commas in the dice, as in `armour,5,4,9+`, push the cells after them to the right."""
+    at = sheet.columns["dice"]
+    if sheet.delimiter == "," and (spilled := _spilled_dice(cells, sheet)):
+        end = at + 1 + spilled
+        cells = [*cells[:at], " ".join(cells[at:end]), *cells[end:]]
     if any(cells[len(sheet.header) :]) and sheet.delimiter:
         raise CellError("dice", "the row has more cells than there are headings")
     return cells
+
+
+def _spilled_dice(cells: list[str], sheet: Sheet) -> int:
+    columns, extra = sheet.columns, len(cells) - len(sheet.header)
+    rest, next_column = cells[columns["dice"] :], columns["dice"] + 1
+    faces = len(list(takewhile(spec.is_face, rest[:4]))) - 1
+    if faces < 1:
+        one_die = extra > 0 and spec.KINDS.get(key(Row(columns, cells)["kind"])) in CHECKS
+        return extra if extra > 0 and not one_die and set(rest[: extra + 1]) <= _D6 else 0
+    if next_column == columns.get("target"):
+        return faces
+    if extra > 0 or next_column in map(columns.get, ("coach", "player", "opponent")):
+        return min(max(extra, 0), faces)
+    raise CellError(
+        "dice",
+        f'it is unclear whether "{rest[1][:40]}" is a die too; write dice with spaces between '
+        "them, or put the target column next",
+    )
 
 
 def _scorers(row: Row) -> list[int]:

@@ -37,6 +37,7 @@ class BloodBowlRows:
             elif len(dice := row.dice()) > MOST_D6:
                 raise CellError("dice", f"a row holds at most {MOST_D6} dice")
             else:
+                dice = row.dice(2) if kind == "kickoff" else dice
                 recorder.pool(kind, dice, side, player, opponent)
         if row.flag("ended_turn"):
             recorder.ended_turn()
@@ -57,7 +58,7 @@ class BloodBowlRows:
     def _damage(
         self, row: Row, kind: str, side: int, player: str | None, victim: str | None
     ) -> None:
-        dice, skills = row.dice(2), row.skills("skills") | row.skills("opponent_skills")
+        dice = row.dice(2)
         bonus = sorted(row.skills("skills") & BONUS_SKILLS)
         if bonus and row.number("modifier", -20, 20) is None:
             raise CellError(
@@ -75,7 +76,7 @@ class BloodBowlRows:
             target = _target(row, kind, highest=13)
             self._recorder.armour(victim, dice, target, broken=broken, side=side, **details)
             return
-        modifier = row.number("modifier", -20, 20) or 0
+        modifier, skills = row.number("modifier", -20, 20) or 0, _victims_skills(row)
         knocks_out = 8 - modifier - ("stunty" in skills) + ("thick_skull" in skills)
         if row.number("target", 2, 12) not in (None, knocks_out):
             raise row.error("target", "is given, but an injury takes a modifier and skills instead")
@@ -120,13 +121,22 @@ class BloodBowlRows:
             recorder.block_result(self._stated_result)
 
     def _defender_chooses(self, row: Row, side: int) -> bool:
-        word = key(row["chooser"])
-        if word in spec.DEFENDER_PICKS or word in spec.ATTACKER_PICKS:
-            return word in spec.DEFENDER_PICKS
-        chooser = self._people.side_named(row.name("chooser"))
-        if chooser is None:
+        word, chooser = key(row["chooser"]), self._people.side_named(row.name("chooser"))
+        if chooser is not None and word not in ("", "attacker", "defender"):  # a coach called Red
+            return chooser != side
+        if word not in spec.DEFENDER_PICKS | spec.ATTACKER_PICKS:
             raise row.error("chooser", "is neither attacker, defender nor a coach named so far")
-        return chooser != side
+        return word in spec.DEFENDER_PICKS
+
+
+def _victims_skills(row: Row) -> frozenset[str]:
+    """A log with one column for skills may have put the victim's there."""
+    listed = row.skills("skills")
+    if row.has("opponent_skills") or row.has(key("attacker skills")):
+        return row.skills("opponent_skills")
+    if listed & damage.INJURY_SKILLS and listed - damage.INJURY_SKILLS - BONUS_SKILLS:
+        raise row.error("skills", "could be either player's; give the victim's as opponent_skills")
+    return listed
 
 
 def _target(row: Row, kind: str, highest: int) -> int:

@@ -14,8 +14,11 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _FACE_NAMES = "|".join(word.replace(" ", r"[\s_-]*") for word in sorted(spec.FACES, key=len)[::-1])
-_FACE = re.compile(rf"(?:(double|triple|[23]\s*x)\s*)?({_FACE_NAMES})\b!?")
+_FACE = re.compile(
+    rf"(?:(double|triple|both(?= (?:skulls|pushes|pows))|[23] ?x?) ?)?({_FACE_NAMES})\b!?"
+)
 _FACE_KEYS = {key(word): face for word, face in spec.FACES.items()}
+_PLURALS = ("skulls", "pushes", "pows")
 _SKILLS = ("block", "dodge", "tackle", "wrestle", "stunty", "thick_skull", "ball_and_chain")
 BONUS_SKILLS = frozenset({"mighty_blow", "dirty_player", "claws"})
 _SKILL_WORDS = re.compile(
@@ -52,7 +55,7 @@ class Row:
         return from_cell(self[column]) if self[column] else ""
 
     def flag(self, column: str) -> bool:
-        word = key(self[column])
+        word = key(self[column]) or self.value(column).rstrip("\ufe0f")  # a tick has no letters
         if word not in spec.YES and word not in spec.NO:
             raise self.error(column, "is neither yes nor no")
         return word in spec.YES
@@ -62,7 +65,7 @@ class Row:
             return None
         found = re.fullmatch(
             r"'?[thq]?\s*([+-]?\s*\d{1,9})(?:[.,]0+)?\s*(?:\+|st|nd|rd|th)?",
-            cell.lower().replace("\u2212", "-"),
+            " ".join(cell.lower().replace("\u2212", "-").split()),
         )
         if not found:
             raise self.error(column, "is not a whole number")
@@ -128,10 +131,14 @@ def _dice(cell: str, count: int | None, digits: bool) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def _faces(cell: str) -> tuple[str, ...]:
-    text = cell.lower()
+    text = " ".join(cell.lower().split())
     faces = []
     for times, word in _FACE.findall(text):
-        faces += [_FACE_KEYS[key(word)]] * {"": 1, "d": 2, "2": 2}.get(times[:1], 3)
+        if not times and word in _PLURALS:
+            raise CellError(
+                "dice", f'"{word}" does not say how many; write each die, as in "skull skull"'
+            )
+        faces += [_FACE_KEYS[key(word)]] * {"": 1, "d": 2, "2": 2, "b": 2}.get(times[:1], 3)
     for word in re.findall(r"\w+", _FACE.sub(" ", text)):
         if word != "and":
             known = ("skull", "both down", "push", "stumble", "pow")

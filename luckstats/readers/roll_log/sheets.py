@@ -13,10 +13,12 @@ from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers import containers
 from luckstats.readers.roll_log import specification as spec
-from luckstats.wording import key
+from luckstats.wording import key, printable, suggestion
 
 _MOST_TITLE_ROWS = 100
 _LONGEST_LINE = limits.MIB
+_SHAPE_THE_ODDS = ("modifier", "reroll", "skills", "opponent_skills", "chooser")
+"""Optional columns that a slip in the heading must not turn into notes."""
 
 NumberedRow = tuple[int, list[str]]
 
@@ -66,11 +68,26 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[NumberedRow]:
     try:
         for number, row in enumerate(reader, 1):
             cells = [cell.strip() for cell in row]
-            if any(cell.count("\n") > 1 and cell.count(delimiter) > 3 for cell in cells):
+            if any(
+                ("\n" in cell or "\r" in cell) and _holds_a_row(cell, delimiter) for cell in cells
+            ):
                 raise _NotCsvError(f"row {number}: a quotation mark is never closed")
             yield number, cells
     except csv.Error:
         raise _NotCsvError(f"row {number + 1}: a quotation mark is never closed") from None
+
+
+def _holds_a_row(cell: str, delimiter: str) -> bool:
+    """Whether a cell of several lines is rows that a stray quotation mark swallowed."""
+    later = (line.split(delimiter) for line in cell.splitlines()[1:])
+    return any(
+        len(parts) > 2
+        and any(
+            part.strip()[:1].isdigit() or spec.is_face(part.strip().partition(" ")[0])
+            for part in parts
+        )
+        for parts in later
+    )
 
 
 def _bounded(line: str) -> str:
@@ -146,6 +163,11 @@ def _columns(number: int, cells: list[str]) -> dict[str, int] | None:
             columns[name] = columns[heading]
     if not {"kind", "dice"} <= columns.keys() or not {"coach", "side"} & columns.keys():
         return None
+    missing = [name for name in _SHAPE_THE_ODDS if name not in columns]
+    for index in set(range(len(cells))) - {columns.get(name) for name in spec.COLUMNS}:
+        if hint := suggestion(cells[index], missing, cutoff=0.83):
+            unknown = f'the heading "{printable(cells[index][:40])}" is unknown'
+            raise ReadError(f"row {number}: {unknown}{hint} If not, rename it")
     for name in spec.COLUMNS.keys() & columns.keys():
         if keys.count(keys[columns[name]]) > 1:
             raise ReadError(f'row {number}: two columns are headed "{cells[columns[name]]}"')

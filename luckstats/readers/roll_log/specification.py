@@ -19,10 +19,10 @@ COLUMNS = {
     "turn": (),
     "player": ("attacker",),
     "opponent": ("defender", "victim"),
-    "reroll": ("rerolled",),
-    "modifier": ("mod", "modifiers"),
-    "skills": ("attacker skills",),
-    "opponent_skills": ("defender skills", "victim skills"),
+    "reroll": ("rerolled", "rerolls", "rr"),
+    "modifier": ("mod", "mods", "modifiers"),
+    "skills": ("skill", "attacker skills", "player skills"),
+    "opponent_skills": ("opponent skill", "defender skills", "victim skills"),
     "chooser": ("picks", "who picks", "picker", "chooses", "choice"),
     "parameters": (),
     # The rest carry what a replay knows. Their names are unlikely for a column of the user's own.
@@ -87,13 +87,14 @@ _FACE_WORDS = {
     "pow": "pow, pows, defender down, dd",
 }
 FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
+_FACE_KEYS = frozenset(map(key, FACES))
 
-YES = frozenset({"yes", "y", "true", "1", "x", "rr", "reroll", "team", "skill"})
-NO = frozenset({"", "no", "n", "false", "0"})
+YES = frozenset({"yes", "y", "true", "1", "x", "rr", "reroll", "team", "skill", *"✓✔✅☑+*"})
+NO = frozenset({"", "no", "n", "false", "0", *"✗✘❌☐"})
 DEFENDER_PICKS = frozenset({"defender", "d", "def", "opponent", "uphill", "against", "red"})
 ATTACKER_PICKS = frozenset({"", "attacker", "a", "att", "me"})
 SIDES = {"home": 0, "h": 0, "away": 1, "a": 1}
 
 
 def is_face(word: str) -> bool:
-    return key(word) in map(key, FACES)
+    return key(word) in _FACE_KEYS

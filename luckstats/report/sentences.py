@@ -5,7 +5,7 @@ from luckstats.luck.figure import Figure, Unevenness, one_in_text
 from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Roll
 from luckstats.wording import label, name_key
 
-FAIR_MATCHES_WITH_A_1_IN_20 = 35
+FAIR_MATCHES_WITH_A_1_IN_20 = 38
 """Per cent, among the twelve figures and the verdict. Measured by benchmarks/calibration.py."""
 
 TEST_GAME = "This is a test game: its dice could be set by hand."

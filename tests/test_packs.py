@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 import luckstats
+from luckstats.luck.flow import chart_flow
 from luckstats.readers.roll_log.writer import write
 from luckstats.rules import packs
 from tests.helpers import ROOT, cli, figures, log
@@ -147,3 +148,14 @@ def test_games_lists_every_pack_with_its_odds():
         for name in ("nfl-dice", "gridiron", "soccer-dice", "electric-football")
     )
     assert "29/36" in listing
+
+
+def test_a_follow_up_flows_only_from_the_roll_that_led_to_it():
+    rows = ("A,possession,1 6,", "B,offence,4,", "B,possession,1 6,", "A,offence,4,")
+    match = luckstats.read(log(*rows).encode(), game="soccer-dice")
+    links = {(start.kind, start.column, to.kind) for start, to in chart_flow(match.rolls, 0).links}
+    assert links == {("possession", 0, "possession"), ("offence", 0, "offence")}
+
+    match = luckstats.read(log("A,possession,6 1,", "A,offence,4,").encode(), game="soccer-dice")
+    links = {(start.kind, start.column, to.kind) for start, to in chart_flow(match.rolls, 0).links}
+    assert links == {("possession", 0, "possession"), ("possession", 1, "offence")}

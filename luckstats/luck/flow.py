@@ -79,7 +79,7 @@ def _block_path(block: Block) -> list[Stage]:
     return path
 
 
-def chart_flow(rolls: Sequence[Roll]) -> Flow:
+def chart_flow(rolls: Sequence[Roll], side: int) -> Flow:
     """Chart, outcome, and the outcome of its follow-up. A longer chain starts again on the left."""
     links: Counter[tuple[Stage, Stage]] = Counter()
     open_ends: dict[str, Stage] = {}
@@ -88,10 +88,13 @@ def chart_flow(rolls: Sequence[Roll]) -> Flow:
         if roll.odds is None:
             continue
         source = open_ends.pop(roll.cause, None) or Stage(0, roll.kind)
+        # Whoever rolled, a follow-up belongs to the latest roll with this outcome.
+        open_ends.pop(f"{roll.kind}:{roll.outcome}", None)
+        if roll.side != side:
+            continue
         stage = Stage(source.column + 1, roll.kind, roll.outcome)
         links[source, stage] += 1
         reached.setdefault((stage.column, roll.kind), []).append(roll)
-        open_ends.pop(f"{roll.kind}:{roll.outcome}", None)
         if stage.column == 1:
             open_ends[f"{roll.kind}:{roll.outcome}"] = stage
 

@@ -115,7 +115,7 @@ def _side(analysis: Analysis, side: int, narrator: _Narrator) -> View:
     pools = [panels.pool_panel("Six-sided dice", overall.D6, luck.overall.d6)]
     if luck.overall.block:
         pools.append(panels.pool_panel("Block dice", overall.BLOCK_DIE, luck.overall.block))
-    flow = panels.flow_panel(rolls, luck)
+    flow = panels.flow_panel(match, side, luck)
     names = [node["name"] for node in flow["nodes"]]
     return {
         "role": SIDE_NAMES[side],

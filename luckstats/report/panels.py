@@ -9,7 +9,7 @@ from luckstats.luck.actions import grouped, is_action, success, tally
 from luckstats.luck.analysis import SideLuck
 from luckstats.luck.blocking import is_first_roll
 from luckstats.luck.flow import Flow, Node, Stage, block_flow, chart_flow
-from luckstats.model import Odds, Roll
+from luckstats.model import Match, Odds, Roll
 from luckstats.report import probes
 from luckstats.report.sentences import amount
 from luckstats.wording import label, plural
@@ -51,9 +51,10 @@ def actions_panel(rolls: Sequence[Roll], luck: SideLuck) -> View:
     return {"probe": probes.of_tally("All actions", tally(judged)), "kinds": kinds}
 
 
-def flow_panel(rolls: Sequence[Roll], luck: SideLuck) -> View:
+def flow_panel(match: Match, side: int, luck: SideLuck) -> View:
+    rolls = [roll for roll in match.rolls if roll.side == side]
     blocks = luck.blocking is not None
-    flow: Flow = block_flow(rolls) if blocks else chart_flow(rolls)
+    flow: Flow = block_flow(rolls) if blocks else chart_flow(match.rolls, side)
     panel: View = {
         "flow": flow,
         "nodes": [_node(node, blocks) for node in flow.nodes],

@@ -71,7 +71,8 @@ def _ranked(entrants: list[Entrant]) -> list[Entrant]:
 
 
 def _how_unusual(figure: Figure, league_size: int) -> str:
-    return f"1 season in {one_in_text(in_a_league_of(league_size, figure).log10_p)}"
+    seasons = one_in_text(in_a_league_of(league_size, figure).log10_p)
+    return "nearly every season" if seasons == "1.0" else f"1 season in {seasons}"
 
 
 def _fixture(fixture: Fixture) -> Row:

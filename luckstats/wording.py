@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 _CAPITALS = {"ko": "KO", "qb": "QB"}
 _FORMULA_OR_NUMBER = re.compile(r"'*(?:[=+\-@]|\d[\d\s./:,eE%-]*$)")
@@ -13,12 +14,12 @@ _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\ud
 @lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """What is left of a typed word without case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFKC", text).casefold())
 
 
 def name_key(name: str) -> str:
     """Equal for two spellings of a name that differ only in case and spacing."""
-    return " ".join(name.casefold().split())
+    return " ".join(normalize("NFC", name).casefold().split())
 
 
 def label(name: str) -> str:

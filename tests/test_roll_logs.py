@@ -127,6 +127,8 @@ def test_every_bad_row_is_reported_at_once():
         ("game: gridirn\n" + CLEAN, 'did you mean "gridiron"'),
         ("game: my-pack.toml\n" + CLEAN, "not bundled"),
         (log(), "no rolls"),
+        (log("A,armour,1 1,2,held", header="coach,kind,dice,target,game_result"), "cannot come up"),
+        (log("A,rush,2,2,1/2/2026", header="coach,kind,dice,target,match_date"), "month first"),
         (log("A,block,skulls,"), "how many"),
         (log("A,kickoff,5,"), "takes 2 dice"),
         (log("A,block,Skull, Push", header="coach,kind,dice,notes"), "is a die too"),
@@ -258,3 +260,17 @@ def test_rolls_prints_a_plain_csv_with_a_side_column():
     assert [(row["side"] == "away", row["kind"]) for row in rows] == [
         throw[:2] for throw in play(1).throws()
     ]
+
+
+@pytest.mark.parametrize(
+    "date", ["31/03/2026", "3/31/2026 00:00", "2026/03/31", "31.03.2026 00:00:00", "31 Mar 2026"]
+)
+def test_a_log_saved_again_keeps_its_date_and_version(date):
+    header = "coach,kind,dice,target,match_date,log_version"
+    match = luckstats.read(log(f"A,rush,2,2,{date},1.0", header=header).encode())
+    assert match.date == datetime.datetime(2026, 3, 31)
+
+
+def test_two_encodings_of_an_accent_are_one_coach():
+    match = luckstats.read(log("Caf\u00e9,rush,2,2", "Cafe\u0301,rush,3,2").encode())
+    assert len(match.sides) == 1

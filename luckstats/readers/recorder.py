@@ -276,6 +276,10 @@ class Recorder:
             count = len(fields.get("dice") or fields["faces"])
             self.not_counted(f"Dice of an unknown player ({kind.replace('_', ' ')})", count)
             return None
+        if (odds := fields.get("odds")) and not odds[fields["outcome"]].ways:
+            # The odds must be wrong, and scoring the roll would give "1 in infinity".
+            self.not_counted(f"A result that the odds rule out ({kind})", len(fields["dice"]))
+            return None
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
         for role in ("player", "opponent"):
             if fields.get(role) not in self.players:

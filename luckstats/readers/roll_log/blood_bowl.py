@@ -28,7 +28,10 @@ class BloodBowlRows:
         if kind in kinds.CHECKS:
             self._check(row, kind, side, opponent if kind in kinds.HURTS_ITS_SUBJECT else player)
         elif kind in ("armour", "injury"):
+            before = len(recorder.rolls)
             self._damage(row, kind, side, player, opponent)
+            if len(recorder.rolls) == before:
+                raise row.error("game_result", "cannot come up with this target or modifier")
         else:
             row.refuse("target", f"is given, but a {kind.replace('_', ' ')} roll has no target")
             row.refuse("modifier", f"is given, but a {kind.replace('_', ' ')} roll takes none")

@@ -2,8 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import product
 
 from luckstats.errors import ReadError
 from luckstats.model import BLOOD_BOWL, NotCounted
@@ -16,6 +18,7 @@ from luckstats.rules.packs import Game
 from luckstats.wording import key, suggestion
 
 _SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
+_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +36,7 @@ def read_facts(titles: list[list[str]], first: Row, game: Game | None) -> Facts:
         column: first[column] for column in spec.TITLE_SETTINGS.values() if first[column]
     }
     version = settings.get("log_version", str(spec.VERSION))
-    if version != str(spec.VERSION):
+    if version.removesuffix(".0") != str(spec.VERSION):
         raise ReadError(
             f"it is a version {version[:20]} roll log; this release reads version {spec.VERSION}"
         )
@@ -86,10 +89,16 @@ def _pack(named: str | None, chosen: Game | None) -> packs.Pack | None:
 def _date(row: Row) -> datetime | None:
     if not (cell := row["match_date"].lstrip("'")):
         return None
-    try:
+    with suppress(ValueError):
         return datetime.fromisoformat(cell).replace(tzinfo=None, microsecond=0)
-    except ValueError:
-        raise row.error("match_date", "is not a date such as 2026-03-31") from None
+    readings = set()
+    for day, time in product(_DAYS, ("", " %H:%M", " %H:%M:%S")):
+        with suppress(ValueError):
+            readings.add(datetime.strptime(cell, day + time))
+    if len(readings) != 1:
+        cause = "could have the day or the month first" if readings else "is not a date"
+        raise row.error("match_date", f"{cause}; write it like 2026-03-31")
+    return readings.pop()
 
 
 def _not_counted(row: Row) -> tuple[NotCounted, ...]:

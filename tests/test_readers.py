@@ -420,3 +420,14 @@ def test_fumbbl_test_game_is_marked():
     analysis = luckstats.score(fumbbl_with(testing=True))
     assert luckstats.to_json(analysis)["test_game"]
     assert b"This is a test game" in luckstats.render_report(analysis)
+
+
+def test_a_result_that_the_odds_rule_out_is_listed_not_scored():
+    hit = fumbbl.report(
+        "injury", defenderId="37", attackerId="1", injuryType="block", armorRoll=[1, 1]
+    )
+    match = fumbbl_with(hit, players=(HITTER, replace(VICTIM, armour=2)))
+    assert [(e.what, e.count) for e in match.not_counted] == [
+        ("A result that the odds rule out (armour)", 2)
+    ]
+    assert "armour" not in [roll.kind for roll in match.rolls]

@@ -220,7 +220,9 @@ class Recorder:
         self.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
 
     def add_player(self, player: Player) -> None:
-        self.players[player.id] = replace(player, name=clean_name(player.name))
+        self.players[player.id] = replace(
+            player, name=clean_name(player.name), skills=player.skills - {""}
+        )
 
     def side_of(self, player: str | None) -> int | None:
         return self.players[player].side if player in self.players else None

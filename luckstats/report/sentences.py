@@ -83,7 +83,7 @@ def caution(match: Match) -> str:
     if match.game == BLOOD_BOWL and len(match.sides) == 2:
         return (
             f'The rest is detail: {FAIR_MATCHES_WITH_A_1_IN_20}% of fair matches show a "1 in 20" '
-            "somewhere among these figures."
+            "somewhere among their Luck and Odds figures."
         )
     return 'The more figures you look at, the likelier it is that fair dice show a "1 in 20".'
 

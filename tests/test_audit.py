@@ -8,7 +8,7 @@ import luckstats
 from luckstats.luck.audit import audit
 from luckstats.luck.evidence import Evidence
 from luckstats.model import Touchdown
-from luckstats.report.audit import audit_text
+from luckstats.report.audit import audit_text, standing_finding
 from tests.helpers import SAMPLE, cli, log
 from tests.simulator import fumbbl
 from tests.simulator.play import play
@@ -126,3 +126,8 @@ def test_nothing_to_audit(tmp_path):
     assert (
         cli("audit", tmp_path, "-o", tmp_path / "a.html").stdout == "There are no dice to test.\n"
     )
+
+
+def test_a_sites_standing_line_goes_by_the_anytime_test():
+    assert "has raised its alarm" in standing_finding(audited(season(1, "ones", matches=400)))
+    assert "raised no alarm" in standing_finding(audited(season(1, "streak")))

@@ -284,6 +284,14 @@ def test_settings_give_a_title_and_merge_names(uploads):
     }
     assert b"The &lt;Cup&gt;" in contents()["index.html"]
     assert len(list(Path("site/coaches").iterdir())) == 3
+    assert {row["away_coach"] for row in table("matches")} <= {"Coach A", "Merged", "Coach D"}
+
+
+def test_doubtful_merges_get_a_warning(uploads):
+    Path("league.toml").write_text('[coaches]\n"Coach A" = ["Coach B", "Caoch C"]', "utf-8")
+    result = cli("batch", uploads, "-o", "site", "--jobs", 1, "--config", "league.toml")
+    assert 'no match has a coach called "caoch c"' in result.stderr
+    assert '"Coach A" and "Coach B" are merged, but have met' in result.stderr
 
 
 @pytest.mark.parametrize(

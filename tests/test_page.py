@@ -5,6 +5,7 @@ import json
 import math
 import re
 import warnings
+from dataclasses import replace
 
 import plotly.graph_objects
 import pytest
@@ -255,7 +256,7 @@ def test_key_moments_and_rerolls(report):
 def test_players_sort_and_add_up(report):
     table = report(tab="players").locator("#players .home table")
     table.get_by_role("button", name="Rolls").press("Enter")
-    rolls = list(map(int, table.locator("tbody td:nth-child(2)").all_inner_texts()))
+    rolls = list(map(int, table.locator("tbody td:nth-child(3)").all_inner_texts()))
     assert (rolls, sum(rolls)) == (sorted(rolls), HOME["actions"]["luck"]["rolls"])
 
 
@@ -393,3 +394,17 @@ def test_a_dollar_stays_a_dollar_on_the_card():
         canvas.text(0, 0, words, 30, 500)
     with_dollars, without = (text.get_window_extent().width for text in canvas.axes.texts)
     assert with_dollars > 2.5 * without
+
+
+@pytest.mark.parametrize("number", ["1.0", "1.7", "1.9"])
+def test_the_longest_everyday_figure_fits_on_the_card(number):
+    canvas = _Canvas()
+    canvas.text(0, 0, words := f"1 in {number}, barely unlucky", 30, 330)
+    assert canvas.axes.texts[0].get_text() == words
+
+
+def test_a_replay_that_stops_early_says_so():
+    match = luckstats.read(SAMPLE)
+    short = replace(match, rolls=tuple(roll for roll in match.rolls if roll.turn <= 5))
+    assert b"last roll on turn 5" in luckstats.render_report(luckstats.score(short))
+    assert b"last roll on turn" not in luckstats.render_report(luckstats.score(match))

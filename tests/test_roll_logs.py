@@ -106,7 +106,7 @@ def test_every_bad_row_is_reported_at_once():
         "A,dogde,4,3+": 'kind: "dogde" is not a kind of roll; did you mean "dodge"?',
         "A,armour,05-Apr,9+": 'dice: "05-Apr" looks like a value that a spreadsheet turned',
         "A,armour,9,9+": "dice: this roll takes 2 dice",
-        "A,dodge,4,": "target: a dodge roll needs a target",
+        "A,dodge,4,": "target: this dodge roll needs a target",
         "A,dodge,4,3+,5": "dice: the row has more cells",
         "A,block,skul push,": 'dice: "skul" is not a block face; did you mean "skull"?',
         "A,block,pow,3+": "target:",
@@ -127,6 +127,9 @@ def test_every_bad_row_is_reported_at_once():
         ("game: gridirn\n" + CLEAN, 'did you mean "gridiron"'),
         ("game: my-pack.toml\n" + CLEAN, "not bundled"),
         (log(), "no rolls"),
+        (log("A,injury,4 4,yes", header="coach,kind,dice,Mighty Blow"), "would be passed over"),
+        (log("A,hail_mary,5 5,"), 'put "game: gridiron"'),
+        (log("Home,rush,2,2", "Hmoe,rush,2,2", "Visitor,rush,2,2"), "a slip for the other"),
         (log("A,armour,1 1,2,held", header="coach,kind,dice,target,game_result"), "cannot come up"),
         (log("A,rush,2,2,1/2/2026", header="coach,kind,dice,target,match_date"), "month first"),
         (log("A,block,skulls,"), "how many"),
@@ -274,3 +277,16 @@ def test_a_log_saved_again_keeps_its_date_and_version(date):
 def test_two_encodings_of_an_accent_are_one_coach():
     match = luckstats.read(log("Caf\u00e9,rush,2,2", "Cafe\u0301,rush,3,2").encode())
     assert len(match.sides) == 1
+
+
+def test_everyday_headings_shape_a_block():
+    rows = ("A,block,skull pow,yes,", "A,block,stumble,,Dodge")
+    match = luckstats.read(log(*rows, header="coach,kind,dice,Uphill,Opp skills").encode())
+    assert [roll.outcome for roll in match.rolls] == ["turnover", "push"]
+
+
+def test_a_reroll_without_its_first_throw_says_so_once():
+    rows = ("A,dodge,1,3,", "A,dodge,4,3,yes", "B,pickup,4,3,yes")
+    typed = log(*rows, header="coach,kind,dice,target,reroll")
+    assert [entry["count"] for entry in figures(typed)["not_counted"]] == [1]
+    assert figures(write(luckstats.read(typed.encode()))) == figures(typed)

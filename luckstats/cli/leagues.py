@@ -89,8 +89,8 @@ def remove(matches: tuple[Path, ...], output: Path, undo: bool) -> None:
     from luckstats.workers import workers
 
     with workers() as pool:
-        for match_id in site.remove(expand(matches), output, pool, _listener(), undo=undo):
-            click.echo(f"{match_id} {'may be added again' if undo else 'removed'}")
+        for match in site.remove(expand(matches), output, pool, _listener(), undo=undo):
+            click.echo(f"{match} {'may be added again' if undo else 'removed'}")
 
 
 @click.command()

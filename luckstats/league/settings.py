@@ -1,6 +1,7 @@
 """A league's optional TOML file: its title, and coaches who go by several names."""
 
 import tomllib
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +25,18 @@ class Settings:
 
     def rename(self, coach: str) -> str:
         return self.names.get(name_key(coach), coach)
+
+    def doubts(self, pairings: Collection[tuple[str, ...]]) -> Iterator[str]:
+        """Merges that look like slips, given the coaches of each match."""
+        played = {name_key(coach) for pairing in pairings for coach in pairing}
+        for name, coach in self.names.items():
+            if name not in played and name != name_key(coach):
+                yield f'league settings: no match has a coach called "{name}"'
+        for pairing in sorted(pairings):
+            if len(set(map(name_key, pairing))) > len(
+                set(map(name_key, map(self.rename, pairing)))
+            ):
+                yield f'league settings: "{pairing[0]}" and "{pairing[1]}" are merged, but have met'
 
 
 def load(path: Path) -> Settings:

@@ -24,6 +24,7 @@ from luckstats.league.intake import Listener, take_in
 from luckstats.league.placement import Status
 from luckstats.league.rows import Rows, from_rows
 from luckstats.report.addresses import PAGE_NAME, match_path
+from luckstats.wording import printable
 from luckstats.workers import Workers
 
 _PAGES_PER_COMMIT = 50
@@ -65,11 +66,12 @@ def remove(
             raise ReadError(
                 f"{min(still_in)}: this match was not removed, so there is nothing to undo"
             )
+        described = [_describe(archive, match_id) for match_id in ids]
         with archive.transaction():
             for match_id in ids:
                 (archive.allow_again if undo else archive.remove)(match_id)
         _publish(archive, folder, workers, listener)
-    return ids
+    return described
 
 
 def _refuse_foreign(page: Path) -> None:
@@ -82,10 +84,17 @@ def _find(archive: Archive, name: Path) -> str:
     if not found:
         raise ReadError(f"{name}: the archive has no match with this id, or from this file")
     if len(found) > 1:
-        raise ReadError(
-            f"{name}: several matches came from this name; give one id: {', '.join(found)}"
-        )
+        choices = ", ".join(_describe(archive, match_id) for match_id in found)
+        raise ReadError(f"{name}: several matches came from this name; give one id: {choices}")
     return found[0]
+
+
+def _describe(archive: Archive, match_id: str) -> str:
+    if match_id not in archive.page_versions():
+        return f"{match_id} (taken out earlier)"
+    match = from_rows(archive.rows(match_id))
+    coaches = " v ".join(side.coach or side.team for side in match.sides)
+    return printable(f"{match_id} ({coaches}{f', {match.date:%Y-%m-%d}' if match.date else ''})")
 
 
 @contextmanager
@@ -116,7 +125,7 @@ def _publish(archive: Archive, folder: Path, workers: Workers, listener: Listene
     else:
         # This process would only wait for the workers, so it works out the season meanwhile.
         with ThreadPoolExecutor(1) as thread:
-            season = thread.submit(_season_files, folder / archives.FILE_NAME)
+            season = thread.submit(_season_files, folder / archives.FILE_NAME, listener)
             pages = _write_matches(archive, folder, workers, listener)
         for path, content in season.result().items():
             _write_if_changed(folder / path, content)
@@ -155,7 +164,7 @@ def _match_page(rows: Rows) -> bytes:
     return match_page(analyse(from_rows(rows)), site_root="../")
 
 
-def _season_files(path: Path) -> dict[str, bytes]:
+def _season_files(path: Path, listener: Listener) -> dict[str, bytes]:
     # Imported here: a run with nothing new needs none of it.
     from luckstats.luck.audit import audit
     from luckstats.luck.evidence import Evidence
@@ -163,13 +172,17 @@ def _season_files(path: Path) -> dict[str, bytes]:
     from luckstats.report.site import season_files
 
     seasons: dict[str, Season] = {}
+    pairings = set()
     with open_archive(path) as archive:
         settings = league_settings.parse(archive.get("league"))
         evidence = Evidence(settings.rename)
         for match_id in archive.ids():
             match = from_rows(archive.rows(match_id))
             evidence.add(match)
+            pairings.add(tuple(side.coach or side.team for side in match.sides))
             seasons.setdefault(match.game, Season(match.game, settings.rename)).add(match_id, match)
+    for doubt in settings.doubts(pairings):
+        listener.warn(doubt)
     return dict(season_files(settings.title, list(seasons.values()), audit(evidence)))
 
 

@@ -71,7 +71,7 @@ def sources(files: Iterable[tuple[Path, bool]]) -> Iterator[Source]:
                 members = _bundle(path, stack)
             except ReadError as error:
                 members = [Source(str(path), path.name, partial(_fail, error))]
-            incidental = found and path.name.lower().endswith(_OTHER_DOCUMENTS)
+            incidental = found and _is_document(path.name)
             yield from members or [
                 Source(str(path), path.name, partial(read_file, path), incidental)
             ]
@@ -100,7 +100,7 @@ def _bundle(path: Path, stack: ExitStack) -> list[Source]:
             f"{path}/{member.filename}",
             member.filename.rpartition("/")[2],
             partial(containers.read_member, archive, member),
-            member.filename.lower().endswith(_OTHER_DOCUMENTS),
+            _is_document(member.filename.rpartition("/")[2]),
         )
         for member in members
     ]
@@ -109,6 +109,10 @@ def _bundle(path: Path, stack: ExitStack) -> list[Source]:
 def _wanted(name: str, in_site: bool) -> bool:
     ours = in_site and (name in SITE_ENTRIES or name.startswith(FILE_NAME))
     return not ours and not containers.is_clutter(name) and not name.startswith("~$")
+
+
+def _is_document(name: str) -> bool:
+    return name.lower().endswith(_OTHER_DOCUMENTS) or name.lower().startswith(("readme", "notes"))
 
 
 def _is_match_page(file: Path) -> bool:

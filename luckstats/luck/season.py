@@ -69,7 +69,8 @@ class Season:
         sides = range(len(match.sides))
         own = [[_slim(roll) for roll in match.rolls if roll.side == side] for side in sides]
         leads = tuple(sum(map(surplus, filter(in_verdict, rolls))) for rolls in own)
-        facts = replace(match, rolls=(), players=(), touchdowns=())
+        named = tuple(replace(side, coach=self._rename(side.coach)) for side in match.sides)
+        facts = replace(match, sides=named, rolls=(), players=(), touchdowns=())
         fixture = Fixture(match_id, facts, verdict(*own) if len(own) == 2 else None, leads)
         self.fixtures.append(fixture)
         for index, side in enumerate(() if match.test_game else match.sides):

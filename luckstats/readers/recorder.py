@@ -216,6 +216,9 @@ class Recorder:
         if count:
             self._not_counted[clean_name(what)] += count
 
+    def left_out(self) -> tuple[NotCounted, ...]:
+        return tuple(NotCounted(*item) for item in self._not_counted.items())
+
     def no_target(self, kind: str) -> None:
         self.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
 
@@ -258,7 +261,7 @@ class Recorder:
             rolls=tuple(self.rolls),
             players=tuple(self.players.values()),
             touchdowns=tuple(self._touchdowns),
-            not_counted=tuple(NotCounted(*item) for item in self._not_counted.items()),
+            not_counted=self.left_out(),
             competition=clean_name(competition),
             date=date and date.replace(tzinfo=None, microsecond=0),
             test_game=test_game,

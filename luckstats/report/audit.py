@@ -135,6 +135,18 @@ def findings(audit: Audit) -> list[str]:
     return [*opening, _anytime(audit), *left_out * bool(audit.test_games)]
 
 
+def standing_finding(audit: Audit) -> str:
+    """One line for a site that is rebuilt every round, where a single look would cry wolf."""
+    if audit.anytime_flagged:
+        return "The running test of this league's dice has raised its alarm."
+    if audit.suspicious:
+        return (
+            "The running test of this league's dice has raised no alarm. A one-off test is "
+            "flagged, which repeated looks at fair dice can also bring about."
+        )
+    return findings(audit)[0]
+
+
 def _anytime(audit: Audit) -> str:
     now = f"{10**audit.log10_e:.2g}" if audit.log10_e < 1 else one_in_text(-audit.log10_e)
     state = "has raised its alarm" if audit.anytime_flagged else "has never raised its alarm"

@@ -66,9 +66,10 @@ class _Canvas:
             va="center",
             **how,
         )
-        excess = text.get_window_extent().width / width
-        if excess > 1:
-            text.set_fontsize(max(int(size / excess), size * 2 // 3))
+        for smaller in range(size - 1, size * 2 // 3 - 1, -1):
+            if text.get_window_extent().width <= width:
+                break
+            text.set_fontsize(smaller)
         while (excess := text.get_window_extent().width / width) > 1 and words:
             words = words[: min(int(len(words) / excess), len(words) - 1)]
             text.set_text(words.rstrip() + "\u2026")

@@ -10,6 +10,7 @@ FAIR_MATCHES_WITH_A_1_IN_20 = 38
 
 TEST_GAME = "This is a test game: its dice could be set by hand."
 
+_NEARLY_OVER = 15  # a full match can end with a turn or two without dice
 _FORMATS = {
     "bb3": "Blood Bowl 3",
     "bb2": "Blood Bowl 2",
@@ -43,11 +44,14 @@ def title(match: Match) -> str:
 
 
 def context(match: Match) -> list[str]:
-    """The game, the competition and the date."""
+    """The game, the competition, the date, and whether a replay stops early."""
     source = _FORMATS.get(match.format, match.format)
     game = source if match.game == BLOOD_BOWL else f"{match.game}, {source.lower()}"
     date = match.date and f"{match.date.day} {match.date:%B} {match.date.year}"
-    return [part for part in (game, match.competition, date) if part]
+    last_turn = max((roll.turn for roll in match.rolls), default=0)
+    early = not match.format.endswith("-log") and 0 < last_turn < _NEARLY_OVER
+    ending = f"last roll on turn {last_turn}" * early
+    return [part for part in (game, match.competition, date, ending) if part]
 
 
 def verdict_lead(analysis: Analysis, names: tuple[str, ...] = ()) -> str:

@@ -15,7 +15,7 @@ from luckstats.luck.season import Entrant, Fixture, Season, extremes, in_a_leagu
 from luckstats.model import BLOOD_BOWL, SIDE_NAMES
 from luckstats.report import html, panels, plots, probes, sentences
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.audit import audit_json, audit_page, findings
+from luckstats.report.audit import audit_json, audit_page, standing_finding
 from luckstats.report.data import SCHEMA, figure_json, side_json
 from luckstats.wording import to_cell
 
@@ -44,7 +44,11 @@ def season_files(
     yield from _tables(seasons)
     sections = [_section(season) for season in seasons]
     index = html.render(
-        "league.html", title=title, site_root=None, sections=sections, finding=findings(audit)[0]
+        "league.html",
+        title=title,
+        site_root=None,
+        sections=sections,
+        finding=standing_finding(audit),
     )
     yield "index.html", index.encode()
 

@@ -16,12 +16,14 @@ from luckstats.readers.roll_log.chart_rows import ChartRows
 from luckstats.readers.roll_log.facts import read_facts
 from luckstats.readers.roll_log.people import People
 from luckstats.readers.roll_log.sheets import NumberedRow, Sheet
-from luckstats.rules.kinds import CHECKS
+from luckstats.rules import packs
+from luckstats.rules.kinds import ALL, CHECKS
 from luckstats.rules.packs import Game
 from luckstats.wording import key, plural, printable
 
 _MOST_PROBLEMS = 1000
 _D6 = frozenset("123456")
+_ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
 
 
 def read(sheet: Sheet, game: Game | None) -> Match:
@@ -33,6 +35,8 @@ def read(sheet: Sheet, game: Game | None) -> Match:
         facts = read_facts(sheet.titles, Row(sheet.columns, first[1]), game)
     except CellError as error:
         raise ReadError(_problem(first[0], error)) from None
+    if not facts.pack:
+        _refuse_skill_columns(sheet)
 
     blood_bowl, charts = Recorder(facts.edition), ChartRecorder()
     people = People(blood_bowl.players)
@@ -42,10 +46,12 @@ def read(sheet: Sheet, game: Game | None) -> Match:
     )
     touchdowns: list[Touchdown] = []
     problems: list[str] = []
+    kinds_seen = set()
     for count, (number, cells) in enumerate(chain([first], rows), -2):  # two may only name a side
         limits.enforce(count + 1, limits.ROLLS, "rolls in a match")
         try:
             row = Row(sheet.columns, _fitted(cells, sheet))
+            kinds_seen.add(key(row["kind"]))
             side = people.side_of(row)
             if not row["kind"]:
                 raise CellError("kind", "no kind of roll is given")
@@ -57,11 +63,8 @@ def read(sheet: Sheet, game: Game | None) -> Match:
             if len(problems) == _MOST_PROBLEMS:
                 problems.append("(the rows after these were not checked)")
                 break
-    if len(problems) > 1:
-        heading = f"{plural(min(len(problems), _MOST_PROBLEMS), 'row')} cannot be read:"
-        raise ReadError("\n  ".join([heading, *problems]))
     if problems:
-        raise ReadError(problems[0])
+        raise _refusal(problems, "" if facts.pack else _likely_game(kinds_seen))
     return Match(
         format="roll-log",
         game=facts.pack.name if facts.pack else BLOOD_BOWL,
@@ -70,7 +73,7 @@ def read(sheet: Sheet, game: Game | None) -> Match:
         rolls=tuple(rolls),
         players=tuple(people.players.values()),
         touchdowns=tuple(t for t in touchdowns if t.side < len(people.sides)),
-        not_counted=facts.not_counted,
+        not_counted=facts.not_counted + blood_bowl.left_out(),
         competition=facts.competition,
         date=facts.date,
         test_game=facts.test_game,
@@ -83,6 +86,17 @@ def _refuse_rolls_above(sheet: Sheet) -> None:
         die = re.split(r"[ +,]", row["dice"])[0]
         if key(row["kind"]) in spec.KINDS and (die in _D6 or spec.is_face(die)):
             raise ReadError(printable(f'a "{row["kind"]}" roll is above the header; move it below'))
+
+
+def _refuse_skill_columns(sheet: Sheet) -> None:
+    """Other extra columns are notes, but passing over one of these would give wrong odds."""
+    used = set(map(sheet.columns.get, spec.COLUMNS))
+    for index, heading in enumerate(sheet.header):
+        if index not in used and _ABOUT_SKILLS.search(key(heading[:100])):
+            raise ReadError(
+                f'the column "{printable(heading[:40])}" would be passed over; put what it holds '
+                "under skills, opponent_skills or modifier, or else head it notes"
+            )
 
 
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
@@ -127,6 +141,23 @@ def _scorers(row: Row) -> list[int]:
     if len(words) > 20 or not all(word in spec.SIDES for word in words):
         raise row.error("touchdown_after", "is neither home nor away")
     return [spec.SIDES[word] for word in words]
+
+
+def _likely_game(kinds_seen: set[str]) -> str:
+    """The bundled pack that a log which names no game may be for."""
+    if kinds_seen <= set(map(key, ALL)):
+        return ""
+    found = (packs.find(name) for name in packs.bundled_names())
+    return next((pack.name for pack in found if pack and kinds_seen <= pack.by_key.keys()), "")
+
+
+def _refusal(problems: list[str], likely_game: str) -> ReadError:
+    hint = f' (if the game is {likely_game}, put "game: {likely_game}" above the header)'
+    hint *= bool(likely_game)
+    if len(problems) == 1:
+        return ReadError(problems[0] + hint)
+    heading = f"{plural(min(len(problems), _MOST_PROBLEMS), 'row')} cannot be read{hint}:"
+    return ReadError("\n  ".join([heading, *problems]))
 
 
 def _problem(number: int, error: CellError) -> str:

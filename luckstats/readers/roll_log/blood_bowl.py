@@ -8,6 +8,9 @@ from luckstats.readers.roll_log.people import People
 from luckstats.rules import blocks, damage, kinds
 from luckstats.wording import key, label, suggestion
 
+_USUAL_KINDS = ", such as dodge, block, armour, injury or other"
+_REROLL_REACH = 4  # Loner and Pro dice can come between a roll and its reroll
+
 
 class BloodBowlRows:
     def __init__(self, recorder: Recorder, people: People) -> None:
@@ -19,7 +22,7 @@ class BloodBowlRows:
         recorder = self._recorder
         kind = spec.KINDS.get(key(row["kind"]))
         if kind is None:
-            hint = suggestion(row["kind"], spec.KINDS.values()) or "; for a chart game, use --game"
+            hint = suggestion(row["kind"], spec.KINDS.values(), cutoff=0.7) or _USUAL_KINDS
             raise row.error("kind", f"is not a kind of roll{hint}")
         recorder.half = row.number("half", 0, 99) or 0
         recorder.turn = row.number("turn", 0, 9999) or 0
@@ -33,8 +36,8 @@ class BloodBowlRows:
             if len(recorder.rolls) == before:
                 raise row.error("game_result", "cannot come up with this target or modifier")
         else:
-            row.refuse("target", f"is given, but a {kind.replace('_', ' ')} roll has no target")
-            row.refuse("modifier", f"is given, but a {kind.replace('_', ' ')} roll takes none")
+            row.refuse("target", f"is given, but this {kind.replace('_', ' ')} roll has no target")
+            row.refuse("modifier", f"is given, but this {kind.replace('_', ' ')} roll takes none")
             if kind in ("block", spec.BLOCK_DIE):
                 self._block(row, kind, side, player, opponent)
             elif len(dice := row.dice()) > MOST_D6:
@@ -47,6 +50,11 @@ class BloodBowlRows:
 
     def _check(self, row: Row, kind: str, side: int, player: str | None) -> None:
         result = row.choice("game_result", ("passed", "failed"))
+        # A log written from a replay has its own list of what was not counted.
+        if row.flag("reroll") and not row.has("not_counted"):
+            recent = self._recorder.rolls[-_REROLL_REACH:]
+            if not any(roll.kind == kind and roll.side == side for roll in recent):
+                self._recorder.not_counted("A rerolled die that has no row above its reroll", 1)
         hurts = kind in kinds.HURTS_ITS_SUBJECT and player is not None
         self._recorder.check(
             kind,
@@ -124,6 +132,8 @@ class BloodBowlRows:
             recorder.block_result(self._stated_result)
 
     def _defender_chooses(self, row: Row, side: int) -> bool:
+        if any(map(row.flag, spec.UPHILL_COLUMNS)):
+            return True
         word, chooser = key(row["chooser"]), self._people.side_named(row.name("chooser"))
         if chooser is not None and word not in ("", "attacker", "defender"):  # a coach called Red
             return chooser != side
@@ -135,7 +145,7 @@ class BloodBowlRows:
 def _victims_skills(row: Row) -> frozenset[str]:
     """A log with one column for skills may have put the victim's there."""
     listed = row.skills("skills")
-    if row.has("opponent_skills") or row.has(key("attacker skills")):
+    if row.has("opponent_skills") or row.has("attackerskills") or row.has("attskills"):
         return row.skills("opponent_skills")
     if listed & damage.INJURY_SKILLS and listed - damage.INJURY_SKILLS - BONUS_SKILLS:
         raise row.error("skills", "could be either player's; give the victim's as opponent_skills")
@@ -145,5 +155,5 @@ def _victims_skills(row: Row) -> frozenset[str]:
 def _target(row: Row, kind: str, highest: int) -> int:
     target = row.number("target", 1, highest)
     if target is None:
-        raise CellError("target", f"a {kind.replace('_', ' ')} roll needs a target, such as 3+")
+        raise CellError("target", f"this {kind.replace('_', ' ')} roll needs a target, such as 4+")
     return target - (row.number("modifier", -20, 20) or 0)

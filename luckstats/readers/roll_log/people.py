@@ -67,4 +67,7 @@ class People:
             return min({0, 1} - self._sides.keys())
         names = [known.coach for known in self.sides]
         both = f'"{names[0]}" and "{names[1]}"'
-        raise row.error("coach", f"is a third coach, after {both}{suggestion(coach, names)}")
+        hint = suggestion(coach, names)
+        if not hint and suggestion(names[1], names[:1], cutoff=0.75):
+            hint = "; is one of those two a slip for the other?"
+        raise row.error("coach", f"is a third coach, after {both}{hint}")

@@ -21,8 +21,14 @@ COLUMNS = {
     "opponent": ("defender", "victim"),
     "reroll": ("rerolled", "rerolls", "rr"),
     "modifier": ("mod", "mods", "modifiers"),
-    "skills": ("skill", "attacker skills", "player skills"),
-    "opponent_skills": ("opponent skill", "defender skills", "victim skills"),
+    "skills": ("skill", "attacker skills", "att skills", "player skills"),
+    "opponent_skills": (
+        "opponent skill",
+        "opp skills",
+        "defender skills",
+        "def skills",
+        "victim skills",
+    ),
     "chooser": ("picks", "who picks", "picker", "chooses", "choice"),
     "parameters": (),
     # The rest carry what a replay knows. Their names are unlikely for a column of the user's own.
@@ -44,6 +50,9 @@ COLUMNS = {
 }
 """Each with the other headings that it may have."""
 
+UPHILL_COLUMNS = ("uphill", "reddice", "defenderpicks", "defenderchooses")
+"""Yes-or-no columns that can stand for `chooser`."""
+
 TITLE_SETTINGS = {
     "game": "game_system",
     "pack": "game_system",
@@ -54,13 +63,13 @@ TITLE_SETTINGS = {
 
 _KIND_WORDS = {
     "rush": "gfi, go for it, going for it, rushing",
-    "armour": "armor, av, armour roll, armor roll",
+    "armour": "armor, av, armour roll, armor roll, armour break, armor break",
     "injury": "inj, injury roll",
     "pickup": "picking up",
     "pass": "passing, throw, hail mary",
     "catch": "catching, hand off, hand over",
     "dodge": "dodging",
-    "block": "blocking, blitz, block dice",
+    "block": "blocking, blitz, block dice, 1d block, 2d block, 3d block",
     "ko_recovery": "ko, wake up, recovery, ko roll, knockout recovery",
     "interception": "intercept, interference",
     "leap": "jump",
@@ -72,7 +81,7 @@ _KIND_WORDS = {
     "lightning": "thunderbolt",
     "kickoff": "kickoff table",
     "casualty": "cas, lasting injury",
-    "other": "d6",
+    "other": "d6, weather",
     BLOCK_DIE: "brawler",
 }
 KINDS = {key(kind): kind for kind in (*sorted(kinds.ALL), BLOCK_DIE)} | {
@@ -89,7 +98,7 @@ _FACE_WORDS = {
 FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
 _FACE_KEYS = frozenset(map(key, FACES))
 
-YES = frozenset({"yes", "y", "true", "1", "x", "rr", "reroll", "team", "skill", *"✓✔✅☑+*"})
+YES = frozenset({"yes", "y", "true", "1", "x", "rr", "trr", "reroll", "team", "skill", *"✓✔✅☑+*"})
 NO = frozenset({"", "no", "n", "false", "0", *"✗✘❌☐"})
 DEFENDER_PICKS = frozenset({"defender", "d", "def", "opponent", "uphill", "against", "red"})
 ATTACKER_PICKS = frozenset({"", "attacker", "a", "att", "me"})

@@ -51,4 +51,5 @@ if __name__ == "__main__":
         )
         (wheel,) = Path(scratch).glob("*.whl")
         try_out(f"{wheel}[web]", Path(scratch, "from-wheel"))
-        try_out(f"luckstats[web] @ git+{ROOT.as_uri()}", Path(scratch, "from-git"))
+        url = ROOT.as_uri().replace("file://", "file://localhost")  # older pips insist on a host
+        try_out(f"luckstats[web] @ git+{url}", Path(scratch, "from-git"))

@@ -99,7 +99,8 @@ def _tilt_for_mean(singles: list[tuple[_Chances, int]], mean: int) -> float:
         total = 0.0
         for one, count in singles:
             weighted = _weighted(one, tilt)
-            total += count * (one.lowest + weighted @ np.arange(len(weighted)) / weighted.sum())
+            above_lowest = float(weighted @ np.arange(len(weighted)) / weighted.sum())
+            total += count * (one.lowest + above_lowest)
         low, high = (tilt, high) if total < mean else (low, tilt)
     return high
 

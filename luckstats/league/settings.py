@@ -33,9 +33,9 @@ class Settings:
             if name not in played and name != name_key(coach):
                 yield f'league settings: no match has a coach called "{name}"'
         for pairing in sorted(pairings):
-            if len(set(map(name_key, pairing))) > len(
-                set(map(name_key, map(self.rename, pairing)))
-            ):
+            written = {name_key(coach) for coach in pairing}
+            merged = {name_key(self.rename(coach)) for coach in pairing}
+            if len(merged) < len(written):
                 yield f'league settings: "{pairing[0]}" and "{pairing[1]}" are merged, but have met'
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
-from luckstats.luck.evidence import Evidence, Judged
-from luckstats.luck.figure import Rarity, scores_of, yes_or_no
+from luckstats.luck.evidence import Evidence
+from luckstats.luck.figure import Judged, Rarity, events_and_total, yes_or_no
 from luckstats.luck.overall import BLOCK_DIE, D6
 from luckstats.model import BLOOD_BOWL
 from luckstats.rules.targets import TWO_DICE_WAYS
@@ -189,13 +189,11 @@ def _rate(name: str, group: str, hits: int, tries: int, ways: int, throws: int) 
 
 
 def _score(name: str, group: str, judged: Judged) -> Test | None:
-    events: Counter[exact.Distribution] = Counter()
-    total = span = 0
-    for (odds, outcome, sign), count in judged.items():
-        events[scores_of(odds, sign)] += count
-        total += sign * count * odds[outcome].score
-        span += count * (odds.outcomes[-1].score - odds.outcomes[0].score)
-    return _exact(name, group, events, total, span)
+    span = sum(
+        count * (odds.outcomes[-1].score - odds.outcomes[0].score)
+        for (odds, _, _), count in judged.items()
+    )
+    return _exact(name, group, *events_and_total(judged), span)
 
 
 def _exact(name: str, group: str, events: exact.Events, total: int, span: int) -> Test | None:

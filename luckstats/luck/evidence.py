@@ -4,16 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from luckstats.luck.figure import scores_of
+from luckstats.luck.analysis import in_verdict
+from luckstats.luck.figure import Judged, scores_of
 from luckstats.luck.overall import BLOCK_DIE, D6, face_counts
 from luckstats.luck.runs import rerolls
 from luckstats.luck.season import Rename
-from luckstats.model import BLOOD_BOWL, HOME, Match, Odds, Roll
+from luckstats.model import BLOOD_BOWL, HOME, Match, Roll
 from luckstats.stats import anytime
 from luckstats.wording import name_key
-
-Judged = Counter[tuple[Odds, str, int]]
-"""Rolls by odds, outcome and sign; the sign is -1 for those counted against."""
 
 
 class Evidence:
@@ -76,7 +74,7 @@ class Evidence:
             counts = Counter(
                 (roll.side, roll.kind, roll.odds, roll.outcome)
                 for roll in rolls
-                if roll.odds and not (roll.faces and roll.reroll)
+                if roll.odds and in_verdict(roll)
             )
             for (side, kind, odds, outcome), count in counts.items():
                 self.by_kind[match.game, kind][odds, outcome, 1] += count

@@ -13,6 +13,8 @@ from luckstats.model import Odds, Roll
 from luckstats.stats import chi_square, exact
 
 Direction = Literal["lucky", "unlucky", "even"]
+Judged = Counter[tuple[Odds, str, int]]
+"""Rolls by odds, outcome and sign; the sign is -1 for those counted against."""
 
 _FEW_ROLLS = 3
 _WORDS = {"lucky": "very lucky", "unlucky": "very unlucky", "even": "average"}
@@ -67,14 +69,23 @@ class Unevenness(Rarity):
 
 def luck(rolls: Iterable[Roll], against: Iterable[Roll] = ()) -> Figure | None:
     """The luck of these rolls, each judged at its own odds, less that of any `against`."""
+    judged = Counter(
+        (roll.odds, roll.outcome, sign)
+        for sign, selection in ((1, rolls), (-1, against))
+        for roll in selection
+        if roll.odds is not None
+    )
+    return figure(*events_and_total(judged))
+
+
+def events_and_total(judged: Judged) -> tuple[exact.Events, int]:
+    """What these rolls could have scored, and what they did."""
     events: Counter[exact.Distribution] = Counter()
     total = 0
-    for sign, selection in ((1, rolls), (-1, against)):
-        for (odds, outcome), count in Counter((r.odds, r.outcome) for r in selection).items():
-            if odds is not None:
-                events[scores_of(odds, sign)] += count
-                total += sign * count * odds[outcome].score
-    return figure(events, total)
+    for (odds, outcome, sign), count in judged.items():
+        events[scores_of(odds, sign)] += count
+        total += sign * count * odds[outcome].score
+    return events, total
 
 
 def frequency(rolls: Iterable[Roll], outcome: str, *, good: bool) -> Figure | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from luckstats.luck.actions import success, surplus
 from luckstats.luck.figure import Figure, figure, yes_or_no
 from luckstats.model import Roll
+from luckstats.rules.kinds import REROLL_REACH
 
-_REACH = 4  # Loner and Pro dice can come between a roll and its reroll
 _WORTH_TELLING = 1 / 6 + 1e-9
 _MOMENTS_EACH_WAY = 3
 
@@ -49,7 +49,7 @@ def rerolls(rolls: Sequence[Roll]) -> Iterator[tuple[Roll | None, Roll]]:
     """Each judged reroll, after the throw that it replaced if that is on record."""
     for index, roll in enumerate(rolls):
         if roll.reroll and roll.odds:
-            earlier = reversed(rolls[max(index - _REACH, 0) : index])
+            earlier = reversed(rolls[max(index - REROLL_REACH, 0) : index])
             yield next((first for first in earlier if _replaces(roll, first)), None), roll
 
 
@@ -70,7 +70,7 @@ def _runs(rolls: Sequence[Roll]) -> list[list[Roll]]:
     runs: list[list[Roll]] = []
     for roll in rolls:
         if roll.odds:
-            recent = reversed(runs[-_REACH:])
+            recent = reversed(runs[-REROLL_REACH:])
             run = next((run for run in recent if _continues(roll, run[-1])), None)
             if run is None:
                 runs.append([roll])

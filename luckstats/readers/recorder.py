@@ -299,6 +299,13 @@ def clean_name(name: str) -> str:
     return name.encode("utf-8", "replace").decode("utf-8").replace("\0", "").strip()
 
 
+def iso_date(written: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(written)
+    except ValueError:
+        return None
+
+
 def _d6(dice: Iterable[int], exactly: int | None = None) -> tuple[int, ...]:
     thrown = tuple(dice)
     if any(type(die) is not int or not 1 <= die <= 6 for die in thrown):

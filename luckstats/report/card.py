@@ -11,6 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from luckstats.luck.analysis import Analysis
+from luckstats.luck.figure import one_in_text
 from luckstats.report import probes, sentences
 
 WIDTH, HEIGHT = 1200, 630
@@ -116,7 +117,7 @@ def _verdict(canvas: _Canvas, analysis: Analysis) -> None:
         canvas.text(
             WIDTH / 2,
             338,
-            str(verdict).split(", in")[0],
+            f"1 in {one_in_text(verdict.log10_p)}",
             56,
             span,
             colour,

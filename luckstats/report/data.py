@@ -1,4 +1,4 @@
-"""An analysis as the JSON that league sites script against. docs/json.md lists the fields."""
+"""An analysis as the JSON that league sites script against. docs/api.md lists the fields."""
 
 from dataclasses import asdict
 from typing import Any

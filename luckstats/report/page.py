@@ -2,7 +2,6 @@
 
 import math
 
-from luckstats.luck import overall
 from luckstats.luck.actions import is_action
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import one_in_text
@@ -112,9 +111,6 @@ def player_name(player: Player | None) -> str:
 def _side(analysis: Analysis, side: int, narrator: _Narrator) -> View:
     match, luck = analysis.match, analysis.sides[side]
     rolls = [roll for roll in match.rolls if roll.side == side]
-    pools = [panels.pool_panel("Six-sided dice", overall.D6, luck.overall.d6)]
-    if luck.overall.block:
-        pools.append(panels.pool_panel("Block dice", overall.BLOCK_DIE, luck.overall.block))
     flow = panels.flow_panel(match, side, luck)
     names = [node["name"] for node in flow["nodes"]]
     return {
@@ -123,7 +119,7 @@ def _side(analysis: Analysis, side: int, narrator: _Narrator) -> View:
         "team": sentences.team_name(match, side),
         "race": match.sides[side].race,
         "luck": luck,
-        "pools": pools,
+        "pools": panels.pool_panels(luck.overall),
         "actions": panels.actions_panel(rolls, luck),
         "flow": flow,
         "sankey": plots.sankey(flow["flow"], names, side) if flow["flow"].links else None,

@@ -26,7 +26,14 @@ _ARMOUR_NAMES = {
 _BLOCK_STAGES = {"block": "first roll", "armour": "armour roll", "injury": "injury roll"}
 
 
-def pool_panel(title: str, die: overall.Die, pool: overall.Pool) -> View:
+def pool_panels(pools: overall.Overall) -> list[View]:
+    panels = [_pool_panel("Six-sided dice", overall.D6, pools.d6)]
+    if pools.block:
+        panels.append(_pool_panel("Block dice", overall.BLOCK_DIE, pools.block))
+    return panels
+
+
+def _pool_panel(title: str, die: overall.Die, pool: overall.Pool) -> View:
     return {
         "probe": probes.of_score(title, pool.luck, "die", "dice"),
         "odds": pool.odds,

@@ -54,8 +54,8 @@ def context(match: Match) -> list[str]:
     return [part for part in (game, match.competition, date, ending) if part]
 
 
-def verdict_lead(analysis: Analysis, names: tuple[str, ...] = ()) -> str:
-    """The verdict's first half. `names` replaces the coaches' own."""
+def verdict_lead(analysis: Analysis) -> str:
+    """The verdict's first half."""
     verdict, match = analysis.verdict, analysis.match
     if len(match.sides) == 1:
         return "A solo game has no verdict"
@@ -63,7 +63,7 @@ def verdict_lead(analysis: Analysis, names: tuple[str, ...] = ()) -> str:
         return "Too few dice were thrown for a verdict"
     if verdict.favoured is None:
         return "The dice favoured neither side"
-    name = names[verdict.favoured] if names else coach_name(match, verdict.favoured)
+    name = coach_name(match, verdict.favoured)
     if verdict.p > _ORDINARY:
         return f"Ordinary dice, leaning towards {name}"
     return f"The dice {'leaned towards' if verdict.p > _UNUSUAL else 'favoured'} {name}"

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from luckstats.luck import overall
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit import Audit
 from luckstats.luck.figure import Figure, one_in_text
@@ -105,9 +104,6 @@ def _coach_page(coach: Entrant, league_size: int) -> bytes:
     running = [0.0, *accumulate(row["surplus"] for row in played)]
     texts = ["The start", *(f"{row['title']}: {row['surplus']:+.1f}" for row in played)]
     line = plots.line(coach.coach, range(len(running)), [round(y, 3) for y in running], texts, 0)
-    pools = [panels.pool_panel("Six-sided dice", overall.D6, coach.luck.overall.d6)]
-    if coach.luck.overall.block:
-        pools.append(panels.pool_panel("Block dice", overall.BLOCK_DIE, coach.luck.overall.block))
     layout = plots.axes("Matches played", "Successes less expected")
     layout["xaxis"]["dtick"] = len(played) // 12 + 1
     return html.render(
@@ -125,7 +121,7 @@ def _coach_page(coach: Entrant, league_size: int) -> bytes:
             )
             for column, figure in coach.figures.items()
         ],
-        pools=pools,
+        pools=panels.pool_panels(coach.luck.overall),
         played=played,
         running={"data": [line], "layout": layout},
     ).encode()

@@ -26,5 +26,8 @@ POOLED = frozenset(
 
 ALL = CHECKS | POOLED | {"armour", "injury", "block"}
 
+REROLL_REACH = 4
+"""How far back a reroll's first throw can be: Loner and Pro dice come between."""
+
 ENDS_THE_TURN = frozenset({"dodge", "rush", "pickup", "leap", "pass", "catch", "landing", "block"})
 """Kinds whose failure can be a turnover."""

@@ -19,7 +19,6 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 import luckstats
-from luckstats.model import BLOOD_BOWL
 from luckstats.report import html
 from luckstats.rules import packs
 from luckstats.server import tasks
@@ -29,7 +28,7 @@ from luckstats.wording import printable
 
 SAMPLE = Path(__file__).with_name("simulated-sample.bbr")
 
-_GAMES = (BLOOD_BOWL, *packs.bundled_names())
+_GAMES = packs.game_names()
 
 Upload = Annotated[UploadFile, File(description="A replay, a roll log or a drive log.")]
 Game = Annotated[

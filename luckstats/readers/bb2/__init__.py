@@ -1,7 +1,6 @@
 """Blood Bowl 2 replays, from clients 2.x and 3.x."""
 
 from dataclasses import replace
-from datetime import datetime
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
@@ -10,7 +9,7 @@ from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.play import Play
 from luckstats.readers.bb2.steps import Steps, plain_name
-from luckstats.readers.recorder import Recorder
+from luckstats.readers.recorder import Recorder, iso_date
 from luckstats.readers.xml import number
 from luckstats.rules.editions import EDITIONS
 
@@ -36,7 +35,8 @@ def read(data: bytes) -> Match:
         recorder.add_player(player)
     Play(recorder, steps.records).read()
     names = (plain_name(infos, f"{row_name}/Name") for row_name in ("RowLeague", "RowCompetition"))
-    return recorder.match("bb2", sides, competition=", ".join(filter(None, names)), date=_date(row))
+    date = None if row is None else iso_date(row.findtext("Finished", "").strip())
+    return recorder.match("bb2", sides, competition=", ".join(filter(None, names)), date=date)
 
 
 def _side(team: Element, coach: Element | None) -> Side:
@@ -49,10 +49,3 @@ def _side(team: Element, coach: Element | None) -> Side:
         score=number(team, "Touchdown"),
         computer=login == "AI",
     )
-
-
-def _date(row: Element | None) -> datetime | None:
-    try:
-        return None if row is None else datetime.fromisoformat(row.findtext("Finished", "").strip())
-    except ValueError:
-        return None

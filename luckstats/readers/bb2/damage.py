@@ -4,19 +4,13 @@ from dataclasses import dataclass
 
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import Record
+from luckstats.readers.hindsight import Hit
 from luckstats.readers.recorder import Recorder
 from luckstats.rules.damage import armour_target
 
 
 @dataclass
-class _Hit:
-    """What is being done to one victim, from the armour roll to the injury roll."""
-
-    victim: str | None = None
-    cause: str = ""
-    hitter: str | None = None
-    bonus: int = 0
-    claws: bool = False
+class _Hit(Hit):
     bonus_spent: bool = False
 
 

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from luckstats import limits
 from luckstats.model import Player
 from luckstats.readers.bb2 import specification as spec
+from luckstats.readers.hindsight import split_modifiers
 from luckstats.readers.xml import number
 
 _EVENTS = ("RulesEventKickOffTable", "RulesEventEndTurn")
@@ -48,14 +49,8 @@ class Record:
         return self.pieces[player].player.skills if player in self.pieces else frozenset()
 
     def modifiers(self) -> tuple[int, set[int]]:
-        """The sum of those settled before the throw, and the skills written in afterwards."""
-        settled, afterwards = 0, set()
-        for modifier in self.element.iterfind("ListModifiers/DiceModifier"):
-            if (skill := number(modifier, "Skill")) in spec.WRITTEN_AFTERWARDS:
-                afterwards.add(skill)
-            else:
-                settled += number(modifier, "Value")
-        return settled, afterwards
+        listed = self.element.iterfind("ListModifiers/DiceModifier")
+        return split_modifiers(listed, spec.WRITTEN_AFTERWARDS)
 
 
 class Steps:

@@ -1,11 +1,11 @@
 """The odds of a new roll as they stood before the throw, rebuilt from the players' skills."""
 
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import Step, dice, player_id
 from luckstats.readers.bb3.players import Players
+from luckstats.readers.hindsight import Hit, split_modifiers
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 from luckstats.rules.damage import armour_target
@@ -13,24 +13,12 @@ from luckstats.rules.damage import armour_target
 _NO_STEP = Step(None)
 
 
-@dataclass
-class _Hit:
-    """What is being done to one victim, from the armour roll to the injury roll."""
-
-    victim: str | None = None
-    cause: str = ""
-    hitter: str | None = None
-    bonus: int = 0
-    """From Mighty Blow or Dirty Player, until a roll spends it."""
-    claws: bool = False
-
-
 class Rolls:
     def __init__(self, recorder: Recorder, players: Players) -> None:
         self._recorder, self._players = recorder, players
         self._last_block: tuple[str | None, str | None, str | None] = (None, None, None)
         """Its attacker, defender and result."""
-        self._awaiting_injury = _Hit()
+        self._awaiting_injury = Hit()
         self._broke_tackle: tuple[str | None, int, int] | None = None
 
     def block_outcome(self, message: Element) -> None:
@@ -53,7 +41,7 @@ class Rolls:
         elif roll_type == spec.ARMOUR and len(thrown) == 2:
             self._armour(roll, thrown, self._hit(step, previous))
         elif roll_type == spec.INJURY and len(thrown) == 2:
-            hit, self._awaiting_injury = self._awaiting_injury, _Hit()
+            hit, self._awaiting_injury = self._awaiting_injury, Hit()
             self._injury(roll, thrown, hit if hit.victim == player else self._hit(step, previous))
         elif roll_type == spec.CASUALTY:
             recorder.casualty(player, thrown)
@@ -90,21 +78,21 @@ class Rolls:
             passed=number(roll, "Outcome") == spec.PASSED,
         )
 
-    def _hit(self, step: Step, previous: Step) -> _Hit:
+    def _hit(self, step: Step, previous: Step) -> Hit:
         victim, skills_of = step.player, self._recorder.skills_of
         cause = spec.DAMAGE_SOURCES.get(number(step.fields, "Source"), "")
         attacker, defender, result = self._last_block
         if cause == "foul":
             fouler = previous.player
-            return _Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
+            return Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
         if not cause or victim != defender:
-            return _Hit(victim)
+            return Hit(victim)
         if cause == "crowd" or result != "knockdown":
-            return _Hit(victim, cause, attacker)
+            return Hit(victim, cause, attacker)
         bonus = self._players.bonus(attacker, spec.MIGHTY_BLOW)
-        return _Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))
+        return Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))
 
-    def _armour(self, roll: Element, thrown: list[int], hit: _Hit) -> None:
+    def _armour(self, roll: Element, thrown: list[int], hit: Hit) -> None:
         settled, afterwards = _modifiers(roll)
         requirement = number(roll, "Requirement")
         if hit.claws:  # they may have rewritten the requirement
@@ -123,10 +111,10 @@ class Rolls:
             reroll=number(roll, "Status") == spec.SECOND_TRY,
         )
         if afterwards & {*spec.MIGHTY_BLOW, *spec.DIRTY_PLAYER}:
-            hit.bonus = 0
-        self._awaiting_injury = hit if broken else _Hit()
+            hit.bonus = 0  # spent
+        self._awaiting_injury = hit if broken else Hit()
 
-    def _injury(self, roll: Element, thrown: list[int], hit: _Hit) -> None:
+    def _injury(self, roll: Element, thrown: list[int], hit: Hit) -> None:
         settled, afterwards = _modifiers(roll)
         result = spec.INJURY_OUTCOMES.get(number(roll, "Outcome"), "")
         self._recorder.injury(
@@ -141,17 +129,9 @@ class Rolls:
 
 
 def _modifiers(roll: Element) -> tuple[int, set[int]]:
-    """The sum of those settled before the throw, and the skills written in afterwards."""
-    settled, afterwards = 0, set()
-    for modifiers in roll.findall("Modifiers"):
-        for modifier in modifiers:
-            if (skill := number(modifier, "Skill")) in spec.WRITTEN_AFTERWARDS:
-                afterwards.add(skill)
-            else:
-                settled += number(modifier, "Value")
-    return settled, afterwards
+    return split_modifiers(roll.iterfind("Modifiers/*"), spec.WRITTEN_AFTERWARDS)
 
 
-def _judged_bare(afterwards: set[int], hit: _Hit) -> bool:
+def _judged_bare(afterwards: set[int], hit: Hit) -> bool:
     """Whether the game's result rests on a bonus that the odds leave out, such as Arm Bar's."""
     return spec.ARM_BAR in afterwards or (bool(afterwards) and not hit.bonus and not hit.claws)

@@ -1,7 +1,6 @@
 """FUMBBL replays, under the 2016, 2020 and 2025 rules."""
 
 import json
-from datetime import datetime
 from typing import Any
 
 from luckstats import limits
@@ -10,7 +9,7 @@ from luckstats.model import Match, Side
 from luckstats.readers.fumbbl.play import Play
 from luckstats.readers.fumbbl.roster import Roster
 from luckstats.readers.fumbbl.stream import Json, reports_of
-from luckstats.readers.recorder import Recorder
+from luckstats.readers.recorder import Recorder, iso_date
 from luckstats.rules.editions import EDITIONS
 
 
@@ -32,7 +31,7 @@ def read(data: bytes) -> Match:
     return recorder.match(
         "fumbbl",
         (_side(game, "Home"), _side(game, "Away")),
-        date=_date(game.get("started")),
+        date=iso_date(str(game.get("started"))),
         test_game=bool(game.get("testing")),
     )
 
@@ -58,10 +57,3 @@ def _side(game: Json, which: str) -> Side:
         race=team.get("race") or "",
         score=score if type(score) is int and 0 <= score < 1000 else None,
     )
-
-
-def _date(written: object) -> datetime | None:
-    try:
-        return datetime.fromisoformat(str(written))
-    except ValueError:
-        return None

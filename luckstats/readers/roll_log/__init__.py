@@ -15,7 +15,7 @@ from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.readers.roll_log.chart_rows import ChartRows
 from luckstats.readers.roll_log.facts import read_facts
 from luckstats.readers.roll_log.people import People
-from luckstats.readers.roll_log.sheets import NumberedRow, Sheet
+from luckstats.readers.roll_log.sheets import NumberedRow, Sheet, extra_headings
 from luckstats.rules import packs
 from luckstats.rules.kinds import ALL, CHECKS
 from luckstats.rules.packs import Game
@@ -90,9 +90,8 @@ def _refuse_rolls_above(sheet: Sheet) -> None:
 
 def _refuse_skill_columns(sheet: Sheet) -> None:
     """Other extra columns are notes, but passing over one of these would give wrong odds."""
-    used = set(map(sheet.columns.get, spec.COLUMNS))
-    for index, heading in enumerate(sheet.header):
-        if index not in used and _ABOUT_SKILLS.search(key(heading[:100])):
+    for heading in extra_headings(sheet.header, sheet.columns):
+        if _ABOUT_SKILLS.search(key(heading[:100])):
             raise ReadError(
                 f'the column "{printable(heading[:40])}" would be passed over; put what it holds '
                 "under skills, opponent_skills or modifier, or else head it notes"

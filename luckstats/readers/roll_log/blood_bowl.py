@@ -9,7 +9,6 @@ from luckstats.rules import blocks, damage, kinds
 from luckstats.wording import key, label, suggestion
 
 _USUAL_KINDS = ", such as dodge, block, armour, injury or other"
-_REROLL_REACH = 4  # Loner and Pro dice can come between a roll and its reroll
 
 
 class BloodBowlRows:
@@ -52,7 +51,7 @@ class BloodBowlRows:
         result = row.choice("game_result", ("passed", "failed"))
         # A log written from a replay has its own list of what was not counted.
         if row.flag("reroll") and not row.has("not_counted"):
-            recent = self._recorder.rolls[-_REROLL_REACH:]
+            recent = self._recorder.rolls[-kinds.REROLL_REACH :]
             if not any(roll.kind == kind and roll.side == side for roll in recent):
                 self._recorder.not_counted("A rerolled die that has no row above its reroll", 1)
         hurts = kind in kinds.HURTS_ITS_SUBJECT and player is not None

@@ -17,7 +17,6 @@ _FACE_NAMES = "|".join(word.replace(" ", r"[\s_-]*") for word in sorted(spec.FAC
 _FACE = re.compile(
     rf"(?:(double|triple|both(?= (?:skulls|pushes|pows))|[23] ?x?) ?)?({_FACE_NAMES})\b!?"
 )
-_FACE_KEYS = {key(word): face for word, face in spec.FACES.items()}
 _PLURALS = ("skulls", "pushes", "pows")
 _SKILLS = ("block", "dodge", "tackle", "wrestle", "stunty", "thick_skull", "ball_and_chain")
 BONUS_SKILLS = frozenset({"mighty_blow", "dirty_player", "claws"})
@@ -138,7 +137,7 @@ def _faces(cell: str) -> tuple[str, ...]:
             raise CellError(
                 "dice", f'"{word}" does not say how many; write each die, as in "skull skull"'
             )
-        faces += [_FACE_KEYS[key(word)]] * {"": 1, "d": 2, "2": 2, "b": 2}.get(times[:1], 3)
+        faces += [spec.FACE_KEYS[key(word)]] * {"": 1, "d": 2, "2": 2, "b": 2}.get(times[:1], 3)
     for word in re.findall(r"\w+", _FACE.sub(" ", text)):
         if word != "and":
             known = ("skull", "both down", "push", "stumble", "pow")

@@ -9,7 +9,7 @@ from itertools import product
 
 from luckstats.errors import ReadError
 from luckstats.model import BLOOD_BOWL, NotCounted
-from luckstats.readers.recorder import clean_name
+from luckstats.readers.recorder import clean_name, iso_date
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.rules import packs
@@ -60,15 +60,11 @@ def _title_settings(titles: list[list[str]]) -> dict[str, str]:
         if found and (column := spec.TITLE_SETTINGS.get(found[1].lower())):
             # "Game: the final" and "Game: 3" are titles.
             is_name = re.fullmatch(r"[a-z][a-z0-9_.-]*", found[2]) or suggestion(
-                found[2], _games(), 0.8
+                found[2], packs.game_names(), 0.8
             )
             if column != "game_system" or is_name:
                 settings[column] = found[2]
     return settings
-
-
-def _games() -> tuple[str, ...]:
-    return BLOOD_BOWL, *packs.bundled_names()
 
 
 def _pack(named: str | None, chosen: Game | None) -> packs.Pack | None:
@@ -80,8 +76,8 @@ def _pack(named: str | None, chosen: Game | None) -> packs.Pack | None:
     if named is None:
         return None
     # Only bundled packs: a log must never make us open a file.
-    if key(named) not in map(key, _games()):
-        hint = suggestion(named, _games()) or "; give its pack with --game FILE.toml"
+    if key(named) not in map(key, packs.game_names()):
+        hint = suggestion(named, packs.game_names()) or "; give its pack with --game FILE.toml"
         raise ReadError(f'the log names the game "{named[:60]}", which is not bundled{hint}')
     return packs.find(named)
 
@@ -89,8 +85,8 @@ def _pack(named: str | None, chosen: Game | None) -> packs.Pack | None:
 def _date(row: Row) -> datetime | None:
     if not (cell := row["match_date"].lstrip("'")):
         return None
-    with suppress(ValueError):
-        return datetime.fromisoformat(cell).replace(tzinfo=None, microsecond=0)
+    if date := iso_date(cell):
+        return date.replace(tzinfo=None, microsecond=0)
     readings = set()
     for day, time in product(_DAYS, ("", " %H:%M", " %H:%M:%S")):
         with suppress(ValueError):

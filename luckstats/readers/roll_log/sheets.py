@@ -57,6 +57,12 @@ def from_workbook(data: bytes) -> Sheet:
     return sheets[0]
 
 
+def extra_headings(header: list[str], columns: dict[str, int]) -> list[str]:
+    """Those of no standard column."""
+    standard = set(map(columns.get, spec.COLUMNS))
+    return [heading for index, heading in enumerate(header) if index not in standard]
+
+
 class _NotCsvError(ReadError):
     """The text does not split into rows."""
 
@@ -164,9 +170,9 @@ def _columns(number: int, cells: list[str]) -> dict[str, int] | None:
     if not {"kind", "dice"} <= columns.keys() or not {"coach", "side"} & columns.keys():
         return None
     missing = [name for name in _SHAPE_THE_ODDS if name not in columns]
-    for index in set(range(len(cells))) - {columns.get(name) for name in spec.COLUMNS}:
-        if hint := suggestion(cells[index], missing, cutoff=0.83):
-            unknown = f'the heading "{printable(cells[index][:40])}" is unknown'
+    for extra in extra_headings(cells, columns):
+        if hint := suggestion(extra, missing, cutoff=0.83):
+            unknown = f'the heading "{printable(extra[:40])}" is unknown'
             raise ReadError(f"row {number}: {unknown}{hint} If not, rename it")
     for name in spec.COLUMNS.keys() & columns.keys():
         if keys.count(keys[columns[name]]) > 1:

@@ -96,7 +96,7 @@ _FACE_WORDS = {
     "pow": "pow, pows, defender down, dd",
 }
 FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
-_FACE_KEYS = frozenset(map(key, FACES))
+FACE_KEYS = {key(word): face for word, face in FACES.items()}
 
 YES = frozenset({"yes", "y", "true", "1", "x", "rr", "trr", "reroll", "team", "skill", *"✓✔✅☑+*"})
 NO = frozenset({"", "no", "n", "false", "0", *"✗✘❌☐"})
@@ -106,4 +106,4 @@ SIDES = {"home": 0, "h": 0, "away": 1, "a": 1}
 
 
 def is_face(word: str) -> bool:
-    return key(word) in _FACE_KEYS
+    return key(word) in FACE_KEYS

@@ -57,6 +57,10 @@ def bundled_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
+def game_names() -> tuple[str, ...]:
+    return BLOOD_BOWL, *bundled_names()
+
+
 def find(game: Game) -> Pack | None:
     """A bundled pack by name or a user's by path. None stands for Blood Bowl."""
     if isinstance(game, Pack):
@@ -68,7 +72,7 @@ def find(game: Game) -> Pack | None:
             if key(name) == key(game):
                 return _bundled(name)
         if not game.lower().endswith(".toml") and not Path(game).is_file():
-            known = (BLOOD_BOWL, *bundled_names())
+            known = game_names()
             hint = (
                 suggestion(game, known) or f"; choose from {', '.join(known)}, or give a .toml file"
             )

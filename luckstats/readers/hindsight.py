@@ -1,0 +1,32 @@
+"""What Blood Bowl 2 and 3 share: both write a skill's bonus down only once it has helped."""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from luckstats.readers.xml import number
+
+
+@dataclass
+class Hit:
+    """What is being done to one victim, from the armour roll to the injury roll."""
+
+    victim: str | None = None
+    cause: str = ""
+    hitter: str | None = None
+    bonus: int = 0
+    """From Mighty Blow or Dirty Player."""
+    claws: bool = False
+
+
+def split_modifiers(
+    modifiers: Iterable[Element], written_afterwards: Container[int]
+) -> tuple[int, set[int]]:
+    """The sum of those settled before the throw, and the skills written in afterwards."""
+    settled, afterwards = 0, set()
+    for modifier in modifiers:
+        if (skill := number(modifier, "Skill")) in written_afterwards:
+            afterwards.add(skill)
+        else:
+            settled += number(modifier, "Value")
+    return settled, afterwards

@@ -3,7 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from luckstats.api import read, render_card, render_report, score, to_json, write_card, write_report
+from luckstats.api import (
+    luck_of,
+    read,
+    render_card,
+    render_report,
+    score,
+    to_json,
+    to_records,
+    write_card,
+    write_report,
+)
 from luckstats.errors import LuckstatsError, ReadError, TooLargeError, WriteError
 
 if TYPE_CHECKING:
@@ -24,11 +34,13 @@ __all__ = [
     "TooLargeError",
     "Verdict",
     "WriteError",
+    "luck_of",
     "read",
     "render_card",
     "render_report",
     "score",
     "to_json",
+    "to_records",
     "write_card",
     "write_report",
 ]

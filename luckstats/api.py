@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,8 @@ from luckstats.files import read_file, write_file
 
 if TYPE_CHECKING:
     from luckstats.luck.analysis import Analysis
-    from luckstats.model import Match
+    from luckstats.luck.figure import Figure
+    from luckstats.model import Match, Roll
 
 StrPath = str | os.PathLike[str]
 
@@ -34,10 +36,10 @@ def read(source: StrPath | bytes, *, game: StrPath | None = None) -> Match:
 
 
 def score(match: Match) -> Analysis:
-    """Work out the verdict and each side's Overall, Actions and Blocking."""
-    from luckstats.luck.analysis import analyse
+    """The verdict, the stakes, and each side's Overall, Actions and Blocking."""
+    from luckstats.luck.analysis import Analysis
 
-    return analyse(match)
+    return Analysis(match)
 
 
 def to_json(analysis: Analysis) -> dict[str, Any]:
@@ -45,6 +47,23 @@ def to_json(analysis: Analysis) -> dict[str, Any]:
     from luckstats.report.data import analysis_json
 
     return analysis_json(analysis)
+
+
+def to_records(analysis: Analysis) -> list[dict[str, Any]]:
+    """A flat dictionary for each roll, in order of play, ready for `pandas.DataFrame`."""
+    from luckstats.report.records import roll_records
+
+    return roll_records(analysis)
+
+
+def luck_of(rolls: Iterable[Roll]) -> Figure | None:
+    """The luck of any rolls, from one match or many, for whoever threw them.
+
+    Each is judged at its own odds. None if no roll has any.
+    """
+    from luckstats.luck.figure import luck
+
+    return luck(rolls)
 
 
 def render_report(analysis: Analysis) -> bytes:

@@ -74,7 +74,7 @@ def test_the_leader_the_computer_and_one_coach():
     )
     match = replace(
         match,
-        touchdowns=(Touchdown(1, 2),),
+        events=(Touchdown(side=1, after=2),),
         sides=(replace(match.sides[0], computer=True), match.sides[1]),
     )
     tests = named(audited([match]))

@@ -10,6 +10,7 @@ from luckstats.luck.actions import running_surplus
 from luckstats.luck.figure import bell_position, one_in_text
 from luckstats.luck.flow import Stage, block_flow
 from luckstats.report.sentences import figure_text
+from luckstats.rules.games import BLOCK_DIE, D6
 from tests.helpers import figures, log
 
 FULL = "coach,kind,dice,target,reroll,ended_turn"
@@ -102,7 +103,7 @@ def test_json_holds_no_infinity():
 
 
 def test_a_face_is_tested_exactly_and_in_the_methods_direction():
-    tests = overall.face_tests(overall.BLOCK_DIE, (9, 0, 20, 0, 1))
+    tests = overall.pool_of_counts(BLOCK_DIE, (9, 0, 20, 0, 1)).face_tests
     assert [test.direction for test in tests] == [
         "unlucky",
         "lucky",
@@ -116,7 +117,7 @@ def test_a_face_is_tested_exactly_and_in_the_methods_direction():
 
 
 def test_the_marker_has_the_same_two_sided_p():
-    figure = overall.pool(overall.D6, [1, 1, 2, 1, 3, 1]).luck
+    figure = overall.pool(D6, [1, 1, 2, 1, 3, 1]).luck
     assert bell_position(figure) == pytest.approx(stats.norm.ppf(figure.p / 2))
 
 
@@ -136,7 +137,7 @@ def test_one_in_x(value, text):
 
 
 def test_an_ordinary_figure_is_only_barely_lucky():
-    assert figure_text(overall.pool(overall.D6, [1, 6, 4, 4, 3]).luck) == "1 in 1.1, barely lucky"
+    assert figure_text(overall.pool(D6, [1, 6, 4, 4, 3]).luck) == "1 in 1.1, barely lucky"
 
 
 def test_key_moments():

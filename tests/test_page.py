@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from scipy import stats
 
 import luckstats
+from luckstats.luck.flow import follow_blocks
 from luckstats.report.card import _Canvas
 from luckstats.rules import packs
 from tests.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
@@ -216,7 +217,9 @@ def test_the_sankey_and_its_tests(report):
             f"{down['first_rolls']} of {blocks} first rolls"
         )
     first_faces = sum(
-        len(b.first_roll.faces) for b in luckstats.read(SAMPLE).blocks if b.first_roll.side == 0
+        len(b.first_roll.faces)
+        for b in follow_blocks(luckstats.read(SAMPLE).rolls)
+        if b.first_roll.side == 0
     )
     assert sum(map(int, panel.locator(".bar > b").all_inner_texts())) == first_faces
 

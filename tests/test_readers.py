@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 import luckstats
+from luckstats.luck.flow import follow_blocks
 from luckstats.readers import containers
 from luckstats.readers.bb3.replay import read_replay
 from tests.helpers import REAL, needs_shared, real_names, throws
@@ -67,7 +68,7 @@ def test_a_simulated_match_reads_back_roll_for_roll(format, seed):
         zip(game.coaches, game.teams, game.score, strict=True)
     )
     assert (match.date, match.not_counted) == (game.date, ())
-    assert [b.first_roll.result for b in match.blocks] == [
+    assert [b.first_roll.result for b in follow_blocks(match.rolls)] == [
         e.result for e in game.events if isinstance(e, Block)
     ]
     ends = [event for event in game.events if isinstance(event, TurnEnd)]
@@ -87,7 +88,7 @@ def test_rolls_know_their_player_half_and_turn(format):
             expected.append(
                 (turn.half, turn.number, str(event.attacker.id), str(event.defender.id))
             )
-    first_rolls = [block.first_roll for block in luckstats.read(write(game)).blocks]
+    first_rolls = [block.first_roll for block in follow_blocks(luckstats.read(write(game)).rolls)]
     assert [(r.half, r.turn, r.player, r.opponent) for r in first_rolls] == expected
 
 

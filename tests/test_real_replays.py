@@ -13,6 +13,7 @@ from luckstats.readers.roll_log.writer import write
 from luckstats.report.page import match_page
 from luckstats.rules import damage, targets
 from luckstats.rules.editions import EDITIONS
+from luckstats.rules.games import BLOCK_DIE, D6
 from tests.helpers import REAL, needs_shared, real, real_names
 
 pytestmark = needs_shared
@@ -62,8 +63,8 @@ def test_our_rules_give_the_games_own_result(name):
         if roll.kind == "armour":
             ours = targets.armour_outcome(sum(roll.dice), roll.target)
         elif roll.kind == "injury":
-            total = sum(roll.dice) + roll.modifier
-            ours = damage.injury_outcome(total, roll.opponent_skills, EDITIONS[match.edition])
+            total = sum(roll.dice) + roll.detail.modifier
+            ours = damage.injury_outcome(total, roll.detail.victim_skills, EDITIONS[match.edition])
         elif roll.target:
             ours = targets.check_outcome(roll.dice[0], roll.target)
         else:
@@ -85,12 +86,16 @@ def test_it_gives_a_page_whose_flows_add_up(name):
                 assert leaving == node.count, node
 
 
+ONLY_IN_A_REPLAY = ("format", "stakes", "turns", "players", "disagreements", "notices")
+
+
 @pytest.mark.parametrize("name", EVERY)
 def test_its_roll_log_reads_back_to_the_same_figures(name):
     original = real(name)
     copy = luckstats.read(write(original).encode())
     as_json = [
-        luckstats.to_json(luckstats.score(match)) | {"format": ""} for match in (original, copy)
+        luckstats.to_json(luckstats.score(match)) | dict.fromkeys(ONLY_IN_A_REPLAY)
+        for match in (original, copy)
     ]
     assert as_json[0] == as_json[1]
     assert write(copy) == write(original)
@@ -128,7 +133,7 @@ def test_the_pooled_season_looks_fair_in_every_part():
                     parts[role, skill, roll.kind].append(roll)
     assert all(("by", skill) in parts and ("against", skill) in parts for skill in skills)
     assert {part: luck(rolls).p for part, rolls in parts.items() if luck(rolls).p < 0.001} == {}
-    for die, field in ((overall.D6, "dice"), (overall.BLOCK_DIE, "faces")):
+    for die, field in ((D6, "dice"), (BLOCK_DIE, "faces")):
         pool = overall.pool(
             die, (face for m in matches for r in m.rolls for face in getattr(r, field))
         )

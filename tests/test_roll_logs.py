@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import luckstats
+from luckstats.luck.flow import follow_blocks
 from luckstats.readers.roll_log.writer import write
 from tests.helpers import ROOT, cli, figures, log, throws
 from tests.simulator import bb3
@@ -207,9 +208,11 @@ def test_a_tick_is_a_yes_and_a_coachs_name_beats_a_keyword():
 
 
 def test_damage_below_a_knockdown_joins_its_block():
-    (block,) = luckstats.read(
-        log("A,block,pow,", "A,armour,6 6,9", "A,injury,1 2,", "A,armour,1 1,8").encode()
-    ).blocks
+    (block,) = follow_blocks(
+        luckstats.read(
+            log("A,block,pow,", "A,armour,6 6,9", "A,injury,1 2,", "A,armour,1 1,8").encode()
+        ).rolls
+    )
     assert [roll.kind for roll in block.damage] == ["armour", "injury"]
 
 

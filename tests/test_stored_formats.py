@@ -10,7 +10,7 @@ import pytest
 import luckstats
 from luckstats.league.archive import open_archive
 from luckstats.league.rows import from_rows
-from tests.helpers import cli, figures
+from tests.helpers import cli, figures, throws
 
 VERSION_1 = Path(__file__).parent / "stored" / "version-1"
 
@@ -45,9 +45,9 @@ def test_an_archive_with_its_settings(tmp_path):
     """It was made from the other files of its folder."""
     shutil.copy(VERSION_1 / "luckstats.db", tmp_path)
     with open_archive(tmp_path / "luckstats.db") as archive:
-        assert [from_rows(archive.rows(id)) for id in archive.ids()] == [
-            luckstats.read(VERSION_1 / "rolls.csv"),
-            luckstats.read(VERSION_1 / "pack-rolls.csv", game=VERSION_1 / "pack.toml"),
+        assert [throws(from_rows(archive.rows(id))) for id in archive.ids()] == [
+            throws(luckstats.read(VERSION_1 / "rolls.csv")),
+            throws(luckstats.read(VERSION_1 / "pack-rolls.csv", game=VERSION_1 / "pack.toml")),
         ]
     assert cli("batch", VERSION_1 / "rolls.csv", "-o", tmp_path, "--jobs", 1).stdout.startswith(
         "0 new"

@@ -16,7 +16,7 @@ from luckstats.league.placement import Reader, Status, Upload
 from luckstats.league.rows import Rows, to_rows
 from luckstats.league.sources import Source
 from luckstats.rules import packs
-from luckstats.rules.packs import Game
+from luckstats.rules.packs import GameChoice
 from luckstats.wording import printable
 from luckstats.workers import Workers
 
@@ -60,7 +60,7 @@ def take_in(
                 counts["failed"] += 1
                 listener.warn(f"{source.label}: {outcome}")
 
-        def unread() -> Iterator[tuple[bytes, Game | None]]:
+        def unread() -> Iterator[tuple[bytes, GameChoice | None]]:
             for source in sources.sources(files):
                 try:
                     data = source.load()
@@ -109,7 +109,7 @@ def take_in(
     return counts
 
 
-def _read(task: tuple[bytes, Game | None]) -> tuple[Identity, Rows] | ReadError:
+def _read(task: tuple[bytes, GameChoice | None]) -> tuple[Identity, Rows] | ReadError:
     try:
         match = readers.read_bytes(task[0], game=task[1])
     except ReadError as error:

@@ -158,10 +158,10 @@ def _write_matches(
 
 
 def _match_page(rows: Rows) -> bytes:
-    from luckstats.luck.analysis import analyse
+    from luckstats.luck.analysis import Analysis
     from luckstats.report.page import match_page
 
-    return match_page(analyse(from_rows(rows)), site_root="../")
+    return match_page(Analysis(from_rows(rows)), site_root="../")
 
 
 def _season_files(path: Path, listener: Listener) -> dict[str, bytes]:

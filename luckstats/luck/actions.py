@@ -1,13 +1,14 @@
 """Actions: each roll against its own chance."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
-from luckstats.luck.figure import Figure, luck
-from luckstats.model import Roll
+from luckstats.luck.figure import Figure, events_and_total, figure
+from luckstats.model import Odds, Roll
 
 Key = TypeVar("Key")
 
@@ -19,22 +20,67 @@ class Count:
     """What fair dice would average."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False)
 class Tally:
-    """Some judged rolls, added up. A success runs from 0 to 1, so a KO is a half."""
+    """Some judged rolls, counted by their odds and outcome. Tallies add up, and lose nothing.
 
-    rolls: int
-    successes: float
-    expected: float
-    luck: Figure | None
-    outcomes: Mapping[str, Count]
+    A success runs from 0 for a roll's worst outcome to 1 for its best, so a KO is a half.
+    """
+
+    counts: Counter[tuple[Odds, str]]
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.counts + other.counts)
+
+    def __repr__(self) -> str:
+        return f"<Tally of {self.rolls:,} rolls: {self.luck}>"
+
+    @property
+    def rolls(self) -> int:
+        return self.counts.total()
+
+    @property
+    def successes(self) -> float:
+        return sum((n * odds.success(outcome) for (odds, outcome), n in self.counts.items()), 0.0)
+
+    @property
+    def expected(self) -> float:
+        return sum((n * odds.expected_success for (odds, _), n in self.counts.items()), 0.0)
+
+    @cached_property
+    def luck(self) -> Figure | None:
+        judged = Counter({(odds, outcome, 1): n for (odds, outcome), n in self.counts.items()})
+        return figure(*events_and_total(judged))
+
+    @cached_property
+    def outcomes(self) -> Mapping[str, Count]:
+        seen: Counter[str] = Counter()
+        due: defaultdict[str, float] = defaultdict(float)
+        for (odds, outcome), count in self.counts.items():
+            seen[outcome] += count
+            for possible in odds.outcomes:
+                due[possible.name] += count * possible.ways / odds.throws
+        return {name: Count(count=seen[name], expected=due[name]) for name in due}
+
+    @cached_property
+    def by_odds(self) -> Mapping[Odds, "Tally"]:
+        """The easiest first."""
+        groups: defaultdict[Odds, Counter[tuple[Odds, str]]] = defaultdict(Counter)
+        for (odds, outcome), count in self.counts.items():
+            groups[odds][odds, outcome] = count
+        order = sorted(groups, key=lambda odds: (-odds.expected_success, odds.label))
+        return {odds: Tally(groups[odds]) for odds in order}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Actions:
-    luck: Figure | None
+    total: Tally
     kinds: Mapping[str, Tally]
     """The most frequent first."""
+
+    @property
+    def luck(self) -> Figure | None:
+        return self.total.luck
 
 
 def is_action(roll: Roll) -> bool:
@@ -46,23 +92,11 @@ def actions(rolls: Iterable[Roll]) -> Actions:
     kinds = sorted(
         grouped(judged, lambda roll: roll.kind).items(), key=lambda k: (-len(k[1]), k[0])
     )
-    return Actions(luck=luck(judged), kinds={kind: tally(group) for kind, group in kinds})
+    return Actions(total=tally(judged), kinds={kind: tally(group) for kind, group in kinds})
 
 
-def tally(rolls: Sequence[Roll]) -> Tally:
-    by_odds = Counter(roll.odds for roll in rolls if roll.odds is not None)
-    seen = Counter(roll.outcome for roll in rolls)
-    due: defaultdict[str, float] = defaultdict(float)
-    for odds, count in by_odds.items():
-        for outcome in odds.outcomes:
-            due[outcome.name] += count * odds.chance(outcome.name)
-    return Tally(
-        rolls=by_odds.total(),
-        successes=sum(map(success, rolls)),
-        expected=sum(count * odds.expected_success for odds, count in by_odds.items()),
-        luck=luck(rolls),
-        outcomes={name: Count(count=seen[name], expected=due[name]) for name in due},
-    )
+def tally(rolls: Iterable[Roll]) -> Tally:
+    return Tally(Counter((roll.odds, roll.outcome) for roll in rolls if roll.odds is not None))
 
 
 def success(roll: Roll) -> float:

@@ -1,14 +1,15 @@
-"""A match's headline figures."""
+"""Everything that luckstats has to say about a match."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from itertools import chain
+from functools import cached_property
 
-from luckstats.luck.actions import Actions, actions, is_action
-from luckstats.luck.blocking import Blocking, blocking, is_first_roll
+from luckstats.luck.blocking import in_verdict
+from luckstats.luck.box import TurnEnding, turn_endings
 from luckstats.luck.figure import Figure, luck
-from luckstats.luck.overall import BLOCK_DIE, D6, Overall, pool
-from luckstats.model import AWAY, BLOOD_BOWL, HOME, Match, Roll
+from luckstats.luck.sides import SideLuck, side_luck
+from luckstats.luck.stakes import Stakes, weigh
+from luckstats.model import AWAY, HOME, Match, Roll
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,53 +30,39 @@ class Verdict(Figure):
         return f"{super().__str__()}, in favour of the {side} side"
 
 
-@dataclass(frozen=True, kw_only=True)
-class SideLuck:
-    overall: Overall
-    actions: Actions
-    blocking: Blocking | None
-    """None in a game that has no block dice."""
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False)
 class Analysis:
+    """Every figure of a match. Each is worked out when it is first asked for, and then kept."""
+
     match: Match
-    verdict: Verdict | None
-    """None for a solo game, and when no roll was judged."""
-    sides: tuple[SideLuck, ...]
-    """In the order of `match.sides`."""
 
+    def __repr__(self) -> str:
+        coaches = " v ".join(repr(side.coach) for side in self.match.sides)
+        return f"<Analysis of {coaches}: {self.verdict or 'no verdict'}>"
 
-def analyse(match: Match) -> Analysis:
-    sides = range(len(match.sides))
-    own = [[roll for roll in match.rolls if roll.side == side] for side in sides]
-    return Analysis(
-        match=match,
-        verdict=verdict(*own) if len(own) == 2 else None,
-        sides=tuple(side_luck(own[side], d6_of(match, side), match.game) for side in sides),
-    )
+    @cached_property
+    def sides(self) -> tuple[SideLuck, ...]:
+        """In the order of `match.sides`."""
+        return tuple(side_luck(self.match, side) for side in range(len(self.match.sides)))
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """None for a solo game, and when no roll was judged."""
+        if len(self.sides) != 2:
+            return None
+        return verdict(self.sides[HOME].rolls, self.sides[AWAY].rolls)
+
+    @cached_property
+    def turn_endings(self) -> list[TurnEnding]:
+        """One for each of `match.turns`."""
+        return turn_endings(self.match)
+
+    @cached_property
+    def stakes(self) -> Stakes | None:
+        """What the dice were worth. None for a match without positions."""
+        return weigh(self.match)
 
 
 def verdict(home: Iterable[Roll], away: Iterable[Roll]) -> Verdict | None:
     figure = luck(filter(in_verdict, home), against=filter(in_verdict, away))
     return Verdict(**asdict(figure)) if figure else None
-
-
-def in_verdict(roll: Roll) -> bool:
-    return is_action(roll) or is_first_roll(roll)
-
-
-def d6_of(match: Match, side: int) -> Iterable[int]:
-    return chain.from_iterable(
-        roll.dice if roll.side == side else roll.opposing_dice for roll in match.rolls
-    )
-
-
-def side_luck(rolls: Sequence[Roll], d6: Iterable[int], game: str) -> SideLuck:
-    has_blocks = game == BLOOD_BOWL
-    faces = chain.from_iterable(roll.faces for roll in rolls)
-    return SideLuck(
-        overall=Overall(d6=pool(D6, d6), block=pool(BLOCK_DIE, faces) if has_blocks else None),
-        actions=actions(rolls),
-        blocking=blocking(rolls) if has_blocks else None,
-    )

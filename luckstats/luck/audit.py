@@ -8,8 +8,7 @@ from statistics import NormalDist
 
 from luckstats.luck.evidence import Evidence
 from luckstats.luck.figure import Judged, Rarity, events_and_total, yes_or_no
-from luckstats.luck.overall import BLOCK_DIE, D6
-from luckstats.model import BLOOD_BOWL
+from luckstats.rules.games import BLOCK_DIE, BLOOD_BOWL, D6
 from luckstats.rules.targets import TWO_DICE_WAYS
 from luckstats.stats import anytime, chi_square, exact
 from luckstats.stats.corrections import holm
@@ -122,15 +121,17 @@ def _result_tests(evidence: Evidence) -> Iterator[Test | None]:
     by_target: defaultdict[tuple[str, int], Judged] = defaultdict(Counter)
     kinds = sorted(evidence.by_kind.items(), key=lambda entry: (-entry[1].total(), entry[0]))
     for (game, kind), judged in kinds:
-        if (game, kind) != (BLOOD_BOWL, "block"):
+        if (game, kind) != (BLOOD_BOWL.name, "block"):
             everything += judged
         for roll, count in judged.items():
-            if game == BLOOD_BOWL and kind not in ("block", "injury"):
+            if game == BLOOD_BOWL.name and kind not in ("block", "injury"):
                 dice = "Armour" if kind == "armour" else "One die"
                 by_target[dice, int(roll[0].label.rstrip("+"))][roll] += count
     yield _score("All actions", "kinds", everything)
     for (game, kind), judged in kinds:
-        yield _score(label(kind) + ("" if game == BLOOD_BOWL else f" ({game})"), "kinds", judged)
+        yield _score(
+            label(kind) + ("" if game == BLOOD_BOWL.name else f" ({game})"), "kinds", judged
+        )
     for dice, target in sorted(by_target):
         yield _score(f"{dice} needing {target}+", "targets", by_target[dice, target])
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from luckstats.luck.actions import Count, tally
+from luckstats.luck.actions import Count, Tally, is_action, tally
 from luckstats.luck.figure import Figure
 from luckstats.model import Roll
 from luckstats.rules.blocks import RESULTS
@@ -20,24 +20,36 @@ class BlockResult(Count):
 
 @dataclass(frozen=True, kw_only=True)
 class Blocking:
-    blocks: int
-    luck: Figure | None
+    first_rolls: Tally
     results: Mapping[str, BlockResult]
     """Knockdown, push, both down and turnover."""
+
+    @property
+    def blocks(self) -> int:
+        return self.first_rolls.rolls
+
+    @property
+    def luck(self) -> Figure | None:
+        return self.first_rolls.luck
 
 
 def is_first_roll(roll: Roll) -> bool:
     return bool(roll.faces) and not roll.reroll
 
 
+def in_verdict(roll: Roll) -> bool:
+    """Whether the roll is one of Actions and Blocking, which together make the verdict."""
+    return is_action(roll) or is_first_roll(roll)
+
+
 def blocking(rolls: Iterable[Roll]) -> Blocking:
     first_rolls = [roll for roll in rolls if is_first_roll(roll)]
     judged = tally(first_rolls)
     ended = Counter(roll.result for roll in first_rolls)
-    results = {}
+    results: dict[str, BlockResult] = {}
     for name in reversed(RESULTS):
         first = judged.outcomes.get(name, Count(count=0, expected=0.0))
         results[name] = BlockResult(
             count=ended[name], expected=first.expected, first_rolls=first.count
         )
-    return Blocking(blocks=len(first_rolls), luck=judged.luck, results=results)
+    return Blocking(first_rolls=judged, results=results)

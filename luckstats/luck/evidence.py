@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from luckstats.luck.analysis import in_verdict
+from luckstats.luck.blocking import in_verdict
 from luckstats.luck.figure import Judged, scores_of
-from luckstats.luck.overall import BLOCK_DIE, D6, face_counts
+from luckstats.luck.overall import face_counts
 from luckstats.luck.runs import rerolls
 from luckstats.luck.season import Rename
-from luckstats.model import BLOOD_BOWL, HOME, Match, Roll
+from luckstats.model import HOME, Match, Roll
+from luckstats.rules.games import BLOCK_DIE, BLOOD_BOWL, D6
 from luckstats.stats import anytime
 from luckstats.wording import name_key
 
@@ -86,7 +87,7 @@ class Evidence:
                     self.leader[odds, outcome, 1 if side == leader else -1] += count
                 if sum(computers) == 1:
                     self.computer[odds, outcome, 1 if computers[side] else -1] += count
-                if (match.game, kind) != (BLOOD_BOWL, "block"):
+                if (match.game, kind) != (BLOOD_BOWL.name, "block"):
                     successes += count * anytime.log_ratios(scores_of(odds), odds[outcome].score)
         self.successes_by_match.append(successes)
 

@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from luckstats.luck.actions import grouped
+from luckstats.luck.blocking import is_first_roll
 from luckstats.luck.figure import Figure, frequency
-from luckstats.model import Block, Roll, follow_blocks
+from luckstats.model import Cause, Roll
 
 _GOOD = frozenset({"knockdown", "broken", "ko", "casualty"})
 
@@ -34,6 +35,24 @@ class Node:
 class Flow:
     nodes: list[Node]
     links: Counter[tuple[Stage, Stage]]
+
+
+class Block(NamedTuple):
+    """A block followed to its end."""
+
+    first_roll: Roll
+    damage: list[Roll]
+    """The armour and injury rolls that it led to against its defender."""
+
+
+def follow_blocks(rolls: Iterable[Roll]) -> list[Block]:
+    blocks: dict[int | None, Block] = {}
+    for roll in rolls:
+        if is_first_roll(roll):
+            blocks[roll.index] = Block(roll, [])
+        elif roll.cause in (Cause.BLOCK, Cause.CROWD) and roll.source in blocks:
+            blocks[roll.source].damage.append(roll)
+    return list(blocks.values())
 
 
 def block_flow(rolls: Iterable[Roll]) -> Flow:
@@ -68,7 +87,7 @@ def _block_path(block: Block) -> list[Stage]:
     result = block.first_roll.result
     last = {roll.kind: roll for roll in block.damage}
     path = [Stage(0, "block"), Stage(1, "block", result)]
-    if "injury" in last and last["injury"].cause == "crowd":
+    if "injury" in last and last["injury"].cause == Cause.CROWD:
         path.append(Stage(2, "armour", "crowd"))
     elif "armour" in last:
         path.append(Stage(2, "armour", "broken" if "injury" in last else last["armour"].outcome))
@@ -82,21 +101,17 @@ def _block_path(block: Block) -> list[Stage]:
 def chart_flow(rolls: Sequence[Roll], side: int) -> Flow:
     """Chart, outcome, and the outcome of its follow-up. A longer chain starts again on the left."""
     links: Counter[tuple[Stage, Stage]] = Counter()
-    open_ends: dict[str, Stage] = {}
+    open_ends: dict[int | None, Stage] = {}
     reached: dict[tuple[int, str], list[Roll]] = {}
     for roll in rolls:
-        if roll.odds is None:
+        if roll.odds is None or roll.side != side:
             continue
-        source = open_ends.pop(roll.cause, None) or Stage(0, roll.kind)
-        # Whoever rolled, a follow-up belongs to the latest roll with this outcome.
-        open_ends.pop(f"{roll.kind}:{roll.outcome}", None)
-        if roll.side != side:
-            continue
+        source = open_ends.pop(roll.source, None) or Stage(0, roll.kind)
         stage = Stage(source.column + 1, roll.kind, roll.outcome)
         links[source, stage] += 1
         reached.setdefault((stage.column, roll.kind), []).append(roll)
         if stage.column == 1:
-            open_ends[f"{roll.kind}:{roll.outcome}"] = stage
+            open_ends[roll.index] = stage
 
     nodes = []
     for (column, kind), group in sorted(reached.items(), key=lambda entry: -len(entry[1])):

@@ -1,11 +1,11 @@
 """Each player's share of a side's luck."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from luckstats.luck.actions import Tally, grouped, is_action, tally
-from luckstats.luck.analysis import in_verdict
-from luckstats.luck.blocking import Blocking, blocking
-from luckstats.luck.figure import Figure, luck
+from luckstats.luck.blocking import Blocking, blocking, in_verdict
+from luckstats.luck.figure import Figure
 from luckstats.model import Match, Player
 
 
@@ -15,7 +15,10 @@ class PlayerLuck:
     """None for the dice that no player of the side threw, such as an opponent's fall."""
     actions: Tally
     blocking: Blocking
-    luck: Figure | None
+
+    @cached_property
+    def luck(self) -> Figure | None:
+        return (self.actions + self.blocking.first_rolls).luck
 
 
 def player_luck(match: Match, side: int) -> list[PlayerLuck]:
@@ -23,6 +26,6 @@ def player_luck(match: Match, side: int) -> list[PlayerLuck]:
     judged = (roll for roll in match.rolls if roll.side == side and in_verdict(roll))
     groups = grouped(judged, lambda roll: players.get(roll.player or ""))
     return [
-        PlayerLuck(player, tally(list(filter(is_action, rolls))), blocking(rolls), luck(rolls))
+        PlayerLuck(player, tally(filter(is_action, rolls)), blocking(rolls))
         for player, rolls in sorted(groups.items(), key=lambda g: (g[0] is None, -len(g[1])))
     ]

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from luckstats.luck.actions import success, surplus
 from luckstats.luck.figure import Figure, figure, yes_or_no
-from luckstats.model import Roll
-from luckstats.rules.kinds import REROLL_REACH
+from luckstats.model import Damage, Kind, Roll
 
 _WORTH_TELLING = 1 / 6 + 1e-9
 _MOMENTS_EACH_WAY = 3
@@ -30,7 +29,7 @@ def key_moments(rolls: Sequence[Roll]) -> list[Moment]:
     """One side's least likely runs, the bad ones first."""
     moments = []
     for run in _runs(rolls):
-        if run[-1].kind == "injury" and len(run) > 1 and surplus(run[-1]) < 0:
+        if run[-1].kind == Kind.INJURY and len(run) > 1 and surplus(run[-1]) < 0:
             run.pop()  # the armour broke, and no more came of it
         lucky = surplus(run[0]) > 0
         rescued = not lucky and success(run[-1]) > success(run[0])
@@ -47,49 +46,45 @@ def key_moments(rolls: Sequence[Roll]) -> list[Moment]:
 
 def rerolls(rolls: Sequence[Roll]) -> Iterator[tuple[Roll | None, Roll]]:
     """Each judged reroll, after the throw that it replaced if that is on record."""
-    for index, roll in enumerate(rolls):
+    by_index: dict[int | None, Roll] = {roll.index: roll for roll in rolls}
+    for roll in rolls:
         if roll.reroll and roll.odds:
-            earlier = reversed(rolls[max(index - REROLL_REACH, 0) : index])
-            yield next((first for first in earlier if _replaces(roll, first)), None), roll
+            yield by_index.get(roll.replaces), roll
 
 
 def reroll_luck(pairs: Iterable[tuple[Roll | None, Roll]]) -> Figure | None:
-    """How many rerolls worked, which is to say beat the throw that they replaced."""
+    """How many rerolls worked, which is to say scored more than the throw that they replaced."""
     events: Counter[tuple[tuple[int, int], ...]] = Counter()
     worked = 0
     for first, second in pairs:
         assert second.odds is not None
-        names = [outcome.name for outcome in second.odds.outcomes]
-        better = names[names.index(first.outcome) + 1 if first else 1 :]
-        events[yes_or_no(sum(second.odds[name].ways for name in better), second.odds.throws)] += 1
-        worked += second.outcome in better
+        to_beat = second.odds.outcomes[0].score
+        # Nobody rerolls the best outcome: such a throw was undone, as by Diving Tackle.
+        if first and first.odds and success(first) < 1:
+            to_beat = first.odds[first.outcome].score
+        ways = sum(outcome.ways for outcome in second.odds.outcomes if outcome.score > to_beat)
+        events[yes_or_no(ways, second.odds.throws)] += 1
+        if second.odds[second.outcome].score > to_beat:
+            worked += 1
     return figure(events, worked)
 
 
 def _runs(rolls: Sequence[Roll]) -> list[list[Roll]]:
+    """Each throw with its reroll, and each armour roll with its injury."""
     runs: list[list[Roll]] = []
+    ending_at: dict[int | None, list[Roll]] = {}
     for roll in rolls:
-        if roll.odds:
-            recent = reversed(runs[-REROLL_REACH:])
-            run = next((run for run in recent if _continues(roll, run[-1])), None)
-            if run is None:
-                runs.append([roll])
-            else:
-                run.append(roll)
+        if roll.odds is None:
+            continue
+        earlier = roll.replaces
+        if earlier is None and isinstance(roll.detail, Damage):
+            earlier = roll.detail.armour
+        run = ending_at.pop(earlier, [])
+        if not run:
+            runs.append(run)
+        run.append(roll)
+        ending_at[roll.index] = run
     return runs
-
-
-def _continues(roll: Roll, last: Roll) -> bool:
-    if roll.kind == "injury" and last.kind == "armour":
-        return last.outcome == "broken" and last.opponent == roll.opponent and roll.cause != "crowd"
-    return roll.reroll and _replaces(roll, last)
-
-
-def _replaces(reroll: Roll, first: Roll) -> bool:
-    same_player = first.player == reroll.player or reroll.player is None
-    return (
-        bool(first.odds) and first.kind == reroll.kind and first.side == reroll.side and same_player
-    )
 
 
 def _chance(roll: Roll, lucky: bool) -> float:

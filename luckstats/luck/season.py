@@ -6,9 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from luckstats.luck.actions import surplus
-from luckstats.luck.analysis import SideLuck, Verdict, d6_of, in_verdict, side_luck, verdict
+from luckstats.luck.analysis import Verdict, verdict
+from luckstats.luck.blocking import in_verdict
 from luckstats.luck.figure import Figure, Rarity, luck
-from luckstats.model import Match, Odds, Roll
+from luckstats.luck.sides import Headlines, d6_of, headlines
+from luckstats.model import BlockDice, Face, Match, Odds, Roll
+from luckstats.rules.games import stored_game
 from luckstats.stats.corrections import log10_any_of
 from luckstats.wording import name_key
 
@@ -38,8 +41,8 @@ class Entrant:
     d6: Counter[int] = field(default_factory=Counter)
 
     @cached_property
-    def luck(self) -> SideLuck:
-        return side_luck(self.rolls, self.d6.elements(), self.game)
+    def luck(self) -> Headlines:
+        return headlines(self.rolls, self.d6.elements(), stored_game(self.game, self.game))
 
     @cached_property
     def figures(self) -> dict[str, Figure | None]:
@@ -70,7 +73,7 @@ class Season:
         own = [[_slim(roll) for roll in match.rolls if roll.side == side] for side in sides]
         leads = tuple(sum(map(surplus, filter(in_verdict, rolls))) for rolls in own)
         named = tuple(replace(side, coach=self._rename(side.coach)) for side in match.sides)
-        facts = replace(match, sides=named, rolls=(), players=(), touchdowns=())
+        facts = replace(match, sides=named, rolls=(), players=(), events=())
         fixture = Fixture(match_id, facts, verdict(*own) if len(own) == 2 else None, leads)
         self.fixtures.append(fixture)
         for index, side in enumerate(() if match.test_game else match.sides):
@@ -105,9 +108,16 @@ def _slim(roll: Roll) -> Roll:
 
 @lru_cache(maxsize=65_536)
 def _shared(
-    kind: str, faces: tuple[str, ...], odds: Odds | None, outcome: str, result: str, reroll: bool
+    kind: str, faces: tuple[Face, ...], odds: Odds | None, outcome: str, result: str, reroll: bool
 ) -> Roll:
     """One object for all the rolls that a season's figures can't tell apart."""
     return Roll(
-        side=0, kind=kind, faces=faces, odds=odds, outcome=outcome, result=result, reroll=reroll
+        index=0,
+        side=0,
+        kind=kind,
+        detail=BlockDice(faces=faces),
+        odds=odds,
+        outcome=outcome,
+        result=result,
+        reroll=reroll,
     )

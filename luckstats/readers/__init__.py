@@ -12,7 +12,7 @@ from luckstats.model import Match
 from luckstats.readers import containers, xml
 
 if TYPE_CHECKING:
-    from luckstats.rules.packs import Game
+    from luckstats.rules.packs import GameChoice
 
 VERSION = 1
 """Raise this when any file would read differently, so that archives read their files again."""
@@ -22,7 +22,7 @@ VERSION = 1
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
-def read_bytes(data: bytes, *, game: Game | None = None) -> Match:
+def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     """Errors give the cause alone; the caller knows what to call the file."""
     limits.enforce_size(len(data), limits.FILE_BYTES, "a file")
     data = containers.unwrap(data)
@@ -40,7 +40,7 @@ def read_bytes(data: bytes, *, game: Game | None = None) -> Match:
             gc.enable()
 
 
-def _read(data: bytes, game: Game | None) -> Match:
+def _read(data: bytes, game: GameChoice | None) -> Match:
     # Each reader is imported when it is needed, to keep start-up short.
     if root := xml.root_name(data):
         if root != b"Replay":

@@ -1,7 +1,7 @@
 """Turns throws on a pack's charts into rolls, for roll logs and drive logs alike."""
 
 from luckstats import limits
-from luckstats.model import Roll
+from luckstats.model import ChartThrow, Roll
 from luckstats.rules.charts import Chart, Line, Parameters, table
 
 _FOLLOW_UP_REACH = 3
@@ -10,8 +10,8 @@ _FOLLOW_UP_REACH = 3
 class ChartRecorder:
     def __init__(self) -> None:
         self.rolls: list[Roll] = []
-        self._called_for: dict[str, tuple[int, str]] = {}
-        """For each chart: the last roll that led to it, by index and as "chart:outcome"."""
+        self._called_for: dict[str, tuple[int, int | None]] = {}
+        """For each chart: the last roll that called for it, and the scored roll behind that."""
 
     def throw(
         self,
@@ -32,21 +32,28 @@ class ChartRecorder:
         if parameters or not chart.parameters:
             lines, odds = table(chart, modifier, parameters)
             line = lines.get(chart.total(dice))
-        index, cause = self._called_for.pop(chart.name, (0, ""))
+        index = len(self.rolls)
+        called_at, source = self._called_for.pop(chart.name, (0, None))
+        if index - called_at > _FOLLOW_UP_REACH:
+            source = None
         own = chart.dice // 2 if chart.read == "contest" else chart.dice
         self.rolls.append(
             Roll(
+                index=index,
                 side=side,
                 kind=chart.name,
                 dice=dice[:own],
-                opposing_dice=dice[own:],
+                detail=ChartThrow(
+                    opposing_dice=dice[own:],
+                    modifier=modifier,
+                    parameters=parameters,
+                    source=source,
+                ),
                 odds=odds,
                 outcome=line.name if line and odds else "",
                 result=line.name if line else "",
-                cause=cause if len(self.rolls) - index <= _FOLLOW_UP_REACH else "",
-                modifier=modifier,
-                parameters=parameters,
                 reroll=reroll,
+                replaces=self._replaced(chart, side) if reroll else None,
                 half=period,
                 turn=turn,
                 player=player,
@@ -54,6 +61,12 @@ class ChartRecorder:
         )
         if line and line.then:
             # A chart with no score is left out of the flow, so it hands on what led to it.
-            through = f"{chart.name}:{line.name}" if odds else self.rolls[-1].cause
-            self._called_for[line.then] = len(self.rolls) - 1, through
+            self._called_for[line.then] = index, index if odds else source
         return line
+
+    def _replaced(self, chart: Chart, side: int) -> int | None:
+        """A reroll is of the side's throw just before it."""
+        for roll in reversed(self.rolls[-_FOLLOW_UP_REACH:]):
+            if roll.side == side and roll.kind == chart.name:
+                return roll.index
+        return None

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from luckstats.model import Cause
 from luckstats.readers.xml import number
 
 
@@ -12,7 +13,7 @@ class Hit:
     """What is being done to one victim, from the armour roll to the injury roll."""
 
     victim: str | None = None
-    cause: str = ""
+    cause: Cause = Cause.UNKNOWN
     hitter: str | None = None
     bonus: int = 0
     """From Mighty Blow or Dirty Player."""

@@ -8,12 +8,12 @@ from luckstats.files import decode_text
 from luckstats.model import Match
 from luckstats.readers import containers, drive_log, roll_log
 from luckstats.readers.roll_log import sheets
-from luckstats.rules.packs import Game
+from luckstats.rules.packs import GameChoice
 
 _FOREIGN = "it is not a Blood Bowl replay, a roll log or a drive log"
 
 
-def read(data: bytes, game: Game | None) -> Match:
+def read(data: bytes, game: GameChoice | None) -> Match:
     if containers.is_zip(data):
         return roll_log.read(sheets.from_workbook(data), game)
     if data.startswith(b"\xd0\xcf\x11\xe0"):

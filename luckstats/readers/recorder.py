@@ -1,7 +1,7 @@
-"""Turns what a Blood Bowl reader finds into rolls, so that every format gets the same rules.
+"""Turns what a Blood Bowl reader finds into a match, so that every format gets the same rules.
 
-A reader decides which dice are new and what they needed. Whose they are, their odds and how
-they are judged is settled here.
+A reader decides which dice are new and what they needed, and keeps `timeline` up to date. Whose
+the dice are, their odds, how they are judged and what they follow from is settled here.
 """
 
 from collections import Counter
@@ -12,30 +12,64 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.model import Match, NotCounted, Player, Roll, Side, Touchdown
+from luckstats.model import (
+    ArmourOutcome,
+    BlockDice,
+    BlockOutcome,
+    Cause,
+    Check,
+    CheckOutcome,
+    Damage,
+    Departure,
+    Disagreement,
+    Face,
+    IfFailed,
+    InjuryOutcome,
+    Kind,
+    Match,
+    NotCounted,
+    Player,
+    PlayerState,
+    Position,
+    Recovery,
+    Remedy,
+    Roll,
+    Side,
+    Turnover,
+    TurnoverCause,
+)
+from luckstats.readers.action import Action
+from luckstats.readers.fields import checked_d6, clean_name
+from luckstats.readers.timeline import Timeline
 from luckstats.rules import blocks, damage, kinds, targets
 from luckstats.rules.editions import Edition
+from luckstats.rules.games import BLOOD_BOWL
 
-_TURNS = 8
-MOST_D6 = 32
 _LARGEST_MODIFIER = 20
+_REMEDIES: dict[str, Remedy] = {
+    Kind.REGENERATION: Remedy.REGENERATION,
+    Kind.KO_RECOVERY: Remedy.KO_ROLL,
+}
+_DUGOUT_BOXES: dict[str, PlayerState] = {
+    InjuryOutcome.KO: PlayerState.KO,
+    InjuryOutcome.CASUALTY: PlayerState.CASUALTY,
+}
 
 
 class Recorder:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
         self.players: dict[str, Player] = {}
-        self.half = self.turn = self.active = 0
         self.rolls: list[Roll] = []
-        self._touchdowns: list[Touchdown] = []
+        self.timeline = Timeline(self.rolls)
+        self.notices: list[str] = []
+        self._action = Action(self.rolls)
         self._not_counted: Counter[str] = Counter()
-        self._block: int | None = None
-        self._activation = 0
+        self._disagreements: Counter[tuple[str, str]] = Counter()
+        self._skills_spent: set[tuple[str | None, str, int]] = set()
+        """Each use of a once-a-turn reroll, as player, skill and turn."""
 
-    def set_clock(self, half: int, turn: int, active: int) -> None:
-        """`turn` runs through the match. Games let it lag at half time and overrun at the end."""
-        self.half, self.active = min(max(half, 0), 9), active
-        self.turn = min(turn, _TURNS * self.half) if turn > _TURNS * (self.half - 1) else 0
+    # Dice
 
     def check(
         self,
@@ -47,25 +81,50 @@ class Recorder:
         side: int | None = None,
         reroll: bool = False,
         passed: bool | None = None,
+        why: str = "",
     ) -> None:
-        """One d6 against a target, for a player or else for a side."""
+        """One d6 against a target, for a player or else for a side.
+
+        `passed` is the game's own result. Here and below, `why` names anything that we know could
+        make the game's result differ from ours.
+        """
         side = self.side_of(player) if side is None else side
         face = targets.face_needed(target)
         victim = None
         if kind in kinds.HURTS_ITS_SUBJECT and side is not None and player is not None:
             side, player, victim = 1 - side, None, player
-        self._add(
+        dice = checked_d6([die])
+        outcome = targets.check_outcome(die, face)
+        result = "" if passed is None else CheckOutcome.PASSED if passed else CheckOutcome.FAILED
+        roll = self._add(
             side,
-            kind,
-            dice=_d6([die]),
+            Kind(kind),
+            dice=dice,
+            detail=Check(face),
             odds=targets.check_odds(face),
-            outcome=targets.check_outcome(die, face),
-            result="" if passed is None else "passed" if passed else "failed",
-            target=face,
+            outcome=outcome,
+            result=result,
             player=player,
             opponent=victim,
             reroll=reroll,
         )
+        if roll is None:
+            return
+        self._compare(roll, outcome, why)
+        if (result or outcome) == CheckOutcome.PASSED:
+            if kind in _REMEDIES:
+                self.timeline.note(
+                    Recovery, roll.side, player=roll.player, by=_REMEDIES[kind], roll=roll.index
+                )
+            elif kind == Kind.STEADY_FOOTING:
+                self._action.saved(roll.side, roll.player)
+
+    def overturn(self, kind: str, player: str | None) -> None:
+        """The player's last such roll passed, and was then undone, as by Diving Tackle."""
+        side = self.side_of(player)
+        index = None if side is None else self._action.latest(kind, side, player)
+        if index is not None and isinstance(check := self.rolls[index].detail, Check):
+            self.amend(index, detail=replace(check, overturned=True))
 
     def pool(
         self,
@@ -75,11 +134,11 @@ class Recorder:
         player: str | None = None,
         opponent: str | None = None,
     ) -> None:
-        if thrown := _d6(dice):
-            self._add(side, kind, dice=thrown, player=player, opponent=opponent)
+        if thrown := checked_d6(dice):
+            self._add(side, Kind(kind), dice=thrown, player=player, opponent=opponent)
 
     def casualty(self, victim: str | None, dice: Iterable[int]) -> None:
-        self.pool("casualty", dice, self.opposing(victim), opponent=victim)
+        self.pool(Kind.CASUALTY, dice, self.opposing(victim), opponent=victim)
 
     def armour(
         self,
@@ -89,22 +148,31 @@ class Recorder:
         *,
         broken: bool | None = None,
         side: int | None = None,
-        **details: Any,
+        player: str | None = None,
+        cause: Cause = Cause.UNKNOWN,
+        reroll: bool = False,
+        why: str = "",
     ) -> None:
         """The game's result stands. `broken` is None where the bare dice are to be judged."""
-        thrown, target = _d6(dice, exactly=2), targets.total_needed(target)
-        result = "" if broken is None else "broken" if broken else "held"
-        self._add(
-            self.opposing(victim) if side is None else side,
-            "armour",
+        thrown, target = checked_d6(dice, exactly=2), targets.total_needed(target)
+        side = self.opposing(victim) if side is None else side
+        ours = targets.armour_outcome(sum(thrown), target)
+        result = "" if broken is None else ArmourOutcome.BROKEN if broken else ArmourOutcome.HELD
+        origin = self._origin(Kind.ARMOUR, side, victim, cause, reroll)
+        roll = self._add(
+            side,
+            Kind.ARMOUR,
             dice=thrown,
+            detail=Damage(cause=origin.cause, source=origin.source, target=target),
             odds=targets.armour_odds(target),
-            outcome=result or targets.armour_outcome(sum(thrown), target),
+            outcome=result or ours,
             result=result,
-            target=target,
+            player=player,
             opponent=victim,
-            **details,
+            reroll=reroll,
         )
+        if roll:
+            self._compare(roll, ours, why)
 
     def injury(
         self,
@@ -115,26 +183,35 @@ class Recorder:
         result: str = "",
         skills: frozenset[str] | None = None,
         side: int | None = None,
-        **details: Any,
+        player: str | None = None,
+        cause: Cause = Cause.UNKNOWN,
+        reroll: bool = False,
+        why: str = "",
     ) -> None:
         """The game's result stands. `skills` replaces the victim's own."""
-        thrown = _d6(dice, exactly=2)
+        thrown = checked_d6(dice, exactly=2)
+        side = self.opposing(victim) if side is None else side
         modifier = min(max(modifier, -_LARGEST_MODIFIER), _LARGEST_MODIFIER)
         table = (self.skills_of(victim) if skills is None else skills) & damage.INJURY_SKILLS
-        if "ball_and_chain" in table and result == "stunned":
-            result = "ko"
-        self._add(
-            self.opposing(victim) if side is None else side,
-            "injury",
+        if "ball_and_chain" in table and result == InjuryOutcome.STUNNED:
+            result = InjuryOutcome.KO
+        ours = damage.injury_outcome(sum(thrown) + modifier, table, self.edition)
+        origin = self._origin(Kind.INJURY, side, victim, cause, reroll)
+        roll = self._add(
+            side,
+            Kind.INJURY,
             dice=thrown,
+            detail=replace(origin, modifier=modifier, victim_skills=table),
             odds=damage.injury_odds(modifier, table, self.edition),
-            outcome=result or damage.injury_outcome(sum(thrown) + modifier, table, self.edition),
-            result=result,
-            modifier=modifier,
+            outcome=InjuryOutcome(result or ours),
+            result=result and InjuryOutcome(result),
+            player=player,
             opponent=victim,
-            opponent_skills=table,
-            **details,
+            reroll=reroll,
         )
+        if roll:
+            self._compare(roll, ours, why)
+            self._carry_off(roll)
 
     def block(
         self,
@@ -148,79 +225,115 @@ class Recorder:
         side: int | None = None,
     ) -> None:
         """A full throw of block dice. `skills` replaces the two players' own."""
-        thrown = tuple(faces)
+        thrown = tuple(map(Face, faces))
         if not 1 <= len(thrown) <= blocks.MOST_DICE:
             raise ReadError(f"the replay is damaged: a block has {len(thrown)} dice")
         ours, theirs = skills or (self.skills_of(attacker), self.skills_of(defender))
         ours, theirs = ours & blocks.ATTACKER_SKILLS, theirs & blocks.DEFENDER_SKILLS
         uphill = defender_chooses and len(thrown) > 1
         outcome = blocks.chosen_result(thrown, ours, theirs, uphill)
-        index = self._add(
+        roll = self._add(
             self.side_of(attacker) if side is None else side,
-            "block",
-            faces=thrown,
+            Kind.BLOCK,
+            detail=BlockDice(
+                faces=thrown, skills=ours, defender_skills=theirs, defender_chooses=uphill
+            ),
             odds=blocks.block_odds(len(thrown), ours, theirs, uphill),
             outcome=outcome,
+            result="" if reroll else outcome,
             reroll=reroll,
             player=attacker,
             opponent=defender,
-            skills=ours,
-            opponent_skills=theirs,
-            defender_chooses=uphill,
         )
-        if not reroll:
-            self._block = index
+        if roll is None:
+            self._action.block = None
         self.block_result(outcome)  # until the game says otherwise
 
     def reroll_block_dice(self, faces: Iterable[str]) -> None:
         """Some of the last block's dice, thrown again. They go into the pool alone."""
-        if self._block is None:
-            self.not_counted("Block dice rerolled outside a block", len(tuple(faces)))
-        elif thrown := tuple(faces):
-            first = self.rolls[self._block]
-            players = {"player": first.player, "opponent": first.opponent}
-            self._add(first.side, "block", faces=thrown, reroll=True, **players)
+        thrown = tuple(map(Face, faces))
+        if self._action.block is None:
+            self.not_counted("Block dice rerolled outside a block", len(thrown))
+        elif thrown:
+            first = self.rolls[self._action.block]
+            self._add(
+                first.side,
+                Kind.BLOCK,
+                detail=BlockDice(faces=thrown),
+                reroll=True,
+                player=first.player,
+                opponent=first.opponent,
+            )
 
     def block_result(self, result: str) -> None:
-        if self._block is not None and self.rolls[self._block].result != result:
-            self.rolls[self._block] = replace(self.rolls[self._block], result=result)
+        """How the game ended the block that is being settled."""
+        block = self._action.block
+        if block is not None and self.rolls[block].result != result:
+            self.amend(block, result=BlockOutcome(result))
 
-    def activation(self) -> None:
-        """A player starts to act, so no earlier roll can be the one that ends this turn."""
-        self._activation = len(self.rolls)
+    def amend(self, index: int, **changes: Any) -> None:
+        """Add to a roll what became known only after it."""
+        self.rolls[index] = replace(self.rolls[index], **changes)
 
-    def turnover(self) -> None:
-        """Mark the roll that ended the active side's turn, if a roll did."""
-        last = {
-            roll.kind: index
-            for index, roll in enumerate(self.rolls[self._activation :], self._activation)
-            if roll.side == self.active and roll.kind in kinds.ENDS_THE_TURN
-        }
-        if "block" in last:  # a ball knocked loose can be dropped without a turnover
-            last.pop("catch", None)
-        if "catch" in last and not self._failed(last["catch"]):  # a bad pass can still be caught
-            last.pop("pass", None)
-        if failures := [index for index in last.values() if self._failed(index)]:
-            self.ended_turn(min(failures))
+    # What happens between the dice
+
+    def activation(self, player: str | None = None) -> None:
+        """A player starts to act, so nothing from here on follows from an earlier roll."""
+        self._action = Action(self.rolls)
+        self.timeline.acting = player if player in self.players else None
+
+    def turnover(self, *, stated: bool = True) -> None:
+        """The active side's turn has ended in a turnover, or if not `stated` it may have."""
+        side, action = self.timeline.active, self._action
+        if action.sending_off and action.sending_off[0] == side:
+            self.ended_turn(side, TurnoverCause.SENDING_OFF, action.sending_off[1])
+        elif (failure := action.lost_turn(side)) is not None:
+            self.ended_turn(side, TurnoverCause.FAILED_ROLL, failure)
+        elif stated:
+            self.ended_turn(side, TurnoverCause.OTHER)
         self.activation()
 
-    def ended_turn(self, index: int = -1) -> None:
-        self.rolls[index] = replace(self.rolls[index], turnover=True)
+    def ended_turn(self, side: int, cause: TurnoverCause, roll: int | None = None) -> None:
+        if roll is not None:
+            self.amend(roll, turnover=True)
+        self.timeline.note(Turnover, side, cause=cause, roll=roll)
 
-    def touchdown(self, side: int | None) -> None:
+    def touchdown(self, scorer: str | None, side: int | None = None) -> None:
+        side = self.side_of(scorer) if side is None else side
         if side is not None:
-            self._touchdowns.append(Touchdown(side, len(self.rolls)))
-            limits.enforce(len(self._touchdowns), limits.ROLLS, "rolls in a match")
+            self.timeline.touchdown(side, scorer if scorer in self.players else None)
+
+    def sent_off(self, player: str | None) -> None:
+        """Call this once the sending-off stands, after any bribe or argument."""
+        if (side := self.side_of(player)) is not None:
+            double = self._action.double(side)
+            if double is not None:
+                self._action.sending_off = side, double
+            self.left_the_pitch(player, PlayerState.SENT_OFF, double)
+
+    def left_the_pitch(self, player: str | None, to: PlayerState, roll: int | None = None) -> None:
+        """For a departure that no injury roll shows. Those that one does are noted already."""
+        if (side := self.side_of(player)) is not None:
+            self.timeline.note(Departure, side, player=player, to=to, roll=roll)
+
+    def patched_up(self, player: str | None) -> None:
+        """An apothecary has kept the player in the match."""
+        if (side := self.side_of(player)) is not None:
+            self.timeline.note(Recovery, side, player=player, by=Remedy.APOTHECARY)
+
+    # What we could not read
 
     def not_counted(self, what: str, count: int) -> None:
         if count:
             self._not_counted[clean_name(what)] += count
 
-    def left_out(self) -> tuple[NotCounted, ...]:
-        return tuple(NotCounted(*item) for item in self._not_counted.items())
-
     def no_target(self, kind: str) -> None:
         self.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
+
+    def disagree(self, kind: str, why: str = "") -> None:
+        self._disagreements[kind, clean_name(why)] += 1
+
+    # Players
 
     def add_player(self, player: Player) -> None:
         self.players[player.id] = replace(
@@ -248,6 +361,7 @@ class Recorder:
     ) -> Match:
         return Match(
             format=format,
+            system=BLOOD_BOWL,
             edition=self.edition.name,
             sides=tuple(
                 replace(
@@ -259,57 +373,119 @@ class Recorder:
                 for side in sides
             ),
             rolls=tuple(self.rolls),
+            events=tuple(self.timeline.events),
             players=tuple(self.players.values()),
-            touchdowns=tuple(self._touchdowns),
-            not_counted=self.left_out(),
+            not_counted=tuple(NotCounted(*item) for item in self._not_counted.items()),
+            disagreements=tuple(
+                Disagreement(kind, why, count) for (kind, why), count in self._disagreements.items()
+            ),
+            notices=tuple(dict.fromkeys(map(clean_name, self.notices))),
             competition=clean_name(competition),
             date=date and date.replace(tzinfo=None, microsecond=0),
             test_game=test_game,
         )
 
-    def _failed(self, index: int) -> bool:
-        roll = self.rolls[index]
-        if roll.kind == "block":
-            return self._block is not None and self.rolls[self._block].result in (
-                "turnover",
-                "both_down",
-            )
-        return (roll.result or roll.outcome) == "failed"
+    def _compare(self, roll: Roll, ours: str, why: str) -> None:
+        if roll.result not in ("", ours):
+            self.disagree(roll.kind, why)
 
-    def _add(self, side: int | None, kind: str, **fields: Any) -> int | None:
-        if side not in (0, 1):
-            count = len(fields.get("dice") or fields["faces"])
+    def _origin(
+        self, kind: Kind, side: int | None, victim: str | None, cause: Cause, reroll: bool
+    ) -> Damage:
+        """What a damage roll follows from. A reroll and an injury carry on from the roll before."""
+        if side is None:
+            return Damage(cause=cause)
+        action = self._action
+        if reroll and (first := action.latest(kind, side, victim)) is not None:
+            detail = self.rolls[first].detail
+            if isinstance(detail, Damage):
+                return detail
+        in_crowd = cause in (Cause.CROWD, Cause.OFF_THE_PITCH)
+        armour = (
+            action.broken_armour(side, victim) if kind == Kind.INJURY and not in_crowd else None
+        )
+        if armour and armour.cause in (Cause.FALL, Cause.FAILED_BLOCK):
+            cause, source = armour.cause, armour.source
+        else:
+            cause, source = action.origin(side, victim, cause)
+        return Damage(cause=cause, source=source, armour=armour.index if armour else None)
+
+    def _carry_off(self, injury: Roll) -> None:
+        events = self.timeline.events
+        if (
+            events
+            and isinstance(last := events[-1], Departure)
+            and injury.replaces is not None
+            and last.roll == injury.replaces
+        ):
+            events.pop()
+        to = _DUGOUT_BOXES.get(injury.outcome)
+        if to is None and injury.cause in (Cause.CROWD, Cause.OFF_THE_PITCH):
+            to = PlayerState.RESERVES
+        if to:
+            self.timeline.note(
+                Departure, 1 - injury.side, player=injury.opponent, to=to, roll=injury.index
+            )
+
+    def _if_failed(
+        self, kind: Kind, side: int, player: str | None, reroll: bool, position: Position | None
+    ) -> IfFailed:
+        if kind not in kinds.ENDS_THE_TURN:
+            return IfFailed.PLAY_ON
+        if position is None:
+            return IfFailed.TURNOVER
+        harmless = (
+            side != position.active
+            or (kind == Kind.LANDING and player != position.carrier)
+            or (kind == Kind.CATCH and not reroll and self._action.ball_is_bouncing(side))
+        )
+        if harmless:
+            return IfFailed.PLAY_ON
+        skill = kinds.REROLL_SKILLS.get(kind, "")
+        use = player, skill, self.timeline.turn
+        if reroll:
+            if skill in kinds.ONCE_A_TURN:
+                self._skills_spent.add(use)
+            first = self._action.latest(kind, side, player)
+            played_on = first is not None and self.rolls[first].if_failed == IfFailed.PLAY_ON
+            return IfFailed.PLAY_ON if played_on else IfFailed.TURNOVER
+        if skill in self.skills_of(player) and use not in self._skills_spent:
+            return IfFailed.SKILL_REROLL
+        if position.rerolls[side] > 0 and not position.reroll_spent:
+            return IfFailed.TEAM_REROLL
+        return IfFailed.TURNOVER
+
+    def _add(self, side: int | None, kind: Kind, **fields: Any) -> Roll | None:
+        if side is None or side not in (0, 1):
+            count = len(fields.get("dice") or fields["detail"].faces)
             self.not_counted(f"Dice of an unknown player ({kind.replace('_', ' ')})", count)
             return None
-        if (odds := fields.get("odds")) and not odds[fields["outcome"]].ways:
+        odds = fields.get("odds")
+        if odds and not odds[fields["outcome"]].ways:
             # The odds must be wrong, and scoring the roll would give "1 in infinity".
             self.not_counted(f"A result that the odds rule out ({kind})", len(fields["dice"]))
+            self.disagree(kind, "the odds rule the result out")
             return None
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
         for role in ("player", "opponent"):
             if fields.get(role) not in self.players:
                 fields[role] = None
-        self.rolls.append(Roll(side=side, kind=kind, half=self.half, turn=self.turn, **fields))
-        return len(self.rolls) - 1
-
-
-def clean_name(name: str) -> str:
-    """Text that any output can encode: JSON can hold half of a surrogate pair, UTF-8 cannot."""
-    limits.enforce(len(name), limits.NAME_LENGTH, "characters in a name")
-    return name.encode("utf-8", "replace").decode("utf-8").replace("\0", "").strip()
-
-
-def iso_date(written: str) -> datetime | None:
-    try:
-        return datetime.fromisoformat(written)
-    except ValueError:
-        return None
-
-
-def _d6(dice: Iterable[int], exactly: int | None = None) -> tuple[int, ...]:
-    thrown = tuple(dice)
-    if any(type(die) is not int or not 1 <= die <= 6 for die in thrown):
-        raise ReadError("the replay is damaged: a six-sided die shows a face outside 1 to 6")
-    if len(thrown) > MOST_D6 or exactly not in (None, len(thrown)):
-        raise ReadError(f"the replay is damaged: a roll has {len(thrown)} dice")
-    return thrown
+        timeline, reroll = self.timeline, fields.get("reroll", False)
+        position = timeline.position()
+        if reroll:
+            subject = fields["opponent" if kind in kinds.DAMAGE else "player"]
+            fields["replaces"] = self._action.latest(kind, side, subject)
+        if odds:
+            fields["if_failed"] = self._if_failed(kind, side, fields["player"], reroll, position)
+        roll = Roll(
+            index=len(self.rolls),
+            side=side,
+            kind=kind,
+            half=timeline.half,
+            turn=timeline.turn,
+            position=position,
+            **fields,
+        )
+        self.rolls.append(roll)
+        self._action.add(roll)
+        return roll

@@ -5,11 +5,11 @@ from typing import Any
 
 from luckstats.luck.audit import ALARM, Audit, Test
 from luckstats.luck.figure import one_in_text
-from luckstats.luck.overall import BLOCK_DIE, D6
 from luckstats.report import html, plots
 from luckstats.report.data import SCHEMA
 from luckstats.report.page import with_plotly
 from luckstats.report.terminal import table
+from luckstats.rules.games import BLOCK_DIE, D6
 from luckstats.rules.targets import TWO_DICE_WAYS
 from luckstats.wording import label, plural, printable
 

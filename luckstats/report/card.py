@@ -97,9 +97,15 @@ def _header(canvas: _Canvas, analysis: Analysis) -> None:
 def _verdict(canvas: _Canvas, analysis: Analysis) -> None:
     verdict, width = analysis.verdict, WIDTH - 2 * _MARGIN
     canvas.text(
-        WIDTH / 2, 196, sentences.verdict_lead(analysis), 46, width, ha="center", weight="bold"
+        WIDTH / 2,
+        196,
+        sentences.verdict_lead(analysis.match, analysis.verdict),
+        46,
+        width,
+        ha="center",
+        weight="bold",
     )
-    if measure := sentences.verdict_measure(analysis):
+    if measure := sentences.verdict_measure(analysis.verdict):
         canvas.text(WIDTH / 2, 254, f"{measure.capitalize()}.", 30, width, ha="center")
     if verdict is None or verdict.words:
         return

@@ -4,12 +4,19 @@ from dataclasses import asdict
 from typing import Any
 
 from luckstats.luck.actions import Tally
-from luckstats.luck.analysis import Analysis, SideLuck
+from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure, Unevenness
+from luckstats.luck.flow import Flow
 from luckstats.luck.overall import Pool
+from luckstats.luck.players import PlayerLuck
+from luckstats.luck.runs import Moment
+from luckstats.luck.sides import Headlines, SideLuck
+from luckstats.luck.stakes import Stakes
+from luckstats.model import Game, Section, Side
 from luckstats.report.sentences import verdict_sentence
 
 SCHEMA = 1
+_MOST_PLAYS = 10
 
 Json = dict[str, Any]
 
@@ -23,33 +30,41 @@ def analysis_json(analysis: Analysis) -> Json:
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
-        "summary": verdict_sentence(analysis),
+        "summary": verdict_sentence(match, analysis.verdict),
         "verdict": figure_json(analysis.verdict),
         "not_counted": [asdict(entry) for entry in match.not_counted],
+        "disagreements": [
+            {"what": entry.what, "count": entry.count} for entry in match.disagreements
+        ],
+        "notices": list(match.notices),
+        "stakes": analysis.stakes and _stakes(analysis.stakes),
+        "turns": _turns(analysis),
+        "moments": [
+            _moment(luck.side, moment) for luck in analysis.sides for moment in luck.moments
+        ],
+        "players": [_player(luck.side, row) for luck in analysis.sides for row in luck.players],
+        "flows": [_flow(luck.flow) for luck in analysis.sides],
         "sides": [
-            {"coach": side.coach, "team": side.team, "race": side.race, "score": side.score}
-            | side_json(luck)
-            for side, luck in zip(match.sides, analysis.sides, strict=True)
+            _side(side, luck) for side, luck in zip(match.sides, analysis.sides, strict=True)
         ],
     }
 
 
-def side_json(luck: SideLuck) -> Json:
+def headlines_json(luck: Headlines, game: Game) -> Json:
     overall, blocking = luck.overall, luck.blocking
+    kinds = {}
+    for kind, tally in luck.actions.kinds.items():
+        kinds[str(kind)] = _tally(tally)
+        if Section.CHARTS in game.sections:
+            kinds[kind]["outcomes"] = {name: asdict(n) for name, n in tally.outcomes.items()}
     return {
         "overall": {"d6": _pool(overall.d6), "block": overall.block and _pool(overall.block)},
-        "actions": {
-            "luck": figure_json(luck.actions.luck),
-            "kinds": {
-                kind: _kind(tally, charted=blocking is None)
-                for kind, tally in luck.actions.kinds.items()
-            },
-        },
+        "actions": {"luck": figure_json(luck.actions.luck), "kinds": kinds},
         "blocking": blocking
         and {
             "blocks": blocking.blocks,
             "luck": figure_json(blocking.luck),
-            "results": {name: asdict(result) for name, result in blocking.results.items()},
+            "results": {str(name): asdict(result) for name, result in blocking.results.items()},
         },
     }
 
@@ -69,12 +84,95 @@ def _pool(pool: Pool) -> Json:
     }
 
 
-def _kind(tally: Tally, *, charted: bool) -> Json:
-    fields = {
+def _tally(tally: Tally) -> Json:
+    return {
         "rolls": tally.rolls,
         "successes": tally.successes,
         "expected": tally.expected,
         "luck": figure_json(tally.luck),
     }
-    outcomes = {name: asdict(count) for name, count in tally.outcomes.items()}
-    return fields | {"outcomes": outcomes} if charted else fields
+
+
+def _side(side: Side, luck: SideLuck) -> Json:
+    return {
+        "coach": side.coach,
+        "team": side.team,
+        "race": side.race,
+        "score": side.score,
+        **headlines_json(luck, luck.match.system),
+        "box": luck.box and asdict(luck.box),
+        "risk": luck.risk and asdict(luck.risk),
+    }
+
+
+def _moment(side: int, moment: Moment) -> Json:
+    return {
+        "side": side,
+        "rolls": [roll.index for roll in moment.rolls],
+        "lucky": moment.lucky,
+        "chance": moment.chance,
+    }
+
+
+def _player(side: int, row: PlayerLuck) -> Json:
+    return {
+        "side": side,
+        "name": row.player and row.player.name,
+        "number": row.player and row.player.number,
+        "rolls": row.actions.rolls,
+        "blocks": row.blocking.blocks,
+        "luck": figure_json(row.luck),
+    }
+
+
+def _flow(flow: Flow) -> Json:
+    places = {node.stage: place for place, node in enumerate(flow.nodes)}
+    return {
+        "nodes": [
+            {
+                "column": node.stage.column,
+                "kind": str(node.stage.kind),
+                "outcome": str(node.stage.outcome) or None,
+                "count": node.count,
+                "luck": figure_json(node.test),
+            }
+            for node in flow.nodes
+        ],
+        "links": [
+            {"from": places[source], "to": places[target], "count": count}
+            for (source, target), count in flow.links.items()
+        ],
+    }
+
+
+def _stakes(stakes: Stakes) -> Json:
+    return {
+        "start": stakes.start,
+        "swing": stakes.swing,
+        "luck": figure_json(stakes.luck),
+        "moments": [
+            {"rolls": [stake.roll.index for stake in play.stakes], "swing": play.swing}
+            for play in stakes.plays[:_MOST_PLAYS]
+        ],
+    }
+
+
+def _turns(analysis: Analysis) -> list[Json]:
+    if analysis.stakes is None:
+        return []
+    return [
+        {
+            "half": turn.half,
+            "turn": turn.turn,
+            "side": turn.side,
+            "score": list(turn.position.score),
+            "on_pitch": list(turn.position.on_pitch),
+            "ball": turn.position.possession,
+            "win_chance": chance,
+            "turnover": ending.turnover and str(ending.turnover.cause),
+            "players_left": ending.players_left,
+        }
+        for turn, chance, ending in zip(
+            analysis.match.turns, analysis.stakes.turns, analysis.turn_endings, strict=True
+        )
+    ]

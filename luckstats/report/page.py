@@ -5,11 +5,11 @@ import math
 from luckstats.luck.actions import is_action
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import one_in_text
-from luckstats.luck.players import player_luck
-from luckstats.luck.runs import Moment, key_moments
-from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Player, Roll
+from luckstats.luck.runs import Moment
+from luckstats.model import SIDE_NAMES, Match, Player, Roll
 from luckstats.report import html, panels, plots, probes, sentences
 from luckstats.report.panels import View
+from luckstats.rules.games import BLOOD_BOWL
 from luckstats.wording import label
 
 _MOST_LISTED_ROLLS = 5000
@@ -27,14 +27,14 @@ def match_page(analysis: Analysis, *, site_root: str | None = None) -> bytes:
         "match.html",
         match=match,
         site_root=site_root,
-        blood_bowl=match.game == BLOOD_BOWL,
+        blood_bowl=match.game == BLOOD_BOWL.name,
         title=sentences.title(match),
         score=sentences.score_line(match).replace("-", "\u2013"),
         context=sentences.context(match),
         test_game=sentences.TEST_GAME,
-        lead=sentences.verdict_lead(analysis),
-        measure=sentences.verdict_measure(analysis),
-        sentence=sentences.verdict_sentence(analysis),
+        lead=sentences.verdict_lead(match, analysis.verdict),
+        measure=sentences.verdict_measure(analysis.verdict),
+        sentence=sentences.verdict_sentence(match, analysis.verdict),
         caution=sentences.caution(match),
         # Home is on the left of the page, so its luck moves the marker left.
         verdict_at=100 - probes.marker(verdict) if verdict and not verdict.words else None,
@@ -110,8 +110,8 @@ def player_name(player: Player | None) -> str:
 
 def _side(analysis: Analysis, side: int, narrator: _Narrator) -> View:
     match, luck = analysis.match, analysis.sides[side]
-    rolls = [roll for roll in match.rolls if roll.side == side]
-    flow = panels.flow_panel(match, side, luck)
+    rolls = luck.rolls
+    flow = panels.flow_panel(luck)
     names = [node["name"] for node in flow["nodes"]]
     return {
         "role": SIDE_NAMES[side],
@@ -123,8 +123,8 @@ def _side(analysis: Analysis, side: int, narrator: _Narrator) -> View:
         "actions": panels.actions_panel(rolls, luck),
         "flow": flow,
         "sankey": plots.sankey(flow["flow"], names, side) if flow["flow"].links else None,
-        "moments": [narrator.moment(moment) for moment in key_moments(rolls)],
-        "rerolls": panels.rerolls_panel(rolls),
+        "moments": [narrator.moment(moment) for moment in luck.moments],
+        "rerolls": panels.rerolls_panel(luck),
         "partial_rerolls": sum(roll.reroll and roll.odds is None for roll in rolls),
-        "players": [(player_name(row.player), row) for row in player_luck(match, side)],
+        "players": [(player_name(row.player), row) for row in luck.players],
     }

@@ -1,15 +1,13 @@
 """One side's part of each tab, as plain values for the templates."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
-from luckstats.luck import overall, runs
-from luckstats.luck.actions import grouped, is_action, success, tally
-from luckstats.luck.analysis import SideLuck
-from luckstats.luck.blocking import is_first_roll
-from luckstats.luck.flow import Flow, Node, Stage, block_flow, chart_flow
-from luckstats.model import Match, Odds, Roll
+from luckstats.luck import overall
+from luckstats.luck.actions import Tally, grouped, is_action, success
+from luckstats.luck.flow import Node, Stage
+from luckstats.luck.sides import SideLuck
+from luckstats.model import Roll
 from luckstats.report import probes
 from luckstats.report.sentences import amount
 from luckstats.wording import label, plural
@@ -27,17 +25,14 @@ _BLOCK_STAGES = {"block": "first roll", "armour": "armour roll", "injury": "inju
 
 
 def pool_panels(pools: overall.Overall) -> list[View]:
-    panels = [_pool_panel("Six-sided dice", overall.D6, pools.d6)]
-    if pools.block:
-        panels.append(_pool_panel("Block dice", overall.BLOCK_DIE, pools.block))
-    return panels
+    return [_pool_panel(pool) for pool in (pools.d6, pools.block) if pool]
 
 
-def _pool_panel(title: str, die: overall.Die, pool: overall.Pool) -> View:
+def _pool_panel(pool: overall.Pool) -> View:
     return {
-        "probe": probes.of_score(title, pool.luck, "die", "dice"),
+        "probe": probes.of_score(pool.die.title, pool.luck, "die", "dice"),
         "odds": pool.odds,
-        "bars": _bars(die, pool.counts),
+        "bars": _bars(pool),
     }
 
 
@@ -49,19 +44,18 @@ def actions_panel(rolls: Sequence[Roll], luck: SideLuck) -> View:
             "name": kind,
             "tally": total,
             "probe": probes.of_tally(label(kind), total),
-            "rows": _rows(kind, by_kind[kind]),
+            "rows": _rows(kind, total, by_kind[kind]),
         }
         for kind, total in luck.actions.kinds.items()
     ]
     if luck.blocking is None:  # charts weigh differently, so only their scores add up
         return {"probe": probes.of_score("All actions", luck.actions.luck, "roll"), "kinds": kinds}
-    return {"probe": probes.of_tally("All actions", tally(judged)), "kinds": kinds}
+    return {"probe": probes.of_tally("All actions", luck.actions.total), "kinds": kinds}
 
 
-def flow_panel(match: Match, side: int, luck: SideLuck) -> View:
-    rolls = [roll for roll in match.rolls if roll.side == side]
+def flow_panel(luck: SideLuck) -> View:
     blocks = luck.blocking is not None
-    flow: Flow = block_flow(rolls) if blocks else chart_flow(match.rolls, side)
+    flow = luck.flow
     panel: View = {
         "flow": flow,
         "nodes": [_node(node, blocks) for node in flow.nodes],
@@ -69,26 +63,18 @@ def flow_panel(match: Match, side: int, luck: SideLuck) -> View:
     }
     if luck.blocking is None:
         return panel | {"probe": probes.of_score("All charts", luck.actions.luck, "roll")}
-    faces = chain.from_iterable(roll.faces for roll in rolls if is_first_roll(roll))
     return panel | {
         "probe": probes.of_score("Block luck", luck.blocking.luck, "first roll"),
-        "bars": _bars(overall.BLOCK_DIE, overall.face_counts(overall.BLOCK_DIE, faces)),
+        "bars": luck.first_roll_faces and _bars(luck.first_roll_faces),
     }
 
 
-def rerolls_panel(rolls: Sequence[Roll]) -> list[View]:
-    pairs = list(runs.rerolls(rolls))
-    groups = {
-        "Actions": [pair for pair in pairs if not pair[1].faces],
-        "Blocks": [pair for pair in pairs if pair[1].faces],
-    }
-    return [
-        {"name": name, "luck": runs.reroll_luck(group)} for name, group in groups.items() if group
-    ]
+def rerolls_panel(luck: SideLuck) -> list[View]:
+    return [{"name": label(name), "luck": figure} for name, figure in luck.rerolls.items()]
 
 
-def _bars(die: overall.Die, counts: tuple[int, ...]) -> list[View]:
-    tests = overall.face_tests(die, counts)
+def _bars(pool: overall.Pool) -> list[View]:
+    die, counts, tests = pool.die, pool.counts, pool.face_tests
     tallest = max(1, *counts, *(test.expected for test in tests if test))
     bars = []
     for face, count, test in zip(die.faces, counts, tests, strict=True):
@@ -108,14 +94,11 @@ def _bars(die: overall.Die, counts: tuple[int, ...]) -> list[View]:
     return bars
 
 
-def _rows(kind: str, rolls: list[Roll]) -> list[View]:
-    def easiest_first(odds: Odds | None) -> tuple[float, str]:
-        return (-odds.expected_success, odds.label) if odds else (0, "")
-
+def _rows(kind: str, whole: Tally, rolls: list[Roll]) -> list[View]:
     rows = []
     groups = grouped(rolls, lambda roll: roll.odds)
-    for odds in sorted(groups, key=easiest_first):
-        name, total = easiest_first(odds)[1], tally(groups[odds])
+    for odds, total in whole.by_odds.items():
+        name = odds.label
         rows.append(
             {
                 "name": name,

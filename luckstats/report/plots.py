@@ -8,8 +8,9 @@ from typing import Any
 
 from luckstats.luck.actions import is_action, running_surplus
 from luckstats.luck.flow import Flow
-from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Roll
+from luckstats.model import SIDE_NAMES, Match, Roll
 from luckstats.report.sentences import amount, coach_name
+from luckstats.rules.games import BLOOD_BOWL
 
 Plot = dict[str, Any]
 
@@ -42,7 +43,7 @@ def running_line(match: Match, describe: Callable[[Roll], str]) -> Plot:
             )
         )
     ticks = _ticks(match)
-    layout = axes("Turn" if match.game == BLOOD_BOWL else "", "Successes less expected")
+    layout = axes("Turn" if match.game == BLOOD_BOWL.name else "", "Successes less expected")
     layout["xaxis"] |= {"tickvals": list(ticks.values()), "ticktext": list(ticks), "tickangle": 0}
     layout["shapes"], layout["annotations"] = _marks(match)
     return {"data": traces, "layout": layout, "steps": [step[1:] for step in sorted(steps)]}
@@ -218,7 +219,7 @@ def _marks(match: Match) -> tuple[list[Plot], list[Plot]]:
     at = 0
     for half, rolls in groupby(match.rolls, lambda roll: roll.half):
         if at and half > 1:
-            name = {2: "Half", 3: "Overtime"}.get(half) if match.game == BLOOD_BOWL else None
+            name = {2: "Half", 3: "Overtime"}.get(half) if match.game == BLOOD_BOWL.name else None
             marks.append((at, name or f"Period {half}", "var(--muted)", "solid", 1.06))
         at += len(list(rolls))
     for touchdown in match.touchdowns:

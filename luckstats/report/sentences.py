@@ -1,8 +1,9 @@
 """The words for figures, rolls and verdicts, shared by every kind of output."""
 
-from luckstats.luck.analysis import Analysis
+from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import Figure, Unevenness, one_in_text
-from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Roll
+from luckstats.model import SIDE_NAMES, Match, Roll
+from luckstats.rules.games import BLOOD_BOWL
 from luckstats.wording import label, name_key
 
 FAIR_MATCHES_WITH_A_1_IN_20 = 38
@@ -46,7 +47,7 @@ def title(match: Match) -> str:
 def context(match: Match) -> list[str]:
     """The game, the competition, the date, and whether a replay stops early."""
     source = _FORMATS.get(match.format, match.format)
-    game = source if match.game == BLOOD_BOWL else f"{match.game}, {source.lower()}"
+    game = source if match.game == BLOOD_BOWL.name else f"{match.game}, {source.lower()}"
     date = match.date and f"{match.date.day} {match.date:%B} {match.date.year}"
     last_turn = max((roll.turn for roll in match.rolls), default=0)
     early = not match.format.endswith("-log") and 0 < last_turn < _NEARLY_OVER
@@ -54,9 +55,8 @@ def context(match: Match) -> list[str]:
     return [part for part in (game, match.competition, date, ending) if part]
 
 
-def verdict_lead(analysis: Analysis) -> str:
+def verdict_lead(match: Match, verdict: Verdict | None) -> str:
     """The verdict's first half."""
-    verdict, match = analysis.verdict, analysis.match
     if len(match.sides) == 1:
         return "A solo game has no verdict"
     if verdict is None or verdict.words:
@@ -69,9 +69,8 @@ def verdict_lead(analysis: Analysis) -> str:
     return f"The dice {'leaned towards' if verdict.p > _UNUSUAL else 'favoured'} {name}"
 
 
-def verdict_measure(analysis: Analysis) -> str:
+def verdict_measure(verdict: Verdict | None) -> str:
     """The verdict's second half, if it has one."""
-    verdict = analysis.verdict
     if verdict is None or verdict.words or verdict.favoured is None:
         return ""
     return (
@@ -79,12 +78,12 @@ def verdict_measure(analysis: Analysis) -> str:
     )
 
 
-def verdict_sentence(analysis: Analysis) -> str:
-    return ": ".join(filter(None, (verdict_lead(analysis), verdict_measure(analysis)))) + "."
+def verdict_sentence(match: Match, verdict: Verdict | None) -> str:
+    return ": ".join(filter(None, (verdict_lead(match, verdict), verdict_measure(verdict)))) + "."
 
 
 def caution(match: Match) -> str:
-    if match.game == BLOOD_BOWL and len(match.sides) == 2:
+    if match.game == BLOOD_BOWL.name and len(match.sides) == 2:
         return (
             f'The rest is detail: {FAIR_MATCHES_WITH_A_1_IN_20}% of fair matches show a "1 in 20" '
             "somewhere among their Luck and Odds figures."
@@ -112,7 +111,7 @@ def amount(value: float) -> str:
 
 
 def when(roll: Roll, game: str) -> str:
-    if game != BLOOD_BOWL:
+    if game != BLOOD_BOWL.name:
         parts = (roll.half and f"Period {roll.half}", roll.turn and f"Turn {roll.turn}")
         return ", ".join(part for part in parts if part)
     if roll.turn:

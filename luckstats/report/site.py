@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit import Audit
 from luckstats.luck.figure import Figure, one_in_text
 from luckstats.luck.season import Entrant, Fixture, Season, extremes, in_a_league_of
-from luckstats.model import BLOOD_BOWL, SIDE_NAMES
+from luckstats.model import SIDE_NAMES
 from luckstats.report import html, panels, plots, probes, sentences
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.audit import audit_json, audit_page, standing_finding
-from luckstats.report.data import SCHEMA, figure_json, side_json
+from luckstats.report.data import SCHEMA, figure_json, headlines_json
+from luckstats.rules.games import BLOOD_BOWL, stored_game
 from luckstats.wording import to_cell
 
 Row = dict[str, Any]
@@ -56,7 +56,7 @@ def _section(season: Season) -> Row:
     coaches = _ranked(list(season.coaches.values()))
     columns = list(coaches[0].figures) if coaches else []
     return {
-        "game": "Blood Bowl" if season.game == BLOOD_BOWL else season.game,
+        "game": "Blood Bowl" if season.game == BLOOD_BOWL.name else season.game,
         "columns": [_COLUMNS[column] for column in columns],
         "coaches": [(coach, coach_path(coach)) for coach in coaches],
         "teams": [(team, coach_path(team)) for team in _ranked(list(season.teams.values()))],
@@ -80,7 +80,6 @@ def _how_unusual(figure: Figure, league_size: int) -> str:
 
 def _fixture(fixture: Fixture) -> Row:
     match = fixture.match
-    analysis = Analysis(match=match, verdict=fixture.verdict, sides=())
     return {
         "fixture": fixture,
         "path": match_path(fixture.id),
@@ -89,10 +88,10 @@ def _fixture(fixture: Fixture) -> Row:
         "coaches": " v ".join(
             sentences.coach_name(match, side) for side in range(len(match.sides))
         ),
-        "lead": sentences.verdict_lead(analysis),
-        "sentence": sentences.verdict_sentence(analysis),
+        "lead": sentences.verdict_lead(match, fixture.verdict),
+        "sentence": sentences.verdict_sentence(match, fixture.verdict),
         "one_in": one_in_text(fixture.verdict.log10_p)
-        if fixture.verdict and sentences.verdict_measure(analysis)
+        if fixture.verdict and sentences.verdict_measure(fixture.verdict)
         else "",
     }
 
@@ -110,7 +109,7 @@ def _coach_page(coach: Entrant, league_size: int) -> bytes:
         "coach.html",
         title=coach.coach,
         site_root="../",
-        blood_bowl=coach.game == BLOOD_BOWL,
+        blood_bowl=coach.game == BLOOD_BOWL.name,
         coach=coach,
         league_size=league_size,
         figures=[
@@ -143,7 +142,9 @@ def _tables(seasons: Sequence[Season]) -> Iterator[tuple[str, bytes]]:
             _csv([row | _flat(f) for row, f in zip(rows, figures, strict=True)]),
         )
         full = [
-            row | {"actions_and_blocking": f["actions_and_blocking"]} | side_json(entrant.luck)
+            row
+            | {"actions_and_blocking": f["actions_and_blocking"]}
+            | headlines_json(entrant.luck, stored_game(entrant.game, entrant.game))
             for row, f, entrant in zip(rows, figures, entrants, strict=True)
         ]
         yield f"tables/{name}.json", _json({"schema": SCHEMA, name: full})

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from luckstats.luck.analysis import Analysis, SideLuck
+from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
+from luckstats.luck.sides import SideLuck
 from luckstats.model import SIDE_NAMES
 from luckstats.report import sentences
 from luckstats.report.sentences import figure_text
@@ -16,7 +17,7 @@ def summary(analysis: Analysis) -> str:
     match = analysis.match
     lines = [sentences.title(match), ", ".join(sentences.context(match))]
     lines += [sentences.TEST_GAME] * match.test_game
-    lines += ["", sentences.verdict_sentence(analysis), ""]
+    lines += ["", sentences.verdict_sentence(match, analysis.verdict), ""]
     columns = [_cells(luck) for luck in analysis.sides]
     names = [
         f"{SIDE_NAMES[side].title()}: {printable(sentences.coach_name(match, side))}"

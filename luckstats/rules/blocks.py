@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 
-from luckstats.model import Odds, Outcome
+from luckstats.model import BlockOutcome, Face, Odds, Outcome
 
-FACE_WAYS = {"skull": 1, "both_down": 1, "push": 2, "stumble": 1, "pow": 1}
+FACE_WAYS = {Face.SKULL: 1, Face.BOTH_DOWN: 1, Face.PUSH: 2, Face.STUMBLE: 1, Face.POW: 1}
 FACES = tuple(FACE_WAYS)
-RESULT_SCORES = {"turnover": 0, "both_down": 0, "push": 1, "knockdown": 2}
+RESULT_SCORES = {
+    BlockOutcome.TURNOVER: 0,
+    BlockOutcome.BOTH_DOWN: 0,
+    BlockOutcome.PUSH: 1,
+    BlockOutcome.KNOCKDOWN: 2,
+}
 RESULTS = tuple(RESULT_SCORES)
 """From the attacker's worst to best."""
 ATTACKER_SKILLS = frozenset({"block", "tackle", "wrestle"})
@@ -15,21 +20,26 @@ DEFENDER_SKILLS = frozenset({"block", "dodge", "wrestle"})
 MOST_DICE = 3
 
 
-def face_result(face: str, attacker: frozenset[str], defender: frozenset[str]) -> str:
-    if face == "stumble":
-        return "push" if "dodge" in defender and "tackle" not in attacker else "knockdown"
-    if face != "both_down":
-        return {"skull": "turnover", "push": "push", "pow": "knockdown"}[face]
+def face_result(face: str, attacker: frozenset[str], defender: frozenset[str]) -> BlockOutcome:
+    if face == Face.SKULL:
+        return BlockOutcome.TURNOVER
+    if face == Face.BOTH_DOWN:
+        return _both_down(attacker, defender)
+    dodged = face == Face.STUMBLE and "dodge" in defender and "tackle" not in attacker
+    return BlockOutcome.PUSH if face == Face.PUSH or dodged else BlockOutcome.KNOCKDOWN
+
+
+def _both_down(attacker: frozenset[str], defender: frozenset[str]) -> BlockOutcome:
     if "wrestle" in attacker | defender:
-        return "push"
+        return BlockOutcome.PUSH
     if "block" in attacker:
-        return "push" if "block" in defender else "knockdown"
-    return "turnover" if "block" in defender else "both_down"
+        return BlockOutcome.PUSH if "block" in defender else BlockOutcome.KNOCKDOWN
+    return BlockOutcome.TURNOVER if "block" in defender else BlockOutcome.BOTH_DOWN
 
 
 def chosen_result(
     faces: Iterable[str], attacker: frozenset[str], defender: frozenset[str], defender_chooses: bool
-) -> str:
+) -> BlockOutcome:
     """The result of the die that is best for whoever chooses."""
     choose = min if defender_chooses else max
     return choose((face_result(face, attacker, defender) for face in faces), key=RESULTS.index)
@@ -50,5 +60,7 @@ def block_odds(
         at_most = 6**dice - (6 - faces_so_far) ** dice if defender_chooses else faces_so_far**dice
         outcomes.append(Outcome(result, score, at_most - throws_so_far))
         throws_so_far = at_most
-    label = "1 die" if dice == 1 else f"{dice} dice" + ", uphill" * defender_chooses
+    label = "1 die" if dice == 1 else f"{dice} dice"
+    if defender_chooses and dice > 1:
+        label += ", uphill"
     return Odds(label, tuple(outcomes))

@@ -132,5 +132,7 @@ def _odds(chart: Chart, lines: dict[int, Line], modifier: int, parameters: Param
     outcomes = (
         Outcome(name, scores[name], ways[name]) for name in sorted(scores, key=scores.__getitem__)
     )
-    parts = [f"{modifier:+}"] * bool(modifier) + [f"{name} {value}" for name, value in parameters]
+    parts = [f"{name} {value}" for name, value in parameters]
+    if modifier:
+        parts.insert(0, f"{modifier:+}")
     return Odds(", ".join(parts) or "Plain", tuple(outcomes))

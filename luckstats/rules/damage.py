@@ -3,11 +3,11 @@
 from collections import Counter
 from functools import lru_cache
 
-from luckstats.model import Odds, Outcome
+from luckstats.model import InjuryOutcome, Odds, Outcome
 from luckstats.rules.editions import Edition
 from luckstats.rules.targets import TWO_DICE_WAYS
 
-INJURIES = ("stunned", "ko", "casualty")
+INJURIES = tuple(InjuryOutcome)
 INJURY_SKILLS = frozenset({"stunty", "thick_skull", "ball_and_chain"})
 CLAWS_TARGET = 8
 
@@ -18,19 +18,19 @@ def armour_target(bare: int, bonus: int, *, claws: bool = False, stacks: bool = 
     """The total that breaks armour, given the hitter's bonus, whether or not it will be needed."""
     if not claws:
         return bare - bonus
-    return min(bare - bonus, CLAWS_TARGET - bonus * stacks)
+    return min(bare - bonus, CLAWS_TARGET - bonus if stacks else CLAWS_TARGET)
 
 
-def injury_outcome(total: int, skills: frozenset[str], edition: Edition) -> str:
+def injury_outcome(total: int, skills: frozenset[str], edition: Edition) -> InjuryOutcome:
     """The injury for a modified total, on the table of a victim with these skills."""
     stunty, thick_skull = "stunty" in skills, "thick_skull" in skills
     if total >= (9 if stunty else 10):
-        return "casualty"
+        return InjuryOutcome.CASUALTY
     if stunty and thick_skull:
         knocked_out = total == edition.stunty_thick_skull_ko
     else:
-        knocked_out = total >= 8 - stunty + thick_skull
-    return "ko" if knocked_out or "ball_and_chain" in skills else "stunned"
+        knocked_out = total >= (7 if stunty else 9 if thick_skull else 8)
+    return InjuryOutcome.KO if knocked_out or "ball_and_chain" in skills else InjuryOutcome.STUNNED
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from luckstats.model import Odds, Outcome
+from luckstats.model import ArmourOutcome, CheckOutcome, Odds, Outcome
 
 TWO_DICE_WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}
 
@@ -17,20 +17,26 @@ def total_needed(target: int) -> int:
     return min(max(target, 2), 13)
 
 
-def check_outcome(die: int, target: int) -> str:
-    return "passed" if die >= face_needed(target) else "failed"
+def check_outcome(die: int, target: int) -> CheckOutcome:
+    return CheckOutcome.PASSED if die >= face_needed(target) else CheckOutcome.FAILED
 
 
-def armour_outcome(total: int, target: int) -> str:
-    return "broken" if total >= target else "held"
+def armour_outcome(total: int, target: int) -> ArmourOutcome:
+    return ArmourOutcome.BROKEN if total >= target else ArmourOutcome.HELD
 
 
 @cache
 def check_odds(face: int) -> Odds:
-    return Odds(f"{face}+", (Outcome("failed", 0, face - 1), Outcome("passed", 2, 7 - face)))
+    return Odds(
+        f"{face}+",
+        (Outcome(CheckOutcome.FAILED, 0, face - 1), Outcome(CheckOutcome.PASSED, 2, 7 - face)),
+    )
 
 
 @cache
 def armour_odds(target: int) -> Odds:
     breaks = sum(ways for total, ways in TWO_DICE_WAYS.items() if total >= target)
-    return Odds(f"{target}+", (Outcome("held", 0, 36 - breaks), Outcome("broken", 2, breaks)))
+    return Odds(
+        f"{target}+",
+        (Outcome(ArmourOutcome.HELD, 0, 36 - breaks), Outcome(ArmourOutcome.BROKEN, 2, breaks)),
+    )

@@ -1,11 +1,11 @@
 """Seasons of bare rolls, with or without a planted fault, for testing the audit. No files."""
 
 import random
-from functools import cache
 
-from luckstats.model import Match, Roll, Side, Touchdown
+from luckstats.model import BlockDice, Check, Damage, Match, Roll, Side, Touchdown
 from luckstats.rules import blocks, damage, targets
 from luckstats.rules.editions import EDITIONS
+from luckstats.rules.games import BLOOD_BOWL
 
 FAULTS = {
     "ones": "d6 shows 1",
@@ -54,23 +54,29 @@ def _match(dice, coaches):
     for turn in range(32):
         side = turn % 2
         if turn % 8 == 0:
-            rolls.append(_pooled(1 - side, (dice.d6(), dice.d6())))
+            rolls.append(_pooled(len(rolls), 1 - side, (dice.d6(), dice.d6())))
         if rng.random() < 0.09:
-            touchdowns.append(Touchdown(side, len(rolls)))
+            touchdowns.append(Touchdown(side=side, after=len(rolls)))
         for _ in range(rng.choice((6, 7))):
             if not (_block if rng.random() < 0.47 else _check)(dice, side, rolls):
                 break
     sides = tuple(Side(coach=f"Coach {number}") for number in coaches)
-    return Match(format="roll-log", sides=sides, rolls=tuple(rolls), touchdowns=tuple(touchdowns))
+    return Match(
+        format="roll-log",
+        sides=sides,
+        rolls=tuple(rolls),
+        events=tuple(touchdowns),
+        system=BLOOD_BOWL,
+    )
 
 
 def _check(dice, side, rolls):
     kind, target = dice.rng.choice(_CHECKS)
     (die,) = dice.action(side, 1, target, (7 - target) / 6)
-    rolls.append(_checked(side, kind, target, die, False))
+    rolls.append(_checked(len(rolls), side, kind, target, die, False))
     if die < target and dice.rng.random() < 0.4:
         (die,) = dice.action(side, 1, target, (7 - target) / 6, failed=die)
-        rolls.append(_checked(side, kind, target, die, True))
+        rolls.append(_checked(len(rolls), side, kind, target, die, True))
     if die < target and kind in ("dodge", "rush"):
         _damage(dice, 1 - side, rolls)
     return die >= target or kind in ("bone_head", "ko_recovery")
@@ -78,7 +84,9 @@ def _check(dice, side, rolls):
 
 def _block(dice, side, rolls):
     faces = ("skull", "both_down", "push", "push", "stumble", "pow")
-    rolls.append(roll := _blocked(side, (dice.rng.choice(faces), dice.rng.choice(faces))))
+    rolls.append(
+        roll := _blocked(len(rolls), side, (dice.rng.choice(faces), dice.rng.choice(faces)))
+    )
     if roll.outcome == "knockdown":
         _damage(dice, side, rolls)
     return roll.outcome != "turnover"
@@ -88,39 +96,71 @@ def _damage(dice, side, rolls):
     target = dice.rng.choice((7, 8, 8, 9, 9, 10))
     rolls.append(
         roll := _armour(
-            side, target, dice.action(side, 2, target, targets.armour_odds(target).chance("broken"))
+            len(rolls),
+            side,
+            target,
+            dice.action(side, 2, target, targets.armour_odds(target).chance("broken")),
         )
     )
     if roll.outcome == "broken":
-        rolls.append(_injury(side, (dice.d6(), dice.d6())))
+        rolls.append(_injury(len(rolls), side, (dice.d6(), dice.d6())))
 
 
-@cache
-def _pooled(side, dice):
-    return Roll(side=side, kind="kickoff", dice=dice)
+def _pooled(index, side, dice):
+    return Roll(index=index, side=side, kind="kickoff", dice=dice)
 
 
-@cache
-def _checked(side, kind, target, die, reroll):
+def _checked(index, side, kind, target, die, reroll):
     odds, outcome = targets.check_odds(target), targets.check_outcome(die, target)
-    return Roll(side=side, kind=kind, dice=(die,), odds=odds, outcome=outcome, reroll=reroll)
+    return Roll(
+        index=index,
+        side=side,
+        kind=kind,
+        dice=(die,),
+        odds=odds,
+        outcome=outcome,
+        detail=Check(target),
+        reroll=reroll,
+        replaces=index - 1 if reroll else None,
+    )
 
 
-@cache
-def _blocked(side, faces):
+def _blocked(index, side, faces):
     skills = (frozenset({"block"}), _NONE, False)
     odds, outcome = blocks.block_odds(2, *skills), blocks.chosen_result(faces, *skills)
-    return Roll(side=side, kind="block", faces=faces, odds=odds, outcome=outcome, result=outcome)
+    return Roll(
+        index=index,
+        side=side,
+        kind="block",
+        detail=BlockDice(faces=faces),
+        odds=odds,
+        outcome=outcome,
+        result=outcome,
+    )
 
 
-@cache
-def _armour(side, target, dice):
+def _armour(index, side, target, dice):
     odds, outcome = targets.armour_odds(target), targets.armour_outcome(sum(dice), target)
-    return Roll(side=side, kind="armour", dice=dice, odds=odds, outcome=outcome)
+    return Roll(
+        index=index,
+        side=side,
+        kind="armour",
+        detail=Damage(target=target),
+        dice=dice,
+        odds=odds,
+        outcome=outcome,
+    )
 
 
-@cache
-def _injury(side, dice):
+def _injury(index, side, dice):
     table = (_NONE, EDITIONS["2020"])
     odds, outcome = damage.injury_odds(0, *table), damage.injury_outcome(sum(dice), *table)
-    return Roll(side=side, kind="injury", dice=dice, odds=odds, outcome=outcome)
+    return Roll(
+        index=index,
+        side=side,
+        kind="injury",
+        detail=Damage(),
+        dice=dice,
+        odds=odds,
+        outcome=outcome,
+    )

@@ -9,7 +9,8 @@ from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.play import Play
 from luckstats.readers.bb2.steps import Steps, plain_name
-from luckstats.readers.recorder import Recorder, iso_date
+from luckstats.readers.fields import iso_date
+from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 from luckstats.rules.editions import EDITIONS
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from luckstats.model import Cause
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import Record
 from luckstats.readers.hindsight import Hit
@@ -59,11 +60,11 @@ class Damage:
         if record.action == spec.FOUL_ACTION:
             referees = (r.player for r in ahead if r.action == spec.REFEREE_ACTION)
             fouler = next(referees, self._acting)
-            return _Hit(victim, "foul", fouler, int("dirty_player" in record.skills_of(fouler)))
+            return _Hit(victim, Cause.FOUL, fouler, int("dirty_player" in record.skills_of(fouler)))
         if victim == defender and result in ("knockdown", "both_down"):
-            hitter, cause = attacker, "block"
+            hitter, cause = attacker, Cause.BLOCK
         elif victim == attacker and result in ("turnover", "both_down"):
-            hitter, cause = defender, ""
+            hitter, cause = defender, Cause.FAILED_BLOCK
         else:
             return _Hit(victim)
         skills = record.skills_of(hitter)
@@ -75,7 +76,9 @@ class Damage:
         if "ball_and_chain" in record.skills_of(record.player):
             return self._hit(record, [])
         return (
-            _Hit(defender, "crowd", attacker) if record.player == defender else _Hit(record.player)
+            _Hit(defender, Cause.CROWD, attacker)
+            if record.player == defender
+            else _Hit(record.player)
         )
 
     def _armour(self, record: Record, hit: _Hit, first: list[int] | None) -> None:

@@ -28,7 +28,7 @@ class Play:
     def read(self) -> None:
         recorder = self._recorder
         for index, record in enumerate(self._records):
-            recorder.set_clock(self._half, record.turn, record.active)
+            recorder.timeline.set_clock(self._half, record.turn, record.active)
             if record.action == spec.ACTIVATION:
                 recorder.activation()
                 self._damage.activation(record.player)
@@ -141,7 +141,7 @@ class Play:
         recorder = self._recorder
         if record["Turnover"]:
             recorder.turnover()
-        recorder.touchdown(recorder.side_of(str(record["TouchdownScorer"])))
+        recorder.touchdown(str(record["TouchdownScorer"]))
         self._damage.activation(None)
         self._half += record["NextTurnType"] in (1, 2)
 

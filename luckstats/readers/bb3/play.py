@@ -14,7 +14,6 @@ from luckstats.rules.blocks import FACES
 class Play:
     def __init__(self, recorder: Recorder) -> None:
         self.players = Players(recorder)
-        self.touchdowns = [0, 0]
         self._recorder = recorder
         self._rolls = Rolls(recorder, self.players)
         self._kicking_side: int | None = None
@@ -38,12 +37,10 @@ class Play:
             if number(event, "Reason") == spec.TURNOVER:
                 recorder.turnover()
         elif tag == "EventTouchdown":
-            if (side := recorder.side_of(player_id(event, "PlayerId"))) is not None:
-                recorder.touchdown(side)
-                self.touchdowns[side] += 1
+            recorder.touchdown(player_id(event, "PlayerId"))
         elif tag == "EventKickOffTable":
             self._kicked_off = True
-            kicking = recorder.active if self._kicking_side is None else self._kicking_side
+            kicking = recorder.timeline.active if self._kicking_side is None else self._kicking_side
             recorder.pool("kickoff", dice(event), kicking)
             self._kicking_side = None
         elif tag in spec.ROLL_OFFS:

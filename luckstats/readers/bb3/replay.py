@@ -42,7 +42,7 @@ def read_replay(parts: Iterable[Element]) -> Match:
     if len(sides) != 2:
         raise ReadError("the replay is damaged: it does not name two coaches")
     if len(scores) != 2:  # unfinished
-        scores = play.touchdowns
+        scores = list(recorder.timeline.score)
     sides = [replace(side, score=score) for side, score in zip(sides, scores, strict=True)]
     return recorder.match("bb3", sides, competition=competition, date=date)
 
@@ -60,7 +60,9 @@ def _read_step(step: Element, play: Play, recorder: Recorder) -> None:
     # A board shows the position after its step, so it sets the clock for the next.
     if board is not None and len(teams) == 2 and any(event.tag in _CLOCK_EVENTS for event in step):
         active = int(number(board, "ActiveTeam") == 1)
-        recorder.set_clock(number(board, "Period") + 1, number(teams[active], "GameTurn"), active)
+        recorder.timeline.set_clock(
+            number(board, "Period") + 1, number(teams[active], "GameTurn"), active
+        )
 
 
 def _side(gamer: Element) -> Side:

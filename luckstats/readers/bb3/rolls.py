@@ -2,6 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
+from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import Step, dice, player_id
 from luckstats.readers.bb3.players import Players
@@ -47,7 +48,7 @@ class Rolls:
             recorder.casualty(player, thrown)
         elif roll_type in spec.POOLED:
             if roll_type == spec.THROW_IN or player is None:
-                recorder.pool(spec.POOLED[roll_type], thrown, recorder.active)
+                recorder.pool(spec.POOLED[roll_type], thrown, recorder.timeline.active)
             else:
                 recorder.pool(spec.POOLED[roll_type], thrown, recorder.side_of(player), player)
         else:
@@ -63,7 +64,7 @@ class Rolls:
             return
         target = requirement - settled
         if kind == "dodge" and "break_tackle" in recorder.skills_of(player):
-            this_turn = (player, recorder.half, recorder.turn)
+            this_turn = (player, recorder.timeline.half, recorder.timeline.turn)
             if self._broke_tackle != this_turn:
                 strength = self._players.characteristic(player, spec.STRENGTH)
                 target -= recorder.edition.break_tackle_bonus(strength, 0)
@@ -80,14 +81,14 @@ class Rolls:
 
     def _hit(self, step: Step, previous: Step) -> Hit:
         victim, skills_of = step.player, self._recorder.skills_of
-        cause = spec.DAMAGE_SOURCES.get(number(step.fields, "Source"), "")
+        cause = spec.DAMAGE_SOURCES.get(number(step.fields, "Source"), Cause.UNKNOWN)
         attacker, defender, result = self._last_block
-        if cause == "foul":
+        if cause == Cause.FOUL:
             fouler = previous.player
             return Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
         if not cause or victim != defender:
             return Hit(victim)
-        if cause == "crowd" or result != "knockdown":
+        if cause == Cause.CROWD or result != "knockdown":
             return Hit(victim, cause, attacker)
         bonus = self._players.bonus(attacker, spec.MIGHTY_BLOW)
         return Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))

@@ -1,5 +1,7 @@
 """Blood Bowl 3's codes."""
 
+from luckstats.model import Cause
+
 D6, BLOCK_DIE = 0, 2
 SECOND_TRY = 2
 PASSED = 1
@@ -27,7 +29,7 @@ INJURY_OUTCOMES = {0: "stunned", 1: "casualty", 2: "ko", 3: "casualty", 4: "casu
 BLOCK_OUTCOMES = {
     0: "turnover", 1: "both_down", 2: "push", 3: "push", 4: "push", 5: "knockdown", 6: "knockdown",
 }  # fmt: skip
-DAMAGE_SOURCES = {1: "block", 2: "crowd", 7: "foul"}
+DAMAGE_SOURCES = {1: Cause.BLOCK, 2: Cause.CROWD, 7: Cause.FOUL}
 
 MIGHTY_BLOW = {13: 1, 1009: 2}
 DIRTY_PLAYER = {27: 1, 1021: 2}

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.model import AWAY, HOME, Match, NotCounted, Side
-from luckstats.readers.drive_log.drives import GAME, Drives
+from luckstats.readers.drive_log.drives import Drives
 from luckstats.readers.drive_log.prose import doubtful_dice, throws
-from luckstats.readers.recorder import clean_name
+from luckstats.readers.fields import clean_name
 from luckstats.wording import key
 
 _LONGEST_LINE = 5000
@@ -66,7 +66,7 @@ def read(text: str) -> Match:
         not_counted["Dice whose purpose is unclear: in the pool, but not judged"] = drives.unclear
     return Match(
         format="drive-log",
-        game=GAME,
+        system=drives.pack.system,
         sides=tuple(Side(coach=t, team=t, score=scores.get(side)) for side, t in enumerate(teams)),
         rolls=tuple(drives.recorder.rolls),
         not_counted=tuple(NotCounted(*item) for item in not_counted.items()),

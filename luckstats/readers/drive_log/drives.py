@@ -25,7 +25,7 @@ class Drives:
     def __init__(self) -> None:
         pack = packs.find(GAME)
         assert pack is not None
-        self._charts = pack.charts
+        self.pack, self._charts = pack, pack.charts
         self.recorder = ChartRecorder()
         self.unclear = 0
         """Dice that went into the pool because nothing says what they were for."""

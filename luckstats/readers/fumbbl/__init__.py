@@ -6,10 +6,11 @@ from typing import Any
 from luckstats import limits
 from luckstats.errors import ReadError, TooLargeError
 from luckstats.model import Match, Side
+from luckstats.readers.fields import iso_date
 from luckstats.readers.fumbbl.play import Play
 from luckstats.readers.fumbbl.roster import Roster
 from luckstats.readers.fumbbl.stream import Json, reports_of
-from luckstats.readers.recorder import Recorder, iso_date
+from luckstats.readers.recorder import Recorder
 from luckstats.rules.editions import EDITIONS
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from luckstats.model import Cause
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import Blocks
 from luckstats.readers.fumbbl.roster import Roster
@@ -144,13 +145,13 @@ class Damage:
     def _source(self, fields: Json) -> Json:
         how, hitter = str(fields.get("injuryType")), self._hitter(fields)
         if how.startswith("foul"):
-            return {"cause": "foul", "player": hitter}
+            return {"cause": Cause.FOUL, "player": hitter}
         if fields.get("defenderId") == self._blocks.defender:
             if how == "crowdpush":
-                return {"cause": "crowd", "player": self._blocks.attacker}
+                return {"cause": Cause.CROWD, "player": self._blocks.attacker}
             if how.startswith(("block", "pilingOn", "ballAndChain")):
-                return {"cause": "block", "player": hitter}
-        return {"cause": "", "player": hitter}
+                return {"cause": Cause.BLOCK, "player": hitter}
+        return {"cause": Cause.UNKNOWN, "player": hitter}
 
 
 def _listed(fields: Json) -> set[str]:

@@ -25,7 +25,7 @@ class Play:
         self._handlers: dict[str, Callable[[Json], None]] = {
             **self._checks.handlers,
             **dict.fromkeys(spec.ROLL_OFFS, self._roll_off),
-            SCORED: lambda fields: recorder.touchdown(fields["side"]),
+            SCORED: lambda fields: recorder.touchdown(None, fields["side"]),
             TRAINED: lambda fields: roster.train(fields["playerId"], fields["skill"]),
             "playerAction": self._player_action,
             "turnEnd": self._turn_end,
@@ -45,7 +45,7 @@ class Play:
         clock = None
         for index, (name, fields, now) in enumerate(reports):
             if now is not clock:
-                self._recorder.set_clock(*(clock := now))
+                self._recorder.timeline.set_clock(*(clock := now))
             if name in self._handlers:
                 self._handlers[name](fields)
             elif name == "blockRoll":
@@ -60,12 +60,14 @@ class Play:
         recorder, player = self._recorder, fields.get("playerId")
         side = recorder.side_of(player)
         if name == "kickoffResult":
-            recorder.pool("kickoff", dice(fields.get("kickoffRoll")), recorder.active)
+            recorder.pool("kickoff", dice(fields.get("kickoffRoll")), recorder.timeline.active)
         elif name == "throwIn":
             thrown = dice(fields.get("directionRoll")) + dice(fields.get("distanceRoll"))
-            recorder.pool("throw_in", thrown, recorder.active)
+            recorder.pool("throw_in", thrown, recorder.timeline.active)
         elif name == "passDeviate" and "rollScatterDistance" in fields:
-            recorder.pool("deviation", dice(fields["rollScatterDistance"]), recorder.active)
+            recorder.pool(
+                "deviation", dice(fields["rollScatterDistance"]), recorder.timeline.active
+            )
         elif name == "officiousRefRoll":
             recorder.pool("referee", dice(fields.get("roll")), side, player)
         elif name == "oldPro":
@@ -89,11 +91,11 @@ class Play:
             self._checks.new_activation()
         self._acting = fields.get("actingPlayerId")
         self._blocks.close()
-        self._recorder.activation()
+        self._recorder.activation(self._acting)
 
     def _turn_end(self, fields: Json) -> None:
         if not fields.get("playerIdTouchdown"):
-            self._recorder.turnover()
+            self._recorder.turnover(stated=False)
         self._player_action({})
         self._checks.end_of_drive(fields)
 
@@ -107,7 +109,9 @@ class Play:
     def _kick(self, reports: list[Report], index: int) -> None:
         recorder = self._recorder
         rest = list(following(reports, index, spec.ENDS_A_BLOCK))
-        kicking = next((r.clock.active for r in rest if r.name == "kickoffResult"), recorder.active)
+        kicking = next(
+            (r.clock.active for r in rest if r.name == "kickoffResult"), recorder.timeline.active
+        )
         nearby = reports[max(index - 1, 0) : index + 2]
         used_kick = any(r.fields.get("skill") == "Kick" and r.fields.get("used") for r in nearby)
         if not (used_kick and recorder.edition.name == "2025"):  # then it is a d3

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from luckstats.model import Player
+from luckstats.readers.fields import clean_name
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.stream import Json, whole
-from luckstats.readers.recorder import Recorder, clean_name
+from luckstats.readers.recorder import Recorder
 
 
 class Roster:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, takewhile
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.model import BLOOD_BOWL, Match, Touchdown
-from luckstats.readers.chart_recorder import ChartRecorder
-from luckstats.readers.recorder import Recorder
+from luckstats.model import Kind, Match
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.roll_log.cells import CellError, Row
@@ -17,8 +16,8 @@ from luckstats.readers.roll_log.facts import read_facts
 from luckstats.readers.roll_log.people import People
 from luckstats.readers.roll_log.sheets import NumberedRow, Sheet, extra_headings
 from luckstats.rules import packs
-from luckstats.rules.kinds import ALL, CHECKS
-from luckstats.rules.packs import Game
+from luckstats.rules.kinds import CHECKS
+from luckstats.rules.packs import GameChoice
 from luckstats.wording import key, plural, printable
 
 _MOST_PROBLEMS = 1000
@@ -26,7 +25,7 @@ _D6 = frozenset("123456")
 _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
 
 
-def read(sheet: Sheet, game: Game | None) -> Match:
+def read(sheet: Sheet, game: GameChoice | None) -> Match:
     _refuse_rolls_above(sheet)
     rows = _rows(sheet)
     if (first := next(rows, None)) is None:
@@ -38,13 +37,10 @@ def read(sheet: Sheet, game: Game | None) -> Match:
     if not facts.pack:
         _refuse_skill_columns(sheet)
 
-    blood_bowl, charts = Recorder(facts.edition), ChartRecorder()
-    people = People(blood_bowl.players)
-    rolls = charts.rolls if facts.pack else blood_bowl.rolls
+    people = People()
     game_rows = (
-        ChartRows(charts, people, facts.pack) if facts.pack else BloodBowlRows(blood_bowl, people)
+        ChartRows(people, facts.pack) if facts.pack else BloodBowlRows(people, facts.edition)
     )
-    touchdowns: list[Touchdown] = []
     problems: list[str] = []
     kinds_seen = set()
     for count, (number, cells) in enumerate(chain([first], rows), -2):  # two may only name a side
@@ -57,7 +53,7 @@ def read(sheet: Sheet, game: Game | None) -> Match:
                 raise CellError("kind", "no kind of roll is given")
             if key(row["kind"]) != spec.NO_ROLL or row["dice"]:
                 game_rows.add(row, side)
-            touchdowns += (Touchdown(scorer, len(rolls)) for scorer in _scorers(row))
+            game_rows.add_events(row)
         except CellError as error:
             problems.append(_problem(number, error))
             if len(problems) == _MOST_PROBLEMS:
@@ -65,15 +61,11 @@ def read(sheet: Sheet, game: Game | None) -> Match:
                 break
     if problems:
         raise _refusal(problems, "" if facts.pack else _likely_game(kinds_seen))
-    return Match(
-        format="roll-log",
-        game=facts.pack.name if facts.pack else BLOOD_BOWL,
-        edition="" if facts.pack else facts.edition.name,
-        sides=people.sides,
-        rolls=tuple(rolls),
-        players=tuple(people.players.values()),
-        touchdowns=tuple(t for t in touchdowns if t.side < len(people.sides)),
-        not_counted=facts.not_counted + blood_bowl.left_out(),
+    match = game_rows.match(people.sides)
+    return replace(
+        match,
+        events=tuple(event for event in match.events if event.side < len(match.sides)),
+        not_counted=facts.not_counted + match.not_counted,
         competition=facts.competition,
         date=facts.date,
         test_game=facts.test_game,
@@ -135,24 +127,18 @@ def _spilled_dice(cells: list[str], sheet: Sheet) -> int:
     )
 
 
-def _scorers(row: Row) -> list[int]:
-    words = row["touchdown_after"].lower().split()
-    if len(words) > 20 or not all(word in spec.SIDES for word in words):
-        raise row.error("touchdown_after", "is neither home nor away")
-    return [spec.SIDES[word] for word in words]
-
-
 def _likely_game(kinds_seen: set[str]) -> str:
     """The bundled pack that a log which names no game may be for."""
-    if kinds_seen <= set(map(key, ALL)):
+    if kinds_seen <= set(map(key, Kind)):
         return ""
     found = (packs.find(name) for name in packs.bundled_names())
     return next((pack.name for pack in found if pack and kinds_seen <= pack.by_key.keys()), "")
 
 
 def _refusal(problems: list[str], likely_game: str) -> ReadError:
-    hint = f' (if the game is {likely_game}, put "game: {likely_game}" above the header)'
-    hint *= bool(likely_game)
+    hint = ""
+    if likely_game:
+        hint = f' (if the game is {likely_game}, put "game: {likely_game}" above the header)'
     if len(problems) == 1:
         return ReadError(problems[0] + hint)
     heading = f"{plural(min(len(problems), _MOST_PROBLEMS), 'row')} cannot be read{hint}:"

@@ -53,6 +53,12 @@ class Row:
     def name(self, column: str) -> str:
         return from_cell(self[column]) if self[column] else ""
 
+    def sides(self, column: str) -> list[int]:
+        words = self[column].lower().split()
+        if len(words) > 20 or not all(word in spec.SIDES for word in words):
+            raise self.error(column, "is neither home nor away")
+        return [spec.SIDES[word] for word in words]
+
     def flag(self, column: str) -> bool:
         word = key(self[column]) or self.value(column).rstrip("\ufe0f")  # a tick has no letters
         if word not in spec.YES and word not in spec.NO:

@@ -1,5 +1,6 @@
 """Rows of a game that has a chart pack."""
 
+from luckstats.model import Match, Side, Touchdown
 from luckstats.readers.chart_recorder import ChartRecorder
 from luckstats.readers.roll_log.cells import CellError, Row, refuse_date
 from luckstats.readers.roll_log.people import People
@@ -9,8 +10,23 @@ from luckstats.wording import key, suggestion
 
 
 class ChartRows:
-    def __init__(self, recorder: ChartRecorder, people: People, pack: Pack) -> None:
-        self._recorder, self._people, self._pack = recorder, people, pack
+    def __init__(self, people: People, pack: Pack) -> None:
+        self._recorder, self._people, self._pack = ChartRecorder(), people, pack
+        self._touchdowns: list[Touchdown] = []
+
+    def match(self, sides: tuple[Side, ...]) -> Match:
+        return Match(
+            format="roll-log",
+            system=self._pack.system,
+            sides=sides,
+            rolls=tuple(self._recorder.rolls),
+            events=tuple(self._touchdowns),
+            players=tuple(self._people.players.values()),
+        )
+
+    def add_events(self, row: Row) -> None:
+        for side in row.sides("touchdown_after"):
+            self._touchdowns.append(Touchdown(side=side, after=len(self._recorder.rolls)))
 
     def add(self, row: Row, side: int) -> None:
         pack = self._pack

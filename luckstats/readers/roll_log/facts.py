@@ -8,13 +8,14 @@ from datetime import datetime
 from itertools import product
 
 from luckstats.errors import ReadError
-from luckstats.model import BLOOD_BOWL, NotCounted
-from luckstats.readers.recorder import clean_name, iso_date
+from luckstats.model import NotCounted
+from luckstats.readers.fields import clean_name, iso_date
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.rules import packs
 from luckstats.rules.editions import EDITIONS, Edition
-from luckstats.rules.packs import Game
+from luckstats.rules.games import BLOOD_BOWL
+from luckstats.rules.packs import GameChoice
 from luckstats.wording import key, suggestion
 
 _SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
@@ -31,7 +32,7 @@ class Facts:
     not_counted: tuple[NotCounted, ...]
 
 
-def read_facts(titles: list[list[str]], first: Row, game: Game | None) -> Facts:
+def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> Facts:
     settings = _title_settings(titles) | {
         column: first[column] for column in spec.TITLE_SETTINGS.values() if first[column]
     }
@@ -67,10 +68,10 @@ def _title_settings(titles: list[list[str]]) -> dict[str, str]:
     return settings
 
 
-def _pack(named: str | None, chosen: Game | None) -> packs.Pack | None:
+def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
     if chosen is not None:
         pack = packs.find(chosen)
-        if named and key(named) != key(name := pack.name if pack else BLOOD_BOWL):
+        if named and key(named) != key(name := pack.name if pack else BLOOD_BOWL.name):
             raise ReadError(f'the log says that its game is "{named[:60]}", not {name}')
         return pack
     if named is None:

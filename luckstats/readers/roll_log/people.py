@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from luckstats.model import SIDE_NAMES, Player, Side
-from luckstats.readers.recorder import clean_name
+from luckstats.readers.fields import clean_name
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.wording import key, name_key, suggestion
 
 
 class People:
-    def __init__(self, players: dict[str, Player]) -> None:
-        self.players = players
+    def __init__(self) -> None:
+        self.players: dict[str, Player] = {}
         self._sides: dict[int, Side] = {}
 
     @property

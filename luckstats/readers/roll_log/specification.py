@@ -1,6 +1,6 @@
 """A roll log's columns, and the everyday words for what goes in them."""
 
-from luckstats.rules import kinds
+from luckstats.model import Cause, Kind
 from luckstats.wording import key
 
 VERSION = 1
@@ -8,6 +8,9 @@ BLOCK_DIE = "block_die"
 """The kind for part of a block thrown again, as with Brawler."""
 NO_ROLL = "none"
 """The kind of a row that only names a side, for a side that threw nothing."""
+
+DAMAGE_FROM = (Cause.BLOCK, Cause.CROWD, Cause.FOUL)
+"""The causes that `damage_from` can hold. Any other goes in `damage_cause`."""
 
 COLUMNS = {
     "coach": ("coach name", "who"),
@@ -47,6 +50,9 @@ COLUMNS = {
     "competition": (),
     "test_game": (),
     "not_counted": (),
+    "damage_cause": (),
+    "if_failed": (),
+    "turnover_after": (),
 }
 """Each with the other headings that it may have."""
 
@@ -84,7 +90,7 @@ _KIND_WORDS = {
     "other": "d6, weather",
     BLOCK_DIE: "brawler",
 }
-KINDS = {key(kind): kind for kind in (*sorted(kinds.ALL), BLOCK_DIE)} | {
+KINDS = {key(kind): kind for kind in (*sorted(Kind), BLOCK_DIE)} | {
     key(word): kind for kind, words in _KIND_WORDS.items() for word in words.split(",")
 }
 

@@ -3,10 +3,21 @@
 import csv
 import io
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 
-from luckstats.model import BLOOD_BOWL, SIDE_NAMES, Match, Roll, Side
+from luckstats.model import (
+    SIDE_NAMES,
+    BlockDice,
+    ChartThrow,
+    Damage,
+    Detail,
+    Match,
+    Roll,
+    Side,
+    Turnover,
+)
 from luckstats.readers.roll_log import specification as spec
+from luckstats.rules.kinds import ENDS_THE_TURN
 from luckstats.wording import name_key, to_cell
 
 Cells = dict[str, object]
@@ -21,11 +32,11 @@ def write(match: Match) -> str:
             first = {"coach": to_cell(side.coach), "kind": spec.NO_ROLL, "side": SIDE_NAMES[index]}
             rows.append(first)
         first.update(_side_cells(side))
-    scorers = defaultdict(list)
-    for touchdown in match.touchdowns:
-        scorers[max(touchdown.after - 1, 0)].append(SIDE_NAMES[touchdown.side])
-    for index, sides in scorers.items():
-        rows[index]["touchdown_after"] = " ".join(sides)
+    unexplained = [event for event in match.events_of(Turnover) if event.roll is None]
+    for column, events in (("touchdown_after", match.touchdowns), ("turnover_after", unexplained)):
+        for event in events:
+            row = rows[max(event.after - 1, 0)]
+            row[column] = f"{row.get(column, '')} {SIDE_NAMES[event.side]}".strip()
     rows[0].update(_match_cells(match))
 
     text = io.StringIO()
@@ -36,7 +47,6 @@ def write(match: Match) -> str:
 
 
 def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells:
-    blood_bowl = match.game == BLOOD_BOWL
     return {
         "coach": to_cell(match.sides[roll.side].coach),
         "kind": spec.BLOCK_DIE if roll.faces and roll.odds is None else roll.kind,
@@ -47,16 +57,38 @@ def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells
         "turn": roll.turn or None,
         "player": names.get(roll.player),
         "opponent": names.get(roll.opponent),
-        "reroll": "yes" * roll.reroll,
-        "modifier": roll.modifier or None,
-        "skills": " ".join(sorted(roll.skills)),
-        "opponent_skills": " ".join(sorted(roll.opponent_skills)),
-        "chooser": "defender" * roll.defender_chooses,
-        "parameters": "; ".join(f"{name}={value}" for name, value in roll.parameters),
-        "game_result": roll.result * blood_bowl,
-        "damage_from": roll.cause * blood_bowl,
-        "ended_turn": "yes" * roll.turnover,
-    }
+        "reroll": _yes(roll.reroll),
+        "game_result": None if isinstance(roll.detail, ChartThrow) else roll.result,
+        "ended_turn": _yes(roll.turnover),
+        "if_failed": roll.if_failed
+        if roll.kind in ENDS_THE_TURN and roll.odds and not isinstance(roll.detail, ChartThrow)
+        else None,
+    } | _detail_cells(roll.detail)
+
+
+def _detail_cells(detail: Detail | None) -> Cells:
+    if isinstance(detail, BlockDice):
+        return {
+            "skills": " ".join(sorted(detail.skills)),
+            "opponent_skills": " ".join(sorted(detail.defender_skills)),
+            "chooser": "defender" if detail.defender_chooses else None,
+        }
+    if isinstance(detail, Damage):
+        return {
+            "modifier": detail.modifier or None,
+            "opponent_skills": " ".join(sorted(detail.victim_skills)),
+            "damage_from" if detail.cause in spec.DAMAGE_FROM else "damage_cause": detail.cause,
+        }
+    if isinstance(detail, ChartThrow):
+        return {
+            "modifier": detail.modifier or None,
+            "parameters": "; ".join(f"{name}={value}" for name, value in detail.parameters),
+        }
+    return {}
+
+
+def _yes(flag: bool) -> str | None:
+    return "yes" if flag else None
 
 
 def _side_cells(side: Side) -> Cells:
@@ -64,7 +96,7 @@ def _side_cells(side: Side) -> Cells:
         "team": to_cell(side.team),
         "race": to_cell(side.race),
         "final_score": side.score,
-        "computer": "yes" * side.computer,
+        "computer": _yes(side.computer),
     }
 
 
@@ -77,7 +109,7 @@ def _match_cells(match: Match) -> Cells:
         # Spreadsheets leave this spelling alone.
         "match_date": match.date and match.date.isoformat(),
         "competition": to_cell(match.competition),
-        "test_game": "yes" * match.test_game,
+        "test_game": _yes(match.test_game),
         "not_counted": json.dumps(not_counted) if not_counted else None,
     }
 

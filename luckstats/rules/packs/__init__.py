@@ -11,8 +11,9 @@ from typing import Any, TypeVar, get_args
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import decode_text, read_file
-from luckstats.model import BLOOD_BOWL
+from luckstats.model import Game
 from luckstats.rules.charts import REST, Chart, ChartError, Line, Reading, parse_results, table
+from luckstats.rules.games import BLOOD_BOWL, chart_game
 from luckstats.wording import key, suggestion
 
 VERSION = 1
@@ -42,13 +43,17 @@ class Pack:
     """Of its file, so that an archive can tell when a pack has been changed."""
 
     @cached_property
+    def system(self) -> Game:
+        return chart_game(self.name, self.title)
+
+    @cached_property
     def by_key(self) -> dict[str, Chart]:
         """Charts under every name that a row may call them."""
         charts = self.charts.values()
         return {key(name): chart for chart in charts for name in (*chart.aliases, chart.name)}
 
 
-Game = str | Path | Pack
+GameChoice = str | Path | Pack
 """A game as a caller may give it."""
 
 
@@ -58,15 +63,15 @@ def bundled_names() -> tuple[str, ...]:
 
 
 def game_names() -> tuple[str, ...]:
-    return BLOOD_BOWL, *bundled_names()
+    return BLOOD_BOWL.name, *bundled_names()
 
 
-def find(game: Game) -> Pack | None:
+def find(game: GameChoice) -> Pack | None:
     """A bundled pack by name or a user's by path. None stands for Blood Bowl."""
     if isinstance(game, Pack):
         return game
     if isinstance(game, str):
-        if key(game) == key(BLOOD_BOWL):
+        if key(game) == key(BLOOD_BOWL.name):
             return None
         for name in bundled_names():
             if key(name) == key(game):
@@ -106,7 +111,7 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
         raise ChartError(f"it is version {version}, and this release reads version {VERSION}")
     _only(fields, "version", "name", "title", "about", "charts")
     name = _get(fields, "name", str)
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name) or key(name) == key(BLOOD_BOWL):
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name) or key(name) == key(BLOOD_BOWL.name):
         raise ChartError("`name` must be a new name in small letters, digits and hyphens")
     entries = _get(fields, "charts", dict)
     limits.enforce(len(entries), _MOST_CHARTS, "charts in a pack")

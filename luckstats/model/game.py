@@ -1,0 +1,58 @@
+"""All that differs from one game to another, as one value. `rules/games.py` has the values."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import auto
+from typing import NamedTuple
+
+from luckstats.model.names import Name
+
+
+class Die(NamedTuple):
+    """A sort of die, and how good each of its faces is for whoever throws it."""
+
+    title: str
+    faces: tuple[Hashable, ...]
+    scores: tuple[int, ...]
+    ways: tuple[int, ...]
+    unit: int
+    """The method's scores are multiplied by this, to make them whole."""
+
+
+class Section(Name):
+    """A part of the analysis, and the tab of the page that shows it."""
+
+    STORY = auto()
+    OVERALL = auto()
+    ACTIONS = auto()
+    BLOCKING = auto()
+    CHARTS = auto()
+    MOMENTS = auto()
+    PLAYERS = auto()
+    ROLLS = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words:
+    """What the game calls things."""
+
+    periods: tuple[str, ...]
+    """The first periods' names. Any later one is "Period 4" and so on."""
+    best: str
+    middling: str
+    worst: str
+    """These three say what a full, a half-full and an empty dot stand for."""
+
+    def period(self, number: int) -> str:
+        return self.periods[number - 1] if 0 < number <= len(self.periods) else f"Period {number}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    name: str
+    """As typed after `--game`."""
+    title: str
+    d6: Die
+    block_die: Die | None
+    sections: tuple[Section, ...]
+    words: Words

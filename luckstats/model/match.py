@@ -1,0 +1,114 @@
+"""A match as it was played."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from luckstats.model.events import Drive, Event, Kickoff, Touchdown, Turn
+from luckstats.model.game import Game
+from luckstats.model.rolls import Roll
+
+HOME, AWAY = 0, 1
+SIDE_NAMES = ("home", "away")
+
+SomeEvent = TypeVar("SomeEvent", bound=Event)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Player:
+    id: str
+    """Unique in the match, which names are not."""
+    side: int
+    name: str
+    number: int | None = None
+    skills: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Side:
+    coach: str
+    team: str = ""
+    race: str = ""
+    score: int | None = None
+    computer: bool = False
+    """Whether the game itself played this side."""
+
+
+@dataclass(frozen=True, slots=True)
+class NotCounted:
+    """Dice that were seen, but that no rule says how to count."""
+
+    what: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    """Rolls of one kind where our rules don't give the game's own result."""
+
+    kind: str
+    why: str
+    """Empty if the cause is not known."""
+    count: int
+
+    @property
+    def what(self) -> str:
+        return f"A result that our rules don't give ({self.kind.replace('_', ' ')}): " + (
+            self.why or "cause unknown"
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Match:
+    format: str
+    """"bb3", "bb2", "fumbbl", "roll-log" or "drive-log"."""
+    system: Game
+    sides: tuple[Side, ...]
+    """Home, then away. A solo game has only one."""
+    rolls: tuple[Roll, ...]
+    """In order of play."""
+    events: tuple[Event, ...] = ()
+    """In order of play. A log has only those that its rows tell of."""
+    edition: str = ""
+    """The Blood Bowl rules: "2016", "2020" or "2025"."""
+    players: tuple[Player, ...] = ()
+    not_counted: tuple[NotCounted, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()
+    notices: tuple[str, ...] = ()
+    """Sentences on how the file was read that its reader should see, as that its rules are new."""
+    competition: str = ""
+    date: datetime | None = None
+    """As the file gives it, in no time zone."""
+    test_game: bool = False
+    """Whether the dice could be set by hand."""
+
+    def __repr__(self) -> str:
+        coaches = " v ".join(repr(side.coach) for side in self.sides)
+        return f"<Match {coaches}: {self.format}, {len(self.rolls):,} rolls>"
+
+    @property
+    def game(self) -> str:
+        """ "blood-bowl", or the name of a chart pack."""
+        return self.system.name
+
+    def events_of(self, sort: type[SomeEvent]) -> tuple[SomeEvent, ...]:
+        return tuple(event for event in self.events if isinstance(event, sort))
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """Empty for a match without positions."""
+        return self.events_of(Turn)
+
+    @property
+    def touchdowns(self) -> tuple[Touchdown, ...]:
+        return self.events_of(Touchdown)
+
+    @property
+    def drives(self) -> tuple[Drive, ...]:
+        drives: list[tuple[Kickoff, list[Event]]] = []
+        for event in self.events:
+            if isinstance(event, Kickoff):
+                drives.append((event, []))
+            elif drives:
+                drives[-1][1].append(event)
+        return tuple(Drive(kickoff, tuple(events)) for kickoff, events in drives)

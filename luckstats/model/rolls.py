@@ -1,0 +1,126 @@
+"""One throw of the dice: a core that every roll has, and a detail for each sort of roll.
+
+Rolls point to each other by their `index` in the match.
+"""
+
+from dataclasses import dataclass, field
+
+from luckstats.model.names import Cause, Face, IfFailed
+from luckstats.model.odds import Odds
+from luckstats.model.position import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One d6 against a target."""
+
+    target: int
+    """What the bare die had to reach, with every modifier taken into account."""
+    overturned: bool = False
+    """Whether a pass was undone after the throw, as by Diving Tackle. It still counts as one."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BlockDice:
+    faces: tuple[Face, ...]
+    skills: frozenset[str] = frozenset()
+    """Those of the attacker's skills that shaped the odds."""
+    defender_skills: frozenset[str] = frozenset()
+    defender_chooses: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Damage:
+    """An armour or an injury roll."""
+
+    cause: Cause = Cause.UNKNOWN
+    source: int | None = None
+    """The block or the failed roll that it followed from."""
+    armour: int | None = None
+    """For an injury, the armour roll that broke."""
+    target: int | None = None
+    """For armour, what the bare dice had to reach."""
+    modifier: int = 0
+    """For an injury, what is added to the dice."""
+    victim_skills: frozenset[str] = frozenset()
+    """Those that chose the injury table."""
+    total: int | None = None
+    """Set in place of the roll's dice where a log gives only their sum."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChartThrow:
+    """A throw on one of a pack's charts."""
+
+    opposing_dice: tuple[int, ...] = ()
+    """In a contest, the other side's dice."""
+    modifier: int = 0
+    parameters: tuple[tuple[str, str], ...] = ()
+    """Named values that the chart took from the row."""
+    source: int | None = None
+    """For a follow-up, the scored roll whose outcome called for it."""
+    total: int | None = None
+    """Set in place of the roll's dice where a log gives only their sum."""
+
+
+Detail = Check | BlockDice | Damage | ChartThrow
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Roll:
+    """One throw. Each physical die of a match is in exactly one of these."""
+
+    index: int
+    """Its place among the match's rolls."""
+    side: int
+    """Whose dice they are: 0 home, 1 away. Damage belongs to the side opposing the victim."""
+    kind: str
+    """A `Kind`, or the name of a chart."""
+    dice: tuple[int, ...] = ()
+    """The six-sided dice, unmodified."""
+    detail: Detail | None = None
+    odds: Odds | None = field(default=None, repr=False)
+    """None when the dice only go into the pool."""
+    outcome: str = ""
+    """Which of the odds' outcomes came up."""
+    result: str = ""
+    """What the game said, if anything. For a block's first roll: how the block ended."""
+    reroll: bool = False
+    replaces: int | None = None
+    """For a reroll, the throw that it replaced, if that is on record."""
+    if_failed: IfFailed = IfFailed.PLAY_ON
+    turnover: bool = False
+    """Whether this roll ended its side's turn."""
+    half: int = 0
+    """3 is overtime; 0 is unknown. In a chart game, the period."""
+    turn: int = 0
+    """Counted through the match, so the second half starts at 9; 0 outside any turn."""
+    player: str | None = None
+    """The id of the player who rolled, blocked or hit."""
+    opponent: str | None = None
+    """The id of the player blocked or hurt."""
+    position: Position | None = field(default=None, repr=False)
+    """How the match stood before the throw. A log has none."""
+
+    @property
+    def faces(self) -> tuple[Face, ...]:
+        """The block dice."""
+        return self.detail.faces if isinstance(self.detail, BlockDice) else ()
+
+    @property
+    def target(self) -> int | None:
+        """What the bare dice had to reach, for a check or an armour roll."""
+        return self.detail.target if isinstance(self.detail, Check | Damage) else None
+
+    @property
+    def opposing_dice(self) -> tuple[int, ...]:
+        return self.detail.opposing_dice if isinstance(self.detail, ChartThrow) else ()
+
+    @property
+    def cause(self) -> Cause:
+        return self.detail.cause if isinstance(self.detail, Damage) else Cause.UNKNOWN
+
+    @property
+    def source(self) -> int | None:
+        """The roll that this damage or follow-up came of."""
+        return self.detail.source if isinstance(self.detail, Damage | ChartThrow) else None

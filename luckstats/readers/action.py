@@ -1,0 +1,122 @@
+"""The rolls of the action in progress, so that each new roll can be linked to the ones before."""
+
+from luckstats.model import (
+    ArmourOutcome,
+    BlockOutcome,
+    Cause,
+    Check,
+    CheckOutcome,
+    Kind,
+    Roll,
+)
+from luckstats.rules import kinds
+
+_ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
+
+
+class Action:
+    """One player's activation. A log marks none, so there the whole match is one action."""
+
+    def __init__(self, rolls: list[Roll]) -> None:
+        self._rolls, self._start = rolls, len(rolls)
+        self._latest: dict[tuple[str, int, str | None], int] = {}
+        """The last throw by kind, side and subject. The subject None stands for anyone."""
+        self._blocks: dict[tuple[int, str | None], int] = {}
+        """Each block's first roll, by side and defender."""
+        self.block: int | None = None
+        """The first roll of the block that is being settled."""
+        self.sending_off: tuple[int, int | None] | None = None
+        """The side that has lost a player to the referee, and the double that did it."""
+
+    def add(self, roll: Roll) -> None:
+        if roll.odds is None:
+            return
+        subject = roll.opponent if roll.kind in kinds.DAMAGE else roll.player
+        self._latest[roll.kind, roll.side, subject] = roll.index
+        self._latest[roll.kind, roll.side, None] = roll.index
+        if roll.kind == Kind.BLOCK and not roll.reroll:
+            self.block = self._blocks[roll.side, roll.opponent] = roll.index
+
+    def latest(self, kind: str, side: int, subject: str | None) -> int | None:
+        """The last such throw by this player, or for damage against them."""
+        return self._latest.get((kind, side, subject))
+
+    def block_on(self, side: int, defender: str | None) -> int | None:
+        return self._blocks.get((side, defender))
+
+    def broken_armour(self, side: int, victim: str | None) -> Roll | None:
+        """The armour roll that an injury to this victim follows."""
+        armour = self.latest(Kind.ARMOUR, side, victim)
+        if armour is None or self._rolls[armour].outcome != ArmourOutcome.BROKEN:
+            return None
+        injury = self.latest(Kind.INJURY, side, victim)
+        return self._rolls[armour] if injury is None or injury < armour else None
+
+    def origin(self, side: int, victim: str | None, cause: Cause) -> tuple[Cause, int | None]:
+        """Why `side` is rolling for damage, and the roll that led to it.
+
+        A reader gives the cause where its format states one. A player's own fall shows in the
+        rolls themselves.
+        """
+        if cause in (Cause.BLOCK, Cause.CROWD):
+            own_block = self.block_on(1 - side, victim)
+            if victim is not None and own_block is not None and own_block == self.block:
+                return Cause.TEAM_MATE, own_block
+            return cause, self.block_on(side, victim)
+        if cause in (Cause.UNKNOWN, Cause.FALL, Cause.FAILED_BLOCK) and (
+            fall := self._fall(1 - side, victim)
+        ):
+            return (Cause.FAILED_BLOCK if fall.faces else Cause.FALL), fall.index
+        return cause, None
+
+    def lost_turn(self, side: int) -> int | None:
+        """The roll that cost this side its turn, if one did."""
+        last = {
+            roll.kind: roll.index
+            for roll in self._rolls[self._start :]
+            if roll.side == side and roll.kind in kinds.ENDS_THE_TURN
+        }
+        if Kind.BLOCK in last:  # a ball knocked loose can be dropped without a turnover
+            last.pop(Kind.CATCH, None)
+        if Kind.CATCH in last and not self._failed(last[Kind.CATCH]):  # a bad pass was caught
+            last.pop(Kind.PASS, None)
+        return min(filter(self._failed, last.values()), default=None)
+
+    def saved(self, side: int, player: str | None) -> None:
+        """The player kept their feet after all, so their failed roll costs nothing."""
+        if self._fall(side, player):
+            self._start = len(self._rolls)
+
+    def ball_is_bouncing(self, side: int) -> bool:
+        """Whether a catch now would be of a ball that is already lost or knocked loose."""
+        return self.block is not None or self.lost_turn(side) is not None
+
+    def double(self, side: int) -> int | None:
+        """The roll of this action's foul that the referee saw."""
+        for roll in self._rolls[self._start :]:
+            if roll.side == side and roll.cause == Cause.FOUL and len(set(roll.dice)) == 1:
+                return roll.index
+        return None
+
+    def _fall(self, side: int, player: str | None) -> Roll | None:
+        """The player's last move or block, if it put them on the ground and no armour followed."""
+        tries = [self.latest(kind, side, player) for kind in (*kinds.MOVES, Kind.BLOCK)]
+        last = max((index for index in tries if index is not None), default=None)
+        if last is None or not self._failed(last):
+            return None
+        hurt = self.latest(Kind.ARMOUR, 1 - side, player)
+        if hurt is not None and hurt > last:
+            return None
+        if not self._rolls[last].faces:
+            return self._rolls[last]
+        if self.block is not None and self.block <= last:  # it is the block being settled
+            return self._rolls[self.block]
+        return None
+
+    def _failed(self, index: int) -> bool:
+        roll = self._rolls[index]
+        if roll.kind == Kind.BLOCK:
+            return self.block is not None and self._rolls[self.block].result in _ATTACKER_FALLS
+        if isinstance(roll.detail, Check) and roll.detail.overturned:
+            return True
+        return (roll.result or roll.outcome) == CheckOutcome.FAILED

@@ -7,7 +7,7 @@ import sys
 import click
 
 import luckstats
-from luckstats.cli import leagues, matches
+from luckstats.cli import audit, leagues, matches, serve
 from luckstats.cli.shared import complain
 from luckstats.errors import LuckstatsError
 
@@ -41,8 +41,8 @@ for _command in (
     matches.games,
     leagues.batch,
     leagues.remove,
-    leagues.audit,
-    leagues.serve,
+    audit.audit,
+    serve.serve,
 ):
     commands.add_command(_command)
 

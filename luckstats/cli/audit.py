@@ -1,0 +1,64 @@
+"""The command that tests many matches for fair dice."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from luckstats.cli.long_work import jobs_option, listener, scheduler_option
+from luckstats.cli.shared import PATH, expand, game_option, refuse_to_overwrite
+from luckstats.wording import printable
+
+if TYPE_CHECKING:
+    pass
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("-o", "--output", type=PATH, metavar="OUT.html", help="Also write a page with plots.")
+@jobs_option
+@scheduler_option
+@game_option
+def audit(
+    paths: tuple[Path, ...],
+    as_json: bool,
+    output: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    game: str | None,
+) -> None:
+    """Test many matches for fair dice. A PATH is a replay, a folder, a zip or an archive.
+
+    \b
+    Examples:
+      luckstats audit replays/ -o audit.html
+      luckstats audit site/luckstats.db --json
+    """
+    from luckstats.files import write_file
+    from luckstats.league.audit import archive_at, audit_paths
+    from luckstats.league.sources import walk
+    from luckstats.report.audit import audit_json, audit_page, audit_text
+    from luckstats.workers import workers
+
+    found = expand(paths)
+    if output:
+        inputs = [
+            path for path, in_folder in walk(found) if not in_folder or path.suffix != ".html"
+        ]
+        refuse_to_overwrite(output, [*inputs, *map(archive_at, found), game])
+    with workers(jobs, scheduler) as pool:
+        result, counts = audit_paths(found, pool, listener(), game=game)
+    if copies := counts["duplicate"] + counts["unchanged"] + counts["updated"]:
+        click.echo(f"Copies of a match already read, counted once: {copies}", err=True)
+    if counts["removed"]:
+        click.echo(f"Left out, as removed from the archive: {counts['removed']}", err=True)
+    click.echo(json.dumps(audit_json(result), allow_nan=False) if as_json else audit_text(result))
+    if output:
+        write_file(output, audit_page(result))
+        click.echo(printable(f"Page: {output}"), err=True)
+    sys.exit(int(counts["failed"] > 0))

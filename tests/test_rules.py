@@ -38,6 +38,34 @@ def test_block_odds_equal_every_throw_played_out(count, uphill):
 
 
 @pytest.mark.parametrize(
+    ("attacker", "defender", "blitz", "distracted", "results"),
+    [
+        ("juggernaut", "", False, False, "tbppkk"),
+        ("juggernaut", "", True, False, "tpppkk"),
+        ("juggernaut", "block dodge", True, False, "tppppk"),
+        ("juggernaut block", "block", True, False, "tpppkk"),
+        ("juggernaut block", "wrestle", False, False, "tpppkk"),
+        ("juggernaut block", "wrestle", True, False, "tkppkk"),
+        ("", "juggernaut", True, False, "tbppkk"),
+        ("", "block dodge", False, False, "ttpppk"),
+        ("", "block dodge", False, True, "tbppkk"),
+        ("block", "wrestle dodge", False, True, "tkppkk"),
+    ],
+)
+@pytest.mark.parametrize(("count", "uphill"), list(product((1, 2, 3), (False, True))))
+def test_juggernaut_and_a_distracted_defender_on_every_throw(
+    attacker, defender, blitz, distracted, results, count, uphill
+):
+    """`results` has the rule book's result for each side of the die, from skull to pow."""
+    names = {"t": "turnover", "b": "both_down", "p": "push", "k": "knockdown"}
+    owned = frozenset(attacker.split()), frozenset(defender.split())
+    skills = blocks.skills_in_play(*owned, blitz=blitz, distracted=distracted)
+    pick = min if uphill else max
+    played = Counter(names[pick(dice, key="tbpk".index)] for dice in product(results, repeat=count))
+    assert ways(blocks.block_odds(count, *skills, uphill)) == played
+
+
+@pytest.mark.parametrize(
     ("skills", "edition", "results"),
     [
         ("", "2020", "ssssssKKCCC"),

@@ -66,6 +66,8 @@ class Recorder:
         self._action = Action(self.rolls)
         self._not_counted: Counter[str] = Counter()
         self._disagreements: Counter[tuple[str, str]] = Counter()
+        self._faces_to_pick: dict[int, tuple[Face, ...]] = {}
+        """By each block's first roll, the dice that its ending could have come from."""
         self._skills_spent: set[tuple[str | None, str, int]] = set()
         """Each use of a once-a-turn reroll, as player, skill and turn."""
 
@@ -223,13 +225,19 @@ class Recorder:
         reroll: bool = False,
         skills: tuple[frozenset[str], frozenset[str]] | None = None,
         side: int | None = None,
+        blitz: bool = False,
+        distracted: bool = False,
     ) -> None:
-        """A full throw of block dice. `skills` replaces the two players' own."""
+        """A full throw of block dice. `skills` replaces the two players' own.
+
+        `blitz`: the block is part of one. `distracted`: the defender has lost their tackle zone,
+        under rules where that costs them their skills.
+        """
         thrown = tuple(map(Face, faces))
         if not 1 <= len(thrown) <= blocks.MOST_DICE:
             raise ReadError(f"the replay is damaged: a block has {len(thrown)} dice")
         ours, theirs = skills or (self.skills_of(attacker), self.skills_of(defender))
-        ours, theirs = ours & blocks.ATTACKER_SKILLS, theirs & blocks.DEFENDER_SKILLS
+        ours, theirs = blocks.skills_in_play(ours, theirs, blitz=blitz, distracted=distracted)
         uphill = defender_chooses and len(thrown) > 1
         outcome = blocks.chosen_result(thrown, ours, theirs, uphill)
         roll = self._add(
@@ -247,6 +255,8 @@ class Recorder:
         )
         if roll is None:
             self._action.block = None
+        elif self._action.block is not None:
+            self._faces_to_pick[self._action.block] = thrown
         self.block_result(outcome)  # until the game says otherwise
 
     def reroll_block_dice(self, faces: Iterable[str]) -> None:
@@ -256,6 +266,7 @@ class Recorder:
             self.not_counted("Block dice rerolled outside a block", len(thrown))
         elif thrown:
             first = self.rolls[self._action.block]
+            self._faces_to_pick[first.index] = tuple({*self._faces_to_pick[first.index], *thrown})
             self._add(
                 first.side,
                 Kind.BLOCK,
@@ -359,6 +370,7 @@ class Recorder:
         date: datetime | None = None,
         test_game: bool = False,
     ) -> Match:
+        disagreements = self._disagreements + self._impossible_endings()
         return Match(
             format=format,
             system=BLOOD_BOWL,
@@ -377,7 +389,7 @@ class Recorder:
             players=tuple(self.players.values()),
             not_counted=tuple(NotCounted(*item) for item in self._not_counted.items()),
             disagreements=tuple(
-                Disagreement(kind, why, count) for (kind, why), count in self._disagreements.items()
+                Disagreement(kind, why, count) for (kind, why), count in disagreements.items()
             ),
             notices=tuple(dict.fromkeys(map(clean_name, self.notices))),
             competition=clean_name(competition),
@@ -388,6 +400,17 @@ class Recorder:
     def _compare(self, roll: Roll, ours: str, why: str) -> None:
         if roll.result not in ("", ours):
             self.disagree(roll.kind, why)
+
+    def _impossible_endings(self) -> Counter[tuple[str, str]]:
+        """Blocks that ended in a way that none of their dice gives under our rules."""
+        found: Counter[tuple[str, str]] = Counter()
+        for index, faces in self._faces_to_pick.items():
+            ending, detail = self.rolls[index].result, self.rolls[index].detail
+            if isinstance(detail, BlockDice):
+                block = faces, detail.skills, detail.defender_skills
+                if not blocks.can_end_in(ending, *block):
+                    found[Kind.BLOCK, blocks.why_it_ended_in(ending, *block)] += 1
+        return found
 
     def _origin(
         self, kind: Kind, side: int | None, victim: str | None, cause: Cause, reroll: bool

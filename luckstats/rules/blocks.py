@@ -1,4 +1,4 @@
-"""What block dice come to, given Block, Dodge, Tackle and Wrestle."""
+"""What block dice come to, given Block, Dodge, Tackle, Wrestle and Juggernaut."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -15,9 +15,26 @@ RESULT_SCORES = {
 }
 RESULTS = tuple(RESULT_SCORES)
 """From the attacker's worst to best."""
-ATTACKER_SKILLS = frozenset({"block", "tackle", "wrestle"})
+JUGGERNAUT_BLITZ = "juggernaut_blitz"
+"""Juggernaut does nothing on a plain block, so a roll lists it by this name when it is in play."""
+ATTACKER_SKILLS = frozenset({"block", "tackle", "wrestle", JUGGERNAUT_BLITZ})
 DEFENDER_SKILLS = frozenset({"block", "dodge", "wrestle"})
 MOST_DICE = 3
+
+_OPTIONAL_SKILLS = {"wrestle": "Wrestle", "dodge": "Dodge", JUGGERNAUT_BLITZ: "Juggernaut"}
+"""The games ask a coach whether to use these. The odds take it that they are used."""
+
+
+def skills_in_play(
+    attacker: frozenset[str], defender: frozenset[str], *, blitz: bool, distracted: bool
+) -> tuple[frozenset[str], frozenset[str]]:
+    """Those of each player's skills that shape a block's odds.
+
+    From the 2020 rules on, a `distracted` defender, one with no tackle zone, can use none.
+    """
+    if blitz and "juggernaut" in attacker:
+        attacker |= {JUGGERNAUT_BLITZ}
+    return attacker & ATTACKER_SKILLS, frozenset() if distracted else defender & DEFENDER_SKILLS
 
 
 def face_result(face: str, attacker: frozenset[str], defender: frozenset[str]) -> BlockOutcome:
@@ -30,6 +47,9 @@ def face_result(face: str, attacker: frozenset[str], defender: frozenset[str]) -
 
 
 def _both_down(attacker: frozenset[str], defender: frozenset[str]) -> BlockOutcome:
+    if JUGGERNAUT_BLITZ in attacker:  # it shuts out Wrestle, and may turn the face into a push
+        wins = "block" in attacker and "block" not in defender
+        return BlockOutcome.KNOCKDOWN if wins else BlockOutcome.PUSH
     if "wrestle" in attacker | defender:
         return BlockOutcome.PUSH
     if "block" in attacker:
@@ -43,6 +63,23 @@ def chosen_result(
     """The result of the die that is best for whoever chooses."""
     choose = min if defender_chooses else max
     return choose((face_result(face, attacker, defender) for face in faces), key=RESULTS.index)
+
+
+def can_end_in(
+    result: str, faces: Iterable[str], attacker: frozenset[str], defender: frozenset[str]
+) -> bool:
+    """Whether any of these dice gives the result. A coach need not pick the best."""
+    return any(face_result(face, attacker, defender) == result for face in faces)
+
+
+def why_it_ended_in(
+    result: str, faces: tuple[str, ...], attacker: frozenset[str], defender: frozenset[str]
+) -> str:
+    """The cause of a result that none of the dice gives, if one unused skill explains it."""
+    for skill, name in _OPTIONAL_SKILLS.items():
+        if can_end_in(result, faces, attacker - {skill}, defender - {skill}):
+            return f"{name} was not used"
+    return ""
 
 
 @cache

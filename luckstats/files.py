@@ -1,13 +1,16 @@
 """Reading and writing whole files, with errors that name the file and the cause."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from luckstats import limits
-from luckstats.errors import ReadError, WriteError
+from luckstats.errors import ReadError, TooLargeError, WriteError
 
 PARTIAL_SUFFIX = ".luckstats-partial"
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
 
 def read_file(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -31,6 +34,21 @@ def decode_text(data: bytes) -> str:
         return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeError:
         return data.decode("cp1252", "replace")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    limits.enforce_size(len(text), limits.PACK_BYTES, "a TOML file")
+    # tomllib's memory grows with the square of the parts in a key such as a.b.c.
+    if re.search(f"(?:{_KEY_PART}){{{limits.KEY_PARTS}}}", text):
+        raise limits.past(limits.KEY_PARTS, "parts in a dotted key")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise TooLargeError("too large: its TOML is nested too deep to parse") from None
+    except ValueError as error:
+        raise ReadError(f"it is not valid TOML: {error}") from None
 
 
 def write_file(path: Path, data: bytes) -> None:

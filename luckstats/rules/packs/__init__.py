@@ -1,7 +1,7 @@
 """Chart packs: a tabletop game's charts in one TOML file. docs/packs.md describes the format."""
 
 import re
-import tomllib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from hashlib import sha256
@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.files import decode_text, read_file
+from luckstats.files import decode_text, parse_toml, read_file
 from luckstats.model import Game
 from luckstats.rules.charts import REST, Chart, ChartError, Line, Reading, parse_results, table
 from luckstats.rules.games import BLOOD_BOWL, chart_game
@@ -96,13 +96,9 @@ def _bundled(name: str) -> Pack:
 @lru_cache(maxsize=8)
 def parse(data: bytes) -> Pack:
     try:
-        return _pack(tomllib.loads(decode_text(data)), sha256(data).hexdigest()[:12])
-    except RecursionError:
-        raise ReadError("it is nested too deep to parse") from None
+        return _pack(parse_toml(decode_text(data)), sha256(data).hexdigest()[:12])
     except ChartError as error:
         raise ReadError(str(error)) from None
-    except ValueError as error:
-        raise ReadError(f"it is not valid TOML: {error}") from None
 
 
 def _pack(fields: dict[str, Any], digest: str) -> Pack:
@@ -123,8 +119,8 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
             charts[chart_name] = _chart(chart_name, entry, list(entries))
         except ChartError as error:
             raise ChartError(f"chart {chart_name}: {error}") from None
-    names = [key(name) for chart in charts.values() for name in {chart.name, *chart.aliases}]
-    if twice := sorted({name for name in names if names.count(name) > 1}):
+    names = Counter(key(name) for chart in charts.values() for name in {chart.name, *chart.aliases})
+    if twice := sorted(name for name, count in names.items() if count > 1):
         raise ChartError(f'more than one chart or alias is spelled like "{twice[0]}"')
     title, about = _get(fields, "title", str, name), _get(fields, "about", str, "")
     return Pack(name=name, title=title, about=about, charts=charts, digest=digest)

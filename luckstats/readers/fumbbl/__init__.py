@@ -7,9 +7,9 @@ from luckstats import limits
 from luckstats.errors import ReadError, TooLargeError
 from luckstats.model import Match, Side
 from luckstats.readers.fields import iso_date
+from luckstats.readers.fumbbl.fields import Fields
 from luckstats.readers.fumbbl.play import Play
-from luckstats.readers.fumbbl.roster import Roster
-from luckstats.readers.fumbbl.stream import Json, reports_of
+from luckstats.readers.fumbbl.roster import Roster as Roster
 from luckstats.readers.recorder import Recorder
 from luckstats.rules.editions import EDITIONS
 
@@ -18,22 +18,22 @@ def read(data: bytes) -> Match:
     replay = _parse(data)
     if not (isinstance(replay, dict) and replay.get("game") and "gameLog" in replay):
         raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
-    game, commands = replay["game"], replay["gameLog"].get("commandArray") or []
+    game = Fields(replay["game"], "game")
+    log = Fields(replay["gameLog"], "gameLog").items("commandArray")
     options = {
-        option["gameOptionId"]: str(option.get("gameOptionValue")).lower()
-        for option in (game.get("gameOptions") or {}).get("gameOptionArray") or []
+        option.text("gameOptionId"): str(option.raw.get("gameOptionValue")).lower()
+        for option in game.part("gameOptions").parts("gameOptionArray")
     }
     edition = options.get("rulesVersion", "bb2016").removeprefix("bb")
     # Rules newer than any we know are read as the newest; their new reports get listed.
     recorder = Recorder(EDITIONS.get(edition, EDITIONS[max(EDITIONS)]))
-    roster = Roster(recorder, game, commands)
     claws_stack = options.get("clawDoesNotStack") == "false"
-    Play(recorder, roster, claws_stack=claws_stack).read(reports_of(commands))
+    Play(recorder, game, log, claws_stack=claws_stack).read()
     return recorder.match(
         "fumbbl",
         (_side(game, "Home"), _side(game, "Away")),
-        date=iso_date(str(game.get("started"))),
-        test_game=bool(game.get("testing")),
+        date=iso_date(str(game.raw.get("started"))),
+        test_game=game.flag("testing"),
     )
 
 
@@ -49,12 +49,12 @@ def _parse(data: bytes) -> Any:
         raise ReadError(f"its JSON is cut off or damaged, at character {error.pos:,}") from None
 
 
-def _side(game: Json, which: str) -> Side:
-    team = game[f"team{which}"]
-    score = ((game.get("gameResult") or {}).get(f"teamResult{which}") or {}).get("score")
+def _side(game: Fields, which: str) -> Side:
+    team = Fields(game.raw.get(f"team{which}"), f"team{which}")
+    score = game.part("gameResult").part(f"teamResult{which}").raw.get("score")
     return Side(
-        coach=team.get("coach") or "",
-        team=team.get("teamName") or "",
-        race=team.get("race") or "",
+        coach=team.text("coach"),
+        team=team.text("teamName"),
+        race=team.text("race"),
         score=score if type(score) is int and 0 <= score < 1000 else None,
     )

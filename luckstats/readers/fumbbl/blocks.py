@@ -1,7 +1,7 @@
 """Which reports of block dice are new, and how each block ended."""
 
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.stream import Json, Report, dice, following, whole
+from luckstats.readers.fumbbl.stream import Report, Stream
 from luckstats.readers.recorder import Recorder
 from luckstats.rules.blocks import face_result
 
@@ -10,8 +10,8 @@ _FALLS = ("block", "blockProne", "blockStunned", "ballAndChain")
 
 
 class Blocks:
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+    def __init__(self, recorder: Recorder, stream: Stream) -> None:
+        self._recorder, self._stream = recorder, stream
         self.attacker: str | None = None
         self.defender: str | None = None
         self.attacker_fell = False
@@ -23,49 +23,47 @@ class Blocks:
         self.attacker = self.defender = None
         self._announced = self._awaiting_choice = self.attacker_fell = False
 
-    def announce(self, fields: Json) -> None:
-        self.defender, self._announced = fields.get("defenderId"), True
+    def announce(self, report: Report) -> None:
+        self.defender, self._announced = report.id("defenderId"), True
 
-    def reroll_some(self, fields: Json) -> None:
+    def reroll_some(self, report: Report) -> None:
         self._announced = False
         if self._awaiting_choice:
-            self._recorder.reroll_block_dice(_faces(fields))
+            self._recorder.reroll_block_dice(_faces(report))
         else:
-            self._recorder.not_counted(_UNCLEAR, len(_faces(fields)))
+            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
 
-    def choice(self, fields: Json) -> None:
+    def choice(self, report: Report) -> None:
         if not self._awaiting_choice:
-            self._recorder.not_counted(_UNCLEAR, len(_faces(fields)))
+            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
         self._announced = self._awaiting_choice = False
 
-    def roll(self, attacker: str | None, reports: list[Report], index: int) -> None:
-        fields = reports[index].fields
+    def roll(self, attacker: str | None, report: Report) -> None:
         announced, self._announced = self._announced, False
-        if not self._awaiting_choice and (not announced or fields.get("defenderId")):
-            self._recorder.not_counted(_UNCLEAR, len(_faces(fields)))
+        if not self._awaiting_choice and (not announced or report.id("defenderId")):
+            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
         elif announced:
-            self._throw(attacker, reports, index)
+            self._throw(attacker, report)
 
-    def _throw(self, attacker: str | None, reports: list[Report], index: int) -> None:
-        rest = following(reports, index, spec.ENDS_A_BLOCK - {"block"})
-        chosen_at = next((at for at, r in enumerate(rest, index + 1) if r.name == "blockChoice"), 0)
-        choice = reports[chosen_at].fields if chosen_at else {}
+    def _throw(self, attacker: str | None, report: Report) -> None:
+        rest = self._stream.after(report, spec.ENDS_A_BLOCK - {"block"})
+        choice = next((later for later in rest if later.name == "blockChoice"), None)
         self._recorder.block(
             attacker,
             self.defender,
-            _faces(reports[index].fields),
-            defender_chooses=whole(choice.get("nrOfDice")) < 0,
+            _faces(report),
+            defender_chooses=choice is not None and choice.number("nrOfDice") < 0,
             reroll=self._awaiting_choice,
         )
         self.attacker, self._awaiting_choice = attacker, True
-        if chosen_at:
-            aftermath = [r.fields for r in following(reports, chosen_at, spec.ENDS_A_BLOCK)]
+        if choice:
+            aftermath = list(self._stream.after(choice, spec.ENDS_A_BLOCK))
             self._recorder.block_result(self._result(choice, aftermath))
 
-    def _result(self, choice: Json, aftermath: list[Json]) -> str:
+    def _result(self, choice: Report, aftermath: list[Report]) -> str:
         """The game names only the face; who fell shows in the injuries that follow."""
-        hurt = {(fields.get("defenderId"), fields.get("injuryType")) for fields in aftermath}
-        face = spec.CHOSEN_FACES.get(choice.get("blockResult", ""), "push")
+        hurt = {(report.id("defenderId"), report.text("injuryType")) for report in aftermath}
+        face = spec.CHOSEN_FACES.get(choice.text("blockResult"), "push")
         self.attacker_fell = face in ("skull", "both_down") and any(
             (self.attacker, fall) in hurt for fall in _FALLS
         )
@@ -78,5 +76,5 @@ class Blocks:
         return "knockdown" if defender_fell else "push"
 
 
-def _faces(fields: Json) -> list[str]:
-    return [spec.BLOCK_FACES[die] for die in dice(fields.get("blockRoll"))]
+def _faces(report: Report) -> list[str]:
+    return [spec.BLOCK_FACES[die] for die in report.dice("blockRoll")]

@@ -3,26 +3,30 @@
 from collections.abc import Callable
 from functools import partial
 
+from luckstats.model import PlayerState
 from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.fumbbl.roster import Roster, skill_name
-from luckstats.readers.fumbbl.stream import Json, whole
+from luckstats.readers.fumbbl.stream import Report
 from luckstats.readers.recorder import Recorder
 from luckstats.rules import kinds
 
 
 class Checks:
-    def __init__(self, recorder: Recorder, roster: Roster) -> None:
-        self._recorder, self._roster = recorder, roster
+    def __init__(self, recorder: Recorder, roster: Roster, pitch: Pitch) -> None:
+        self._recorder, self._roster, self._pitch = recorder, roster, pitch
         self._last: tuple[str, str | None] | None = None
         """The kind and player of the last roll that could be rerolled."""
         self._reroll_granted = self._repeat_due = self._broke_tackle = False
-        self.handlers: dict[str, Callable[[Json], None]] = {
+        self.handlers: dict[str, Callable[[Report], None]] = {
             **{name: partial(self.record, kind) for name, kind in spec.CHECKS.items()},
             **{
                 name: partial(self.record, kind, target=target)
                 for name, (kind, target) in spec.FIXED_TARGETS.items()
             },
             "dodgeRoll": self._dodge,
+            "catchRoll": self._catch,
             "confusionRoll": self._confusion,
             "reRoll": self._reroll,
             "standUpRoll": self._stand_up,
@@ -37,68 +41,79 @@ class Checks:
     def expect_repeat(self) -> None:
         self._repeat_due = True
 
-    def record(self, kind: str, fields: Json, target: int | None = None) -> None:
-        player, die = fields.get("playerId"), fields.get("roll")
+    def record(self, kind: str, report: Fields, target: int | None = None) -> None:
+        player, die = report.id("playerId"), report.number("roll")
         again = self._last == (kind, player)
         repeat, self._repeat_due = self._repeat_due and again, False
         if not die or repeat:
             return
-        if target is None and fields.get("minimumRoll") is None:
+        if target is None and not report.has("minimumRoll"):
             self._recorder.no_target(kind)
             return
         self._recorder.check(
             kind,
             die,
-            whole(fields["minimumRoll"]) if target is None else target,
+            report.number("minimumRoll") if target is None else target,
             player=player,
-            side=None if player else self._roster.side_of_team(fields.get("teamId")),
-            reroll=again and (self._reroll_granted or bool(fields.get("reRolled"))),
-            passed=bool(fields.get("successful")),
+            side=None if player else self._roster.side_of_team(report.id("teamId")),
+            reroll=again and (self._reroll_granted or report.flag("reRolled")),
+            passed=report.flag("successful"),
         )
         if kind not in ("mascot", "team_captain"):  # these come between a roll and its reroll
             self._last, self._reroll_granted = (kind, player), False
 
-    def end_of_drive(self, fields: Json) -> None:
+    def end_of_drive(self, report: Report) -> None:
         rolled_for = set()
-        for entry in fields.get("knockoutRecoveryArray") or []:
-            player = entry.get("playerId")
-            bonus = whole(entry.get("bloodweiserBabes")) + whole(entry.get("bugmansXXXXXXModifier"))
-            if entry.get("roll"):
+        for entry in report.parts("knockoutRecoveryArray"):
+            player = entry.id("playerId")
+            bonus = entry.number("bloodweiserBabes") + entry.number("bugmansXXXXXXModifier")
+            if entry.number("roll"):
                 self._recorder.check(
                     "ko_recovery",
-                    entry["roll"],
+                    entry.number("roll"),
                     4 - bonus,
                     player=player,
                     reroll=player in rolled_for,
-                    passed=bool(entry.get("recovering")),
+                    passed=entry.flag("recovering"),
                 )
+            if entry.flag("recovering"):
+                self._pitch.put(player, PlayerState.RESERVES)
             rolled_for.add(player)
-        for entry in fields.get("heatExhaustionArray") or []:
-            self.record("heat", {**entry, "successful": not entry.get("exhausted")}, 2)
+        for entry in report.parts("heatExhaustionArray"):
+            self.record(
+                "heat", Fields({**entry.raw, "successful": not entry.flag("exhausted")}, ""), 2
+            )
 
-    def _dodge(self, fields: Json) -> None:
+    def _dodge(self, report: Report) -> None:
         """Break Tackle is in `minimumRoll` only when it rescued the die."""
-        player, target = fields.get("playerId"), whole(fields.get("minimumRoll"))
-        rescued = any(name.startswith("Break Tackle") for name in fields.get("rollModifiers") or [])
+        player, target = report.id("playerId"), report.number("minimumRoll")
+        rescued = any(name.startswith("Break Tackle") for name in report.texts("rollModifiers"))
         has_it = "break_tackle" in self._recorder.skills_of(player)
         if has_it and not rescued and not self._broke_tackle:
             figure = self._roster.figure
             target -= self._recorder.edition.break_tackle_bonus(
                 figure(player, "strength"), figure(player, "agility")
             )
-        self._broke_tackle = self._broke_tackle or (rescued and bool(fields.get("successful")))
-        self.record("dodge", fields, target)
+        self._broke_tackle = self._broke_tackle or (rescued and report.flag("successful"))
+        if not report.number("roll") and not report.flag("successful"):  # Diving Tackle's filler
+            self._recorder.overturn("dodge", player)
+        self.record("dodge", report, target)
 
-    def _confusion(self, fields: Json) -> None:
-        kind = skill_name(fields.get("confusionSkill") or "")
+    def _catch(self, report: Report) -> None:
+        if not report.flag("bomb"):
+            self._pitch.ball_reaches(report.id("playerId"))
+        self.record("catch", report)
+
+    def _confusion(self, report: Report) -> None:
+        kind = skill_name(report.text("confusionSkill") or "")
         if kind in kinds.CHECKS:
-            self.record(kind, fields)
+            self.record(kind, report)
         else:
             self._recorder.not_counted(f"A roll for an unknown skill, {kind}", 1)
 
-    def _reroll(self, fields: Json) -> None:
-        player, die = fields.get("playerId"), fields.get("roll")
-        source, passed = fields.get("reRollSource"), bool(fields.get("successful"))
+    def _reroll(self, report: Report) -> None:
+        player, die = report.id("playerId"), report.number("roll")
+        source, passed = report.text("reRollSource"), report.flag("successful")
         self._reroll_granted = passed or not die
         if die and source == "Loner":
             target = self._roster.skill_value(player, "loner", 4)
@@ -109,19 +124,19 @@ class Checks:
         elif die:
             self._recorder.not_counted(f"A roll to use a reroll, {source}", 1)
 
-    def _stand_up(self, fields: Json) -> None:
-        self.record("stand_up", fields, 4 - whole(fields.get("modifier")))
+    def _stand_up(self, report: Report) -> None:
+        self.record("stand_up", report, 4 - report.number("modifier"))
 
-    def _argue(self, fields: Json) -> None:
-        bonus = bool(fields.get("friendsWithRef")) + whole(fields.get("biasedRefs"))
-        self.record("argue_the_call", fields, 6 - bonus)
+    def _argue(self, report: Report) -> None:
+        bonus = report.flag("friendsWithRef") + report.number("biasedRefs")
+        self.record("argue_the_call", report, 6 - bonus)
 
-    def _spell(self, fields: Json) -> None:
-        effect = fields.get("specialEffect")
+    def _spell(self, report: Report) -> None:
+        effect = report.text("specialEffect")
         if effect in spec.SPELLS:
             kind, target = spec.SPELLS[effect]
-            self.record(kind, fields, target)
+            self.record(kind, report, target)
         elif effect == "zap":
-            self.record("zap", fields, self._roster.figure(fields.get("playerId"), "strength"))
-        elif fields.get("roll"):
+            self.record("zap", report, self._roster.figure(report.id("playerId"), "strength"))
+        elif report.number("roll"):
             self._recorder.not_counted(f"A roll for an unknown spell, {effect}", 1)

@@ -3,69 +3,94 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from luckstats.model import Player
 from luckstats.readers.fields import clean_name
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.stream import Json, whole
+from luckstats.readers.fumbbl.fields import Fields, items, text
+from luckstats.readers.fumbbl.values import player_value
 from luckstats.readers.recorder import Recorder
+
+_NOBODY = Fields({}, "player")
+_SKILL_VALUE = re.compile(r"\+?([1-6])\+?")
 
 
 class Roster:
-    def __init__(self, recorder: Recorder, game: Json, commands: list[Json]) -> None:
+    def __init__(self, recorder: Recorder, game: Fields, hired: list[Fields]) -> None:
         self._recorder = recorder
-        self._players: dict[str | None, Json] = {}
+        self._players: dict[str | None, Fields] = {}
         self._values: dict[tuple[str | None, str], int] = {}
-        teams = [game["teamHome"], game["teamAway"]]
-        self._team_sides = {team.get("teamId"): side for side, team in enumerate(teams)}
-        added = [command for command in commands if "player" in command]
+        self._worth: dict[str, int] = {}
+        teams = [game.part("teamHome"), game.part("teamAway")]
+        self._team_sides = {team.id("teamId"): side for side, team in enumerate(teams)}
         for side, team in enumerate(teams):
             positions = {
-                position.get("positionId"): position
-                for position in (team.get("roster") or {}).get("positionArray") or []
+                position.id("positionId"): position
+                for position in team.part("roster").parts("positionArray")
             }
-            hired = [
-                entry["player"] for entry in added if entry.get("teamId") == team.get("teamId")
-            ]
-            for player in hired + (team.get("playerArray") or []):
-                self._add(player, side, positions.get(player.get("positionId"), {}))
+            added = [new.part("player") for new in hired if new.id("teamId") == team.id("teamId")]
+            for player in added + team.parts("playerArray"):
+                self._add(player, side, positions.get(player.id("positionId"), _NOBODY))
+        self.starters = [
+            player
+            for player in recorder.players
+            if not self._players[player].flag("recoveringInjury")
+            and self._players[player].text("playerType") not in spec.JOIN_DURING_A_MATCH
+        ]
+        """The roster is written as it was at the end, so with the dead that were raised."""
 
     def side_of_team(self, team: str | None) -> int | None:
         return self._team_sides.get(team)
 
     def figure(self, player: str | None, name: str) -> int:
-        return whole(self._players.get(player, {}).get(name))
+        return self._players.get(player, _NOBODY).number(name)
+
+    def profile(self, player: str) -> tuple[int, int, int]:
+        """A player's side, value and movement."""
+        side = self._recorder.players[player].side
+        return side, self._worth[player], self.figure(player, "movement")
 
     def skill_value(self, player: str | None, skill: str, default: int) -> int:
         return self._values.get((player, skill), default)
 
-    def train(self, player: str, skill: str) -> None:
+    def train(self, player: str, skill: Any) -> None:
         if known := self._recorder.players.get(player):
-            self._recorder.add_player(replace(known, skills=known.skills | {skill_name(skill)}))
+            gained = skill_name(text(skill, "skill"))
+            self._recorder.add_player(replace(known, skills=known.skills | {gained}))
 
-    def _add(self, player: Json, side: int, position: Json) -> None:
-        player_id = clean_name(player["playerId"])
+    def _add(self, player: Fields, side: int, position: Fields) -> None:
+        player_id = clean_name(player.text("playerId"))
         self._players[player_id] = player
         lent = [
-            entry.rpartition("_")[::2]
-            for entries in (player.get("temporarySkillsMap") or {}).values()
-            for entry in entries or []
+            text(entry, "temporarySkillsMap").rpartition("_")[::2]
+            for entries in player.part("temporarySkillsMap").raw.values()
+            for entry in items(entries, "temporarySkillsMap")
         ]
+        innate = position.texts("skillArray")
         values = [
             *lent,
-            *zip(position.get("skillArray") or [], position.get("skillValues") or [], strict=False),
-            *(player.get("skillValuesMap") or {}).items(),
+            *zip(innate, position.items("skillValues"), strict=False),
+            *player.part("skillValuesMap").raw.items(),
         ]
         for skill, value in values:
-            if digit := re.fullmatch(r"\+?([1-6])\+?", str(value)):
+            if value and (digit := _SKILL_VALUE.fullmatch(str(value))):
                 self._values[player_id, skill_name(skill)] = int(digit[1])
+        skills = player.texts("skillArray")
+        self._worth[player_id] = player_value(
+            self._recorder.edition.name,
+            position.number("cost"),
+            [skill_name(s) for s in skills if s not in innate and not s.startswith(("+", "-"))],
+            [skill for skill in skills if skill.startswith("+")],
+            position.texts("skillCategoriesNormal"),
+        )
         self._recorder.add_player(
             Player(
                 id=player_id,
                 side=side,
-                name=player.get("playerName") or "",
-                number=whole(player.get("playerNr")) or None,
-                skills=frozenset(map(skill_name, player.get("skillArray") or [])),
+                name=player.text("playerName"),
+                number=player.number("playerNr") or None,
+                skills=frozenset(map(skill_name, skills)),
             )
         )
 

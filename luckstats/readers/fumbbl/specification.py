@@ -1,5 +1,7 @@
 """FUMBBL's names and codes."""
 
+from luckstats.model import Cause, PlayerState
+
 CHECKS = {
     "dodgeRoll": "dodge", "goForItRoll": "rush", "pickUpRoll": "pickup", "catchRoll": "catch",
     "passRoll": "pass", "bloodLustRoll": "blood_lust", "foulAppearanceRoll": "foul_appearance",
@@ -55,3 +57,53 @@ ONE_OFF_BONUSES = frozenset({"Arm Bar", "Bomb", "Fireball", "Lightning"})
 """+1 on the armour roll if the bare dice fail, otherwise on the injury roll."""
 SKILL_BONUSES = {"Mighty Blow": "mighty_blow", "Dirty Player": "dirty_player"}
 SKILL_SPELLINGS = {"claw": "claws", "bonehead": "bone_head", "side_step": "sidestep"}
+
+BETWEEN_DRIVES = frozenset({"setup", "endGame"})
+"""Values of the turn mode."""
+AFTER_A_DRIVE = frozenset({"turnEnd", "secretWeaponBan", "startHalf", "bribesRoll", "argueTheCall"})
+"""Reports that can share a command with the end of a drive."""
+
+STATE, MAY_ACT, DISTRACTED = 0xFF, 0x100, 0x200 | 0x800
+"""The bits of a player's state. A distracted player is confused or hypnotised."""
+MOVING, MISSING = 2, 10
+PLAYER_STATES = {
+    1: PlayerState.STANDING, MOVING: PlayerState.STANDING, 3: PlayerState.PRONE,
+    4: PlayerState.STUNNED, 5: PlayerState.KO, 6: PlayerState.CASUALTY, 7: PlayerState.CASUALTY,
+    8: PlayerState.CASUALTY, 9: PlayerState.RESERVES, 11: PlayerState.PRONE,
+    13: PlayerState.SENT_OFF, 14: PlayerState.RESERVES,
+}  # fmt: skip
+"""11 is falling, and 14 is exhausted by the heat."""
+BEFORE_STANDING_UP = frozenset(
+    """
+    playerAction selectBlitzTarget confusionRoll bloodLustRoll standUpRoll jumpUpRoll reRoll
+    mascotUsed teamCaptainRoll skillUse
+    """.split()
+)
+"""Reports that can come while the chosen player is still on the ground."""
+
+CAUSES = {
+    "foul": Cause.FOUL, "drop": Cause.FALL, "ttmLanding": Cause.FALL,
+    "ttmHitPlayer": Cause.THROWN_PLAYER, "ktmCrowd": Cause.OFF_THE_PITCH,
+    "ktm": Cause.TEAM_MATE, "fumbledKtm": Cause.TEAM_MATE, "bitten": Cause.TEAM_MATE,
+    "crowdpush": Cause.OFF_THE_PITCH, "trapDoor": Cause.OFF_THE_PITCH, "throwARock": Cause.FANS,
+    "fireball": Cause.SPELL, "lightning": Cause.SPELL, "stab": Cause.WEAPON,
+    "chainsaw": Cause.WEAPON, "bomb": Cause.WEAPON, "projectileVomit": Cause.WEAPON,
+    "breatheFire": Cause.WEAPON, "keg": Cause.WEAPON, "thenIStartedBlastin": Cause.WEAPON,
+    "startedBlastin": Cause.WEAPON, "quickBite": Cause.WEAPON, "sabot": Cause.WEAPON,
+}  # fmt: skip
+"""By how an injury's type starts, since it can have endings such as ForSpp. The first fits."""
+HITS_A_STANDING_PLAYER = (
+    "stab", "chainsaw", "projectileVomit", "thenIStartedBlastin", "startedBlastin", "quickBite",
+)  # fmt: skip
+"""The victim falls only if the armour breaks."""
+JOIN_DURING_A_MATCH = frozenset({"RaisedFromDead", "PlagueRidden"})
+
+CHANGES = frozenset(
+    """
+    fieldModelSetPlayerCoordinate fieldModelSetPlayerState fieldModelSetBallCoordinate
+    fieldModelSetBallMoving fieldModelAddIntensiveTraining gameSetHomePlaying gameSetHalf
+    gameSetTurnMode turnDataSetTurnNr turnDataSetReRolls turnDataSetReRollUsed
+    turnDataSetApothecaries playerResultSetTouchdowns teamResultSetScore teamResultSetConceded
+    """.split()
+)
+"""The changes that we follow."""

@@ -1,97 +1,74 @@
-"""A replay's commands joined into one stream of reports, each with the clock at its time."""
+"""A replay's commands: the reports that tell of dice, and the changes that those dice made."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterator
+from typing import Any
 
-Json = dict[str, Any]
+from luckstats.errors import ReadError
+from luckstats.readers.fumbbl.fields import Fields
 
-SCORED, TRAINED = "<touchdown>", "<skill gained>"
-"""Two model changes that matter in order, passed on as if they were reports."""
+Change = dict[str, Any]
+"""There are tens of thousands, so they stay as they were parsed until they are applied."""
 
 _LONGEST_SEQUENCE = 60
 
 
-class Clock(NamedTuple):
-    half: int
-    turn: int
-    active: int
+class Report(Fields):
+    __slots__ = ("changes", "command", "index", "name")
+
+    def __init__(self, raw: Any, index: int, command: dict[str, Any], changes: list[Change]):
+        super().__init__(raw, "reports")
+        self.name = self.text("reportId")
+        self.index, self.command, self.changes = index, command, changes
+
+    def take_changes(self, names: Container[str]) -> list[Change]:
+        """Some of its command's changes, which then won't be applied after the command's dice."""
+        taken = [change for change in self.changes if change["modelChangeId"] in names]
+        if taken:
+            self.changes[:] = [c for c in self.changes if c["modelChangeId"] not in names]
+        return taken
 
 
-class Report(NamedTuple):
-    name: str
-    fields: Json
-    clock: Clock
+class Stream:
+    """The commands that hold a report, a new player or one of the `wanted` changes."""
+
+    def __init__(self, log: list[Any], wanted: Container[str]) -> None:
+        self.reports: list[Report] = []
+        self.commands: list[tuple[list[Report], list[Change]]] = []
+        for command in log:
+            written, changes = _unpack(command, wanted)
+            if "player" in command:
+                written.append({**command, "reportId": "<player added>"})
+            if written:
+                first = len(self.reports)
+                for raw in written:
+                    self.reports.append(Report(raw, len(self.reports), command, changes))
+                self.commands.append((self.reports[first:], changes))
+            elif changes:
+                self.commands.append((written, changes))
+
+    def after(self, report: Report, until: Container[str]) -> Iterator[Report]:
+        """The reports that follow one, up to the first with any of these names.
+
+        They tell how to count a die. A position must never be taken from them.
+        """
+        for later in self.reports[report.index + 1 : report.index + _LONGEST_SEQUENCE]:
+            if later.name in until:
+                return
+            yield later
+
+    def beside(self, report: Report) -> list[Report]:
+        return self.reports[max(report.index - 1, 0) : report.index + 2]
 
 
-def reports_of(commands: list[Json]) -> list[Report]:
-    reports = []
-    half, turns, active, conceded = 1, [0, 0], 0, False
-    scores = [0, 0]
-    clock = Clock(1, 0, 0)
-    for command in commands:
-        before, afterwards = clock, []
-        for change in (command.get("modelChangeList") or {}).get("modelChangeArray") or ():
-            name = change.get("modelChangeId")
-            if name not in _CHANGES:
-                continue
-            key, value = change.get("modelChangeKey"), change.get("modelChangeValue")
-            side = int(key == "away")
-            if name == "gameSetHomePlaying":
-                active = int(not value)
-            elif name == "turnDataSetTurnNr":
-                turns[side] = whole(value)
-            elif name == "gameSetHalf":
-                half = whole(value)
-            elif name == "teamResultSetConceded":
-                conceded = conceded or bool(value)
-            elif name == "fieldModelAddIntensiveTraining":
-                afterwards.append(Report(TRAINED, {"playerId": key, "skill": value}, before))
-            elif whole(value) == scores[side] + 1 and not conceded:
-                scores[side] += 1
-                afterwards.append(Report(SCORED, {"side": side}, before))
-            clock = Clock(half, turns[active] and 8 * (half - 1) + turns[active], active)
-        # A command's changes are the result of its dice, so those were thrown on the old clock.
-        for fields in (command.get("reportList") or {}).get("reports") or ():
-            name = str(fields.get("reportId"))
-            if name == "turnEnd":
-                reports += afterwards
-                afterwards = []
-            elif name == "startHalf":
-                half = whole(fields.get("half"))
-                clock = clock._replace(half=half)
-            reports.append(Report(name, fields, clock if name == "kickoffResult" else before))
-        reports += afterwards
-    return reports
-
-
-def following(reports: list[Report], index: int, until: frozenset[str]) -> Iterator[Report]:
-    """The reports after one, up to the first with any of these names."""
-    for report in reports[index + 1 : index + _LONGEST_SEQUENCE]:
-        if report.name in until:
-            return
-        yield report
-
-
-def whole(value: Any) -> int:
-    """A whole number of the size that a game holds; an empty value is 0."""
-    number = int(value or 0)
-    if abs(number) > 1000:
-        raise ValueError(number)
-    return number
-
-
-def dice(value: Any) -> list[int]:
-    """The dice in a field, without the zeros that stand for none."""
-    return [die for die in (value if isinstance(value, list) else [value]) if die]
-
-
-_CHANGES = frozenset(
-    {
-        "gameSetHomePlaying",
-        "turnDataSetTurnNr",
-        "gameSetHalf",
-        "teamResultSetConceded",
-        "teamResultSetScore",
-        "fieldModelAddIntensiveTraining",
-    }
-)
+def _unpack(command: Any, wanted: Container[str]) -> tuple[list[Any], list[Change]]:
+    # Checking each of these objects before use would cost as much as all the rest of the reading.
+    try:
+        changes = (command.get("modelChangeList") or {}).get("modelChangeArray") or ()
+        return (
+            list((command.get("reportList") or {}).get("reports") or ()),
+            [change for change in changes if change.get("modelChangeId") in wanted],
+        )
+    except (AttributeError, TypeError):
+        raise ReadError(
+            "the replay is damaged: a command does not hold lists of changes and reports"
+        ) from None

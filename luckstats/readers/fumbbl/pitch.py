@@ -1,0 +1,153 @@
+"""Where the players and the ball are, kept up to date from the game's changes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
+from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.fields import damaged, number
+from luckstats.readers.fumbbl.roster import Roster
+from luckstats.readers.recorder import Recorder
+from luckstats.readers.timeline import Board
+
+Handlers = dict[str, Callable[[str, Any], None]]
+"""What to do with each sort of change, given its key and its value."""
+
+_SQUARES = {(x, y): Square(x, y) for x in range(LENGTH) for y in range(WIDTH)}
+_ON_THE_PITCH = frozenset({PlayerState.STANDING, PlayerState.PRONE, PlayerState.STUNNED})
+
+
+class Pitch:
+    """Most changes have no roll after them, so the board is only brought up to date by `show`."""
+
+    def __init__(self, recorder: Recorder, roster: Roster) -> None:
+        self._recorder, self._roster = recorder, roster
+        self.board = recorder.timeline.board = Board()
+        self.in_play = False
+        """Whether a player who goes to the reserves has left a drive, and is not being set up."""
+        self._states: dict[str, PlayerState] = {}
+        self._squares: dict[str, Square | None] = {}
+        self._flags: dict[str | None, int] = {}
+        self._changed: dict[str, None] = {}
+        self._rising: str | None = None
+        """The game shows a prone player as moving from the moment that they are chosen."""
+        self._ball: Square | None = None
+        self._ball_is_loose = True
+        self.handlers: Handlers = {
+            "fieldModelSetPlayerCoordinate": self._move,
+            "fieldModelSetPlayerState": self._set_state,
+            "fieldModelSetBallCoordinate": self._move_ball,
+            "fieldModelSetBallMoving": self._set_ball_loose,
+        }
+        for player in roster.starters:
+            self.enter(player)
+
+    def show(self) -> None:
+        board = self.board
+        for player in self._changed:
+            board.pieces[player] = self._piece(player)
+        self._changed.clear()
+        board.ball = ball = self._ball
+        if ball is None or self._ball_is_loose:
+            board.carrier = None
+        elif not (board.carrier and _holds(board.pieces[board.carrier], ball)):
+            board.carrier = next((p.player for p in board.pieces.values() if _holds(p, ball)), None)
+
+    def is_distracted(self, player: str | None) -> bool:
+        return bool(self._flags.get(player, 0) & spec.DISTRACTED)
+
+    def is_down(self, player: str | None) -> bool:
+        return self._states.get(player or "") in (PlayerState.PRONE, PlayerState.STUNNED)
+
+    def enter(self, player: str) -> None:
+        self._states[player], self._squares[player] = PlayerState.RESERVES, None
+        self.refresh(player)
+
+    def refresh(self, player: str) -> None:
+        if player in self._states:
+            self._changed[player] = None
+
+    def put(self, player: str | None, state: PlayerState) -> None:
+        """For what has happened already, but that the game writes only after the next roll."""
+        if player in self._states:
+            self._states[player], self._changed[player] = state, None
+            self.show()
+
+    def stand_up(self) -> None:
+        if self._rising:
+            player, self._rising = self._rising, None
+            self._changed[player] = None
+
+    def ball_reaches(self, player: str | None) -> None:
+        if player and (square := self._squares.get(player)):
+            self._ball, self._ball_is_loose = square, True
+            self.show()
+
+    def clear(self) -> None:
+        """The drive is over. The game empties the pitch only along with the KO rolls' results."""
+        self.in_play, self._ball, self._rising = False, None, None
+        for player, state in self._states.items():
+            if state in _ON_THE_PITCH:
+                self.enter(player)
+        self.show()
+
+    def _piece(self, player: str) -> Piece:
+        state, square = self._states[player], self._squares[player]
+        if state not in _ON_THE_PITCH:
+            square = None
+        elif square is None:
+            state = PlayerState.RESERVES
+        elif player == self._rising:
+            state = PlayerState.PRONE
+        can_act = (
+            square is not None
+            and state is not PlayerState.STUNNED
+            and bool(self._flags.get(player, 0) & spec.MAY_ACT)
+        )
+        side, value, movement = self._roster.profile(player)
+        return Piece(player, side, state, square, can_act, value, movement)
+
+    def _move(self, player: str, value: Any) -> None:
+        if player in self._states:
+            self._squares[player], self._changed[player] = square_of(value), None
+            if player == self._rising:
+                self._rising = None
+
+    def _set_state(self, player: str, value: Any) -> None:
+        before = self._states.get(player)
+        if before is None:
+            return
+        flags = self._flags[player] = number(value, "fieldModelSetPlayerState")
+        code = flags & spec.STATE
+        # The rest, such as being blocked or picked up, leave a player as they were.
+        state = self._states[player] = spec.PLAYER_STATES.get(code, before)
+        self._changed[player] = None
+        if code == spec.MOVING and before is PlayerState.PRONE:
+            self._rising = player
+        elif code != spec.MOVING and player == self._rising:
+            self._rising = None
+        if state is before or state in _ON_THE_PITCH:
+            return
+        if state is PlayerState.SENT_OFF:
+            self._recorder.sent_off(player)
+        elif before in _ON_THE_PITCH and (self.in_play or state is not PlayerState.RESERVES):
+            self._recorder.left_the_pitch(player, state)
+
+    def _move_ball(self, _: str, value: Any) -> None:
+        self._ball = square_of(value)
+
+    def _set_ball_loose(self, _: str, value: Any) -> None:
+        self._ball_is_loose = bool(value)
+
+
+def square_of(value: Any) -> Square | None:
+    """None for the dugout, the crowd or nowhere."""
+    if not value:
+        return None
+    if type(value) is list and len(value) == 2 and type(value[0]) is type(value[1]) is int:
+        return _SQUARES.get((value[0], value[1]))
+    raise damaged("coordinate", "two whole numbers")
+
+
+def _holds(piece: Piece, ball: Square) -> bool:
+    return piece.square is ball and piece.state is PlayerState.STANDING

@@ -56,6 +56,7 @@ class Turns:
 
     def kick(self, report: Report) -> None:
         self._apply_now(report, "gameSetHomePlaying", "gameSetHalf")
+        self._recorder.timeline.end_drive()
         self.settle()
         if not self._kick_is_in_the_air:
             self._pitch.in_play = False

@@ -1,37 +1,22 @@
-import gzip
-import io
 import json
 import subprocess
 import sys
 import zipfile
-import zlib
-from base64 import b64encode
 
 import pytest
 
 import luckstats
 from luckstats import limits
-from tests import fuzzing
-from tests.helpers import COMMAND, SAMPLE, cli, log
+from luckstats.readers import containers
+from tests import fuzzing, oversize
+from tests.helpers import COMMAND, SAMPLE, SHARED, cli, needs_shared
+from tests.oversize import zipped
 from tests.simulator import bb2, bb3, fumbbl
 from tests.simulator.play import play
 
 ENTITIES = (
     b'<?xml version="1.0"?><!DOCTYPE r [<!ENTITY a "aaaa">]><Replay><Date>&a;</Date></Replay>'
 )
-
-
-def zipped(**members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def bomb(window):
-    stream = zlib.compressobj(1, wbits=window)
-    return b"".join(stream.compress(bytes(limits.MIB)) for _ in range(1200)) + stream.flush()
 
 
 BAD = {
@@ -47,28 +32,17 @@ BAD = {
     "other json": (lambda: b'{"game": null}', "not a FUMBBL replay"),
     "hollow replay": (lambda: b"<Replay><ReplayVersion/></Replay>", "two coaches"),
     "empty zip": (zipped, "no replay"),
-    "zip of two": (lambda: zipped(a=SAMPLE.read_bytes(), b=SAMPLE.read_bytes()), "2 files"),
+    "zip of two": (lambda: zipped(dict.fromkeys("ab", SAMPLE.read_bytes())), "2 files"),
     "entities": (lambda: ENTITIES, "entities are not expanded"),
     "deep json": (lambda: b"[" * 200_000, "too deep"),
     "deep xml": (lambda: b"<Replay>" + b"<a>" * 5000 + b"</a>" * 5000 + b"</Replay>", "nesting"),
 }
-TOO_LARGE = {
-    "zlib bomb": (lambda: b64encode(bomb(15)), "inflated"),
-    "gzip bomb": (lambda: bomb(31), "inflated"),
-    "zip bomb": (lambda: zipped(a=bytes(limits.INFLATED_BYTES + 1)), "inflated"),
-    "zip members": (
-        lambda: zipped(**{f"f{n}": b"" for n in range(limits.ZIP_MEMBERS + 1)}),
-        "members",
-    ),
-    "many tags": (lambda: gzip.compress(b"<Replay>" + b"<a/>" * 40_000_000, 1), "XML tags"),
-    "one huge step": (
-        lambda: gzip.compress(b"<Replay><ReplayStep>" + b"<a/>" * 12_000_000, 1),
-        "one step",
-    ),
-    "many values": (lambda: gzip.compress(b"[" + b"[]," * 20_000_000, 1), "JSON values"),
-    "many rolls": (lambda: log(*["A,rush,2,2"] * (limits.ROLLS + 1)).encode(), "rolls in a match"),
-    "many lines": (lambda: gzip.compress(b"a\n" * 30_000_000, 1), "lines"),
-    "long name": (lambda: log("A" * 501 + ",rush,2,2").encode(), "characters in a name"),
+SHARED_OVERSIZE = {
+    "carriage-returns.gz": "lines in a log",
+    "one-attribute.gz": "one XML tag",
+    "far-cells.xlsx": "lines in a log",
+    "one-row.xlsx": "cells in a workbook",
+    "dotted-key.toml": "dotted key",
 }
 
 
@@ -82,21 +56,44 @@ def test_one_line_names_the_file_and_the_cause(case, tmp_path):
     assert json.loads(result.stdout)["format"] == "bb3"
 
 
-@pytest.mark.parametrize("case", TOO_LARGE)
-def test_past_a_limit_the_refusal_fits_in_a_gibibyte(case, tmp_path):
+def refusal_within_a_gibibyte(path):
     resource = pytest.importorskip("resource", reason="capping memory needs a POSIX system")
-    make, cause = TOO_LARGE[case]
-    (path := tmp_path / "upload.bin").write_bytes(make())
 
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
-    capped = cap if sys.platform == "linux" else None
     result = subprocess.run(
-        [*COMMAND, "score", path], capture_output=True, preexec_fn=capped, timeout=300
+        [*COMMAND, "games" if path.suffix == ".toml" else "score", path],
+        capture_output=True,
+        preexec_fn=cap if sys.platform == "linux" else None,
+        timeout=300,
     )
     (line,) = result.stderr.decode().splitlines()
-    assert (result.returncode, "too large" in line, cause in line) == (1, True, True), line
+    assert result.returncode == 1
+    return line.partition(f"{path.name}: too large: ")[2]
+
+
+@pytest.mark.parametrize("case", oversize.FILES | oversize.PACKS)
+def test_past_a_limit_the_refusal_fits_in_a_gibibyte(case, tmp_path):
+    make, limit = (oversize.FILES | oversize.PACKS)[case]
+    path = tmp_path / ("pack.toml" if case in oversize.PACKS else "upload.bin")
+    path.write_bytes(make())
+    assert limit in refusal_within_a_gibibyte(path)
+
+
+@needs_shared
+@pytest.mark.parametrize("name", SHARED_OVERSIZE)
+def test_the_shared_oversize_files_name_their_limit(name):
+    assert SHARED_OVERSIZE[name] in refusal_within_a_gibibyte(SHARED / "cases" / "oversize" / name)
+
+
+def test_the_members_of_inner_zips_are_not_counted(tmp_path):
+    inner = zipped({"a": b""})
+    outer = zipped(((f"{n}.zip", inner) for n in range(25_001)), zipfile.ZIP_STORED)
+    (path := tmp_path / "season.zip").write_bytes(outer)
+    with path.open("rb") as file, containers.open_zip(file) as archive:
+        assert len(containers.members(archive)) == 25_001
+        assert containers.read_member(archive, archive.infolist()[-1]) == inner
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):

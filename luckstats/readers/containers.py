@@ -54,13 +54,41 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 @contextmanager
 def open_zip(file: BinaryIO) -> Iterator[zipfile.ZipFile]:
-    # zipfile builds its whole index on opening, so the entries are counted first.
-    entries = sum(chunk.count(_ZIP_ENTRY) for chunk in iter(lambda: file.read(limits.MIB), b""))
-    limits.enforce(entries, limits.ZIP_MEMBERS, "members in a zip")
+    guarded = _IndexGuard(file)
     with _zip_errors():
-        archive = zipfile.ZipFile(file)
+        archive = zipfile.ZipFile(guarded)
+    guarded.opening = False
     with archive:
         yield archive
+
+
+class _IndexGuard:
+    """A zip's file, which refuses to hand over too large an index.
+
+    On opening, zipfile reads the whole index at once and makes an object of each entry, whatever
+    number of them the zip declares. Counting in that read leaves out the entries of inner zips.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.opening = True
+
+    def read(self, size: int = -1) -> bytes:
+        if not self.opening:
+            return self._file.read(size)
+        data = self._file.read(min(size, limits.ZIP_INDEX_BYTES + 1))
+        limits.enforce(data.count(_ZIP_ENTRY), limits.ZIP_MEMBERS, "members in a zip")
+        limits.enforce_size(len(data), limits.ZIP_INDEX_BYTES, "a zip's list of members")
+        return data
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def seekable(self) -> bool:
+        return True
 
 
 def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

@@ -7,7 +7,7 @@ from luckstats.errors import ReadError
 from luckstats.files import decode_text
 from luckstats.model import Match
 from luckstats.readers import containers, drive_log, roll_log
-from luckstats.readers.roll_log import sheets
+from luckstats.readers.roll_log import sheets, workbooks
 from luckstats.rules.packs import GameChoice
 
 _FOREIGN = "it is not a Blood Bowl replay, a roll log or a drive log"
@@ -15,16 +15,17 @@ _FOREIGN = "it is not a Blood Bowl replay, a roll log or a drive log"
 
 def read(data: bytes, game: GameChoice | None) -> Match:
     if containers.is_zip(data):
-        return roll_log.read(sheets.from_workbook(data), game)
+        return roll_log.read(workbooks.find_log(data), game)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ReadError("it is an old or protected Office file; save it as .xlsx or CSV")
     if re.search(rb"[\x00-\x08]", data[:4096]):
         raise ReadError(_FOREIGN)
     limits.enforce_size(len(data), limits.TEXT_BYTES, "a log")
-    limits.enforce(data.count(b"\n") or data.count(b"\r"), limits.LOG_LINES, "lines in a log")
+    lines = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+    limits.enforce(lines, limits.LOG_LINES, "lines in a log")
     text = decode_text(data)
     if sheet := sheets.from_text(text):
         return roll_log.read(sheet, game)
-    if drive_log.looks_like_one(text):
+    if drive_log.claims(text):
         return drive_log.read(text)
     raise ReadError(f"{_FOREIGN} (a roll log needs the headings coach, kind and dice)")

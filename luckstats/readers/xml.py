@@ -10,12 +10,14 @@ from luckstats.errors import ReadError
 
 _DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expanded"
 _CHUNK = 256 * 1024
+_HARMLESS_BYTES = 16 * limits.MIB
+"""Anything smaller parses in little time and memory, so real replays are spared the counting."""
 _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
 
 def root_name(data: bytes) -> bytes:
     """The first element's name; empty if this is no XML."""
-    prolog = _PROLOG.match(data)
+    prolog = _PROLOG.match(data, 0, limits.XML_TOKEN_BYTES)
     offset = prolog.end() if prolog else 0
     start = data[offset : offset + 100]
     if start.startswith(b"<!DOCTYPE") and not start.lower().startswith(b"<!doctype html"):
@@ -25,8 +27,14 @@ def root_name(data: bytes) -> bytes:
 
 
 def limit_tags(data: bytes) -> None:
-    if len(data) > limits.XML_TAGS:  # counting takes a while
-        limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
+    if len(data) <= _HARMLESS_BYTES:
+        return
+    limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
+    limits.enforce(data.count(b"="), limits.XML_ATTRIBUTES, "XML attributes")
+    names: set[bytes] = set()  # the parser keeps each name that it has met
+    for offset in range(0, len(data), _CHUNK):
+        names.update(re.findall(rb"<[^\s<>/]+", data[offset : offset + _CHUNK]))
+        limits.enforce(len(names), limits.XML_NAMES, "different XML tags")
 
 
 def children(data: bytes) -> Iterator[Element]:
@@ -36,15 +44,21 @@ def children(data: bytes) -> Iterator[Element]:
     holder = builder.start("holder", {})  # a handle on the tree while it grows
     parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
     start = len(data) - len(data.lstrip()) if data[:1].isspace() else 0
-    held = 0
+    held = steps = 0
+    newest, newest_at = holder, start
     try:
         for offset in range(start, len(data), _CHUNK):
             chunk = data[offset : offset + _CHUNK]
             parser.feed(chunk)
             root = holder[0] if len(holder) else holder
-            _refuse_deep_nesting(root)
+            # The parser starts an unfinished tag afresh with each chunk, so a long one is slow.
+            if (last := _last_opened(root)) is not newest:
+                newest, newest_at = last, offset
+            limits.enforce_size(offset - newest_at, limits.XML_TOKEN_BYTES, "one XML tag or text")
             held = held + chunk.count(b"<") if len(root) <= 1 else 0
             limits.enforce(held, limits.XML_TAGS_PER_STEP, "XML tags in one step")
+            steps += max(len(root) - 1, 0)
+            limits.enforce(steps, limits.XML_STEPS, "steps in a replay")
             yield from root[:-1]
             del root[:-1]
         parser.close()
@@ -60,9 +74,10 @@ def parse(data: bytes) -> Element:
         raise ReadError(_DOCTYPE)
     if len(data) > limits.XML_TAGS_PER_STEP:
         limits.enforce(data.count(b"<"), limits.XML_TAGS_PER_STEP, "XML tags in one step")
+        limits.enforce(data.count(b"="), limits.XML_ATTRIBUTES, "XML attributes")
     try:
         return ElementTree.fromstring(data.decode("utf-8"))
-    except ElementTree.ParseError:
+    except (ElementTree.ParseError, UnicodeDecodeError):
         raise ReadError("the replay is damaged: a message in it is not XML") from None
 
 
@@ -71,15 +86,19 @@ def number(element: Element, path: str, default: int = 0) -> int:
     text = element.findtext(path)
     if text is None:
         return default
-    value = int(text.strip() or 0)
+    try:
+        value = int(text.strip() or 0)
+    except ValueError:
+        raise ReadError(f"the replay is damaged: its {path} is not a number") from None
     if not -(2**32) < value < 2**32:
-        raise ValueError(path)
+        raise ReadError(f"the replay is damaged: its {path} is far too large")
     return value
 
 
-def _refuse_deep_nesting(element: Element) -> None:
+def _last_opened(element: Element) -> Element:
     """Follows the elements still open; nothing here recurses, so closed ones do no harm."""
     depth = 0
     while len(element):
         element, depth = element[-1], depth + 1
         limits.enforce(depth, limits.NESTING, "levels of nesting")
+    return element

@@ -1,6 +1,7 @@
 """A chart: dice, how they are read, and what each result leads to."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
@@ -70,29 +71,34 @@ class Table(NamedTuple):
 def table(chart: Chart, modifier: int = 0, parameters: Parameters = ()) -> Table:
     if not chart.lines:
         return Table({}, None)
-    ways = _ways(chart)
     values = dict(parameters)
-    spans = [
-        (span, line)
-        for line in chart.lines
-        if line.on != REST
-        for span in parse_results(values.get(line.on, line.on))
-    ]
-    for span, line in spans:
-        if not chart.takes_modifier and not any(total in span for total in ways):
-            raise ChartError(f'no throw can give the results "{values.get(line.on, line.on)}"')
+    results = {line: values.get(line.on, line.on) for line in chart.lines if line.on != REST}
+    spans = [(span, line) for line, listed in results.items() for span in parse_results(listed)]
     rest = [line for line in chart.lines if line.on == REST]
-    lowest = min((span.start for span, _ in spans), default=-_FAR)
-    highest = max((span.stop - 1 for span, _ in spans), default=_FAR)
+    modified = {total: total + modifier for total in _ways(chart)}
+    if modifier and not rest:  # off either end of the chart counts as that end
+        lowest = min((span.start for span, _ in spans), default=-_FAR)
+        highest = max((span.stop - 1 for span, _ in spans), default=_FAR)
+        modified = {total: min(max(result, lowest), highest) for total, result in modified.items()}
+
+    possible = sorted(set(modified.values()))
+    covered: dict[Line, set[int]] = {line: set() for line in results}
+    for span, line in dict.fromkeys(spans):
+        within = possible[bisect_left(possible, span.start) : bisect_left(possible, span.stop)]
+        if not within and not chart.takes_modifier:
+            raise ChartError(f'no throw can give the results "{results[line][:200]}"')
+        covered[line].update(within)
+    lines_of: dict[int, list[Line]] = {}
+    for line, within_line in covered.items():
+        for result in within_line:
+            lines_of.setdefault(result, []).append(line)
+
     lines = {}
-    for total in ways:
-        modified = total + modifier
-        if modifier and not rest:  # off either end of the chart counts as that end
-            modified = min(max(modified, lowest), highest)
-        found = list(dict.fromkeys(line for span, line in spans if modified in span)) or rest
+    for total, result in modified.items():
+        found = lines_of.get(result, rest)
         if len(found) != 1:
             outcomes = " and ".join(line.name for line in found) or "no outcome"
-            raise ChartError(f"the result {modified} has {outcomes}")
+            raise ChartError(f"the result {result} has {outcomes}")
         lines[total] = found[0]
     return Table(lines, _odds(chart, lines, modifier, parameters) if chart.scored else None)
 

@@ -12,7 +12,6 @@ from luckstats.readers.drive_log.prose import doubtful_dice, throws
 from luckstats.readers.fields import clean_name
 from luckstats.wording import key
 
-_LONGEST_LINE = 5000
 _FIXTURE = re.compile(r"^([^@\r\n|]{1,100}) @ ([^@\r\n|]{1,100})\r?$", re.MULTILINE)
 _DRIVE = re.compile(r"([^\W\d_][\w.&' -]{0,40}?|\d+ers)[\s:]*\(")
 _DRIVE_FIRST = re.compile(r"\w+[\s:]*\(")
@@ -24,13 +23,15 @@ _QUARTER_ENDS = re.compile(
 )
 
 
-def looks_like_one(text: str) -> bool:
-    return " @ " in text and "(" in text and _FIXTURE.search(text.replace("\r", "\n")) is not None
+def claims(text: str) -> bool:
+    start = text[: limits.DRIVE_LOG_BYTES].replace("\r", "\n")
+    return "(" in text and _FIXTURE.search(start) is not None
 
 
 def read(text: str) -> Match:
+    limits.enforce_size(len(text), limits.DRIVE_LOG_BYTES, "a drive log")
     lines = [line.strip() for line in text.splitlines()]
-    limits.enforce(max(map(len, lines)), _LONGEST_LINE, "characters in a line")
+    limits.enforce(max(map(len, lines)), limits.DRIVE_LINE_LENGTH, "characters in a line")
     fixtures = [(at, found) for at, line in enumerate(lines) if (found := _FIXTURE.match(line))]
     if len(fixtures) != 1:
         raise ReadError(f'a drive log holds one game, but {len(fixtures)} lines read "A @ B"')
@@ -53,8 +54,8 @@ def read(text: str) -> Match:
             drives.quarter = 1 + next(index for index in range(1, 6) if end[index])
             scores = _scores(end[6], codes) or scores
         elif thrown := throws(line):
-            for die in (die for throw in thrown for die in throw.dice if not 1 <= die <= 6):
-                raise ReadError(f"line {number}: a six-sided die cannot show {die}")
+            if impossible := [die for throw in thrown for die in throw.dice if not 1 <= die <= 6]:
+                raise ReadError(f"line {number}: a six-sided die cannot show {impossible[0]}")
             if side is None:
                 not_counted["Dice on a line that names no team"] += sum(len(t.dice) for t in thrown)
             else:

@@ -27,6 +27,10 @@ _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^cl
 
 def read(sheet: Sheet, game: GameChoice | None) -> Match:
     _refuse_rolls_above(sheet)
+    # Counting is quick, and reading is not.
+    thrown = sum(1 for _, cells in _rows(sheet) if Row(sheet.columns, cells).whole("dice"))
+    limits.enforce(thrown, limits.ROLLS, "rolls in a match")
+    _refuse_unworked_formulas(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS])
     rows = _rows(sheet)
     if (first := next(rows, None)) is None:
         raise ReadError("the roll log has a header, but no rolls")
@@ -34,7 +38,10 @@ def read(sheet: Sheet, game: GameChoice | None) -> Match:
         facts = read_facts(sheet.titles, Row(sheet.columns, first[1]), game)
     except CellError as error:
         raise ReadError(_problem(first[0], error)) from None
-    if not facts.pack:
+    if facts.pack:
+        charts = facts.pack.charts.values()
+        _refuse_unworked_formulas(sheet, [key(name) for c in charts for name in c.parameters])
+    else:
         _refuse_skill_columns(sheet)
 
     people = People()
@@ -43,8 +50,7 @@ def read(sheet: Sheet, game: GameChoice | None) -> Match:
     )
     problems: list[str] = []
     kinds_seen = set()
-    for count, (number, cells) in enumerate(chain([first], rows), -2):  # two may only name a side
-        limits.enforce(count + 1, limits.ROLLS, "rolls in a match")
+    for number, cells in chain([first], rows):
         try:
             row = Row(sheet.columns, _fitted(cells, sheet))
             kinds_seen.add(key(row["kind"]))
@@ -80,6 +86,18 @@ def _refuse_rolls_above(sheet: Sheet) -> None:
             raise ReadError(printable(f'a "{row["kind"]}" roll is above the header; move it below'))
 
 
+def _refuse_unworked_formulas(sheet: Sheet, columns: list[str]) -> None:
+    """A program that writes a workbook may leave its formulas for a spreadsheet to work out."""
+    for column in columns:
+        if (index := sheet.columns.get(column)) in sheet.unworked:
+            number, formula = sheet.unworked[index]
+            cause = (
+                f'the formula "{formula[:40]}" has no stored value; '
+                "open the workbook in a spreadsheet and save it again"
+            )
+            raise ReadError(_problem(number, CellError(column, cause)))
+
+
 def _refuse_skill_columns(sheet: Sheet) -> None:
     """Other extra columns are notes, but passing over one of these would give wrong odds."""
     for heading in extra_headings(sheet.header, sheet.columns):
@@ -92,7 +110,7 @@ def _refuse_skill_columns(sheet: Sheet) -> None:
 
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
     """All but comments and the header repeated."""
-    for number, cells in sheet.rows:
+    for number, cells in sheet.rows():
         comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
         if not comment and cells != sheet.header:
             yield number, cells

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from luckstats import limits
+from luckstats.readers.fields import clean_name
 from luckstats.readers.roll_log import specification as spec
 from luckstats.rules.blocks import JUGGERNAUT_BLITZ
 from luckstats.wording import from_cell, key, suggestion
@@ -41,6 +43,13 @@ class Row:
         self._columns, self._cells = columns, cells
 
     def __getitem__(self, column: str) -> str:
+        cell = self.whole(column)
+        if len(cell) > limits.CELL_LENGTH:
+            raise limits.past(limits.CELL_LENGTH, f"characters in a cell, in column {column}")
+        return cell
+
+    def whole(self, column: str) -> str:
+        """A cell that may be long."""
         index = self._columns.get(column)
         return self._cells[index] if index is not None and index < len(self._cells) else ""
 
@@ -52,7 +61,10 @@ class Row:
         return "" if self[column].lower() in ("-", "\u2013", "\u2014", "n/a") else self[column]
 
     def name(self, column: str) -> str:
-        return from_cell(self[column]) if self[column] else ""
+        """A name that `rolls` wrote is longer than itself where characters are spelled out."""
+        if not (cell := self.whole(column)):
+            return ""
+        return clean_name(from_cell(cell))
 
     def sides(self, column: str) -> list[int]:
         words = self[column].lower().split()
@@ -103,7 +115,7 @@ class Row:
             raise self.error(column, cause)
 
     def error(self, column: str, cause: str) -> CellError:
-        return CellError(column, f'"{self[column][:40]}" {cause}')
+        return CellError(column, f'"{self.whole(column)[:40]}" {cause}')
 
 
 def refuse_date(column: str, cell: str) -> None:

@@ -47,7 +47,7 @@ def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> 
     return Facts(
         pack=_pack(settings.get("game_system"), game),
         edition=EDITIONS[rules],
-        competition=clean_name(first.name("competition")),
+        competition=first.name("competition"),
         date=_date(first),
         test_game=first.flag("test_game"),
         not_counted=_not_counted(first),
@@ -100,9 +100,11 @@ def _date(row: Row) -> datetime | None:
 
 def _not_counted(row: Row) -> tuple[NotCounted, ...]:
     try:
-        listed = json.loads(row["not_counted"] or "{}")
-        if all(type(count) is int and 0 < count < 2**32 for count in listed.values()):
-            return tuple(NotCounted(clean_name(what), count) for what, count in listed.items())
-    except (ValueError, AttributeError):
-        pass
-    raise row.error("not_counted", 'is not like {"what": 2}')
+        listed = json.loads(row.whole("not_counted") or "{}")
+    except (ValueError, RecursionError):
+        listed = None
+    if not isinstance(listed, dict) or not all(
+        type(count) is int and 0 < count < 2**32 for count in listed.values()
+    ):
+        raise row.error("not_counted", 'is not like {"what": 2}')
+    return tuple(NotCounted(clean_name(what), count) for what, count in listed.items())

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from luckstats.model import SIDE_NAMES, Player, Side
-from luckstats.readers.fields import clean_name
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.wording import key, name_key, suggestion
@@ -21,15 +20,15 @@ class People:
         return tuple(self._sides.get(side, Side(coach="")) for side in range(count))
 
     def side_of(self, row: Row) -> int:
-        coach = clean_name(row.name("coach"))
+        coach = row.name("coach")
         side = self._stated_side(row, coach) if row["side"] else self._side_by_coach(row, coach)
         known = self._sides.setdefault(side, Side(coach=coach))
         if row["team"] or row["race"] or row["final_score"] or row["computer"]:
             score = row.number("final_score", 0, 2**32)
             self._sides[side] = replace(
                 known,
-                team=known.team or clean_name(row.name("team")),
-                race=known.race or clean_name(row.name("race")),
+                team=known.team or row.name("team"),
+                race=known.race or row.name("race"),
                 score=known.score if score is None else score,
                 computer=known.computer or row.flag("computer"),
             )
@@ -44,9 +43,9 @@ class People:
     def player(self, name: str, side: int) -> str | None:
         if not name:
             return None
-        player = f"{side}:{name_key(clean_name(name))}"
+        player = f"{side}:{name_key(name)}"
         if player not in self.players:
-            self.players[player] = Player(id=player, side=side, name=clean_name(name))
+            self.players[player] = Player(id=player, side=side, name=name)
         return player
 
     def _stated_side(self, row: Row, coach: str) -> int:

@@ -1,66 +1,72 @@
-"""Finding a roll log's header and rows in text or a workbook, however it was saved."""
+"""Finding a roll log's header and rows, however it was saved."""
 
 import csv
-import io
 import re
-import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from datetime import date, time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.readers import containers
 from luckstats.readers.roll_log import specification as spec
 from luckstats.wording import key, printable, suggestion
 
 _MOST_TITLE_ROWS = 100
-_LONGEST_LINE = limits.MIB
+_MOST_HEADINGS = 1000
 _SHAPE_THE_ODDS = ("modifier", "reroll", "skills", "opponent_skills", "chooser")
 """Optional columns that a slip in the heading must not turn into notes."""
 
 NumberedRow = tuple[int, list[str]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Sheet:
     titles: list[list[str]]
     header: list[str]
+    header_number: int
     columns: dict[str, int]
     """Where each column is, under its standard name or else the key of its heading."""
-    rows: Iterator[NumberedRow]
+    source: Callable[[], Iterable[NumberedRow]]
+    """Gives the rows that hold anything, from the top, as often as it is called."""
     delimiter: str = ""
+    unworked: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """For a column, the row and text of its first formula that has no stored value."""
+
+    def rows(self) -> Iterator[NumberedRow]:
+        return (row for row in self.source() if row[0] > self.header_number)
 
 
 def from_text(text: str) -> Sheet | None:
     for delimiter in ",;\t|":
         try:
-            if sheet := _find_header(_csv_rows(text, delimiter), delimiter):
+            if sheet := find_header(partial(_csv_rows, text, delimiter), delimiter):
                 return sheet
         except _NotCsvError:
             continue
     return None
 
 
-def from_workbook(data: bytes) -> Sheet:
-    _check_workbook(data)
-    try:
-        sheets = _worksheets(data)
-    except ReadError:
-        raise
-    except Exception as error:  # openpyxl raises whatever its parts raise
-        raise ReadError("the workbook is damaged") from error
-    if len(sheets) != 1:
-        problem = "several sheets are" if sheets else "no sheet is"
-        raise ReadError(f"{problem} headed coach, kind and dice; a workbook holds one game")
-    return sheets[0]
+def find_header(source: Callable[[], Iterable[NumberedRow]], delimiter: str = "") -> Sheet | None:
+    titles: list[list[str]] = []
+    for number, cells in islice(source(), _MOST_TITLE_ROWS):
+        if len(cells) - cells.count("") <= _MOST_HEADINGS and (columns := _columns(number, cells)):
+            return Sheet(
+                titles=titles,
+                header=cells,
+                header_number=number,
+                columns=columns,
+                source=source,
+                delimiter=delimiter,
+            )
+        titles.append(cells)
+    return None
 
 
 def extra_headings(header: list[str], columns: dict[str, int]) -> list[str]:
     """Those of no standard column."""
     standard = set(map(columns.get, spec.COLUMNS))
-    return [heading for index, heading in enumerate(header) if index not in standard]
+    return [heading for index, heading in enumerate(header) if heading and index not in standard]
 
 
 class _NotCsvError(ReadError):
@@ -68,17 +74,18 @@ class _NotCsvError(ReadError):
 
 
 def _csv_rows(text: str, delimiter: str) -> Iterator[NumberedRow]:
-    lines = (_bounded(line[0]) for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    lines = map(_bounded, re.finditer(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    number = 0
+    number = lines_read = cells_seen = 0
     try:
         for number, row in enumerate(reader, 1):
-            cells = [cell.strip() for cell in row]
-            if any(
-                ("\n" in cell or "\r" in cell) and _holds_a_row(cell, delimiter) for cell in cells
-            ):
+            spans_lines, lines_read = reader.line_num > lines_read + 1, reader.line_num
+            cells_seen += len(row)
+            limits.enforce(cells_seen, limits.LOG_CELLS, "cells in a log")
+            if spans_lines and any(_holds_a_row(cell.strip(), delimiter) for cell in row):
                 raise _NotCsvError(f"row {number}: a quotation mark is never closed")
-            yield number, cells
+            if any(row) and any(cells := list(map(str.strip, row))):
+                yield number, cells
     except csv.Error:
         raise _NotCsvError(f"row {number + 1}: a quotation mark is never closed") from None
 
@@ -96,72 +103,14 @@ def _holds_a_row(cell: str, delimiter: str) -> bool:
     )
 
 
-def _bounded(line: str) -> str:
-    if len(line) > _LONGEST_LINE:
-        raise _NotCsvError(f"a line is over the limit of {_LONGEST_LINE:,} characters")
-    return line
-
-
-def _check_workbook(data: bytes) -> None:
-    with containers.open_zip(io.BytesIO(data)) as archive:
-        members = archive.infolist()
-        size = sum(member.file_size for member in members)
-        limits.enforce_size(size, limits.TEXT_BYTES, "an inflated workbook")
-        for member in members:
-            content = containers.read_member(archive, member)
-            if b"<!DOCTYPE" in content:
-                raise ReadError("the workbook has a DOCTYPE; entities are not expanded")
-            limits.enforce(content.count(b"<"), limits.WORKBOOK_TAGS, "XML tags in a worksheet")
-
-
-def _worksheets(data: bytes) -> list[Sheet]:
-    import openpyxl
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which we don't read
-        workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        found = []
-        for worksheet in workbook.worksheets:
-            worksheet.reset_dimensions()  # the stated size is often wrong
-            rows = enumerate(worksheet.iter_rows(values_only=True), 1)
-            cells = ((number, [_cell_text(value) for value in row]) for number, row in rows)
-            if sheet := _find_header(cells):
-                found.append(
-                    Sheet(sheet.titles, sheet.header, sheet.columns, iter(list(sheet.rows)))
-                )
-        return found
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).strip()
-
-
-def _find_header(rows: Iterable[NumberedRow], delimiter: str = "") -> Sheet | None:
-    filled = _filled(rows)
-    titles: list[list[str]] = []
-    for number, cells in islice(filled, _MOST_TITLE_ROWS):
-        if columns := _columns(number, cells):
-            return Sheet(titles, cells, columns, filled, delimiter)
-        titles.append(cells)
-    return None
-
-
-def _filled(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
-    cells_seen = 0
-    for number, cells in rows:
-        cells_seen += len(cells)
-        limits.enforce(cells_seen, limits.LOG_CELLS, "cells in a log")
-        limits.enforce(number, limits.LOG_LINES, "lines in a log")
-        if any(cells):
-            yield number, cells
+def _bounded(line: re.Match[str]) -> str:
+    if line.end() - line.start() > limits.LINE_LENGTH:
+        raise limits.past(limits.LINE_LENGTH, "characters in a line of a log")
+    return line[0]
 
 
 def _columns(number: int, cells: list[str]) -> dict[str, int] | None:
-    keys = [key(cell[:100]) for cell in cells]
+    keys = [cell and key(cell[:100]) for cell in cells]
     columns = {heading: index for index, heading in reversed(list(enumerate(keys)))}
     for name, others in spec.COLUMNS.items():
         heading = next((word for word in map(key, (name, *others)) if word in columns), None)

@@ -21,6 +21,7 @@ VERSION = 1
 _FOLDER = Path(__file__).parent
 _MOST_DICE = 4
 _MOST_CHARTS = _MOST_LINES = 300
+_MOST_RESULTS = 6**_MOST_DICE
 _NAME = r"[a-z][a-z0-9_]{0,59}"
 _TYPE_NAMES = {
     str: "text",
@@ -165,7 +166,7 @@ def _line(fields: object, parameters: tuple[str, ...], chart_names: list[str]) -
         raise ChartError(f'the outcome "{name}" must be named in small letters and underscores')
     on = str(fields["on"]) if type(fields.get("on")) is int else _get(fields, "on", str)
     if on != REST and on not in parameters:
-        parse_results(on)
+        limits.enforce(len(parse_results(on)), _MOST_RESULTS, "results listed for an outcome")
     score = _get(fields, "score", int) if "score" in fields else None
     if abs(score or 0) > limits.PACK_SCORE:
         raise ChartError(f"the score of {name} is past the limit of {limits.PACK_SCORE} either way")

@@ -33,6 +33,10 @@ class Odds:
     def chance(self, name: str) -> float:
         return self[name].ways / self.throws
 
+    def rank(self, name: str) -> int:
+        """An outcome's place, from 0 for the worst."""
+        return list(self._by_name).index(name)
+
     def success(self, name: str) -> float:
         """An outcome's score on a scale from 0 for the worst to 1 for the best."""
         worst, best = self.outcomes[0].score, self.outcomes[-1].score

@@ -1,0 +1,127 @@
+"""The chance of winning from a situation, in two steps that a coach could follow.
+
+First, who scores in this drive, if anyone? Then, with that score and the players who are left,
+how does the rest of the match go? Each side gets the same formula, so the two mirror each other.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from luckstats.luck.stakes.situation import RUSHES, Numbers, Situations, Squad
+from luckstats.model import TURNS_A_HALF
+
+Weights = Mapping[str, float]
+"""The fitted numbers. `weights.toml` says what each means."""
+
+_TEAM = 11
+_CERTAIN = 50.0
+"""Log-odds that leave no doubt."""
+
+
+def win_chance(now: Situations, weights: Weights) -> Numbers:
+    """For the side that is looking. A draw counts as half a win."""
+    scores = drive_chances(now, weights)
+    we_score, they_score = scores
+    squad = Squad(*now.squad)
+    lead = _less_theirs(now.score)[0]
+    strength = _less_theirs(_lasting_strength(squad, weights))[0] + weights["lead"] * lead
+    next_half = TURNS_A_HALF * now.half_to_come[0]
+    next_kick = weights["next_half"] * _less_theirs(now.receives_next_half)[0]
+
+    def after(touchdowns: int, turns: Numbers, reply: Numbers) -> Numbers:
+        halves = (turns + next_half) / TURNS_A_HALF
+        margin = lead + touchdowns + reply + next_kick + strength * halves
+        spread = weights["spread"] * halves ** weights["spread_growth"] + 0.02
+        return (_logistic((margin - 0.5) / spread) + _logistic((margin + 0.5) / spread)) / 2
+
+    # Whoever concedes receives, and has what is left of the half to reply in.
+    spare = weights["spare_turns"] * np.maximum(now.turns_left[::-1] - _turns_needed(now), 0)
+    reply = weights["reply"] * spare / (spare + 2)
+    nothing = np.zeros_like(lead)
+    return (
+        we_score * after(1, spare[0], -reply[0])
+        + they_score * after(-1, spare[1], reply[1])
+        + (1 - we_score - they_score) * after(0, nothing, nothing)
+    )
+
+
+def drive_chances(now: Situations, weights: Weights) -> Numbers:
+    """Each side's chance of scoring in this drive."""
+    odds = np.exp(np.clip(_log_odds_of_scoring(now, weights), -_CERTAIN, _CERTAIN))
+    chances: Numbers = odds / (1 + odds.sum(axis=0))
+    return chances
+
+
+def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
+    """Against nobody scoring before the half ends."""
+    squad = Squad(*now.squad)
+    in_play = 1 - now.receives.sum(axis=0)
+    holds, chases = now.holds, now.holds[::-1]
+    loose = in_play - holds - chases
+    # A turn under way is worth as much of a turn as there are players, or squares, left in it.
+    may_act = squad.to_act / (squad.to_act + 1)
+    turns = now.turns_left + holds * now.run / (now.pace + RUSHES) + (1 - holds) * may_act
+    ready = squad.ready / (squad.ready + 1)
+    within_a_run = _logistic(np.where(now.run > 0, now.run - now.distance - 0.5, -_CERTAIN))
+
+    ball = (
+        holds * (w["holding"] + w["holding_ready"] * ready + w["within_a_run"] * within_a_run)
+        + loose * (w["loose"] + w["loose_ready"] * ready - w["loose_ready"] * ready[::-1])
+        + chases * (w["chasing"] + w["chasing_ready"] * ready)
+        - holds * w["threat"] * ready[::-1]
+        + now.receives * w["receiving"]
+        + now.receives[::-1] * w["kicking"]
+        - now.distance * (w["distance"] + holds * w["holding_distance"]) / 10
+    )
+    around_the_ball = (
+        (w["close"] + loose * w["loose_close"]) * _less_theirs(np.sqrt(squad.close + 0.5))
+        + (w["in_reach"] + loose * w["loose_in_reach"])
+        * _less_theirs(np.sqrt(squad.in_reach + 0.5))
+        - w["prone"] * _less_theirs(squad.prone)
+        - w["stunned"] * _less_theirs(squad.stunned)
+        + w["to_act"] * _less_theirs(np.sqrt(squad.to_act))
+        + w["favour"] * _less_theirs(now.favour)
+    )
+    # At a kickoff the best eleven that are fit will take the field.
+    fielded = np.minimum(squad.fit, _TEAM)
+    players = np.where(in_play, squad.on_pitch, fielded)
+    value = np.where(
+        in_play, squad.pitch_value, squad.fit_value * fielded / np.maximum(squad.fit, 1)
+    )
+    numbers = w["player"] * players + w["player_value"] * value + w["reroll"] * np.sqrt(now.rerolls)
+    time_to_tell = np.minimum(turns + w["at_once"], TURNS_A_HALF) / TURNS_A_HALF
+
+    spare = turns - _turns_needed(now) - loose * w["to_pick_up"] - chases * w["to_win_the_ball"]
+    clock = w["time"] * np.log(turns + 0.001) - np.logaddexp(0, w["hurry"] * (w["margin"] - spare))
+    over_the_line = holds * (now.distance == 0)
+    log_odds: Numbers = (
+        ball
+        + in_play * around_the_ball
+        + _less_theirs(numbers) * time_to_tell
+        + clock
+        + 2 * _CERTAIN * over_the_line
+    )
+    return log_odds
+
+
+def _turns_needed(now: Situations) -> Numbers:
+    return now.distance / (now.pace + RUSHES)
+
+
+def _lasting_strength(squad: Squad, w: Weights) -> Numbers:
+    """In touchdowns a half, from the players who can be fielded in later drives."""
+    players = squad.fit + w["wakes_up"] * squad.knocked_out
+    value = squad.fit_value + w["wakes_up"] * squad.knocked_out_value
+    on_the_bench = np.maximum(players - _TEAM, 0)
+    return (
+        w["later_player"] * (players - (1 - w["bench"]) * on_the_bench) + w["later_value"] * value
+    )
+
+
+def _less_theirs(pair: Numbers) -> Numbers:
+    return pair - pair[::-1]
+
+
+def _logistic(log_odds: Numbers) -> Numbers:
+    return (1 + np.tanh(log_odds / 2)) / 2

@@ -1,0 +1,173 @@
+"""What each outcome of a roll does by the rules. Nothing here is fitted, or looks at the dice."""
+
+from typing import NamedTuple
+
+from luckstats.model import WIDTH, Cause, IfFailed, Kind, Piece, Position, Roll
+from luckstats.rules import kinds
+
+_USUAL_ARMOUR_BREAKS = 1 / 3
+_INJURIES = 21 / 36, 9 / 36, 6 / 36
+_REGENERATES = 1 / 2
+_APOTHECARY_SAVES = 1 / 4
+"""It works about half the time on a casualty, and is often kept for a better player."""
+_CATCHES = 3 / 4
+_USUAL_PASS = 5
+
+_LOSES_THE_ACTION = frozenset(
+    {
+        Kind.BONE_HEAD,
+        Kind.REALLY_STUPID,
+        Kind.WILD_ANIMAL,
+        Kind.UNCHANNELLED_FURY,
+        Kind.TAKE_ROOT,
+        Kind.STAND_UP,
+        Kind.JUMP_UP,
+        Kind.ANIMOSITY,
+    }
+)
+_DECIDES_A_RETURN = frozenset({Kind.REGENERATION, Kind.BRIBE, Kind.ARGUE_THE_CALL})
+
+
+class Fate(NamedTuple):
+    """The chances of a player ending up in each state. What is left is that nothing changes."""
+
+    idle: float = 0
+    """Standing, but of no more use in this turn."""
+    prone: float = 0
+    stunned: float = 0
+    reserves: float = 0
+    knocked_out: float = 0
+    gone: float = 0
+
+
+class Effect(NamedTuple):
+    """As the side that threw the dice sees it."""
+
+    player: Fate = Fate()
+    opponent: Fate = Fate()
+    ends_our_turn: float = 0
+    ends_their_turn: float = 0
+    drops_ball: float = 0
+    """Whoever holds it, in addition to a carrier who goes down."""
+    takes_ball: float = 0
+    """The player does."""
+    gains: float = 0
+    """Squares that the ball travels."""
+    favour: float = 0
+    spends_reroll: float = 0
+
+
+NOTHING = Effect()
+
+
+def effects(
+    roll: Roll, player: Piece | None, opponent: Piece | None, heals: tuple[float, float]
+) -> tuple[Effect, ...]:
+    """One for each outcome, from worst to best. `heals` is `chance_to_heal` for the two players."""
+    position, kind = roll.position, roll.kind
+    assert position is not None
+    ends = float(roll.if_failed != IfFailed.PLAY_ON)
+    if kind == Kind.BLOCK:
+        return _block(player, opponent, heals, ends)
+    if kind in kinds.DAMAGE:
+        return _damage(roll, heals[1])
+    if kind in kinds.MOVES:
+        return Effect(player=_knocked_down(heals[0]), ends_our_turn=ends), NOTHING
+    if kind in (Kind.PICKUP, Kind.CATCH, Kind.PASS, Kind.INTERCEPTION):
+        return _ball(kind, player, position, ends)
+    if kind == Kind.STEADY_FOOTING:
+        return Effect(player=_knocked_down(heals[0]), ends_our_turn=1), NOTHING
+    if kind in kinds.HURTS_ITS_SUBJECT:
+        return NOTHING, Effect(opponent=_knocked_down(heals[1]))
+    if kind in _LOSES_THE_ACTION:
+        return Effect(player=Fate(idle=1)), NOTHING
+    if kind in _DECIDES_A_RETURN:
+        return Effect(player=Fate(gone=1)), Effect(player=Fate(reserves=1))
+    if kind in (Kind.KO_RECOVERY, Kind.HEAT):
+        return Effect(player=Fate(knocked_out=1)), Effect(player=Fate(reserves=1))
+    return NOTHING, Effect(favour=1)
+
+
+def chance_to_heal(piece: Piece | None, skills: frozenset[str], position: Position) -> float:
+    """That a casualty would be back in the reserves."""
+    stays_out = 1.0
+    if "regeneration" in skills:
+        stays_out *= 1 - _REGENERATES
+    if piece and position.apothecaries[piece.side]:
+        stays_out *= 1 - _APOTHECARY_SAVES
+    return 1 - stays_out
+
+
+def _block(
+    attacker: Piece | None, defender: Piece | None, heals: tuple[float, float], ends: float
+) -> tuple[Effect, ...]:
+    falls, fells = _knocked_down(heals[0]), _knocked_down(heals[1])
+    pushes = Fate()
+    if _crowd_behind(attacker, defender):
+        hurt = _injured(heals[1])
+        pushes = fells = hurt._replace(stunned=0, reserves=hurt.reserves + hurt.stunned)
+        return (
+            Effect(player=falls, ends_our_turn=ends),
+            Effect(player=falls, opponent=_knocked_down(heals[1]), ends_our_turn=ends),
+            Effect(opponent=pushes),
+            Effect(opponent=fells),
+        )
+    return (
+        Effect(player=falls, ends_our_turn=ends),
+        Effect(player=falls, opponent=fells, ends_our_turn=ends),
+        NOTHING,
+        Effect(opponent=fells),
+    )
+
+
+def _crowd_behind(attacker: Piece | None, defender: Piece | None) -> bool:
+    """Whether the block is straight at a sideline, so that a push has nowhere else to go."""
+    if not (attacker and attacker.square and defender and defender.square):
+        return False
+    return defender.square.y in (0, WIDTH - 1) and attacker.square.x == defender.square.x
+
+
+def _damage(roll: Roll, heals: float) -> tuple[Effect, ...]:
+    ends = float(roll.cause in (Cause.FALL, Cause.FAILED_BLOCK))
+    if roll.kind == Kind.ARMOUR:
+        # A stab or a chainsaw that does not break armour leaves its victim standing.
+        fates = [Fate() if roll.cause == Cause.WEAPON else Fate(prone=1), _injured(heals)]
+    else:
+        in_crowd = roll.cause in (Cause.CROWD, Cause.OFF_THE_PITCH)
+        fates = [
+            Fate(reserves=1) if in_crowd else Fate(stunned=1),
+            Fate(knocked_out=1),
+            Fate(reserves=heals, gone=1 - heals),
+        ]
+    return tuple(Effect(opponent=fate, ends_their_turn=ends) for fate in fates)
+
+
+def _ball(kind: str, player: Piece | None, position: Position, ends: float) -> tuple[Effect, ...]:
+    failure = Effect(ends_our_turn=ends)
+    if kind == Kind.INTERCEPTION:
+        return NOTHING, Effect(takes_ball=1, ends_their_turn=1)
+    if (
+        player is None
+        or player.square is None
+        or position.ball is None
+        or player.square != position.ball
+    ):
+        return failure, NOTHING  # a bomb
+    if kind == Kind.PASS:
+        return failure._replace(drops_ball=1), Effect(drops_ball=1 - _CATCHES, gains=_USUAL_PASS)
+    return failure._replace(drops_ball=1), Effect(takes_ball=1)
+
+
+def _knocked_down(heals: float) -> Fate:
+    hurt = Fate(*(_USUAL_ARMOUR_BREAKS * chance for chance in _injured(heals)))
+    return hurt._replace(prone=1 - _USUAL_ARMOUR_BREAKS)
+
+
+def _injured(heals: float) -> Fate:
+    stunned, knocked_out, casualty = _INJURIES
+    return Fate(
+        stunned=stunned,
+        knocked_out=knocked_out,
+        reserves=casualty * heals,
+        gone=casualty * (1 - heals),
+    )

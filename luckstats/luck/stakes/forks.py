@@ -1,0 +1,132 @@
+"""Each judged roll as a fork in the match, with a win chance at the end of every branch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from luckstats.luck.stakes.chance import Weights, win_chance
+from luckstats.luck.stakes.effects import chance_to_heal, effects
+from luckstats.luck.stakes.forward import Scene, played_forward
+from luckstats.luck.stakes.situation import Numbers, Situations, View
+from luckstats.model import IfFailed, Kind, Match, Position, Roll
+
+_MOST_OUTCOMES = 4
+_LONER_PASSES = 1 / 2
+
+ALLOWS_A_REROLL = frozenset({Kind.LONER, Kind.PRO, Kind.MASCOT})
+
+
+@dataclass(frozen=True)
+class Forks:
+    """A row for each roll. One with fewer than four outcomes repeats its best, at no chance."""
+
+    rolls: list[Roll]
+    situations: Situations
+    leads_to: NDArray[np.intp]
+    """By outcome, a column of `situations`."""
+    reroll_spent: NDArray[np.intp]
+    """The best outcome's column, with a team reroll gone if a reroll would take one."""
+    odds: Numbers
+    came_up: NDArray[np.intp]
+    can_reroll: Numbers
+    """The chance that a coach who wants a reroll gets one."""
+    grants_reroll: NDArray[np.intp]
+    """The rows, such as Loner's, that decide whether the row before is thrown again."""
+
+    def stakes(self, weights: Weights) -> Numbers:
+        """For the side that throws, the win chance that each outcome would leave.
+
+        A row depends on nothing but its position and its odds, and on rolls before it.
+        """
+        values = win_chance(self.situations, weights)
+        # A coach can always make as little of a better outcome as of a worse one.
+        final = np.maximum.accumulate(values[self.leads_to], axis=1)
+        thrown_again = (final * self.odds).sum(axis=1)
+        cost = np.maximum(values[self.leads_to[:, -1]] - values[self.reroll_spent], 0)
+        gain = self.can_reroll[:, None] * (thrown_again[:, None] - final) - cost[:, None]
+        stakes: Numbers = final + weights["rerolls_taken"] * np.maximum(gain, 0)
+
+        waiting = self.grants_reroll - 1
+        as_it_fell = final[waiting, self.came_up[waiting]]
+        stakes[self.grants_reroll] = np.maximum(thrown_again[waiting], as_it_fell)[:, None]
+        stakes[self.grants_reroll, 0] = as_it_fell
+        return stakes
+
+
+def forks(matches: Sequence[Match]) -> Forks | None:
+    """None if no roll has both odds and a position."""
+    found = [entry for match in matches for entry in _scenes(match)]
+    if not found:
+        return None
+    rolls, scenes, can_reroll = zip(*found, strict=True)
+    judged = [roll.odds for roll in rolls if roll.odds]
+    outcomes = np.array([len(odds.outcomes) for odds in judged])
+    columns = np.array([len(scene.effects) for scene in scenes])
+    ends = columns.cumsum()
+    branch = np.minimum(np.arange(_MOST_OUTCOMES), outcomes[:, None] - 1)
+    chances = {
+        odds: [odds.chance(outcome.name) for outcome in odds.outcomes] for odds in set(judged)
+    }
+    return Forks(
+        rolls=list(rolls),
+        situations=played_forward(scenes),
+        leads_to=(ends - columns)[:, None] + branch,
+        reroll_spent=ends - 1,
+        odds=np.array([[*chances[odds], 0, 0][:_MOST_OUTCOMES] for odds in judged]),
+        came_up=np.array(
+            [odds.rank(roll.outcome) for odds, roll in zip(judged, rolls, strict=True)]
+        ),
+        can_reroll=np.array(can_reroll),
+        grants_reroll=np.array(
+            [row for row in range(1, len(rolls)) if _grants_reroll(rolls[row], rolls[row - 1])],
+            dtype=np.intp,
+        ),
+    )
+
+
+def _grants_reroll(roll: Roll, before: Roll) -> bool:
+    return (
+        roll.kind in ALLOWS_A_REROLL
+        and before.kind not in ALLOWS_A_REROLL
+        and (before.index, before.side) == (roll.index - 1, roll.side)
+    )
+
+
+def _scenes(match: Match) -> Iterator[tuple[Roll, Scene, float]]:
+    skills: dict[str | None, frozenset[str]] = {
+        player.id: player.skills for player in match.players
+    }
+    to_come = list(reversed(match.turns))
+    turn_start = None
+    for roll in match.rolls:
+        while to_come and to_come[-1].after <= roll.index:
+            turn_start = to_come.pop().position
+        position = roll.position
+        if roll.odds is None or position is None:
+            continue
+        player, opponent = position.piece(roll.player), position.piece(roll.opponent)
+        if player and player.side != roll.side:
+            player = None
+        if opponent and opponent.side == roll.side:
+            opponent = None
+        own, theirs = skills.get(roll.player, frozenset()), skills.get(roll.opponent, frozenset())
+        heals = chance_to_heal(player, own, position), chance_to_heal(opponent, theirs, position)
+        possible = effects(roll, player, opponent, heals)
+        can_reroll = 0.0
+        if roll.if_failed == IfFailed.SKILL_REROLL:
+            can_reroll = 1.0
+        elif roll.if_failed == IfFailed.TEAM_REROLL:
+            can_reroll = _LONER_PASSES if "loner" in own else 1.0
+            possible += (possible[-1]._replace(spends_reroll=1),)
+        view = View(position, roll.side, _moved(turn_start, position))
+        yield roll, Scene(view, player, opponent, possible), can_reroll
+
+
+def _moved(turn_start: Position | None, position: Position) -> int:
+    """No format says how far a player has moved in the same way, so we measure it."""
+    if turn_start is None or position.acting is None:
+        return 0
+    then, now = turn_start.piece(position.acting), position.piece(position.acting)
+    return then.square.steps_to(now.square) if then and then.square and now and now.square else 0

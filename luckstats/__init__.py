@@ -17,9 +17,10 @@ from luckstats.api import (
 from luckstats.errors import LuckstatsError, ReadError, TooLargeError, WriteError
 
 if TYPE_CHECKING:
-    from luckstats.luck.analysis import Analysis, Verdict
+    from luckstats.luck.analysis import Verdict
     from luckstats.luck.figure import Figure
     from luckstats.model import Match, Player, Roll, Side
+    from luckstats.notebook import Analysis
 
 __version__ = "0.1.0"
 __all__ = [
@@ -46,7 +47,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `--help` doesn't wait for numpy.
-_HOMES = {"Analysis": "luck.analysis", "Verdict": "luck.analysis", "Figure": "luck.figure"}
+_HOMES = {"Analysis": "notebook", "Verdict": "luck.analysis", "Figure": "luck.figure"}
 
 
 def __getattr__(name: str) -> object:

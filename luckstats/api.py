@@ -11,9 +11,9 @@ from luckstats.errors import ReadError
 from luckstats.files import read_file, write_file
 
 if TYPE_CHECKING:
-    from luckstats.luck.analysis import Analysis
     from luckstats.luck.figure import Figure
     from luckstats.model import Match, Roll
+    from luckstats.notebook import Analysis
 
 StrPath = str | os.PathLike[str]
 
@@ -37,9 +37,9 @@ def read(source: StrPath | bytes, *, game: StrPath | None = None) -> Match:
 
 def score(match: Match) -> Analysis:
     """The verdict, the stakes, and each side's Overall, Actions and Blocking."""
-    from luckstats.luck.analysis import Analysis
+    from luckstats import notebook
 
-    return Analysis(match)
+    return notebook.Analysis(match)
 
 
 def to_json(analysis: Analysis) -> dict[str, Any]:

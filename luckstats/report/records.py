@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from luckstats.luck.actions import success
 from luckstats.luck.analysis import Analysis
 
 
@@ -20,8 +21,9 @@ def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
             "opponent": names.get(roll.opponent),
             "dice": " ".join(map(str, roll.faces or roll.dice)),
             "target": roll.target,
-            "chance": roll.odds and roll.odds.chance(roll.outcome),
+            "chance": roll.odds and roll.odds.expected_success,
             "outcome": str(roll.outcome) or None,
+            "success": roll.odds and success(roll),
             "reroll": roll.reroll,
             "replaces": roll.replaces,
             "cause": str(roll.cause) or None,

@@ -39,11 +39,12 @@ def win_chance(now: Situations, weights: Weights) -> Numbers:
     spare = weights["spare_turns"] * np.maximum(now.turns_left[::-1] - _turns_needed(now), 0)
     reply = weights["reply"] * spare / (spare + 2)
     nothing = np.zeros_like(lead)
-    return (
+    chance: Numbers = (
         we_score * after(1, spare[0], -reply[0])
         + they_score * after(-1, spare[1], reply[1])
         + (1 - we_score - they_score) * after(0, nothing, nothing)
     )
+    return chance
 
 
 def drive_chances(now: Situations, weights: Weights) -> Numbers:
@@ -114,14 +115,16 @@ def _lasting_strength(squad: Squad, w: Weights) -> Numbers:
     players = squad.fit + w["wakes_up"] * squad.knocked_out
     value = squad.fit_value + w["wakes_up"] * squad.knocked_out_value
     on_the_bench = np.maximum(players - _TEAM, 0)
-    return (
-        w["later_player"] * (players - (1 - w["bench"]) * on_the_bench) + w["later_value"] * value
-    )
+    useful = players - (1 - w["bench"]) * on_the_bench
+    strength: Numbers = w["later_player"] * useful + w["later_value"] * value
+    return strength
 
 
 def _less_theirs(pair: Numbers) -> Numbers:
-    return pair - pair[::-1]
+    difference: Numbers = pair - pair[::-1]
+    return difference
 
 
 def _logistic(log_odds: Numbers) -> Numbers:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    chance: Numbers = (1 + np.tanh(log_odds / 2)) / 2
+    return chance

@@ -1,9 +1,12 @@
 """What each outcome of a roll does by the rules. Nothing here is fitted, or looks at the dice."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from luckstats.model import WIDTH, Cause, IfFailed, Kind, Piece, Position, Roll
 from luckstats.rules import kinds
+
+Amount = Any
+"""A number, or an array of them when many rolls are played forward at once."""
 
 _USUAL_ARMOUR_BREAKS = 1 / 3
 _INJURIES = 21 / 36, 9 / 36, 6 / 36
@@ -31,13 +34,13 @@ _DECIDES_A_RETURN = frozenset({Kind.REGENERATION, Kind.BRIBE, Kind.ARGUE_THE_CAL
 class Fate(NamedTuple):
     """The chances of a player ending up in each state. What is left is that nothing changes."""
 
-    idle: float = 0
+    idle: Amount = 0
     """Standing, but of no more use in this turn."""
-    prone: float = 0
-    stunned: float = 0
-    reserves: float = 0
-    knocked_out: float = 0
-    gone: float = 0
+    prone: Amount = 0
+    stunned: Amount = 0
+    reserves: Amount = 0
+    knocked_out: Amount = 0
+    gone: Amount = 0
 
 
 class Effect(NamedTuple):
@@ -45,16 +48,16 @@ class Effect(NamedTuple):
 
     player: Fate = Fate()
     opponent: Fate = Fate()
-    ends_our_turn: float = 0
-    ends_their_turn: float = 0
-    drops_ball: float = 0
+    ends_our_turn: Amount = 0
+    ends_their_turn: Amount = 0
+    drops_ball: Amount = 0
     """Whoever holds it, in addition to a carrier who goes down."""
-    takes_ball: float = 0
+    takes_ball: Amount = 0
     """The player does."""
-    gains: float = 0
+    gains: Amount = 0
     """Squares that the ball travels."""
-    favour: float = 0
-    spends_reroll: float = 0
+    favour: Amount = 0
+    spends_reroll: Amount = 0
 
 
 NOTHING = Effect()

@@ -1,6 +1,6 @@
 """What Blood Bowl 2 and 3 share: both write a skill's bonus down only once it has helped."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
@@ -31,3 +31,10 @@ def split_modifiers(
         else:
             settled += number(modifier, "Value")
     return settled, afterwards
+
+
+def unforeseen_bonus(afterwards: set[int], hit: Hit, skills: Mapping[int, str]) -> str:
+    """The name of a skill that was written in afterwards, where we expected no bonus."""
+    if hit.bonus or not afterwards:
+        return ""
+    return skills[min(afterwards)].replace("_", " ").title()

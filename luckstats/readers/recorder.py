@@ -154,12 +154,18 @@ class Recorder:
         cause: Cause = Cause.UNKNOWN,
         reroll: bool = False,
         why: str = "",
+        left_out: str = "",
     ) -> None:
-        """The game's result stands. `broken` is None where the bare dice are to be judged."""
+        """The game's result stands, if it gives one.
+
+        `left_out` names a bonus that the game added and the odds can't foresee, such as Arm Bar's.
+        The bare dice are then judged, as on the rolls where the game did not write it.
+        """
         thrown, target = checked_d6(dice, exactly=2), targets.total_needed(target)
         side = self.opposing(victim) if side is None else side
         ours = targets.armour_outcome(sum(thrown), target)
         result = "" if broken is None else ArmourOutcome.BROKEN if broken else ArmourOutcome.HELD
+        result = self._standing_result(Kind.ARMOUR, result, ours, left_out)
         origin = self._origin(Kind.ARMOUR, side, victim, cause, reroll)
         roll = self._add(
             side,
@@ -189,8 +195,9 @@ class Recorder:
         cause: Cause = Cause.UNKNOWN,
         reroll: bool = False,
         why: str = "",
+        left_out: str = "",
     ) -> None:
-        """The game's result stands. `skills` replaces the victim's own."""
+        """As for armour. `skills` replaces the victim's own."""
         thrown = checked_d6(dice, exactly=2)
         side = self.opposing(victim) if side is None else side
         modifier = min(max(modifier, -_LARGEST_MODIFIER), _LARGEST_MODIFIER)
@@ -198,6 +205,8 @@ class Recorder:
         if "ball_and_chain" in table and result == InjuryOutcome.STUNNED:
             result = InjuryOutcome.KO
         ours = damage.injury_outcome(sum(thrown) + modifier, table, self.edition)
+        suffered = result or ours
+        result = self._standing_result(Kind.INJURY, result, ours, left_out)
         origin = self._origin(Kind.INJURY, side, victim, cause, reroll)
         roll = self._add(
             side,
@@ -213,7 +222,7 @@ class Recorder:
         )
         if roll:
             self._compare(roll, ours, why)
-            self._carry_off(roll)
+            self._carry_off(roll, suffered)
 
     def block(
         self,
@@ -401,6 +410,13 @@ class Recorder:
         if roll.result not in ("", ours):
             self.disagree(roll.kind, why)
 
+    def _standing_result(self, kind: Kind, result: str, ours: str, left_out: str) -> str:
+        if not left_out:
+            return result
+        if result not in ("", ours):
+            self.disagree(kind, f"{left_out} was added after the throw")
+        return ""
+
     def _impossible_endings(self) -> Counter[tuple[str, str]]:
         """Blocks that ended in a way that none of their dice gives under our rules."""
         found: Counter[tuple[str, str]] = Counter()
@@ -433,7 +449,7 @@ class Recorder:
             cause, source = action.origin(side, victim, cause)
         return Damage(cause=cause, source=source, armour=armour.index if armour else None)
 
-    def _carry_off(self, injury: Roll) -> None:
+    def _carry_off(self, injury: Roll, suffered: str) -> None:
         events = self.timeline.events
         if (
             events
@@ -442,7 +458,7 @@ class Recorder:
             and last.roll == injury.replaces
         ):
             events.pop()
-        to = _DUGOUT_BOXES.get(injury.outcome)
+        to = _DUGOUT_BOXES.get(suffered)
         if to is None and injury.cause in (Cause.CROWD, Cause.OFF_THE_PITCH):
             to = PlayerState.RESERVES
         if to:

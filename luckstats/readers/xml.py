@@ -84,14 +84,16 @@ def parse(data: bytes) -> Element:
 def number(element: Element, path: str, default: int = 0) -> int:
     """Both games leave a zero out, or write it as an empty element."""
     text = element.findtext(path)
-    if text is None:
-        return default
+    return default if text is None else whole(text, path)
+
+
+def whole(text: str, field: str) -> int:
     try:
         value = int(text.strip() or 0)
     except ValueError:
-        raise ReadError(f"the replay is damaged: its {path} is not a number") from None
+        raise ReadError(f"the replay is damaged: its {field} is not a number") from None
     if not -(2**32) < value < 2**32:
-        raise ReadError(f"the replay is damaged: its {path} is far too large")
+        raise ReadError(f"the replay is damaged: its {field} is far too large")
     return value
 
 

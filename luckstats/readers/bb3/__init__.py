@@ -1,10 +1,22 @@
 """Blood Bowl 3 replays."""
 
+import re
+
+from luckstats import limits
 from luckstats.model import Match
 from luckstats.readers import xml
-from luckstats.readers.bb3.pruning import prune
 from luckstats.readers.bb3.replay import read_replay
+from luckstats.readers.bb3.scanning import Scanner, UnusualLayoutError
+
+
+def claims(data: bytes) -> bool:
+    """Blood Bowl 2 has the same root element, and neither of these."""
+    marks = re.compile(rb"<(?:ReplayVersion|NotificationGameJoined)\b")
+    return xml.root_name(data) == b"Replay" and bool(marks.search(data, 0, limits.MIB))
 
 
 def read(data: bytes) -> Match:
-    return read_replay(xml.children(prune(data)))
+    try:
+        return read_replay(Scanner(data).parts())
+    except UnusualLayoutError:
+        return read_replay(xml.children(data))

@@ -5,41 +5,57 @@ from binascii import a2b_base64
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.xml import number, parse
+from luckstats.readers.xml import number, parse, whole
 
-PEEK = 48
+_PEEK = 64
 """This many characters of a message are enough to hold its first tag."""
 
 
-class Step:
-    """Who a group of messages is about."""
+class Message:
+    """Most messages never matter, so each is decoded only when its fields are asked for."""
 
-    def __init__(self, message: Element | None) -> None:
-        self.fields = Element("Empty") if message is None else decode(message)
-        self.player = player_id(self.fields, "PlayerId") or player_id(self.fields, "ThrowerId")
+    __slots__ = ("_encoded", "_fields", "name")
+
+    def __init__(self, encoded: bytes = b"") -> None:
+        self._encoded = encoded
+        self._fields: Element | None = None
+        # Not the Name that the file gives beside it: anonymisers overwrite that.
+        self.name = _first_tag(encoded[:_PEEK]) or self.fields.tag
+
+    @property
+    def fields(self) -> Element:
+        if self._fields is None:
+            self._fields = parse(_unpack(self._encoded) or b"<Empty/>")
+        return self._fields
+
+    @property
+    def player(self) -> str | None:
+        return player_id(self.fields, "PlayerId") or player_id(self.fields, "ThrowerId")
+
+    def __getitem__(self, path: str) -> int:
+        return number(self.fields, path)
 
 
-def decode(message: Element) -> Element:
-    """Go by the tag that this gives, not by the Name beside it: anonymisers overwrite that."""
-    encoded = message.findtext("MessageData")
-    if encoded is None and len(message):  # pruning has decoded it already
-        return message[0]
-    return parse(unpack(encoded or "") or b"<Empty/>")
-
-
-def unpack(encoded: str | bytes) -> bytes:
-    data = a2b_base64(encoded)
-    return data if data.lstrip().startswith(b"<") else a2b_base64(data)
+def _unpack(encoded: bytes) -> bytes:
+    try:
+        data = a2b_base64(encoded)
+        return data if data.lstrip().startswith(b"<") else a2b_base64(data)
+    except ValueError:
+        raise ReadError("the replay is damaged: a message in it is not base64") from None
 
 
 @lru_cache(maxsize=1024)
-def first_tag(start: bytes) -> str:
+def _first_tag(start: bytes) -> str:
     try:
-        found = re.match(rb"<(\w+)\W", a2b_base64(a2b_base64(start)))
+        found = re.match(rb"<(\w+)[ />]", a2b_base64(a2b_base64(start)))
     except ValueError:
         return ""
     return found[1].decode() if found else ""
+
+
+NO_STEP = Message()
 
 
 def text(element: Element, path: str) -> str:
@@ -58,9 +74,7 @@ def player_id(element: Element, path: str) -> str | None:
 
 def items(element: Element, name: str) -> list[int]:
     """The numbers in a list such as InnateSkills."""
-    return [
-        int((item.text or "").strip() or 0) for found in element.findall(name) for item in found
-    ]
+    return [whole(item.text or "", name) for found in element.findall(name) for item in found]
 
 
 def dice(element: Element, die_type: int = spec.D6) -> list[int]:

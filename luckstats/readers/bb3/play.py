@@ -2,10 +2,14 @@
 
 from xml.etree.ElementTree import Element
 
+from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Step, decode, dice, items, player_id
+from luckstats.readers.bb3.messages import NO_STEP, Message, dice, items, player_id
+from luckstats.readers.bb3.pitch import Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls
+from luckstats.readers.bb3.steps import StepResult
+from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 from luckstats.rules.blocks import FACES
@@ -14,11 +18,12 @@ from luckstats.rules.blocks import FACES
 class Play:
     def __init__(self, recorder: Recorder) -> None:
         self.players = Players(recorder)
+        self.pitch = Pitch(recorder, self.players)
         self._recorder = recorder
         self._rolls = Rolls(recorder, self.players)
         self._kicking_side: int | None = None
         self._kicked_off = False
-        self._step = self._previous_step = Step(None)
+        self._step = self._previous_step = NO_STEP
         self._sent_off: str | None = None
         self._asked: tuple[int, int] | None = None
         """The type and status of a roll that a question showed, and that may come again."""
@@ -29,21 +34,18 @@ class Play:
 
     def event(self, event: Element) -> None:
         recorder, tag = self._recorder, event.tag
-        if tag == "EventExecuteSequence":
-            for sequence in event.findall("Sequence"):
-                for result in sequence.findall("StepResult"):
-                    self._step_result(result)
-        elif tag == "EventEndTurn":
-            if number(event, "Reason") == spec.TURNOVER:
-                recorder.turnover()
+        if tag == "EventEndTurn":
+            self._end_turn(event)
         elif tag == "EventTouchdown":
-            recorder.touchdown(player_id(event, "PlayerId"))
+            self._touchdown(event)
         elif tag == "EventKickOffTable":
             self._kicked_off = True
-            kicking = recorder.timeline.active if self._kicking_side is None else self._kicking_side
-            recorder.pool("kickoff", dice(event), kicking)
+            self.pitch.catch_up()
+            self._kick(recorder.timeline.active)
+            recorder.pool("kickoff", dice(event), self._kicking_side)
             self._kicking_side = None
         elif tag in spec.ROLL_OFFS:
+            self.pitch.catch_up()
             for side, roll in enumerate(event.findall("RollOff/Rolls/*")):
                 recorder.pool("roll_off", dice(roll), side % 2)
             for chosen in event.iterfind("PlayerResults/*"):
@@ -52,25 +54,66 @@ class Play:
         elif tag == "QuestionBribeUsage":
             self._sent_off = player_id(event, "PlayerId")
         elif tag == "ResultRoll":
-            self._rolls.add(event, self._sent_off)
+            self._add(event, self._sent_off)
         elif tag == "EventRoll" and self._kicked_off:
-            self._rolls.add(event, player_id(event, "PlayerId"))
+            self._add(event, player_id(event, "PlayerId"))
+        elif tag == "ResultPlayerRemoval":
+            self.pitch.catch_up()
+            self.pitch.remove(event)
+            self._removal(event)
         elif tag not in spec.NOBODYS_DICE:
             self._other(event)
 
-    def _step_result(self, result: Element) -> None:
-        self._previous_step, self._step = self._step, Step(result.find("Step"))
-        for results in result.findall("Results"):
-            for packed in results:
-                message = decode(packed)
-                if message.tag == spec.ACTIVATION:
-                    self._recorder.activation()
-                    self._offered_to_star = []
-                elif message.tag not in spec.NO_NEW_DICE:
-                    self._message(message)
+    def step_result(self, result: StepResult) -> None:
+        self._previous_step, self._step = self._step, result.subject
+        for message in result.messages:
+            self.pitch.note(result.subject, message)
+            if message.name == spec.ACTIVATION:
+                self._activation()
+            elif message.name not in spec.NO_NEW_DICE:
+                self._message(message.fields)
+
+    def _activation(self) -> None:
+        self._recorder.activation()
+        self._rolls.activation()
+        self._offered_to_star = []
+
+    def _end_turn(self, event: Element) -> None:
+        if number(event, "Reason") == spec.TURNOVER:
+            self._recorder.turnover()
+        if number(event, "FollowingTurnType"):  # the half is over
+            self._recorder.timeline.end_drive()
+        self._activation()
+        self.pitch.end_turn()
+
+    def _touchdown(self, event: Element) -> None:
+        self.pitch.catch_up()
+        self._recorder.touchdown(player_id(event, "PlayerId"))
+        self.pitch.pieces.loose_ball(None)
+
+    def _kick(self, side: int | None) -> None:
+        """The first of the kick's rolls starts the drive."""
+        if self._kicking_side is None and side is not None:
+            self._kicking_side = side
+            self._recorder.timeline.kickoff(side)
+
+    def _removal(self, removal: Element) -> None:
+        player, situation = player_id(removal, "PlayerId"), number(removal, "Situation")
+        if situation == spec.SENT_OFF:
+            self._recorder.sent_off(player)
+        elif situation in DUGOUT and player not in self._rolls.injured:  # eaten, say
+            self._recorder.left_the_pitch(player, DUGOUT[situation])
+
+    def _apothecary(self, message: Element) -> None:
+        if message.tag == "ResultStaffUsage":  # for a KO
+            saved = number(message, "Used") and number(message, "Staff") == spec.APOTHECARY
+        else:
+            saved = number(message, "ApothecaryUsed") and not number(message, "PlayerStatus")
+        if saved:
+            self._recorder.patched_up(self._step.player)
 
     def _message(self, message: Element) -> None:
-        tag, player = message.tag, self._step.player
+        tag = message.tag
         if tag == "ResultRoll":
             self._roll(message, asked=False)
         elif tag == "QuestionBlockDice":
@@ -87,7 +130,11 @@ class Play:
                 self._roll(roll, asked=False, flagged=False)
         elif tag == "QuestionApothecaryCasualtyChoice":
             for roll in message.findall("NewRoll"):
-                self._recorder.casualty(player, dice(roll))
+                self._add(roll, self._step.player, self._step)
+        elif tag == "ResultPlayerRemoval":
+            self._removal(message)
+        elif tag in ("ResultStaffUsage", "ResultApothecary"):
+            self._apothecary(message)
         elif tag == "QuestionStarSpecialRuleUsage":
             self._offer_to_star(message.findall("RollsInfos//RollType/.."))
         elif tag == "ResultStarSpecialRuleUsage":
@@ -116,14 +163,22 @@ class Play:
                 if asked:
                     new = True
                 else:
-                    what = f"Roll type {roll_type}, not marked as new"
+                    what = spec.UNVERIFIED.get(
+                        roll_type, f"Roll type {roll_type}, not marked as new"
+                    )
                     self._recorder.not_counted(what, len(dice(roll)))
         if asked:
             self._asked, self._offered_to_star = (roll_type, status), []
         self._last_type = roll_type
         if new:
-            self._note_kicker(roll_type)
-            self._rolls.add(roll, self._step.player, self._step, self._previous_step)
+            self._add(roll, self._step.player, self._step)
+
+    def _add(self, roll: Element, player: str | None, step: Message = NO_STEP) -> None:
+        self.pitch.before_roll(roll, step, player)
+        if number(roll, "RollType") == spec.DEVIATION and step["StepType"] == spec.KICKOFF_STEP:
+            self._kick(self._recorder.side_of(player))
+        self._rolls.add(roll, player, step, self._previous_step)
+        self.pitch.after_roll(roll, step, player)
 
     def _offer_to_star(self, rolls: list[Element]) -> None:
         for roll in rolls:
@@ -132,27 +187,27 @@ class Play:
         self._offered_to_star = [number(roll, "RollType") for roll in rolls]
         self._star_rule_used = False
 
-    def _note_kicker(self, roll_type: int) -> None:
-        if (
-            roll_type == spec.DEVIATION
-            and number(self._step.fields, "StepType") == spec.KICKOFF_STEP
-        ):
-            self._kicking_side = self._recorder.side_of(self._step.player)
-
     def _block_dice(self, question: Element) -> None:
         values = [number(die, "Value") for die in question.findall("Dice/Die")]
         rolled = items(question, "RolledDiceIndexes")
         if not all(0 <= value < len(FACES) for value in values):
             self._recorder.not_counted("Block dice with an unknown face", len(rolled))
+        elif not all(0 <= index < len(values) for index in rolled):
+            raise ReadError("the replay is damaged: a block rerolls a die that it does not have")
         elif len(rolled) == len(values) > 0:
+            defender = player_id(self._step.fields, "TargetId")
+            self.pitch.catch_up()
             self._recorder.block(
                 self._step.player,
-                player_id(self._step.fields, "TargetId"),
+                defender,
                 (FACES[value] for value in values),
                 defender_chooses=not number(question, "AttackerChoice"),
                 reroll=number(question, "RollStatus") >= spec.SECOND_TRY,
+                blitz=self.pitch.action == spec.BLITZ,
+                distracted=defender in self.pitch.distracted,
             )
         elif rolled:
+            self.pitch.catch_up()
             self._recorder.reroll_block_dice(FACES[values[index]] for index in rolled)
 
     def _other(self, element: Element) -> None:

@@ -7,6 +7,7 @@ from luckstats.model import Player
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import items, player_id, text
 from luckstats.readers.recorder import Recorder
+from luckstats.readers.stars import star_name
 from luckstats.readers.xml import number
 
 
@@ -16,10 +17,12 @@ class Players:
         self._own_skills: dict[str | None, list[int]] = {}
         self._lent_skills: dict[str | None, list[int]] = {}
         self._characteristics: dict[str | None, dict[int, int]] = {}
+        self._values: dict[str, int] = {}
 
     def add(self, data: Element, side: int) -> None:
         player = str(number(data, "Id"))
         self._own_skills[player] = items(data, "InnateSkills") + items(data, "AcquiredSkills")
+        self._values[player] = number(data, "Value") // 1000
         self._characteristics[player] = {
             number(entry, "Characteristic"): number(entry, "Value")
             for entry in data.iter("PlayerCharacteristic")
@@ -28,7 +31,7 @@ class Players:
             Player(
                 id=player,
                 side=side,
-                name=text(data, "Name"),
+                name=star_name(text(data, "Name")),
                 number=number(data, "Number") or None,
                 skills=self._skill_names(player),
             )
@@ -51,6 +54,10 @@ class Players:
 
     def characteristic(self, player: str | None, code: int) -> int:
         return self._characteristics.get(player, {}).get(code, 0)
+
+    def value(self, player: str) -> int:
+        """In thousands."""
+        return self._values.get(player, 0)
 
     def _skill_codes(self, player: str | None) -> list[int]:
         return self._own_skills.get(player, []) + self._lent_skills.get(player, [])

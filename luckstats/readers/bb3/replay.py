@@ -1,5 +1,6 @@
 """A replay's outer structure: who played, the clock, and events in order."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
@@ -8,24 +9,30 @@ from xml.etree.ElementTree import Element
 from luckstats.errors import ReadError
 from luckstats.model import Match, Side
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.boards import Contents
 from luckstats.readers.bb3.messages import text
 from luckstats.readers.bb3.play import Play
+from luckstats.readers.bb3.steps import ReplayStep, StepResult, parsed_step
 from luckstats.readers.recorder import Recorder
+from luckstats.readers.timeline import Timeline
 from luckstats.readers.xml import number
 from luckstats.rules.editions import EDITIONS
 
-_CLOCK_EVENTS = frozenset(tag[1:].decode() for tag in spec.CLOCK_EVENTS)
 
-
-def read_replay(parts: Iterable[Element]) -> Match:
+def read_replay(parts: Iterable[Element | ReplayStep]) -> Match:
     recorder = Recorder(EDITIONS["2020"])
     play = Play(recorder)
+    steps = _Steps(play, recorder.timeline)
     sides: list[Side] = []
     scores: list[int] = []
     competition, date = "", None
     for part in parts:
-        if part.tag == "ReplayStep":
-            _read_step(part, play, recorder)
+        if isinstance(part, ReplayStep):
+            steps.read(part)
+        elif part.tag == "ReplayStep":
+            steps.read(parsed_step(part))
+        elif part.tag == "ReplayVersion":
+            recorder.notices += _version_notice(part.text or "")
         elif part.tag == "Rosters":
             for side, roster in enumerate(part.findall("TeamRoster")[:2]):
                 for data in roster.iterfind("Players/PlayerData"):
@@ -47,22 +54,53 @@ def read_replay(parts: Iterable[Element]) -> Match:
     return recorder.match("bb3", sides, competition=competition, date=date)
 
 
-def _read_step(step: Element, play: Play, recorder: Recorder) -> None:
-    board = step.find("BoardState")
-    teams = [] if board is None else board.findall("ListTeams/TeamState")[:2]
-    for side, team in enumerate(teams):
-        for data in team.iter("Data"):
-            if data.find("Characteristics") is not None:
-                play.players.add(data, side)
-    for event in step:
-        if event is not board:
+class _Steps:
+    """A board shows the position after its step, so it sets the clock for the next."""
+
+    def __init__(self, play: Play, timeline: Timeline) -> None:
+        self._play, self._timeline = play, timeline
+        self._in_turn = False
+
+    def read(self, step: ReplayStep) -> None:
+        play, board = self._play, step.board
+        for side, data in board.newcomers() if board else ():
+            play.players.add(data, side)
+            play.pitch.forget_players()
+        clock_may_move = False
+        for event in step.events:
+            if isinstance(event, StepResult):
+                play.step_result(event)
+                continue
             play.event(event)
-    # A board shows the position after its step, so it sets the clock for the next.
-    if board is not None and len(teams) == 2 and any(event.tag in _CLOCK_EVENTS for event in step):
-        active = int(number(board, "ActiveTeam") == 1)
-        recorder.timeline.set_clock(
-            number(board, "Period") + 1, number(teams[active], "GameTurn"), active
-        )
+            clock_may_move |= event.tag in spec.CLOCK_EVENTS
+            if event.tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
+                self._in_turn = False
+        if board:
+            play.pitch.show(board)
+            if clock_may_move:
+                self._set_clock(board.contents())
+
+    def _set_clock(self, board: Contents) -> None:
+        if len(board.teams) != 2 or self._in_turn:
+            return
+        clock = board.period + 1, board.teams[board.active_team].turn, board.active_team
+        if board.phase == spec.IN_PLAY:
+            self._in_turn = True
+            self._play.pitch.catch_up()
+            self._timeline.start_turn(*clock)
+        else:
+            self._timeline.end_drive()
+            self._timeline.set_clock(*clock)
+
+
+def _version_notice(written: str) -> list[str]:
+    version = re.findall(r"\d{1,6}", written[:40])
+    if tuple(map(int, version)) <= spec.NEWEST_VERSION:
+        return []
+    return [
+        f"This replay is from a newer version of Blood Bowl 3 ({'.'.join(version)}) than luckstats "
+        "knows. It was read under the 2020 rules, so if those have changed, some odds may be wrong."
+    ]
 
 
 def _side(gamer: Element) -> Side:

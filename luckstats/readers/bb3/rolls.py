@@ -2,16 +2,15 @@
 
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Cause
+from luckstats.model import Cause, CheckOutcome
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Step, dice, player_id
+from luckstats.readers.bb3.messages import Message, dice, player_id
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.hindsight import Hit, split_modifiers
+from luckstats.readers.hindsight import Hit, split_modifiers, unforeseen_bonus
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 from luckstats.rules.damage import armour_target
-
-_NO_STEP = Step(None)
+from luckstats.rules.targets import check_outcome
 
 
 class Rolls:
@@ -21,6 +20,13 @@ class Rolls:
         """Its attacker, defender and result."""
         self._awaiting_injury = Hit()
         self._broke_tackle: tuple[str | None, int, int] | None = None
+        self._cause_by_roll = Cause.UNKNOWN
+        self.injured: set[str | None] = set()
+        """Those who have had an injury roll in this activation."""
+
+    def activation(self) -> None:
+        self._cause_by_roll = Cause.UNKNOWN
+        self.injured.clear()
 
     def block_outcome(self, message: Element) -> None:
         result = spec.BLOCK_OUTCOMES.get(number(message, "Outcome"))
@@ -32,11 +38,10 @@ class Rolls:
         if result:
             self._recorder.block_result(result)
 
-    def add(
-        self, roll: Element, player: str | None, step: Step = _NO_STEP, previous: Step = _NO_STEP
-    ) -> None:
+    def add(self, roll: Element, player: str | None, step: Message, previous: Message) -> None:
         recorder = self._recorder
         roll_type, thrown = number(roll, "RollType"), dice(roll)
+        self._cause_by_roll = spec.CAUSES_BY_ROLL.get(roll_type, self._cause_by_roll)
         if roll_type in spec.CHECKS and len(thrown) == 1:
             self._check(roll, spec.CHECKS[roll_type], thrown[0], player)
         elif roll_type == spec.ARMOUR and len(thrown) == 2:
@@ -53,7 +58,8 @@ class Rolls:
                 recorder.pool(spec.POOLED[roll_type], thrown, recorder.side_of(player), player)
         else:
             count = len(thrown) + len(dice(roll, spec.BLOCK_DIE))
-            recorder.not_counted(f"Unknown roll type {roll_type}", count)
+            what = spec.UNVERIFIED.get(roll_type, f"Unknown roll type {roll_type}")
+            recorder.not_counted(what, count)
 
     def _check(self, roll: Element, kind: str, die: int, player: str | None) -> None:
         recorder = self._recorder
@@ -70,28 +76,39 @@ class Rolls:
                 target -= recorder.edition.break_tackle_bonus(strength, 0)
             if spec.BREAK_TACKLE in afterwards:
                 self._broke_tackle = this_turn
+        passed, tackled = number(roll, "Outcome") == spec.PASSED, spec.DIVING_TACKLE in afterwards
         recorder.check(
             kind,
             die,
             target,
             player=player,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
-            passed=number(roll, "Outcome") == spec.PASSED,
+            passed=passed,
+            why="Diving Tackle was used after the throw" if tackled else "",
         )
+        if tackled and not passed and check_outcome(die, target) == CheckOutcome.PASSED:
+            recorder.overturn(kind, player)
 
-    def _hit(self, step: Step, previous: Step) -> Hit:
+    def _hit(self, step: Message, previous: Message) -> Hit:
         victim, skills_of = step.player, self._recorder.skills_of
-        cause = spec.DAMAGE_SOURCES.get(number(step.fields, "Source"), Cause.UNKNOWN)
+        cause = self._cause(step, previous)
         attacker, defender, result = self._last_block
         if cause == Cause.FOUL:
             fouler = previous.player
             return Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
-        if not cause or victim != defender:
-            return Hit(victim)
+        if cause not in (Cause.BLOCK, Cause.CROWD):
+            return Hit(victim, cause)
+        if victim != defender:
+            return Hit(victim, Cause.OFF_THE_PITCH if cause == Cause.CROWD else Cause.FAILED_BLOCK)
         if cause == Cause.CROWD or result != "knockdown":
             return Hit(victim, cause, attacker)
         bonus = self._players.bonus(attacker, spec.MIGHTY_BLOW)
         return Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))
+
+    def _cause(self, step: Message, previous: Message) -> Cause:
+        if step["Source"] in spec.DAMAGE_SOURCES:
+            return spec.DAMAGE_SOURCES[step["Source"]]
+        return spec.CAUSES_BY_STEP.get(previous["StepType"], self._cause_by_roll)
 
     def _armour(self, roll: Element, thrown: list[int], hit: Hit) -> None:
         settled, afterwards = _modifiers(roll)
@@ -106,7 +123,8 @@ class Rolls:
             hit.victim,
             thrown,
             target,
-            broken=None if _judged_bare(afterwards, hit) else broken,
+            broken=broken,
+            left_out=_left_out(afterwards, hit),
             player=hit.hitter,
             cause=hit.cause,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
@@ -117,12 +135,14 @@ class Rolls:
 
     def _injury(self, roll: Element, thrown: list[int], hit: Hit) -> None:
         settled, afterwards = _modifiers(roll)
+        self.injured.add(hit.victim)
         result = spec.INJURY_OUTCOMES.get(number(roll, "Outcome"), "")
         self._recorder.injury(
             hit.victim,
             thrown,
             settled + hit.bonus,
-            result="" if _judged_bare(afterwards, hit) else result,
+            result=result,
+            left_out=_left_out(afterwards, hit),
             player=hit.hitter,
             cause=hit.cause,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
@@ -133,6 +153,8 @@ def _modifiers(roll: Element) -> tuple[int, set[int]]:
     return split_modifiers(roll.iterfind("Modifiers/*"), spec.WRITTEN_AFTERWARDS)
 
 
-def _judged_bare(afterwards: set[int], hit: Hit) -> bool:
-    """Whether the game's result rests on a bonus that the odds leave out, such as Arm Bar's."""
-    return spec.ARM_BAR in afterwards or (bool(afterwards) and not hit.bonus and not hit.claws)
+def _left_out(afterwards: set[int], hit: Hit) -> str:
+    """The bonus that the game's result rests on and the odds leave out, if there is one."""
+    if spec.ARM_BAR in afterwards:
+        return "Arm Bar"
+    return unforeseen_bonus(afterwards, hit, spec.SKILLS) if not hit.claws else ""

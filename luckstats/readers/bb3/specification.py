@@ -6,10 +6,23 @@ D6, BLOCK_DIE = 0, 2
 SECOND_TRY = 2
 PASSED = 1
 TURNOVER = 2
-KICKOFF_STEP = 10
-STRENGTH, ARMOUR_VALUE = 1, 4
+MOVEMENT, STRENGTH, ARMOUR_VALUE = 0, 1, 4
+NEWEST_VERSION = (1, 4, 0, 0)
 
-ARMOUR, INJURY, CASUALTY, DEVIATION, THROW_IN = 10, 11, 12, 26, 9
+IN_PLAY = 5
+"""The phase of a team's own turn."""
+BLITZ, THROW_A_BOMB = 3, 16
+APOTHECARY = 2
+THE_BALL = 0
+SENT_OFF = 5
+
+DAMAGE_STEP, BALL_STEP, STAND_UP_STEP, KICKOFF_STEP, BOUNCING_PLAYER_STEP = 2, 3, 7, 10, 15
+MOVING_STEPS = frozenset({1, 12, 14})
+"""A move, a jump and a landing: their CellTo is the square being entered."""
+
+DODGE, PICKUP, INTERFERENCE, CATCH, THROW_IN = 2, 4, 6, 7, 9
+ARMOUR, INJURY, CASUALTY, KO_RECOVERY, TENTACLES = 10, 11, 12, 13, 16
+STAND_UP, DEVIATION, JUMP_UP, REGENERATION, PICK_ME_UP = 20, 26, 32, 46, 92
 
 CHECKS = {
     1: "rush", 2: "dodge", 4: "pickup", 5: "pass", 6: "interception", 7: "catch",
@@ -19,8 +32,14 @@ CHECKS = {
     42: "landing", 43: "always_hungry", 44: "escape_being_eaten", 45: "projectile_vomit",
     46: "regeneration", 48: "fireball", 49: "lightning", 51: "zap", 66: "hypnotic_gaze",
     67: "chainsaw", 68: "take_root", 71: "loner", 73: "shadowing", 74: "animosity",
-    88: "bomb_hit", 89: "bomb_explodes", 92: "pick_me_up", 97: "breathe_fire",
+    88: "bomb_hit", 89: "bomb_explodes", 91: "all_you_can_eat", 92: "pick_me_up",
+    93: "baleful_hex", 96: "blood_lust", 97: "breathe_fire",
 }  # fmt: skip
+UNVERIFIED = {
+    14: "Halfling Master Chef", 61: "Trapdoor", 70: "Throw a Rock", 85: "Swoop", 86: "Swoop",
+    90: "Into the Shadows",
+}  # fmt: skip
+"""No sample shows whose dice these are, or whether the game writes them twice."""
 POOLED = {THROW_IN: "throw_in", DEVIATION: "deviation", 87: "ball_and_chain"}
 NEVER_MARKED_NEW = frozenset({8, 9, 21, 25, 26, 30, 87})
 """Roll types whose NewRoll is 0 even when the dice are new."""
@@ -29,7 +48,25 @@ INJURY_OUTCOMES = {0: "stunned", 1: "casualty", 2: "ko", 3: "casualty", 4: "casu
 BLOCK_OUTCOMES = {
     0: "turnover", 1: "both_down", 2: "push", 3: "push", 4: "push", 5: "knockdown", 6: "knockdown",
 }  # fmt: skip
-DAMAGE_SOURCES = {1: Cause.BLOCK, 2: Cause.CROWD, 7: Cause.FOUL}
+WHO_FALLS = {
+    0: ("AttackerId",), 1: ("AttackerId", "DefenderId"), 2: ("AttackerId", "DefenderId"),
+    5: ("DefenderId",), 6: ("DefenderId",),
+}  # fmt: skip
+
+CROWD = 2
+DAMAGE_SOURCES = {
+    0: Cause.FALL, 1: Cause.BLOCK, CROWD: Cause.CROWD, 5: Cause.WEAPON, 7: Cause.FOUL,
+    9: Cause.FALL, 10: Cause.THROWN_PLAYER, 11: Cause.WEAPON, 12: Cause.WEAPON, 13: Cause.FALL,
+    17: Cause.WEAPON,
+}  # fmt: skip
+HITS_THE_STANDING = frozenset({5, 17})
+"""A chainsaw and vomit knock nobody down unless they break armour."""
+CAUSES_BY_STEP = {16: Cause.WEAPON, 19: Cause.SPELL, 20: Cause.SPELL, 28: Cause.FANS}
+CAUSES_BY_ROLL = {
+    36: Cause.TEAM_MATE, 96: Cause.TEAM_MATE, 48: Cause.SPELL, 49: Cause.SPELL, 70: Cause.FANS,
+    97: Cause.WEAPON,
+}  # fmt: skip
+"""For a source that no sample shows: by the step or the roll that came before the damage."""
 
 MIGHTY_BLOW = {13: 1, 1009: 2}
 DIRTY_PLAYER = {27: 1, 1021: 2}
@@ -44,6 +81,8 @@ SKILLS = {
     25: "chainsaw", 27: "dirty_player", 1021: "dirty_player", 30: "block", 34: "diving_tackle",
     40: "juggernaut", 50: "pro", 57: "tackle", 59: "stunty", 63: "thick_skull", 68: "wrestle",
     75: "claws", 76: "ball_and_chain", 91: "arm_bar", 92: "iron_hard_skin", 96: "brawler",
+    6: "catch", 19: "regeneration", 47: "pass", 60: "sure_feet", 61: "sure_hands",
+    44: "loner", 1008: "loner", 1018: "loner", 1022: "loner",
 }  # fmt: skip
 
 RACES = {
@@ -60,7 +99,7 @@ NO_NEW_DICE = frozenset(
     """
     ResultMoveOutcome ResultDoMove ResultNoRollSuccess ResultUseAction ResultFollowUp
     QuestionFollowUp ResultPushBack QuestionPushBack ResultBlockRoll QuestionBlockSkillUsage
-    ResultSkillUsage ResultTeamRerollUsage ResultPlayerRemoval ResultGainSpp
+    ResultSkillUsage ResultTeamRerollUsage ResultGainSpp
     """.split()
 )
 """Any other message is searched for dice."""
@@ -71,5 +110,11 @@ ROLL_OFFS = frozenset(
     {"EventCheeringFans", "EventBrilliantCoaching", "EventOfficiousRef", "EventPitchInvasion"}
 )
 NOBODYS_DICE = frozenset({"EventWeatherRoll", "EventFanFactor"})
-CLOCK_EVENTS = (b"<EventEndTurn", b"<EventNewGamePhase", b"<EventKickOffTable")
+CLOCK_EVENTS = frozenset({"EventEndTurn", "EventNewGamePhase", "EventKickOffTable"})
 """The events after which a board state can show another turn."""
+EVENTS_READ = CLOCK_EVENTS | ROLL_OFFS | {
+    "EventTouchdown", "EventRoll", "ResultRoll", "QuestionBribeUsage", "ResultPlayerRemoval",
+    "EventAddPlayerEffect", "EventEndPlayerEffect", "ResultAddPlayerEffect",
+    "ResultEndPlayerEffect",
+}  # fmt: skip
+"""Any other event matters only if it holds dice."""

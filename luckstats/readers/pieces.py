@@ -1,0 +1,130 @@
+"""Moving players and the ball between one board state and the next, for Blood Bowl 2 and 3.
+
+Both games write the board only after a step, and a step can hold a whole move and many rolls.
+"""
+
+from luckstats import limits
+from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
+from luckstats.readers.timeline import Board
+
+_ON_THE_PITCH = {2: PlayerState.STUNNED} | dict.fromkeys((1, 3, 4, 5), PlayerState.PRONE)
+"""By Status. A player who is knocked out or worse stays there while an apothecary is on offer."""
+DUGOUT = {
+    2: PlayerState.KO,
+    3: PlayerState.CASUALTY,
+    4: PlayerState.CASUALTY,
+    5: PlayerState.SENT_OFF,
+}
+"""By Situation. Any other but 0, the pitch, is the reserves."""
+_SQUARES = {(x, y): Square(x, y) for x in range(LENGTH) for y in range(WIDTH)}
+
+
+def square_at(cell: tuple[int, int] | None) -> Square | None:
+    return _SQUARES.get(cell) if cell else None
+
+
+def whereabouts(
+    cell: tuple[int, int] | None, status: int, situation: int
+) -> tuple[PlayerState, Square | None]:
+    """From a board's codes, which the two games share."""
+    square = None if situation else square_at(cell)
+    if square is None:
+        return DUGOUT.get(situation, PlayerState.RESERVES), None
+    return _ON_THE_PITCH.get(status, PlayerState.STANDING), square
+
+
+class Pieces:
+    """Each of these passes over a player who is not on the board."""
+
+    def __init__(self) -> None:
+        self.board = Board()
+
+    def set_up(self, pieces: dict[str, Piece], ball: Square | None, *, held: bool) -> None:
+        limits.enforce(len(pieces), limits.PLAYERS, "players on a board")
+        self.board.pieces = pieces
+        self.loose_ball(ball)
+        if held:
+            self.board.carrier = self.player_on(ball)
+
+    def square_of(self, player: str | None) -> Square | None:
+        piece = self.board.pieces.get(player or "")
+        return piece.square if piece else None
+
+    def player_on(self, square: Square | None) -> str | None:
+        if square is not None:
+            for piece in self.board.pieces.values():
+                if piece.square == square:
+                    return piece.player
+        return None
+
+    def activate(self, player: str | None) -> None:
+        if (piece := self.board.pieces.get(player or "")) and piece.can_act:
+            self.board.pieces[piece.player] = piece._replace(can_act=False)
+
+    def walk(self, player: str | None, square: Square | None) -> None:
+        self._put(player, PlayerState.STANDING, square)
+
+    def stand_up(self, player: str | None) -> None:
+        self.walk(player, self.square_of(player))
+
+    def push(self, player: str | None, square: Square | None) -> None:
+        """A player pushed into the crowd stays on their last square until their injury roll."""
+        if piece := self.board.pieces.get(player or ""):
+            self._put(player, piece.state, square)
+
+    def knock_down(self, player: str | None) -> None:
+        piece = self.board.pieces.get(player or "")
+        if piece and piece.state == PlayerState.STANDING:
+            self._put(player, PlayerState.PRONE, piece.square)
+
+    def stun(self, player: str | None) -> None:
+        self._put(player, PlayerState.STUNNED, self.square_of(player))
+
+    def return_to_the_edge(self, player: str | None, cell: tuple[int, int]) -> None:
+        """For the crowd's injury roll, where a board has taken the victim off before it."""
+        if self.square_of(player) is None:
+            x, y = min(max(cell[0], 0), LENGTH - 1), min(max(cell[1], 0), WIDTH - 1)
+            self._put(player, PlayerState.PRONE, Square(x, y))
+
+    def remove(self, player: str | None, to: PlayerState) -> None:
+        if piece := self.board.pieces.get(player or ""):
+            self.board.pieces[piece.player] = piece._replace(state=to, square=None, can_act=False)
+            if self.board.carrier == player:
+                self.board.carrier = None
+
+    def clear(self) -> None:
+        """Between drives."""
+        for piece in list(self.board.pieces.values()):
+            if piece.square:
+                self.remove(piece.player, PlayerState.RESERVES)
+        self.loose_ball(None)
+
+    def loose_ball(self, square: Square | None) -> None:
+        self.board.ball, self.board.carrier = square, None
+
+    def take_ball(self, player: str | None) -> None:
+        """If it is on their square. What they have caught may be a bomb."""
+        if self.board.ball is not None and self.board.ball == self.square_of(player):
+            self.board.carrier = player
+
+    def spend_reroll(self, side: int) -> None:
+        self.board.rerolls[side] = max(self.board.rerolls[side] - 1, 0)
+
+    def spend_apothecary(self, player: str | None) -> None:
+        if piece := self.board.pieces.get(player or ""):
+            left = self.board.apothecaries
+            left[piece.side] = max(left[piece.side] - 1, 0)
+
+    def _put(self, player: str | None, state: PlayerState, square: Square | None) -> None:
+        board = self.board
+        piece = board.pieces.get(player or "")
+        if piece is None or square is None:
+            return
+        if state not in (PlayerState.STANDING, PlayerState.PRONE, PlayerState.STUNNED):
+            return
+        if (piece.state, piece.square) != (state, square):
+            board.pieces[piece.player] = piece._replace(state=state, square=square)
+        if board.carrier == player:
+            board.ball = square
+            if state != PlayerState.STANDING:
+                board.carrier = None

@@ -1,0 +1,129 @@
+"""FUMBBL's links, as people paste them. This module only reads text: it fetches nothing."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
+
+from luckstats.errors import ReadError
+
+FUMBBL = "https://fumbbl.com"
+
+_LONGEST = 2000
+_ID = re.compile(r"[0-9]{1,12}")
+_SHORT = re.compile(r"fumbbl:(\w*)/?(.*)", re.IGNORECASE | re.DOTALL)
+_SITE = re.compile(r"(?:https?://)?(?:www\.)?fumbbl\.com(?=[/?#]|$)", re.IGNORECASE)
+
+
+class Subject(StrEnum):
+    MATCH = "match"
+    REPLAY = "replay"
+    TOURNAMENT = "tournament"
+    GROUP = "group"
+    TEAM = "team"
+    COACH = "coach"
+
+
+# A web page, and the query field that holds the id. The first that fits is taken: a tournament
+# is shown on its group's page.
+_PAGES = (
+    ("match", "id", Subject.MATCH),
+    ("ffblive.jnlp", "replay", Subject.REPLAY),
+    ("group", "show", Subject.TOURNAMENT),
+    ("group", "group", Subject.GROUP),
+    ("team", "team_id", Subject.TEAM),
+    ("team", "id", Subject.TEAM),
+)
+_PATHS = (
+    (r"/api/match/get/([^/]+)", Subject.MATCH),
+    (r"/api/replay/get/([^/]+)(?:/gz)?", Subject.REPLAY),
+    (r"/api/tournament/(?:get|schedule)/([^/]+)", Subject.TOURNAMENT),
+    (r"/api/group/tournaments/([^/]+)", Subject.GROUP),
+    (r"/(?:t|api/team/(?:get|matches))/([^/]+)", Subject.TEAM),
+    (r"/(?:~|%7[Ee]|api/coach/teams/)([^/]+)", Subject.COACH),
+)
+
+
+@dataclass(frozen=True)
+class Link:
+    subject: Subject
+    id: str
+    """Digits, or a coach's name. Each subject counts its own: match 5 is not replay 5."""
+
+    def __str__(self) -> str:
+        return f"fumbbl:{self.subject}/{self.id}"
+
+    @property
+    def is_one_match(self) -> bool:
+        return self.subject in (Subject.MATCH, Subject.REPLAY)
+
+
+def is_link(text: str) -> bool:
+    """Whether the text is meant as a link to FUMBBL, well formed or not."""
+    text = _bare(text)
+    one_line = len(text) <= _LONGEST and "\n" not in text
+    return one_line and bool(_SHORT.match(text) or _SITE.match(text))
+
+
+def parse(text: str) -> Link:
+    """What a link is to. Raises `ReadError`, with the cause alone."""
+    text = _bare(text)
+    if short := _SHORT.match(text):
+        if short[1].lower() not in tuple(Subject):
+            raise ReadError(f'after "fumbbl:" comes one of {", ".join(Subject)}, a / and an id')
+        return _checked(Subject(short[1].lower()), short[2].rstrip("/"))
+    if site := _SITE.match(text):
+        address = urlsplit(FUMBBL + text[site.end() :])
+        path, query = address.path.rstrip("/"), dict(parse_qsl(address.query))
+        page = query.get("page") or path.rpartition("/")[2]
+        for name, field, subject in _PAGES:
+            if page == name and field in query:
+                return _checked(subject, query[field])
+        for pattern, subject in _PATHS:
+            if found := re.fullmatch(pattern, path):
+                return _checked(subject, unquote_plus(found[1]))
+    raise ReadError(f"this link is to no match that we can tell; one is like {match_page(4407782)}")
+
+
+def match_page(match_id: int) -> str:
+    return f"{FUMBBL}/p/match?id={match_id}"
+
+
+def replay_page(replay_id: int) -> str:
+    return f"{FUMBBL}/ffblive.jnlp?replay={replay_id}"
+
+
+def how_to_save(text: str) -> str | None:
+    """What a page that fetches nothing says to a FUMBBL link. None if the text is not one."""
+    if not is_link(text):
+        return None
+    try:
+        link = parse(text)
+    except ReadError:
+        link = None
+    if link and link.subject is Subject.REPLAY:
+        steps = f"Open {FUMBBL}/api/replay/get/{link.id}/gz"
+    else:
+        steps = (
+            "On the match's page, the link to its replay ends in replay=NUMBER. "
+            f"Open {FUMBBL}/api/replay/get/NUMBER/gz with that number"
+        )
+    return (
+        f"That is a FUMBBL link, and nothing is fetched from here. {steps}, "
+        "save the replay that it gives you, and use that file."
+    )
+
+
+def _bare(text: str) -> str:
+    """Without the brackets or quotes that a chat or a shell leaves round a link."""
+    return text.strip().strip("<>\"'").replace("&amp;", "&")
+
+
+def _checked(subject: Subject, typed: str) -> Link:
+    if subject is Subject.COACH:
+        if not typed.strip(". "):  # dots alone would climb the address's path
+            raise ReadError("the link has no coach's name")
+        return Link(subject, typed)
+    if not _ID.fullmatch(typed) or not int(typed):
+        raise ReadError(f"the id of a {subject} is a whole number above 0")
+    return Link(subject, str(int(typed)))

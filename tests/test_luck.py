@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import pytest
 from scipy import stats
@@ -7,9 +8,10 @@ from scipy import stats
 import luckstats
 from luckstats.luck import overall, runs
 from luckstats.luck.actions import running_surplus
-from luckstats.luck.figure import bell_position, one_in_text
+from luckstats.luck.analysis import Verdict
+from luckstats.luck.figure import Figure, bell_position, one_in_text
 from luckstats.luck.flow import Stage, block_flow
-from luckstats.report.sentences import figure_text
+from luckstats.report.sentences import figure_text, verdict_sentence
 from luckstats.rules.games import BLOCK_DIE, D6
 from tests.helpers import figures, log
 
@@ -51,7 +53,7 @@ def test_the_verdict_is_home_less_away_on_first_rolls():
     }
     assert (
         result["summary"] == "The dice leaned towards A: "
-        "fair dice favour one side or the other this much 1 time in 6.0."
+        "fair dice favour one side or the other this much 1 time in 6."
     )
 
 
@@ -77,13 +79,45 @@ def test_a_ko_is_half_a_success():
 
 @pytest.mark.parametrize(
     ("dice", "words"),
-    [("6", "very lucky"), ("116", "very unlucky"), ("16", "average"), ("6666", None)],
+    [
+        ("6", "average"),  # p = 1
+        ("1", "average"),  # 1 in 3
+        ("11", "very unlucky"),  # 1 in 9
+        ("16", "average"),
+        ("1111", None),
+    ],
 )
 def test_three_rolls_or_fewer_get_words(dice, words):
-    assert (
-        figures(log(*(f"A,dodge,{die},4+" for die in dice)))["sides"][0]["actions"]["luck"]["words"]
-        == words
-    )
+    (side,) = figures(log(*(f"A,dodge,{die},3+" for die in dice)))["sides"]
+    assert side["actions"]["luck"]["words"] == words
+
+
+def test_one_long_shot_is_very_lucky():
+    assert figures(log("A,dodge,6,6+"))["sides"][0]["actions"]["luck"]["words"] == "very lucky"
+
+
+@pytest.mark.parametrize(
+    ("one_in", "cell", "sentence"),
+    [
+        (1.0, "1 in 1.0, even", "The dice were even."),
+        (1.9, "1 in 1.9, even", "The dice were even."),
+        (
+            2,
+            "1 in 2.0, unlucky but ordinary",
+            "ordinary, and a little kinder to B: .* 1 time in 2.",
+        ),
+        (4.2, "1 in 4.2, unlucky but ordinary", "kinder to B: .* much about 1 time in 4."),
+        (5, "1 in 5.0, leaning unlucky", "leaned towards B: .* much 1 time in 5."),
+        (19, "1 in 19, leaning unlucky", "leaned towards B: .* much 1 time in 19."),
+        (20, "1 in 20, unlucky", "The dice favoured B: .* much 1 time in 20."),
+    ],
+)
+def test_one_scale_of_words(one_in, cell, sentence):
+    values = {"log10_p": math.log10(1 / one_in), "rolls": 90, "observed": 0, "expected": 9}
+    match = luckstats.read(log("A,rush,2,2", "B,rush,2,2").encode())
+    assert figure_text(Figure(direction="unlucky", **values)) == cell
+    said = verdict_sentence(match, Verdict(direction="unlucky", **values))
+    assert re.search(sentence + "$", said)
 
 
 def test_a_solo_side_with_no_blocks():
@@ -134,10 +168,6 @@ def test_the_marker_has_the_same_two_sided_p():
 )
 def test_one_in_x(value, text):
     assert one_in_text(-math.log10(value)) == text
-
-
-def test_an_ordinary_figure_is_only_barely_lucky():
-    assert figure_text(overall.pool(D6, [1, 6, 4, 4, 3]).luck) == "1 in 1.1, barely lucky"
 
 
 def test_key_moments():

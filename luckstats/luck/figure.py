@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal
@@ -17,8 +18,18 @@ Judged = Counter[tuple[Odds, str, int]]
 """Rolls by odds, outcome and sign; the sign is -1 for those counted against."""
 
 _FEW_ROLLS = 3
-_WORDS = {"lucky": "very lucky", "unlucky": "very unlucky", "even": "average"}
+_ROUNDING = 1e-9
 _OPPOSITE: dict[Direction, Direction] = {"lucky": "unlucky", "unlucky": "lucky", "even": "even"}
+
+
+class Degree(IntEnum):
+    """The one scale of words for how unusual dice were. Each starts at "1 in" its value."""
+
+    EVEN = 1
+    """No side and no direction is named."""
+    ORDINARY = 2
+    LEANED = 5
+    FAVOURED = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +48,10 @@ class Rarity:
     def one_in(self) -> float | None:
         return 1 / self.p if self.p else None
 
+    @property
+    def degree(self) -> Degree:
+        return max(degree for degree in Degree if self.p * degree <= 1 + _ROUNDING)
+
     def __str__(self) -> str:
         return f"1 in {one_in_text(self.log10_p)}"
 
@@ -52,7 +67,9 @@ class Figure(Rarity):
     @property
     def words(self) -> str | None:
         """What to say in place of the "1 in X", when there are too few rolls for one."""
-        return _WORDS[self.direction] if self.rolls <= _FEW_ROLLS else None
+        if self.rolls > _FEW_ROLLS:
+            return None
+        return f"very {self.direction}" if self.degree >= Degree.LEANED else "average"
 
     def __str__(self) -> str:
         return self.words or super().__str__()

@@ -1,7 +1,7 @@
 """The words for figures, rolls and verdicts, shared by every kind of output."""
 
 from luckstats.luck.analysis import Verdict
-from luckstats.luck.figure import Figure, Unevenness, one_in_text
+from luckstats.luck.figure import Degree, Figure, Rarity, Unevenness, one_in_text
 from luckstats.model import SIDE_NAMES, Match, Roll
 from luckstats.rules.games import BLOOD_BOWL
 from luckstats.wording import label, name_key
@@ -19,7 +19,17 @@ _FORMATS = {
     "roll-log": "Roll log",
     "drive-log": "Drive log",
 }
-_SLIGHT, _ORDINARY, _UNUSUAL = 0.5, 0.2, 0.05
+_VERDICTS = {
+    Degree.ORDINARY: "The dice were ordinary, and a little kinder to {}",
+    Degree.LEANED: "The dice leaned towards {}",
+    Degree.FAVOURED: "The dice favoured {}",
+}
+_DIRECTIONS = {
+    Degree.EVEN: "even",
+    Degree.ORDINARY: "{} but ordinary",
+    Degree.LEANED: "leaning {}",
+    Degree.FAVOURED: "{}",
+}
 
 
 def coach_name(match: Match, side: int) -> str:
@@ -55,27 +65,40 @@ def context(match: Match) -> list[str]:
     return [part for part in (game, match.competition, date, ending) if part]
 
 
+def named_side(verdict: Verdict | None) -> int | None:
+    """The side that the verdict's words name. Even dice, and very few, name none."""
+    if verdict is None or verdict.words or verdict.degree == Degree.EVEN:
+        return None
+    return verdict.favoured
+
+
 def verdict_lead(match: Match, verdict: Verdict | None) -> str:
     """The verdict's first half."""
     if len(match.sides) == 1:
         return "A solo game has no verdict"
     if verdict is None or verdict.words:
         return "Too few dice were thrown for a verdict"
-    if verdict.favoured is None:
-        return "The dice favoured neither side"
-    name = coach_name(match, verdict.favoured)
-    if verdict.p > _ORDINARY:
-        return f"Ordinary dice, leaning towards {name}"
-    return f"The dice {'leaned towards' if verdict.p > _UNUSUAL else 'favoured'} {name}"
+    side = named_side(verdict)
+    if side is None:
+        return "The dice were even"
+    return _VERDICTS[verdict.degree].format(coach_name(match, side))
 
 
 def verdict_measure(verdict: Verdict | None) -> str:
     """The verdict's second half, if it has one."""
-    if verdict is None or verdict.words or verdict.favoured is None:
+    if verdict is None or named_side(verdict) is None:
         return ""
-    return (
-        f"fair dice favour one side or the other this much 1 time in {one_in_text(verdict.log10_p)}"
-    )
+    return f"fair dice favour one side or the other this much {how_often(verdict)}"
+
+
+def how_often(rarity: Rarity, noun: str = "time") -> str:
+    """A "1 in X" to say aloud: "1 time in 183", "about 1 season in 6" or "more often than not"."""
+    if rarity.degree == Degree.EVEN:
+        return "more often than not"
+    number = one_in_text(rarity.log10_p)
+    if rarity.one_in is None or rarity.one_in >= 9.95 or number.endswith(".0"):
+        return f"1 {noun} in {number.removesuffix('.0')}"
+    return f"about 1 {noun} in {rarity.one_in:.0f}"
 
 
 def verdict_sentence(match: Match, verdict: Verdict | None) -> str:
@@ -101,8 +124,7 @@ def figure_text(figure: Figure | Unevenness | None) -> str:
 
 def direction_text(figure: Figure) -> str:
     """Beside "1 in 1.1", a plain "unlucky" would be read as a complaint upheld."""
-    slight = figure.p > _SLIGHT and figure.direction != "even"
-    return "barely " * slight + figure.direction
+    return _DIRECTIONS[figure.degree].format(figure.direction)
 
 
 def amount(value: float) -> str:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import count
 from typing import NamedTuple
 
-from luckstats.model import Match
+from luckstats.model import Match, Roll
 from luckstats.wording import name_key
 
 _TELLING_THROWS = 20  # fewer could fall alike by chance
@@ -50,15 +50,18 @@ class Identity(NamedTuple):
 
 
 def identify(match: Match) -> Identity:
-    throws = [
-        f"{roll.side}{roll.kind}:{','.join(map(str, roll.dice + roll.opposing_dice + roll.faces))};"
-        for roll in match.rolls
-    ]
+    throws = [f"{roll.side}{roll.kind}:{_thrown(roll)};" for roll in match.rolls]
     people = [(name_key(side.coach), name_key(side.team)) for side in match.sides]
     fixture = _hash([match.game, people, match.date and match.date.date().isoformat()])
     telling = len(throws) >= _TELLING_THROWS
     opening = _hash([match.game if telling else fixture, throws[:_TELLING_THROWS]])
     return Identity(opening, fixture, "".join(throws))
+
+
+def _thrown(roll: Roll) -> str:
+    if roll.total:
+        return f"={roll.total}"
+    return ",".join(map(str, roll.dice + roll.opposing_dice + roll.faces))
 
 
 def _hash(parts: list[object]) -> str:

@@ -113,6 +113,11 @@ class Roll:
         return self.detail.target if isinstance(self.detail, Check | Damage) else None
 
     @property
+    def total(self) -> int | None:
+        """The sum of the dice, where a log gives that alone. `dice` is then empty."""
+        return self.detail.total if isinstance(self.detail, Damage | ChartThrow) else None
+
+    @property
     def opposing_dice(self) -> tuple[int, ...]:
         return self.detail.opposing_dice if isinstance(self.detail, ChartThrow) else ()
 

@@ -150,6 +150,8 @@ def roll_name(roll: Roll) -> str:
 def dice_text(roll: Roll) -> str:
     if roll.faces:
         return ", ".join(map(label, roll.faces))
+    if roll.total:
+        return f"total {roll.total}"
     own, opposing = (" ".join(map(str, dice)) for dice in (roll.dice, roll.opposing_dice))
     return f"{own} v {opposing}" if opposing else own
 

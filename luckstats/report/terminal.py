@@ -17,6 +17,7 @@ def summary(analysis: Analysis) -> str:
     match = analysis.match
     lines = [sentences.title(match), ", ".join(sentences.context(match))]
     lines += [sentences.TEST_GAME] * match.test_game
+    lines += match.notices
     lines += ["", sentences.verdict_sentence(match, analysis.verdict), ""]
     columns = [_cells(luck) for luck in analysis.sides]
     names = [

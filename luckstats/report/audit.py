@@ -5,7 +5,7 @@ from typing import Any
 
 from luckstats.luck.audit import ALARM, Audit, Test
 from luckstats.luck.figure import one_in_text
-from luckstats.report import html, plots
+from luckstats.report import audit_plots, html
 from luckstats.report.data import SCHEMA
 from luckstats.report.page import with_plotly
 from luckstats.report.terminal import table
@@ -75,11 +75,11 @@ def audit_text(audit: Audit) -> str:
 
 def audit_page(audit: Audit, *, site_root: str | None = None) -> bytes:
     faces = {
-        "d6 faces": plots.counts([str(face) for face in D6.faces], audit.d6, D6.ways),
-        "Block faces": plots.counts(
+        "d6 faces": audit_plots.counts([str(face) for face in D6.faces], audit.d6, D6.ways),
+        "Block faces": audit_plots.counts(
             [label(str(f)) for f in BLOCK_DIE.faces], audit.block, BLOCK_DIE.ways
         ),
-        "2d6 totals": plots.counts(
+        "2d6 totals": audit_plots.counts(
             list(map(str, TWO_DICE_WAYS)), audit.totals, list(TWO_DICE_WAYS.values())
         ),
     }
@@ -95,7 +95,7 @@ def audit_page(audit: Audit, *, site_root: str | None = None) -> bytes:
             for group, title in _GROUPS.items()
         },
         faces={name: plot for name, plot in faces.items() if any(plot["data"][0]["y"])},
-        running=plots.evidence(audit.running, ALARM),
+        running=audit_plots.evidence(audit.running, ALARM),
     )
     return with_plotly(page)
 

@@ -4,8 +4,11 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Cause
+from luckstats.model import Cause, CheckOutcome
 from luckstats.readers.xml import number
+from luckstats.rules.targets import check_outcome
+
+DIVING_TACKLE = "Diving Tackle was used after the throw"
 
 
 @dataclass
@@ -38,3 +41,8 @@ def unforeseen_bonus(afterwards: set[int], hit: Hit, skills: Mapping[int, str]) 
     if hit.bonus or not afterwards:
         return ""
     return skills[min(afterwards)].replace("_", " ").title()
+
+
+def undone(die: int, target: int, *, passed: bool) -> bool:
+    """Whether the game failed a die that reached its target."""
+    return not passed and check_outcome(die, target) == CheckOutcome.PASSED

@@ -110,11 +110,6 @@ class Pieces:
     def spend_reroll(self, side: int) -> None:
         self.board.rerolls[side] = max(self.board.rerolls[side] - 1, 0)
 
-    def spend_apothecary(self, player: str | None) -> None:
-        if piece := self.board.pieces.get(player or ""):
-            left = self.board.apothecaries
-            left[piece.side] = max(left[piece.side] - 1, 0)
-
     def _put(self, player: str | None, state: PlayerState, square: Square | None) -> None:
         board = self.board
         piece = board.pieces.get(player or "")

@@ -11,18 +11,27 @@ from luckstats.readers.bb2.play import Play
 from luckstats.readers.bb2.steps import Steps, plain_name
 from luckstats.readers.fields import iso_date
 from luckstats.readers.recorder import Recorder
+from luckstats.readers.versions import version_notices
 from luckstats.readers.xml import number
 from luckstats.rules.editions import EDITIONS
+
+
+def claims(data: bytes) -> bool:
+    """Ask Blood Bowl 3 first: it has the same root element."""
+    return xml.root_name(data) == b"Replay"
 
 
 def read(data: bytes) -> Match:
     steps = Steps()
     infos = row = None
+    version = ""
     for step in xml.children(data):
         if step.tag == "ReplayStep":
             infos = step.find("GameInfos") if infos is None else infos
             row = step.find("RulesEventGameFinished/MatchResult/Row") if row is None else row
             steps.add(step)
+        elif step.tag == "ClientVersion":
+            version = step.text or ""
     if infos is None or len(steps.teams) != 2:
         raise ReadError("the replay is damaged: it does not name two teams")
 
@@ -32,6 +41,7 @@ def read(data: bytes) -> Match:
         scores = number(row, "HomeScore"), number(row, "AwayScore")
         sides = [replace(side, score=score) for side, score in zip(sides, scores, strict=True)]
     recorder = Recorder(EDITIONS["2016"])
+    recorder.notices += version_notices("Blood Bowl 2", version, spec.NEWEST_VERSION, "2016")
     for player in steps.players.values():
         recorder.add_player(player)
     Play(recorder, steps.records).read()

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from luckstats.model import Cause
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import Record
-from luckstats.readers.hindsight import Hit
+from luckstats.readers.hindsight import Hit, unforeseen_bonus
+from luckstats.readers.pieces import square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.rules.damage import armour_target
 
@@ -22,15 +23,28 @@ class Damage:
         self._block: tuple[str | None, str | None, str] = (None, None, "")
         """The attacker, defender and result of this activation's last block."""
         self._broken = _Hit()
+        self._cause = Cause.UNKNOWN
+        """Of any damage now that is not a block's or a foul's."""
         self._piled_on: Record | None = None
         """A prompt that showed dice before the record that gives their target."""
         self._rerolling = self._stunty_badly_hurt = False
 
     def activation(self, player: str | None) -> None:
         self._acting, self._block, self._broken = player, (None, None, ""), _Hit()
+        self._cause = Cause.UNKNOWN
+
+    def kickoff_event(self) -> None:
+        self._cause = Cause.FANS
+
+    def note(self, record: Record) -> None:
+        """Any record with dice, for what it says of the damage that may follow."""
+        if record.action == spec.BOMB_ACTION:
+            self._cause = Cause.WEAPON
+        else:
+            self._cause = spec.CAUSES_BY_ROLL.get(record.roll_type, self._cause)
 
     def block_ended(self, attacker: str | None, defender: str | None, result: str) -> None:
-        self._block = attacker, defender, result
+        self._block, self._cause = (attacker, defender, result), Cause.UNKNOWN
 
     def add(self, record: Record, ahead: list[Record]) -> None:
         if record.roll_type == spec.CASUALTY:
@@ -61,6 +75,8 @@ class Damage:
             referees = (r.player for r in ahead if r.action == spec.REFEREE_ACTION)
             fouler = next(referees, self._acting)
             return _Hit(victim, Cause.FOUL, fouler, int("dirty_player" in record.skills_of(fouler)))
+        if self._cause:
+            return _Hit(victim, self._cause)
         if victim == defender and result in ("knockdown", "both_down"):
             hitter, cause = attacker, Cause.BLOCK
         elif victim == attacker and result in ("turnover", "both_down"):
@@ -75,16 +91,15 @@ class Damage:
         attacker, defender, _ = self._block
         if "ball_and_chain" in record.skills_of(record.player):
             return self._hit(record, [])
-        return (
-            _Hit(defender, Cause.CROWD, attacker)
-            if record.player == defender
-            else _Hit(record.player)
-        )
+        if record.player == defender and not self._cause:
+            return _Hit(defender, Cause.CROWD, attacker)
+        in_the_crowd = square_at(record.cell) is None
+        return _Hit(record.player, Cause.OFF_THE_PITCH if in_the_crowd else self._cause)
 
     def _armour(self, record: Record, hit: _Hit, first: list[int] | None) -> None:
         settled, afterwards = record.modifiers()
         target = armour_target(record["Requirement"], hit.bonus, claws=hit.claws, stacks=True)
-        broken = record["ResultType"] == 0
+        broken = record["ResultType"] == spec.PASSED
         if first:
             self._recorder.armour(
                 hit.victim, first, target - settled, player=hit.hitter, cause=hit.cause
@@ -93,7 +108,8 @@ class Damage:
             hit.victim,
             record.dice,
             target - settled,
-            broken=None if afterwards and not hit.bonus else broken,
+            broken=broken,
+            left_out=unforeseen_bonus(afterwards, hit, spec.SKILLS),
             player=hit.hitter,
             cause=hit.cause,
             reroll=bool(first),
@@ -119,7 +135,8 @@ class Damage:
                 hit.victim,
                 dice,
                 modifier,
-                result="" if dice is first or (afterwards and not hit.bonus) else result,
+                result="" if dice is first else result,
+                left_out=unforeseen_bonus(afterwards, hit, spec.SKILLS),
                 skills=skills,
                 player=hit.hitter,
                 cause=hit.cause,
@@ -135,3 +152,7 @@ class Damage:
                 self._recorder.casualty(record.player, [record.dice[0] // 10])
         elif status != spec.OLD_DICE and len(record.dice) == 4:
             self._recorder.casualty(record.player, [record.dice[1] // 10])
+        elif (
+            status != spec.OLD_DICE and record.dice[0] <= spec.WORST_BADLY_HURT
+        ):  # the coach's pick
+            self._recorder.patched_up(record.player)

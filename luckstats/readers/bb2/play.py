@@ -6,8 +6,11 @@ from xml.etree.ElementTree import Element
 
 from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
+from luckstats.readers.bb2.boards import BoardState
 from luckstats.readers.bb2.damage import Damage
-from luckstats.readers.bb2.steps import Record, numbers
+from luckstats.readers.bb2.pitch import Pitch
+from luckstats.readers.bb2.steps import END_OF_TURN, KICKOFF_TABLE, Record, numbers
+from luckstats.readers.hindsight import DIVING_TACKLE, undone
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 from luckstats.rules.blocks import FACES
@@ -23,27 +26,71 @@ class Play:
         self._half = 1
         self._kicking_side: int | None = None
         self._defender: str | None = None
-        self._broke_tackle = False
+        self._pitch = Pitch(recorder)
+        self._broke_tackle = self._blitzing = self._scored = False
+        self._last_turn: tuple[int, int] | None = None
+        """The side and number of the drive's latest turn."""
 
     def read(self) -> None:
-        recorder = self._recorder
         for index, record in enumerate(self._records):
-            recorder.timeline.set_clock(self._half, record.turn, record.active)
-            if record.action == spec.ACTIVATION:
-                recorder.activation()
-                self._damage.activation(record.player)
-                self._broke_tackle = False
-            elif record.action == spec.KICK_ACTION:
-                self._kicking_side = recorder.side_of(record.player)
-            if record.element.tag == "RulesEventEndTurn":
-                self._end_turn(record)
-            elif record.element.tag == "RulesEventKickOffTable":
-                self._kickoff(record.element)
-            elif record.dice and record.roll_type not in spec.LEFT_OUT:
+            self._recorder.timeline.set_clock(self._half, record.turn, record.active)
+            if record.board_before:
+                self._pitch.set_up(record.board_before)
+            for action in record.lead_up:
+                self._pitch.follow(action)
+            self._mark(record)
+            if record.dice and record.roll_type not in spec.LEFT_OUT:
+                self._pitch.before_roll(record)
                 self._dice(record, self._records[index + 1 : index + _LOOK_AHEAD])
+                self._pitch.after_roll(record, self._defender)
+            if record.board_after:
+                self._new_phase(record.board_after)
+
+    def _mark(self, record: Record) -> None:
+        """What a record says apart from its dice."""
+        recorder = self._recorder
+        if record.action == spec.ACTIVATION:
+            self._activation(record.player)
+        elif record.action == spec.BLITZ_ACTION:
+            self._blitzing = True
+        elif record.action == spec.KICK_ACTION:
+            self._kick(record.player)
+        elif record.action == spec.TOUCHDOWN_ACTION:
+            self._scored = True
+            recorder.touchdown(record.player)
+        elif record.action == spec.REFEREE_ACTION:
+            if record["IsOrderCompleted"] and record["ResultType"] == spec.TURNOVER:
+                self._pitch.send_off(record.player)
+        elif record.roll_type in (spec.KO_RECOVERY, spec.MASTER_CHEF):
+            recorder.timeline.end_drive()  # they come before the event that ends the turn
+        elif record.element.tag == END_OF_TURN:
+            self._end_turn(record)
+        elif record.element.tag == KICKOFF_TABLE:
+            self._kickoff(record.element)
+
+    def _activation(self, player: str | None) -> None:
+        self._recorder.activation(player)
+        self._damage.activation(player)
+        self._pitch.activation(player)
+        self._broke_tackle = self._blitzing = False
+
+    def _kick(self, kicker: str | None) -> None:
+        self._kicking_side, self._last_turn = self._recorder.side_of(kicker), None
+        if self._kicking_side is not None:
+            self._recorder.timeline.kickoff(self._kicking_side)
+
+    def _new_phase(self, board: BoardState) -> None:
+        timeline = self._recorder.timeline
+        self._pitch.set_up(board)
+        if board.phase != spec.IN_PLAY:
+            timeline.end_drive()
+        elif self._last_turn != (board.active, board.turn):
+            self._last_turn = board.active, board.turn
+            timeline.start_turn(self._half, board.turn, board.active)
 
     def _dice(self, record: Record, ahead: list[Record]) -> None:
         recorder, roll_type = self._recorder, record.roll_type
+        self._damage.note(record)
         if roll_type == spec.BLOCK:
             self._block(record)
         elif roll_type in (spec.ARMOUR, spec.INJURY, spec.CASUALTY, *spec.PILING_ON):
@@ -78,37 +125,43 @@ class Play:
         if not written["Requirement"]:
             recorder.no_target(kind)
             return
-        side, passed = None, record["ResultType"] == 0
+        side, passed = None, record["ResultType"] == spec.PASSED
         if kind in HURTS_ITS_SUBJECT and player not in recorder.players:
             player = record.player_on_cell()
         if kind == "interception":  # the record names the thrower, and always says "passed"
             side, player = recorder.opposing(player), None
+        settled, afterwards = written.modifiers()
+        die, target = record.dice[0], self._requirement(written) - settled
+        tackled = spec.DIVING_TACKLE in afterwards and undone(die, target, passed=passed)
         recorder.check(
             kind,
-            record.dice[0],
-            self._requirement(written) - written.modifiers()[0],
+            die,
+            target,
             player=player,
             side=side,
             reroll=record["RollStatus"] != spec.FIRST_TRY,
             passed=None if kind == "interception" else passed,
+            why=DIVING_TACKLE if tackled else "",
         )
+        if tackled:
+            recorder.overturn(kind, player)
         if kind == "dodge" and passed and self._used_break_tackle(record):
             self._broke_tackle = True
 
     def _requirement(self, record: Record) -> int:
         """A dodge's is written with Break Tackle only after the skill was needed."""
-        piece = record.pieces.get(record.player or "")
-        if record.roll_type != spec.DODGE or not piece or "break_tackle" not in piece.player.skills:
+        state = record.players.get(record.player or "")
+        if record.roll_type != spec.DODGE or not state or "break_tackle" not in state.player.skills:
             return record["Requirement"]
-        bonus = self._recorder.edition.break_tackle_bonus(piece.strength, piece.agility)
-        return 7 - min(piece.agility, 6) - (0 if self._broke_tackle else bonus)
+        bonus = self._recorder.edition.break_tackle_bonus(state.strength, state.agility)
+        return 7 - min(state.agility, 6) - (0 if self._broke_tackle else bonus)
 
     def _used_break_tackle(self, record: Record) -> bool:
         """Whether the die passed only thanks to strength."""
-        piece = record.pieces.get(record.player or "")
-        if not piece or "break_tackle" not in piece.player.skills:
+        state = record.players.get(record.player or "")
+        if not state or "break_tackle" not in state.player.skills:
             return False
-        return record.dice[0] < min(7 - min(piece.agility, 6) - record.modifiers()[0], 6)
+        return record.dice[0] < min(7 - min(state.agility, 6) - record.modifiers()[0], 6)
 
     def _block(self, record: Record) -> None:
         """Faces are followed by as many outcomes; the completed record names the chosen pair."""
@@ -135,19 +188,24 @@ class Play:
             defender_chooses=record["Requirement"] < 0,
             reroll=record["RollStatus"] != spec.FIRST_TRY,
             skills=(record.skills_of(record.player), record.skills_of(self._defender)),
+            blitz=self._blitzing,
         )
 
     def _end_turn(self, record: Record) -> None:
         recorder = self._recorder
         if record["Turnover"]:
             recorder.turnover()
-        recorder.touchdown(str(record["TouchdownScorer"]))
-        self._damage.activation(None)
-        self._half += record["NextTurnType"] in (1, 2)
+        if not self._scored:
+            recorder.touchdown(str(record["TouchdownScorer"]))
+        self._scored = False
+        self._activation(None)
+        if record["NextTurnType"] in (1, 2):
+            self._half += 1
 
     def _kickoff(self, event: Element) -> None:
         recorder = self._recorder
         recorder.pool("kickoff", numbers(event, "ListDice"), self._kicking_side)
+        self._damage.kickoff_event()
         for message in _messages(event):
             if message.tag == "RulesEventKickOffClash":
                 if number(message, "Event") == spec.THROW_A_ROCK:  # the others use a d3

@@ -1,12 +1,23 @@
 """Blood Bowl 2's codes."""
 
-FOUL_ACTION, KICK_ACTION, REFEREE_ACTION, ACTIVATION = 5, 7, 34, 42
-FIRST_TRY, OLD_DICE = 0, 2
-ON_THE_PITCH = 0
+from luckstats.model import Cause
+
+NEWEST_VERSION = (3,)
+IN_PLAY = 5
+"""The phase of a team's own turn."""
+
+BLITZ_ACTION, FOUL_ACTION, KICK_ACTION, BALL_ACTION, TOUCHDOWN_ACTION = 2, 5, 7, 8, 10
+REFEREE_ACTION, ACTIVATION, BOMB_ACTION = 34, 42, 52
+MOVING_ACTIONS = frozenset({0, 21, 37})
+"""A move, a leap, and a run under a high kick."""
+
+FIRST_TRY, TEAM_REROLL, OLD_DICE = 0, 1, 2
+PASSED, TURNOVER = 0, 3
+REROLL_PROMPTS = frozenset({1, 5})
 THROW_A_ROCK = 9
 
 DODGE, ARMOUR, INJURY, BLOCK, CASUALTY, SCATTER, THROW_IN = 2, 3, 4, 5, 8, 10, 11
-MASTER_CHEF = 53
+PICKUP, CATCH, PUSH, FOLLOW_UP, KO_RECOVERY, LONER, MASTER_CHEF = 7, 9, 13, 14, 17, 23, 53
 PILING_ON = {59: ARMOUR, 60: INJURY}
 
 CHECKS = {
@@ -33,7 +44,15 @@ BLOCK_PROMPTS = frozenset({35, 57})
 BLOCK_OUTCOMES = {
     0: "turnover", 1: "both_down", 2: "push", 3: "push", 4: "push", 5: "knockdown", 6: "knockdown",
 }  # fmt: skip
+ATTACKER_FALLS, DEFENDER_FALLS_IN_PLACE = (0, 1, 2), (1, 2, 5)
 STUNNED = 1
+WORST_BADLY_HURT = 38
+
+CAUSES_BY_ROLL = {
+    **dict.fromkeys((1, 2, 24, 36), Cause.FALL), **dict.fromkeys((34, 39, 72, 73), Cause.WEAPON),
+    51: Cause.TEAM_MATE, 54: Cause.SPELL, 55: Cause.SPELL, 56: Cause.THROWN_PLAYER,
+}  # fmt: skip
+"""A damage record names no cause. Outside a block or a foul, the roll before it does."""
 
 MIGHTY_BLOW, BREAK_TACKLE, DIRTY_PLAYER, DIVING_TACKLE = 13, 22, 27, 34
 WRITTEN_AFTERWARDS = frozenset({MIGHTY_BLOW, BREAK_TACKLE, DIRTY_PLAYER, DIVING_TACKLE})
@@ -43,8 +62,10 @@ SKILLS = {
     25: "chainsaw", 27: "dirty_player", 30: "block", 34: "diving_tackle", 35: "fend",
     40: "juggernaut", 44: "loner", 47: "pass", 48: "piling_on", 49: "prehensile_tail", 50: "pro",
     57: "tackle", 59: "stunty", 60: "sure_feet", 61: "sure_hands", 63: "thick_skull",
-    68: "wrestle", 75: "claws", 76: "ball_and_chain", 77: "stab",
+    68: "wrestle", 75: "claws", 76: "ball_and_chain", 77: "stab", 19: "regeneration",
 }  # fmt: skip
+TRAITS_OF_NO_VALUE = frozenset({18, 20, 31, 44, 46, 51, 52, 54, 59, 64, 67, 81, 83, 86})
+"""Drawbacks such as Bone Head and Loner, and mixed blessings such as Stunty."""
 
 FIRST_MIXED_RACE = 33
 RACES = {

@@ -81,19 +81,18 @@ class Pitch:
             return
         step = subject["StepType"]
         if step in spec.MOVING_STEPS and roll_type != spec.TENTACLES:
-            pieces.walk(player, _square(subject, "CellTo"))
-        elif step == spec.BOUNCING_PLAYER_STEP:
-            pieces.push(player, _square(subject, "CellTo"))
+            pieces.walk(player, _square_to(subject.fields))
         elif step == spec.DAMAGE_STEP:
             if subject["Source"] == spec.CROWD:
-                pieces.return_to_the_edge(player, _cell(subject, "CellTo"))
+                pieces.return_to_the_edge(player, _cell_to(subject.fields))
+            elif subject["Source"] == spec.CRASH_LANDING:
+                pieces.push(player, _square_to(subject.fields))
             if roll_type != spec.ARMOUR or subject["Source"] not in spec.HITS_THE_STANDING:
                 pieces.knock_down(player)
         elif step == spec.KICKOFF_STEP:
             pieces.loose_ball(None)
         elif step == spec.BALL_STEP and subject["BallId"] == spec.THE_BALL:
-            thrown_in = roll_type == spec.THROW_IN
-            pieces.loose_ball(_square(subject, "CellFrom" if thrown_in else "CellTo"))
+            pieces.loose_ball(None if roll_type == spec.THROW_IN else _square_to(subject.fields))
         elif roll_type in (spec.CATCH, spec.INTERFERENCE) and self.action != spec.THROW_A_BOMB:
             pieces.loose_ball(pieces.square_of(player))
 
@@ -152,20 +151,23 @@ class Pitch:
         self.pieces.activate(subject.player)
 
     def _move(self, subject: Message, _: Message) -> None:
-        self.pieces.walk(subject.player, _square(subject, "CellTo"))
+        self.pieces.walk(subject.player, _square_to(subject.fields))
 
     def _act_without_a_roll(self, subject: Message, _: Message) -> None:
         if subject["StepType"] == spec.STAND_UP_STEP:
             self.pieces.stand_up(subject.player)
 
-    def _push(self, _: Message, push: Message) -> None:
-        self.pieces.push(player_id(push.fields, "PushedPlayerId"), _square(push, "CellTo"))
+    def _push(self, _: Message, message: Message) -> None:
+        """A board leaves a chain of pushes unmade until its last, so the outcome repeats them."""
+        for push in message.fields.iter("ResultPushBack"):
+            self.pieces.push(player_id(push, "PushedPlayerId"), _square_to(push))
 
     def _follow_up(self, subject: Message, follow_up: Message) -> None:
         if follow_up["Follow"]:
-            self.pieces.walk(subject.player, _square(follow_up, "CellTo"))
+            self.pieces.walk(subject.player, _square_to(follow_up.fields))
 
-    def _end_block(self, _: Message, outcome: Message) -> None:
+    def _end_block(self, subject: Message, outcome: Message) -> None:
+        self._push(subject, outcome)
         for role in spec.WHO_FALLS.get(outcome["Outcome"], ()):
             self.pieces.knock_down(player_id(outcome.fields, role))
 
@@ -181,10 +183,10 @@ class Pitch:
             self.pieces.spend_reroll(self._recorder.timeline.active)
 
 
-def _cell(message: Message, name: str) -> tuple[int, int]:
-    cell = message.fields.find(name)
+def _cell_to(element: Element) -> tuple[int, int]:
+    cell = element.find("CellTo")
     return (-1, -1) if cell is None else (number(cell, "X"), number(cell, "Y"))
 
 
-def _square(message: Message, name: str) -> Square | None:
-    return square_at(_cell(message, name))
+def _square_to(element: Element) -> Square | None:
+    return square_at(_cell_to(element))

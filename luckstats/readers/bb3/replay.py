@@ -1,6 +1,5 @@
 """A replay's outer structure: who played, the clock, and events in order."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +14,7 @@ from luckstats.readers.bb3.play import Play
 from luckstats.readers.bb3.steps import ReplayStep, StepResult, parsed_step
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Timeline
+from luckstats.readers.versions import version_notices
 from luckstats.readers.xml import number
 from luckstats.rules.editions import EDITIONS
 
@@ -32,7 +32,10 @@ def read_replay(parts: Iterable[Element | ReplayStep]) -> Match:
         elif part.tag == "ReplayStep":
             steps.read(parsed_step(part))
         elif part.tag == "ReplayVersion":
-            recorder.notices += _version_notice(part.text or "")
+            version = part.text or ""
+            recorder.notices += version_notices(
+                "Blood Bowl 3", version, spec.NEWEST_VERSION, "2020"
+            )
         elif part.tag == "Rosters":
             for side, roster in enumerate(part.findall("TeamRoster")[:2]):
                 for data in roster.iterfind("Players/PlayerData"):
@@ -91,16 +94,6 @@ class _Steps:
         else:
             self._timeline.end_drive()
             self._timeline.set_clock(*clock)
-
-
-def _version_notice(written: str) -> list[str]:
-    version = re.findall(r"\d{1,6}", written[:40])
-    if tuple(map(int, version)) <= spec.NEWEST_VERSION:
-        return []
-    return [
-        f"This replay is from a newer version of Blood Bowl 3 ({'.'.join(version)}) than luckstats "
-        "knows. It was read under the 2020 rules, so if those have changed, some odds may be wrong."
-    ]
 
 
 def _side(gamer: Element) -> Side:

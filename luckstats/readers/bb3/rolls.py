@@ -2,15 +2,20 @@
 
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Cause, CheckOutcome
+from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import Message, dice, player_id
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.hindsight import Hit, split_modifiers, unforeseen_bonus
+from luckstats.readers.hindsight import (
+    DIVING_TACKLE,
+    Hit,
+    split_modifiers,
+    undone,
+    unforeseen_bonus,
+)
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 from luckstats.rules.damage import armour_target
-from luckstats.rules.targets import check_outcome
 
 
 class Rolls:
@@ -76,7 +81,8 @@ class Rolls:
                 target -= recorder.edition.break_tackle_bonus(strength, 0)
             if spec.BREAK_TACKLE in afterwards:
                 self._broke_tackle = this_turn
-        passed, tackled = number(roll, "Outcome") == spec.PASSED, spec.DIVING_TACKLE in afterwards
+        passed = number(roll, "Outcome") == spec.PASSED
+        tackled = spec.DIVING_TACKLE in afterwards and undone(die, target, passed=passed)
         recorder.check(
             kind,
             die,
@@ -84,9 +90,9 @@ class Rolls:
             player=player,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
             passed=passed,
-            why="Diving Tackle was used after the throw" if tackled else "",
+            why=DIVING_TACKLE if tackled else "",
         )
-        if tackled and not passed and check_outcome(die, target) == CheckOutcome.PASSED:
+        if tackled:
             recorder.overturn(kind, player)
 
     def _hit(self, step: Message, previous: Message) -> Hit:

@@ -32,10 +32,19 @@ def plural(count: float, noun: str, several: str = "") -> str:
     return f"{count:,} {noun if count == 1 else several or noun + 's'}"
 
 
-def suggestion(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    by_key = {key(name): name for name in known}
-    near = difflib.get_close_matches(key(typed[:60]), by_key, n=1, cutoff=cutoff)
+def suggestion(typed: str, known: Iterable[str], cutoff: float = 0.75) -> str:
+    """The end of an error message. It is empty unless a known name is close to the typed one."""
+    by_key, word = {key(name): name for name in known}, key(typed[:60])
+    near = difflib.get_close_matches(word, by_key, n=1, cutoff=cutoff)
     return f'; did you mean "{by_key[near[0]]}"?' if near else ""
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether one letter was added, dropped or changed, or two neighbours were swapped."""
+    while typed and meant and typed[0] == meant[0]:
+        typed, meant = typed[1:], meant[1:]
+    swapped = typed[:2] == meant[1::-1] and typed[2:] == meant[2:]
+    return typed != meant and (swapped or typed[1:] in (meant, meant[1:]) or typed == meant[1:])
 
 
 def printable(text: str) -> str:

@@ -19,6 +19,7 @@ class ChartRecorder:
         side: int,
         dice: tuple[int, ...],
         *,
+        total: int | None = None,
         modifier: int = 0,
         parameters: Parameters = (),
         reroll: bool = False,
@@ -26,12 +27,12 @@ class ChartRecorder:
         turn: int = 0,
         player: str | None = None,
     ) -> Line | None:
-        """Record a throw, and give the chart's line for it."""
+        """Record a throw, and give the chart's line for it. A `total` stands in for the dice."""
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
         line = odds = None
         if parameters or not chart.parameters:
             lines, odds = table(chart, modifier, parameters)
-            line = lines.get(chart.total(dice))
+            line = lines.get(total or chart.total(dice))
         index = len(self.rolls)
         called_at, source = self._called_for.pop(chart.name, (0, None))
         if index - called_at > _FOLLOW_UP_REACH:
@@ -48,6 +49,7 @@ class ChartRecorder:
                     modifier=modifier,
                     parameters=parameters,
                     source=source,
+                    total=total,
                 ),
                 odds=odds,
                 outcome=line.name if line and odds else "",

@@ -148,6 +148,7 @@ class Recorder:
         dice: Iterable[int],
         target: int,
         *,
+        total: int | None = None,
         broken: bool | None = None,
         side: int | None = None,
         player: str | None = None,
@@ -160,10 +161,12 @@ class Recorder:
 
         `left_out` names a bonus that the game added and the odds can't foresee, such as Arm Bar's.
         The bare dice are then judged, as on the rolls where the game did not write it.
+        A `total` stands in for the dice where a log gives only their sum.
         """
-        thrown, target = checked_d6(dice, exactly=2), targets.total_needed(target)
+        thrown = () if total else checked_d6(dice, exactly=2)
+        target = targets.total_needed(target)
         side = self.opposing(victim) if side is None else side
-        ours = targets.armour_outcome(sum(thrown), target)
+        ours = targets.armour_outcome(total or sum(thrown), target)
         result = "" if broken is None else ArmourOutcome.BROKEN if broken else ArmourOutcome.HELD
         result = self._standing_result(Kind.ARMOUR, result, ours, left_out)
         origin = self._origin(Kind.ARMOUR, side, victim, cause, reroll)
@@ -171,7 +174,7 @@ class Recorder:
             side,
             Kind.ARMOUR,
             dice=thrown,
-            detail=Damage(cause=origin.cause, source=origin.source, target=target),
+            detail=Damage(cause=origin.cause, source=origin.source, target=target, total=total),
             odds=targets.armour_odds(target),
             outcome=result or ours,
             result=result,
@@ -188,6 +191,7 @@ class Recorder:
         dice: Iterable[int],
         modifier: int,
         *,
+        total: int | None = None,
         result: str = "",
         skills: frozenset[str] | None = None,
         side: int | None = None,
@@ -198,13 +202,13 @@ class Recorder:
         left_out: str = "",
     ) -> None:
         """As for armour. `skills` replaces the victim's own."""
-        thrown = checked_d6(dice, exactly=2)
+        thrown = () if total else checked_d6(dice, exactly=2)
         side = self.opposing(victim) if side is None else side
         modifier = min(max(modifier, -_LARGEST_MODIFIER), _LARGEST_MODIFIER)
         table = (self.skills_of(victim) if skills is None else skills) & damage.INJURY_SKILLS
         if "ball_and_chain" in table and result == InjuryOutcome.STUNNED:
             result = InjuryOutcome.KO
-        ours = damage.injury_outcome(sum(thrown) + modifier, table, self.edition)
+        ours = damage.injury_outcome((total or sum(thrown)) + modifier, table, self.edition)
         suffered = result or ours
         result = self._standing_result(Kind.INJURY, result, ours, left_out)
         origin = self._origin(Kind.INJURY, side, victim, cause, reroll)
@@ -212,7 +216,7 @@ class Recorder:
             side,
             Kind.INJURY,
             dice=thrown,
-            detail=replace(origin, modifier=modifier, victim_skills=table),
+            detail=replace(origin, modifier=modifier, victim_skills=table, total=total),
             odds=damage.injury_odds(modifier, table, self.edition),
             outcome=InjuryOutcome(result or ours),
             result=result and InjuryOutcome(result),

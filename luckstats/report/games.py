@@ -22,16 +22,20 @@ def pack_text(pack: Pack) -> str:
 
 
 def _how(chart: Chart) -> str:
-    parts = [plural(chart.dice, "die", "dice")]
-    parts += [_READINGS[chart.read]] * (chart.dice > 1 and bool(chart.lines))
-    parts += ["takes a modifier"] * chart.takes_modifier
+    *fewer, most = (size.dice for size in (chart, *chart.with_more_dice))
+    parts = [" or ".join([*map(str, fewer), plural(most, "die", "dice")])]
+    if most > 1 and chart.lines:
+        parts.append(_READINGS[chart.read])
+    if chart.takes_modifier:
+        parts.append("takes a modifier")
     parts += [f"takes {name}" for name in chart.parameters]
-    parts += ["no score"] * (not chart.scored)
+    if not chart.scored:
+        parts.append("no score")
     return ", ".join(parts)
 
 
 def _odds(chart: Chart) -> list[str]:
-    known = bool(chart.lines) and not chart.parameters
+    known = bool(chart.lines) and not chart.parameters and not chart.with_more_dice
     ways = ways_by_outcome(chart, table(chart).lines) if known else None
     lines = []
     for name, score in {line.name: line.score for line in chart.lines}.items():

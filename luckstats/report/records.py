@@ -19,7 +19,9 @@ def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
             "turn": roll.turn,
             "player": names.get(roll.player),
             "opponent": names.get(roll.opponent),
-            "dice": " ".join(map(str, roll.faces or roll.dice)),
+            "dice": f"total {roll.total}"
+            if roll.total
+            else " ".join(map(str, roll.faces or roll.dice)),
             "target": roll.target,
             "chance": roll.odds and roll.odds.expected_success,
             "outcome": str(roll.outcome) or None,

@@ -46,6 +46,10 @@ class Chart:
     parameters: tuple[str, ...] = ()
     pools_without_parameters: bool = False
     aliases: tuple[str, ...] = ()
+    at_least: bool = False
+    """Whether a lone number given for a parameter means that number or more."""
+    with_more_dice: tuple["Chart", ...] = ()
+    """The same chart for each other number of dice that a row may throw on it."""
 
     @property
     def scored(self) -> bool:

@@ -33,6 +33,8 @@ def log(game, seed, plays=32):
             lines.append(",".join((("Home Coach", "Away Coach")[side], name, *written)))
             line = table(chart, 0, values).lines.get(chart.total(dice))
             name = line and line.then
+            if name and charts[name].at_least:  # only the players' own cards give such a target
+                break
             if name and (
                 line.name.startswith(("opponent", "countered")) or name.startswith("defence")
             ):

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.model import Kind, Match
+from luckstats.readers.roll_log import margins
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.readers.roll_log.chart_rows import ChartRows
-from luckstats.readers.roll_log.facts import read_facts
+from luckstats.readers.roll_log.facts import Facts, read_facts
 from luckstats.readers.roll_log.people import People
 from luckstats.readers.roll_log.sheets import NumberedRow, Sheet, extra_headings
 from luckstats.rules import packs
@@ -21,43 +23,80 @@ from luckstats.rules.packs import GameChoice
 from luckstats.wording import key, plural, printable
 
 _MOST_PROBLEMS = 1000
+_TOTALS = (
+    "Some rolls are written as totals. They are judged at their odds, "
+    "but their dice are left out of the face counts."
+)
 _D6 = frozenset("123456")
 _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
 
 
 def read(sheet: Sheet, game: GameChoice | None) -> Match:
+    def rows() -> Iterator[Row]:
+        for _, cells in _rows(sheet):
+            with suppress(CellError):  # it is reported when its turn comes to be read
+                cells = _fitted(cells, sheet)
+            yield Row(sheet.columns, cells)
+
     _refuse_rolls_above(sheet)
     # Counting is quick, and reading is not.
     thrown = sum(1 for _, cells in _rows(sheet) if Row(sheet.columns, cells).whole("dice"))
     limits.enforce(thrown, limits.ROLLS, "rolls in a match")
     _refuse_unworked_formulas(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS])
-    rows = _rows(sheet)
-    if (first := next(rows, None)) is None:
-        raise ReadError("the roll log has a header, but no rolls")
-    try:
-        facts = read_facts(sheet.titles, Row(sheet.columns, first[1]), game)
-    except CellError as error:
-        raise ReadError(_problem(first[0], error)) from None
+    facts = _facts(sheet, game)
+    people = People(rows())
+    parameters = []
     if facts.pack:
         charts = facts.pack.charts.values()
-        _refuse_unworked_formulas(sheet, [key(name) for c in charts for name in c.parameters])
+        parameters = [key(name) for chart in charts for name in chart.parameters]
+        _refuse_unworked_formulas(sheet, parameters)
+        match = _read_rows(sheet, people, ChartRows(people, facts.pack, rows))
     else:
         _refuse_skill_columns(sheet)
-
-    people = People()
-    game_rows = (
-        ChartRows(people, facts.pack) if facts.pack else BloodBowlRows(people, facts.edition)
+        match = _read_rows(sheet, people, BloodBowlRows(people, facts.edition, rows))
+    notices = [*facts.notices, *people.notices, *match.notices]
+    if "kind" not in sheet.columns:
+        notices.append("The log has no kind column, so its d6 are counted by face, but not judged.")
+    if any(roll.total for roll in match.rolls):
+        notices.append(_TOTALS)
+    match = replace(
+        match,
+        events=tuple(event for event in match.events if event.side < len(match.sides)),
+        not_counted=facts.not_counted + match.not_counted,
+        notices=tuple(dict.fromkeys(notices)),
+        competition=facts.competition,
+        date=facts.date,
+        test_game=facts.test_game,
     )
+    if "date" in sheet.columns and "date" not in parameters:
+        match = margins.with_date(match, rows)
+    if "score" in sheet.columns and "score" not in parameters:
+        match = margins.with_score(match, rows, people)
+    return match
+
+
+def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
+    if (first := next(_rows(sheet), None)) is None:
+        raise ReadError("the roll log has a header, but no rolls")
+    number, cells = first
+    try:
+        return read_facts(sheet.titles, Row(sheet.columns, cells), game)
+    except CellError as error:
+        raise ReadError(_problem(number, error)) from None
+
+
+def _read_rows(sheet: Sheet, people: People, game_rows: BloodBowlRows | ChartRows) -> Match:
+    """Every row is tried, so that all the faulty ones are reported at once."""
     problems: list[str] = []
     kinds_seen = set()
-    for number, cells in chain([first], rows):
+    for number, cells in _rows(sheet):
         try:
-            row = Row(sheet.columns, _fitted(cells, sheet))
-            kinds_seen.add(key(row["kind"]))
+            row = Row(sheet.columns, _fitted(cells, sheet), number)
+            kinds_seen.add(row.kind())
             side = people.side_of(row)
-            if not row["kind"]:
+            if row.has("kind") and not row["kind"]:
                 raise CellError("kind", "no kind of roll is given")
-            if key(row["kind"]) != spec.NO_ROLL or row["dice"]:
+            if row.kind() != spec.NO_ROLL or row["dice"]:
                 game_rows.add(row, side)
             game_rows.add_events(row)
         except CellError as error:
@@ -66,16 +105,9 @@ def read(sheet: Sheet, game: GameChoice | None) -> Match:
                 problems.append("(the rows after these were not checked)")
                 break
     if problems:
-        raise _refusal(problems, "" if facts.pack else _likely_game(kinds_seen))
-    match = game_rows.match(people.sides)
-    return replace(
-        match,
-        events=tuple(event for event in match.events if event.side < len(match.sides)),
-        not_counted=facts.not_counted + match.not_counted,
-        competition=facts.competition,
-        date=facts.date,
-        test_game=facts.test_game,
-    )
+        likely_game = "" if isinstance(game_rows, ChartRows) else _likely_game(kinds_seen)
+        raise _refusal(problems, likely_game)
+    return game_rows.match(people.sides)
 
 
 def _refuse_rolls_above(sheet: Sheet) -> None:

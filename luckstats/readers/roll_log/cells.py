@@ -1,7 +1,7 @@
 """One row of a log, read as people type it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from luckstats import limits
@@ -39,8 +39,10 @@ class CellError(ValueError):
 
 
 class Row:
-    def __init__(self, columns: Mapping[str, int], cells: list[str]) -> None:
+    def __init__(self, columns: Mapping[str, int], cells: list[str], line: int = 0) -> None:
         self._columns, self._cells = columns, cells
+        self.line = line
+        """Its row number, as a spreadsheet shows it."""
 
     def __getitem__(self, column: str) -> str:
         cell = self.whole(column)
@@ -92,6 +94,14 @@ class Row:
             raise self.error(column, f"is outside {lowest} to {highest}")
         return value
 
+    def target(self, kind: str, highest: int, default: int | None = None) -> int:
+        """What the bare dice must reach."""
+        target = self.number("target", 1, highest) or default
+        if target is None:
+            name = kind.replace("_", " ")
+            raise CellError("target", f"this {name} roll needs a target, such as 4+")
+        return target - (self.number("modifier", -20, 20) or 0)
+
     def choice(self, column: str, choices: tuple[str, ...]) -> str:
         word = key(self[column])
         for choice in ("", *choices):
@@ -99,9 +109,20 @@ class Row:
                 return choice
         raise self.error(column, f"is not one of {', '.join(choices)}")
 
-    def dice(self, count: int | None = None, *, digits: bool = False) -> tuple[int, ...]:
-        """`digits`: whether "54" can only mean a 5 and a 4, and not a total."""
-        return _dice(self["dice"], count, digits)
+    def reroll(self) -> bool:
+        word = key(self["reroll"])
+        if word in spec.REROLLS or word.removesuffix("reroll") in spec.REROLLS:
+            return True
+        try:
+            return self.flag("reroll")
+        except CellError:
+            raise self.error("reroll", "is neither yes, no nor a skill that rerolls") from None
+
+    def kind(self) -> str:
+        """As a key. In a list with no such column, dice are just dice."""
+        if self.has("kind"):
+            return key(self["kind"])
+        return "block" if _FACE.search(self["dice"].lower()) else "other"
 
     def faces(self) -> tuple[str, ...]:
         return _faces(self["dice"])
@@ -118,6 +139,10 @@ class Row:
         return CellError(column, f'"{self.whole(column)[:40]}" {cause}')
 
 
+Rows = Callable[[], Iterable[Row]]
+"""Gives all of a log's rows, as often as it is called."""
+
+
 def refuse_date(column: str, cell: str) -> None:
     if _DATE.fullmatch(cell):
         raise CellError(
@@ -128,28 +153,11 @@ def refuse_date(column: str, cell: str) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _dice(cell: str, count: int | None, digits: bool) -> tuple[int, ...]:
-    if not cell:
-        raise CellError("dice", "no dice are given")
-    refuse_date("dice", cell)
-    text = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.strip("'()[] "))
-    parts = re.split(r"(?:[\s+,;/&.\u2013-]|and)+", text.lower())
-    if digits and len(parts) == 1:
-        parts = list(text)
-    if not all(part.isascii() and part.isdigit() and len(part) < 9 for part in parts):
-        raise CellError("dice", f'"{cell[:40]}" is not a list of dice, such as 4 or 5 4')
-    if count is not None and len(parts) != count:
-        needed = "one die" if count == 1 else f"{count} dice, each written by itself"
-        raise CellError("dice", f'this roll takes {needed}, not "{cell[:40]}"')
-    for part in parts:
-        if not 1 <= int(part) <= 6:
-            raise CellError("dice", f"a six-sided die cannot show {part}")
-    return tuple(map(int, parts))
-
-
-@lru_cache(maxsize=4096)
 def _faces(cell: str) -> tuple[str, ...]:
     text = " ".join(cell.lower().split())
+    if re.fullmatch(r"[1-6](?:(?:[ +,;/&.-]| and )*[1-6]){0,2}", text):
+        refuse_date("dice", cell)
+        return tuple(spec.NUMBERED_FACES[number] for number in re.findall(r"\d", text))
     faces = []
     for times, word in _FACE.findall(text):
         if not times and word in _PLURALS:

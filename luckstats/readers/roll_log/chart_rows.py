@@ -2,17 +2,20 @@
 
 from luckstats.model import Match, Side, Touchdown
 from luckstats.readers.chart_recorder import ChartRecorder
-from luckstats.readers.roll_log.cells import CellError, Row, refuse_date
+from luckstats.readers.roll_log import dice
+from luckstats.readers.roll_log import specification as spec
+from luckstats.readers.roll_log.cells import CellError, Row, Rows, refuse_date
 from luckstats.readers.roll_log.people import People
-from luckstats.rules.charts import Chart, ChartError, Parameters
+from luckstats.rules.charts import Chart, ChartError, Parameters, table
 from luckstats.rules.packs import Pack
-from luckstats.wording import key, suggestion
+from luckstats.wording import key, plural, suggestion
 
 
 class ChartRows:
-    def __init__(self, people: People, pack: Pack) -> None:
+    def __init__(self, people: People, pack: Pack, rows: Rows) -> None:
         self._recorder, self._people, self._pack = ChartRecorder(), people, pack
         self._touchdowns: list[Touchdown] = []
+        self._sums = dice.Sums(rows, self._adds_two_dice)
 
     def match(self, sides: tuple[Side, ...]) -> Match:
         return Match(
@@ -30,7 +33,12 @@ class ChartRows:
 
     def add(self, row: Row, side: int) -> None:
         pack = self._pack
-        chart = pack.by_key.get(key(row["kind"]))
+        chart = pack.by_key.get(row.kind())
+        if chart is None and row.kind() in spec.TOUCHDOWN_WORDS and not row.value("dice"):
+            self._touchdowns.append(Touchdown(side=side, after=len(self._recorder.rolls)))
+            return
+        if chart is None and not row.has("kind"):
+            raise CellError("kind", f"a log of {pack.name} needs this column, to name the chart")
         if chart is None:
             hint = (
                 suggestion(row["kind"], pack.charts)
@@ -39,20 +47,56 @@ class ChartRows:
             raise row.error("kind", f"is not a chart of {pack.name}{hint}")
         if not chart.takes_modifier:
             row.refuse("modifier", f"is given, but the {chart.name} chart takes none")
+        chart = _sized(chart, row)
+        if chart.read == "sum":
+            thrown = self._sums.read(row, chart.dice)
+        else:
+            thrown = dice.Thrown(dice.each_die(row, chart.dice))
+        modifier, parameters = row.number("modifier", -20, 20) or 0, _parameters(row, chart)
         try:
+            if chart.at_least and parameters:
+                _refuse_foregone(chart, modifier, parameters)
             self._recorder.throw(
                 chart,
                 side,
-                row.dice(chart.dice, digits=chart.read == "digits"),
-                modifier=row.number("modifier", -20, 20) or 0,
-                parameters=_parameters(row, chart),
-                reroll=row.flag("reroll"),
+                thrown.dice,
+                total=thrown.total,
+                modifier=modifier,
+                parameters=parameters,
+                reroll=row.reroll(),
                 period=row.number("half", 0, 99) or 0,
                 turn=row.number("turn", 0, 9999) or 0,
                 player=self._people.player(row.name("player"), side),
             )
         except ChartError as error:
             raise CellError(" or ".join(chart.parameters) or "modifier", str(error)) from None
+
+    def _adds_two_dice(self, row: Row) -> bool:
+        chart = self._pack.by_key.get(row.kind())
+        return chart is not None and (chart.read, chart.dice) == ("sum", 2)
+
+
+def _sized(chart: Chart, row: Row) -> Chart:
+    """Where a chart can be thrown with more dice, the row's own dice tell how many."""
+    if not chart.with_more_dice:
+        return chart
+    numbers = dice.numbers(row)
+    if dice.says_total(row):
+        if chart.dice == 1 and len(chart.with_more_dice) == 1:
+            return chart.with_more_dice[0]
+        raise row.error("dice", "does not say how many dice were thrown; write each one")
+    count = len(numbers) if len(numbers) > 1 or numbers[0] <= 18 else len(str(numbers[0]))
+    if count == 1 and numbers[0] > 6:
+        raise row.error("dice", f'is no single die; write each die, or "total {numbers[0]}"')
+    return next((size for size in chart.with_more_dice if size.dice == count), chart)
+
+
+def _refuse_foregone(chart: Chart, modifier: int, parameters: Parameters) -> None:
+    """A target that one die cannot reach most likely means that the "die" is a total of two."""
+    if len(set(table(chart, modifier, parameters).lines.values())) == 1:
+        targets = " and ".join(value for _, value in parameters)
+        thrown = plural(chart.dice, "die", "dice")
+        raise ChartError(f'with {thrown}, "{targets}" gives the same outcome on every throw')
 
 
 def _parameters(row: Row, chart: Chart) -> Parameters:
@@ -70,6 +114,8 @@ def _parameters(row: Row, chart: Chart) -> Parameters:
             value = row.value("half")
         refuse_date(name, value)
         values[name] = value[:200].lower().lstrip("q'")
+        if chart.at_least and values[name].isdecimal():
+            values[name] += "+"
     missing = [name for name, value in values.items() if not value]
     if missing and not (chart.pools_without_parameters and len(missing) == len(values)):
         raise CellError(missing[0], f"the {chart.name} chart needs its {missing[0]}")

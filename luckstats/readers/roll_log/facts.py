@@ -19,7 +19,10 @@ from luckstats.rules.packs import GameChoice
 from luckstats.wording import key, suggestion
 
 _SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
-_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y")
+_DAYS = (
+    *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%d.%m.%Y"),
+    *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,7 @@ class Facts:
     date: datetime | None
     test_game: bool
     not_counted: tuple[NotCounted, ...]
+    notices: tuple[str, ...]
 
 
 def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> Facts:
@@ -51,6 +55,7 @@ def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> 
         date=_date(first),
         test_game=first.flag("test_game"),
         not_counted=_not_counted(first),
+        notices=_notices(first),
     )
 
 
@@ -83,15 +88,22 @@ def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
     return packs.find(named)
 
 
-def _date(row: Row) -> datetime | None:
-    if not (cell := row["match_date"].lstrip("'")):
-        return None
+def date_readings(cell: str) -> set[datetime]:
+    """Each date that the cell could be. 1/2/2026 has two."""
+    cell = cell.lstrip("'")
     if date := iso_date(cell):
-        return date.replace(tzinfo=None, microsecond=0)
+        return {date.replace(tzinfo=None, microsecond=0)}
     readings = set()
     for day, time in product(_DAYS, ("", " %H:%M", " %H:%M:%S")):
         with suppress(ValueError):
             readings.add(datetime.strptime(cell, day + time))
+    return readings
+
+
+def _date(row: Row) -> datetime | None:
+    if not row["match_date"].lstrip("'"):
+        return None
+    readings = date_readings(row["match_date"])
     if len(readings) != 1:
         cause = "could have the day or the month first" if readings else "is not a date"
         raise row.error("match_date", f"{cause}; write it like 2026-03-31")
@@ -99,12 +111,23 @@ def _date(row: Row) -> datetime | None:
 
 
 def _not_counted(row: Row) -> tuple[NotCounted, ...]:
-    try:
-        listed = json.loads(row.whole("not_counted") or "{}")
-    except (ValueError, RecursionError):
-        listed = None
+    listed = _json(row.whole("not_counted") or "{}")
     if not isinstance(listed, dict) or not all(
         type(count) is int and 0 < count < 2**32 for count in listed.values()
     ):
         raise row.error("not_counted", 'is not like {"what": 2}')
     return tuple(NotCounted(clean_name(what), count) for what, count in listed.items())
+
+
+def _notices(row: Row) -> tuple[str, ...]:
+    listed = _json(row.whole("game_notices") or "[]")
+    if not isinstance(listed, list) or not all(isinstance(notice, str) for notice in listed):
+        raise row.error("game_notices", 'is not like ["A sentence."]')
+    return tuple(map(clean_name, listed))
+
+
+def _json(cell: str) -> object:
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        return None

@@ -5,16 +5,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers.roll_log import specification as spec
 from luckstats.wording import key, printable, suggestion
 
-_MOST_TITLE_ROWS = 100
+MOST_TITLE_ROWS = 100
 _MOST_HEADINGS = 1000
-_SHAPE_THE_ODDS = ("modifier", "reroll", "skills", "opponent_skills", "chooser")
+_SHAPE_THE_ODDS = ("kind", "modifier", "reroll", "skills", "opponent_skills", "chooser")
 """Optional columns that a slip in the heading must not turn into notes."""
 
 NumberedRow = tuple[int, list[str]]
@@ -38,19 +38,23 @@ class Sheet:
 
 
 def from_text(text: str) -> Sheet | None:
-    for delimiter in ",;\t|":
+    for bare, delimiter in product((False, True), ",;\t|"):
         try:
-            if sheet := find_header(partial(_csv_rows, text, delimiter), delimiter):
+            if sheet := find_header(partial(_csv_rows, text, delimiter), delimiter, bare=bare):
                 return sheet
         except _NotCsvError:
             continue
     return None
 
 
-def find_header(source: Callable[[], Iterable[NumberedRow]], delimiter: str = "") -> Sheet | None:
+def find_header(
+    source: Callable[[], Iterable[NumberedRow]], delimiter: str = "", *, bare: bool
+) -> Sheet | None:
+    """A `bare` list has coaches and dice, but does not say what the dice were for."""
     titles: list[list[str]] = []
-    for number, cells in islice(source(), _MOST_TITLE_ROWS):
-        if len(cells) - cells.count("") <= _MOST_HEADINGS and (columns := _columns(number, cells)):
+    for number, cells in islice(source(), MOST_TITLE_ROWS):
+        could_be = len(cells) - cells.count("") <= _MOST_HEADINGS
+        if could_be and (columns := _columns(number, cells, bare)):
             return Sheet(
                 titles=titles,
                 header=cells,
@@ -109,14 +113,16 @@ def _bounded(line: re.Match[str]) -> str:
     return line[0]
 
 
-def _columns(number: int, cells: list[str]) -> dict[str, int] | None:
+def _columns(number: int, cells: list[str], bare: bool) -> dict[str, int] | None:
     keys = [cell and key(cell[:100]) for cell in cells]
     columns = {heading: index for index, heading in reversed(list(enumerate(keys)))}
     for name, others in spec.COLUMNS.items():
         heading = next((word for word in map(key, (name, *others)) if word in columns), None)
         if heading is not None:
             columns[name] = columns[heading]
-    if not {"kind", "dice"} <= columns.keys() or not {"coach", "side"} & columns.keys():
+    if "dice" not in columns or not {"coach", "side"} & columns.keys():
+        return None
+    if "kind" not in columns and (not bare or "target" in columns):
         return None
     missing = [name for name in _SHAPE_THE_ODDS if name not in columns]
     for extra in extra_headings(cells, columns):

@@ -8,6 +8,12 @@ BLOCK_DIE = "block_die"
 """The kind for part of a block thrown again, as with Brawler."""
 NO_ROLL = "none"
 """The kind of a row that only names a side, for a side that threw nothing."""
+FOUL = "foul"
+"""The kind for a foul's armour roll."""
+TOUCHDOWN_WORDS = frozenset({"touchdown", "td"})
+"""Kinds of row that have no dice, and say that the row's coach scored."""
+LASTING_INJURY = "lastinginjury"
+"""The d6 that can follow a casualty's d16."""
 
 DAMAGE_FROM = (Cause.BLOCK, Cause.CROWD, Cause.FOUL)
 """The causes that `damage_from` can hold. Any other goes in `damage_cause`."""
@@ -53,6 +59,7 @@ COLUMNS = {
     "damage_cause": (),
     "if_failed": (),
     "turnover_after": (),
+    "game_notices": (),
 }
 """Each with the other headings that it may have."""
 
@@ -70,6 +77,7 @@ TITLE_SETTINGS = {
 _KIND_WORDS = {
     "rush": "gfi, go for it, going for it, rushing",
     "armour": "armor, av, armour roll, armor roll, armour break, armor break",
+    FOUL: "fouling, foul armour, foul armor",
     "injury": "inj, injury roll",
     "pickup": "picking up",
     "pass": "passing, throw, hail mary",
@@ -86,11 +94,11 @@ _KIND_WORDS = {
     "unchannelled_fury": "unchanneled fury",
     "lightning": "thunderbolt",
     "kickoff": "kickoff table",
-    "casualty": "cas, lasting injury",
+    "casualty": "cas, casualty roll, lasting injury",
     "other": "d6, weather",
     BLOCK_DIE: "brawler",
 }
-KINDS = {key(kind): kind for kind in (*sorted(Kind), BLOCK_DIE)} | {
+KINDS = {key(kind): kind for kind in (*sorted(Kind), BLOCK_DIE, FOUL)} | {
     key(word): kind for kind, words in _KIND_WORDS.items() for word in words.split(",")
 }
 
@@ -103,6 +111,16 @@ _FACE_WORDS = {
 }
 FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
 FACE_KEYS = {key(word): face for word, face in FACES.items()}
+NUMBERED_FACES = dict(zip("123456", "skull both_down push push stumble pow".split(), strict=True))
+"""An ordinary die that stands in for a block die."""
+
+ONE_DIE_REROLLS = frozenset({"brawler", "pro", "hatred"})
+"""These throw only one of a block's dice again."""
+_REROLL_WORDS = """dodge, sure feet, sure hands, pass, catch, leader, team rr, skill rr,
+    team captain, team reroll, skill reroll, monstrous mouth, swoop, lone fouler, blind rage,
+    mascot"""
+REROLLS = ONE_DIE_REROLLS | frozenset(map(key, _REROLL_WORDS.split(",")))
+"""What a coach may write for "yes" under `reroll`."""
 
 YES = frozenset({"yes", "y", "true", "1", "x", "rr", "trr", "reroll", "team", "skill", *"✓✔✅☑+*"})
 NO = frozenset({"", "no", "n", "false", "0", *"✗✘❌☐"})

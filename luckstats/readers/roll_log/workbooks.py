@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, time
-from functools import partial
+from itertools import islice
 from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers.roll_log import workbook_limits
-from luckstats.readers.roll_log.sheets import NumberedRow, Sheet, find_header
+from luckstats.readers.roll_log.sheets import MOST_TITLE_ROWS, NumberedRow, Sheet, find_header
 
 
 def find_log(data: bytes) -> Sheet:
@@ -24,20 +24,24 @@ def find_log(data: bytes) -> Sheet:
 def _find_log(data: bytes) -> Sheet:
     parts = workbook_limits.survey(data)
     workbook_limits.limit_sheets(parts[name] for name in _sheet_parts(data) if name in parts)
-    reader = _RowReader()
-    found = []
-    for index, worksheet in enumerate(_worksheets(data, formulas=False)):
-        rows = reader.rows(worksheet)
-        if sheet := find_header(partial(iter, rows)):
-            found.append((index, worksheet, replace(sheet, source=list(rows).copy)))
+    worksheets, reader = _worksheets(data, formulas=False), _RowReader()
+    unread = [reader.rows(worksheet) for worksheet in worksheets]
+    tops = [list(islice(rows, MOST_TITLE_ROWS)) for rows in unread]
+    found = _headed(tops, bare=False) or _headed(tops, bare=True)
     if len(found) != 1:
         problem = "several sheets are" if found else "no sheet is"
         raise ReadError(f"{problem} headed coach, kind and dice; a workbook holds one game")
-    index, worksheet, sheet = found[0]
+    index, sheet = found[0]
+    sheet = replace(sheet, source=[*tops[index], *unread[index]].copy)
     if not any(part.has_formulas for part in parts.values()):
         return sheet
     with_formulas = _worksheets(data, formulas=True)[index]
-    return replace(sheet, unworked=_unworked(worksheet, with_formulas, sheet.header_number))
+    return replace(sheet, unworked=_unworked(worksheets[index], with_formulas, sheet.header_number))
+
+
+def _headed(tops: list[list[NumberedRow]], *, bare: bool) -> list[tuple[int, Sheet]]:
+    sheets = (find_header(top.copy, bare=bare) for top in tops)
+    return [(index, sheet) for index, sheet in enumerate(sheets) if sheet]
 
 
 class _RowReader:

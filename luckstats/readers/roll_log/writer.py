@@ -50,7 +50,7 @@ def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells
     return {
         "coach": to_cell(match.sides[roll.side].coach),
         "kind": spec.BLOCK_DIE if roll.faces and roll.odds is None else roll.kind,
-        "dice": " ".join(map(str, roll.faces or roll.dice + roll.opposing_dice)),
+        "dice": _dice_cell(roll),
         "target": roll.target and f"{roll.target}+",
         "side": SIDE_NAMES[roll.side],
         "half": roll.half or None,
@@ -64,6 +64,12 @@ def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells
         if roll.kind in ENDS_THE_TURN and roll.odds and not isinstance(roll.detail, ChartThrow)
         else None,
     } | _detail_cells(roll.detail)
+
+
+def _dice_cell(roll: Roll) -> str:
+    if roll.total:
+        return f"total {roll.total}"
+    return " ".join(map(str, roll.faces or roll.dice + roll.opposing_dice))
 
 
 def _detail_cells(detail: Detail | None) -> Cells:
@@ -111,6 +117,7 @@ def _match_cells(match: Match) -> Cells:
         "competition": to_cell(match.competition),
         "test_game": _yes(match.test_game),
         "not_counted": json.dumps(not_counted) if not_counted else None,
+        "game_notices": json.dumps(match.notices) if match.notices else None,
     }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -23,6 +23,7 @@ _MOST_DICE = 4
 _MOST_CHARTS = _MOST_LINES = 300
 _MOST_RESULTS = 6**_MOST_DICE
 _NAME = r"[a-z][a-z0-9_]{0,59}"
+_CHART_SETTINGS = "about aliases dice read modifier parameters optional at_least outcomes".split()
 _TYPE_NAMES = {
     str: "text",
     int: "a whole number",
@@ -130,15 +131,11 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
 def _chart(name: str, fields: object, chart_names: list[str]) -> Chart:
     if not isinstance(fields, dict) or not re.fullmatch(_NAME, name):
         raise ChartError("it must be a table, named in small letters, digits and underscores")
-    _only(
-        fields, "about", "aliases", "dice", "read", "modifier", "parameters", "optional", "outcomes"
-    )
+    _only(fields, *_CHART_SETTINGS)
     read: Any = _get(fields, "read", str, "sum")
     if read not in get_args(Reading):
         raise ChartError('`read` must be "sum", "digits" or "contest"')
-    dice = _get(fields, "dice", int) * (2 if read == "contest" else 1)
-    if not 1 <= dice <= _MOST_DICE:
-        raise ChartError(f"a roll must have 1 to {_MOST_DICE} dice in all")
+    dice, *more_dice = _dice_counts(fields, read)
     parameters = _words(fields, "parameters")
     entries = _get(fields, "outcomes", list, [])
     limits.enforce(len(entries), _MOST_LINES, "outcomes in a chart")
@@ -152,9 +149,23 @@ def _chart(name: str, fields: object, chart_names: list[str]) -> Chart:
         parameters=parameters,
         pools_without_parameters=_get(fields, "optional", bool, False),
         aliases=_words(fields, "aliases"),
+        at_least=_get(fields, "at_least", bool, False),
     )
-    _check(chart)
-    return chart
+    larger = tuple(replace(chart, dice=count) for count in more_dice)
+    for size in (chart, *larger):
+        _check(size)
+    return replace(chart, with_more_dice=larger)
+
+
+def _dice_counts(fields: dict[str, Any], read: Reading) -> list[int]:
+    """How many dice a row may have, fewest first."""
+    listed = fields["dice"] if type(fields.get("dice")) is list else [_get(fields, "dice", int)]
+    if not listed or not all(type(count) is int for count in listed):
+        raise ChartError("`dice` must be a whole number, or a list of them")
+    counts = sorted({2 * count if read == "contest" else count for count in listed})
+    if counts[0] < 1 or counts[-1] > _MOST_DICE:
+        raise ChartError(f"a roll must have 1 to {_MOST_DICE} dice in all")
+    return counts
 
 
 def _line(fields: object, parameters: tuple[str, ...], chart_names: list[str]) -> Line:
@@ -190,6 +201,8 @@ def _check(chart: Chart) -> None:
         raise ChartError("dice read as digits cannot take a modifier")
     if unused := set(chart.parameters) - {line.on for line in chart.lines}:
         raise ChartError(f"no outcome is `on` the parameter {min(unused)}")
+    if chart.at_least and not chart.parameters:
+        raise ChartError("`at_least` is for a chart that has `parameters`")
     if not chart.parameters:
         table(chart)
 

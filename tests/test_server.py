@@ -142,6 +142,25 @@ def test_the_pool_survives_slow_and_dying_work():
         pool.close()
 
 
+def test_work_that_nobody_wants_is_stopped_or_never_started(tmp_path):
+    async def scenario(pool):
+        await pool.run(bytes, 1)
+        running = asyncio.ensure_future(pool.run(time.sleep, 600))
+        waiting = asyncio.ensure_future(pool.run(os.mkdir, tmp_path / "started"))
+        await asyncio.sleep(0.2)
+        waiting.cancel()
+        running.cancel()
+        assert await asyncio.wait_for(pool.run(bytes, 1), 60) == b"\0"
+
+    pool = Pool(1, 90, time.time)
+    try:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, scenario(pool)).result()
+    finally:
+        pool.close()
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_without_the_web_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_multipart", None)
     result = cli("serve")

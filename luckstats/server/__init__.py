@@ -9,7 +9,9 @@ import uvicorn
 
 from luckstats.errors import LuckstatsError
 from luckstats.files import cause
-from luckstats.server.app import Options, create_app
+from luckstats.server.app import create_app
+from luckstats.server.connection import Connection
+from luckstats.server.options import Options
 
 __all__ = ["Options", "address", "listen", "serve"]
 
@@ -33,6 +35,11 @@ def serve(listener: socket.socket, options: Options, *, show: bool = False) -> N
     if show:
         threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
     config = uvicorn.Config(
-        create_app(options), access_log=False, log_level="warning", server_header=False
+        create_app(options),
+        http=Connection,
+        ws="none",
+        access_log=False,
+        log_level="warning",
+        server_header=False,
     )
     uvicorn.Server(config).run([listener])

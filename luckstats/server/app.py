@@ -1,32 +1,32 @@
 """The routes."""
 
-import base64
-import hashlib
+import asyncio
 import logging
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import FastAPI, File, Query, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import HTMLResponse
-from pydantic import BaseModel
+from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
 import luckstats
-from luckstats.report import html
+from luckstats import links
+from luckstats.files import decode_text
 from luckstats.rules import packs
-from luckstats.server import tasks
-from luckstats.server.guard import Guard, error_response
+from luckstats.server import pages, tasks
+from luckstats.server.guard import Guard
+from luckstats.server.manual import manual_page
+from luckstats.server.options import Options
 from luckstats.server.pool import Pool, WorkerError
+from luckstats.server.problems import CAUSES, Problem, error_response
+from luckstats.server.schema import Score
 from luckstats.wording import printable
-
-SAMPLE = Path(__file__).with_name("simulated-sample.bbr")
 
 _GAMES = packs.game_names()
 
@@ -39,33 +39,11 @@ Game = Annotated[
     ),
 ]
 
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    workers: int
-    queue: int
-    upload_mib: int
-    seconds: float
-    origins: tuple[str, ...] = ()
-    prefix: str = ""
-
-
-class Problem(BaseModel):
-    error: str
-    message: str
-
-
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem, "description": description}
-    for status, description in {
-        400: "The request is malformed, or has no `file`.",
-        408: "The upload was too slow.",
-        413: "The upload, or what it unpacks to, is too large.",
-        422: "The file is unreadable.",
-        503: "The queue is full. Try again after `Retry-After` seconds.",
-        504: "Scoring took too long.",
-    }.items()
+    status: {"model": Problem, "description": f"`{cause.code}`: {cause.when}"}
+    for status, cause in CAUSES.items()
 }
+_LINK_BYTES = 4096
 
 
 def create_app(options: Options) -> FastAPI:
@@ -79,17 +57,16 @@ def create_app(options: Options) -> FastAPI:
         title="luckstats",
         version=luckstats.__version__,
         description=f"Files of up to {options.upload_mib} MiB. Nothing is kept. No login.",
-        root_path=options.prefix,
         docs_url=None,  # the stock pages load their scripts from elsewhere
         redoc_url=None,
         redirect_slashes=False,
         lifespan=lifespan,
     )
     _add_api(app)
-    _add_pages(app, options)
-    _add_error_handlers(app)
-    places = options.workers + options.queue
-    app.add_middleware(Guard, places=places, upload_mib=options.upload_mib, policy=_policy())
+    _add_signposts(app, options)
+    pages.add_pages(app, options)
+    _add_error_handlers(app, options)
+    app.add_middleware(Guard, options=options, policy=pages.policy())
     if options.origins:
         exposed = ["Retry-After", "Content-Disposition"]
         app.add_middleware(
@@ -103,21 +80,31 @@ def create_app(options: Options) -> FastAPI:
 
 def _add_api(app: FastAPI) -> None:
     def add(
-        name: str, task: Callable[..., bytes], media_type: str, suffix: str, summary: str
+        name: str,
+        task: Callable[..., bytes],
+        media_type: str,
+        suffix: str,
+        summary: str,
+        **described: Any,
     ) -> None:
+        success = {"description": summary, "content": {media_type: {}}, **described}
+
         @app.post(
             f"/v1/{name}",
             name=name,
             summary=summary,
             response_class=Response,
-            responses={200: {"description": summary, "content": {media_type: {}}}, **_PROBLEMS},
+            responses={200: success, **_PROBLEMS},
         )
-        async def route(file: Upload, game: Game = None) -> Response:
+        async def route(request: Request, file: Upload, game: Game = None) -> Response:
             if game and game not in _GAMES:  # never a path: a client must not make us open files
                 raise HTTPException(400, f"`game` must be one of {', '.join(_GAMES)}.")
             called = printable(re.split(r"[\\/]", file.filename or "")[-1][:100]) or "upload"
+            data = await file.read()
+            if advice := links.how_to_save(decode_text(data[:_LINK_BYTES])):
+                return error_response(422, advice)
             try:
-                body = await app.state.pool.run(task, await file.read(), game or None)
+                body = await _while_wanted(app.state.pool.run(task, data, game or None), request)
             except luckstats.ReadError as error:
                 status = 413 if isinstance(error, luckstats.TooLargeError) else 422
                 return error_response(status, f"{called}: {error}")
@@ -126,46 +113,52 @@ def _add_api(app: FastAPI) -> None:
                 body, media_type=media_type, headers={"Content-Disposition": disposition}
             )
 
-    add(
-        "score",
-        tasks.score,
-        "application/json",
-        "json",
-        "The figures, as `score --json` prints them",
-    )
+    figures = "The figures, as `score --json` prints them"
+    add("score", tasks.score, "application/json", "json", figures, model=Score)
     add("report", tasks.report, "text/html", "html", "The report page")
     add("card", tasks.card, "image/png", "png", "The share card")
 
+
+async def _while_wanted(work: Awaitable[bytes], request: Request) -> bytes:
+    """The work's result. It is called off if the client leaves first."""
+
+    async def expire_on_leaving(wanted: asyncio.Timeout) -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        wanted.reschedule(0)
+
+    async with asyncio.timeout(None) as wanted:
+        watch = asyncio.create_task(expire_on_leaving(wanted))
+        try:
+            return await work
+        finally:
+            watch.cancel()
+
+
+def _add_signposts(app: FastAPI, options: Options) -> None:
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", summary="Whether the server is up")
     async def health() -> dict[str, str]:
         return {"status": "ok", "version": luckstats.__version__}
 
-
-def _add_pages(app: FastAPI, options: Options) -> None:
-    values = {"site_root": None, "options": options, "games": _GAMES[1:], "problems": _PROBLEMS}
-    upload = html.render("upload.html", title="How lucky were your dice?", **values)
-    docs = html.render("api.html", title="The HTTP API", **values)
-
-    @app.get("/", include_in_schema=False)
-    async def upload_page() -> HTMLResponse:
-        return HTMLResponse(upload)
-
-    @app.get("/docs", include_in_schema=False)
-    async def docs_page() -> HTMLResponse:
-        return HTMLResponse(docs)
-
-    @app.get("/sample.bbr", include_in_schema=False)
-    async def sample() -> Response:
-        return Response(SAMPLE.read_bytes(), media_type="application/octet-stream")
+    @app.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
+    async def manual(request: Request) -> HTMLResponse:
+        return HTMLResponse(manual_page(options, str(request.base_url)))
 
 
-def _add_error_handlers(app: FastAPI) -> None:
+def _add_error_handlers(app: FastAPI, options: Options) -> None:
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
+    async def refused(request: Request, error: HTTPException) -> Response:
+        if request.scope["path"] == options.prefix:  # the page's addresses need the slash
+            return RedirectResponse(f"{options.prefix}/")
         return error_response(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, __: Exception) -> Response:
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        fields = error.body.values() if isinstance(error.body, FormData) else [error.body]
+        for field in (*fields, *request.query_params.values()):
+            if isinstance(field, str) and (advice := links.how_to_save(field)):
+                return error_response(400, advice)
         return error_response(400, "Send the replay as a file in the multipart field `file`.")
 
     @app.exception_handler(TimeoutError)
@@ -181,15 +174,3 @@ def _add_error_handlers(app: FastAPI) -> None:
 def _disposition(name: str) -> str:
     plain = re.sub(r"[^A-Za-z0-9._-]", "_", name)
     return f"inline; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-
-
-def _policy() -> str:
-    """Only our own three scripts may run, and nothing may load from anywhere."""
-    scripts = (html.plotly_js(), html.static("page.js").encode(), html.static("upload.js").encode())
-    hashes = (base64.b64encode(hashlib.sha256(script).digest()).decode() for script in scripts)
-    allowed = " ".join(f"'sha256-{digest}'" for digest in hashes)
-    return (
-        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "
-        "img-src data: blob:; connect-src 'self'; frame-src blob:; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
-    )

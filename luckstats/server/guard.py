@@ -1,87 +1,104 @@
 """What every request passes first: the queue's length, the upload's size and time, and headers."""
 
 import asyncio
-from collections.abc import Mapping
+from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from luckstats.limits import MIB
+from luckstats.server.options import Options
+from luckstats.server.problems import error_response
 
 UPLOAD_SECONDS = 60
 RETRY_SECONDS = 1
 
 _FORM_OVERHEAD = 16 * 1024
-_ERRORS = {
-    400: "bad_request",
-    404: "not_found",
-    405: "method_not_allowed",
-    408: "upload_too_slow",
-    413: "too_large",
-    422: "unreadable",
-    503: "busy",
-    504: "timed_out",
-}
-
-
-def error_response(
-    status: int, message: str, headers: Mapping[str, str] | None = None
-) -> JSONResponse:
-    return JSONResponse(
-        {"error": _ERRORS.get(status, "failed"), "message": message}, status, headers
-    )
+_PAUSE_SECONDS = 5  # in a body that is only being thrown away
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, places: int, upload_mib: int, policy: str) -> None:
-        self._app, self._places, self._policy = app, places, policy
-        self._most_bytes = upload_mib * MIB + _FORM_OVERHEAD
-        self._too_large = f"The upload is over the limit of {upload_mib} MiB."
+    def __init__(self, app: ASGIApp, *, options: Options, policy: str) -> None:
+        self._app, self._options = app, options
+        self._places = options.workers + options.queue
+        self._headers = {
+            "Content-Security-Policy": policy,
+            "X-Content-Type-Options": "nosniff",
+            "Referrer-Policy": "no-referrer",
+            "Cache-Control": "no-store",
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        scope["root_path"] = self._options.prefix
+        body = _Body(scope, receive, self._options.upload_mib)
+
+        async def answer(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = self._policy
-                headers["X-Content-Type-Options"] = "nosniff"
-                headers["Referrer-Policy"] = "no-referrer"
-                headers["Cache-Control"] = "no-store"
+                headers.update(self._headers)
+                if body.unread:
+                    headers["Connection"] = "close"
+            elif body.unread:
+                message = {**message, "more_body": True}
             await send(message)
 
-        if scope["type"] != "http" or scope["method"] != "POST":
-            await self._app(scope, receive, send_with_headers)
-        elif int(Headers(scope=scope).get("content-length", 0)) > self._most_bytes:
-            await error_response(413, self._too_large)(scope, receive, send_with_headers)
+        await self._admit(scope, body, answer)
+        if body.unread:
+            # Closing on unread bytes resets the connection, and a proxy then loses our answer.
+            await body.discard()
+            await send({"type": "http.response.body"})
+
+    async def _admit(self, scope: Scope, body: "_Body", send: Send) -> None:
+        if scope["method"] != "POST":
+            await self._app(scope, body.receive, send)
+        elif body.stated_size > body.most_bytes:
+            await error_response(413, body.too_large)(scope, body.receive, send)
         elif not self._places:
             retry = {"Retry-After": str(RETRY_SECONDS)}
             busy = error_response(503, "The server is busy. Try again in a moment.", retry)
-            await busy(scope, receive, send_with_headers)
+            await busy(scope, body.receive, send)
         else:
             self._places -= 1
             try:
-                await self._app(scope, self._metered(receive), send_with_headers)
+                await self._app(scope, body.receive, send)
             finally:
                 self._places += 1
 
-    def _metered(self, receive: Receive) -> Receive:
-        """A body need not state its length, so it is counted as it arrives."""
-        deadline = asyncio.get_running_loop().time() + UPLOAD_SECONDS
-        received = 0
 
-        async def metered() -> Message:
-            nonlocal received
-            try:
-                async with asyncio.timeout_at(deadline):
-                    message = await receive()
-            except TimeoutError:
-                raise HTTPException(
-                    408, f"The upload took over {UPLOAD_SECONDS} seconds."
-                ) from None
-            received += len(message.get("body", b""))
-            if received > self._most_bytes:
-                raise HTTPException(413, self._too_large)
-            return message
+class _Body:
+    """A request's body. It need not state its length, so it is counted as it arrives."""
 
-        return metered
+    def __init__(self, scope: Scope, receive: Receive, upload_mib: int) -> None:
+        headers = Headers(scope=scope)
+        self.stated_size = int(headers.get("content-length", 0))
+        self.unread = self.stated_size > 0 or "transfer-encoding" in headers
+        self.most_bytes = upload_mib * MIB + _FORM_OVERHEAD
+        self.too_large = f"The upload is over the limit of {upload_mib} MiB."
+        self._receive = receive
+        self._received = 0
+        self._deadline = asyncio.get_running_loop().time() + UPLOAD_SECONDS
+
+    async def receive(self) -> Message:
+        if not self.unread:
+            return await self._receive()
+        try:
+            async with asyncio.timeout_at(self._deadline):
+                message = await self._receive()
+        except TimeoutError:
+            raise HTTPException(408, f"The upload took over {UPLOAD_SECONDS} seconds.") from None
+        self.unread = message.get("more_body", False)
+        self._received += len(message.get("body", b""))
+        if self._received > self.most_bytes:
+            raise HTTPException(413, self.too_large)
+        return message
+
+    async def discard(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(self._deadline):
+                while self.unread:
+                    message = await asyncio.wait_for(self._receive(), _PAUSE_SECONDS)
+                    self.unread = message.get("more_body", False)

@@ -1,10 +1,13 @@
 """A fixed number of worker processes, each replaced if it dies or overruns.
 
-The standard pool can't stop one task, and one dead worker breaks all of it.
+The standard pool can't stop one task, and one dead worker breaks all of it. Pebble's can stop a
+task, but its workers share one pipe, and it breaks for good if a task arrives as an idle one dies.
 """
 
 import asyncio
 import queue
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,6 +17,7 @@ from luckstats.errors import LuckstatsError
 from luckstats.workers import SPAWN, follow_parent
 
 _START_SECONDS = 60
+_CHECK_SECONDS = 1  # work that nobody wants may run this long: most ends sooner than a restart
 
 
 class WorkerError(Exception):
@@ -30,18 +34,29 @@ class Pool:
         self._threads = ThreadPoolExecutor(size)
 
     async def run(self, work: Callable[..., bytes], *arguments: object) -> bytes:
-        """Raises what `work` raised if that is ours, else `TimeoutError` or `WorkerError`."""
-        return await asyncio.wrap_future(self._threads.submit(self._run, work, arguments))
+        """Raises what `work` raised if that is ours, else `TimeoutError` or `WorkerError`.
+
+        If this is cancelled, work that is waiting never starts, and work under way is stopped.
+        """
+        unwanted = threading.Event()
+        try:
+            return await asyncio.wrap_future(
+                self._threads.submit(self._run, work, arguments, unwanted)
+            )
+        finally:
+            unwanted.set()
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers:
             worker.stop()
 
-    def _run(self, work: Callable[..., bytes], arguments: tuple[object, ...]) -> bytes:
+    def _run(
+        self, work: Callable[..., bytes], arguments: tuple[object, ...], unwanted: threading.Event
+    ) -> bytes:
         worker = self._idle.get()
         try:
-            return worker.call(work, arguments, self._seconds)
+            return worker.call(work, arguments, self._seconds, unwanted)
         finally:
             self._idle.put(worker)
 
@@ -54,15 +69,21 @@ class _Worker:
         self._start()
 
     def call(
-        self, work: Callable[..., bytes], arguments: tuple[object, ...], seconds: float
+        self,
+        work: Callable[..., bytes],
+        arguments: tuple[object, ...],
+        seconds: float,
+        unwanted: threading.Event,
     ) -> bytes:
         if not self._process.is_alive():
             self._restart()
         try:
             if not self._ready:  # start-up is not held against the first upload
-                self._ready = self._receive(_START_SECONDS)
+                self._ready = self._receive(_START_SECONDS, threading.Event())
+            if unwanted.is_set():
+                return b""
             self._pipe.send((work, arguments))
-            answer: bytes | Exception = self._receive(seconds)
+            answer: bytes | Exception = self._receive(seconds, unwanted)
         except (EOFError, OSError) as error:
             self._restart()
             if isinstance(error, TimeoutError):
@@ -77,9 +98,11 @@ class _Worker:
         self._process.join()
         self._pipe.close()
 
-    def _receive(self, seconds: float) -> Any:
-        if not self._pipe.poll(seconds):
-            raise TimeoutError
+    def _receive(self, seconds: float, unwanted: threading.Event) -> Any:
+        deadline = time.monotonic() + seconds
+        while not self._pipe.poll(min(_CHECK_SECONDS, max(deadline - time.monotonic(), 0))):
+            if unwanted.is_set() or time.monotonic() >= deadline:
+                raise TimeoutError
         return self._pipe.recv()
 
     def _restart(self) -> None:

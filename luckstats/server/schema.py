@@ -1,0 +1,204 @@
+"""The shape of a score's JSON, for openapi.json. `report/data.py` writes it; a test compares."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class _Described(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class _Rarity(_Described):
+    p: float
+    """0 below the range of a float."""
+    log10_p: float
+    one_in: float | None
+    """Null below the range of a float."""
+    rolls: int
+    words: str | None
+    """To show in place of the "1 in X", where there are too few rolls for one."""
+
+
+class Figure(_Rarity):
+    """How often fair dice land at least this far from average, up or down."""
+
+    direction: Literal["lucky", "unlucky", "even"]
+    observed: float
+    expected: float
+
+
+class Unevenness(_Rarity):
+    """How often fair dice show so uneven a mix of faces."""
+
+    chi_square: float
+    rough: bool
+
+
+class Count(_Described):
+    count: int
+    expected: float
+
+
+class Pool(_Described):
+    counts: list[int]
+    """By face: 1 to 6, or skull, both down, push, stumble and pow."""
+    luck: Figure | None
+    odds: Unevenness | None
+
+
+class Overall(_Described):
+    d6: Pool
+    block: Pool | None
+
+
+class Kind(_Described):
+    rolls: int
+    successes: float
+    expected: float
+    luck: Figure | None
+    outcomes: dict[str, Count] = Field(default_factory=dict)
+    """Only in a chart game."""
+
+
+class Actions(_Described):
+    luck: Figure | None
+    kinds: dict[str, Kind]
+
+
+class BlockResult(Count):
+    """`count` is after rerolls; `expected` is for `first_rolls`."""
+
+    first_rolls: int
+
+
+class Blocking(_Described):
+    blocks: int
+    luck: Figure | None
+    results: dict[str, BlockResult]
+
+
+class Box(_Described):
+    armour_breaks: Count
+    removals: Count
+    casualties: Count
+    turnovers: Count
+
+
+class BlockMix(_Described):
+    one_die: int
+    two_dice: int
+    three_dice: int
+    uphill: int
+
+
+class Risk(_Described):
+    blocks: BlockMix
+    risks: int
+    without_reroll: int | None
+
+
+class Side(_Described):
+    coach: str
+    team: str
+    race: str
+    score: int | None
+    overall: Overall
+    actions: Actions
+    blocking: Blocking | None
+    box: Box | None
+    risk: Risk | None
+
+
+class Remark(_Described):
+    what: str
+    count: int
+
+
+class Play(_Described):
+    rolls: list[int]
+    swing: float
+
+
+class Stakes(_Described):
+    """What the dice did to home's chance of winning. An estimate."""
+
+    start: float
+    swing: float
+    luck: Figure | None
+    moments: list[Play]
+
+
+class Turn(_Described):
+    """A team turn as it starts, and how it ended."""
+
+    half: int
+    turn: int
+    side: int
+    score: list[int]
+    on_pitch: list[int]
+    ball: int | None
+    win_chance: float
+    """Home's. A draw counts half."""
+    turnover: str | None
+    players_left: int | None
+
+
+class Moment(_Described):
+    side: int
+    rolls: list[int]
+    lucky: bool
+    chance: float
+
+
+class Player(_Described):
+    side: int
+    name: str | None
+    number: int | None
+    rolls: int
+    blocks: int
+    luck: Figure | None
+
+
+class FlowNode(_Described):
+    column: int
+    kind: str
+    outcome: str | None
+    count: int
+    luck: Figure | None
+
+
+class FlowLink(_Described):
+    source: int = Field(alias="from")
+    to: int
+    count: int
+
+
+class Flow(_Described):
+    nodes: list[FlowNode]
+    links: list[FlowLink]
+
+
+class Score(_Described):
+    """What `luckstats score --json` prints. Later releases may add fields."""
+
+    version: Literal[1] = Field(alias="schema")
+    format: Literal["bb3", "bb2", "fumbbl", "roll-log", "drive-log"]
+    game: str
+    competition: str
+    date: str | None
+    """ISO 8601, with no time zone."""
+    test_game: bool
+    summary: str
+    verdict: Figure | None
+    """Home against away; the direction is home's. Null for a solo game."""
+    not_counted: list[Remark]
+    disagreements: list[Remark]
+    notices: list[str]
+    stakes: Stakes | None
+    turns: list[Turn]
+    moments: list[Moment]
+    players: list[Player]
+    flows: list[Flow]
+    sides: list[Side]
+    """Home, then away. Elsewhere a `side` is 0 or 1, a place in this list."""

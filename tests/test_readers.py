@@ -374,11 +374,11 @@ def test_fumbbl_diving_tackle_filler_is_no_die():
     assert throws(match)[2:] == [(0, "dodge", (3,), 3, "passed", False)]
 
 
-def test_fumbbl_lists_unknown_reports_and_multiple_blocks():
+def test_fumbbl_lists_unknown_reports_and_blocks_on_nobody():
     choice = fumbbl.report("blockChoice", blockRoll=[3, 6], nrOfDice=2, blockResult="POW")
-    match = fumbbl_with(fumbbl.report("trapDoor", roll=4, reRolled=True, minimumRoll=2), choice)
+    match = fumbbl_with(fumbbl.report("newTrick", roll=4, reRolled=True, minimumRoll=2), choice)
     assert [entry.count for entry in match.not_counted] == [1, 2]
-    assert "trapDoor" in match.not_counted[0].what
+    assert "newTrick" in match.not_counted[0].what
 
 
 @pytest.mark.parametrize(

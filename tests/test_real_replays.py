@@ -23,6 +23,12 @@ EVERY = real_names("bb3", "bb2", "fumbbl", "season")
 # expected.json leaves Dirty Player off the armour roll in Blood Bowl 2; the rules and the format's
 # notes put it on. This side fouled with it four times, needing 5, 5, 3 and 8 without it.
 CORRECTIONS = {("bb2/bb2-3.bbrz", 1, "armour_expected"): (3 + 3 + 1 + 6) / 36}
+# It also leaves Mighty Blow off against a chainsaw's carrier. These needed 5 and 5; 6; and 6.
+CORRECTIONS |= {
+    ("fumbbl/2016-1-failed-loner.gz", 0, "armour_expected"): (3 + 3) / 36,
+    ("season/026.gz", 1, "armour_expected"): 4 / 36,
+    ("season/095.gz", 0, "armour_expected"): 4 / 36,
+}
 
 
 def measured(side):

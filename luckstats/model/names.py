@@ -71,6 +71,13 @@ class Kind(Name):
     FIREBALL = auto()
     LIGHTNING = auto()
     ZAP = auto()
+    STALLING = auto()
+    THROW_A_ROCK = auto()
+    BIASED_REFEREE = auto()
+    DODGY_SNACK = auto()
+    TRAPDOOR = auto()
+    THROW_KEG = auto()
+    BLASTIN = auto()
 
     # Dice with no target, or none that one die decides.
     KICKOFF = auto()
@@ -84,7 +91,11 @@ class Kind(Name):
     TENTACLES_ESCAPE = auto()
     SHADOWING_ESCAPE = auto()
     OLD_PRO = auto()
-    STALLING = auto()
+    PUNT = auto()
+    SWOOP = auto()
+    KICK_TEAM_MATE = auto()
+    CARD_EFFECT = auto()
+    WEATHER_MAGE = auto()
     MASTER_CHEF = auto()
     OTHER = auto()
 

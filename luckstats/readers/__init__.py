@@ -14,7 +14,7 @@ from luckstats.readers import containers, xml
 if TYPE_CHECKING:
     from luckstats.rules.packs import GameChoice
 
-VERSION = 1
+VERSION = 2
 """Raise this when any file would read differently, so that archives read their files again."""
 
 # What code raises on a field of the wrong type or shape. A vendor's file has thousands of

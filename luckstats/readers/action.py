@@ -78,6 +78,9 @@ class Action:
         }
         if Kind.BLOCK in last:  # a ball knocked loose can be dropped without a turnover
             last.pop(Kind.CATCH, None)
+            defender = self._rolls[last[Kind.BLOCK]].opponent
+            if self.block is not None and self._rolls[self.block].opponent != defender:
+                last[Kind.BLOCK] = self.block  # the other half of a Multiple Block
         if Kind.CATCH in last and not self._failed(last[Kind.CATCH]):  # a bad pass was caught
             last.pop(Kind.PASS, None)
         return min(filter(self._failed, last.values()), default=None)
@@ -93,8 +96,11 @@ class Action:
 
     def double(self, side: int) -> int | None:
         """The roll of this action's foul that the referee saw."""
-        for roll in self._rolls[self._start :]:
-            if roll.side == side and roll.cause == Cause.FOUL and len(set(roll.dice)) == 1:
+        rolls = self._rolls[self._start :]
+        replaced = {roll.replaces for roll in rolls}
+        for roll in rolls:
+            seen = roll.cause == Cause.FOUL and len(set(roll.dice)) == 1
+            if seen and roll.side == side and roll.index not in replaced:
                 return roll.index
         return None
 

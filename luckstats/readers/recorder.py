@@ -68,6 +68,7 @@ class Recorder:
         self._disagreements: Counter[tuple[str, str]] = Counter()
         self._faces_to_pick: dict[int, tuple[Face, ...]] = {}
         """By each block's first roll, the dice that its ending could have come from."""
+        self._why_blocks_ended: dict[int, str] = {}
         self._skills_spent: set[tuple[str | None, str, int]] = set()
         """Each use of a once-a-turn reroll, as player, skill and turn."""
 
@@ -206,7 +207,7 @@ class Recorder:
         side = self.opposing(victim) if side is None else side
         modifier = min(max(modifier, -_LARGEST_MODIFIER), _LARGEST_MODIFIER)
         table = (self.skills_of(victim) if skills is None else skills) & damage.INJURY_SKILLS
-        if "ball_and_chain" in table and result == InjuryOutcome.STUNNED:
+        if table & damage.NEVER_STUNNED and result == InjuryOutcome.STUNNED:
             result = InjuryOutcome.KO
         ours = damage.injury_outcome((total or sum(thrown)) + modifier, table, self.edition)
         suffered = result or ours
@@ -289,9 +290,17 @@ class Recorder:
                 opponent=first.opponent,
             )
 
-    def block_result(self, result: str) -> None:
+    def return_to_block(self, attacker: str | None, defender: str | None) -> None:
+        """In a Multiple Block: the attacker's fall is to come of this earlier block."""
+        side = self.side_of(attacker)
+        if side is not None and (block := self._action.block_on(side, defender)) is not None:
+            self._action.block = block
+
+    def block_result(self, result: str, why: str = "") -> None:
         """How the game ended the block that is being settled."""
         block = self._action.block
+        if block is not None and why:
+            self._why_blocks_ended[block] = why
         if block is not None and self.rolls[block].result != result:
             self.amend(block, result=BlockOutcome(result))
 
@@ -326,6 +335,11 @@ class Recorder:
         side = self.side_of(scorer) if side is None else side
         if side is not None:
             self.timeline.touchdown(side, scorer if scorer in self.players else None)
+
+    def foul_called(self) -> None:
+        """The referee has ended the active side's turn, even if the player is allowed to stay."""
+        side = self.timeline.active
+        self._action.sending_off = side, self._action.double(side)
 
     def sent_off(self, player: str | None) -> None:
         """Call this once the sending-off stands, after any bribe or argument."""
@@ -429,7 +443,8 @@ class Recorder:
             if isinstance(detail, BlockDice):
                 block = faces, detail.skills, detail.defender_skills
                 if not blocks.can_end_in(ending, *block):
-                    found[Kind.BLOCK, blocks.why_it_ended_in(ending, *block)] += 1
+                    why = self._why_blocks_ended.get(index)
+                    found[Kind.BLOCK, why or blocks.why_it_ended_in(ending, *block)] += 1
         return found
 
     def _origin(

@@ -8,10 +8,18 @@ from luckstats.rules.editions import Edition
 from luckstats.rules.targets import TWO_DICE_WAYS
 
 INJURIES = tuple(InjuryOutcome)
-INJURY_SKILLS = frozenset({"stunty", "thick_skull", "ball_and_chain"})
+KICKED = "kicked"
+"""Stands among the skills of a player who is hurt by a team-mate's kick."""
+NEVER_STUNNED = frozenset({"ball_and_chain", KICKED})
+INJURY_SKILLS = frozenset({"stunty", "thick_skull"}) | NEVER_STUNNED
 CLAWS_TARGET = 8
 
-_TABLE_LABELS = {"stunty": "Stunty", "thick_skull": "Thick Skull", "ball_and_chain": "Ball & Chain"}
+_TABLE_LABELS = {
+    "stunty": "Stunty",
+    "thick_skull": "Thick Skull",
+    "ball_and_chain": "Ball & Chain",
+    KICKED: "Kicked",
+}
 
 
 def armour_target(bare: int, bonus: int, *, claws: bool = False, stacks: bool = False) -> int:
@@ -30,7 +38,7 @@ def injury_outcome(total: int, skills: frozenset[str], edition: Edition) -> Inju
         knocked_out = total == edition.stunty_thick_skull_ko
     else:
         knocked_out = total >= (7 if stunty else 9 if thick_skull else 8)
-    return InjuryOutcome.KO if knocked_out or "ball_and_chain" in skills else InjuryOutcome.STUNNED
+    return InjuryOutcome.KO if knocked_out or skills & NEVER_STUNNED else InjuryOutcome.STUNNED
 
 
 @lru_cache(maxsize=1024)

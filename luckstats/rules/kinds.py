@@ -17,7 +17,11 @@ POOLED = frozenset(
         Kind.TENTACLES_ESCAPE,
         Kind.SHADOWING_ESCAPE,
         Kind.OLD_PRO,
-        Kind.STALLING,
+        Kind.PUNT,
+        Kind.SWOOP,
+        Kind.KICK_TEAM_MATE,
+        Kind.CARD_EFFECT,
+        Kind.WEATHER_MAGE,
         Kind.MASTER_CHEF,
         Kind.OTHER,
     }
@@ -27,8 +31,20 @@ POOLED = frozenset(
 CHECKS = frozenset(Kind) - POOLED - DAMAGE - {Kind.BLOCK}
 """One d6 against a target."""
 
+TARGET_IS_OPTIONAL = frozenset({Kind.STALLING})
+"""Checks that are pooled where they have no target. A rock at a staller may be sure to hit."""
+
 HURTS_ITS_SUBJECT = frozenset(
-    {Kind.BOMB_HIT, Kind.BOMB_EXPLODES, Kind.FIREBALL, Kind.LIGHTNING, Kind.ZAP}
+    {
+        Kind.BOMB_HIT,
+        Kind.BOMB_EXPLODES,
+        Kind.FIREBALL,
+        Kind.LIGHTNING,
+        Kind.ZAP,
+        Kind.STALLING,
+        Kind.THROW_A_ROCK,
+        Kind.BIASED_REFEREE,
+    }
 )
 """A pass is bad for the player rolled for, so the die is the opposing side's."""
 

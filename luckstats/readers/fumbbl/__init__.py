@@ -1,6 +1,7 @@
 """FUMBBL replays, under the 2016, 2020 and 2025 rules."""
 
 import json
+import re
 from typing import Any
 
 from luckstats import limits
@@ -8,10 +9,14 @@ from luckstats.errors import ReadError, TooLargeError
 from luckstats.model import Match, Side
 from luckstats.readers.fields import iso_date
 from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.options import options_of
 from luckstats.readers.fumbbl.play import Play
-from luckstats.readers.fumbbl.roster import Roster as Roster
 from luckstats.readers.recorder import Recorder
-from luckstats.rules.editions import EDITIONS
+
+
+def claims(data: bytes) -> bool:
+    """Whether this is JSON, which no other format is."""
+    return bool(re.match(rb'\s*(?:\{|\[\s*[\[\]{"\d])', data))
 
 
 def read(data: bytes) -> Match:
@@ -20,15 +25,15 @@ def read(data: bytes) -> Match:
         raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
     game = Fields(replay["game"], "game")
     log = Fields(replay["gameLog"], "gameLog").items("commandArray")
-    options = {
-        option.text("gameOptionId"): str(option.raw.get("gameOptionValue")).lower()
-        for option in game.part("gameOptions").parts("gameOptionArray")
-    }
-    edition = options.get("rulesVersion", "bb2016").removeprefix("bb")
-    # Rules newer than any we know are read as the newest; their new reports get listed.
-    recorder = Recorder(EDITIONS.get(edition, EDITIONS[max(EDITIONS)]))
-    claws_stack = options.get("clawDoesNotStack") == "false"
-    Play(recorder, game, log, claws_stack=claws_stack).read()
+    options = options_of(game)
+    recorder = Recorder(options.edition)
+    if options.unknown_rules:
+        recorder.notices.append(
+            f"This match was played under rules that luckstats does not know yet "
+            f"({options.unknown_rules}). It was read under the {options.edition.name} rules, "
+            "so some odds may be wrong."
+        )
+    Play(recorder, options, game, log).read()
     return recorder.match(
         "fumbbl",
         (_side(game, "Home"), _side(game, "Away")),
@@ -46,7 +51,11 @@ def _parse(data: bytes) -> Any:
     except RecursionError:
         raise TooLargeError("too large: its JSON is nested too deep to parse") from None
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and b'"gameLog"' not in data:  # such as JSON lines
+            raise ReadError("it is not a Blood Bowl replay, a roll log or a drive log") from None
         raise ReadError(f"its JSON is cut off or damaged, at character {error.pos:,}") from None
+    except ValueError:
+        raise ReadError("the replay is damaged: a number has thousands of digits") from None
 
 
 def _side(game: Fields, which: str) -> Side:

@@ -1,80 +1,194 @@
 """Which reports of block dice are new, and how each block ended."""
 
+from typing import Any, NamedTuple
+
+from luckstats.model import BlockOutcome, Face
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.stream import Report, Stream
-from luckstats.readers.recorder import Recorder
-from luckstats.rules.blocks import face_result
+from luckstats.readers.fumbbl.checks import refuses_reroll
+from luckstats.readers.fumbbl.fields import Fields, damaged
+from luckstats.readers.fumbbl.scene import Scene
+from luckstats.readers.fumbbl.stream import Report
+from luckstats.rules.blocks import face_result, skills_in_play
 
 _UNCLEAR = "Block dice whose first roll is not recorded, as in a Multiple Block"
-_FALLS = ("block", "blockProne", "blockStunned", "ballAndChain")
+_ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
+
+
+class Block(NamedTuple):
+    attacker: str | None
+    attacker_fell: bool
+    distracted: bool
+    """Whether the defender was, when the dice were thrown."""
 
 
 class Blocks:
-    def __init__(self, recorder: Recorder, stream: Stream) -> None:
-        self._recorder, self._stream = recorder, stream
-        self.attacker: str | None = None
-        self.defender: str | None = None
-        self.attacker_fell = False
-        self._announced = False
-        """Whether a `block` report promises new dice."""
-        self._awaiting_choice = False
+    """An ordinary block is announced, thrown, perhaps announced and thrown again, then chosen.
+
+    From 2020 a Multiple Block announces only its rerolls. Its first throws are in a dialog, and
+    the dice that stand are in each choice.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._recorder = scene, scene.recorder
+        self.on: dict[str | None, Block] = {}
+        """By defender, the blocks that any damage now would come of."""
+        self._defender: str | None = None
+        self._announced = self._awaiting_choice = False
+        self._from_dialog: set[str | None] = set()
+        """Defenders whose dice are all recorded, so that their reports hold nothing new."""
 
     def close(self) -> None:
-        self.attacker = self.defender = None
-        self._announced = self._awaiting_choice = self.attacker_fell = False
+        self._defender = None
+        self._announced = self._awaiting_choice = False
+        self.on.clear()
+        self._from_dialog.clear()
 
     def announce(self, report: Report) -> None:
-        self.defender, self._announced = report.id("defenderId"), True
+        self._defender, self._announced = report.id("defenderId"), True
+
+    def roll(self, report: Report) -> None:
+        announced, self._announced = self._announced, False
+        if self._from_dialog:
+            return
+        if self._awaiting_choice:
+            if announced:
+                self._throw(report, reroll=True)
+        elif report.has("defenderId"):  # a Multiple Block's reroll, which its choice will repeat
+            earlier = self._scene.stream.beside(report)[0]
+            if earlier.name != "blockReRoll" and not refuses_reroll(earlier):
+                self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
+        elif announced:
+            self.on.clear()
+            self._throw(report, reroll=False)
+        else:
+            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
 
     def reroll_some(self, report: Report) -> None:
         self._announced = False
         if self._awaiting_choice:
             self._recorder.reroll_block_dice(_faces(report))
-        else:
+        elif not self._from_dialog:
             self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
 
     def choice(self, report: Report) -> None:
-        if not self._awaiting_choice:
-            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
+        defender = report.id("defenderId")
+        if not self._awaiting_choice and defender not in self._from_dialog:
+            if defender and self._scene.acting:
+                self._record(defender, report, report.number("nrOfDice") < 0)
+                self._settle(defender, report, spec.ENDS_AN_ACTION)
+            else:
+                self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
         self._announced = self._awaiting_choice = False
 
-    def roll(self, attacker: str | None, report: Report) -> None:
-        announced, self._announced = self._announced, False
-        if not self._awaiting_choice and (not announced or report.id("defenderId")):
-            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
-        elif announced:
-            self._throw(attacker, report)
+    def dialog(self, _: str, value: Any) -> None:
+        """Record each of a Multiple Block's throws with its own rerolls after it."""
+        if not isinstance(value, dict) or "blockRolls" not in value or self._from_dialog:
+            return
+        self._scene.pitch.show()
+        for entry in Fields(value, "dialog").parts("blockRolls"):
+            defender = entry.id("playerId")
+            if defender in self._from_dialog or not entry.flag("blockRoll"):
+                continue
+            self._from_dialog.add(defender)
+            uphill = entry.number("nrOfDice") < 0 or entry.raw.get("isOwnChoice") is False
+            self._record(defender, entry, uphill)
+            self._follow(defender, uphill)
 
-    def _throw(self, attacker: str | None, report: Report) -> None:
-        rest = self._stream.after(report, spec.ENDS_A_BLOCK - {"block"})
+    def _follow(self, defender: str | None, uphill: bool) -> None:
+        stream, new_dice = self._scene.stream, False
+        target = None
+        for report in stream.after(stream.latest, spec.ENDS_AN_ACTION):
+            if report.name == "blockChoice" and report.id("defenderId") == defender:
+                self._settle(defender, report, spec.ENDS_AN_ACTION)
+                return
+            if report.name == "block":
+                target, new_dice = report.id("defenderId"), True
+            elif target != defender:
+                continue
+            elif report.name == "blockReRoll":
+                self._recorder.reroll_block_dice(_faces(report))
+                new_dice = False
+            elif report.name == "mascotUsed":
+                new_dice = report.flag("successful") or report.flag("reRollUsed")
+            elif report.name == "reRoll":
+                new_dice = not refuses_reroll(report)
+            elif report.name == "blockRoll" and new_dice:
+                self._record(defender, report, uphill, reroll=True)
+                new_dice = False
+
+    def _throw(self, report: Report, *, reroll: bool) -> None:
+        rest = self._scene.stream.after(report, spec.ENDS_AN_ACTION)
         choice = next((later for later in rest if later.name == "blockChoice"), None)
-        self._recorder.block(
-            attacker,
-            self.defender,
-            _faces(report),
-            defender_chooses=choice is not None and choice.number("nrOfDice") < 0,
-            reroll=self._awaiting_choice,
-        )
-        self.attacker, self._awaiting_choice = attacker, True
+        uphill = choice is not None and choice.number("nrOfDice") < 0
+        self._record(self._defender, report, uphill, reroll=reroll)
+        self._awaiting_choice = True
         if choice:
-            aftermath = list(self._stream.after(choice, spec.ENDS_A_BLOCK))
-            self._recorder.block_result(self._result(choice, aftermath))
+            self._settle(self._defender, choice, spec.ENDS_A_BLOCK)
 
-    def _result(self, choice: Report, aftermath: list[Report]) -> str:
-        """The game names only the face; who fell shows in the injuries that follow."""
-        hurt = {(report.id("defenderId"), report.text("injuryType")) for report in aftermath}
-        face = spec.CHOSEN_FACES.get(choice.text("blockResult"), "push")
-        self.attacker_fell = face in ("skull", "both_down") and any(
-            (self.attacker, fall) in hurt for fall in _FALLS
+    def _record(
+        self, defender: str | None, dice: Fields, uphill: bool, *, reroll: bool = False
+    ) -> None:
+        scene = self._scene
+        self.on[defender] = Block(scene.acting, False, scene.is_distracted(defender))
+        self._recorder.block(
+            scene.acting,
+            defender,
+            _faces(dice),
+            defender_chooses=uphill,
+            reroll=reroll,
+            skills=self._skills(defender),
+            blitz=scene.blitzing,
+            distracted=self.on[defender].distracted,
         )
-        defender_fell = any((self.defender, fall) in hurt for fall in _FALLS)
-        if (self.defender, "crowdpush") in hurt and face in ("stumble", "pow"):
-            skills_of = self._recorder.skills_of
-            return face_result(face, skills_of(self.attacker), skills_of(self.defender))
-        if self.attacker_fell:
-            return "both_down" if defender_fell else "turnover"
-        return "knockdown" if defender_fell else "push"
+
+    def _skills(self, defender: str | None) -> tuple[frozenset[str], frozenset[str]]:
+        ours, theirs = map(self._recorder.skills_of, (self._scene.acting, defender))
+        if "right_stuff" in theirs and self._scene.options.right_stuff_cancels_tackle:
+            ours -= {"tackle"}
+        return ours, theirs
+
+    def _settle(self, defender: str | None, choice: Report, until: frozenset[str]) -> None:
+        """The game names only the face; who fell shows in the injuries that follow."""
+        scene, block = self._scene, self.on[defender]
+        aftermath = list(scene.stream.after(choice, until))
+        hurt = {(r.id("defenderId"), injury_type(r)) for r in aftermath if r.name == "injury"}
+        face = spec.CHOSEN_FACES.get(choice.text("blockResult"), Face.PUSH)
+        skills = self._skills(defender)
+        ours = face_result(
+            face, *skills_in_play(*skills, blitz=scene.blitzing, distracted=block.distracted)
+        )
+        # In a Multiple Block the attacker's fall may have come of the other block.
+        alone = until is spec.ENDS_A_BLOCK
+        could_fall = face in (Face.SKULL, Face.BOTH_DOWN) and (alone or ours in _ATTACKER_FALLS)
+        attacker_fell = could_fall and any((block.attacker, fall) in hurt for fall in spec.FALLS)
+        defender_fell = any((defender, fall) in hurt for fall in spec.FALLS)
+        if (defender, "crowdpush") in hurt and face in (Face.STUMBLE, Face.POW):
+            result = ours
+        elif attacker_fell:
+            result = BlockOutcome.BOTH_DOWN if defender_fell else BlockOutcome.TURNOVER
+        else:
+            result = BlockOutcome.KNOCKDOWN if defender_fell else BlockOutcome.PUSH
+        self.on[defender] = block._replace(attacker_fell=attacker_fell)
+        why = "" if result == ours else self._why(block.attacker, defender, aftermath)
+        self._recorder.block_result(result, why)
+        for other, earlier in self.on.items():
+            if earlier.attacker_fell and not attacker_fell:
+                self._recorder.return_to_block(block.attacker, other)
+
+    def _why(self, attacker: str | None, defender: str | None, aftermath: list[Report]) -> str:
+        for report in aftermath:
+            if report.name == "steadyFootingRoll" and report.flag("successful"):
+                return "Steady Footing kept a player up"
+        return self._scene.roster.card_on(attacker, defender)
 
 
-def _faces(report: Report) -> list[str]:
-    return [spec.BLOCK_FACES[die] for die in report.dice("blockRoll")]
+def injury_type(report: Report) -> str:
+    """Without the mark that says who gets the credit, as in crowdpushForSpp."""
+    return report.text("injuryType").replace("ForSpp", "")
+
+
+def _faces(report: Fields) -> list[Face]:
+    dice = report.dice("blockRoll")
+    if not all(die in spec.BLOCK_FACES for die in dice):
+        raise damaged("blockRoll", "dice from 1 to 6")
+    return [spec.BLOCK_FACES[die] for die in dice]

@@ -3,64 +3,63 @@
 from collections.abc import Callable
 from functools import partial
 
-from luckstats.model import PlayerState
+from luckstats.model import Kind, PlayerState
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.fields import Fields
-from luckstats.readers.fumbbl.pitch import Pitch
-from luckstats.readers.fumbbl.roster import Roster, skill_name
+from luckstats.readers.fumbbl.roster import skill_name
+from luckstats.readers.fumbbl.scene import Scene
 from luckstats.readers.fumbbl.stream import Report
-from luckstats.readers.recorder import Recorder
 from luckstats.rules import kinds
 
 
 class Checks:
-    def __init__(self, recorder: Recorder, roster: Roster, pitch: Pitch) -> None:
-        self._recorder, self._roster, self._pitch = recorder, roster, pitch
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._recorder = scene, scene.recorder
         self._last: tuple[str, str | None] | None = None
         """The kind and player of the last roll that could be rerolled."""
-        self._reroll_granted = self._repeat_due = self._broke_tackle = False
+        self._reroll_granted = self._repeat_due = self._broke_tackle = self._tackled = False
         self.handlers: dict[str, Callable[[Report], None]] = {
-            **{name: partial(self.record, kind) for name, kind in spec.CHECKS.items()},
+            **{name: partial(self._record, kind) for name, kind in spec.CHECKS.items()},
             **{
-                name: partial(self.record, kind, target=target)
+                name: partial(self._record, kind, target=target)
                 for name, (kind, target) in spec.FIXED_TARGETS.items()
             },
             "dodgeRoll": self._dodge,
+            "passRoll": self._pass,
             "catchRoll": self._catch,
             "confusionRoll": self._confusion,
             "reRoll": self._reroll,
+            "mascotUsed": self._mascot,
+            "steadyFootingRoll": self._steady_footing,
             "standUpRoll": self._stand_up,
             "argueTheCall": self._argue,
+            "biasedRef": self._biased_referee,
             "spellEffectRoll": self._spell,
+            "breatheFire": self._breathe_fire,
+            "bombExplodesAfterCatch": self._bomb_in_hand,
+            "throwAtStallingPlayer": self._stalling,
+            "tentaclesShadowingRoll": self._tentacles_or_shadowing,
         }
 
     def new_activation(self) -> None:
         self._last = None
-        self._reroll_granted = self._repeat_due = self._broke_tackle = False
+        self._reroll_granted = self._repeat_due = self._broke_tackle = self._tackled = False
+
+    def block_thrown(self) -> None:
+        """A reroll from here on is the block's, and not that of the rush before it."""
+        self._last = None
 
     def expect_repeat(self) -> None:
         self._repeat_due = True
 
-    def record(self, kind: str, report: Fields, target: int | None = None) -> None:
-        player, die = report.id("playerId"), report.number("roll")
-        again = self._last == (kind, player)
-        repeat, self._repeat_due = self._repeat_due and again, False
-        if not die or repeat:
-            return
-        if target is None and not report.has("minimumRoll"):
-            self._recorder.no_target(kind)
-            return
-        self._recorder.check(
-            kind,
-            die,
-            report.number("minimumRoll") if target is None else target,
-            player=player,
-            side=None if player else self._roster.side_of_team(report.id("teamId")),
-            reroll=again and (self._reroll_granted or report.flag("reRolled")),
-            passed=report.flag("successful"),
-        )
-        if kind not in ("mascot", "team_captain"):  # these come between a roll and its reroll
-            self._last, self._reroll_granted = (kind, player), False
+    def diving_tackle(self) -> None:
+        self._tackled = True
+
+    def dodge_failed(self) -> None:
+        """The 2025 rules don't say whether a Diving Tackle worked. It shows in what follows."""
+        if self._tackled:
+            self._tackled = False
+            self._recorder.overturn(Kind.DODGE, self._scene.acting)
 
     def end_of_drive(self, report: Report) -> None:
         rolled_for = set()
@@ -69,7 +68,7 @@ class Checks:
             bonus = entry.number("bloodweiserBabes") + entry.number("bugmansXXXXXXModifier")
             if entry.number("roll"):
                 self._recorder.check(
-                    "ko_recovery",
+                    Kind.KO_RECOVERY,
                     entry.number("roll"),
                     4 - bonus,
                     player=player,
@@ -77,12 +76,49 @@ class Checks:
                     passed=entry.flag("recovering"),
                 )
             if entry.flag("recovering"):
-                self._pitch.put(player, PlayerState.RESERVES)
+                self._scene.pitch.put(player, PlayerState.RESERVES)
             rolled_for.add(player)
         for entry in report.parts("heatExhaustionArray"):
-            self.record(
-                "heat", Fields({**entry.raw, "successful": not entry.flag("exhausted")}, ""), 2
-            )
+            self._judge(Kind.HEAT, entry, 2, entry.id("playerId"), not entry.flag("exhausted"))
+
+    def _record(self, kind: Kind, report: Report, target: int | None = None) -> None:
+        """The usual shape of report, which names the player and says whether the die passed."""
+        self._judge(kind, report, target, report.id("playerId"), _result(report))
+
+    def _judge(
+        self,
+        kind: Kind,
+        report: Fields,
+        target: int | None,
+        player: str | None,
+        passed: bool | None,
+    ) -> None:
+        die, again = report.number("roll"), self._last == (kind, player)
+        repeat, self._repeat_due = self._repeat_due and again, False
+        if not die or repeat:
+            return
+        if target is None and not report.has("minimumRoll"):
+            self._recorder.no_target(kind)
+            return
+        reroll = again and (self._reroll_granted or report.flag("reRolled"))
+        if kind is Kind.DODGE:
+            if reroll:
+                self.dodge_failed()
+            self._tackled = False
+        self._recorder.check(
+            kind,
+            die,
+            report.number("minimumRoll") if target is None else target,
+            player=player,
+            side=None if player else self._scene.roster.side_of_team(report.id("teamId")),
+            reroll=reroll,
+            passed=passed,
+            why=self._scene.roster.card_on(player),
+        )
+        if kind not in (Kind.MASCOT, Kind.TEAM_CAPTAIN):  # these come between a roll and its reroll
+            self._last, self._reroll_granted = (kind, player), False
+        if kind is Kind.RUSH:
+            self._tackled = False
 
     def _dodge(self, report: Report) -> None:
         """Break Tackle is in `minimumRoll` only when it rescued the die."""
@@ -90,53 +126,123 @@ class Checks:
         rescued = any(name.startswith("Break Tackle") for name in report.texts("rollModifiers"))
         has_it = "break_tackle" in self._recorder.skills_of(player)
         if has_it and not rescued and not self._broke_tackle:
-            figure = self._roster.figure
+            figure = self._scene.roster.figure
             target -= self._recorder.edition.break_tackle_bonus(
                 figure(player, "strength"), figure(player, "agility")
             )
         self._broke_tackle = self._broke_tackle or (rescued and report.flag("successful"))
-        if not report.number("roll") and not report.flag("successful"):  # Diving Tackle's filler
-            self._recorder.overturn("dodge", player)
-        self.record("dodge", report, target)
+        if not report.number("roll") and not report.flag("successful"):  # after Diving Tackle
+            self._recorder.overturn(Kind.DODGE, player)
+        self._record(Kind.DODGE, report, target)
+
+    def _pass(self, report: Report) -> None:
+        if not report.flag("bomb"):  # a reroll is written with the ball already in the air
+            self._scene.pitch.put_ball(report.id("playerId"), held=True)
+        self._record(Kind.PASS, report)
 
     def _catch(self, report: Report) -> None:
         if not report.flag("bomb"):
-            self._pitch.ball_reaches(report.id("playerId"))
-        self.record("catch", report)
+            self._scene.pitch.put_ball(report.id("playerId"), held=False)
+        self._record(Kind.CATCH, report)
 
     def _confusion(self, report: Report) -> None:
-        kind = skill_name(report.text("confusionSkill") or "")
+        kind = skill_name(report.text("confusionSkill"))
         if kind in kinds.CHECKS:
-            self.record(kind, report)
+            self._record(Kind(kind), report)
         else:
             self._recorder.not_counted(f"A roll for an unknown skill, {kind}", 1)
 
     def _reroll(self, report: Report) -> None:
+        """Only Loner and Pro throw a die. For any other source, `roll` is 0 or a target."""
         player, die = report.id("playerId"), report.number("roll")
         source, passed = report.text("reRollSource"), report.flag("successful")
-        self._reroll_granted = passed or not die
+        self._scene.turns.spend_reroll(report)
         if die and source == "Loner":
-            target = self._roster.skill_value(player, "loner", 4)
-            self._recorder.check("loner", die, target, player=player, passed=passed)
+            target = self._scene.roster.skill_value(player, "loner", 4)
+            self._recorder.check(Kind.LONER, die, target, player=player, passed=passed)
         elif die and source == "Pro":
             target = self._recorder.edition.pro_target
-            self._recorder.check("pro", die, target, player=player, passed=passed)
-        elif die:
-            self._recorder.not_counted(f"A roll to use a reroll, {source}", 1)
+            self._recorder.check(Kind.PRO, die, target, player=player, passed=passed)
+        self._reroll_granted = not refuses_reroll(report)
+
+    def _mascot(self, report: Report) -> None:
+        """Even one that fails can fall back on a team reroll."""
+        self._record(Kind.MASCOT, report)
+        self._reroll_granted = True
+
+    def _steady_footing(self, report: Report) -> None:
+        self.dodge_failed()
+        self._record(Kind.STEADY_FOOTING, report)
 
     def _stand_up(self, report: Report) -> None:
-        self.record("stand_up", report, 4 - report.number("modifier"))
+        self._record(Kind.STAND_UP, report, 4 - report.number("modifier"))
 
     def _argue(self, report: Report) -> None:
-        bonus = report.flag("friendsWithRef") + report.number("biasedRefs")
-        self.record("argue_the_call", report, 6 - bonus)
+        target = 5 if report.flag("friendsWithRef") else 6
+        self._record(Kind.ARGUE_THE_CALL, report, target - report.number("biasedRefs"))
+
+    def _biased_referee(self, report: Report) -> None:
+        """The die is the other side's, since a pass spots the foul."""
+        fouler, die = self._scene.acting, report.number("roll")
+        if die:
+            side = None if fouler else 1 - self._recorder.timeline.active
+            self._recorder.check(
+                Kind.BIASED_REFEREE, die, 5, player=fouler, side=side, passed=_result(report)
+            )
 
     def _spell(self, report: Report) -> None:
         effect = report.text("specialEffect")
         if effect in spec.SPELLS:
             kind, target = spec.SPELLS[effect]
-            self.record(kind, report, target)
+            self._record(kind, report, target)
         elif effect == "zap":
-            self.record("zap", report, self._roster.figure(report.id("playerId"), "strength"))
+            strength = self._scene.roster.figure(report.id("playerId"), "strength")
+            self._record(Kind.ZAP, report, strength)
         elif report.number("roll"):
             self._recorder.not_counted(f"A roll for an unknown spell, {effect}", 1)
+
+    def _breathe_fire(self, report: Report) -> None:
+        """`minimumRoll` only avoids a backfire, and `successful` means the very best result."""
+        status = report.text("status")
+        passed = status not in spec.BREATH_MISSES if status else None
+        target = max(report.number("minimumRoll"), 2) + 2
+        self._judge(Kind.BREATHE_FIRE, report, target, report.id("playerId"), passed)
+
+    def _bomb_in_hand(self, report: Report) -> None:
+        self._judge(Kind.BOMB_EXPLODES, report, 4, report.id("catcherId"), _result(report))
+
+    def _stalling(self, report: Report) -> None:
+        recorder, player = self._recorder, report.id("playerId")
+        side = recorder.side_of(player)
+        target = 5
+        if recorder.edition.name == "2025" and side is not None:
+            target = self._scene.turns.counter(side) or target
+        if target == 1:  # it cannot miss
+            recorder.pool(Kind.STALLING, report.dice("roll"), recorder.opposing(player))
+        else:
+            self._record(Kind.STALLING, report, target)
+
+    def _tentacles_or_shadowing(self, report: Report) -> None:
+        recorder, escaping = self._recorder, self._scene.acting
+        tentacles = report.text("skill") == "Tentacles"
+        if thrown := report.dice("tentacleRoll"):
+            kind = Kind.TENTACLES_ESCAPE if tentacles else Kind.SHADOWING_ESCAPE
+            recorder.pool(kind, thrown, recorder.side_of(escaping), escaping)
+        else:
+            kind = Kind.TENTACLES if tentacles else Kind.SHADOWING
+            self._judge(kind, report, None, report.id("defenderId"), _result(report))
+
+
+def refuses_reroll(report: Report) -> bool:
+    """Whether this is a failed Loner or Pro roll."""
+    return (
+        report.name == "reRoll"
+        and report.text("reRollSource") in ("Loner", "Pro")
+        and report.flag("roll")
+        and not report.flag("successful")
+    )
+
+
+def _result(report: Report) -> bool | None:
+    field = spec.RESULT_FIELDS.get(report.name, "successful")
+    return report.flag(field) if report.has(field) else None

@@ -1,17 +1,14 @@
 """Where the players and the ball are, kept up to date from the game's changes."""
 
-from collections.abc import Callable
 from typing import Any
 
 from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import damaged, number
+from luckstats.readers.fumbbl.fields import damaged, number, text
 from luckstats.readers.fumbbl.roster import Roster
+from luckstats.readers.fumbbl.stream import Handlers
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Board
-
-Handlers = dict[str, Callable[[str, Any], None]]
-"""What to do with each sort of change, given its key and its value."""
 
 _SQUARES = {(x, y): Square(x, y) for x in range(LENGTH) for y in range(WIDTH)}
 _ON_THE_PITCH = frozenset({PlayerState.STANDING, PlayerState.PRONE, PlayerState.STUNNED})
@@ -38,12 +35,16 @@ class Pitch:
             "fieldModelSetPlayerState": self._set_state,
             "fieldModelSetBallCoordinate": self._move_ball,
             "fieldModelSetBallMoving": self._set_ball_loose,
+            "actingPlayerSetPlayerId": self._set_acting,
         }
         for player in roster.starters:
             self.enter(player)
 
     def show(self) -> None:
         board = self.board
+        while self._roster.altered:
+            if (player := self._roster.altered.pop()) in self._states:
+                self._changed[player] = None
         for player in self._changed:
             board.pieces[player] = self._piece(player)
         self._changed.clear()
@@ -53,19 +54,15 @@ class Pitch:
         elif not (board.carrier and _holds(board.pieces[board.carrier], ball)):
             board.carrier = next((p.player for p in board.pieces.values() if _holds(p, ball)), None)
 
-    def is_distracted(self, player: str | None) -> bool:
-        return bool(self._flags.get(player, 0) & spec.DISTRACTED)
+    def has_lost_tackle_zone(self, player: str | None) -> bool:
+        return bool(self._flags.get(player, 0) & spec.NO_TACKLE_ZONE)
 
     def is_down(self, player: str | None) -> bool:
         return self._states.get(player or "") in (PlayerState.PRONE, PlayerState.STUNNED)
 
     def enter(self, player: str) -> None:
         self._states[player], self._squares[player] = PlayerState.RESERVES, None
-        self.refresh(player)
-
-    def refresh(self, player: str) -> None:
-        if player in self._states:
-            self._changed[player] = None
+        self._changed[player] = None
 
     def put(self, player: str | None, state: PlayerState) -> None:
         """For what has happened already, but that the game writes only after the next roll."""
@@ -73,15 +70,19 @@ class Pitch:
             self._states[player], self._changed[player] = state, None
             self.show()
 
+    def knock_down(self, player: str | None) -> None:
+        if not self.is_down(player):
+            self.put(player, PlayerState.PRONE)
+
     def stand_up(self) -> None:
         if self._rising:
             player, self._rising = self._rising, None
             self._changed[player] = None
 
-    def ball_reaches(self, player: str | None) -> None:
+    def put_ball(self, player: str | None, *, held: bool) -> None:
+        """For the next roll alone."""
         if player and (square := self._squares.get(player)):
-            self._ball, self._ball_is_loose = square, True
-            self.show()
+            self.board.ball, self.board.carrier = square, player if held else None
 
     def clear(self) -> None:
         """The drive is over. The game empties the pitch only along with the KO rolls' results."""
@@ -132,6 +133,10 @@ class Pitch:
             self._recorder.sent_off(player)
         elif before in _ON_THE_PITCH and (self.in_play or state is not PlayerState.RESERVES):
             self._recorder.left_the_pitch(player, state)
+
+    def _set_acting(self, _: str, value: Any) -> None:
+        player = text(value, "actingPlayerSetPlayerId")
+        self._recorder.timeline.acting = player if player in self._states else None
 
     def _move_ball(self, _: str, value: Any) -> None:
         self._ball = square_of(value)

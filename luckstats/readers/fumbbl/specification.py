@@ -1,70 +1,148 @@
 """FUMBBL's names and codes."""
 
-from luckstats.model import Cause, PlayerState
+from typing import NamedTuple
+
+from luckstats.model import Cause, Face, InjuryOutcome, Kind, PlayerState
+
+# Reports
 
 CHECKS = {
-    "dodgeRoll": "dodge", "goForItRoll": "rush", "pickUpRoll": "pickup", "catchRoll": "catch",
-    "passRoll": "pass", "bloodLustRoll": "blood_lust", "foulAppearanceRoll": "foul_appearance",
-    "leapRoll": "leap", "jumpRoll": "leap", "dauntlessRoll": "dauntless",
-    "hypnoticGazeRoll": "hypnotic_gaze", "regenerationRoll": "regeneration",
-    "chainsawRoll": "chainsaw", "interceptionRoll": "interception",
-    "throwTeamMateRoll": "throw_team_mate", "rightStuffRoll": "landing", "jumpUpRoll": "jump_up",
-    "alwaysHungryRoll": "always_hungry", "escapeRoll": "escape_being_eaten",
-    "animosityRoll": "animosity", "safeThrowRoll": "safe_throw",
-    "weepingDaggerRoll": "weeping_dagger", "projectileVomit": "projectile_vomit",
-    "steadyFootingRoll": "steady_footing", "gettingEvenRoll": "getting_even",
-    "breatheFire": "breathe_fire", "balefulHex": "baleful_hex",
-    "lookIntoMyEyesRoll": "look_into_my_eyes", "allYouCanEat": "all_you_can_eat",
-    "catchOfTheDay": "catch_of_the_day", "chompRoll": "chomp", "saboteurRoll": "saboteur",
-    "mascotUsed": "mascot", "teamCaptainRoll": "team_captain",
+    "goForItRoll": Kind.RUSH, "pickUpRoll": Kind.PICKUP, "leapRoll": Kind.LEAP,
+    "bloodLustRoll": Kind.BLOOD_LUST, "foulAppearanceRoll": Kind.FOUL_APPEARANCE,
+    "dauntlessRoll": Kind.DAUNTLESS, "hypnoticGazeRoll": Kind.HYPNOTIC_GAZE,
+    "regenerationRoll": Kind.REGENERATION, "chainsawRoll": Kind.CHAINSAW,
+    "interceptionRoll": Kind.INTERCEPTION, "throwTeamMateRoll": Kind.THROW_TEAM_MATE,
+    "rightStuffRoll": Kind.LANDING, "jumpUpRoll": Kind.JUMP_UP,
+    "alwaysHungryRoll": Kind.ALWAYS_HUNGRY, "escapeRoll": Kind.ESCAPE_BEING_EATEN,
+    "animosityRoll": Kind.ANIMOSITY, "safeThrowRoll": Kind.SAFE_THROW,
+    "weepingDaggerRoll": Kind.WEEPING_DAGGER, "projectileVomit": Kind.PROJECTILE_VOMIT,
+    "gettingEvenRoll": Kind.GETTING_EVEN, "balefulHex": Kind.BALEFUL_HEX,
+    "lookIntoMyEyesRoll": Kind.LOOK_INTO_MY_EYES, "allYouCanEat": Kind.ALL_YOU_CAN_EAT,
+    "catchOfTheDay": Kind.CATCH_OF_THE_DAY, "chompRoll": Kind.CHOMP,
+    "saboteurRoll": Kind.SABOTEUR, "teamCaptainRoll": Kind.TEAM_CAPTAIN,
 }  # fmt: skip
-"""Reports of one d6 whose `minimumRoll` is its target."""
+"""Reports of one d6 whose `minimumRoll` is its target, and that need nothing more."""
+FIXED_TARGETS = {
+    "bribesRoll": (Kind.BRIBE, 2),
+    "pickMeUp": (Kind.PICK_ME_UP, 5),
+    "throwAtPlayer": (Kind.THROW_A_ROCK, 4),
+    "dodgySnackRoll": (Kind.DODGY_SNACK, 2),
+    "trapDoor": (Kind.TRAPDOOR, 2),
+    "thrownKeg": (Kind.THROW_KEG, 3),
+    "thenIStartedBlastin": (Kind.BLASTIN, 3),
+}
+RESULT_FIELDS = {
+    "trapDoor": "escaped",
+    "bombExplodesAfterCatch": "explodes",
+    "biasedRef": "foulingPlayerBanned",
+}
+"""Where a report calls its result something other than `successful`."""
+SPELLS = {
+    "bomb": (Kind.BOMB_HIT, 4),
+    "fireball": (Kind.FIREBALL, 4),
+    "lightning": (Kind.LIGHTNING, 2),
+}
+BREATH_MISSES = frozenset({"FAILURE", "NO_EFFECT"})
+REPEATS_THE_DIE = frozenset({"addStrengthToRoll", "grantCatchBonus"})
+"""Uses of a star's skill after which the same die is reported again."""
 
-FIXED_TARGETS = {"bribesRoll": ("bribe", 2), "pickMeUp": ("pick_me_up", 5)}
-SPELLS = {"bomb": ("bomb_hit", 4), "fireball": ("fireball", 4), "lightning": ("lightning", 2)}
+POOLED = {
+    "passDeviate": (Kind.DEVIATION, "rollScatterDistance"),
+    "officiousRefRoll": (Kind.REFEREE, "roll"),
+    "oldPro": (Kind.OLD_PRO, "roll"),
+    "masterChefRoll": (Kind.MASTER_CHEF, "masterChefRoll"),
+    "puntDirectionRoll": (Kind.PUNT, "directionRoll"),
+    "puntDistanceRoll": (Kind.PUNT, "roll"),
+    "swoopDirectionRoll": (Kind.SWOOP, "directionRoll"),
+    "kickTeamMateRoll": (Kind.KICK_TEAM_MATE, "rolls"),
+    "cardEffectRoll": (Kind.CARD_EFFECT, "roll"),
+    "weatherMageRoll": (Kind.WEATHER_MAGE, "weatherRoll"),
+}
+"""Reports of d6s with no target, and the field that holds them."""
 ROLL_OFFS = frozenset(
-    {
-        "extraReRoll",
-        "cheeringFans",
-        "kickoffThrowARock",
-        "kickoffOfficiousRef",
-        "kickoffPitchInvasion",
-    }
+    """
+    extraReRoll cheeringFans kickoffThrowARock kickoffOfficiousRef kickoffPitchInvasion
+    kickoffDodgySnack penaltyShootout
+    """.split()
 )
+REROLLED_A_ONE = "teamIdsReRolledCheeringFangs"
+"""The game's own spelling. Only the new die is written."""
 LEFT_OUT = frozenset(
     """
     weather kickoffRiot spectators fanFactor prayerRoll winningsRoll fanFactorRoll dedicatedFans
     defectingPlayers scatterBall solidDefenceRoll quickSnapRoll blitzRoll riotousRookies
-    swarmingPlayersRoll dwarfenWisdomRoll
+    swarmingPlayersRoll dwarfenWisdomRoll pushback selectBlitzTarget
     """.split()
 )
-"""Nobody's dice, and dice that are not six-sided."""
+"""Nobody's dice, dice that are not six-sided, and the commonest reports that hold none."""
 
-REPEATS_THE_DIE = frozenset({"addStrengthToRoll", "grantCatchBonus"})
-"""Uses of a star's skill after which the same die is reported again."""
+ENDS_AN_ACTION = frozenset({"playerAction", "turnEnd", "scatterPlayer"})
+ENDS_A_BLOCK = ENDS_AN_ACTION | {"block"}
+AFTER_A_DRIVE = frozenset({"turnEnd", "secretWeaponBan", "startHalf", "bribesRoll", "argueTheCall"})
+"""Reports that can share a command with the end of a drive."""
+BEFORE_STANDING_UP = frozenset(
+    """
+    playerAction confusionRoll bloodLustRoll standUpRoll jumpUpRoll reRoll mascotUsed
+    teamCaptainRoll skillUse
+    """.split()
+)
+"""Reports that can come while the chosen player is still on the ground."""
 
-BLOCK_FACES = {1: "skull", 2: "both_down", 3: "push", 4: "push", 5: "stumble", 6: "pow"}
-CHOSEN_FACES = {
-    "SKULL": "skull", "BOTH DOWN": "both_down", "PUSHBACK": "push", "POW/PUSH": "stumble",
-    "POW": "pow",
+# Blocks and damage
+
+BLOCK_FACES = {
+    1: Face.SKULL, 2: Face.BOTH_DOWN, 3: Face.PUSH, 4: Face.PUSH, 5: Face.STUMBLE, 6: Face.POW,
 }  # fmt: skip
-ENDS_A_BLOCK = frozenset({"block", "playerAction", "turnEnd"})
+CHOSEN_FACES = {
+    "SKULL": Face.SKULL, "BOTH DOWN": Face.BOTH_DOWN, "PUSHBACK": Face.PUSH,
+    "POW/PUSH": Face.STUMBLE, "POW": Face.POW,
+}  # fmt: skip
 
-INJURY_STATES = {4: "stunned", 5: "ko", 6: "casualty", 7: "casualty", 8: "casualty"}
+CAUSES = {
+    "foul": Cause.FOUL, "drop": Cause.FALL, "ttmLanding": Cause.FALL,
+    "ttmHitPlayer": Cause.THROWN_PLAYER, "ktmCrowd": Cause.OFF_THE_PITCH, "ktm": Cause.TEAM_MATE,
+    "bitten": Cause.TEAM_MATE, "crowdpush": Cause.OFF_THE_PITCH, "trapdoor": Cause.OFF_THE_PITCH,
+    "throwARock": Cause.FANS, "fireball": Cause.SPELL, "lightning": Cause.SPELL,
+    "stab": Cause.WEAPON, "chainsaw": Cause.WEAPON, "bomb": Cause.WEAPON,
+    "projectileVomit": Cause.WEAPON, "breatheFire": Cause.WEAPON, "kegHit": Cause.WEAPON,
+    "startedBlastin": Cause.WEAPON, "quickBite": Cause.WEAPON, "saboteur": Cause.WEAPON,
+    "sabotaged": Cause.WEAPON,
+}  # fmt: skip
+"""By how an injury's type starts. The first that fits counts. The next tables hold types too."""
+RUN_OVER = ("blockProne", "blockStunned")
+"""A Ball & Chain does this to a player on the ground, with no block dice."""
+FALLS = ("block", "ballAndChain", *RUN_OVER)
+BLOCK_HITS = ("block", "pilingOnArmor")
+HITS_A_STANDING_PLAYER = ("stab", "chainsaw", "projectileVomit", "startedBlastin", "quickBite")
+"""The victim falls only if the armour breaks."""
+LOSES_THE_TURN = ("bomb", "chainsaw", "ttmHitPlayer", "kegHit", "breatheFire", "startedBlastin")
+"""It is a turnover when one of these fells a player of the side whose turn it is."""
+IGNORES_STUNTY = ("bitten", "sabotaged")
+KICKS = ("ktmInjury", "ktmFumbleInjury", "ktmFumbleApoKoInjury")
+
 ARMOUR_MODIFIERS = {"Chainsaw": 3, "Foul": 1, "Stakes": 1}
 """Those always listed, beside assists."""
 ONE_OFF_BONUSES = frozenset({"Arm Bar", "Bomb", "Fireball", "Lightning"})
 """+1 on the armour roll if the bare dice fail, otherwise on the injury roll."""
-SKILL_BONUSES = {"Mighty Blow": "mighty_blow", "Dirty Player": "dirty_player"}
-SKILL_SPELLINGS = {"claw": "claws", "bonehead": "bone_head", "side_step": "sidestep"}
+SKILL_BONUSES = {
+    "Mighty Blow": "mighty_blow",
+    "Dirty Player": "dirty_player",
+    "Lethal Flight": "lethal_flight",
+    "A Sneaky Pair": "a_sneaky_pair",
+}
+"""The same, but by the skill's value."""
+CHOSEN_AFTER_THE_THROW = frozenset({"Ram", "Slayer", "Crushing Blow"})
+"""Stars' once-a-match bonuses, which are no part of the odds."""
+MODIFIERS = frozenset(
+    {*ARMOUR_MODIFIERS, *ONE_OFF_BONUSES, *SKILL_BONUSES, *CHOSEN_AFTER_THE_THROW}
+    | {"Claws", "Stunty", "Thick Skull", "Iron Hard Skin"}
+)
+"""All that we know, beside those that start with a count."""
 
-BETWEEN_DRIVES = frozenset({"setup", "endGame"})
-"""Values of the turn mode."""
-AFTER_A_DRIVE = frozenset({"turnEnd", "secretWeaponBan", "startHalf", "bribesRoll", "argueTheCall"})
-"""Reports that can share a command with the end of a drive."""
+# Players
 
-STATE, MAY_ACT, DISTRACTED = 0xFF, 0x100, 0x200 | 0x800
-"""The bits of a player's state. A distracted player is confused or hypnotised."""
+STATE, MAY_ACT, NO_TACKLE_ZONE = 0xFF, 0x100, 0x200 | 0x800
+"""The bits of a player's state. The last two are for being confused, and hypnotised."""
 MOVING, MISSING = 2, 10
 PLAYER_STATES = {
     1: PlayerState.STANDING, MOVING: PlayerState.STANDING, 3: PlayerState.PRONE,
@@ -73,37 +151,50 @@ PLAYER_STATES = {
     13: PlayerState.SENT_OFF, 14: PlayerState.RESERVES,
 }  # fmt: skip
 """11 is falling, and 14 is exhausted by the heat."""
-BEFORE_STANDING_UP = frozenset(
-    """
-    playerAction selectBlitzTarget confusionRoll bloodLustRoll standUpRoll jumpUpRoll reRoll
-    mascotUsed teamCaptainRoll skillUse
-    """.split()
-)
-"""Reports that can come while the chosen player is still on the ground."""
-
-CAUSES = {
-    "foul": Cause.FOUL, "drop": Cause.FALL, "ttmLanding": Cause.FALL,
-    "ttmHitPlayer": Cause.THROWN_PLAYER, "ktmCrowd": Cause.OFF_THE_PITCH,
-    "ktm": Cause.TEAM_MATE, "fumbledKtm": Cause.TEAM_MATE, "bitten": Cause.TEAM_MATE,
-    "crowdpush": Cause.OFF_THE_PITCH, "trapDoor": Cause.OFF_THE_PITCH, "throwARock": Cause.FANS,
-    "fireball": Cause.SPELL, "lightning": Cause.SPELL, "stab": Cause.WEAPON,
-    "chainsaw": Cause.WEAPON, "bomb": Cause.WEAPON, "projectileVomit": Cause.WEAPON,
-    "breatheFire": Cause.WEAPON, "keg": Cause.WEAPON, "thenIStartedBlastin": Cause.WEAPON,
-    "startedBlastin": Cause.WEAPON, "quickBite": Cause.WEAPON, "sabot": Cause.WEAPON,
+INJURY_RESULTS = {
+    4: InjuryOutcome.STUNNED, 5: InjuryOutcome.KO, 6: InjuryOutcome.CASUALTY,
+    7: InjuryOutcome.CASUALTY, 8: InjuryOutcome.CASUALTY,
 }  # fmt: skip
-"""By how an injury's type starts, since it can have endings such as ForSpp. The first fits."""
-HITS_A_STANDING_PLAYER = (
-    "stab", "chainsaw", "projectileVomit", "thenIStartedBlastin", "startedBlastin", "quickBite",
-)  # fmt: skip
-"""The victim falls only if the armour breaks."""
 JOIN_DURING_A_MATCH = frozenset({"RaisedFromDead", "PlagueRidden"})
+SKILL_SPELLINGS = {"claw": "claws", "bonehead": "bone_head", "side_step": "sidestep"}
+
+
+class Effect(NamedTuple):
+    """What a prayer or a snack does to a player while it lasts."""
+
+    skill: str = ""
+    skill_value: int = 0
+    armour: int = 0
+    movement: int = 0
+
+
+EFFECTS = {
+    "dodgy_snack": Effect(armour=-1, movement=-1),
+    "iron_man": Effect(armour=1),
+    "greasy_cleats": Effect(movement=-1),
+    "bad_habits": Effect("loner", 2),
+    "knuckle_dusters": Effect("mighty_blow", 1),
+    "blessed_statue_of_nuffle": Effect("pro"),
+    "stiletto": Effect("stab"),
+}
+BEST_ARMOUR = 11
+"""No effect raises armour above this."""
+
+# Changes
 
 CHANGES = frozenset(
     """
     fieldModelSetPlayerCoordinate fieldModelSetPlayerState fieldModelSetBallCoordinate
-    fieldModelSetBallMoving fieldModelAddIntensiveTraining gameSetHomePlaying gameSetHalf
-    gameSetTurnMode turnDataSetTurnNr turnDataSetReRolls turnDataSetReRollUsed
-    turnDataSetApothecaries playerResultSetTouchdowns teamResultSetScore teamResultSetConceded
+    fieldModelSetBallMoving actingPlayerSetPlayerId
+    gameSetHomePlaying gameSetHalf gameSetTurnMode turnDataSetTurnNr turnDataSetReRolls
+    turnDataSetReRollUsed turnDataSetApothecaries
+    playerResultSetTouchdowns teamResultSetScore teamResultSetConceded
+    fieldModelAddPrayer fieldModelRemovePrayer fieldModelAddEnhancements fieldModelAddWisdom
+    fieldModelAddSkillEnhancements fieldModelRemoveSkillEnhancements
+    fieldModelAddIntensiveTraining fieldModelAddCard fieldModelRemoveCard
     """.split()
 )
 """The changes that we follow."""
+DIALOG = "gameSetDialogParameter"
+BETWEEN_DRIVES = frozenset({"setup", "endGame"})
+"""Values of the turn mode."""

@@ -1,6 +1,6 @@
 """A replay's commands: the reports that tell of dice, and the changes that those dice made."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from luckstats.errors import ReadError
@@ -8,6 +8,12 @@ from luckstats.readers.fumbbl.fields import Fields
 
 Change = dict[str, Any]
 """There are tens of thousands, so they stay as they were parsed until they are applied."""
+
+Handlers = dict[str, Callable[[str, Any], None]]
+"""What to do with each sort of change, given its key and its value."""
+
+PLAYER_ADDED = "<player added>"
+"""Such a command is passed on as if it were a report."""
 
 _LONGEST_SEQUENCE = 60
 
@@ -34,10 +40,12 @@ class Stream:
     def __init__(self, log: list[Any], wanted: Container[str]) -> None:
         self.reports: list[Report] = []
         self.commands: list[tuple[list[Report], list[Change]]] = []
+        self.latest = Report({}, -1, {}, [])
+        """The report that was read last."""
         for command in log:
             written, changes = _unpack(command, wanted)
             if "player" in command:
-                written.append({**command, "reportId": "<player added>"})
+                written.append({**command, "reportId": PLAYER_ADDED})
             if written:
                 first = len(self.reports)
                 for raw in written:

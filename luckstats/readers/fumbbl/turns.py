@@ -5,16 +5,17 @@ from typing import Any
 from luckstats.model import TURNS_A_HALF
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.fields import number, text
-from luckstats.readers.fumbbl.pitch import Handlers, Pitch
-from luckstats.readers.fumbbl.stream import Report
+from luckstats.readers.fumbbl.pitch import Pitch
+from luckstats.readers.fumbbl.stream import Handlers, Report
+from luckstats.readers.fumbbl.turnovers import Turnovers
 from luckstats.readers.recorder import Recorder
 
 
 class Turns:
     """A command can move the clock in several steps, so `settle` is called after its last."""
 
-    def __init__(self, recorder: Recorder, pitch: Pitch) -> None:
-        self._recorder, self._pitch = recorder, pitch
+    def __init__(self, recorder: Recorder, pitch: Pitch, turnovers: Turnovers) -> None:
+        self._recorder, self._pitch, self._turnovers = recorder, pitch, turnovers
         self.half, self.playing, self.mode = 1, 0, ""
         self.unsettled = False
         self._conceded = False
@@ -51,15 +52,19 @@ class Turns:
         self._advanced.clear()
         self.unsettled = False
 
+    def counter(self, side: int) -> int:
+        """The side's turn in this half."""
+        return self._counters[side]
+
     def start_half(self, report: Report) -> None:
         self._set_half("", report.number("half"))
 
     def kick(self, report: Report) -> None:
         self._apply_now(report, "gameSetHomePlaying", "gameSetHalf")
         self._recorder.timeline.end_drive()
+        self._pitch.in_play = False
         self.settle()
         if not self._kick_is_in_the_air:
-            self._pitch.in_play = False
             self._recorder.timeline.kickoff(self.playing)
         self._kick_is_in_the_air = True
 
@@ -94,8 +99,10 @@ class Turns:
 
     def _set_mode(self, _: str, value: Any) -> None:
         before, self.mode, self.unsettled = self.mode, text(value, "gameSetTurnMode"), True
-        if self.mode in spec.BETWEEN_DRIVES and before not in spec.BETWEEN_DRIVES:
-            self._recorder.turnover(stated=False)
+        if self.mode in ("kickoff", "blitz"):  # a kickoff's free turn can end in a turnover too
+            self._pitch.in_play = self.mode == "blitz"
+        elif self.mode in spec.BETWEEN_DRIVES and before not in spec.BETWEEN_DRIVES:
+            self._turnovers.end_turn()
             self._end_drive()
 
     def _set_scorer(self, player: str, _: Any) -> None:
@@ -105,12 +112,12 @@ class Turns:
         self._conceded = self._conceded or bool(conceded)
 
     def _set_score(self, key: str, value: Any) -> None:
-        """A concession can raise the score without a touchdown."""
+        """A concession or a shoot-out can raise the score without a touchdown."""
         side, score = _side(key), number(value, "teamResultSetScore")
-        if score == self._recorder.timeline.score[side] + 1 and not self._conceded:
+        in_play = not self._conceded and self.mode not in spec.BETWEEN_DRIVES
+        if in_play and score == self._recorder.timeline.score[side] + 1:
             self._pitch.show()
             self._recorder.touchdown(self._scorer or self._pitch.board.carrier, side)
-            self._recorder.activation()
             self._scorer = None
             self._end_drive()
 

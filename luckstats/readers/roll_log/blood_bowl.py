@@ -90,7 +90,7 @@ class BloodBowlRows:
             return
         player = self._people.player(row.name("player"), side)
         opponent = self._people.player(row.name("opponent"), 1 - side)
-        if kind in kinds.CHECKS:
+        if kind in kinds.CHECKS and (row["target"] or kind not in kinds.TARGET_IS_OPTIONAL):
             self._check(row, kind, side, opponent if kind in kinds.HURTS_ITS_SUBJECT else player)
         elif kind in (Kind.BLOCK, spec.BLOCK_DIE):
             self._block(row, kind, side, player, opponent)

@@ -1,0 +1,100 @@
+"""Dice that have no target, and count in the d6 pool alone."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from luckstats.model import LENGTH, WIDTH, Kind
+from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.pitch import square_of
+from luckstats.readers.fumbbl.scene import Scene
+from luckstats.readers.fumbbl.stream import Report
+
+_ROLL_FIELD = re.compile(r"(?!minimum|.*[rR]e[rR]oll)(?:.*Roll|roll)")
+_CORNERS = frozenset((x, y) for x in (0, LENGTH - 1) for y in (0, WIDTH - 1))
+_OVERTIME = 3
+
+
+class Pools:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._recorder = scene, scene.recorder
+        self._kicked_off = False
+        """Dice before the first kickoff are nobody's."""
+        self.handlers: dict[str, Callable[[Report], None]] = {
+            **{name: partial(self._pool, *how) for name, how in spec.POOLED.items()},
+            **dict.fromkeys(spec.ROLL_OFFS, self._roll_off),
+            "kickoffScatter": self._kick,
+            "kickoffResult": self._kickoff_table,
+            "throwIn": self._throw_in,
+            "swoopPlayer": self._swoop,
+            "secretWeaponBan": self._secret_weapons,
+        }
+
+    def unknown(self, report: Report) -> None:
+        if not self._kicked_off:
+            return
+        count = 0
+        for name, value in report.raw.items():
+            if _ROLL_FIELD.match(name):
+                values = value if isinstance(value, list) else [value]
+                count += len([die for die in values if type(die) is int and die])
+        self._recorder.not_counted(f"Dice in a report that we cannot judge, {report.name}", count)
+
+    def _pool(self, kind: Kind, field: str, report: Report) -> None:
+        """The dice are those of the player or team named, or else of the side that is playing."""
+        recorder, player = self._recorder, report.id("playerId") or report.id("kickingPlayerId")
+        side: int | None = recorder.timeline.active
+        if player:
+            side = recorder.side_of(player)
+        elif report.has("teamId"):
+            side = self._scene.roster.side_of_team(report.id("teamId"))
+        elif self._scene.acting:
+            side = recorder.side_of(self._scene.acting)
+        if self._kicked_off:
+            recorder.pool(kind, report.dice(field), side, player)
+
+    def _kick(self, report: Report) -> None:
+        scene = self._scene
+        scene.turns.kick(report)
+        nearby = scene.stream.beside(report)
+        used_kick = any(other.text("skill") == "Kick" and other.flag("used") for other in nearby)
+        if not (used_kick and scene.options.kick_is_a_d3):
+            distance = report.dice("rollScatterDistance")
+            self._recorder.pool(Kind.DEVIATION, distance, scene.turns.playing)
+
+    def _kickoff_table(self, report: Report) -> None:
+        scene = self._scene
+        scene.turns.kick(report)
+        self._kicked_off = True
+        if scene.turns.half < _OVERTIME or scene.options.overtime_kickoff_is_rolled:
+            self._recorder.pool(Kind.KICKOFF, report.dice("kickoffRoll"), scene.turns.playing)
+
+    def _roll_off(self, report: Report) -> None:
+        recorder = self._recorder
+        if report.name == "extraReRoll" and recorder.edition.name == "2016":  # d3s
+            return
+        with_mascots = map(self._scene.roster.side_of_team, report.texts(spec.REROLLED_A_ONE))
+        rerolled = set(with_mascots)
+        for side, which in enumerate(("Home", "Away")):
+            if side in rerolled:
+                recorder.pool(Kind.ROLL_OFF, [1], side)
+            recorder.pool(Kind.ROLL_OFF, report.dice(f"roll{which}"), side)
+            # One die for each of a side's players, where high stuns them.
+            recorder.pool(Kind.PITCH_INVASION, report.dice(f"rolls{which}"), 1 - side)
+
+    def _throw_in(self, report: Report) -> None:
+        thrown = report.dice("distanceRoll")
+        start = Fields(report.command, "command").part("animation").raw.get("startCoordinate")
+        is_a_d3 = self._recorder.edition.name == "2025" and square_of(start) in _CORNERS
+        if not is_a_d3:
+            thrown = report.dice("directionRoll") + thrown
+        self._recorder.pool(Kind.THROW_IN, thrown, self._recorder.timeline.active)
+
+    def _swoop(self, report: Report) -> None:
+        """A d6 for each square's direction in 2016, a d3 in 2020, and a d6 of squares in 2025."""
+        self._pool(Kind.SWOOP, "distance" if self._scene.options.swoop_is_a_d6 else "rolls", report)
+
+    def _secret_weapons(self, report: Report) -> None:
+        count = 2 * len(report.dice("rolls"))
+        self._recorder.not_counted("Secret Weapon dice, recorded only as a total", count)

@@ -107,6 +107,7 @@ def test_one_long_shot_is_very_lucky():
             "ordinary, and a little kinder to B: .* 1 time in 2.",
         ),
         (4.2, "1 in 4.2, unlucky but ordinary", "kinder to B: .* much about 1 time in 4."),
+        (4.8, "1 in 4.8, unlucky but ordinary", "kinder to B: .* much just over 1 time in 5."),
         (5, "1 in 5.0, leaning unlucky", "leaned towards B: .* much 1 time in 5."),
         (19, "1 in 19, leaning unlucky", "leaned towards B: .* much 1 time in 19."),
         (20, "1 in 20, unlucky", "The dice favoured B: .* much 1 time in 20."),

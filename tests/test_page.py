@@ -16,7 +16,7 @@ from scipy import stats
 
 import luckstats
 from luckstats.luck.flow import follow_blocks
-from luckstats.report.card import _Canvas
+
 from luckstats.rules import packs
 from tests.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
 from tests.simulator import bb3

@@ -63,6 +63,25 @@ class Tally:
         return {name: Count(count=seen[name], expected=due[name]) for name in due}
 
     @cached_property
+    def above_average(self) -> Count:
+        """The rolls that came out better than their own odds average."""
+        count, expected = 0, 0.0
+        for (odds, outcome), n in self.counts.items():
+            better = [o.name for o in odds.outcomes if odds.success(o.name) > odds.expected_success]
+            expected += n * sum(map(odds.chance, better))
+            if outcome in better:
+                count += n
+        return Count(count=count, expected=expected)
+
+    @cached_property
+    def by_outcomes(self) -> Mapping[tuple[str, ...], "Tally"]:
+        """The rolls that could end in the same ways, such as all that pass or fail."""
+        groups: defaultdict[tuple[str, ...], Counter[tuple[Odds, str]]] = defaultdict(Counter)
+        for (odds, outcome), count in self.counts.items():
+            groups[tuple(possible.name for possible in odds.outcomes)][odds, outcome] = count
+        return {names: Tally(counts) for names, counts in groups.items()}
+
+    @cached_property
     def by_odds(self) -> Mapping[Odds, "Tally"]:
         """The easiest first."""
         groups: defaultdict[Odds, Counter[tuple[Odds, str]]] = defaultdict(Counter)

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from luckstats.luck.blocking import in_verdict
 from luckstats.luck.box import TurnEnding, turn_endings
-from luckstats.luck.figure import Figure, luck
+from luckstats.luck.figure import Degree, Figure, luck
 from luckstats.luck.sides import SideLuck, side_luck
 from luckstats.luck.stakes import Stakes, weigh
+from luckstats.luck.story import Story
 from luckstats.model import AWAY, HOME, Match, Roll
 
 
@@ -22,7 +23,7 @@ class Verdict(Figure):
         return {"lucky": HOME, "unlucky": AWAY}.get(self.direction)
 
     def __str__(self) -> str:
-        if self.favoured is None:
+        if self.favoured is None or self.degree == Degree.EVEN:
             return f"{super().__str__()}, in favour of neither side"
         side = "home" if self.favoured == HOME else "away"
         if self.words:
@@ -61,6 +62,11 @@ class Analysis:
     def stakes(self) -> Stakes | None:
         """What the dice were worth. None for a match without positions."""
         return weigh(self.match)
+
+    @cached_property
+    def story(self) -> Story | None:
+        """The stakes by turn and by drive. None when they are."""
+        return Story(self.match, self.stakes) if self.stakes else None
 
 
 def verdict(home: Iterable[Roll], away: Iterable[Roll]) -> Verdict | None:

@@ -1,9 +1,10 @@
 """What led to what: the counts and tests behind a Sankey diagram."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from luckstats.luck.actions import grouped
@@ -31,10 +32,28 @@ class Node:
     """Out of the rolls that could have led here. None where dice don't decide."""
 
 
+Link = tuple[Stage, Stage]
+Reached = Mapping[tuple[Stage, str], Sequence[Roll]]
+
+
 @dataclass(frozen=True)
 class Flow:
     nodes: list[Node]
-    links: Counter[tuple[Stage, Stage]]
+    links: Counter[Link]
+    reached: Reached = field(repr=False)
+    """By stage and kind, the rolls that were thrown next."""
+    good: frozenset[Stage]
+    """The stages that it is lucky to reach."""
+
+    @cached_property
+    def link_tests(self) -> Mapping[Link, Figure | None]:
+        """Each out of the rolls that its own source led to. None where dice don't decide."""
+        tests: dict[Link, Figure | None] = {}
+        tested = {node.stage for node in self.nodes if node.test}
+        for source, target in self.links:
+            rolls = self.reached.get((source, target.kind), ()) if target in tested else ()
+            tests[source, target] = frequency(rolls, target.outcome, good=target in self.good)
+        return tests
 
 
 class Block(NamedTuple):
@@ -57,20 +76,23 @@ def follow_blocks(rolls: Iterable[Roll]) -> list[Block]:
 
 def block_flow(rolls: Iterable[Roll]) -> Flow:
     blocks = follow_blocks(rolls)
-    damage = grouped((roll for block in blocks for roll in block.damage), lambda roll: roll.kind)
-    reached = {"block": [block.first_roll for block in blocks], **damage}
-    paths = [_block_path(block) for block in blocks]
-    counts = Counter(stage for path in paths for stage in path)
+    links: Counter[Link] = Counter()
+    reached: defaultdict[tuple[Stage, str], list[Roll]] = defaultdict(list)
+    counts: Counter[Stage] = Counter()
+    for block in blocks:
+        path = _block_path(block)
+        counts.update(path)
+        for source, target in pairwise(path):
+            links[source, target] += 1
+            thrown = (block.first_roll, *block.damage)
+            reached[source, target.kind] += [roll for roll in thrown if roll.kind == target.kind]
+    by_kind = grouped(chain.from_iterable(reached.values()), lambda roll: roll.kind)
 
-    def tested(column: int, kind: str, *outcomes: str) -> list[Node]:
-        return [
-            Node(
-                stage := Stage(column, kind, outcome),
-                counts[stage],
-                frequency(reached.get(kind, ()), outcome, good=outcome in _GOOD),
-            )
-            for outcome in outcomes
-        ]
+    def tested(column: int, kind: str, *outcomes: str) -> Iterable[Node]:
+        for outcome in outcomes:
+            stage = Stage(column, kind, outcome)
+            test = frequency(by_kind.get(kind, ()), outcome, good=outcome in _GOOD)
+            yield Node(stage, counts[stage], test)
 
     undiced = (Stage(2, "armour", "crowd"), Stage(2, "armour", "no_roll"))
     nodes = [
@@ -80,7 +102,8 @@ def block_flow(rolls: Iterable[Roll]) -> Flow:
         *(Node(stage, counts[stage]) for stage in undiced if counts[stage]),
         *tested(3, "injury", "casualty", "ko", "stunned"),
     ]
-    return Flow(nodes, Counter(link for path in paths for link in pairwise(path)))
+    good = frozenset(stage for stage in counts if stage.outcome in _GOOD)
+    return Flow(nodes, links, dict(reached), good)
 
 
 def _block_path(block: Block) -> list[Stage]:
@@ -100,28 +123,33 @@ def _block_path(block: Block) -> list[Stage]:
 
 def chart_flow(rolls: Sequence[Roll], side: int) -> Flow:
     """Chart, outcome, and the outcome of its follow-up. A longer chain starts again on the left."""
-    links: Counter[tuple[Stage, Stage]] = Counter()
+    links: Counter[Link] = Counter()
     open_ends: dict[int | None, Stage] = {}
-    reached: dict[tuple[int, str], list[Roll]] = {}
+    reached: defaultdict[tuple[Stage, str], list[Roll]] = defaultdict(list)
+    by_column: defaultdict[tuple[int, str], list[Roll]] = defaultdict(list)
     for roll in rolls:
         if roll.odds is None or roll.side != side:
             continue
         source = open_ends.pop(roll.source, None) or Stage(0, roll.kind)
         stage = Stage(source.column + 1, roll.kind, roll.outcome)
         links[source, stage] += 1
-        reached.setdefault((stage.column, roll.kind), []).append(roll)
+        reached[source, roll.kind].append(roll)
+        by_column[stage.column, roll.kind].append(roll)
         if stage.column == 1:
             open_ends[roll.index] = stage
 
     nodes = []
-    for (column, kind), group in sorted(reached.items(), key=lambda entry: -len(entry[1])):
+    for (column, kind), group in sorted(by_column.items(), key=lambda entry: -len(entry[1])):
         if column == 1:
             nodes += [Node(Stage(0, kind), len(group)), *_outcome_nodes(1, group)]
     # Follow-ups come in the order of what led to them, so that bands seldom cross.
     follow_ups = (to.kind for node in nodes for at, to in links if at == node.stage and at.column)
     for kind in dict.fromkeys(follow_ups):
-        nodes += _outcome_nodes(2, reached[2, kind])
-    return Flow(nodes, links)
+        nodes += _outcome_nodes(2, by_column[2, kind])
+    good = frozenset(
+        to for _, to in links if _is_good(by_column[to.column, to.kind][0], to.outcome)
+    )
+    return Flow(nodes, links, dict(reached), good)
 
 
 def _outcome_nodes(column: int, rolls: list[Roll]) -> list[Node]:
@@ -131,7 +159,12 @@ def _outcome_nodes(column: int, rolls: list[Roll]) -> list[Node]:
         Node(
             Stage(column, rolls[0].kind, outcome.name),
             seen[outcome.name],
-            frequency(rolls, outcome.name, good=odds.success(outcome.name) > odds.expected_success),
+            frequency(rolls, outcome.name, good=_is_good(rolls[0], outcome.name)),
         )
         for outcome in reversed(odds.outcomes)
     ]
+
+
+def _is_good(roll: Roll, outcome: str) -> bool:
+    assert roll.odds is not None
+    return roll.odds.success(outcome) > roll.odds.expected_success

@@ -17,6 +17,13 @@ class Pool:
     luck: Figure | None
     odds: Unevenness | None
 
+    @property
+    def mean(self) -> float | None:
+        """The average number thrown. None without dice, and for a die whose faces are pictures."""
+        faces = zip(self.die.faces, self.counts, strict=True)
+        total = sum(face * count for face, count in faces if isinstance(face, int))
+        return total / sum(self.counts) if total else None
+
     @cached_property
     def face_tests(self) -> tuple[Figure | None, ...]:
         """For each face, whether it came up too often or too seldom. More pushes is unlucky."""

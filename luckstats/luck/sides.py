@@ -7,9 +7,9 @@ from itertools import chain
 
 from luckstats.luck import runs
 from luckstats.luck.actions import Actions, actions
-from luckstats.luck.blocking import Blocking, blocking, is_first_roll
+from luckstats.luck.blocking import Blocking, blocking, in_verdict, is_first_roll
 from luckstats.luck.box import Box, Risk, box, mean_players_left, risk, turn_endings
-from luckstats.luck.figure import Figure
+from luckstats.luck.figure import Figure, luck
 from luckstats.luck.flow import Flow, block_flow, chart_flow
 from luckstats.luck.overall import Overall, Pool, pool
 from luckstats.luck.players import PlayerLuck, player_luck
@@ -34,6 +34,15 @@ class SideLuck(Headlines):
 
     def __repr__(self) -> str:
         return f"<SideLuck of {self.match.sides[self.side].coach!r}: {len(self.rolls):,} rolls>"
+
+    @cached_property
+    def luck(self) -> Figure | None:
+        """Of Actions and Blocking together: this side's half of the verdict."""
+        return luck(filter(in_verdict, self.rolls))
+
+    @property
+    def turns_ended_by_blocks(self) -> int:
+        return sum(1 for roll in self.rolls if roll.faces and roll.turnover)
 
     @cached_property
     def first_roll_faces(self) -> Pool | None:

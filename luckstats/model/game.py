@@ -1,7 +1,7 @@
 """All that differs from one game to another, as one value. `rules/games.py` has the values."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from enum import auto
 from typing import NamedTuple
 
@@ -38,13 +38,27 @@ class Words:
 
     periods: tuple[str, ...]
     """The first periods' names. Any later one is "Period 4" and so on."""
+    intervals: tuple[str, ...]
+    """What comes before the second period, and before the third."""
+    turn_tells_the_period: bool
+    """Whether turns are counted through the match."""
     best: str
     middling: str
     worst: str
     """These three say what a full, a half-full and an empty dot stand for."""
+    successes: Mapping[str, str] = field(hash=False)
+    """For a roll with two outcomes, by the better one: what follows "3 of 4"."""
+    counted: Mapping[str, tuple[str, str]] = field(hash=False)
+    """An outcome after a count of one, and of several. Any other goes by its own name."""
+    players: str
+    """What the table of players needs explained."""
 
     def period(self, number: int) -> str:
         return self.periods[number - 1] if 0 < number <= len(self.periods) else f"Period {number}"
+
+    def interval(self, before: int) -> str:
+        named = 1 < before <= len(self.intervals) + 1
+        return self.intervals[before - 2] if named else self.period(before)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import one_in_text
 from luckstats.luck.runs import Moment
 from luckstats.model import SIDE_NAMES, Match, Player, Roll
-from luckstats.report import html, panels, plots, probes, sentences
+from luckstats.report import answers, html, panels, plots, probes, sentences
 from luckstats.report.panels import View
 from luckstats.rules.games import BLOOD_BOWL
 from luckstats.wording import label
@@ -16,7 +16,15 @@ _MOST_LISTED_ROLLS = 5000
 _PLOTLY_SLOT = b"<script id=plotly></script>"
 
 
-def match_page(analysis: Analysis, *, site_root: str | None = None) -> bytes:
+def match_page(
+    analysis: Analysis,
+    *,
+    site_root: str | None = None,
+    league: str | None = None,
+    page_url: str | None = None,
+    card_url: str | None = None,
+    source_link: str | None = None,
+) -> bytes:
     """With `site_root`, the page links back there and loads plotly.js from it."""
     match = analysis.match
     narrator = _Narrator(match)
@@ -27,6 +35,10 @@ def match_page(analysis: Analysis, *, site_root: str | None = None) -> bytes:
         "match.html",
         match=match,
         site_root=site_root,
+        league=league,
+        page_url=page_url,
+        card_url=card_url,
+        source_link=source_link,
         blood_bowl=match.game == BLOOD_BOWL.name,
         title=sentences.title(match),
         score=sentences.score_line(match).replace("-", "\u2013"),
@@ -35,6 +47,7 @@ def match_page(analysis: Analysis, *, site_root: str | None = None) -> bytes:
         lead=sentences.verdict_lead(match, analysis.verdict),
         measure=sentences.verdict_measure(analysis.verdict),
         sentence=sentences.verdict_sentence(match, analysis.verdict),
+        description=" ".join(answers.headline(analysis)),
         caution=sentences.caution(match),
         # Home is on the left of the page, so its luck moves the marker left.
         verdict_at=100 - probes.marker(verdict) if verdict and not verdict.words else None,
@@ -67,7 +80,7 @@ class _Narrator:
         return " ".join(filter(None, (player, opponent and f"against {opponent}")))
 
     def describe(self, roll: Roll) -> str:
-        place = ", ".join(filter(None, (sentences.when(roll, self._match.game), self.who(roll))))
+        place = ", ".join(filter(None, (sentences.when(roll, self._match.system), self.who(roll))))
         throw = (
             f"{sentences.roll_name(roll)}, {'re' * roll.reroll}rolled {sentences.dice_text(roll)}"
         )
@@ -78,7 +91,7 @@ class _Narrator:
         return {
             "side": roll.side,
             "kind": roll.kind,
-            "when": sentences.when(roll, self._match.game),
+            "when": sentences.when(roll, self._match.system),
             "who": self.who(roll),
             "name": sentences.roll_name(roll),
             "dice": sentences.dice_text(roll),
@@ -92,7 +105,7 @@ class _Narrator:
         first = moment.rolls[0]
         return {
             "moment": moment,
-            "when": sentences.when(first, self._match.game),
+            "when": sentences.when(first, self._match.system),
             "who": self.who(first),
             "one_in": one_in_text(math.log10(moment.chance)).removesuffix(".0"),
             "names": [sentences.roll_name(roll) for roll in moment.rolls],

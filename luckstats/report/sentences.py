@@ -1,9 +1,12 @@
 """The words for figures, rolls and verdicts, shared by every kind of output."""
 
+import math
+from collections.abc import Sequence
+
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import Degree, Figure, Rarity, Unevenness, one_in_text
-from luckstats.model import SIDE_NAMES, Match, Roll
-from luckstats.rules.games import BLOOD_BOWL
+from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Player, Roll
+from luckstats.rules import kinds
 from luckstats.wording import label, name_key
 
 FAIR_MATCHES_WITH_A_1_IN_20 = 38
@@ -12,13 +15,9 @@ FAIR_MATCHES_WITH_A_1_IN_20 = 38
 TEST_GAME = "This is a test game: its dice could be set by hand."
 
 _NEARLY_OVER = 15  # a full match can end with a turn or two without dice
-_FORMATS = {
-    "bb3": "Blood Bowl 3",
-    "bb2": "Blood Bowl 2",
-    "fumbbl": "FUMBBL",
-    "roll-log": "Roll log",
-    "drive-log": "Drive log",
-}
+_REPLAYS = {"bb3": "Blood Bowl 3", "bb2": "Blood Bowl 2", "fumbbl": "FUMBBL"}
+_LOGS = {"roll-log": "roll log", "drive-log": "drive log"}
+_EVERYDAY_KINDS = kinds.ENDS_THE_TURN | kinds.DAMAGE | {Kind.INTERCEPTION, Kind.KO_RECOVERY}
 _VERDICTS = {
     Degree.ORDINARY: "The dice were ordinary, and a little kinder to {}",
     Degree.LEANED: "The dice leaned towards {}",
@@ -56,13 +55,34 @@ def title(match: Match) -> str:
 
 def context(match: Match) -> list[str]:
     """The game, the competition, the date, and whether a replay stops early."""
-    source = _FORMATS.get(match.format, match.format)
-    game = source if match.game == BLOOD_BOWL.name else f"{match.game}, {source.lower()}"
-    date = match.date and f"{match.date.day} {match.date:%B} {match.date.year}"
+    if is_log(match):
+        parts = [f"{match.system.title}, {_LOGS[match.format]}"]
+    else:
+        parts = [_REPLAYS.get(match.format, match.format)]
+    if match.competition:
+        parts.append(match.competition)
+    if match.date:
+        parts.append(f"{match.date.day} {match.date:%B} {match.date.year}")
     last_turn = max((roll.turn for roll in match.rolls), default=0)
-    early = not match.format.endswith("-log") and 0 < last_turn < _NEARLY_OVER
-    ending = f"last roll on turn {last_turn}" * early
-    return [part for part in (game, match.competition, date, ending) if part]
+    if not is_log(match) and 0 < last_turn < _NEARLY_OVER:
+        parts.append(f"last roll on turn {last_turn}")
+    return parts
+
+
+def is_log(match: Match) -> bool:
+    return match.format in _LOGS
+
+
+def warnings(match: Match) -> list[str]:
+    """What a reader must know before trusting any figure."""
+    return [TEST_GAME, *match.notices] if match.test_game else list(match.notices)
+
+
+def player_name(player: Player | None) -> str:
+    if player is None:
+        return "No named player"
+    number = f"#{player.number}" if player.number else ""
+    return f"{number} {player.name}".strip() or "Unnamed"
 
 
 def named_side(verdict: Verdict | None) -> int | None:
@@ -95,10 +115,15 @@ def how_often(rarity: Rarity, noun: str = "time") -> str:
     """A "1 in X" to say aloud: "1 time in 183", "about 1 season in 6" or "more often than not"."""
     if rarity.degree == Degree.EVEN:
         return "more often than not"
-    number = one_in_text(rarity.log10_p)
-    if rarity.one_in is None or rarity.one_in >= 9.95 or number.endswith(".0"):
-        return f"1 {noun} in {number.removesuffix('.0')}"
-    return f"about 1 {noun} in {rarity.one_in:.0f}"
+    one_in = rarity.one_in or math.inf
+    if one_in >= Degree.FAVOURED:
+        return f"1 {noun} in {one_in_text(rarity.log10_p)}"
+    whole = round(one_in)
+    if math.isclose(one_in, whole):
+        return f"1 {noun} in {whole}"
+    # Rounding must not seem to put the figure on the next step of the scale.
+    hedge = "just over" if whole > one_in and whole in tuple(Degree) else "about"
+    return f"{hedge} 1 {noun} in {whole}"
 
 
 def verdict_sentence(match: Match, verdict: Verdict | None) -> str:
@@ -106,7 +131,7 @@ def verdict_sentence(match: Match, verdict: Verdict | None) -> str:
 
 
 def caution(match: Match) -> str:
-    if match.game == BLOOD_BOWL.name and len(match.sides) == 2:
+    if match.system.block_die and len(match.sides) == 2:  # the twelve figures that were measured
         return (
             f'The rest is detail: {FAIR_MATCHES_WITH_A_1_IN_20}% of fair matches show a "1 in 20" '
             "somewhere among their Luck and Odds figures."
@@ -132,13 +157,29 @@ def amount(value: float) -> str:
     return f"{round(value, 1) + 0.0:,.1f}".removesuffix(".0")
 
 
-def when(roll: Roll, game: str) -> str:
-    if game != BLOOD_BOWL.name:
-        parts = (roll.half and f"Period {roll.half}", roll.turn and f"Turn {roll.turn}")
-        return ", ".join(part for part in parts if part)
-    if roll.turn:
-        return f"Turn {roll.turn}"
-    return {0: "", 1: "First half", 2: "Second half"}.get(roll.half, "Overtime")
+def per_cent(chance: float) -> str:
+    return f"{round(100 * chance)}%"
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f" {joint} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def when(happening: Roll | Event, game: Game) -> str:
+    parts = []
+    if happening.half and not (happening.turn and game.words.turn_tells_the_period):
+        parts.append(game.words.period(happening.half))
+    if happening.turn:
+        parts.append(f"Turn {happening.turn}")
+    return ", ".join(parts)
+
+
+def kind_name(kind: str) -> str:
+    """For the middle of a sentence: "dodge" or "KO recovery", and a skill as "Bone Head"."""
+    if kind in _EVERYDAY_KINDS:
+        return label(kind) if kind == Kind.KO_RECOVERY else kind
+    return kind.replace("_", " ").title()
 
 
 def roll_name(roll: Roll) -> str:
@@ -158,11 +199,15 @@ def dice_text(roll: Roll) -> str:
 
 def outcome_text(roll: Roll) -> str:
     """As judged, and as the game had it if that was otherwise."""
+    name = block_result if roll.faces else label
     if roll.outcome and roll.result not in ("", roll.outcome):
-        return (
-            f"{label(roll.outcome)} ({'ended' if roll.faces else 'in play'}: {label(roll.result)})"
-        )
-    return label(roll.outcome or roll.result)
+        return f"{name(roll.outcome)} ({'ended' if roll.faces else 'in play'}: {name(roll.result)})"
+    return name(roll.outcome or roll.result)
+
+
+def block_result(outcome: str) -> str:
+    """Both Down ends the turn too, so a result called "Turnover" would seem to count them all."""
+    return "Attacker down" if outcome == BlockOutcome.TURNOVER else label(outcome)
 
 
 def not_counted_lines(match: Match) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
 from luckstats.luck.sides import SideLuck
-from luckstats.model import SIDE_NAMES
-from luckstats.report import sentences
+from luckstats.model import SIDE_NAMES, Section
+from luckstats.report import answers, sentences
 from luckstats.report.sentences import figure_text
 from luckstats.wording import plural, printable
 
@@ -16,9 +16,10 @@ _MOST_NOT_COUNTED = 4
 def summary(analysis: Analysis) -> str:
     match = analysis.match
     lines = [sentences.title(match), ", ".join(sentences.context(match))]
-    lines += [sentences.TEST_GAME] * match.test_game
-    lines += match.notices
-    lines += ["", sentences.verdict_sentence(match, analysis.verdict), ""]
+    lines += [*sentences.warnings(match), "", *answers.headline(analysis)]
+    if analysis.story is None and Section.STORY in match.system.sections:
+        lines.append(answers.why_no_worth(match))
+    lines.append("")
     columns = [_cells(luck) for luck in analysis.sides]
     names = [
         f"{SIDE_NAMES[side].title()}: {printable(sentences.coach_name(match, side))}"
@@ -30,6 +31,11 @@ def summary(analysis: Analysis) -> str:
         lines += ["Not counted:", *(f"  {line}" for line in missed[:_MOST_NOT_COUNTED])]
         if more := len(missed[_MOST_NOT_COUNTED:]):
             lines.append(f"  and {more} more, listed on the page and in the JSON")
+    if disagreeing := sum(entry.count for entry in match.disagreements):
+        lines.append(
+            f"Our rules don't give the game's own result on {plural(disagreeing, 'roll')}: "
+            "see the page or the JSON."
+        )
     return "\n".join(map(printable, lines))
 
 

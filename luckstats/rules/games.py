@@ -1,6 +1,15 @@
 """Blood Bowl, and the game that each chart pack describes."""
 
-from luckstats.model import Die, Game, Section, Words
+from luckstats.model import (
+    ArmourOutcome,
+    BlockOutcome,
+    CheckOutcome,
+    Die,
+    Game,
+    InjuryOutcome,
+    Section,
+    Words,
+)
 from luckstats.rules.blocks import FACE_WAYS, FACES
 
 D6 = Die("Six-sided dice", (1, 2, 3, 4, 5, 6), (-4, -2, -1, 1, 2, 4), (1,) * 6, unit=4)
@@ -22,9 +31,26 @@ BLOOD_BOWL = Game(
     ),
     words=Words(
         periods=("First half", "Second half", "Overtime"),
+        intervals=("Half-time", "Overtime"),
+        turn_tells_the_period=True,
         best="passed, broke armour or a casualty",
         middling="a KO",
         worst="failed, held or only stunned",
+        successes={CheckOutcome.PASSED: "passed", ArmourOutcome.BROKEN: "broke armour"},
+        counted={
+            InjuryOutcome.CASUALTY: ("casualty", "casualties"),
+            InjuryOutcome.KO: ("KO", "KOs"),
+            InjuryOutcome.STUNNED: ("stunned", "stunned"),
+            BlockOutcome.KNOCKDOWN: ("knockdown", "knockdowns"),
+            BlockOutcome.PUSH: ("push", "pushes"),
+            BlockOutcome.BOTH_DOWN: ("both down", "both down"),
+            BlockOutcome.TURNOVER: ("attacker down", "attacker down"),
+        },
+        players=(
+            "Armour and injury rolls go to the player who hit, and knockdowns are those of first "
+            'rolls. "No named player" has the dice that count for a side although no player of '
+            "theirs threw them, such as the armour roll of an opponent who fell over."
+        ),
     ),
 )
 
@@ -44,7 +70,15 @@ def chart_game(name: str, title: str) -> Game:
             Section.ROLLS,
         ),
         words=Words(
-            periods=(), best="a chart's best result", middling="in between", worst="its worst"
+            periods=(),
+            intervals=(),
+            turn_tells_the_period=False,
+            best="a chart's best result",
+            middling="in between",
+            worst="its worst",
+            successes={},
+            counted={},
+            players='"No named player" has the rows of the log that name nobody.',
         ),
     )
 

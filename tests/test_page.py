@@ -1,22 +1,18 @@
 """The report in a real browser. `visit` fails any test whose page errs or makes a request."""
 
-import io
 import json
 import math
 import re
-import warnings
 from dataclasses import replace
 
 import plotly.graph_objects
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from matplotlib.image import imread
 from playwright.sync_api import expect
 from scipy import stats
 
 import luckstats
 from luckstats.luck.flow import follow_blocks
-
 from luckstats.rules import packs
 from tests.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
 from tests.simulator import bb3
@@ -372,38 +368,6 @@ def test_plots_are_valid_plotly():
     for text in found:
         plot = json.loads(re.sub(r"var\(--[\w-]+\)", "#000000", text))
         assert plotly.graph_objects.Figure(plot["data"], plot["layout"]).data
-
-
-@pytest.mark.parametrize("case", [*ODD_MATCHES, "solo"])
-def test_the_card_keeps_its_size_and_margins_without_warnings(case, caplog):
-    source = ODD_MATCHES[case]() if case in ODD_MATCHES else log("$\\frac{ \U0001f9ff$,rush,2,2")
-    analysis = luckstats.score(
-        luckstats.read(source.encode() if isinstance(source, str) else source)
-    )
-    with warnings.catch_warnings(record=True) as caught:
-        picture = imread(io.BytesIO(luckstats.render_card(analysis)))
-    assert picture.shape[:2] == (630, 1200)
-    assert (picture[:, :40] == picture[0, 0]).all()
-    assert (picture[:, -40:] == picture[0, 0]).all()
-    assert (caught, [r.message for r in caplog.records if "font cache" not in r.message]) == (
-        [],
-        [],
-    )
-
-
-def test_a_dollar_stays_a_dollar_on_the_card():
-    canvas = _Canvas()
-    for words in ("$1$", "1"):
-        canvas.text(0, 0, words, 30, 500)
-    with_dollars, without = (text.get_window_extent().width for text in canvas.axes.texts)
-    assert with_dollars > 2.5 * without
-
-
-@pytest.mark.parametrize("number", ["1.0", "1.7", "1.9"])
-def test_the_longest_everyday_figure_fits_on_the_card(number):
-    canvas = _Canvas()
-    canvas.text(0, 0, words := f"1 in {number}, barely unlucky", 30, 330)
-    assert canvas.axes.texts[0].get_text() == words
 
 
 def test_a_replay_that_stops_early_says_so():

@@ -19,8 +19,10 @@ import luckstats
 from luckstats.league.identity import identify
 from luckstats.league.rows import from_rows, to_rows
 from luckstats.luck.audit import audit
-from luckstats.luck.evidence import Evidence
+from luckstats.luck.audit.evidence import Evidence, evidence_of
+from luckstats.luck.audit.ledger import Ledger
 from luckstats.readers.roll_log.writer import write
+from luckstats.report.audit import audit_json
 from luckstats.report.games import pack_text
 from luckstats.report.page import match_page
 from luckstats.report.terminal import summary
@@ -198,6 +200,6 @@ def _use(match):
     (summary(analysis) + write(match) + next(identify(match).ids())).encode()
     match_page(analysis, site_root="")
     assert from_rows(to_rows(match)) == match
-    evidence = Evidence()
-    evidence.add(match)
-    audit(evidence)
+    ledger = Ledger()
+    ledger.add([Evidence.from_bytes(evidence_of(luckstats.score(match)).to_bytes())])
+    json.dumps(audit_json(audit(ledger)), allow_nan=False)

@@ -103,13 +103,9 @@ def test_the_best_of_many():
 
 
 def test_e_processes_average_one_under_fair_dice():
-    throws = list(product((0, 1, 2, 2), repeat=4))
-    faces = [
-        anytime.log_e_of_faces([[t.count(face) for face in range(3)]], [1, 1, 2])[0] for t in throws
-    ]
-    event = ((0, 1), (1, 1), (2, 2))
-    scores = [
-        anytime.log_e_of_scores([anytime.log_ratios(event, s) for s in t])[-1] for t in throws
-    ]
-    assert np.exp(faces).mean() == pytest.approx(1)
-    assert np.exp(scores).mean() == pytest.approx(1)
+    counts = np.array([np.bincount(t, minlength=3) for t in product((0, 1, 2, 2), repeat=4)])
+    faces = anytime.pot_of_faces(counts, [1, 1, 2])
+    winnings = np.outer(counts @ [0, 0.5, 1], anytime.TILTS) - 4 * anytime.price((1, 1, 2))
+    for pots in (faces, anytime.now_and_then(faces), anytime.log_mean(winnings)):
+        assert np.exp(pots).mean() == pytest.approx(1)
+        assert np.exp(pots).max() > 1.1

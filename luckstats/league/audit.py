@@ -13,8 +13,10 @@ from luckstats.league.identity import identify
 from luckstats.league.intake import Listener, take_in
 from luckstats.league.placement import Status
 from luckstats.league.rows import from_rows
+from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit import Audit, audit
-from luckstats.luck.evidence import Evidence
+from luckstats.luck.audit.evidence import evidence_of
+from luckstats.luck.audit.ledger import Ledger
 from luckstats.workers import Workers
 
 
@@ -36,10 +38,9 @@ def audit_paths(
                 counts["failed"] += 1
         unread = (path for path in paths if path not in stored)  # a site's folder can hold replays
         counts += take_in(gathered, unread, workers, listener, game)
-        evidence = Evidence(league_settings.parse(gathered.get("league")).rename)
-        for match_id in gathered.ids():
-            evidence.add(from_rows(gathered.rows(match_id)))
-    return audit(evidence), counts
+        ledger = Ledger(league_settings.parse(gathered.get("league")).rename)
+        ledger.add(evidence_of(Analysis(from_rows(gathered.rows(id)))) for id in gathered.ids())
+    return audit(ledger), counts
 
 
 def archive_at(path: Path) -> Path | None:

@@ -1,7 +1,11 @@
 """E-processes: evidence that may be checked after every match without raising false alarms.
 
-Each is the likelihood ratio of a fixed mixture of biased dice against fair ones. With fair dice it
-is a martingale that starts at 1, so it ever reaches 20 with a chance of at most 1 in 20 (Ville).
+Picture a bettor who starts with a pot of 1 and bets, at fair odds, that the dice are biased. The
+pot is the likelihood ratio of a fixed mixture of biased dice against fair ones. With fair dice it
+is a martingale, so it ever reaches 20 with a chance of at most 1 in 20 (Ville's inequality). The
+same holds for a weighted mean of pots, if each weight is fixed before its bettor's first bet.
+
+Every pot here is a natural logarithm.
 """
 
 import math
@@ -9,52 +13,79 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from luckstats.stats.exact import Distribution
+from luckstats.stats.arrays import Floats, Ints, Ways
 
-Floats = NDArray[np.float64]
+TILTS = np.array([sign * 0.0025 * 2.0**step for step in range(11) for sign in (-1, 1)])
+"""Shifts in the log-odds of a success, from one that only millions of rolls show to a gross one."""
 
-_CONCENTRATIONS = np.array([10.0, 100.0, 1000.0, 10_000.0])
-"""From grossly loaded dice to ones that are a few tenths of a point off."""
-_TILTS = np.array([sign * 0.02 * 2.0**step for step in range(7) for sign in (-1, 1)])
-"""Shifts in the log-odds of a success."""
+_CONCENTRATIONS = 10.0 ** np.arange(7)
+"""From a die that shows one face to one that is a few hundredths of a point off."""
+_NOW_AND_THEN = 0.05
 
 
-def log_e_of_faces(counts: Sequence[Sequence[int]], ways: Sequence[int]) -> Floats:
-    """After each batch of face counts, against a Dirichlet mixture centred on fair."""
-    seen = np.cumsum(np.reshape(counts, (-1, len(ways))), axis=0)
+def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
+    """For each row of face counts, against Dirichlet mixtures that are centred on fair."""
     fair = np.array(ways) / sum(ways)
-    ratios = [
-        gammaln(strength)
-        - gammaln(strength + seen.sum(axis=1))
-        + (gammaln(strength * fair + seen) - gammaln(strength * fair)).sum(axis=1)
-        - seen @ np.log(fair)
-        for strength in _CONCENTRATIONS
-    ]
-    return log_mean(ratios)
+    prior = np.outer(_CONCENTRATIONS, fair)
+    log_ratios = (
+        gammaln(_CONCENTRATIONS)
+        - gammaln(_CONCENTRATIONS + counts.sum(axis=1, keepdims=True))
+        + (gammaln(prior + counts[:, None]) - gammaln(prior)).sum(axis=2)
+        - (counts * np.log(fair)).sum(axis=1, keepdims=True)
+    )
+    return log_mean(log_ratios)
 
 
 @lru_cache(maxsize=4096)
-def log_ratios(event: Distribution, score: int) -> Floats:
-    """What one score adds to the evidence for each tilt."""
-    scores, ways = np.array(event, dtype=np.float64).T
-    scale = _TILTS / np.ptp(scores)
-    ratios: Floats = scale * score - np.log(np.exp(np.outer(scale, scores)) @ ways / ways.sum())
-    return ratios
+def price(event: Ways) -> Floats:
+    """For each tilt, what a bet on this event costs. It pays the tilt times the success."""
+    success = np.linspace(0, 1, len(event))
+    prices: Floats = np.log(np.exp(np.outer(TILTS, success)) @ event / sum(event))
+    return prices
 
 
-def no_evidence() -> Floats:
-    return np.zeros(len(_TILTS))
+def now_and_then(pots: Floats) -> Floats:
+    """What is left of staking only a small share on each round, which no bad round can ruin."""
+    left: Floats = np.logaddexp(math.log(1 - _NOW_AND_THEN), math.log(_NOW_AND_THEN) + pots)
+    return left
 
 
-def log_e_of_scores(batches: Sequence[Floats]) -> Floats:
-    """After each batch, given as the sum of its `log_ratios`."""
-    return log_mean(list(np.cumsum(np.reshape(batches, (-1, len(_TILTS))), axis=0).T))
+def newcomers_weight(earlier: int, room: int) -> float:
+    """Weights that sum to 1 however many come. The first `room` share half of it."""
+    return room / ((room + earlier) * (room + earlier + 1))
 
 
-def log_mean(logs: Sequence[Floats]) -> Floats:
-    """The mean of e-processes is one too."""
-    mean: Floats = np.logaddexp.reduce(np.array(logs), axis=0) - math.log(len(logs))
-    return mean
+def mixture(
+    pots: Floats, weights: Floats, rounds: int, changes: tuple[Ints, Ints, Floats]
+) -> Floats:
+    """The weighted mean of the pots after each round. Weight that nobody has yet keeps its 1.
+
+    `pots` are as they stood before. `changes` are each change's round, bettor and new pot, with
+    each bettor's in order.
+    """
+    round_of, bettors, new_pots = changes
+    moved, column = np.unique(bettors, return_inverse=True)
+    latest = np.full((rounds, len(moved)), -1)
+    np.maximum.at(latest, (round_of, column), np.arange(len(bettors)))
+    latest = np.maximum.accumulate(latest)
+    moving = np.where(latest < 0, pots[moved], new_pots[latest]) + np.log(weights[moved])
+
+    still = weights > 0
+    still[moved] = False
+    unplaced = max(1 - weights.sum(), np.finfo(float).tiny)
+    resting = log_sum(np.append(pots[still] + np.log(weights[still]), math.log(unplaced)))
+    return log_sum(np.column_stack([moving, np.full(rounds, resting)]))
+
+
+def log_mean(logs: Floats) -> Floats:
+    """Along the last axis."""
+    return log_sum(logs) - math.log(logs.shape[-1])
+
+
+def log_sum(logs: Floats) -> Floats:
+    """Along the last axis. scipy's `logsumexp` takes several times as long."""
+    largest = logs.max(axis=-1)
+    total: Floats = largest + np.log(np.exp(logs - largest[..., None]).sum(axis=-1))
+    return total

@@ -39,3 +39,10 @@ def _log_erfc(x: float) -> float:
         return math.log(math.erfc(x))
     series = 1 - 1 / (2 * x**2) + 3 / (4 * x**4) - 15 / (8 * x**6)
     return -(x**2) + math.log(series / (x * math.sqrt(math.pi)))
+
+
+def critical_value(degrees: int, level: float) -> float:
+    """The statistic whose p is `level`."""
+    from scipy.special import chdtri  # late, since one match's page does without scipy
+
+    return float(chdtri(degrees, level))

@@ -1,0 +1,143 @@
+"""The faces that each coach threw, over all their matches and in their strangest one.
+
+A coach who types their own log may alter only one sort of dice, in only one match. Pooled with all
+their honest dice that would fade, so each sort and each match is also looked at alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from luckstats.luck.audit.evidence import Counts
+from luckstats.luck.figure import yes_or_no
+from luckstats.rules.games import BLOCK_DIE, D6
+from luckstats.stats import anytime, binomial, exact
+from luckstats.stats.arrays import Floats, Ints, accumulate, grown
+
+
+class Handful(IntEnum):
+    """A sort of a coach's dice, by its place in `Evidence.own_faces`."""
+
+    EVERY_D6 = 0
+    SINGLE_D6 = 1
+    BLOCK = 2
+
+    @property
+    def ways(self) -> tuple[int, ...]:
+        return BLOCK_DIE.ways if self == Handful.BLOCK else D6.ways
+
+
+class Look(NamedTuple):
+    """One count of a coach's faces."""
+
+    handful: Handful
+    faces: tuple[int, ...]
+    """Their places on the die."""
+    one_match: bool
+
+    @property
+    def chance(self) -> float:
+        return sum(self.handful.ways[face] for face in self.faces) / 6
+
+
+class Furthest(NamedTuple):
+    """The look in which a coach's faces are furthest from fair."""
+
+    look: Look
+    hits: int
+    dice: int
+    compared: int
+    """Out of how many looks, in effect, it was picked."""
+    log10_p: float
+    """Allowing for that, by Bonferroni's bound."""
+    opponent: int
+    """For one match, the other coach's number, or -1."""
+
+
+_HIGH = (3, 4, 5)
+LOOKS = [
+    Look(handful, faces, one_match)
+    for one_match in (False, True)
+    for handful in Handful
+    for faces in [*((face,) for face in range(len(handful.ways))), _HIGH]
+    if faces != _HIGH or handful != Handful.BLOCK
+]
+
+
+class CoachFaces:
+    """Every table has a row for each coach, and most a column for each handful."""
+
+    def __init__(self) -> None:
+        self.matches: Ints = np.zeros(0, np.int64)
+        self.counts: Ints = np.zeros((0, len(Handful), 6), np.int64)
+        self.occasional_pots: Floats = np.zeros((0, len(Handful)))
+        self.strangest_counts: Ints = np.zeros_like(self.counts)
+        self.strangest_pots: Floats = np.zeros((0, len(Handful)))
+        self.strangest_opponents: Ints = np.zeros((0, len(Handful)), np.int64)
+
+    def add(self, coaches: Ints, opponents: Ints, thrown: Sequence[Sequence[Counts]]) -> Floats:
+        """Each entry is one side of a match. Returns its coach's pot after that match."""
+        for name, table in vars(self).items():
+            setattr(self, name, grown(table, max(len(table), coaches.max() + 1)))
+        counts = np.array([(every, single, (*block, 0)) for every, single, block in thrown])
+        first_match = accumulate(self.matches, coaches, np.ones_like(coaches)) == 1
+        alone = _pots(counts)
+        self.strangest_pots[coaches[first_match]] = -np.inf
+        for entry, handful in np.argwhere(alone > self.strangest_pots[coaches]).tolist():
+            place = coaches[entry], handful
+            if alone[entry, handful] > self.strangest_pots[place]:
+                self.strangest_pots[place] = alone[entry, handful]
+                self.strangest_counts[place] = counts[entry, handful]
+                self.strangest_opponents[place] = opponents[entry]
+        steady = _pots(accumulate(self.counts, coaches, counts))
+        occasional = accumulate(self.occasional_pots, coaches, anytime.now_and_then(alone))
+        return anytime.log_mean(np.hstack([steady, occasional]))
+
+    def furthest(self) -> Iterator[Furthest]:
+        """For each coach in turn."""
+        tables = [
+            (self.strangest_counts if look.one_match else self.counts)[:, look.handful]
+            for look in LOOKS
+        ]
+        dice = np.column_stack([table.sum(axis=1) for table in tables])
+        hits = np.column_stack(
+            [table[:, look.faces].sum(axis=1) for table, look in zip(tables, LOOKS, strict=True)]
+        )
+        one_match = np.array([look.one_match for look in LOOKS])
+        compared = len(LOOKS) * np.where(one_match, self.matches[:, None], 1)
+        tails = binomial.smaller_tail(hits, dice, np.array([look.chance for look in LOOKS]))
+        bounds = np.where(dice > 0, 2 * tails * compared, np.inf)
+        for coach, column in enumerate(bounds.argmin(axis=1).tolist()):
+            look, place = LOOKS[column], (coach, column)
+            if bounds[place] > 0:
+                log10_p = min(np.log10(bounds[place]), 0)
+            else:  # beyond the range of a float, where the far side's tail adds nothing
+                event = yes_or_no(round(6 * look.chance), 6)
+                tail = exact.two_sided({event: int(dice[place])}, int(hits[place]))
+                log10_p = tail.log10_p + np.log10(2 * compared[place])
+            opponent = self.strangest_opponents[coach, look.handful] if look.one_match else -1
+            yield Furthest(
+                look=look,
+                hits=int(hits[place]),
+                dice=int(dice[place]),
+                compared=int(compared[place]),
+                log10_p=float(log10_p),
+                opponent=int(opponent),
+            )
+
+    def detectable(self, level: float) -> Floats:
+        """For each coach, a steady shift in one face of their d6."""
+        dice = self.counts[:, Handful.EVERY_D6].sum(axis=1).clip(1)
+        tries, which = np.unique(dice, return_inverse=True)
+        low, high = binomial.critical_shares(tries, 1 / 6, level / len(LOOKS) / 2)
+        return binomial.detectable(np.full(len(tries), 1 / 6), low, high, tries.astype(float))[
+            which
+        ]
+
+
+def _pots(counts: Ints) -> Floats:
+    return np.column_stack(
+        [anytime.pot_of_faces(counts[:, each, : len(each.ways)], each.ways) for each in Handful]
+    )

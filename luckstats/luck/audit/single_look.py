@@ -1,0 +1,180 @@
+"""The tests for one look at a fixed set of matches."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from luckstats.luck.audit.coach_faces import Look
+from luckstats.luck.audit.ledger import Ledger
+from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
+from luckstats.luck.figure import Rarity
+from luckstats.stats import binomial, chi_square, many
+from luckstats.stats.corrections import holm
+
+LEVEL = 0.05
+SHARE = 0.5
+"""Of the level, for the tests of the dice and for those of coaches, so neither blunts the other."""
+
+_SORTED_Z = 3
+_AS_WRITTEN = {Topic.REPEATS: Topic.REPEATS_AS_WRITTEN, Topic.RUNS: Topic.RUNS_AS_WRITTEN}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Test(Rarity):
+    """How often something came up, against fair dice. Shares run from 0 to 1."""
+
+    question: Question
+    observed: float
+    fair: float
+    tries: float
+    """How many tries at the fair share would be as precise as these rolls."""
+    detectable: float
+    """The smallest effect that this much data flags at least 9 times in 10; 1 if there is none."""
+    p_adjusted: float = 1.0
+    compared: int = 1
+    """The effect is the largest of this many."""
+    face: int = 0
+    """In a set of faces, the place of the one furthest out."""
+    look: Look | None = None
+    """For a coach's faces, which of them were furthest out."""
+    opponent: str = ""
+    """The other coach, where that was in one match."""
+
+    @property
+    def family(self) -> Family:
+        return FAMILY_OF[self.question.topic]
+
+    @property
+    def flagged(self) -> bool:
+        return self.p_adjusted <= LEVEL
+
+    @property
+    def effect(self) -> float:
+        return self.observed - self.fair
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """95%, for the effect."""
+        low, high = binomial.interval(self.observed, self.tries, LEVEL / self.compared)
+        return low - self.fair, high - self.fair
+
+
+def tests_of(ledger: Ledger) -> list[Test]:
+    if not ledger.matches:
+        return []
+    rows = _rows_that_vary(ledger)
+    of_coaches = {question: row for question, row in rows.items() if question.topic == Topic.COACH}
+    of_dice = {question: row for question, row in rows.items() if question not in of_coaches}
+    face_sets = _face_sets(ledger)
+
+    level = _strictest_level(len(of_dice) + len(face_sets))
+    dice = [*_scores(ledger, of_dice, level)]
+    dice += [_evenness(topic, counts, level) for topic, counts in face_sets.items()]
+    level = _strictest_level(len(of_coaches) + len(ledger.coaches))
+    coaches = [*_scores(ledger, of_coaches, level), *_coach_faces(ledger, level)]
+    return sorted([*_adjusted(dice), *_adjusted(coaches)], key=_place)
+
+
+def _strictest_level(tests: int) -> float:
+    """Holm's method flags at least every p under this."""
+    return LEVEL * SHARE / max(tests, 1)
+
+
+def _adjusted(tests: list[Test]) -> Iterator[Test]:
+    for test, p in zip(tests, holm([test.p for test in tests]), strict=True):
+        yield replace(test, p_adjusted=p / SHARE) if p < SHARE else test
+
+
+_ORDER = {topic: place for place, topic in enumerate(Topic)}
+
+
+def _place(test: Test) -> tuple[int, int, Question]:
+    question = test.question
+    return _ORDER[question.topic], -test.rolls if question.topic == Topic.KIND else 0, question
+
+
+def _rows_that_vary(ledger: Ledger) -> dict[Question, int]:
+    """The row of the ledger that answers each question about a score."""
+    rows = {
+        question: row for question, row in ledger.questions.items() if question.topic in FAMILY_OF
+    }
+    high_first, low_first = ledger.order.tolist()
+    if abs(high_first - low_first) <= _SORTED_Z * math.sqrt(high_first + low_first):
+        for topic, as_written in _AS_WRITTEN.items():
+            if Question(as_written) in ledger.questions:
+                rows[Question(topic)] = ledger.questions[Question(as_written)]
+    varies = (many.moments(list(ledger.events), ledger.rolls).variance > 0).tolist()
+    return {question: row for question, row in rows.items() if varies[row]}
+
+
+def _scores(ledger: Ledger, rows: dict[Question, int], level: float) -> Iterator[Test]:
+    events, places = list(ledger.events), list(rows.values())
+    rolls, scores = ledger.rolls[places], ledger.scores[places]
+    mean, variance, span, even_events = many.moments(events, rolls)
+    log10_p, low, high = many.two_sided(events, rolls, scores, level)
+    fair = mean / span
+    columns = {
+        "rolls": rolls.sum(axis=1),
+        "log10_p": log10_p,
+        "observed": scores / span,
+        "fair": fair,
+        "tries": fair * (1 - fair) * span**2 / variance,
+        "detectable": binomial.detectable(fair, low / span, high / span, even_events),
+    }
+    for question, *values in zip(rows, *(c.tolist() for c in columns.values()), strict=True):
+        yield Test(question=question, **dict(zip(columns, values, strict=True)))
+
+
+def _face_sets(ledger: Ledger) -> dict[Topic, list[int]]:
+    """Without those that have so few dice that the chi-square test could raise false alarms."""
+    found = {}
+    for (topic, ways), row in zip(FACE_SETS.items(), ledger.faces.tolist(), strict=True):
+        counts = row[: len(ways)]
+        if sum(counts) and not chi_square.goodness_of_fit(counts, ways).rough:
+            found[topic] = counts
+    return found
+
+
+def _evenness(topic: Topic, counts: list[int], level: float) -> Test:
+    ways, dice = FACE_SETS[topic], sum(counts)
+    fair = np.array(ways) / sum(ways)
+    errors = np.sqrt(fair * (1 - fair) / dice)
+    face = int(np.argmax(np.abs(np.array(counts) / dice - fair) / errors))
+
+    # The statistic is at least the square of any one face's distance, in standard errors.
+    margins = math.sqrt(chi_square.critical_value(len(ways) - 1, level)) * errors
+    low, high = np.floor((fair - margins) * dice) / dice, np.ceil((fair + margins) * dice) / dice
+    low[low < 0], high[high > 1] = np.nan, np.nan
+    return Test(
+        question=Question(topic),
+        rolls=dice,
+        log10_p=chi_square.goodness_of_fit(counts, ways).log10_p,
+        observed=counts[face] / dice,
+        fair=float(fair[face]),
+        tries=dice,
+        detectable=float(binomial.detectable(fair, low, high, np.full(len(ways), dice)).max()),
+        compared=len(ways),
+        face=face,
+    )
+
+
+def _coach_faces(ledger: Ledger, level: float) -> Iterator[Test]:
+    faces = ledger.coach_faces
+    for coach, found, detectable in zip(
+        ledger.coaches, faces.furthest(), faces.detectable(level).tolist(), strict=True
+    ):
+        if found.dice:
+            yield Test(
+                question=Question(Topic.COACH_FACES, coach),
+                rolls=found.dice,
+                log10_p=found.log10_p,
+                observed=found.hits / found.dice,
+                fair=found.look.chance,
+                tries=found.dice,
+                detectable=detectable,
+                compared=found.compared,
+                look=found.look,
+                opponent=ledger.coaches[found.opponent] if found.opponent >= 0 else "",
+            )

@@ -1,0 +1,155 @@
+"""The whole audit in a few sentences."""
+
+from collections import Counter
+
+from luckstats.luck.audit import ALARM, OVERWHELMING, Audit
+from luckstats.luck.audit.questions import Family, Question, Topic
+from luckstats.luck.audit.single_look import Test
+from luckstats.luck.figure import one_in_text
+from luckstats.report.audit.findings import asked, caveats, listed, points, what_happened
+from luckstats.wording import label, plural
+
+_SENSITIVITIES = {
+    Question(Topic.ONE_FACE, number=1): "in how often one d6 face comes up",
+    Question(Topic.ACTIONS): "in how often actions succeed",
+    Question(Topic.REROLL_COPIES): "in how often a reroll repeats the failed die",
+}
+_MOST_KINDS = 8
+
+
+def verdict(audit: Audit) -> str:
+    if not audit.tests:
+        return "There are no dice to test."
+    scope = (
+        f"{plural(audit.matches, 'match', 'matches')}, {plural(audit.dice, 'die', 'dice')}, "
+        f"{plural(len(audit.tests), 'test')}"
+    )
+    if _overwhelming(audit):
+        return f"These dice look suspicious, and the evidence is overwhelming ({scope})."
+    if audit.suspicious and all(map(audit.is_slight, audit.flagged)):
+        return f"A bias is flagged, but it is too small to matter in play ({scope})."
+    if audit.suspicious:
+        return f"These dice look suspicious ({scope})."
+    if audit.anytime.flagged:
+        return f"No test is flagged now, but the anytime test has raised its alarm ({scope})."
+    return f"Nothing suspicious was found ({scope})."
+
+
+def leading_flags(audit: Audit, most: int) -> list[Test]:
+    """One fault sets off many tests alike, so each family's surest comes before any second one."""
+    earlier: Counter[Family] = Counter()
+    places = []
+    for place, test in enumerate(audit.flagged):
+        places.append((audit.is_slight(test), earlier[test.family], place))
+        earlier[test.family] += 1
+    chosen = sorted((slight, place) for slight, _, place in sorted(places)[:most])
+    return [audit.flagged[place] for _, place in chosen]
+
+
+def remarks(audit: Audit) -> list[str]:
+    """What follows the verdict and the flags, a paragraph each."""
+    found = []
+    if audit.suspicious:
+        found.append(
+            "Fair dice set off any flag in at most 1 audit in 20. A mistyped log, a misread file, "
+            "or matches picked for their dice can too. This judges dice and accuses nobody."
+        )
+    elif audit.tests:
+        found.append(_sensitivity(audit))
+    if audit.tests:
+        found.append(_anytime(audit))
+    if audit.disagreements:
+        found.append(_disagreements(audit))
+    if audit.test_games:
+        games = plural(audit.test_games, "test game")
+        found.append(f"{games} left out, since such dice can be set by hand.")
+    return found
+
+
+def unread(audit: Audit) -> str:
+    verb = "is" if len(audit.unread) == 1 else "are"
+    return f"{plural(len(audit.unread), 'file')} could not be read, and {verb} not in the audit."
+
+
+def standing_finding(audit: Audit) -> str:
+    """For a site that is rebuilt every round, where each rebuilding is another look."""
+    said = []
+    if _overwhelming(audit):
+        said.append("The evidence that this league's recorded dice are biased is overwhelming.")
+    elif audit.anytime.flagged:
+        said.append("The running test of this league's dice has raised its alarm.")
+    elif audit.suspicious:
+        said.append("The audit has a flag that is worth watching, though it is not yet an alarm.")
+    else:
+        said.append(verdict(audit))
+    for test in leading_flags(audit, 1):
+        said += [what_happened(test), *caveats(audit, test)]
+    if not audit.suspicious:
+        said += _cause(audit)
+    if audit.unread:
+        said.append(unread(audit))
+    return " ".join(said)
+
+
+def _overwhelming(audit: Audit) -> bool:
+    return any(
+        test.p_adjusted <= OVERWHELMING and not audit.is_slight(test) for test in audit.flagged
+    )
+
+
+def _sensitivity(audit: Audit) -> str:
+    shifts = [
+        f"{shift} points {what}"
+        for question, what in _SENSITIVITIES.items()
+        if (test := audit.test_of(question)) and (shift := points(test.detectable))
+    ]
+    if not shifts:
+        return "That says little: these are too few dice to be sure of catching even a large bias."
+    return (
+        "That does not rule out a small bias. This much data would have caught, 9 times in 10, "
+        f"a shift of {', or '.join(shifts)}."
+    )
+
+
+def _anytime(audit: Audit) -> str:
+    anytime = audit.anytime
+    said = ["The anytime test asks the same questions, and is safe to check after every match."]
+    if anytime.flagged:
+        said += [f"It raised its alarm at match {anytime.alarm_at:,}.", *_cause(audit)]
+    elif _overwhelming(audit):
+        said.append("It has not raised its alarm, but repeated looks can't explain such a flag.")
+    elif audit.suspicious:
+        said.append(
+            "It needs more evidence than one look does, and has not raised its alarm. That does "
+            "not clear these dice, but if you audit them often, wait for it before you act."
+        )
+    else:
+        said.append("It has never raised its alarm.")
+    said.append(
+        f"Its evidence of bias stands at {_amount(anytime.log10_e)} and peaked at "
+        f"{_amount(anytime.log10_peak)}; the alarm is at {ALARM:.0f}."
+    )
+    return " ".join(said)
+
+
+def _cause(audit: Audit) -> list[str]:
+    """What raised the alarm, unless the flags have said so."""
+    cause = audit.anytime.cause
+    if cause is None or any(test.question == cause for test in audit.flagged):
+        return []
+    return [f'The evidence came mostly from the question "{asked(cause)}"']
+
+
+def _amount(log10: float) -> str:
+    return f"{10**log10:.2g}" if log10 < 1 else one_in_text(-log10)
+
+
+def _disagreements(audit: Audit) -> str:
+    kinds = [f"{label(kind)} {count:,}" for kind, count in audit.disagreements.items()]
+    if others := len(kinds[_MOST_KINDS:]):
+        kinds[_MOST_KINDS:] = [plural(others, "other kind")]
+    rolls = plural(sum(audit.disagreements.values()), "roll")
+    return (
+        f"Disagreements: on {rolls}, our rules don't give the game's own result ({listed(kinds)}). "
+        "A rule that we misread can look like a bias in that kind of roll."
+    )

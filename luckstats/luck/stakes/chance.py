@@ -8,13 +8,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from luckstats.luck.stakes.situation import RUSHES, Numbers, Situations, Squad
+from luckstats.luck.stakes.situation import Situations
+from luckstats.luck.stakes.squads import RUSHES, Numbers, Squad
 from luckstats.model import TURNS_A_HALF
 
 Weights = Mapping[str, float]
 """The fitted numbers. `weights.toml` says what each means."""
 
 _TEAM = 11
+_RUSH = 0.9
+"""Between a 2+ with a reroll and one without."""
 _CERTAIN = 50.0
 """Log-odds that leave no doubt."""
 
@@ -50,8 +53,20 @@ def win_chance(now: Situations, weights: Weights) -> Numbers:
 def drive_chances(now: Situations, weights: Weights) -> Numbers:
     """Each side's chance of scoring in this drive."""
     odds = np.exp(np.clip(_log_odds_of_scoring(now, weights), -_CERTAIN, _CERTAIN))
-    chances: Numbers = odds / (1 + odds.sum(axis=0))
+    at_once = _runs_it_in(now, weights)
+    chances: Numbers = at_once + (1 - at_once.sum(axis=0)) * odds / (1 + odds.sum(axis=0))
     return chances
+
+
+def _runs_it_in(now: Situations, weights: Weights) -> Numbers:
+    """The chance that a carrier who can reach the end zone in this turn gets there."""
+    rushes = np.clip(now.distance - (now.run - RUSHES), 0, RUSHES)
+    markers = Squad(*now.squad).marking[::-1]
+    gets_there = weights["clear_run"] * _RUSH**rushes * np.exp(-weights["markers"] * markers)
+    chance: Numbers = now.holds * np.select(
+        [now.distance == 0, now.distance <= now.run], [1, gets_there]
+    )
+    return chance
 
 
 def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
@@ -64,12 +79,14 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
     may_act = squad.to_act / (squad.to_act + 1)
     turns = now.turns_left + holds * now.run / (now.pace + RUSHES) + (1 - holds) * may_act
     ready = squad.ready / (squad.ready + 1)
-    within_a_run = _logistic(np.where(now.run > 0, now.run - now.distance - 0.5, -_CERTAIN))
+    outlet = squad.in_range / (squad.in_range + 1)
 
     ball = (
-        holds * (w["holding"] + w["holding_ready"] * ready + w["within_a_run"] * within_a_run)
+        holds * (w["holding"] + w["holding_ready"] * ready)
         + loose * (w["loose"] + w["loose_ready"] * ready - w["loose_ready"] * ready[::-1])
         + chases * (w["chasing"] + w["chasing_ready"] * ready)
+        + in_play * w["in_range"] * outlet
+        - holds * w["marked"] * np.sqrt(squad.marking[::-1])
         - holds * w["threat"] * ready[::-1]
         + now.receives * w["receiving"]
         + now.receives[::-1] * w["kicking"]
@@ -93,15 +110,15 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
     numbers = w["player"] * players + w["player_value"] * value + w["reroll"] * np.sqrt(now.rerolls)
     time_to_tell = np.minimum(turns + w["at_once"], TURNS_A_HALF) / TURNS_A_HALF
 
-    spare = turns - _turns_needed(now) - loose * w["to_pick_up"] - chases * w["to_win_the_ball"]
+    spare = (
+        turns
+        - _turns_needed(now) * (1 - w["outlet"] * outlet)
+        - loose * w["to_pick_up"]
+        - chases * w["to_win_the_ball"]
+    )
     clock = w["time"] * np.log(turns + 0.001) - np.logaddexp(0, w["hurry"] * (w["margin"] - spare))
-    over_the_line = holds * (now.distance == 0)
     log_odds: Numbers = (
-        ball
-        + in_play * around_the_ball
-        + _less_theirs(numbers) * time_to_tell
-        + clock
-        + 2 * _CERTAIN * over_the_line
+        ball + in_play * around_the_ball + _less_theirs(numbers) * time_to_tell + clock
     )
     return log_odds
 

@@ -1,5 +1,6 @@
 """What each outcome of a roll does by the rules. Nothing here is fitted, or looks at the dice."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 from luckstats.model import WIDTH, Cause, IfFailed, Kind, Piece, Position, Roll
@@ -71,9 +72,9 @@ def effects(
     assert position is not None
     ends = float(roll.if_failed != IfFailed.PLAY_ON)
     if kind == Kind.BLOCK:
-        return _block(player, opponent, heals, ends)
+        return _block(heals, ends, _crowd_behind(player, opponent))
     if kind in kinds.DAMAGE:
-        return _damage(roll, heals[1])
+        return _damage(kind, roll.cause, heals[1])
     if kind in kinds.MOVES:
         return Effect(player=_knocked_down(heals[0]), ends_our_turn=ends), NOTHING
     if kind in (Kind.PICKUP, Kind.CATCH, Kind.PASS, Kind.INTERCEPTION):
@@ -101,26 +102,16 @@ def chance_to_heal(piece: Piece | None, skills: frozenset[str], position: Positi
     return 1 - stays_out
 
 
-def _block(
-    attacker: Piece | None, defender: Piece | None, heals: tuple[float, float], ends: float
-) -> tuple[Effect, ...]:
+@cache
+def _block(heals: tuple[float, float], ends: float, into_the_crowd: bool) -> tuple[Effect, ...]:
     falls, fells = _knocked_down(heals[0]), _knocked_down(heals[1])
-    pushes = Fate()
-    if _crowd_behind(attacker, defender):
+    turnover = Effect(player=falls, ends_our_turn=ends)
+    both_down = turnover._replace(opponent=fells)
+    if into_the_crowd:
         hurt = _injured(heals[1])
-        pushes = fells = hurt._replace(stunned=0, reserves=hurt.reserves + hurt.stunned)
-        return (
-            Effect(player=falls, ends_our_turn=ends),
-            Effect(player=falls, opponent=_knocked_down(heals[1]), ends_our_turn=ends),
-            Effect(opponent=pushes),
-            Effect(opponent=fells),
-        )
-    return (
-        Effect(player=falls, ends_our_turn=ends),
-        Effect(player=falls, opponent=fells, ends_our_turn=ends),
-        NOTHING,
-        Effect(opponent=fells),
-    )
+        surfed = Effect(opponent=hurt._replace(stunned=0, reserves=hurt.reserves + hurt.stunned))
+        return turnover, both_down, surfed, surfed
+    return turnover, both_down, NOTHING, Effect(opponent=fells)
 
 
 def _crowd_behind(attacker: Piece | None, defender: Piece | None) -> bool:
@@ -130,13 +121,14 @@ def _crowd_behind(attacker: Piece | None, defender: Piece | None) -> bool:
     return defender.square.y in (0, WIDTH - 1) and attacker.square.x == defender.square.x
 
 
-def _damage(roll: Roll, heals: float) -> tuple[Effect, ...]:
-    ends = float(roll.cause in (Cause.FALL, Cause.FAILED_BLOCK))
-    if roll.kind == Kind.ARMOUR:
+@cache
+def _damage(kind: str, cause: Cause, heals: float) -> tuple[Effect, ...]:
+    ends = float(cause in (Cause.FALL, Cause.FAILED_BLOCK))
+    if kind == Kind.ARMOUR:
         # A stab or a chainsaw that does not break armour leaves its victim standing.
-        fates = [Fate() if roll.cause == Cause.WEAPON else Fate(prone=1), _injured(heals)]
+        fates = [Fate() if cause == Cause.WEAPON else Fate(prone=1), _injured(heals)]
     else:
-        in_crowd = roll.cause in (Cause.CROWD, Cause.OFF_THE_PITCH)
+        in_crowd = cause in (Cause.CROWD, Cause.OFF_THE_PITCH)
         fates = [
             Fate(reserves=1) if in_crowd else Fate(stunned=1),
             Fate(knocked_out=1),
@@ -161,11 +153,13 @@ def _ball(kind: str, player: Piece | None, position: Position, ends: float) -> t
     return failure._replace(drops_ball=1), Effect(takes_ball=1)
 
 
+@cache
 def _knocked_down(heals: float) -> Fate:
     hurt = Fate(*(_USUAL_ARMOUR_BREAKS * chance for chance in _injured(heals)))
     return hurt._replace(prone=1 - _USUAL_ARMOUR_BREAKS)
 
 
+@cache
 def _injured(heals: float) -> Fate:
     stunned, knocked_out, casualty = _INJURIES
     return Fate(

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from luckstats.luck.stakes.chance import Weights, win_chance
 from luckstats.luck.stakes.effects import chance_to_heal, effects
 from luckstats.luck.stakes.forward import Scene, played_forward
-from luckstats.luck.stakes.situation import Numbers, Situations, View
+from luckstats.luck.stakes.situation import Situations, View
+from luckstats.luck.stakes.squads import Numbers
 from luckstats.model import IfFailed, Kind, Match, Position, Roll
 
 _MOST_OUTCOMES = 4
@@ -120,7 +121,10 @@ def _scenes(match: Match) -> Iterator[tuple[Roll, Scene, float]]:
         elif roll.if_failed == IfFailed.TEAM_REROLL:
             can_reroll = _LONER_PASSES if "loner" in own else 1.0
             possible += (possible[-1]._replace(spends_reroll=1),)
-        view = View(position, roll.side, _moved(turn_start, position))
+        moved = _moved(turn_start, position)
+        if roll.kind == Kind.RUSH and player:
+            moved = max(moved, player.movement + 1)
+        view = View(position, roll.side, moved)
         yield roll, Scene(view, player, opponent, possible), can_reroll
 
 

@@ -5,18 +5,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from luckstats.luck.stakes.effects import Effect, Fate
 from luckstats.luck.stakes.situation import (
     USUAL_MOVEMENT,
-    Numbers,
     Situations,
-    Squad,
     View,
-    share,
     situations,
     squares_left,
 )
+from luckstats.luck.stakes.squads import Census, Numbers, Squad
 from luckstats.model import Piece
 
 _US, _THEM = 0, 1
@@ -34,6 +33,7 @@ class Scene(NamedTuple):
 class _Part(NamedTuple):
     """What one of a scene's two players amounts to."""
 
+    share: Squad
     value: Numbers
     movement: Numbers
     squares_left: Numbers
@@ -48,27 +48,22 @@ def played_forward(scenes: Sequence[Scene]) -> Situations:
     effect = _as_arrays([effect for scene in scenes for effect in scene.effects])
     squad, holds, run = before.squad.copy(), before.holds.copy(), before.run.copy()
 
-    casts = (
-        [(scene.player, scene.view) for scene in scenes],
-        [(scene.opponent, scene.view) for scene in scenes],
-    )
-    parts = [_Part(*np.array([_part(*pair) for pair in cast]).T[:, scene_of]) for cast in casts]
-    for side, fate in ((_US, effect.player), (_THEM, effect.opponent)):
-        old = np.array([share(*pair) for pair in casts[side]]).T[:, scene_of]
+    players = _parts([(scene.player, scene.view) for scene in scenes], scene_of)
+    opponents = _parts([(scene.opponent, scene.view) for scene in scenes], scene_of)
+    for side, part, fate in ((_US, players, effect.player), (_THEM, opponents, effect.opponent)):
         changes = sum(fate)
-        squad[:, side] += (
-            parts[side].is_known * np.array(_share_after(fate, parts[side], Squad(*old)))
-            - changes * old
+        squad[:, side] += part.is_known * np.array(_share_after(fate, part)) - changes * np.array(
+            part.share
         )
-        holds[side] *= 1 - parts[side].carries * (changes - fate.idle)
-        run[side] *= 1 - parts[side].carries * changes
+        holds[side] *= 1 - part.carries * (changes - fate.idle)
+        run[side] *= 1 - part.carries * changes
 
     holds *= 1 - np.maximum(effect.drops_ball, effect.takes_ball)
     holds[_US] += effect.takes_ball
     holds *= 1 - before.receives.sum(axis=0)  # catching a kickoff is left to chance, as is the kick
     pace = before.pace.copy()
-    pace[_US] = np.where(effect.takes_ball, parts[_US].movement, pace[_US])
-    run[_US] = np.where(effect.takes_ball, parts[_US].squares_left, run[_US])
+    pace[_US] = np.where(effect.takes_ball, players.movement, pace[_US])
+    run[_US] = np.where(effect.takes_ball, players.squares_left, run[_US])
     run[_US] = np.where(effect.gains, USUAL_MOVEMENT, run[_US])
     gained = np.clip(before.distance[_US] - 1, 0, effect.gains)
 
@@ -98,14 +93,22 @@ def _as_arrays(effects: list[Effect]) -> Effect:
     return Effect(Fate(*players), Fate(*opponents), *rest)
 
 
-def _part(piece: Piece | None, view: View) -> tuple[float, ...]:
+def _parts(cast: list[tuple[Piece | None, View]], scene_of: NDArray[np.intp]) -> _Part:
+    alone = Census(
+        [view.position for _, view in cast], [[piece] if piece else [] for piece, _ in cast]
+    )
+    facts = np.array([_facts(piece, view) for piece, view in cast]).T
+    return _Part(Squad(*alone.squads().sum(axis=1)[:, scene_of]), *facts[:, scene_of])
+
+
+def _facts(piece: Piece | None, view: View) -> tuple[float, ...]:
     if piece is None:
         return 0, USUAL_MOVEMENT, 0, False, False
     carries = piece.player == view.position.carrier
     return piece.value / 100, piece.movement, squares_left(piece, view), carries, True
 
 
-def _share_after(fate: Fate, part: _Part, old: Squad) -> Squad:
+def _share_after(fate: Fate, part: _Part) -> Squad:
     """The player's share of their squad in each state that they may end up in, added up."""
     always = np.ones_like(part.value)
     on_pitch = always * (fate.idle + fate.prone + fate.stunned)
@@ -119,8 +122,10 @@ def _share_after(fate: Fate, part: _Part, old: Squad) -> Squad:
         fit_value=fit * part.value,
         knocked_out=always * fate.knocked_out,
         knocked_out_value=fate.knocked_out * part.value,
+        marking=0 * always,
+        in_range=0 * always,
         close=0 * always,
-        in_reach=old.in_reach * fate.idle + old.in_reach_if_prone * fate.prone,
+        in_reach=part.share.in_reach * fate.idle + part.share.in_reach_if_prone * fate.prone,
         in_reach_if_prone=0 * always,
         to_act=0 * always,
         ready=0 * always,

@@ -38,14 +38,15 @@ class Report:
         print("| Measure | Result | Bar |\n|---|---|---|")
         return self
 
-    def row(self, name, value, *, most=None, least=None, unit=""):
+    def row(self, name, value, *, most=None, least=None, unit="", digits=2):
         miss = (most is not None and value > most) or (least is not None and value < least)
         self.missed |= miss
-        bar = (
-            f"at most {most}" if most is not None else "" if least is None else f"at least {least}"
+        bounds = {"at least": least, "at most": most}
+        bar = ", ".join(
+            f"{words} {bound}{unit}" for words, bound in bounds.items() if bound is not None
         )
-        shown = f"{value:.2f}" if isinstance(value, float) and value < 50 else f"{value:.0f}"
-        print(f"| {name} | {shown}{unit}{' **missed**' * miss} | {bar}{bar and unit} |", flush=True)
+        shown = f"{value:.{digits}f}" if isinstance(value, float) and value < 50 else f"{value:.0f}"
+        print(f"| {name} | {shown}{unit}{' **missed**' if miss else ''} | {bar} |", flush=True)
 
     def __exit__(self, kind, *_):
         if kind is None and self.missed:

@@ -90,11 +90,11 @@ class Stakes:
         return f"<Stakes: a swing of {self.swing:+.2f} for home, {self.luck}>"
 
 
-def weigh(match: Match) -> Stakes | None:
+def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     """None for a match without positions."""
     if not match.turns:
         return None
-    weights = fitted_weights()
+    weights = weights or fitted_weights()
     views = [View(_opening(match), HOME), *(View(turn.position, HOME) for turn in match.turns)]
     start, *turns = win_chance(situations(views), weights).tolist()
     found = forks([match])

@@ -16,6 +16,8 @@ Weights = Mapping[str, float]
 """The fitted numbers. `weights.toml` says what each means."""
 
 _TEAM = 11
+_NO_SPREAD = 0.02
+"""At the final whistle. It is not 0 only so that we can divide by it."""
 _RUSH = 0.9
 """Between a 2+ with a reroll and one without."""
 _CERTAIN = 50.0
@@ -28,14 +30,14 @@ def win_chance(now: Situations, weights: Weights) -> Numbers:
     we_score, they_score = scores
     squad = Squad(*now.squad)
     lead = _less_theirs(now.score)[0]
-    strength = _less_theirs(_lasting_strength(squad, weights))[0] + weights["lead"] * lead
+    strength = _less_theirs(_lasting_strength(squad, weights))[0]
     next_half = TURNS_A_HALF * now.half_to_come[0]
     next_kick = weights["next_half"] * _less_theirs(now.receives_next_half)[0]
 
     def after(touchdowns: int, turns: Numbers, reply: Numbers) -> Numbers:
         halves = (turns + next_half) / TURNS_A_HALF
         margin = lead + touchdowns + reply + next_kick + strength * halves
-        spread = weights["spread"] * halves ** weights["spread_growth"] + 0.02
+        spread = weights["spread"] * halves ** weights["spread_growth"] + _NO_SPREAD
         return (_logistic((margin - 0.5) / spread) + _logistic((margin + 0.5) / spread)) / 2
 
     # Whoever concedes receives, and has what is left of the half to reply in.
@@ -50,6 +52,12 @@ def win_chance(now: Situations, weights: Weights) -> Numbers:
     return chance
 
 
+def turns_to_come(now: Situations) -> Numbers:
+    """For each side, after the one that is under way."""
+    turns: Numbers = now.turns_left.mean(axis=0) + TURNS_A_HALF * now.half_to_come[0]
+    return turns
+
+
 def drive_chances(now: Situations, weights: Weights) -> Numbers:
     """Each side's chance of scoring in this drive."""
     odds = np.exp(np.clip(_log_odds_of_scoring(now, weights), -_CERTAIN, _CERTAIN))
@@ -58,14 +66,17 @@ def drive_chances(now: Situations, weights: Weights) -> Numbers:
     return chances
 
 
-def _runs_it_in(now: Situations, weights: Weights) -> Numbers:
-    """The chance that a carrier who can reach the end zone in this turn gets there."""
+def _runs_it_in(now: Situations, w: Weights) -> Numbers:
+    """The chance that a carrier who is one move from the end zone simply gets there."""
+    opponents = Squad(*now.squad[:, ::-1])
     rushes = np.clip(now.distance - (now.run - RUSHES), 0, RUSHES)
-    markers = Squad(*now.squad).marking[::-1]
-    gets_there = weights["clear_run"] * _RUSH**rushes * np.exp(-weights["markers"] * markers)
-    chance: Numbers = now.holds * np.select(
-        [now.distance == 0, now.distance <= now.run], [1, gets_there]
+    this_turn = w["clear_run"] * _RUSH**rushes * np.exp(-w["markers"] * opponents.marking)
+    next_turn = w["next_run"] * np.exp(-w["tacklers"] * opponents.in_reach)
+    gets_there = np.maximum(
+        np.where(now.distance <= now.run, this_turn, 0),
+        np.where((now.distance <= now.pace + RUSHES) & (now.turns_left > 0), next_turn, 0),
     )
+    chance: Numbers = now.holds * np.where(now.distance == 0, 1, gets_there)
     return chance
 
 
@@ -87,7 +98,6 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
         + chases * (w["chasing"] + w["chasing_ready"] * ready)
         + in_play * w["in_range"] * outlet
         - holds * w["marked"] * np.sqrt(squad.marking[::-1])
-        - holds * w["threat"] * ready[::-1]
         + now.receives * w["receiving"]
         + now.receives[::-1] * w["kicking"]
         - now.distance * (w["distance"] + holds * w["holding_distance"]) / 10

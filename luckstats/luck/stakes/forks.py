@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.luck.stakes.chance import Weights, win_chance
+from luckstats.luck.stakes.chance import Weights, turns_to_come, win_chance
 from luckstats.luck.stakes.effects import chance_to_heal, effects
 from luckstats.luck.stakes.forward import Scene, played_forward
 from luckstats.luck.stakes.situation import Situations, View
@@ -53,6 +53,11 @@ class Forks:
         as_it_fell = final[waiting, self.came_up[waiting]]
         stakes[self.grants_reroll] = np.maximum(thrown_again[waiting], as_it_fell)[:, None]
         stakes[self.grants_reroll, 0] = as_it_fell
+
+        # Guesses about a long future scatter, so the gaps between them are a little too wide.
+        future = np.minimum(turns_to_come(self.situations)[self.reroll_spent] / 2, 1)
+        average = (stakes * self.odds).sum(axis=1, keepdims=True)
+        stakes -= weights["doubt"] * future[:, None] * (stakes - average)
         return stakes
 
 

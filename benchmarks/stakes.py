@@ -1,0 +1,131 @@
+"""How well the swing measures what the dice were worth, on matches that it was not fitted on.
+
+With folders as arguments, the package's own weights are tried on those instead.
+"""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+
+import luckstats
+from benchmarks.shared import Report
+from luckstats.fit import whole_matches
+from luckstats.luck.stakes import fitting, weigh
+from tests.helpers import REAL
+
+FOLDS, RESAMPLES, MOST_Z = 5, 2000, 3.3
+
+
+def cross_validated(matches):
+    weighed = [None] * len(matches)
+    for fold in range(FOLDS):
+        weights = fitting.fit([match for at, match in enumerate(matches) if at % FOLDS != fold])
+        weighed[fold::FOLDS] = [weigh(match, weights) for match in matches[fold::FOLDS]]
+    return weighed
+
+
+def pooled_z(weighed):
+    """For each kind of roll and for all: the swings for whoever threw, in standard deviations."""
+    sums = defaultdict(lambda: np.zeros(2))
+    for stake in (stake for stakes in weighed for stake in stakes.rolls.values()):
+        odds, sign = stake.roll.odds, -1 if stake.roll.side else 1
+        variance = sum(
+            odds.chance(name) * (chance - stake.before) ** 2
+            for name, chance in stake.chances.items()
+        )
+        for kind in (stake.roll.kind, "all"):
+            sums[kind] += sign * stake.swing, variance
+    return {
+        kind: total / variance**0.5 for kind, (total, variance) in sums.items() if variance > 1e-12
+    }
+
+
+def with_interval(measure, *columns):
+    """A 95% interval from resampling whole matches."""
+    rng, count = np.random.default_rng(0), len(columns[0])
+    picks = (rng.integers(count, size=count) for _ in range(RESAMPLES))
+    low, high = np.percentile(
+        [measure(*(column[pick] for column in columns)) for pick in picks], [2.5, 97.5]
+    )
+    return measure(*columns), f"{low:.3f} to {high:.3f}"
+
+
+def r_squared(x, y):
+    return np.corrcoef(x, y)[0, 1] ** 2
+
+
+def main(folders):
+    matches = whole_matches(folders or [REAL / "season", REAL / "training"])
+    weighed = [weigh(match) for match in matches] if folders else cross_validated(matches)
+    results = np.array([fitting.result(match) for match in matches])
+    swings = np.array([stakes.swing for stakes in weighed])
+    verdicts = (luckstats.score(match).verdict for match in matches)
+    surpluses = np.array([verdict.observed - verdict.expected for verdict in verdicts])
+    chances = [np.array(stakes.turns) for stakes in weighed]
+    errors = np.array(
+        [((each - result) ** 2).sum() for each, result in zip(chances, results, strict=True)]
+    )
+    turns = np.array([len(each) for each in chances])
+
+    def row(name, measure, *columns, **bars):
+        value, interval = with_interval(measure, *columns)
+        report.row(f"{name} (95%: {interval})", value, digits=3, **bars)
+
+    print(f"{len(matches)} matches\n")
+    with Report() as report:
+        row("r² of the result on the swing", r_squared, swings, results, least=0.27)
+        row("The same, on the verdict", r_squared, surpluses, results)
+        row(
+            "Slope of the result on the swing",
+            lambda x, y: np.polyfit(x, y, 1)[0],
+            swings,
+            results,
+            least=0.8,
+            most=1.2,
+        )
+        row(
+            "Mean squared error of win chance at turn starts",
+            lambda e, n: e.sum() / n.sum(),
+            errors,
+            turns,
+            most=0.11,
+        )
+        decided = results != 0.5
+        row(
+            "Decided matches won by the luckier side",
+            np.mean,
+            (swings[decided] > 0) == (results[decided] == 1),
+        )
+        row("Standard deviation of the swing", np.std, swings)
+        rare = stats.binomtest(sum(stakes.luck.p <= 0.05 for stakes in weighed), len(weighed))
+        low, high = rare.proportion_ci()
+        report.row(
+            f"Matches whose swing reaches 1 in 20 (95%: {low:.3f} to {high:.3f})",
+            rare.statistic,
+            digits=3,
+        )
+        report.row(
+            "How far 5% is outside that interval", float(max(low - 0.05, 0.05 - high, 0)), most=0
+        )
+        z = pooled_z(weighed)
+        report.row("Pooled |z| of all swings", abs(z.pop("all")), most=MOST_Z)
+        furthest = max(z, key=lambda kind: abs(z[kind]))
+        report.row(f"The furthest of {len(z)} kinds, {furthest}", abs(z[furthest]), most=MOST_Z)
+        print_bins(np.concatenate(chances), np.repeat(results, turns))
+
+
+def print_bins(chances, results):
+    print("\n| Home's win chance | Turns | Average chance | Average result |\n|---|---|---|---|")
+    bins = np.minimum((chances * 10).astype(int), 9)
+    for tenth in np.unique(bins):
+        within = bins == tenth
+        print(
+            f"| {10 * tenth} to {10 * tenth + 10}% | {within.sum():,} | {chances[within].mean():.0%} | {results[within].mean():.0%} |"
+        )
+
+
+if __name__ == "__main__":
+    main([Path(folder) for folder in sys.argv[1:]])

@@ -1,0 +1,150 @@
+"""Fitting the weights. Scoring needs none of this, nor scipy.
+
+A few hundred results are too few to fit on alone. So each turn's win chance, plus the swings that
+follow, is made to agree with the win chances of the turns after it, and through them with the
+result (temporal differences). The dice are a randomised experiment, so the swings' part of this
+finds what an outcome causes, and not merely what goes with it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse
+
+from luckstats.errors import LuckstatsError
+from luckstats.luck.stakes.chance import Weights, drive_chances, win_chance
+from luckstats.luck.stakes.forks import forks
+from luckstats.luck.stakes.guesses import GUESSES
+from luckstats.luck.stakes.situation import View, situations
+from luckstats.luck.stakes.squads import Numbers
+from luckstats.model import AWAY, HOME, TURNS_A_HALF, Match
+
+_MEMORY = 0.88
+"""How much of a team turn's target comes from the turns beyond the next."""
+_DRIVE_WEIGHT = 0.2
+"""How much it matters to get each drive's scorer right, beside the match's winner."""
+_GUESS_WEIGHT = 0.2
+_ROUNDS = 6
+_GUESSES = {name: guess for group in GUESSES.values() for name, guess in group.items()}
+
+
+def result(match: Match) -> float | None:
+    """Home's: 1, a half or 0. None unless the match has positions and ran its two halves."""
+    scores = [side.score for side in match.sides if side.score is not None]
+    if len(scores) < 2 or not match.turns or match.turns[-1].turn < 2 * TURNS_A_HALF:
+        return None
+    return (float(np.sign(scores[HOME] - scores[AWAY])) + 1) / 2
+
+
+def fit(matches: Sequence[Match]) -> dict[str, float]:
+    """Matches that have no `result` must be left out."""
+    sample = _Sample(matches)
+    names = [name for name in _GUESSES if name != "doubt"]
+    guess, leeway, least, most = np.array([_GUESSES[name][1:] for name in names]).T
+    remembered = sample.from_here_on(_MEMORY)
+
+    def named(values: Numbers) -> dict[str, float]:
+        return dict(zip(names, values.tolist(), strict=True)) | {"doubt": 0.0}
+
+    def errors(values: Numbers, targets: Numbers) -> Numbers:
+        weights = named(values)
+        foreseen = win_chance(sample.turns, weights) + remembered @ sample.swings(weights)
+        drives = drive_chances(sample.turns, weights) - sample.scorers
+        return np.concatenate(
+            [
+                targets - foreseen,
+                _DRIVE_WEIGHT * drives.ravel(),
+                _GUESS_WEIGHT * (values - guess) / leeway,
+            ]
+        )
+
+    values = guess
+    for _ in range(_ROUNDS):
+        # Targets stand still within a round, or a model that never moves would fit them best.
+        chances = win_chance(sample.turns, named(values))
+        targets = chances + remembered @ sample.changes(chances)
+        values = optimize.least_squares(
+            errors, values, bounds=(least, most), x_scale=leeway, max_nfev=2, args=(targets,)
+        ).x
+    weights = named(values)
+    weights["doubt"] = _doubt(sample, weights)
+    return {name: round(value, 3) + 0.0 for name, value in weights.items()}
+
+
+def as_toml(weights: Weights, matches: int) -> str:
+    lines = [f"# Fitted on {matches} matches by `python -m luckstats.fit`. See docs/stakes.md."]
+    for heading, group in GUESSES.items():
+        lines += ["", f"# {heading}"]
+        for name, guess in group.items():
+            lines.append(f"{name} = {weights[name]:.3f}".ljust(26) + f"# {guess.meaning}")
+    return "\n".join(lines) + "\n"
+
+
+def _doubt(sample: "_Sample", weights: Weights) -> float:
+    """The share of a turn's swing that is gone by the final whistle."""
+    swings = sample.swings(weights)
+    unexplained = sample.changes(win_chance(sample.turns, weights)) - swings
+    slope = swings @ (sample.from_here_on(1) @ unexplained) / (swings @ swings)
+    return float(np.clip(-slope, _GUESSES["doubt"].least, _GUESSES["doubt"].most))
+
+
+class _Sample:
+    """Every team turn of some matches, in order, as home sees it."""
+
+    def __init__(self, matches: Sequence[Match]) -> None:
+        found = forks(matches)
+        if found is None:
+            raise LuckstatsError("there is no whole match with positions to fit on")
+        self._forks = found
+        self._lengths = [len(match.turns) for match in matches]
+        self._ends = np.cumsum(self._lengths)
+        self._results = [result(match) for match in matches]
+        self.turns = situations([View(turn.position, HOME) for m in matches for turn in m.turns])
+        scorers = [scorer for match in matches for scorer in _drive_scorers(match)]
+        self.scorers = np.array([[scorer == side for scorer in scorers] for side in (HOME, AWAY)])
+        self._turn_of = np.concatenate(
+            [
+                end - length + _turns_of_rolls(match)
+                for match, end, length in zip(matches, self._ends, self._lengths, strict=True)
+            ]
+        )
+        self._signs = np.array([1 if roll.side == HOME else -1 for roll in found.rolls])
+
+    def swings(self, weights: Weights) -> Numbers:
+        stakes = self._forks.stakes(weights)
+        came_up = stakes[np.arange(len(stakes)), self._forks.came_up]
+        swings = self._signs * (came_up - (stakes * self._forks.odds).sum(axis=1))
+        return np.bincount(self._turn_of, swings, self._ends[-1]).astype(np.float64)
+
+    def changes(self, chances: Numbers) -> Numbers:
+        """From each turn's win chance to the next turn's, or to the result."""
+        following = np.roll(chances, -1)
+        following[self._ends - 1] = self._results
+        return following - chances
+
+    def from_here_on(self, memory: float) -> "sparse.csr_array[np.float64]":
+        """A matrix that adds up each turn and the rest of its match, the later the fainter."""
+        blocks = []
+        for length in self._lengths:
+            later = np.arange(length) - np.arange(length)[:, None]
+            blocks.append(np.triu(float(memory) ** abs(later)))
+        return sparse.csr_array(sparse.block_diag([sparse.coo_array(block) for block in blocks]))
+
+
+def _drive_scorers(match: Match) -> list[int | None]:
+    """For each turn, the side that went on to score in its drive."""
+    scorers = {
+        id(turn): drive.touchdown.side
+        for drive in match.drives
+        if drive.touchdown
+        for turn in drive.turns
+    }
+    return [scorers.get(id(turn)) for turn in match.turns]
+
+
+def _turns_of_rolls(match: Match) -> NDArray[np.intp]:
+    """Each weighed roll's turn. The opening kickoff's rolls go with the first."""
+    places = [roll.index for roll in match.rolls if roll.odds and roll.position]
+    starts = [turn.after for turn in match.turns]
+    return np.maximum(np.searchsorted(starts, places, "right") - 1, 0)

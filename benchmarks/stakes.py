@@ -122,9 +122,8 @@ def print_bins(chances, results):
     bins = np.minimum((chances * 10).astype(int), 9)
     for tenth in np.unique(bins):
         within = bins == tenth
-        print(
-            f"| {10 * tenth} to {10 * tenth + 10}% | {within.sum():,} | {chances[within].mean():.0%} | {results[within].mean():.0%} |"
-        )
+        averages = f"{chances[within].mean():.0%} | {results[within].mean():.0%}"
+        print(f"| {10 * tenth} to {10 * tenth + 10}% | {within.sum():,} | {averages} |")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`python -m luckstats.fit FOLDER...` fits the win chance again. It is for those who work on luckstats."""
+"""`python -m luckstats.fit FOLDER...` fits the win chance again, for those who work on it."""
 
 from collections.abc import Iterable
 from pathlib import Path

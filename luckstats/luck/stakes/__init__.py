@@ -18,8 +18,8 @@ import numpy as np
 from luckstats.luck.figure import Figure, figure
 from luckstats.luck.stakes.chance import Weights, win_chance
 from luckstats.luck.stakes.forks import ALLOWS_A_REROLL, Forks, forks
-from luckstats.luck.stakes.situation import View, situations
-from luckstats.model import HOME, Damage, Kind, Match, Position, Roll
+from luckstats.luck.stakes.situation import View, at_the_kick, situations
+from luckstats.model import HOME, Damage, Kickoff, Kind, Match, Position, Roll
 from luckstats.stats import exact
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -131,12 +131,8 @@ def _carries_on_from(roll: Roll, stakes: Mapping[int, Stake]) -> int | None:
 
 
 def _opening(match: Match) -> Position:
-    """The first position in which it is known who receives."""
-    first_turn = match.turns[0]
-    for roll in match.rolls[: first_turn.after]:
-        if roll.position and roll.position.receiving is not None:
-            return roll.position
-    return first_turn.position
+    first = match.events[0]
+    return (isinstance(first, Kickoff) and at_the_kick(match, first)) or match.turns[0].position
 
 
 def _on_the_grid(found: Forks, weights: Weights) -> tuple[dict[int, Stake], exact.Events, int]:

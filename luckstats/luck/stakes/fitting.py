@@ -7,6 +7,8 @@ finds what an outcome causes, and not merely what goes with it.
 """
 
 from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +18,9 @@ from luckstats.errors import LuckstatsError
 from luckstats.luck.stakes.chance import Weights, drive_chances, win_chance
 from luckstats.luck.stakes.forks import forks
 from luckstats.luck.stakes.guesses import GUESSES
-from luckstats.luck.stakes.situation import View, situations
+from luckstats.luck.stakes.situation import View, at_the_kick, situations
 from luckstats.luck.stakes.squads import Numbers
-from luckstats.model import AWAY, HOME, TURNS_A_HALF, Match
+from luckstats.model import AWAY, HOME, TURNS_A_HALF, Kickoff, Match, Position, Turn
 
 _MEMORY = 0.88
 """How much of a team turn's target comes from the turns beyond the next."""
@@ -49,8 +51,8 @@ def fit(matches: Sequence[Match]) -> dict[str, float]:
 
     def errors(values: Numbers, targets: Numbers) -> Numbers:
         weights = named(values)
-        foreseen = win_chance(sample.turns, weights) + remembered @ sample.swings(weights)
-        drives = drive_chances(sample.turns, weights) - sample.scorers
+        foreseen = win_chance(sample.stops, weights) + remembered @ sample.swings(weights)
+        drives = drive_chances(sample.stops, weights) - sample.scorers
         return np.concatenate(
             [
                 targets - foreseen,
@@ -62,7 +64,7 @@ def fit(matches: Sequence[Match]) -> dict[str, float]:
     values = guess
     for _ in range(_ROUNDS):
         # Targets stand still within a round, or a model that never moves would fit them best.
-        chances = win_chance(sample.turns, named(values))
+        chances = win_chance(sample.stops, named(values))
         targets = chances + remembered @ sample.changes(chances)
         values = optimize.least_squares(
             errors, values, bounds=(least, most), x_scale=leeway, max_nfev=2, args=(targets,)
@@ -84,30 +86,37 @@ def as_toml(weights: Weights, matches: int) -> str:
 def _doubt(sample: "_Sample", weights: Weights) -> float:
     """The share of a turn's swing that is gone by the final whistle."""
     swings = sample.swings(weights)
-    unexplained = sample.changes(win_chance(sample.turns, weights)) - swings
-    slope = swings @ (sample.from_here_on(1) @ unexplained) / (swings @ swings)
+    unexplained = sample.changes(win_chance(sample.stops, weights)) - swings
+    slope = np.dot(swings, sample.from_here_on(1) @ unexplained) / np.dot(swings, swings)
     return float(np.clip(-slope, _GUESSES["doubt"].least, _GUESSES["doubt"].most))
 
 
+class _Stop(NamedTuple):
+    """A kickoff or the start of a turn."""
+
+    position: Position
+    after: int
+    scorer: int | None
+    """The side that went on to score in this drive."""
+
+
 class _Sample:
-    """Every team turn of some matches, in order, as home sees it."""
+    """Every stop of some matches, in order, as home sees it."""
 
     def __init__(self, matches: Sequence[Match]) -> None:
         found = forks(matches)
         if found is None:
             raise LuckstatsError("there is no whole match with positions to fit on")
         self._forks = found
-        self._lengths = [len(match.turns) for match in matches]
+        by_match = [_stops(match) for match in matches]
+        stops = list(chain.from_iterable(by_match))
+        self._lengths = list(map(len, by_match))
         self._ends = np.cumsum(self._lengths)
         self._results = [result(match) for match in matches]
-        self.turns = situations([View(turn.position, HOME) for m in matches for turn in m.turns])
-        scorers = [scorer for match in matches for scorer in _drive_scorers(match)]
-        self.scorers = np.array([[scorer == side for scorer in scorers] for side in (HOME, AWAY)])
-        self._turn_of = np.concatenate(
-            [
-                end - length + _turns_of_rolls(match)
-                for match, end, length in zip(matches, self._ends, self._lengths, strict=True)
-            ]
+        self.stops = situations([View(stop.position, HOME) for stop in stops])
+        self.scorers = np.array([[stop.scorer == side for stop in stops] for side in (HOME, AWAY)])
+        self._stop_of = np.concatenate(
+            [end - len(own) + _stops_of_rolls(match, own) for match, own, end in zip(matches, by_match, self._ends, strict=True)]
         )
         self._signs = np.array([1 if roll.side == HOME else -1 for roll in found.rolls])
 
@@ -115,16 +124,16 @@ class _Sample:
         stakes = self._forks.stakes(weights)
         came_up = stakes[np.arange(len(stakes)), self._forks.came_up]
         swings = self._signs * (came_up - (stakes * self._forks.odds).sum(axis=1))
-        return np.bincount(self._turn_of, swings, self._ends[-1]).astype(np.float64)
+        return np.bincount(self._stop_of, swings, self._ends[-1]).astype(np.float64)
 
     def changes(self, chances: Numbers) -> Numbers:
-        """From each turn's win chance to the next turn's, or to the result."""
+        """From each stop's win chance to the next one's, or to the result."""
         following = np.roll(chances, -1)
         following[self._ends - 1] = self._results
         return following - chances
 
     def from_here_on(self, memory: float) -> "sparse.csr_array[np.float64]":
-        """A matrix that adds up each turn and the rest of its match, the later the fainter."""
+        """A matrix that adds up each stop and the rest of its match, the later the fainter."""
         blocks = []
         for length in self._lengths:
             later = np.arange(length) - np.arange(length)[:, None]
@@ -132,19 +141,21 @@ class _Sample:
         return sparse.csr_array(sparse.block_diag([sparse.coo_array(block) for block in blocks]))
 
 
-def _drive_scorers(match: Match) -> list[int | None]:
-    """For each turn, the side that went on to score in its drive."""
-    scorers = {
-        id(turn): drive.touchdown.side
-        for drive in match.drives
-        if drive.touchdown
-        for turn in drive.turns
-    }
-    return [scorers.get(id(turn)) for turn in match.turns]
+def _stops(match: Match) -> list[_Stop]:
+    stops = []
+    scorers = {drive.kickoff: drive.touchdown and drive.touchdown.side for drive in match.drives}
+    scorer = None
+    for event in match.events:
+        if isinstance(event, Kickoff):
+            scorer = scorers[event]
+            if position := at_the_kick(match, event):
+                stops.append(_Stop(position, event.after, scorer))
+        elif isinstance(event, Turn):
+            stops.append(_Stop(event.position, event.after, scorer))
+    return stops
 
 
-def _turns_of_rolls(match: Match) -> NDArray[np.intp]:
-    """Each weighed roll's turn. The opening kickoff's rolls go with the first."""
+def _stops_of_rolls(match: Match, stops: list[_Stop]) -> NDArray[np.intp]:
+    """The stop before each weighed roll."""
     places = [roll.index for roll in match.rolls if roll.odds and roll.position]
-    starts = [turn.after for turn in match.turns]
-    return np.maximum(np.searchsorted(starts, places, "right") - 1, 0)
+    return np.maximum(np.searchsorted([stop.after for stop in stops], places, "right") - 1, 0)

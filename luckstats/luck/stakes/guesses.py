@@ -1,4 +1,4 @@
-"""Each fitted number: what it means, our guess before any data, and the range that the rules allow."""
+"""Each fitted number: what it means, our guess before any data, and its sensible range."""
 
 from math import inf
 from typing import NamedTuple

@@ -35,12 +35,20 @@ class Odds:
 
     def rank(self, name: str) -> int:
         """An outcome's place, from 0 for the worst."""
-        return list(self._by_name).index(name)
+        return self.names.index(name)
 
     def success(self, name: str) -> float:
         """An outcome's score on a scale from 0 for the worst to 1 for the best."""
         worst, best = self.outcomes[0].score, self.outcomes[-1].score
         return (self[name].score - worst) / (best - worst)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(outcome.name for outcome in self.outcomes)
+
+    @cached_property
+    def ways(self) -> tuple[int, ...]:
+        return tuple(outcome.ways for outcome in self.outcomes)
 
     @cached_property
     def throws(self) -> int:

@@ -4,6 +4,7 @@ Every "1 in X" but the chi-square Odds comes from `two_sided`.
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -59,11 +60,12 @@ def negated(event: Distribution) -> Distribution:
 
 
 def variance(events: Events) -> float:
-    return sum(
-        count * float((score - _mean(event)) ** 2) * ways / sum(ways for _, ways in event)
-        for event, count in events.items()
-        for score, ways in event
-    )
+    total = 0.0
+    for event, count in events.items():
+        points, throws = _mean(event)
+        squares = sum(score * score * ways for score, ways in event)
+        total += count * (squares * throws - points * points) / throws**2
+    return total
 
 
 def _log_upper_tail(events: Events, threshold: int) -> float:
@@ -112,21 +114,32 @@ def _weighted(one: _Chances, tilt: float) -> NDArray[np.float64]:
 
 
 def _total_mean(events: Events) -> Fraction:
-    means = [(count, _mean(event)) for event, count in events.items()]
-    common = math.lcm(*(mean.denominator for _, mean in means))
-    return Fraction(sum(n * m.numerator * (common // m.denominator) for n, m in means), common)
+    by_throws: Counter[int] = Counter()
+    for event, count in events.items():
+        points, throws = _mean(event)
+        by_throws[throws] += count * points
+    return sum((Fraction(points, throws) for throws, points in by_throws.items()), Fraction())
 
 
 @lru_cache(maxsize=4096)
-def _mean(event: Distribution) -> Fraction:
-    return Fraction(sum(score * ways for score, ways in event), sum(ways for _, ways in event))
+def _mean(event: Distribution) -> tuple[int, int]:
+    """The event's mean, as a numerator and a denominator."""
+    points = throws = 0
+    for score, ways in event:
+        points += score * ways
+        throws += ways
+    return points, throws
 
 
 @lru_cache(maxsize=4096)
 def _single(event: Distribution) -> _Chances:
-    scores, ways = np.array([pair for pair in event if pair[1]]).T
-    lowest = int(scores.min())
-    return _Chances(lowest, np.bincount(scores - lowest, weights=ways) / ways.sum())
+    possible = [score for score, ways in event if ways]
+    lowest, throws = min(possible), _mean(event)[1]
+    values = np.zeros(max(possible) - lowest + 1)
+    for score, ways in event:
+        if ways:
+            values[score - lowest] += ways / throws
+    return _Chances(lowest, values)
 
 
 @lru_cache(maxsize=512)

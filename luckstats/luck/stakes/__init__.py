@@ -151,9 +151,8 @@ def _on_the_grid(found: Forks, weights: Weights) -> tuple[dict[int, Stake], exac
         found.rolls, steps.tolist(), chances.tolist(), averages.tolist(), strict=True
     ):
         assert roll.odds is not None
-        names, ways = zip(
-            *((outcome.name, outcome.ways) for outcome in roll.odds.outcomes), strict=True
+        stakes[roll.index] = Stake(
+            roll, dict(zip(roll.odds.names, by_outcome, strict=False)), before
         )
-        stakes[roll.index] = Stake(roll, dict(zip(names, by_outcome, strict=False)), before)
-        events[tuple(zip(scores, ways, strict=False))] += 1
+        events[tuple(zip(scores, roll.odds.ways, strict=False))] += 1
     return stakes, events, int(steps[np.arange(len(steps)), found.came_up].sum())

@@ -16,6 +16,8 @@ Weights = Mapping[str, float]
 """The fitted numbers. `weights.toml` says what each means."""
 
 _TEAM = 11
+_A_RESERVE = 0.4
+"""What a player on the bench is usually worth, in 100,000s."""
 _NO_SPREAD = 0.02
 """At the final whistle. It is not 0 only so that we can divide by it."""
 _RUSH = 0.9
@@ -112,11 +114,9 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
         + w["favour"] * _less_theirs(now.favour)
     )
     # At a kickoff the best eleven that are fit will take the field.
-    fielded = np.minimum(squad.fit, _TEAM)
-    players = np.where(in_play, squad.on_pitch, fielded)
-    value = np.where(
-        in_play, squad.pitch_value, squad.fit_value * fielded / np.maximum(squad.fit, 1)
-    )
+    on_the_bench = np.maximum(squad.fit - _TEAM, 0)
+    players = np.where(in_play, squad.on_pitch, squad.fit - on_the_bench)
+    value = np.where(in_play, squad.pitch_value, squad.fit_value - _A_RESERVE * on_the_bench)
     numbers = w["player"] * players + w["player_value"] * value + w["reroll"] * np.sqrt(now.rerolls)
     time_to_tell = np.minimum(turns + w["at_once"], TURNS_A_HALF) / TURNS_A_HALF
 
@@ -141,9 +141,10 @@ def _lasting_strength(squad: Squad, w: Weights) -> Numbers:
     """In touchdowns a half, from the players who can be fielded in later drives."""
     players = squad.fit + w["wakes_up"] * squad.knocked_out
     value = squad.fit_value + w["wakes_up"] * squad.knocked_out_value
-    on_the_bench = np.maximum(players - _TEAM, 0)
-    useful = players - (1 - w["bench"]) * on_the_bench
-    strength: Numbers = w["later_player"] * useful + w["later_value"] * value
+    unused = (1 - w["bench"]) * np.maximum(players - _TEAM, 0)
+    strength: Numbers = w["later_player"] * (players - unused) + w["later_value"] * (
+        value - _A_RESERVE * unused
+    )
     return strength
 
 

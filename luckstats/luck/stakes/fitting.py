@@ -87,7 +87,9 @@ def _doubt(sample: "_Sample", weights: Weights) -> float:
     """The share of a turn's swing that is gone by the final whistle."""
     swings = sample.swings(weights)
     unexplained = sample.changes(win_chance(sample.stops, weights)) - swings
-    slope = np.dot(swings, sample.from_here_on(1) @ unexplained) / np.dot(swings, swings)
+    slope = np.dot(swings, np.asarray(sample.from_here_on(1) @ unexplained)) / np.dot(
+        swings, swings
+    )
     return float(np.clip(-slope, _GUESSES["doubt"].least, _GUESSES["doubt"].most))
 
 
@@ -116,7 +118,10 @@ class _Sample:
         self.stops = situations([View(stop.position, HOME) for stop in stops])
         self.scorers = np.array([[stop.scorer == side for stop in stops] for side in (HOME, AWAY)])
         self._stop_of = np.concatenate(
-            [end - len(own) + _stops_of_rolls(match, own) for match, own, end in zip(matches, by_match, self._ends, strict=True)]
+            [
+                end - len(own) + _stops_of_rolls(match, own)
+                for match, own, end in zip(matches, by_match, self._ends, strict=True)
+            ]
         )
         self._signs = np.array([1 if roll.side == HOME else -1 for roll in found.rolls])
 
@@ -143,11 +148,11 @@ class _Sample:
 
 def _stops(match: Match) -> list[_Stop]:
     stops = []
-    scorers = {drive.kickoff: drive.touchdown and drive.touchdown.side for drive in match.drives}
+    scorers = {drive.kickoff: drive.touchdown.side for drive in match.drives if drive.touchdown}
     scorer = None
     for event in match.events:
         if isinstance(event, Kickoff):
-            scorer = scorers[event]
+            scorer = scorers.get(event)
             if position := at_the_kick(match, event):
                 stops.append(_Stop(position, event.after, scorer))
         elif isinstance(event, Turn):

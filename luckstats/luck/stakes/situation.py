@@ -18,6 +18,8 @@ from luckstats.model import (
     HOME,
     LENGTH,
     TURNS_A_HALF,
+    Kickoff,
+    Match,
     Piece,
     PlayerState,
     Position,
@@ -70,6 +72,12 @@ def situations(views: Sequence[View]) -> Situations:
     return Situations(
         *(np.where(away_looks, pairs[..., ::-1, :], pairs) for pairs in (squads, *rest))
     )
+
+
+def at_the_kick(match: Match, kickoff: Kickoff) -> Position | None:
+    """The position before a kick's own dice."""
+    position = match.rolls[kickoff.after].position if kickoff.after < len(match.rolls) else None
+    return position if position and position.active is None else None
 
 
 def squares_left(piece: Piece, view: View) -> int:

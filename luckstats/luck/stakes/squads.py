@@ -1,6 +1,7 @@
 """What each player on a board is worth to their side's numbers."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -50,9 +51,12 @@ class Census:
     def __init__(self, positions: Sequence[Position], pieces: Sequence[Sequence[Piece]]) -> None:
         self._positions = positions
         self._place = np.repeat(np.arange(len(positions)), [len(lot) for lot in pieces])
-        # Most pieces are the same from one position to the next, so each is unpacked once.
-        distinct: dict[Piece, int] = {}
-        which = [distinct.setdefault(piece, len(distinct)) for lot in pieces for piece in lot]
+        # Neighbouring positions share most of their pieces, so each is unpacked once.
+        everyone = list(chain.from_iterable(pieces))
+        _, firsts, which = np.unique(
+            np.fromiter(map(id, everyone), np.int64), return_index=True, return_inverse=True
+        )
+        distinct = [everyone[first] for first in firsts.tolist()]
         ids: dict[str | None, int] = {}
         unpacked = [
             (

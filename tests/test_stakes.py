@@ -106,7 +106,7 @@ def test_loner_is_worth_the_reroll_that_waits_on_it():
 THROWS = {
     "dodge": (product(D6), lambda made, dice: made.check("dodge", *dice, 3, player="h0")),
     "pass": (product(D6), lambda made, dice: made.check("pass", *dice, 4, player="h0")),
-    "bone head": (product(D6), lambda made, dice: made.check("bone_head", *dice, 2, player="h1")),
+    "bone head": (product(D6), lambda made, dice: made.check("bone_head", *dice, 2, player="h0")),
     "armour": (product(D6, D6), lambda made, dice: made.armour("a0", dice, 9)),
     "injury": (product(D6, D6), lambda made, dice: made.injury("a0", dice, 1)),
     "block": (product((*FACES, "push"), repeat=2), lambda made, dice: made.block("h1", "a0", dice)),
@@ -193,7 +193,11 @@ def test_the_json_and_the_records_agree():
 
 
 def test_scoring_needs_no_scipy():
-    script = f"import luckstats as l, sys; assert l.score(l.read({str(SAMPLE)!r})).stakes; sys.exit('scipy' in sys.modules)"
+    script = f"""
+import luckstats, sys
+assert luckstats.score(luckstats.read({str(SAMPLE)!r})).stakes
+assert "scipy" not in sys.modules
+"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
@@ -307,7 +311,7 @@ def test_that_check_catches_a_position_taken_after_the_roll(kind):
         ]
         return replace(match, rolls=tuple(rolls))
 
-    z = pooled_z([weigh(leaking(real(name))) for name in real_names("season")])
+    z = pooled_z([weigh(leaking(real(name))) for name in EVERY])
     assert abs(z[kind]) > MOST_Z
 
 

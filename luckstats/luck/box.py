@@ -20,9 +20,9 @@ from luckstats.model import (
     Turn,
     Turnover,
 )
+from luckstats.rules.rerolls import GETS_A_REROLL
 
 _DOUBLE = 1 / 6
-_REROLLS = (IfFailed.SKILL_REROLL, IfFailed.TEAM_REROLL)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +84,9 @@ def risk(match: Match, side: int) -> Risk:
     risks = Counter(
         roll.if_failed for roll in rolls if not roll.reroll and roll.if_failed != IfFailed.PLAY_ON
     )
-    rerolls_known = bool(match.turns) or any(roll.if_failed in _REROLLS for roll in match.rolls)
+    rerolls_known = bool(match.turns) or any(
+        roll.if_failed in GETS_A_REROLL for roll in match.rolls
+    )
     return Risk(
         blocks=BlockMix(
             one_die=blocks[1], two_dice=blocks[2], three_dice=blocks[3], uphill=blocks[0]
@@ -151,7 +153,7 @@ def _surprise(roll: Roll) -> float:
     fails = (
         sum(outcome.ways for outcome in roll.odds.outcomes if not outcome.score) / roll.odds.throws
     )
-    then_turnover = fails if roll.if_failed in _REROLLS else 1.0
+    then_turnover = 1 - GETS_A_REROLL.get(roll.if_failed, 0) * (1 - fails)
     return then_turnover * (float(_failed(roll)) - fails)
 
 

@@ -165,4 +165,6 @@ class IfFailed(Name):
     PLAY_ON = auto()
     SKILL_REROLL = auto()
     TEAM_REROLL = auto()
+    LONER_REROLL = auto()
+    """A team reroll, if the player passes a Loner roll."""
     TURNOVER = auto()

@@ -510,7 +510,8 @@ class Recorder:
         if skill in self.skills_of(player) and use not in self._skills_spent:
             return IfFailed.SKILL_REROLL
         if position.rerolls[side] > 0 and not position.reroll_spent:
-            return IfFailed.TEAM_REROLL
+            loner = "loner" in self.skills_of(player)
+            return IfFailed.LONER_REROLL if loner else IfFailed.TEAM_REROLL
         return IfFailed.TURNOVER
 
     def _add(self, side: int | None, kind: Kind, **fields: Any) -> Roll | None:

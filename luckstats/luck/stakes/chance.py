@@ -126,11 +126,9 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
         - loose * w["to_pick_up"]
         - chases * w["to_win_the_ball"]
     )
-    clock = w["time"] * np.log(turns + 0.001) - np.logaddexp(0, w["hurry"] * (w["margin"] - spare))
-    log_odds: Numbers = (
-        ball + in_play * around_the_ball + _less_theirs(numbers) * time_to_tell + clock
-    )
-    return log_odds
+    clock = w["time"] * np.log(turns + 0.01) - np.logaddexp(0, w["hurry"] * (w["margin"] - spare))
+    log_odds = ball + in_play * around_the_ball + _less_theirs(numbers) * time_to_tell + clock
+    return np.where(turns > 0, log_odds, -_CERTAIN)
 
 
 def _turns_needed(now: Situations) -> Numbers:

@@ -12,9 +12,9 @@ from luckstats.luck.stakes.forward import Scene, played_forward
 from luckstats.luck.stakes.situation import Situations, View
 from luckstats.luck.stakes.squads import Numbers
 from luckstats.model import IfFailed, Kind, Match, Position, Roll
+from luckstats.rules.rerolls import GETS_A_REROLL
 
 _MOST_OUTCOMES = 4
-_LONER_PASSES = 1 / 2
 
 ALLOWS_A_REROLL = frozenset({Kind.LONER, Kind.PRO, Kind.MASCOT})
 
@@ -66,7 +66,7 @@ def forks(matches: Sequence[Match]) -> Forks | None:
     found = [entry for match in matches for entry in _scenes(match)]
     if not found:
         return None
-    rolls, scenes, can_reroll = zip(*found, strict=True)
+    rolls, scenes = zip(*found, strict=True)
     judged = [roll.odds for roll in rolls if roll.odds]
     outcomes = np.array([len(odds.outcomes) for odds in judged])
     columns = np.array([len(scene.effects) for scene in scenes])
@@ -84,7 +84,7 @@ def forks(matches: Sequence[Match]) -> Forks | None:
         came_up=np.array(
             [odds.rank(roll.outcome) for odds, roll in zip(judged, rolls, strict=True)]
         ),
-        can_reroll=np.array(can_reroll),
+        can_reroll=np.array([GETS_A_REROLL.get(roll.if_failed, 0.0) for roll in rolls]),
         grants_reroll=np.array(
             [row for row in range(1, len(rolls)) if _grants_reroll(rolls[row], rolls[row - 1])],
             dtype=np.intp,
@@ -100,7 +100,7 @@ def _grants_reroll(roll: Roll, before: Roll) -> bool:
     )
 
 
-def _scenes(match: Match) -> Iterator[tuple[Roll, Scene, float]]:
+def _scenes(match: Match) -> Iterator[tuple[Roll, Scene]]:
     skills: dict[str | None, frozenset[str]] = {
         player.id: player.skills for player in match.players
     }
@@ -120,17 +120,13 @@ def _scenes(match: Match) -> Iterator[tuple[Roll, Scene, float]]:
         own, theirs = skills.get(roll.player, frozenset()), skills.get(roll.opponent, frozenset())
         heals = chance_to_heal(player, own, position), chance_to_heal(opponent, theirs, position)
         possible = effects(roll, player, opponent, heals)
-        can_reroll = 0.0
-        if roll.if_failed == IfFailed.SKILL_REROLL:
-            can_reroll = 1.0
-        elif roll.if_failed == IfFailed.TEAM_REROLL:
-            can_reroll = _LONER_PASSES if "loner" in own else 1.0
+        if roll.if_failed in (IfFailed.TEAM_REROLL, IfFailed.LONER_REROLL):
             possible += (possible[-1]._replace(spends_reroll=1),)
         moved = _moved(turn_start, position)
         if roll.kind == Kind.RUSH and player:
             moved = max(moved, player.movement + 1)
         view = View(position, roll.side, moved)
-        yield roll, Scene(view, player, opponent, possible), can_reroll
+        yield roll, Scene(view, player, opponent, possible)
 
 
 def _moved(turn_start: Position | None, position: Position) -> int:

@@ -1,14 +1,12 @@
 """What a board state says. Few of a replay's boards are needed, so each is read on demand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 from xml.etree.ElementTree import Element
 
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.xml import number, whole
-
-Fields = Mapping[str, str]
-"""An element's simple children, by tag. A square's X and Y are among them."""
+from luckstats.readers.bb3.messages import cell
+from luckstats.readers.xml import number
 
 
 class PlayerState(NamedTuple):
@@ -52,15 +50,17 @@ class ParsedBoard:
         self._teams = board.findall("ListTeams/TeamState")[:2]
 
     def contents(self) -> Contents:
-        teams = [
-            team_state(
-                _fields(team),
-                apothecaries(team.find("SidelineStaff")),
-                [player_state(_fields(p)) for p in team.iterfind("ListPitchPlayers/PlayerState")],
-            )
-            for team in self._teams
-        ]
-        return board_contents(_fields(self._board), _fields(self._board.find("Ball")), teams)
+        board = self._board
+        return Contents(
+            period=number(board, "Period"),
+            phase=number(board, "CurrentPhase"),
+            active_team=int(number(board, "ActiveTeam") == 1),
+            active_player=number(board, "ActivePlayer"),
+            ball=cell(board, "Ball/Cell"),
+            ball_is_held=bool(number(board, "Ball/IsHeld")),
+            ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
+            teams=list(map(_team, self._teams)),
+        )
 
     def newcomers(self) -> Iterator[tuple[int, Element]]:
         for side, team in enumerate(self._teams):
@@ -69,51 +69,27 @@ class ParsedBoard:
                     yield side, data
 
 
-def board_contents(board: Fields, ball: Fields, teams: list[TeamState]) -> Contents:
-    return Contents(
-        period=_number(board, "Period"),
-        phase=_number(board, "CurrentPhase"),
-        active_team=int(_number(board, "ActiveTeam") == 1),
-        active_player=_number(board, "ActivePlayer"),
-        ball=_cell(ball),
-        ball_is_held=bool(_number(ball, "IsHeld")),
-        ball_is_airborne=bool(_number(ball, "IsAirborne")),
-        teams=teams,
-    )
-
-
-def team_state(team: Fields, apothecaries: int, players: list[PlayerState]) -> TeamState:
-    return TeamState(
-        _number(team, "GameTurn"), _number(team, "RerollNumber"), apothecaries, players
-    )
-
-
-def player_state(player: Fields) -> PlayerState:
-    return PlayerState(
-        _number(player, "Id"),
-        _cell(player),
-        _number(player, "Status"),
-        _number(player, "Situation"),
-        bool(_number(player, "CanAct")),
-        bool(_number(player, "TackleZone")),
-    )
-
-
 def apothecaries(staff: Element | None) -> int:
     if staff is None:
         return 0
     return sum(number(s, "Number") for s in staff if number(s, "StaffType") == spec.APOTHECARY)
 
 
-def _fields(element: Element | None) -> Fields:
-    if element is None:
-        return {}
-    return {child.tag: child.text or "" for child in (*element, *element.iterfind("Cell/*"))}
+def _team(team: Element) -> TeamState:
+    return TeamState(
+        number(team, "GameTurn"),
+        number(team, "RerollNumber"),
+        apothecaries(team.find("SidelineStaff")),
+        list(map(_player, team.iterfind("ListPitchPlayers/PlayerState"))),
+    )
 
 
-def _cell(fields: Fields) -> tuple[int, int] | None:
-    return (_number(fields, "X"), _number(fields, "Y")) if "Cell" in fields else None
-
-
-def _number(fields: Fields, name: str) -> int:
-    return whole(fields[name], name) if name in fields else 0
+def _player(player: Element) -> PlayerState:
+    return PlayerState(
+        number(player, "Id"),
+        cell(player, "Cell"),
+        number(player, "Status"),
+        number(player, "Situation"),
+        bool(number(player, "CanAct")),
+        bool(number(player, "TackleZone")),
+    )

@@ -18,7 +18,7 @@ class Message:
 
     __slots__ = ("_encoded", "_fields", "name")
 
-    def __init__(self, encoded: bytes = b"") -> None:
+    def __init__(self, encoded: bytes) -> None:
         self._encoded = encoded
         self._fields: Element | None = None
         # Not the Name that the file gives beside it: anonymisers overwrite that.
@@ -27,18 +27,11 @@ class Message:
     @property
     def fields(self) -> Element:
         if self._fields is None:
-            self._fields = parse(_unpack(self._encoded) or b"<Empty/>")
+            self._fields = parse(unpack(self._encoded) or b"<Empty/>")
         return self._fields
 
-    @property
-    def player(self) -> str | None:
-        return player_id(self.fields, "PlayerId") or player_id(self.fields, "ThrowerId")
 
-    def __getitem__(self, path: str) -> int:
-        return number(self.fields, path)
-
-
-def _unpack(encoded: bytes) -> bytes:
+def unpack(encoded: bytes) -> bytes:
     try:
         data = a2b_base64(encoded)
         return data if data.lstrip().startswith(b"<") else a2b_base64(data)
@@ -55,9 +48,6 @@ def _first_tag(start: bytes) -> str:
     return found[1].decode() if found else ""
 
 
-NO_STEP = Message()
-
-
 def text(element: Element, path: str) -> str:
     """Names are base64 of UTF-8, unless a tool has already decoded them."""
     encoded = element.findtext(path, "").strip()
@@ -70,6 +60,11 @@ def text(element: Element, path: str) -> str:
 def player_id(element: Element, path: str) -> str | None:
     found = number(element, path, default=-1)
     return None if found < 0 else str(found)
+
+
+def cell(element: Element, path: str) -> tuple[int, int] | None:
+    found = element.find(path)
+    return None if found is None else (number(found, "X"), number(found, "Y"))
 
 
 def items(element: Element, name: str) -> list[int]:

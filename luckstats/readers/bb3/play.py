@@ -4,11 +4,11 @@ from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import NO_STEP, Message, dice, items, player_id
+from luckstats.readers.bb3.messages import dice, items, player_id
 from luckstats.readers.bb3.pitch import Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls
-from luckstats.readers.bb3.steps import StepResult
+from luckstats.readers.bb3.steps import NO_RESULT, StepResult, Subject
 from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
@@ -23,7 +23,7 @@ class Play:
         self._rolls = Rolls(recorder, self.players)
         self._kicking_side: int | None = None
         self._kicked_off = False
-        self._step = self._previous_step = NO_STEP
+        self._result = self._previous_result = NO_RESULT
         self._sent_off: str | None = None
         self._asked: tuple[int, int] | None = None
         """The type and status of a roll that a question showed, and that may come again."""
@@ -54,9 +54,9 @@ class Play:
         elif tag == "QuestionBribeUsage":
             self._sent_off = player_id(event, "PlayerId")
         elif tag == "ResultRoll":
-            self._add(event, self._sent_off)
+            self._add(event, Subject(player=self._sent_off))
         elif tag == "EventRoll" and self._kicked_off:
-            self._add(event, player_id(event, "PlayerId"))
+            self._add(event, Subject(player=player_id(event, "PlayerId")))
         elif tag == "ResultPlayerRemoval":
             self.pitch.catch_up()
             self.pitch.remove(event)
@@ -65,9 +65,9 @@ class Play:
             self._other(event)
 
     def step_result(self, result: StepResult) -> None:
-        self._previous_step, self._step = self._step, result.subject
+        self._previous_result, self._result = self._result, result
         for message in result.messages:
-            self.pitch.note(result.subject, message)
+            self.pitch.note(result, message)
             if message.name == spec.ACTIVATION:
                 self._activation()
             elif message.name not in spec.NO_NEW_DICE:
@@ -110,7 +110,7 @@ class Play:
         else:
             saved = number(message, "ApothecaryUsed") and not number(message, "PlayerStatus")
         if saved:
-            self._recorder.patched_up(self._step.player)
+            self._recorder.patched_up(self._result.subject().player)
 
     def _message(self, message: Element) -> None:
         tag = message.tag
@@ -130,7 +130,7 @@ class Play:
                 self._roll(roll, asked=False, flagged=False)
         elif tag == "QuestionApothecaryCasualtyChoice":
             for roll in message.findall("NewRoll"):
-                self._add(roll, self._step.player, self._step)
+                self._add(roll, self._result.subject())
         elif tag == "ResultPlayerRemoval":
             self._removal(message)
         elif tag in ("ResultStaffUsage", "ResultApothecary"):
@@ -171,14 +171,15 @@ class Play:
             self._asked, self._offered_to_star = (roll_type, status), []
         self._last_type = roll_type
         if new:
-            self._add(roll, self._step.player, self._step)
+            self._add(roll, self._result.subject())
 
-    def _add(self, roll: Element, player: str | None, step: Message = NO_STEP) -> None:
-        self.pitch.before_roll(roll, step, player)
-        if number(roll, "RollType") == spec.DEVIATION and step["StepType"] == spec.KICKOFF_STEP:
-            self._kick(self._recorder.side_of(player))
-        self._rolls.add(roll, player, step, self._previous_step)
-        self.pitch.after_roll(roll, step, player)
+    def _add(self, roll: Element, subject: Subject) -> None:
+        roll_type = number(roll, "RollType")
+        self.pitch.before_roll(roll_type, subject)
+        if roll_type == spec.DEVIATION and subject.step_type == spec.KICKOFF_STEP:
+            self._kick(self._recorder.side_of(subject.player))
+        self._rolls.add(roll, subject, self._previous_result)
+        self.pitch.after_roll(roll_type, number(roll, "Outcome"), subject)
 
     def _offer_to_star(self, rolls: list[Element]) -> None:
         for roll in rolls:
@@ -195,16 +196,16 @@ class Play:
         elif not all(0 <= index < len(values) for index in rolled):
             raise ReadError("the replay is damaged: a block rerolls a die that it does not have")
         elif len(rolled) == len(values) > 0:
-            defender = player_id(self._step.fields, "TargetId")
+            subject = self._result.subject()
             self.pitch.catch_up()
             self._recorder.block(
-                self._step.player,
-                defender,
+                subject.player,
+                subject.target,
                 (FACES[value] for value in values),
                 defender_chooses=not number(question, "AttackerChoice"),
                 reroll=number(question, "RollStatus") >= spec.SECOND_TRY,
                 blitz=self.pitch.action == spec.BLITZ,
-                distracted=defender in self.pitch.distracted,
+                distracted=self.pitch.is_distracted(subject.target),
             )
         elif rolled:
             self.pitch.catch_up()

@@ -4,8 +4,9 @@ from xml.etree.ElementTree import Element
 
 from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Message, dice, player_id
+from luckstats.readers.bb3.messages import dice, player_id
 from luckstats.readers.bb3.players import Players
+from luckstats.readers.bb3.steps import StepResult, Subject
 from luckstats.readers.hindsight import (
     DIVING_TACKLE,
     Hit,
@@ -43,17 +44,19 @@ class Rolls:
         if result:
             self._recorder.block_result(result)
 
-    def add(self, roll: Element, player: str | None, step: Message, previous: Message) -> None:
-        recorder = self._recorder
+    def add(self, roll: Element, subject: Subject, previous: StepResult) -> None:
+        recorder, player = self._recorder, subject.player
         roll_type, thrown = number(roll, "RollType"), dice(roll)
         self._cause_by_roll = spec.CAUSES_BY_ROLL.get(roll_type, self._cause_by_roll)
         if roll_type in spec.CHECKS and len(thrown) == 1:
             self._check(roll, spec.CHECKS[roll_type], thrown[0], player)
         elif roll_type == spec.ARMOUR and len(thrown) == 2:
-            self._armour(roll, thrown, self._hit(step, previous))
+            self._armour(roll, thrown, self._hit(subject, previous))
         elif roll_type == spec.INJURY and len(thrown) == 2:
             hit, self._awaiting_injury = self._awaiting_injury, Hit()
-            self._injury(roll, thrown, hit if hit.victim == player else self._hit(step, previous))
+            self._injury(
+                roll, thrown, hit if hit.victim == player else self._hit(subject, previous)
+            )
         elif roll_type == spec.CASUALTY:
             recorder.casualty(player, thrown)
         elif roll_type in spec.POOLED:
@@ -95,12 +98,12 @@ class Rolls:
         if tackled:
             recorder.overturn(kind, player)
 
-    def _hit(self, step: Message, previous: Message) -> Hit:
-        victim, skills_of = step.player, self._recorder.skills_of
-        cause = self._cause(step, previous)
+    def _hit(self, subject: Subject, previous: StepResult) -> Hit:
+        victim, skills_of = subject.player, self._recorder.skills_of
+        cause = self._cause(subject, previous)
         attacker, defender, result = self._last_block
         if cause == Cause.FOUL:
-            fouler = previous.player
+            fouler = previous.subject().player
             return Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
         if cause not in (Cause.BLOCK, Cause.CROWD):
             return Hit(victim, cause)
@@ -111,10 +114,10 @@ class Rolls:
         bonus = self._players.bonus(attacker, spec.MIGHTY_BLOW)
         return Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))
 
-    def _cause(self, step: Message, previous: Message) -> Cause:
-        if step["Source"] in spec.DAMAGE_SOURCES:
-            return spec.DAMAGE_SOURCES[step["Source"]]
-        return spec.CAUSES_BY_STEP.get(previous["StepType"], self._cause_by_roll)
+    def _cause(self, subject: Subject, previous: StepResult) -> Cause:
+        if subject.damage_source in spec.DAMAGE_SOURCES:
+            return spec.DAMAGE_SOURCES[subject.damage_source]
+        return spec.CAUSES_BY_STEP.get(previous.subject().step_type, self._cause_by_roll)
 
     def _armour(self, roll: Element, thrown: list[int], hit: Hit) -> None:
         settled, afterwards = _modifiers(roll)

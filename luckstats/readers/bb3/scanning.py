@@ -6,16 +6,23 @@ the game lays a file out, with or without indentation, and gives up on any other
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from xml.etree.ElementTree import Element
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers import xml
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Message
-from luckstats.readers.bb3.scanned_boards import BoardScanner, ScannedBoard, without
-from luckstats.readers.bb3.steps import ReplayStep, StepResult, parsed_result
+from luckstats.readers.bb3.messages import Message, unpack
+from luckstats.readers.bb3.plain_text import cell_in, is_plain, number_in, without
+from luckstats.readers.bb3.scanned_boards import BoardScanner, ScannedBoard
+from luckstats.readers.bb3.steps import (
+    ReplayStep,
+    StepResult,
+    Subject,
+    parsed_result,
+    parsed_subject,
+)
 
 _ROOT = re.compile(rb"\s*(?:<\?xml[^<>]*>\s*)?<Replay>")
 _END = re.compile(rb"\s*</Replay>\s*")
@@ -58,7 +65,8 @@ class Scanner:
             limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
         position = root.end()
         while opening := _OPENING.match(data, position):
-            if opening[1] == b"<ReplayStep>":
+            if opening[1] == b"<ReplayStep>" and self._count <= _MOST_PARTS:
+                self._count += 1
                 step, position = self._step(opening.end())
                 yield step
             else:
@@ -71,13 +79,12 @@ class Scanner:
     def _step(self, position: int) -> tuple[ReplayStep, int]:
         data, board = self._data, None
         events: list[Element | StepResult] = []
-        self._tally()
         while opening := _OPENING.match(data, position):
             tag, start, position = opening[2], opening.start(1), self._end_of(opening)
-            if tag == b"EventExecuteSequence":
-                events += self._results(data[start:position])
-            elif tag == b"BoardState":
+            if tag == b"BoardState":
                 board = board or ScannedBoard(data, start, position, self._boards)
+            elif tag == b"EventExecuteSequence":
+                events += self._results(data[start:position])
             elif tag in _EVENTS_READ or data.find(b"<Die", start, position) >= 0:
                 events.append(_parse(data[start:position]))
         if not (end := _END_OF_STEP.match(data, position)):
@@ -85,33 +92,31 @@ class Scanner:
         return ReplayStep(events, board), end.end()
 
     def _end_of(self, opening: re.Match[bytes]) -> int:
-        self._tally()
+        self._count += 1
         start = opening.end()
         if opening[3]:
-            return start
-        closing = b"</%b>" % opening[2]
-        end = self._data.find(closing, start, start + _LARGEST_PART)
-        if end < 0:
+            end, closing = start, b""
+        else:
+            closing = b"</%b>" % opening[2]
+            end = self._data.find(closing, start, start + _LARGEST_PART)
+        if end < 0 or self._count > _MOST_PARTS:
             raise UnusualLayoutError
         return end + len(closing)
 
-    def _tally(self) -> None:
-        self._count += 1
-        if self._count > _MOST_PARTS:
-            raise UnusualLayoutError
-
     def _results(self, sequence: bytes) -> list[StepResult]:
         before, *parts = sequence.split(b"<StepResult>")
-        if b"StepResult" in before:
+        if b"StepResult" in before or b'"' in sequence or b"&" in sequence:
             raise UnusualLayoutError
+        self._count += len(parts)
         results = []
         for part in parts:
-            self._tally()
             subject, found, messages = part.partition(b"<Results>")
-            if not found or len(part) > _LONGEST_REMEMBERED:
-                results.append(_plain_result(part))
+            if found and b"<Step>" in subject and len(part) <= _LONGEST_REMEMBERED:
+                results.append(
+                    StepResult(partial(self._subject, subject), self._messages(messages))
+                )
             else:
-                results.append(StepResult(self._subject(subject), self._messages(messages)))
+                results.append(_plain_result(part))
         return results
 
 
@@ -120,18 +125,40 @@ def _plain_result(part: bytes) -> StepResult:
     return parsed_result(_parse(b"<StepResult>" + inside + closing))
 
 
-def _subject(part: bytes) -> Message:
-    found = _messages(part)
+def _subject(part: bytes) -> Subject:
+    found = _encoded(part)
     if len(found) != 1:
         raise UnusualLayoutError
-    return found[0]
+    fields = unpack(found[0])
+    if not is_plain(fields):
+        return parsed_subject(Message(found[0]))
+    return Subject(
+        number_in(fields, b"<StepType>"),
+        _player_in(fields, b"<PlayerId>") or _player_in(fields, b"<ThrowerId>"),
+        _player_in(fields, b"<TargetId>"),
+        cell_in(fields, b"<CellTo"),
+        number_in(fields, b"<Source>"),
+        number_in(fields, b"<BallId>"),
+    )
+
+
+def _player_in(fields: bytes, opening: bytes) -> str | None:
+    found = number_in(fields, opening, default=-1)
+    return None if found < 0 else str(found)
 
 
 def _messages(part: bytes) -> tuple[Message, ...]:
-    _, *pieces = part.split(b"<MessageData>")
-    if part.count(b"MessageData") != 2 * len(pieces) or b"&" in part or b'"' in part:
-        raise UnusualLayoutError
-    return tuple(Message(piece[: piece.find(b"<")]) for piece in pieces)
+    return tuple(map(Message, _encoded(part)))
+
+
+def _encoded(part: bytes) -> list[bytes]:
+    """What stands between each <MessageData> and its </MessageData>."""
+    found = []
+    for piece in part.split(b"MessageData")[1::2]:
+        if piece[:1] != b">":
+            raise UnusualLayoutError
+        found.append(piece[1:-2])
+    return found
 
 
 def _parse(part: bytes) -> Element:

@@ -118,7 +118,16 @@ class Pieces:
         if state not in (PlayerState.STANDING, PlayerState.PRONE, PlayerState.STUNNED):
             return
         if (piece.state, piece.square) != (state, square):
-            board.pieces[piece.player] = piece._replace(state=state, square=square)
+            felled = piece.state == PlayerState.STANDING and state != PlayerState.STANDING
+            board.pieces[piece.player] = Piece(
+                piece.player,
+                piece.side,
+                state,
+                square,
+                piece.can_act and not felled,
+                piece.value,
+                piece.movement,
+            )
         if board.carrier == player:
             board.ball = square
             if state != PlayerState.STANDING:

@@ -1,15 +1,20 @@
 """What a board state says. Few of a replay's boards are needed, so each is read on demand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 from xml.etree.ElementTree import Element
 
+from luckstats.model import Piece
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import cell
 from luckstats.readers.xml import number
 
 
-class PlayerState(NamedTuple):
+@dataclass(slots=True, eq=False)
+class PlayerState:
+    """The fast scan gives the same object for as long as the player is unchanged."""
+
     id: int
     cell: tuple[int, int] | None
     """None if the board does not say."""
@@ -17,19 +22,24 @@ class PlayerState(NamedTuple):
     situation: int
     can_act: bool
     tackle_zone: bool
+    piece: Piece | None = None
+    """Kept here once it has been made."""
 
 
 class TeamState(NamedTuple):
-    turn: int
     rerolls: int
     apothecaries: int
     players: list[PlayerState]
 
 
-class Contents(NamedTuple):
+class Clock(NamedTuple):
     period: int
     phase: int
     active_team: int
+    turns: list[int]
+
+
+class Contents(NamedTuple):
     active_player: int
     ball: tuple[int, int] | None
     ball_is_held: bool
@@ -38,9 +48,11 @@ class Contents(NamedTuple):
 
 
 class BoardState(Protocol):
+    def clock(self) -> Clock: ...
+
     def contents(self) -> Contents: ...
 
-    def newcomers(self) -> Iterator[tuple[int, Element]]:
+    def newcomers(self) -> Iterable[tuple[int, Element]]:
         """The side and Data of each player whom the board describes in full, as it does a hire."""
 
 
@@ -49,12 +61,18 @@ class ParsedBoard:
         self._board = board
         self._teams = board.findall("ListTeams/TeamState")[:2]
 
-    def contents(self) -> Contents:
+    def clock(self) -> Clock:
         board = self._board
-        return Contents(
+        return Clock(
             period=number(board, "Period"),
             phase=number(board, "CurrentPhase"),
             active_team=int(number(board, "ActiveTeam") == 1),
+            turns=[number(team, "GameTurn") for team in self._teams],
+        )
+
+    def contents(self) -> Contents:
+        board = self._board
+        return Contents(
             active_player=number(board, "ActivePlayer"),
             ball=cell(board, "Ball/Cell"),
             ball_is_held=bool(number(board, "Ball/IsHeld")),
@@ -62,7 +80,7 @@ class ParsedBoard:
             teams=list(map(_team, self._teams)),
         )
 
-    def newcomers(self) -> Iterator[tuple[int, Element]]:
+    def newcomers(self) -> Iterable[tuple[int, Element]]:
         for side, team in enumerate(self._teams):
             for data in team.iter("Data"):
                 if data.find("Characteristics") is not None:
@@ -77,7 +95,6 @@ def apothecaries(staff: Element | None) -> int:
 
 def _team(team: Element) -> TeamState:
     return TeamState(
-        number(team, "GameTurn"),
         number(team, "RerollNumber"),
         apothecaries(team.find("SidelineStaff")),
         list(map(_player, team.iterfind("ListPitchPlayers/PlayerState"))),

@@ -1,7 +1,7 @@
 """The position before a roll: the last board, and what the messages since then did to it.
 
 Most steps have no dice, and the next board shows all that they did. So messages wait in a queue,
-and are decoded only if a roll comes before that board.
+and are decoded only if a roll needs them. Boards are costly too: an activation reads at most one.
 """
 
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 
 _MOVE = "ResultDoMove"
-_CHANGE_THE_BOARD = frozenset(
+CHANGE_THE_BOARD = frozenset(
     {
         spec.ACTIVATION,
         _MOVE,
@@ -42,9 +42,11 @@ class Pitch:
         self._recorder, self._players = recorder, players
         self._board: boards.BoardState | None = None
         self._queue: list[tuple[StepResult, Message]] = []
+        self._queued_before_board = 0
+        self._following = False
+        """Whether the activation has had a roll. From there its messages alone are followed."""
         self._activation: tuple[StepResult, Message] | None = None
         self._squads = [_Squad([], {}), _Squad([], {})]
-        self._known: list[dict[boards.PlayerState, Piece]] = [{}, {}]
 
     @property
     def action(self) -> int:
@@ -62,36 +64,35 @@ class Pitch:
         return False
 
     def show(self, board: boards.BoardState) -> None:
-        self._board = board
-        self._queue.clear()
-
-    def forget_players(self) -> None:
-        self._squads, self._known = [_Squad([], {}), _Squad([], {})], [{}, {}]
+        self._board, self._queued_before_board = board, len(self._queue)
 
     def note(self, result: StepResult, message: Message) -> None:
-        name, queue = message.name, self._queue
-        if name not in _CHANGE_THE_BOARD:
-            return
-        if name == spec.ACTIVATION:
-            self._activation = result, message
-        elif name == _MOVE and queue and queue[-1][1].name == _MOVE:
+        """For a message that changes the board."""
+        queue = self._queue
+        if message.name == spec.ACTIVATION:
+            self._activation, self._following = (result, message), False
+        elif (
+            message.name == _MOVE
+            and len(queue) > self._queued_before_board
+            and queue[-1][1].name == _MOVE
+        ):
             queue.pop()  # only the last square of a move matters
         queue.append((result, message))
 
     def end_turn(self) -> None:
-        self._activation = None
+        self._activation, self._following = None, False
 
     def catch_up(self) -> None:
-        if self._board is not None:
+        if self._board is not None and not self._following:
             self._set_up(self._board.contents())
-            self._board = None
+            del self._queue[: self._queued_before_board]
         for result, message in self._queue:
-            self._follow(result.subject(), message)
-        self._queue.clear()
-        timeline = self._recorder.timeline
-        if self._activation and timeline.acting is None:
-            player = self._activation[0].subject().player
-            timeline.acting = player if player in self._recorder.players else None
+            self._follow(result, message)
+        self._board, self._queue, self._queued_before_board = None, [], 0
+        if self._activation and not self._following:
+            self._following = True
+            if (player := self._activation[0].subject().player) in self._recorder.players:
+                self._recorder.timeline.acting = player
 
     def before_roll(self, roll_type: int, subject: Subject) -> None:
         """A subject's `cell_to` may be where the roll sent something, so it is used with care."""
@@ -125,6 +126,14 @@ class Pitch:
             elif roll_type in (spec.PICKUP, spec.CATCH):
                 pieces.take_ball(player)
 
+    def use_apothecary(self, player: str | None, *, stays_on: bool) -> None:
+        self.catch_up()
+        if (side := self._recorder.side_of(player)) is not None:
+            left = self.pieces.board.apothecaries
+            left[side] = max(left[side] - 1, 0)
+        if stays_on:
+            self.pieces.stun(player)
+
     def remove(self, removal: Element) -> None:
         to = DUGOUT.get(number(removal, "Situation"), PlayerState.RESERVES)
         self.pieces.remove(player_id(removal, "PlayerId"), to)
@@ -138,13 +147,13 @@ class Pitch:
         if roll_type != spec.ARMOUR or source not in spec.HITS_THE_STANDING:
             self.pieces.knock_down(subject.player)
 
-    def _follow(self, subject: Subject, message: Message) -> None:
-        pieces, name = self.pieces, message.name
+    def _follow(self, result: StepResult, message: Message) -> None:
+        pieces, name, subject = self.pieces, message.name, result.subject()
         if name == spec.ACTIVATION:
             pieces.activate(subject.player)
         elif name == _MOVE:
             pieces.walk(subject.player, square_at(subject.cell_to))
-        elif name == "ResultPushBack":
+        elif name == "ResultPushBack" and subject.step_type != spec.BLOCK_STEP:
             self._push(message.fields)
         elif name == "ResultBlockOutcome":
             self._end_block(subject, message.fields)
@@ -160,7 +169,7 @@ class Pitch:
             self.pieces.push(player_id(push, "PushedPlayerId"), square_at(cell(push, "CellTo")))
 
     def _end_block(self, subject: Subject, outcome: Element) -> None:
-        self._push(outcome)  # a board leaves a chain of pushes unmade until its last
+        self._push(outcome)  # it repeats them all
         if number(outcome, "Follow"):
             self.pieces.push(subject.player, square_at(subject.cell_to))
         for role in spec.WHO_FALLS.get(number(outcome, "Outcome"), ()):
@@ -182,16 +191,17 @@ class Pitch:
         board.apothecaries = [max(team.apothecaries, 0) for team in teams]
 
     def _place(self, side: int, states: list[boards.PlayerState]) -> dict[str, Piece]:
-        known = self._known[side]
-        pieces = [known.get(state) or self._piece(side, state) for state in states]
-        return {piece.player: piece for piece in pieces if piece}
+        for state in states:
+            if state.piece is None or state.piece.side != side:
+                state.piece = self._piece(side, state)
+        return {state.piece.player: state.piece for state in states if state.piece}
 
     def _piece(self, side: int, state: boards.PlayerState) -> Piece | None:
         player = str(state.id)
         if self._recorder.side_of(player) != side:
             return None
         posture, square = whereabouts(state.cell, state.status, state.situation)
-        piece = self._known[side][state] = Piece(
+        return Piece(
             player,
             side,
             posture,
@@ -200,4 +210,3 @@ class Pitch:
             self._players.value(player),
             self._players.characteristic(player, spec.MOVEMENT),
         )
-        return piece

@@ -4,10 +4,14 @@ from functools import lru_cache
 
 from luckstats.readers.xml import whole
 
+_SPACE, _TAB, _NEW_LINE, _RETURN, _ENTITY = b" \t\n\r&"
+
 
 def is_plain(xml: bytes) -> bool:
-    """With no space, attribute, comment or entity, a tag can be spelt in only one way."""
-    return not any(map(xml.__contains__, b" \t\n\r&!"))
+    """With no space, attribute or entity, a tag can be spelt in only one way."""
+    return not (
+        _SPACE in xml or _TAB in xml or _NEW_LINE in xml or _ENTITY in xml or _RETURN in xml
+    )
 
 
 def number_in(xml: bytes, opening: bytes, default: int = 0) -> int:
@@ -26,12 +30,18 @@ def cell_in(xml: bytes, opening: bytes) -> tuple[int, int] | None:
 
 
 def cut(xml: bytes, opening: bytes, closing: bytes) -> tuple[bytes, bytes]:
-    """What is inside an element, and all that is outside it."""
+    """What the only element of this name holds, and all that is outside it."""
     start = xml.find(opening)
     end = -1 if start < 0 else xml.rfind(closing, start)
     if end < 0:
         return b"", xml
     return xml[start + len(opening) : end], xml[:start] + xml[end:]
+
+
+def inside(xml: bytes, opening: bytes, closing: bytes) -> bytes:
+    """What the first element of this name holds."""
+    start = xml.find(opening)
+    return b"" if start < 0 else xml[start + len(opening) : xml.find(closing, start)]
 
 
 def without(xml: bytes, *tags: bytes) -> bytes:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import dice, items, player_id
-from luckstats.readers.bb3.pitch import Pitch
+from luckstats.readers.bb3.pitch import CHANGE_THE_BOARD, Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls
 from luckstats.readers.bb3.steps import NO_RESULT, StepResult, Subject
@@ -67,7 +67,8 @@ class Play:
     def step_result(self, result: StepResult) -> None:
         self._previous_result, self._result = self._result, result
         for message in result.messages:
-            self.pitch.note(result, message)
+            if message.name in CHANGE_THE_BOARD:
+                self.pitch.note(result, message)
             if message.name == spec.ACTIVATION:
                 self._activation()
             elif message.name not in spec.NO_NEW_DICE:
@@ -105,12 +106,15 @@ class Play:
             self._recorder.left_the_pitch(player, DUGOUT[situation])
 
     def _apothecary(self, message: Element) -> None:
-        if message.tag == "ResultStaffUsage":  # for a KO
-            saved = number(message, "Used") and number(message, "Staff") == spec.APOTHECARY
+        for_a_ko, player = message.tag == "ResultStaffUsage", self._result.subject().player
+        if for_a_ko:
+            used = bool(number(message, "Used")) and number(message, "Staff") == spec.APOTHECARY
         else:
-            saved = number(message, "ApothecaryUsed") and not number(message, "PlayerStatus")
-        if saved:
-            self._recorder.patched_up(self._result.subject().player)
+            used = bool(number(message, "ApothecaryUsed"))
+        if used:
+            self.pitch.use_apothecary(player, stays_on=for_a_ko)
+            if not number(message, "PlayerStatus"):
+                self._recorder.patched_up(player)
 
     def _message(self, message: Element) -> None:
         tag = message.tag

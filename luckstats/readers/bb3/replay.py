@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from luckstats.errors import ReadError
 from luckstats.model import Match, Side
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.boards import Contents
+from luckstats.readers.bb3.boards import Clock
 from luckstats.readers.bb3.messages import text
 from luckstats.readers.bb3.play import Play
 from luckstats.readers.bb3.steps import ReplayStep, StepResult, parsed_step
@@ -68,7 +68,6 @@ class _Steps:
         play, board = self._play, step.board
         for side, data in board.newcomers() if board else ():
             play.players.add(data, side)
-            play.pitch.forget_players()
         clock_may_move = False
         for event in step.events:
             if isinstance(event, StepResult):
@@ -81,12 +80,12 @@ class _Steps:
         if board:
             play.pitch.show(board)
             if clock_may_move:
-                self._set_clock(board.contents())
+                self._set_clock(board.clock())
 
-    def _set_clock(self, board: Contents) -> None:
-        if len(board.teams) != 2 or self._in_turn:
+    def _set_clock(self, board: Clock) -> None:
+        if len(board.turns) != 2 or self._in_turn:
             return
-        clock = board.period + 1, board.teams[board.active_team].turn, board.active_team
+        clock = board.period + 1, board.turns[board.active_team], board.active_team
         if board.phase == spec.IN_PLAY:
             self._in_turn = True
             self._play.pitch.catch_up()

@@ -26,8 +26,15 @@ from luckstats.readers.bb3.steps import (
 
 _ROOT = re.compile(rb"\s*(?:<\?xml[^<>]*>\s*)?<Replay>")
 _END = re.compile(rb"\s*</Replay>\s*")
-_END_OF_STEP = re.compile(rb"\s*</ReplayStep>")
 _OPENING = re.compile(rb"\s*(<(\w+)(?: ?(/))?>)")
+_IDLE = rb"""(?:\s*(?:  # a step's commonest events, passed over in one go
+    <Clock>[0-9]*</Clock>
+  | <EventGamersAreReady></EventGamersAreReady>
+  | <EventStartActiveTimer></EventStartActiveTimer>
+  | <EventRulesEngineStandBy><Phase>[0-9]*</Phase></EventRulesEngineStandBy>
+))*+"""
+_NEXT_EVENT = re.compile(_IDLE + rb"\s*(<(\w+)(?:[ ]?(/))?>)", re.VERBOSE)
+_END_OF_STEP = re.compile(_IDLE + rb"\s*</ReplayStep>", re.VERBOSE)
 _EVENTS_READ = frozenset(tag.encode() for tag in spec.EVENTS_READ)
 _UNREAD = {
     b"NotificationGameJoined": (b"InitialBoardState", b"Players"),
@@ -51,6 +58,7 @@ class Scanner:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._count = 0
+        self._has_lines = data.startswith(b"<Replay>\n\t<")
         # A replay says the same thing again and again, to the byte.
         self._subject = lru_cache(_REMEMBERED)(_subject)
         self._messages = lru_cache(_REMEMBERED)(_messages)
@@ -79,7 +87,7 @@ class Scanner:
     def _step(self, position: int) -> tuple[ReplayStep, int]:
         data, board = self._data, None
         events: list[Element | StepResult] = []
-        while opening := _OPENING.match(data, position):
+        while opening := _NEXT_EVENT.match(data, position):
             tag, start, position = opening[2], opening.start(1), self._end_of(opening)
             if tag == b"BoardState":
                 board = board or ScannedBoard(data, start, position, self._boards)
@@ -93,13 +101,19 @@ class Scanner:
 
     def _end_of(self, opening: re.Match[bytes]) -> int:
         self._count += 1
-        start = opening.end()
+        if self._count > _MOST_PARTS:
+            raise UnusualLayoutError
+        data, start = self._data, opening.end()
         if opening[3]:
-            end, closing = start, b""
-        else:
-            closing = b"</%b>" % opening[2]
-            end = self._data.find(closing, start, start + _LARGEST_PART)
-        if end < 0 or self._count > _MOST_PARTS:
+            return start
+        closing = b"</%b>" % opening[2]
+        # The game gives each part a line of its own, and a line's end is far quicker to find.
+        if self._has_lines:
+            end = data.find(b"\n", start, start + _LARGEST_PART)
+            if end > 0 and data.endswith(closing, start, end):
+                return end
+        end = data.find(closing, start, start + _LARGEST_PART)
+        if end < 0:
             raise UnusualLayoutError
         return end + len(closing)
 
@@ -130,7 +144,7 @@ def _subject(part: bytes) -> Subject:
     if len(found) != 1:
         raise UnusualLayoutError
     fields = unpack(found[0])
-    if not is_plain(fields):
+    if b"!" in fields or not is_plain(fields):
         return parsed_subject(Message(found[0]))
     return Subject(
         number_in(fields, b"<StepType>"),

@@ -16,7 +16,7 @@ APOTHECARY = 2
 THE_BALL = 0
 SENT_OFF = 5
 
-DAMAGE_STEP, BALL_STEP, STAND_UP_STEP, KICKOFF_STEP = 2, 3, 7, 10
+DAMAGE_STEP, BALL_STEP, BLOCK_STEP, STAND_UP_STEP, KICKOFF_STEP = 2, 3, 6, 7, 10
 MOVING_STEPS = frozenset({1, 12, 14})
 """A move, a jump and a landing: their CellTo is the square being entered."""
 

@@ -2,9 +2,20 @@
 
 import zlib
 from base64 import b64encode
+from functools import cache
 
-from tests.simulator.events import Activation, Block, Check, Damage, Kickoff, Turn, TurnEnd
+from tests.simulator.events import (
+    Activation,
+    Block,
+    Check,
+    Damage,
+    DriveEnd,
+    Kickoff,
+    Turn,
+    TurnEnd,
+)
 from tests.simulator.markup import tag
+from tests.simulator.staging import scenes
 
 ADDRESS = "203.0.113.77"
 
@@ -13,6 +24,10 @@ SKILLS = {
     "really_stupid": 51, "tackle": 57, "stunty": 59, "thick_skull": 63, "wrestle": 68, "claws": 75,
 }  # fmt: skip
 _ROLLS = {"rush": 1, "dodge": 2, "pickup": 4, "pass": 5, "catch": 7, "really_stupid": 34}
+STATUSES = {"prone": 1, "stunned": 2, "ko": 3, "casualty": 4}
+SITUATIONS = {"reserves": 1, "ko": 2, "casualty": 4}
+SETTING_UP, IN_PLAY = 2, 5
+_STEP_TYPES = {"rush": 1, "dodge": 1, "pickup": 1, "catch": 4, "pass": 11}
 _FACES = (0, 1, 2, 2, 3, 4)
 _OUTCOMES = {"turnover": 0, "both_down": 1, "push": 4, "knockdown": 6}
 _SOURCES = {"fall": 0, "block": 1, "crowd": 2, "foul": 7}
@@ -54,7 +69,7 @@ def xml(game, *, extra_steps=""):
         "Replay",
         tag("NotificationGameJoined", tag("GameInfos", competition, tag("GamersInfos", *gamers))),
         tag("Rosters", *rosters),
-        *_Steps(sides).of(game.events),
+        *_Steps(sides).of(scenes(game)),
         extra_steps,
         tag(
             "EndGame",
@@ -90,56 +105,91 @@ def roll(
 
 
 class _Steps:
+    """Each step ends with the board as the step left it."""
+
     def __init__(self, sides):
         self.sides, self.active, self.period, self.turns = sides, 0, 0, [0, 0]
+        self.board, self.phase, self.drive_ended = None, SETTING_UP, False
+        self.scene = None
 
-    def of(self, events):
+    def of(self, scenes):
         yield self.step(tag("EventWeatherRoll", _dice((3, 4))), hired=True)
         writers = {Check: self.check, Block: self.block, Damage: self.damage}
-        for event in events:
-            if isinstance(event, Turn):
-                self.active, self.turns[event.side] = event.side, event.number
-                yield self.step(tag("EventNewGamePhase", Phase=5))
-            elif isinstance(event, TurnEnd):
-                self.period = self.period or event.ends_half
-                scored = tag("EventTouchdown", PlayerId=event.scorer.id) if event.scorer else ""
-                yield self.step(
-                    scored, tag("EventEndTurn", Reason=4 if scored else 1 + event.turnover)
-                )
-            elif isinstance(event, Activation):
-                yield self.step(sequence(_step(event.player, 0), tag("ResultUseAction")))
-            elif isinstance(event, Kickoff):
-                kick = tag("ResultRoll", _dice([(1, 5), event.distance]), RollType=26, NewRoll=0)
-                table = tag("EventKickOffTable", _dice(event.table))
-                yield self.step(sequence(_step(event.kicker, 10), kick), table)
+        for scene in scenes:
+            self.scene, event = scene, scene.event
+            if scene.before != self.board:  # players have moved, with no dice
+                self.board = scene.before
+                setting_up = isinstance(event, Kickoff)
+                yield self.step(tag("EventNewGamePhase", Phase=self.phase) if setting_up else "")
+            if type(event) in writers:
+                *first, last = writers[type(event)](event)
+                for index, part in enumerate(first):
+                    if scene.thrown:  # a reroll is spent in the second step
+                        self.board = scene.thrown[-1 if index else 0]
+                    yield self.step(part)
             else:
-                yield from map(self.step, writers[type(event)](event))
+                last = self.without_dice(event)
+            self.board = scene.after
+            yield self.step(last)
+
+    def without_dice(self, event):
+        """Or with only the kickoff's, which move nobody."""
+        if isinstance(event, Turn):
+            self.active, self.turns[event.side], self.phase = event.side, event.number, IN_PLAY
+            return tag("EventNewGamePhase", Phase=self.phase)
+        if isinstance(event, DriveEnd):
+            self.drive_ended = True
+            return self.end_turn(event.end)
+        if isinstance(event, TurnEnd):
+            self.period = self.period or event.ends_half
+            ended, self.drive_ended = self.drive_ended, False
+            return tag("EventNewGamePhase", Phase=self.phase) if ended else self.end_turn(event)
+        if isinstance(event, Activation):
+            return sequence(_step(event.player, 0), tag("ResultUseAction"))
+        kick = tag("ResultRoll", _dice([(1, 5), event.distance]), RollType=26, NewRoll=0)
+        return sequence(_step(event.kicker, 10), kick) + tag(
+            "EventKickOffTable", _dice(event.table)
+        )
+
+    def end_turn(self, end):
+        self.phase = SETTING_UP
+        if not end.scorer:
+            return tag("EventEndTurn", Reason=2 if end.turnover else 1)
+        scorer = self.board.carrier if self.board else end.scorer
+        return tag("EventTouchdown", PlayerId=scorer.id) + tag("EventEndTurn", Reason=4)
 
     def step(self, *events, hired=False):
-        teams = [
-            tag(
-                "TeamState",
-                tag(
-                    "ListPitchPlayers",
-                    tag("PlayerState", _player("Data", side[-1]) * hired, Id=side[-1].id),
-                ),
-                GameTurn=turn or None,
-            )
-            for side, turn in zip(self.sides, self.turns, strict=True)
+        board = self.board
+        fields = {"ActiveTeam": self.active or None, "Period": self.period or None}
+        parts = [
+            tag("ListTeams", self.team(0, hired), self.team(1, hired)),
+            tag("LastWeatherRoll", _dice((3, 4))),  # an echo
         ]
-        echo = tag("LastWeatherRoll", _dice((3, 4)))
-        board = tag(
-            "BoardState",
-            tag("ListTeams", *teams),
-            echo,
-            ActiveTeam=self.active or None,
-            Period=self.period or None,
+        if board:
+            fields |= {
+                "CurrentPhase": self.phase,
+                "ActivePlayer": board.acting.id if board.acting else -1,
+            }
+            parts.append(tag("Ball", _cell("Cell", board.ball), IsHeld=board.carrier and 1))
+        return tag("ReplayStep", *events, tag("BoardState", *parts, **fields))
+
+    def team(self, side, hired):
+        board, players, turn = self.board, self.sides[side], self.turns[side] or None
+        if board is None:
+            data = _player("Data", players[-1]) if hired else ""
+            listed = tag("ListPitchPlayers", tag("PlayerState", data, Id=players[-1].id))
+            return tag("TeamState", listed, GameTurn=turn)
+        return tag(
+            "TeamState",
+            tag("ListPitchPlayers", *(_player_state(p.id, board.spots[p]) for p in players)),
+            tag("SidelineStaff", tag("Staff", StaffType=2, Number=board.apothecaries[side])),
+            GameTurn=turn,
+            RerollNumber=board.rerolls[side] or None,
         )
-        return tag("ReplayStep", *events, board)
 
     def check(self, check):
         def written(name, die, **how):
-            helped = [(SKILLS["break_tackle"], check.break_tackle)] * check.rescued(die)
+            helped = [(SKILLS["break_tackle"], check.break_tackle)] if check.rescued(die) else []
             return roll(
                 name,
                 _ROLLS[check.kind],
@@ -150,7 +200,8 @@ class _Steps:
                 **how,
             )
 
-        step = _step(check.player, 1)
+        entering = self.scene.thrown[0].square(check.player) if self.scene.thrown else None
+        step = _step(check.player, _STEP_TYPES.get(check.kind, 0), to=entering)
         if check.kind == "ko_recovery":
             fields = {"PlayerId": check.player.id, "RollType": 13, "Outcome": check.passed or None}
             yield tag("EventRoll", _dice([check.die]), Requirement=4, **fields)
@@ -159,7 +210,9 @@ class _Steps:
         if check.asked:
             yield sequence(step, tag("QuestionTeamRerollUsage", written("RollInfos", check.die)))
             yield sequence(
-                step, *_loner(check), *(again or [written("ResultRoll", check.die, new=False)])
+                step,
+                *_team_reroll(check),
+                *(again or [written("ResultRoll", check.die, new=False)]),
             )
         else:
             yield sequence(step, written("ResultRoll", check.die), *again)
@@ -168,7 +221,7 @@ class _Steps:
         def question(dice, status, new=True):
             indexes = (
                 f"<RolledDiceIndexesItem>{at}</RolledDiceIndexesItem>"
-                for at in range(len(dice) * new)
+                for at in range(len(dice) if new else 0)
             )
             shown = _dice([(2, _FACES[die - 1]) for die in dice])
             fields = {"AttackerChoice": not block.uphill, "RollType": 3, "RollStatus": status}
@@ -178,7 +231,9 @@ class _Steps:
         yield sequence(step, question(block.dice, 1))
         if block.second or block.loner:
             yield sequence(
-                step, *_loner(block), question(block.second or block.dice, 2, bool(block.second))
+                step,
+                *_team_reroll(block),
+                question(block.second or block.dice, 2, bool(block.second)),
             )
         if block.uphill:
             yield sequence(step, question(block.second or block.dice, 1, new=False))
@@ -197,14 +252,14 @@ class _Steps:
         if hit.source == "foul":
             yield sequence(_step(hit.hitter, 8, hit.victim), tag("ResultNoRollSuccess"))
         if hit.armour_dice:
-            modifiers = [(-1, 1)] * hit.assists + bonus * hit.needed_help
+            modifiers = [(-1, 1)] * hit.assists + (bonus if hit.needed_help else [])
             needed = 8 if hit.claws and hit.needed_help else hit.victim.armour
             messages.append(
                 roll("ResultRoll", 10, hit.armour_dice, needed, hit.broken, modifiers=modifiers)
             )
         if hit.broken:
             how = {
-                "modifiers": bonus * hit.bonus_changed_injury,
+                "modifiers": bonus if hit.bonus_changed_injury else [],
                 "outcome": _INJURIES[hit.injury],
                 "new": None,
             }
@@ -229,13 +284,37 @@ class _Steps:
         )
 
 
-def _loner(event):
-    return [roll("ResultRoll", 71, [event.loner], 4, event.loner >= 4)] if event.loner else []
+def _team_reroll(event):
+    yield tag("ResultTeamRerollUsage", Used=bool(event.second or event.loner) or None)
+    if event.loner:
+        yield roll("ResultRoll", 71, [event.loner], 4, event.loner >= 4)
 
 
-def _step(player, step_type, target=None):
+def _step(player, step_type, target=None, to=None):
     return tag(
-        "PlayerStep", PlayerId=player.id, TargetId=target.id if target else -1, StepType=step_type
+        "PlayerStep",
+        _cell("CellTo", to),
+        PlayerId=player.id,
+        TargetId=target.id if target else -1,
+        StepType=step_type,
+    )
+
+
+def _cell(name, square):
+    x, y = square or (-1, -1)
+    return tag(name, X=x or None, Y=y or None)
+
+
+@cache
+def _player_state(id, spot):
+    return tag(
+        "PlayerState",
+        _cell("Cell", spot.square),
+        Id=id,
+        Status=STATUSES.get(spot.state),
+        Situation=SITUATIONS.get(spot.state),
+        CanAct=spot.can_act or None,
+        TackleZone=spot.state == "standing" or None,
     )
 
 
@@ -251,9 +330,10 @@ def _player(name, player):
     )
     figures = (
         tag("PlayerCharacteristic", Characteristic=c, Value=v)
-        for c, v in ((1, player.strength), (4, player.armour))
+        for c, v in ((0, player.movement), (1, player.strength), (4, player.armour))
     )
     fields = {"Name": _base64(player.name), "Number": player.id % 36, "Id": player.id}
+    fields["Value"] = 1000 * player.value
     return tag(name, tag("InnateSkills", *skills), tag("Characteristics", *figures), **fields)
 
 

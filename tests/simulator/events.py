@@ -16,6 +16,12 @@ class Player:
     armour: int = 9
     """The total that breaks it."""
     strength: int = 3
+    movement: int = 6
+    value: int = 50
+    """In thousands."""
+
+    def __hash__(self):
+        return self.id
 
 
 class Throw(NamedTuple):
@@ -39,6 +45,13 @@ class TurnEnd:
     turnover: bool = False
     scorer: Player | None = None
     ends_half: bool = False
+
+
+@dataclass
+class DriveEnd:
+    """Comes before the KO rolls, which come before the turn's own `end`."""
+
+    end: TurnEnd
 
 
 @dataclass
@@ -216,6 +229,8 @@ class Game:
     teams: tuple = ("Simulated Orcs", "Simulated Elves")
     date: datetime = field(default_factory=lambda: datetime(2026, 1, 1, 20))
     competition: str = "Simulated match"
+    pitch_seed: int | None = None
+    """With none, the files hold no positions, and the events need not make sense as a match."""
 
     @property
     def score(self):

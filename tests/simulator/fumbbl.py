@@ -3,12 +3,23 @@
 import gzip
 import json
 
-from tests.simulator.events import Activation, Block, Check, Damage, Kickoff, Turn, TurnEnd
+from tests.simulator.events import (
+    Activation,
+    Block,
+    Check,
+    DriveEnd,
+    Kickoff,
+    Turn,
+    TurnEnd,
+)
+from tests.simulator.staging import scenes
 
 _REPORTS = {"rush": "goForItRoll", "pickup": "pickUpRoll", "really_stupid": "confusionRoll"}
 _CHOICES = ("SKULL", "BOTH DOWN", "PUSHBACK", "PUSHBACK", "POW/PUSH", "POW")
 _TYPES = {"block": "block", "foul": "foul", "fall": "dropDodge", "crowd": "crowdpush"}
-_STATES = {None: 3, "stunned": 4, "ko": 5, "casualty": 6}
+_STATES = {"standing": 1, "prone": 3, "stunned": 4, "ko": 5, "casualty": 6, "reserves": 9}
+_MAY_ACT = 0x100
+_KEYS = ("home", "away")
 
 
 def replay(game, edition="2020"):
@@ -32,20 +43,24 @@ def document(game, edition="2020"):
     }
     for side, which in enumerate(("Home", "Away")):
         state["gameResult"][f"teamResult{which}"] = {"score": game.score[side]}
+        players = [player for player in game.players if player.side == side]
         state[f"team{which}"] = {
             "teamId": which,
             "teamName": game.teams[side],
             "coach": game.coaches[side],
             "race": ("Orc", "Wood Elf")[side],
-            "playerArray": [_player(p, edition) for p in game.players if p.side == side],
+            "playerArray": [_player(player, edition) for player in players],
         }
-    return {"game": state, "gameLog": {"commandArray": list(_commands(game.events, edition))}}
+        if game.pitch_seed is not None:
+            state[f"team{which}"]["roster"] = {"positionArray": list(map(_position, players))}
+    return {"game": state, "gameLog": {"commandArray": list(_Commands(edition).of(scenes(game)))}}
 
 
-def command(*reports, **changes):
+def command(*reports, changes=(), **named):
+    """`changes` are (id, key, value), and `named` are id=(key, value)."""
     listed = [
         {"modelChangeId": name, "modelChangeKey": key, "modelChangeValue": value}
-        for name, (key, value) in changes.items()
+        for name, key, value in (*changes, *((name, *change) for name, change in named.items()))
     ]
     return {
         "modelChangeList": {"modelChangeArray": listed},
@@ -57,56 +72,124 @@ def report(name, **fields):
     return {"reportId": name, **fields}
 
 
-def _commands(events, edition):
-    scores, recoveries, block = [0, 0], [], None
-    for event in events:
+class _Commands:
+    """A command's changes are what its dice did."""
+
+    def __init__(self, edition):
+        self.edition, self.board, self.block = edition, None, None
+        self.scores, self.recoveries = [0, 0], []
+        self.drive_ended = False
+
+    def of(self, scenes):
+        for scene in scenes:
+            event = scene.event
+            if isinstance(event, Check) and event.kind == "ko_recovery":
+                self.recoveries.append(
+                    {
+                        "playerId": str(event.player.id),
+                        "roll": event.die,
+                        "recovering": event.passed,
+                    }
+                )
+                continue
+            # The game empties the pitch only with the turn's end, which also holds the KO rolls.
+            ready = scene.thrown[0] if scene.thrown else scene.before
+            if not self.drive_ended and (moves := self.changes_to(ready)):
+                yield command(changes=moves)
+            self.drive_ended = isinstance(event, DriveEnd)
+            if not self.drive_ended:
+                yield from self.commands(event, scene.after)
+
+    def commands(self, event, after):
         if isinstance(event, Turn):
             yield command(
+                changes=self.changes_to(after),
                 gameSetHalf=(None, event.half),
                 gameSetHomePlaying=(None, not event.side),
-                turnDataSetTurnNr=(("home", "away")[event.side], (event.number - 1) % 8 + 1),
+                gameSetTurnMode=(None, "regular"),
+                turnDataSetTurnNr=(_KEYS[event.side], (event.number - 1) % 8 + 1),
             )
         elif isinstance(event, TurnEnd):
-            changes = {}
-            if scorer := event.scorer:
-                scores[scorer.side] += 1
-                changes["teamResultSetScore"] = (("home", "away")[scorer.side], scores[scorer.side])
-            end = report(
-                "turnEnd",
-                playerIdTouchdown=scorer and str(scorer.id),
-                knockoutRecoveryArray=recoveries,
-            )
-            yield command(end, **changes)
-            recoveries = []
-        elif isinstance(event, Activation):
-            yield command(report("playerAction", actingPlayerId=str(event.player.id)))
+            yield self.turn_end(event, after)
         elif isinstance(event, Kickoff):
             yield command(gameSetHomePlaying=(None, not event.kicker.side))
             yield command(
                 report("kickoffScatter", rollScatterDirection=8, rollScatterDistance=event.distance)
             )
-            yield command(report("kickoffResult", kickoffRoll=list(event.table)))
-        elif isinstance(event, Check) and event.kind == "ko_recovery":
-            recoveries.append(
-                {"playerId": str(event.player.id), "roll": event.die, "recovering": event.passed}
-            )
-        elif isinstance(event, Check):
-            yield command(*_check(event))
-        elif isinstance(event, Block):
-            yield command(*_block(block := event))
-        elif isinstance(event, Damage):
-            yield command(*_injury(event, block, edition))
+            table = report("kickoffResult", kickoffRoll=list(event.table))
+            yield command(table, changes=self.changes_to(after))
+        else:
+            yield command(*self.reports(event), changes=self.changes_to(after))
+
+    def reports(self, event):
+        if isinstance(event, Activation):
+            return [report("playerAction", actingPlayerId=str(event.player.id))]
+        if isinstance(event, Check):
+            return _check(event)
+        if isinstance(event, Block):
+            self.block = event
+            return _block(event)
+        return _injury(event, self.block, self.edition)
+
+    def turn_end(self, end, after):
+        changes, scorer = [], end.scorer
+        if scorer:
+            scorer = self.board.carrier if self.board else scorer
+            self.scores[scorer.side] += 1
+            changes.append(("teamResultSetScore", _KEYS[scorer.side], self.scores[scorer.side]))
+        if after and (scorer or end.ends_half):
+            changes.append(("gameSetTurnMode", None, "setup"))
+        if after and after.half != self.board.half:
+            changes.append(("gameSetHalf", None, after.half))
+            changes += [("turnDataSetTurnNr", key, 0) for key in _KEYS]
+        written = report(
+            "turnEnd",
+            playerIdTouchdown=scorer and str(scorer.id),
+            knockoutRecoveryArray=self.recoveries,
+        )
+        self.recoveries = []
+        return command(written, changes=changes + self.changes_to(after))
+
+    def changes_to(self, board):
+        if board is None:
+            return []
+        before, self.board = self.board, board
+        changes = []
+        for player, spot in board.spots.items():
+            if before is None or spot != before.spots[player]:
+                state = _STATES[spot.state] | (_MAY_ACT if spot.can_act else 0)
+                square = list(spot.square or (30 if player.side else -1, 0))
+                changes.append(("fieldModelSetPlayerCoordinate", str(player.id), square))
+                changes.append(("fieldModelSetPlayerState", str(player.id), state))
+        known = _figures(before, self.edition) if before else []
+        return changes + [change for change in _figures(board, self.edition) if change not in known]
+
+
+def _figures(board, edition):
+    """The changes that would set all of a board but its players."""
+    changes = [
+        ("fieldModelSetBallCoordinate", None, board.ball and list(board.ball)),
+        ("fieldModelSetBallMoving", None, board.carrier is None),
+    ]
+    for side, key in enumerate(_KEYS):
+        changes.append(("turnDataSetReRolls", key, board.rerolls[side]))
+        changes.append(("turnDataSetApothecaries", key, board.apothecaries[side]))
+        if edition == "2016":
+            spent = board.rerolled_this_turn and side == board.active
+            changes.append(("turnDataSetReRollUsed", key, spent))
+    return changes
 
 
 def _check(check):
     def written(die):
+        rescued = check.rescued(die)
         return report(
             _REPORTS.get(check.kind, f"{check.kind}Roll"),
             playerId=str(check.player.id),
             roll=die,
-            minimumRoll=max(check.target - check.break_tackle * check.rescued(die), 2),
+            minimumRoll=max(check.target - (check.break_tackle if rescued else 0), 2),
             successful=check.passes(die),
-            rollModifiers=["Break Tackle"] * check.rescued(die),
+            rollModifiers=["Break Tackle"] if rescued else [],
             confusionSkill="Really Stupid",
         )
 
@@ -133,11 +216,13 @@ def _block(block):
     yield from (announced, report("blockRoll", blockRoll=list(block.dice)))
     yield from _reroll(block, block.attacker)
     final = list(block.second or block.dice)
-    yield from [announced] * bool(block.second)
-    yield from [report("blockRoll", blockRoll=final)] * (
-        bool(block.second or block.loner) + block.uphill
-    )
-    count = len(final) * (-1 if block.uphill else 1)
+    if block.second:
+        yield announced
+    if block.second or block.loner:
+        yield report("blockRoll", blockRoll=final)
+    if block.uphill:  # shown again to the defender
+        yield report("blockRoll", blockRoll=final)
+    count = -len(final) if block.uphill else len(final)
     yield report(
         "blockChoice", blockRoll=final, nrOfDice=count, blockResult=_CHOICES[block.chosen - 1]
     )
@@ -145,7 +230,9 @@ def _block(block):
 
 def _injury(hit, block, edition):
     bonus = [_title(hit.bonus_skill)] if hit.bonus_skill else []
-    failed_bare = bool(hit.armour_dice) and sum(hit.armour_dice) < hit.bare_target
+    on_armour = [f"{hit.assists} Offensive Assists"] if hit.assists else []
+    if hit.armour_dice and sum(hit.armour_dice) < hit.bare_target:
+        on_armour += [*bonus, "Claws"] if hit.claws else bonus
     attacker = hit.hitter
     if hit.source == "block":
         attacker = block.attacker if hit.victim == block.defender else block.defender
@@ -157,12 +244,11 @@ def _injury(hit, block, edition):
         injuryType=_TYPES[hit.source],
         armorRoll=hit.armour_dice and list(hit.armour_dice),
         armorBroken=hit.broken,
-        armorModifiers=[f"{hit.assists} Offensive Assists"] * bool(hit.assists)
-        + (bonus + ["Claws"] * hit.claws) * failed_bare,
+        armorModifiers=on_armour,
         injuryRoll=list(hit.injury_dice) if hit.broken else None,
-        injuryModifiers=bonus * hit.injury_bonus * hit.broken,
+        injuryModifiers=bonus if hit.injury_bonus and hit.broken else [],
         casualtyRoll=casualty if hit.injury == "casualty" else None,
-        injury=_STATES[hit.injury],
+        injury=_STATES[hit.injury or "prone"],
     )
     if edition == "2025":
         return [fields | {"skipInjuryParts": part} for part in ("CAS", "EVERYTHING_BUT_CAS")]
@@ -174,11 +260,19 @@ def _player(player, edition):
         "playerId": str(player.id),
         "playerNr": player.id % 36,
         "playerName": player.name,
+        "positionId": str(player.id),
+        "movement": player.movement,
         "strength": player.strength,
         "agility": 3,
-        "armour": player.armour - (edition == "2016"),
+        "armour": player.armour - 1 if edition == "2016" else player.armour,
         "skillArray": sorted(map(_title, player.skills)),
     }
+
+
+def _position(player):
+    """Each player has a position of their own, whose price covers all their skills."""
+    skills = sorted(map(_title, player.skills))
+    return {"positionId": str(player.id), "cost": 1000 * player.value, "skillArray": skills}
 
 
 def _title(skill):

@@ -1,4 +1,7 @@
-"""Plays a match with no board. As in real play, failures prompt rerolls and end turns."""
+"""Plays a match with no board. As in real play, failures prompt rerolls and end turns.
+
+`staging` then puts it on a pitch.
+"""
 
 import random
 
@@ -7,6 +10,7 @@ from tests.simulator.events import (
     Block,
     Check,
     Damage,
+    DriveEnd,
     Game,
     Kickoff,
     Player,
@@ -14,21 +18,21 @@ from tests.simulator.events import (
     TurnEnd,
 )
 
-# How many, the name, skills, and the total that breaks their armour.
+# How many, the name, skills, the total that breaks their armour, movement and value.
 _ROSTERS = (
     (
-        (1, "Troll", "mighty_blow loner really_stupid thick_skull", 10),
-        (3, "Blitzer", "block", 10),
-        (1, "Slayer", "block tackle mighty_blow", 10),
-        (4, "Lineman", "", 10),
-        (2, "Goblin", "dodge stunty dirty_player", 8),
+        (1, "Troll", "mighty_blow loner really_stupid thick_skull", 10, 4, 135),
+        (3, "Blitzer", "block", 10, 6, 100),
+        (1, "Slayer", "block tackle mighty_blow", 10, 6, 150),
+        (4, "Lineman", "", 10, 5, 60),
+        (2, "Goblin", "dodge stunty dirty_player", 8, 6, 70),
     ),
     (
-        (1, "Beast", "claws loner", 9),
-        (2, "Dancer", "block dodge", 8),
-        (3, "Catcher", "dodge", 8),
-        (1, "Wrestler", "wrestle", 9),
-        (4, "Lineman", "", 9),
+        (1, "Beast", "claws loner", 9, 5, 120),
+        (2, "Dancer", "block dodge", 8, 8, 125),
+        (3, "Catcher", "dodge", 8, 8, 90),
+        (1, "Wrestler", "wrestle", 9, 7, 90),
+        (4, "Lineman", "", 9, 7, 65),
     ),
 )
 _PLANS = {"block": 42, "dodge": 15, "rush": 9, "pickup": 4, "pass": 2, "foul": 2, "move": 26}
@@ -39,19 +43,27 @@ def play(seed, *, defenders_hit_back=False, **facts):
     match = _Match(random.Random(seed), defenders_hit_back)
     for half in (1, 2):
         match.half(half)
-    return Game(match.players, match.events, **facts)
+    return Game(match.players, match.events, **{"pitch_seed": seed} | facts)
+
+
+def _team(side):
+    profiles = (profile for count, *profile in _ROSTERS[side] for _ in range(count))
+    for number, (name, skills, armour, movement, value) in enumerate(profiles, 1):
+        yield Player(
+            36 * side + number,
+            side,
+            f"{name} {number}",
+            frozenset(skills.split()),
+            armour,
+            movement=movement,
+            value=value,
+        )
 
 
 class _Match:
     def __init__(self, rng, defenders_hit_back):
         self.rng, self.hits_back = rng, defenders_hit_back
-        self.players = [
-            Player(36 * side + number, side, f"{name} {number}", frozenset(skills.split()), armour)
-            for side, roster in enumerate(_ROSTERS)
-            for number, (name, skills, armour) in enumerate(
-                (entry[1:] for entry in roster for _ in range(entry[0])), 1
-            )
-        ]
+        self.players = [*_team(0), *_team(1)]
         self.events, self.out = [], {}
         self.receiver = rng.randrange(2)
         self.rerolls = [0, 0]
@@ -74,6 +86,7 @@ class _Match:
                 end = self.turn(side)
                 end.ends_half = number == 8 * half and side != first
                 if end.scorer or end.ends_half:
+                    self.events.append(DriveEnd(end))
                     self.recover()
                 self.events.append(end)
                 if end.scorer and not end.ends_half:

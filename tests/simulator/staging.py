@@ -23,7 +23,7 @@ from tests.simulator.pitch import END_ZONES, FORWARDS, WIDTH, Board, Spot, chang
 # Squares back from the line of scrimmage, and across. The slowest players take the first.
 _DEFENCE = (0, 7), (0, 6), (0, 8), (2, 5), (2, 9), (2, 2), (2, 12), (3, 4), (3, 10), (3, 1), (3, 13)
 _ATTACK = (0, 7), (0, 6), (0, 8), (0, 5), (0, 9), (1, 2), (1, 12), (2, 4), (2, 10), (4, 6), (6, 8)
-_STALLING_DISTANCE = 3
+_STALLING_DISTANCE = _LONGEST_PASS = 3
 
 
 class Scene(NamedTuple):
@@ -245,6 +245,9 @@ class _Stage:
         elif check.kind == "pass" and board.carrier != player:
             board.approach(player, board.ball)
             board.give_ball(player)
+        elif check.kind == "catch" and steps(board.square(player), board.ball) > _LONGEST_PASS:
+            x, y = board.ball
+            board.stand(player, board.free_near((x + FORWARDS[player.side], y + _LONGEST_PASS)))
         if check.kind in ("dodge", "rush"):  # there must be room to step into
             board.free_beside(board.square(player), towards=board.square(player))
 

@@ -1,166 +1,196 @@
-"""Seasons of bare rolls, with or without a planted fault, for testing the audit. No files."""
+"""Seasons of bare rolls, with or without a planted fault, for testing the audit. No files.
+
+Rolls are immutable and most recur, so they are cached: that is what makes 1,000 seasons affordable.
+"""
 
 import random
+from functools import cache
 
-from luckstats.model import BlockDice, Check, Damage, Match, Roll, Side, Touchdown
+from luckstats.luck.audit.evidence import count_evidence
+from luckstats.model import BlockDice, Check, Damage, Match, Position, Roll, Side, Touchdown
 from luckstats.rules import blocks, damage, targets
 from luckstats.rules.editions import EDITIONS
 from luckstats.rules.games import BLOOD_BOWL
+from tests.simulator.faults import CHEAT, Throw
 
-FAULTS = {
-    "ones": "d6 shows 1",
-    "reroll": "A reroll repeats the failed die",
-    "streak": "Streaks: a die repeats the one before",
-    "home": "The home side is favoured",
-}
-"""Each with the test meant for it."""
-
-_NONE = frozenset()
 _CHECKS = [("dodge", 2)] * 4 + [("dodge", 3)] * 3 + [("rush", 2)] * 4 + [("bone_head", 2)] * 3
 _CHECKS += [("pickup", 3), ("catch", 3), ("pass", 4), ("ko_recovery", 4), ("dodge", 5)]
+_BLOCK_DIE = ("skull", "both_down", "push", "push", "stumble", "pow")
+_BLOCK_SKILLS = (frozenset({"block"}), frozenset(), False)
+_INJURY_TABLE = (frozenset(), EDITIONS["2020"])
+_POSITION = Position(*[None] * len(Position._fields))._replace(carrier="carrier")
+_CHEATS_MATCHES = 6
 
 
 def season(seed, fault=None, *, matches=120, coaches=66):
-    dice = _Dice(random.Random(seed), fault)
-    for _ in range(matches):
-        yield _match(dice, dice.rng.sample(range(coaches), 2))
+    """Each match, with the indexes of its rolls that had high stakes."""
+    rng = random.Random(seed)
+    for left in reversed(range(matches)):
+        names = [f"Coach {number}" for number in rng.sample(range(coaches), 2)]
+        if left < _CHEATS_MATCHES:
+            names[left % 2] = CHEAT
+        sides = Side(coach=names[0]), Side(coach=names[1], computer=left % 4 == 0)
+        yield _Play(rng, fault, sides, last_match=not left).match()
 
 
-class _Dice:
-    def __init__(self, rng, fault):
-        self.rng, self.fault, self.last = rng, fault, 1
+def evidence(*arguments, **how):
+    return (count_evidence(*played) for played in season(*arguments, **how))
 
-    def d6(self, failed=None):
-        random = self.rng.random
-        if self.fault == "reroll" and failed and random() < 0.1:
-            self.last = failed
-        elif self.fault == "ones":
-            self.last = 1 if random() < 0.18 else 2 + int(5 * random())
-        elif not (self.fault == "streak" and random() < 0.02):
-            self.last = 1 + int(6 * random())
-        return self.last
 
-    def action(self, side, count, target, chance, failed=None):
-        """With the "home" fault, enough of home's failures become passes to add 5 points."""
-        dice = tuple(self.d6(failed) for _ in range(count))
-        helped = self.fault == "home" and side == 0 and self.rng.random() < 0.05 / (1 - chance)
-        while helped and sum(dice) < target:
-            dice = tuple(self.d6() for _ in range(count))
+class _Play:
+    def __init__(self, rng, fault, sides, last_match):
+        self.rng, self.fault, self.sides, self.last_match = rng, fault, sides, last_match
+        self.rolls, self.high_stakes, self.score = [], set(), [0, 0]
+        self.last_d6 = None
+
+    def match(self):
+        touchdowns = []
+        for turn in range(32):
+            side = turn % 2
+            if turn % 8 == 0:
+                self.rolls.append(_kickoff(len(self.rolls), 1 - side, (self.d6(), self.d6())))
+            if self.rng.random() < 0.09:
+                touchdowns.append(Touchdown(side=side, after=len(self.rolls)))
+                self.score[side] += 1
+            for _ in range(self.rng.choice((6, 7))):
+                act = self.block if self.rng.random() < 0.47 else self.check
+                if not act(side):
+                    break
+        match = Match(
+            format="roll-log",
+            sides=self.sides,
+            rolls=tuple(self.rolls),
+            events=tuple(touchdowns),
+            system=BLOOD_BOWL,
+        )
+        return match, self.high_stakes
+
+    def check(self, side):
+        kind, target = self.rng.choice(_CHECKS)
+        carrier, replaced = self.rng.random() < 0.12, None
+        while True:
+            dice = self.throw(side, kind, 1, target, replaced, carrier)
+            self.rolls.append(
+                _check(len(self.rolls), side, kind, target, dice, bool(replaced), carrier)
+            )
+            if dice[0] >= target:
+                return True
+            if replaced or self.rng.random() > 0.4:
+                break
+            replaced = dice
+        if kind in ("dodge", "rush"):
+            self.damage(1 - side)
+        return kind in ("bone_head", "ko_recovery")
+
+    def block(self, side):
+        faces = self.throw(side, "block", 2)
+        self.rolls.append(_block(len(self.rolls), side, faces, False))
+        if self.rolls[-1].outcome != "knockdown" and self.rng.random() < 0.2:
+            faces = self.throw(side, "block", 2, replaced=faces)
+            self.rolls.append(_block(len(self.rolls), side, faces, True))
+        outcome = self.rolls[-1].outcome
+        if outcome == "knockdown":
+            self.damage(side)
+        return outcome != "turnover"
+
+    def damage(self, side):
+        target = self.rng.choice((7, 8, 8, 9, 9, 10))
+        dice = self.throw(side, "armour", 2, target)
+        self.rolls.append(_armour(len(self.rolls), side, target, dice))
+        if sum(dice) >= target:
+            self.rolls.append(_injury(len(self.rolls), side, self.throw(side, "injury", 2)))
+
+    def throw(self, side, kind, count, target=None, replaced=None, carrier=False):
+        fault, die = self.fault, self.block_die if kind == "block" else self.d6
+        if high_stakes := self.rng.random() < 0.07:
+            self.high_stakes.add(len(self.rolls))
+        dice = (die(),) if count == 1 else (die(), die())
+        if fault and not fault.each_die and self.rng.random() < fault.share:
+            throw = Throw(
+                kind=kind,
+                target=target,
+                replaced=replaced,
+                coach=self.sides[side].coach,
+                home=side == 0,
+                leading=self.score[side] > self.score[1 - side],
+                computer=self.sides[side].computer,
+                carrier=carrier,
+                high_stakes=high_stakes,
+                last_match=self.last_match,
+            )
+            while fault.where(throw) and fault.sought(throw, dice) != fault.up:
+                dice = tuple(die() for _ in range(count))
         return dice
 
+    def d6(self):
+        fault, die = self.fault, 1 + int(6 * self.rng.random())
+        if fault and fault.each_die and self.last_d6 and self.rng.random() < fault.share:
+            while fault.sought(self.last_d6, die) != fault.up:
+                die = self.rng.randint(1, 6)
+        self.last_d6 = die
+        return die
 
-def _match(dice, coaches):
-    rng, rolls, touchdowns = dice.rng, [], []
-    for turn in range(32):
-        side = turn % 2
-        if turn % 8 == 0:
-            rolls.append(_pooled(len(rolls), 1 - side, (dice.d6(), dice.d6())))
-        if rng.random() < 0.09:
-            touchdowns.append(Touchdown(side=side, after=len(rolls)))
-        for _ in range(rng.choice((6, 7))):
-            if not (_block if rng.random() < 0.47 else _check)(dice, side, rolls):
-                break
-    sides = tuple(Side(coach=f"Coach {number}") for number in coaches)
-    return Match(
-        format="roll-log",
-        sides=sides,
-        rolls=tuple(rolls),
-        events=tuple(touchdowns),
-        system=BLOOD_BOWL,
-    )
+    def block_die(self):
+        return _BLOCK_DIE[int(6 * self.rng.random())]
 
 
-def _check(dice, side, rolls):
-    kind, target = dice.rng.choice(_CHECKS)
-    (die,) = dice.action(side, 1, target, (7 - target) / 6)
-    rolls.append(_checked(len(rolls), side, kind, target, die, False))
-    if die < target and dice.rng.random() < 0.4:
-        (die,) = dice.action(side, 1, target, (7 - target) / 6, failed=die)
-        rolls.append(_checked(len(rolls), side, kind, target, die, True))
-    if die < target and kind in ("dodge", "rush"):
-        _damage(dice, 1 - side, rolls)
-    return die >= target or kind in ("bone_head", "ko_recovery")
-
-
-def _block(dice, side, rolls):
-    faces = ("skull", "both_down", "push", "push", "stumble", "pow")
-    rolls.append(
-        roll := _blocked(len(rolls), side, (dice.rng.choice(faces), dice.rng.choice(faces)))
-    )
-    if roll.outcome == "knockdown":
-        _damage(dice, side, rolls)
-    return roll.outcome != "turnover"
-
-
-def _damage(dice, side, rolls):
-    target = dice.rng.choice((7, 8, 8, 9, 9, 10))
-    rolls.append(
-        roll := _armour(
-            len(rolls),
-            side,
-            target,
-            dice.action(side, 2, target, targets.armour_odds(target).chance("broken")),
-        )
-    )
-    if roll.outcome == "broken":
-        rolls.append(_injury(len(rolls), side, (dice.d6(), dice.d6())))
-
-
-def _pooled(index, side, dice):
+@cache
+def _kickoff(index, side, dice):
     return Roll(index=index, side=side, kind="kickoff", dice=dice)
 
 
-def _checked(index, side, kind, target, die, reroll):
-    odds, outcome = targets.check_odds(target), targets.check_outcome(die, target)
+@cache
+def _check(index, side, kind, target, dice, reroll, carrier):
     return Roll(
         index=index,
         side=side,
         kind=kind,
-        dice=(die,),
-        odds=odds,
-        outcome=outcome,
+        dice=dice,
+        odds=targets.check_odds(target),
+        outcome=targets.check_outcome(dice[0], target),
         detail=Check(target),
         reroll=reroll,
         replaces=index - 1 if reroll else None,
+        player="carrier" if carrier else "other",
+        position=_POSITION,
     )
 
 
-def _blocked(index, side, faces):
-    skills = (frozenset({"block"}), _NONE, False)
-    odds, outcome = blocks.block_odds(2, *skills), blocks.chosen_result(faces, *skills)
+@cache
+def _block(index, side, faces, reroll):
     return Roll(
         index=index,
         side=side,
         kind="block",
         detail=BlockDice(faces=faces),
-        odds=odds,
-        outcome=outcome,
-        result=outcome,
+        odds=blocks.block_odds(2, *_BLOCK_SKILLS),
+        outcome=blocks.chosen_result(faces, *_BLOCK_SKILLS),
+        reroll=reroll,
+        replaces=index - 1 if reroll else None,
     )
 
 
+@cache
 def _armour(index, side, target, dice):
-    odds, outcome = targets.armour_odds(target), targets.armour_outcome(sum(dice), target)
     return Roll(
         index=index,
         side=side,
         kind="armour",
         detail=Damage(target=target),
         dice=dice,
-        odds=odds,
-        outcome=outcome,
+        odds=targets.armour_odds(target),
+        outcome=targets.armour_outcome(sum(dice), target),
     )
 
 
+@cache
 def _injury(index, side, dice):
-    table = (_NONE, EDITIONS["2020"])
-    odds, outcome = damage.injury_odds(0, *table), damage.injury_outcome(sum(dice), *table)
     return Roll(
         index=index,
         side=side,
         kind="injury",
         detail=Damage(),
         dice=dice,
-        odds=odds,
-        outcome=outcome,
+        odds=damage.injury_odds(0, *_INJURY_TABLE),
+        outcome=damage.injury_outcome(sum(dice), *_INJURY_TABLE),
     )

@@ -2,8 +2,8 @@
 
 import json
 import zlib
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise, permutations
 from math import prod
@@ -17,7 +17,7 @@ from luckstats.luck.audit.questions import Question, Topic
 from luckstats.luck.blocking import in_verdict
 from luckstats.luck.overall import face_counts
 from luckstats.luck.runs import rerolls
-from luckstats.model import HOME, ChartThrow, Check, Damage, Face, Match, Odds, Roll
+from luckstats.model import HOME, BlockDice, ChartThrow, Check, Damage, Face, Match, Odds, Roll
 from luckstats.rules.blocks import FACE_WAYS
 from luckstats.rules.games import BLOCK_DIE, D6
 from luckstats.rules.targets import TWO_DICE_WAYS, face_needed, total_needed
@@ -26,11 +26,7 @@ from luckstats.stats.arrays import Ways
 VERSION = 1
 """Raise it when a match's evidence, or the way a ledger adds it up, changes."""
 
-HIGH_STAKES = 0.1
-"""The least win chance between a roll's best and worst outcome for it to be one that matters."""
-
-_ONE_IN_SIX, _ONE_IN_TWO = (5, 1), (1, 1)
-_CELL = np.dtype("<i4")
+CELL = np.dtype("<i4")
 
 Counts = Sequence[int]
 
@@ -71,7 +67,7 @@ class Evidence(NamedTuple):
             disagreements,
             [stored_question(*fields) for fields in questions],
             list(map(tuple, events)),
-            np.frombuffer(cells, _CELL).reshape(-1, 4),
+            np.frombuffer(cells, CELL).reshape(-1, 4),
         )
 
 
@@ -80,187 +76,3 @@ def stored_question(topic: str, subject: str, number: int, pack: str) -> Questio
     return Question(Topic(topic), subject, number, pack)
 
 
-def evidence_of(analysis: Analysis) -> Evidence:
-    stakes = analysis.stakes.rolls if analysis.stakes else {}
-    high_stakes = {
-        index
-        for index, stake in stakes.items()
-        if round(max(stake.chances.values()) - min(stake.chances.values()), 9) >= HIGH_STAKES
-    }
-    return count_evidence(analysis.match, high_stakes)
-
-
-def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
-    """`high_stakes` are rolls' indexes. They must have been picked before the throw."""
-    throws = [throw for roll in match.rolls if (throw := roll.dice + roll.opposing_dice)]
-    d6 = face_counts(D6, (die for throw in throws for die in throw))
-    pairs = [throw for throw in throws if len(throw) == 2]
-    totals = Counter(map(sum, pairs))
-    own_faces = [_own_faces(match.rolls, side) for side in range(len(match.sides))]
-    block = [sum(counts) for counts in zip(*(own[-1] for own in own_faces), strict=True)]
-
-    sheet = _Sheet()
-    for face, count in enumerate(d6, 1):
-        sheet.add(Question(Topic.ONE_FACE, number=face), _ONE_IN_SIX, sum(d6), count)
-    _add_streaks(sheet, throws)
-    _add_rerolls(sheet, match.rolls)
-    _add_results(sheet, match, high_stakes)
-
-    disagreements: Counter[str] = Counter()
-    for entry in match.disagreements:
-        disagreements[entry.kind] += entry.count
-    return Evidence(
-        match.test_game,
-        [side.coach for side in match.sides],
-        [d6, block, [totals[total] for total in TWO_DICE_WAYS]],
-        [sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)],
-        own_faces,
-        disagreements,
-        *sheet.tables(),
-    )
-
-
-class _Sheet:
-    """Scores by question and event."""
-
-    def __init__(self) -> None:
-        self._cells: dict[tuple[Question, Ways], list[int]] = {}
-
-    def add(self, question: Question, event: Ways, rolls: int, score: int) -> None:
-        if rolls:
-            cell = self._cells.setdefault((question, event), [0, 0])
-            cell[0] += rolls
-            cell[1] += score
-
-    def tables(self) -> tuple[list[Question], list[Ways], NDArray[np.int32]]:
-        questions: dict[Question, int] = {}
-        events: dict[Ways, int] = {}
-        cells = [
-            (
-                questions.setdefault(question, len(questions)),
-                events.setdefault(event, len(events)),
-                *sums,
-            )
-            for (question, event), sums in self._cells.items()
-        ]
-        return list(questions), list(events), np.array(cells, _CELL).reshape(-1, 4)
-
-
-def _own_faces(rolls: Sequence[Roll], side: int) -> list[Counts]:
-    own = [roll for roll in rolls if roll.side == side]
-    return [
-        face_counts(D6, (die for roll in own for die in roll.dice)),
-        face_counts(D6, (roll.dice[0] for roll in own if len(roll.dice) == 1)),
-        face_counts(BLOCK_DIE, (face for roll in own if not roll.dice for face in roll.faces)),
-    ]
-
-
-def _add_streaks(sheet: _Sheet, throws: Sequence[tuple[int, ...]]) -> None:
-    """People often write the higher die first, which would pass for a streak between throws."""
-    safe = [throw for throw in throws if len(throw) == 2]
-    safe += [a + b for a, b in pairwise(throws) if len(a) == len(b) == 1]
-    as_written = list(pairwise(die for throw in throws for die in throw))
-    for pairs, repeats, runs in (
-        (safe, Topic.REPEATS, Topic.RUNS),
-        (as_written, Topic.REPEATS_AS_WRITTEN, Topic.RUNS_AS_WRITTEN),
-    ):
-        sheet.add(Question(repeats), _ONE_IN_SIX, len(pairs), sum(a == b for a, b in pairs))
-        sheet.add(
-            Question(runs), _ONE_IN_TWO, len(pairs), sum((a > 3) == (b > 3) for a, b in pairs)
-        )
-
-
-def _add_rerolls(sheet: _Sheet, rolls: Sequence[Roll]) -> None:
-    for first, second in rerolls(rolls):
-        assert second.odds is not None
-        event, score = _scored(second.odds, second.outcome)
-        sheet.add(Question(Topic.REROLL_SUCCESS), event, 1, score)
-        if first is None:
-            continue
-        if len(first.dice) == len(second.dice) == 1:
-            sheet.add(Question(Topic.REROLL_COPIES), _ONE_IN_SIX, 1, int(first.dice == second.dice))
-        elif first.faces and len(first.faces) == len(second.faces):
-            same = sorted(first.faces) == sorted(second.faces)
-            sheet.add(Question(Topic.BLOCK_REROLL_COPIES), _again(first.faces), 1, int(same))
-
-
-def _again(faces: Sequence[Face]) -> Ways:
-    """Whether block dice show these same faces, in any order."""
-    ways = len(set(permutations(faces))) * prod(FACE_WAYS[face] for face in faces)
-    return 6 ** len(faces) - ways, ways
-
-
-def _add_results(sheet: _Sheet, match: Match, high_stakes: Collection[int]) -> None:
-    actions, home, leader, computer = map(
-        Question, (Topic.ACTIONS, Topic.HOME, Topic.LEADER, Topic.COMPUTER)
-    )
-    coaches = [Question(Topic.COACH, side.coach) for side in match.sides]
-    computers = [number for number, side in enumerate(match.sides) if side.computer]
-    for leading, rolls in _spells(match):
-        favourites = [] if leading is None else [(leader, leading)]
-        if len(match.sides) == 2:
-            favourites.append((home, HOME))
-        if len(computers) == 1:
-            favourites.append((computer, computers[0]))
-        for roll in rolls:
-            if roll.odds is None or not in_verdict(roll):
-                continue
-            event, score = _scored(roll.odds, roll.outcome)
-            asked = [] if roll.faces else [actions]
-            asked += _kind_and_target(roll, match.game)
-            if coaches[roll.side].subject:
-                asked.append(coaches[roll.side])
-            if roll.index in high_stakes:
-                asked.append(Question(Topic.HIGH_STAKES))
-            if _by_the_carrier(roll):
-                asked.append(Question(Topic.CARRIER))
-            for question in asked:
-                sheet.add(question, event, 1, score)
-            for question, side in favourites:
-                if roll.side == side:
-                    sheet.add(question, event, 1, score)
-                else:  # it goes their way by failing
-                    sheet.add(question, event[::-1], 1, len(event) - 1 - score)
-
-
-def _kind_and_target(roll: Roll, game: str) -> Iterator[Question]:
-    match roll.detail:
-        case ChartThrow():
-            yield Question(Topic.KIND, roll.kind, pack=game)
-            return
-        case Check(target=target):
-            yield Question(Topic.CHECK_TARGET, number=face_needed(target))
-        case Damage(target=int(target)):
-            yield Question(Topic.ARMOUR_TARGET, number=total_needed(target))
-    yield Question(Topic.KIND, roll.kind)
-
-
-def _by_the_carrier(roll: Roll) -> bool:
-    """The rolls that could cost the ball, which the armour of the carrier's victim cannot."""
-    if roll.position is None or roll.player is None or isinstance(roll.detail, Damage):
-        return False
-    return roll.player == roll.position.carrier
-
-
-@lru_cache(maxsize=4096)
-def _scored(odds: Odds, outcome: str) -> tuple[Ways, int]:
-    """The roll as an event whose worst outcome scores 0, and what this outcome scores."""
-    worst = odds.outcomes[0].score
-    ways = [0] * (odds.outcomes[-1].score - worst + 1)
-    for possible in odds.outcomes:
-        ways[possible.score - worst] += possible.ways
-    return tuple(ways), odds[outcome].score - worst
-
-
-def _spells(match: Match) -> Iterator[tuple[int | None, Sequence[Roll]]]:
-    """The rolls between touchdowns, each lot with the side that led meanwhile."""
-    score, start = [0, 0], 0
-    for touchdown in match.touchdowns:
-        yield _leader(score), match.rolls[start : touchdown.after]
-        score[touchdown.side] += 1
-        start = touchdown.after
-    yield _leader(score), match.rolls[start:]
-
-
-def _leader(score: list[int]) -> int | None:
-    return None if min(score) == max(score) else score.index(max(score))

@@ -15,7 +15,7 @@ from luckstats.league.placement import Status
 from luckstats.league.rows import from_rows
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit import Audit, audit
-from luckstats.luck.audit.evidence import evidence_of
+from luckstats.luck.audit.counting import evidence_of
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.workers import Workers
 

@@ -8,7 +8,8 @@ from typing import Protocol
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit import audit, evidence
-from luckstats.luck.audit.evidence import Evidence, evidence_of
+from luckstats.luck.audit.counting import evidence_of
+from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import BATCH, Ledger, Rename
 from luckstats.luck.stakes import WEIGHTS_FILE
 from luckstats.report.audit import audit_json, audit_page

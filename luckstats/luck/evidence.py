@@ -1,7 +1,7 @@
 """A ledger that is given whole matches, one at a time."""
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.audit.evidence import evidence_of
+from luckstats.luck.audit.counting import evidence_of
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.model import Match
 

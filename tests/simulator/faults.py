@@ -82,7 +82,7 @@ FAULTS = {
     "block reroll copies": Fault(
         Question(Topic.BLOCK_REROLL_COPIES), 0.1, _copies, lambda t: t.replaced and _is_block(t)
     ),
-    "reroll success": _on_success(Question(Topic.REROLL_SUCCESS), 0.25, lambda t: t.replaced),
+    "reroll success": _on_success(Question(Topic.REROLL_SUCCESS), 0.3, lambda t: t.replaced),
     "actions": _on_success(Question(Topic.ACTIONS), 0.06, lambda throw: True),
     "dodges": _on_success(Question(Topic.KIND, "dodge"), 0.15, lambda t: t.kind == "dodge"),
     "3+": _on_success(Question(Topic.CHECK_TARGET, number=3), 0.18, lambda t: t.target == 3),
@@ -91,8 +91,10 @@ FAULTS = {
     "home": _on_success(Question(Topic.HOME), 0.11, lambda throw: throw.home),
     "leader": _on_success(Question(Topic.LEADER), 0.15, lambda throw: throw.leading),
     "computer": _on_success(Question(Topic.COMPUTER), 0.25, lambda throw: throw.computer),
-    "high stakes": _on_success(Question(Topic.HIGH_STAKES), 0.25, lambda t: t.high_stakes, up=False),
-    "carrier": _on_success(Question(Topic.CARRIER), 0.15, lambda throw: throw.carrier, up=False),
+    "high stakes": _on_success(
+        Question(Topic.HIGH_STAKES), 0.25, lambda t: t.high_stakes, up=False
+    ),
+    "carrier": _on_success(Question(Topic.CARRIER), 0.15, lambda t: t.carrier, up=False),
     "coach": _on_success(Question(Topic.COACH, CHEAT), 0.45, lambda t: t.coach == CHEAT),
     "coach's sixes": Fault(
         Question(Topic.COACH_FACES, CHEAT),

@@ -6,7 +6,7 @@ Rolls are immutable and most recur, so they are cached: that is what makes 1,000
 import random
 from functools import cache
 
-from luckstats.luck.audit.evidence import count_evidence
+from luckstats.luck.audit.counting import count_evidence
 from luckstats.model import BlockDice, Check, Damage, Match, Position, Roll, Side, Touchdown
 from luckstats.rules import blocks, damage, targets
 from luckstats.rules.editions import EDITIONS

@@ -1,13 +1,10 @@
 """Counting a match's dice into its evidence."""
 
-import json
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise, permutations
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -152,24 +149,23 @@ def _again(faces: Sequence[Face]) -> Ways:
 
 
 def _add_results(sheet: _Sheet, match: Match, high_stakes: Collection[int]) -> None:
-    by_sort: defaultdict[tuple[Question, ...], list[Scored]] = defaultdict(list)
+    by_sort: defaultdict[tuple[str, type, int | None], list[Scored]] = defaultdict(list)
     by_side: defaultdict[tuple[int, int | None], list[Scored]] = defaultdict(list)
-    game = match.game
     for leader, rolls in _spells(match):
         for roll in rolls:
             if roll.odds is None or not in_verdict(roll):
                 continue
             scored = _scored(roll.odds, roll.outcome)
-            by_sort[_questions(roll.kind, type(roll.detail), roll.target, game)].append(scored)
+            by_sort[roll.kind, type(roll.detail), roll.target].append(scored)
             by_side[roll.side, leader].append(scored)
             if roll.index in high_stakes:
                 sheet.add_rolls(Question(Topic.HIGH_STAKES), {scored: 1})
             if _by_the_carrier(roll):
                 sheet.add_rolls(Question(Topic.CARRIER), {scored: 1})
 
-    for questions, results in by_sort.items():
+    for (kind, sort, target), results in by_sort.items():
         counts = Counter(results)
-        for question in questions:
+        for question in _questions(kind, sort, target, match.game):
             sheet.add_rolls(question, counts)
     for (side, leader), results in by_side.items():
         counts = Counter(results)
@@ -179,7 +175,6 @@ def _add_results(sheet: _Sheet, match: Match, high_stakes: Collection[int]) -> N
             sheet.add_rolls(Question(topic), counts, against=side != favourite)
 
 
-@lru_cache(maxsize=4096)
 def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Question, ...]:
     """Those that a roll answers, whoever threw it."""
     if sort is BlockDice:

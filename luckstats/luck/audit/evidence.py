@@ -2,25 +2,14 @@
 
 import json
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, permutations
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit.questions import Question, Topic
-from luckstats.luck.blocking import in_verdict
-from luckstats.luck.overall import face_counts
-from luckstats.luck.runs import rerolls
-from luckstats.model import HOME, BlockDice, ChartThrow, Check, Damage, Face, Match, Odds, Roll
-from luckstats.rules.blocks import FACE_WAYS
-from luckstats.rules.games import BLOCK_DIE, D6
-from luckstats.rules.targets import TWO_DICE_WAYS, face_needed, total_needed
 from luckstats.stats.arrays import Ways
 
 VERSION = 1
@@ -74,5 +63,3 @@ class Evidence(NamedTuple):
 @lru_cache(maxsize=4096)
 def stored_question(topic: str, subject: str, number: int, pack: str) -> Question:
     return Question(Topic(topic), subject, number, pack)
-
-

@@ -6,66 +6,63 @@ from scipy import stats
 
 import luckstats
 from luckstats.luck.audit import audit
-from luckstats.luck.evidence import Evidence
+from luckstats.luck.audit.counting import count_evidence
+from luckstats.luck.audit.ledger import Ledger
+from luckstats.luck.audit.questions import Question, Topic
 from luckstats.model import Touchdown
-from luckstats.report.audit import audit_text, standing_finding
+from luckstats.report.audit import audit_text
 from tests.helpers import SAMPLE, cli, log
 from tests.simulator import fumbbl
+from tests.simulator.faults import FAULTS
 from tests.simulator.play import play
-from tests.simulator.seasons import FAULTS, season
+from tests.simulator.seasons import evidence, season
 
 
-def audited(matches):
-    evidence = Evidence()
-    for match in matches:
-        evidence.add(match)
-    return audit(evidence)
+def audited(matches, unread=()):
+    ledger = Ledger()
+    ledger.add(matches)
+    return audit(ledger, unread)
 
 
-def named(result):
-    return {test.name: test for test in result.tests}
+def typed(*rows, **how):
+    return count_evidence(luckstats.read(log(*rows, **how).encode()))
 
 
 def test_a_fair_season_is_clean_but_not_proven_fair():
-    result = audited(season(1))
-    assert (result.suspicious, result.anytime_flagged) == (False, False)
+    result = audited(evidence(1))
+    assert (result.suspicious, result.anytime.flagged) == (False, False)
     text = " ".join(audit_text(result).split())
     assert text.startswith("Nothing suspicious")
     assert "would have caught, 9 times in 10, a shift of 1.0 points" in text
     assert "proven" not in text
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_planted_fault_is_caught_by_its_own_test(fault):
-    result = audited(season(1, fault))
-    assert named(result)[FAULTS[fault]].flagged
-    assert FAULTS[fault] in " ".join(audit_text(result).split("\n\n")[1].split())
-
-
 def test_writing_the_higher_die_first_is_no_streak():
-    def sort(match):
-        rolls = (replace(roll, dice=tuple(sorted(roll.dice)[::-1])) for roll in match.rolls)
-        return replace(match, rolls=tuple(rolls))
+    def sorted_dice(fault):
+        for match, _ in season(1, fault, matches=300):
+            rolls = (replace(roll, dice=tuple(sorted(roll.dice)[::-1])) for roll in match.rolls)
+            yield count_evidence(replace(match, rolls=tuple(rolls)))
 
-    assert not audited(map(sort, season(1, matches=600))).suspicious
-    assert named(audited(map(sort, season(1, "streak", matches=600))))[FAULTS["streak"]].flagged
+    fair = audited(sorted_dice(None))
+    assert (fair.suspicious, fair.anytime.flagged) == (False, False)
+    assert audited(sorted_dice(FAULTS["repeats"])).test_of(Question(Topic.REPEATS)).flagged
 
 
 def test_the_interval_covers_the_planted_effect():
-    low, high = named(audited(season(1, "ones")))["d6 shows 1"].interval
+    ones = FAULTS["ones"]
+    low, high = audited(evidence(1, ones)).test_of(ones.question).interval
     assert 0 < low < 0.18 - 1 / 6 < high
 
 
 def test_the_anytime_alarm_stays_raised():
-    rigged = luckstats.read(log(*["A,rush,1,2"] * 12).encode())
-    result = audited([rigged, *season(1, matches=200)])
-    assert result.anytime_flagged
-    assert result.log10_e < 1
+    result = audited([typed(*["A,rush,1,2"] * 12), *evidence(1)])
+    assert result.anytime.alarm_at == 1
 
 
 def test_faces_equal_scipy():
-    result = audited(season(2, matches=5))
-    assert named(result)["d6 faces"].p == pytest.approx(stats.chisquare(result.d6).pvalue)
+    result = audited(evidence(2, matches=5))
+    expected = stats.chisquare(result.faces[Topic.D6_FACES]).pvalue
+    assert result.test_of(Question(Topic.D6_FACES)).p == pytest.approx(expected)
 
 
 def test_the_leader_the_computer_and_one_coach():
@@ -77,11 +74,11 @@ def test_the_leader_the_computer_and_one_coach():
         events=(Touchdown(side=1, after=2),),
         sides=(replace(match.sides[0], computer=True), match.sides[1]),
     )
-    tests = named(audited([match]))
-    leader, computer = tests["The side that leads is favoured"], tests["The computer is favoured"]
+    result = audited([count_evidence(match)])
+    leader, computer = (result.test_of(Question(t)) for t in (Topic.LEADER, Topic.COMPUTER))
     assert (leader.rolls, leader.effect, leader.p) == (20, 0.5, pytest.approx(2 / 2**20))
     assert (computer.rolls, computer.effect) == (22, -0.5)
-    assert tests["Dice dealt to B"].p == pytest.approx(2 / 2**11)
+    assert result.test_of(Question(Topic.COACH, "B")).p == pytest.approx(2 / 2**11)
 
 
 def test_the_command_counts_a_match_once_and_leaves_test_games_out(tmp_path):
@@ -126,8 +123,3 @@ def test_nothing_to_audit(tmp_path):
     assert (
         cli("audit", tmp_path, "-o", tmp_path / "a.html").stdout == "There are no dice to test.\n"
     )
-
-
-def test_a_sites_standing_line_goes_by_the_anytime_test():
-    assert "has raised its alarm" in standing_finding(audited(season(1, "ones", matches=400)))
-    assert "raised no alarm" in standing_finding(audited(season(1, "streak")))

@@ -3,14 +3,13 @@
 Only luckstats' own errors may come out, and whatever is read must go through every output.
 """
 
-import copy
 import io
 import json
 import random
 import re
 import zipfile
 from base64 import b64decode, b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
 import openpyxl
@@ -70,6 +69,33 @@ _ODD_VALUES = [
     {},
     {"a": 1},
 ]
+_TYPED_LOG = b"""coach,kind,dice,target,player,reroll,date,score,ended_turn
+Anna,kickoff,7,,,,2026-03-31,0-0
+Bert,2d block,1 6,,Blitzer
+Bert,block,2,,Blitzer,brawler
+Bert,AV,9,9+
+Bert,injury,total 12
+Bert,casualty,14 3
+Bert,GFI,1,,Thrower
+Bert,GFI,1,,Thrower,sure feet
+Bert,armour,65,9+,Thrower
+Bert,injury,10,,,,,,yes
+Anna,foul,4 4,7+
+Anna,injury,2 3
+Anna,block,skull
+Anna,armour,6 6,8
+Anna,touchdown,,,,,,1-0
+"""
+_SOCCER_LOG = b"""game: soccer-dice
+coach,kind,dice,target,modifier,score
+Anna,possession,61,,1,0
+Bert,defence,2,,,0
+Anna,shot,5,4,,1
+Anna,shot,total 9,8+,1
+Bert,foul_check,3 4,7
+Bert,booking,4
+Bert,booking,11
+"""
 
 
 def mutate_bytes(data, rng):
@@ -94,10 +120,22 @@ def mutate_words(data, rng, pattern=rb"[\w+-]+"):
 
 
 def mutate_xml(data, rng):
-    if rng.random() < 0.3:
-        element = rng.choice(list(re.finditer(rb"<(\w+)>[^<]*</\1>", data)))
-        return data[: element.start()] + data[element.end() :]
-    return mutate_words(data, rng, rb"(?<=>)[^<]+(?=<)")
+    """Each name is as likely as any other, or the boards' many squares would take every turn."""
+    for _ in range(rng.choice((1, 1, 3))):
+        if not (names := sorted(set(re.findall(rb"<(\w+)>", data)))):
+            break
+        name = rng.choice(names)
+        if not (found := list(re.finditer(rb"<%b>(.*?)</%b>" % (name, name), data))):
+            continue
+        element = rng.choice(found)
+        if rng.random() < 0.3:
+            data = (
+                data[: element.start()] + rng.choice((b"", element[0] * 2)) + data[element.end() :]
+            )
+        else:
+            content = rng.choice((*_ODD_TEXT, *[rng.choice(found)[1]] * 4))
+            data = data[: element.start(1)] + content + data[element.end(1) :]
+    return data
 
 
 def mutate_message(data, rng):
@@ -110,14 +148,18 @@ def mutate_message(data, rng):
 
 
 def mutate_json(document, rng):
-    document = copy.deepcopy(document)
-    places, pending = [], [document]
+    """Each key is as likely as any other. A change's value goes by the name of the change."""
+    document = json.loads(json.dumps(document))
+    places, pending = defaultdict(list), [("", document)]
     while pending:
-        node = pending.pop()
+        name, node = pending.pop()
         for key in list(node) if isinstance(node, dict) else range(len(node)):
-            places.append((node, key))
-            pending += [node[key]] * isinstance(node[key], dict | list)
-    for node, key in rng.sample(places, rng.choice((1, 1, 3))):
+            inner = f"{node.get('modelChangeId')} {key}" if isinstance(node, dict) else f"{name}[]"
+            places[inner].append((node, key))
+            if isinstance(node[key], dict | list):
+                pending.append((inner, node[key]))
+    for name in rng.sample(sorted(places), rng.choice((1, 1, 3))):
+        node, key = rng.choice(places[name])
         node[key] = rng.choice(_ODD_VALUES)
     return document
 
@@ -133,9 +175,9 @@ def mutate_member(data, rng):
 
 
 @cache
-def _seed_files():
+def seed_files():
     game = play(2)
-    game.events[110:] = []
+    game.events[60:] = []
     roll_log = write(luckstats.read(bb3.xml(game)))
     book, workbook = openpyxl.Workbook(), io.BytesIO()
     for line in roll_log.splitlines()[:20]:
@@ -146,6 +188,8 @@ def _seed_files():
         "bb2": bb2.xml(game),
         "fumbbl": fumbbl.document(game, "2025"),
         "roll log": roll_log.encode(),
+        "typed log": _TYPED_LOG,
+        "soccer log": _SOCCER_LOG,
         "workbook": workbook.getvalue(),
         "chart log": charts.log("nfl-dice", 2).encode(),
         "drive log": (ROOT / "replays" / "made-up-drive-log.txt").read_bytes(),
@@ -173,6 +217,8 @@ TARGETS = {
     "bb2": _packed(bb2.pack, mutate_bytes, mutate_xml, mutate_xml),
     "fumbbl": _packed(fumbbl.pack, mutate_json),
     "roll log": _text,
+    "typed log": _text,
+    "soccer log": _text,
     "workbook": _packed(bytes, mutate_member),
     "chart log": _text,
     "drive log": _text,
@@ -183,9 +229,12 @@ TARGETS = {
 def run(target, seeds):
     outcomes = Counter()
     for seed in seeds:
-        data = TARGETS[target](_seed_files()[target], random.Random(seed))
+        data = TARGETS[target](seed_files()[target], random.Random(seed))
         try:
-            pack_text(packs.parse(data)) if target == "pack" else _use(luckstats.read(data))
+            if target == "pack":
+                pack_text(packs.parse(data))
+            else:
+                _use(luckstats.read(data))
             outcomes["read"] += 1
         except luckstats.ReadError:
             outcomes["refused"] += 1

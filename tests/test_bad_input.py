@@ -2,12 +2,14 @@ import json
 import subprocess
 import sys
 import zipfile
+from itertools import count
 
 import pytest
 
 import luckstats
 from luckstats import limits
 from luckstats.readers import containers
+from luckstats.readers.recorder import Recorder
 from tests import fuzzing, oversize
 from tests.helpers import COMMAND, SAMPLE, SHARED, cli, needs_shared
 from tests.oversize import zipped
@@ -114,3 +116,26 @@ def test_mutated_files_are_read_or_refused(target):
     outcomes = fuzzing.run(target, range(120))
     assert outcomes["refused"] > 0
     assert outcomes["read"] > 0
+
+
+@pytest.mark.parametrize("target", ["bb3", "bb2", "fumbbl", "roll log"])
+@pytest.mark.parametrize("bug", [AttributeError, KeyError, TypeError, ValueError])
+def test_the_fuzzing_fails_on_a_bug_planted_in_the_recorder(target, bug, monkeypatch):
+    """It strikes only some files, so a reader that called it damage would pass the test above."""
+    fuzzing.seed_files()
+    match, calls = Recorder.match, count()
+
+    def sometimes_broken(*arguments, **named):
+        if next(calls) == 1:
+            raise bug("planted")
+        return match(*arguments, **named)
+
+    monkeypatch.setattr(Recorder, "match", sometimes_broken)
+    with pytest.raises(bug, match="planted"):
+        fuzzing.run(target, range(120))
+
+
+@needs_shared
+def test_json_lines_are_foreign_and_not_damaged():
+    with pytest.raises(luckstats.ReadError, match="not a Blood Bowl replay, a roll log or"):
+        luckstats.read(SHARED / "cases" / "readers" / "json-lines.db")

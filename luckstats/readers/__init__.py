@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import re
 from typing import TYPE_CHECKING
 
 from luckstats import limits
@@ -17,10 +16,6 @@ if TYPE_CHECKING:
 VERSION = 2
 """Raise this when any file would read differently, so that archives read their files again."""
 
-# What code raises on a field of the wrong type or shape. A vendor's file has thousands of
-# fields, so these are caught once, here; the recorder checks each value that it keeps.
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-
 
 def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     """Errors give the cause alone; the caller knows what to call the file."""
@@ -33,28 +28,27 @@ def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     gc.disable()
     try:
         return _read(data, game)
-    except _MALFORMED as error:
-        raise ReadError("the file is damaged: a field is missing or of the wrong kind") from error
     finally:
         if collecting:
             gc.enable()
 
 
 def _read(data: bytes, game: GameChoice | None) -> Match:
-    # Each reader is imported when it is needed, to keep start-up short.
-    if root := xml.root_name(data):
-        if root != b"Replay":
-            raise ReadError("it is XML or HTML, but not a Blood Bowl replay")
-        if re.search(rb"<(?:ReplayVersion|NotificationGameJoined)\b", data[: limits.MIB]):
-            from luckstats.readers import bb3
+    """Each reader checks the fields that it reads, so any error but a `ReadError` is our bug."""
+    # Readers are imported when they are needed, to keep start-up short.
+    if xml.root_name(data):
+        from luckstats.readers import bb3
 
+        if bb3.claims(data):
             return bb3.read(data)
         from luckstats.readers import bb2
 
-        return bb2.read(data)
-    if re.match(rb'\s*(?:\{|\[\s*(?:[\[\]{"\d]))', data):
-        from luckstats.readers import fumbbl
+        if bb2.claims(data):
+            return bb2.read(data)
+        raise ReadError("it is XML or HTML, but not a Blood Bowl replay")
+    from luckstats.readers import fumbbl
 
+    if fumbbl.claims(data):
         return fumbbl.read(data)
     from luckstats.readers import logs
 

@@ -140,10 +140,7 @@ def _only_replay(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     if not found:
         raise ReadError("the zip holds no replay")
     if len(found) > 1:
-        raise ReadError(
-            f"the zip holds {len(found)} files, not one replay; "
-            "`batch` reads several, unless their zip is inside another"
-        )
+        raise ReadError(f"the zip holds {len(found)} files, not one replay; unpack it first")
     return found[0]
 
 

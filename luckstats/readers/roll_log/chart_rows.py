@@ -10,6 +10,8 @@ from luckstats.rules.charts import Chart, ChartError, Parameters, table
 from luckstats.rules.packs import Pack
 from luckstats.wording import key, plural, suggestion
 
+_MOST_LISTED = 10
+
 
 class ChartRows:
     def __init__(self, people: People, pack: Pack, rows: Rows) -> None:
@@ -40,10 +42,7 @@ class ChartRows:
         if chart is None and not row.has("kind"):
             raise CellError("kind", f"a log of {pack.name} needs this column, to name the chart")
         if chart is None:
-            hint = (
-                suggestion(row["kind"], pack.charts)
-                or f"; `luckstats games {pack.name}` lists them"
-            )
+            hint = suggestion(row["kind"], pack.charts) or _listing(pack)
             raise row.error("kind", f"is not a chart of {pack.name}{hint}")
         if not chart.takes_modifier:
             row.refuse("modifier", f"is given, but the {chart.name} chart takes none")
@@ -74,6 +73,12 @@ class ChartRows:
     def _adds_two_dice(self, row: Row) -> bool:
         chart = self._pack.by_key.get(row.kind())
         return chart is not None and (chart.read, chart.dice) == ("sum", 2)
+
+
+def _listing(pack: Pack) -> str:
+    names = list(pack.charts)
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return f"; its charts are {', '.join(names[:_MOST_LISTED])}{more}"
 
 
 def _sized(chart: Chart, row: Row) -> Chart:

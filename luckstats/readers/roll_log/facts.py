@@ -83,7 +83,8 @@ def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
         return None
     # Only bundled packs: a log must never make us open a file.
     if key(named) not in map(key, packs.game_names()):
-        hint = suggestion(named, packs.game_names()) or "; give its pack with --game FILE.toml"
+        advice = "; choose its pack, a .toml file, as the game"
+        hint = suggestion(named, packs.game_names()) or advice
         raise ReadError(f'the log names the game "{named[:60]}", which is not bundled{hint}')
     return packs.find(named)
 

@@ -104,7 +104,7 @@ class Hit:
     def injury_table(self) -> frozenset[str]:
         """The victim's skills, as far as they choose the table for this sort of injury."""
         skills = self._scene.recorder.skills_of(self.victim)
-        if self.how in spec.IGNORES_STUNTY:
+        if self.how in spec.IGNORES_STUNTY and self._scene.options.bites_ignore_stunty:
             return skills - {"stunty"}
         return skills | {KICKED} if self.how in spec.KICKS else skills
 

@@ -17,6 +17,8 @@ class Options:
     skills_add_to_a_chainsaw: bool
     """Whether Mighty Blow counts against a victim who carries one."""
     right_stuff_cancels_tackle: bool
+    bites_ignore_stunty: bool
+    """Servers that name their rules do. Those of 2017 name none, and use the Stunty table."""
     kick_is_a_d3: bool
     """Whether a kick with the Kick skill deviates by a d3, and not by half a d6."""
     swoop_is_a_d6: bool
@@ -38,6 +40,7 @@ def options_of(game: Fields) -> Options:
         skills_add_to_a_chainsaw=edition.name == "2016"
         or written.get("mbStacksAgainstChainsaw") == "true",
         right_stuff_cancels_tackle=written.get("rightStuffCancelsTackle") == "true",
+        bites_ignore_stunty="rulesVersion" in written,
         kick_is_a_d3=edition.name == "2025" and written.get("askForKickAfterRoll") != "true",
         swoop_is_a_d6=edition.name == "2025" and written.get("swoopDistance", "0") == "0",
         overtime_kickoff_is_rolled=written.get("overtimeKickOffResults", "all") == "all",

@@ -121,8 +121,10 @@ class Pitch:
         flags = self._flags[player] = number(value, "fieldModelSetPlayerState")
         code = flags & spec.STATE
         # The rest, such as being blocked or picked up, leave a player as they were.
-        state = self._states[player] = spec.PLAYER_STATES.get(code, before)
-        self._changed[player] = None
+        state = spec.PLAYER_STATES.get(code, before)
+        if state is PlayerState.SENT_OFF and before is PlayerState.CASUALTY:
+            return  # the game bans even a dead player's secret weapon
+        self._states[player], self._changed[player] = state, None
         if code == spec.MOVING and before is PlayerState.PRONE:
             self._rising = player
         elif code != spec.MOVING and player == self._rising:

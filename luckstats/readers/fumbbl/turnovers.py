@@ -3,6 +3,7 @@
 The recorder knows the failed rolls. This watches for the other ways to lose a turn.
 """
 
+from luckstats.model import TurnoverCause
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.fumbbl.stream import Report
@@ -16,8 +17,11 @@ class Turnovers:
 
     def new_action(self) -> None:
         self._had_the_ball = self._lost = self._threw_a_bomb = self._foul_called = False
+        self._fumble: int | None = None
+        """Its roll. A fumble ends the turn even if a team-mate catches the bounce."""
 
     def watch(self, report: Report) -> None:
+        """Call this before the report's dice are recorded."""
         name = report.name
         self._had_the_ball = self._had_the_ball or self._is_active(self._pitch.board.carrier)
         if name == "injury":
@@ -25,6 +29,9 @@ class Turnovers:
                 self._lost |= report.text("injuryType").startswith(spec.LOSES_THE_TURN)
         elif name == "passRoll":
             self._threw_a_bomb = report.flag("bomb")
+            fumbled = report.flag("fumble") or report.text("passResult") == "FUMBLE"
+            counts = self._is_active(report.id("playerId")) and not report.flag("safeThrowHold")
+            self._fumble = len(self._recorder.rolls) if fumbled and counts else None
         elif name == "biteSpectator":
             self._lost = True
         elif name in ("referee", "biasedRef"):
@@ -33,16 +40,18 @@ class Turnovers:
             self._foul_called = False
 
     def end_turn(self) -> None:
-        if not self._pitch.in_play:
+        recorder, pitch = self._recorder, self._pitch
+        if not pitch.in_play:
             return
-        self._pitch.show()
-        lost_the_ball = self._had_the_ball and not self._is_active(self._pitch.board.carrier)
+        pitch.show()
         if self._foul_called:
-            self._recorder.foul_called()
-        if self._lost or lost_the_ball:
-            self._recorder.turnover()
+            recorder.foul_called()
+        if self._fumble is not None and self._fumble < len(recorder.rolls):
+            recorder.ended_turn(recorder.timeline.active, TurnoverCause.FAILED_ROLL, self._fumble)
+        elif self._lost or (self._had_the_ball and not self._is_active(pitch.board.carrier)):
+            recorder.turnover()
         elif not self._threw_a_bomb:  # one that merely goes astray is no turnover
-            self._recorder.turnover(stated=False)
+            recorder.turnover(stated=False)
         self.new_action()
 
     def _is_active(self, player: str | None) -> bool:

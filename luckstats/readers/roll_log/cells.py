@@ -8,6 +8,7 @@ from luckstats import limits
 from luckstats.readers.fields import clean_name
 from luckstats.readers.roll_log import specification as spec
 from luckstats.rules.blocks import JUGGERNAUT_BLITZ
+from luckstats.rules.damage import KICKED
 from luckstats.wording import from_cell, key, suggestion
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|avr|ma[iy]|jun|jui|jul|aug|sep|o[ck]t|nov|de[cz])[a-zé]*\.?"
@@ -26,7 +27,7 @@ BONUS_SKILLS = frozenset({"mighty_blow", "dirty_player", "claws"})
 _SKILL_WORDS = re.compile(
     r"\b(?:(?:diving|break|multiple|pass)[ _]*(?:tackle|block)|(blodge|block|dodge|tackle|wrestle"
     r"|stunty|thick[ _]*skull|ball[ _]*(?:and|&)[ _]*chain|mighty[ _]*blow"
-    r"|juggernaut[ _]*blitz|dirty[ _]*player|claws?))\b"
+    r"|juggernaut[ _]*blitz|dirty[ _]*player|claws?|kicked))\b"
 )
 
 
@@ -179,7 +180,7 @@ def _faces(cell: str) -> tuple[str, ...]:
 def _skills(column: str, cell: str) -> frozenset[str]:
     """Those that can shape odds. Any other is passed over, unless it looks like a misspelling."""
     text = cell.lower()
-    by_key = {key(skill): {skill} for skill in (*_SKILLS, *BONUS_SKILLS, JUGGERNAUT_BLITZ)}
+    by_key = {key(skill): {skill} for skill in (*_SKILLS, *BONUS_SKILLS, JUGGERNAUT_BLITZ, KICKED)}
     by_key |= {"blodge": {"block", "dodge"}, "claw": {"claws"}, "ballchain": {"ball_and_chain"}}
     for rest in re.split(r"[,;/+]", _SKILL_WORDS.sub(",", text)):
         if hint := suggestion(rest, _SKILLS, cutoff=0.8):

@@ -62,10 +62,13 @@ class Play:
                 self._report(report)
             # A command's changes are the result of its dice, so they come after them.
             for change in changes:
-                key = text(change.get("modelChangeKey"), "modelChangeKey")
+                key = change.get("modelChangeKey")
+                if type(key) is not str:
+                    key = text(key, "modelChangeKey")
                 apply[change["modelChangeId"]](key, change.get("modelChangeValue"))
             if turns.unsettled:
                 turns.settle()
+        self._scene.stream.close()
 
     def _report(self, report: Report) -> None:
         scene, name = self._scene, report.name

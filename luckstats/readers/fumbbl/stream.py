@@ -1,10 +1,10 @@
 """A replay's commands: the reports that tell of dice, and the changes that those dice made."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 from luckstats.errors import ReadError
-from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.fields import Fields, items
 
 Change = dict[str, Any]
 """There are tens of thousands, so they stay as they were parsed until they are applied."""
@@ -39,20 +39,26 @@ class Stream:
 
     def __init__(self, log: list[Any], wanted: Container[str]) -> None:
         self.reports: list[Report] = []
-        self.commands: list[tuple[list[Report], list[Change]]] = []
+        self.commands: list[tuple[Sequence[Report], list[Change]]] = []
         self.latest = Report({}, -1, {}, [])
         """The report that was read last."""
         for command in log:
             written, changes = _unpack(command, wanted)
             if "player" in command:
-                written.append({**command, "reportId": PLAYER_ADDED})
+                written = [{**command, "reportId": PLAYER_ADDED}]
             if written:
                 first = len(self.reports)
-                for raw in written:
+                for raw in items(written, "reports"):
                     self.reports.append(Report(raw, len(self.reports), command, changes))
                 self.commands.append((self.reports[first:], changes))
             elif changes:
-                self.commands.append((written, changes))
+                self.commands.append(((), changes))
+
+    def close(self) -> None:
+        """Let the parsed file go now. The readers refer to each other, so it would otherwise wait
+        for a search for cycles, which takes as long as the reading."""
+        self.reports.clear()
+        self.commands.clear()
 
     def after(self, report: Report, until: Container[str]) -> Iterator[Report]:
         """The reports that follow one, up to the first with any of these names.
@@ -68,15 +74,17 @@ class Stream:
         return self.reports[max(report.index - 1, 0) : report.index + 2]
 
 
-def _unpack(command: Any, wanted: Container[str]) -> tuple[list[Any], list[Change]]:
+def _unpack(command: Any, wanted: Container[str]) -> tuple[Any, list[Change]]:
     # Checking each of these objects before use would cost as much as all the rest of the reading.
     try:
-        changes = (command.get("modelChangeList") or {}).get("modelChangeArray") or ()
-        return (
-            list((command.get("reportList") or {}).get("reports") or ()),
-            [change for change in changes if change.get("modelChangeId") in wanted],
-        )
-    except (AttributeError, TypeError):
+        change_list, report_list = command.get("modelChangeList"), command.get("reportList")
+        changes = []
+        if change_list:
+            for change in change_list.get("modelChangeArray") or ():
+                if change["modelChangeId"] in wanted:
+                    changes.append(change)
+        return report_list and report_list.get("reports"), changes
+    except (AttributeError, KeyError, TypeError):
         raise ReadError(
             "the replay is damaged: a command does not hold lists of changes and reports"
         ) from None

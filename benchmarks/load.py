@@ -11,8 +11,8 @@ import httpx
 import psutil
 
 from benchmarks.shared import Report, seconds
-from luckstats.league.archive import open_archive
-from luckstats.league.intake import Listener, take_in
+from luckstats.league.database import open_archive
+from luckstats.league.intake import Intake, Listener
 from luckstats.workers import workers
 from tests.helpers import REAL, figures, server
 
@@ -25,8 +25,8 @@ def reading_rate(paths):
     with workers() as pool, tempfile.TemporaryDirectory() as scratch:
 
         def read(name):
-            with open_archive(Path(scratch, name), create=True) as archive:
-                take_in(archive, paths, pool, Listener())
+            with open_archive(Path(scratch, name), write=True) as archive:
+                Intake(archive, pool, Listener()).run(paths)
 
         read("warm-up.db")
         return len(paths) / seconds(lambda: read("timed.db"))

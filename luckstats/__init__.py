@@ -17,6 +17,7 @@ from luckstats.api import (
 from luckstats.errors import LuckstatsError, ReadError, TooLargeError, WriteError
 
 if TYPE_CHECKING:
+    from luckstats.league.reading import read_archive
     from luckstats.luck.analysis import Verdict
     from luckstats.luck.figure import Figure
     from luckstats.model import Match, Player, Roll, Side
@@ -37,6 +38,7 @@ __all__ = [
     "WriteError",
     "luck_of",
     "read",
+    "read_archive",
     "render_card",
     "render_report",
     "score",
@@ -47,7 +49,12 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `--help` doesn't wait for numpy.
-_HOMES = {"Analysis": "notebook", "Verdict": "luck.analysis", "Figure": "luck.figure"}
+_HOMES = {
+    "Analysis": "notebook",
+    "Verdict": "luck.analysis",
+    "Figure": "luck.figure",
+    "read_archive": "league.reading",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -8,6 +8,8 @@ from unicodedata import normalize
 
 _CAPITALS = {"ko": "KO", "qb": "QB"}
 _FORMULA_OR_NUMBER = re.compile(r"'*(?:[=+\-@]|\d[\d\s./:,eE%-]*$)")
+# Where a spreadsheet splits on semicolons, what follows one starts a cell of its own.
+_SEMICOLON_BEFORE_A_FORMULA = re.compile(r""";(?=[\s"]*[=+\-@])""")
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
@@ -55,6 +57,7 @@ def printable(text: str) -> str:
 def to_cell(text: str) -> str:
     """The text so that a spreadsheet or a terminal leaves it as text. `from_cell` undoes it."""
     text = printable(re.sub(r"\\(?=u[0-9a-f]{4})", _spell_out, text))
+    text = _SEMICOLON_BEFORE_A_FORMULA.sub(_spell_out, text)
     return f"'{text}" if _FORMULA_OR_NUMBER.match(text) else text
 
 

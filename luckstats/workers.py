@@ -3,15 +3,18 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from luckstats.errors import LuckstatsError
+from luckstats.wording import printable
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -23,25 +26,87 @@ _MOST_ON_WINDOWS = 61
 
 
 @dataclass(frozen=True)
-class Workers:
-    executor: Executor
-    count: int
+class Failure:
+    """Why one task gave no result, in words for the user."""
 
-    def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """In order, with only a few tasks in memory at once."""
-        waiting: deque[Future[Result]] = deque()
+    cause: str
+
+    @classmethod
+    def of(cls, error: Exception) -> "Failure":
+        if isinstance(error, LuckstatsError):
+            return cls(str(error))
+        if isinstance(error, MemoryError):
+            return cls("there was not enough memory for it")
+        what = printable(f"{type(error).__name__}: {error}"[:200])
+        return cls(f"it met a bug in luckstats, which we would like to hear of ({what})")
+
+
+_KILLED = Failure("the process that worked on it was killed, perhaps for lack of memory")
+
+
+class Workers:
+    def __init__(
+        self, start: Callable[[], Executor], count: int, death: type[Exception] = BrokenExecutor
+    ) -> None:
+        """`death` is what a task's future raises when its worker was killed."""
+        self._start, self.count, self._death = start, count, death
+        self._executor = start()
+
+    def map(
+        self, work: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result | Failure]:
+        """In order, with only a few tasks in memory at once. No task's failure stops the rest."""
+        waiting: deque[tuple[Task, Future[Result | Failure]]] = deque()
         try:
             for task in tasks:
-                waiting.append(self.executor.submit(work, task))
+                waiting.append((task, self._submit(work, task)))
                 if len(waiting) > _TASKS_PER_WORKER * self.count:
-                    yield waiting.popleft().result()
+                    yield from self._next_results(work, waiting)
             while waiting:
-                yield waiting.popleft().result()
-        except BrokenExecutor:
-            raise LuckstatsError("a worker process was killed; run the command again") from None
+                yield from self._next_results(work, waiting)
         finally:
-            for future in waiting:
+            for _, future in waiting:
                 future.cancel()
+
+    def close(self) -> None:
+        self._executor.shutdown()
+
+    def _submit(self, work: Callable[[Task], Result], task: Task) -> Future[Result | Failure]:
+        try:
+            return self._executor.submit(_attempt, work, task)
+        except BrokenExecutor as error:  # an earlier task has just killed its worker
+            failed: Future[Result | Failure] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def _next_results(
+        self, work: Callable[[Task], Result], waiting: deque[tuple[Task, Future[Result | Failure]]]
+    ) -> Iterator[Result | Failure]:
+        if not isinstance(waiting[0][1].exception(), self._death):
+            yield waiting.popleft()[1].result()
+            return
+        # A death breaks the whole pool, so the tasks it caught are run alone to find the cause.
+        self._restart()
+        while waiting:
+            task, future = waiting.popleft()
+            if future.cancelled() or future.exception():
+                future = self._submit(work, task)
+            if isinstance(future.exception(), self._death):
+                self._restart()
+                yield _KILLED
+            else:
+                yield future.result()
+
+    def _restart(self) -> None:
+        self.close()
+        self._executor = self._start()
+
+
+def _attempt(work: Callable[[Task], Result], task: Task) -> Result | Failure:
+    try:
+        return work(task)
+    except Exception as error:
+        return Failure.of(error)  # without the traceback, which holds the task
 
 
 class _Inline(Executor):
@@ -61,10 +126,11 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
         with _cluster(scheduler) as remote:
             yield remote
     elif (count := min(jobs or cores(), _MOST_ON_WINDOWS)) == 1:
-        yield Workers(_Inline(), 1)
+        yield Workers(_Inline, 1)
     else:
-        with ProcessPoolExecutor(count, SPAWN, initializer=follow_parent) as executor:
-            yield Workers(executor, count)
+        start = partial(ProcessPoolExecutor, count, SPAWN, initializer=follow_parent)
+        with closing(Workers(start, count)) as local:
+            yield local
 
 
 def follow_parent() -> None:
@@ -91,14 +157,15 @@ def _cluster(address: str) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise LuckstatsError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
+        if not client.nthreads():
+            notice = f"the scheduler at {address} has no worker yet; waiting up to a minute for one"
+            print(f"luckstats: {printable(notice)}", file=sys.stderr, flush=True)
         try:
             client.wait_for_workers(1, timeout=60)
         except TimeoutError:
             raise LuckstatsError(f"the scheduler at {address} has no workers") from None
-        try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
-        except dask.KilledWorker:
-            raise LuckstatsError("a Dask worker was killed; run the command again") from None
+        start = partial(client.get_executor, pure=False)
+        yield Workers(start, sum(client.nthreads().values()), dask.KilledWorker)
 
 
 def missing_extra(feature: str, extra: str) -> str:

@@ -20,8 +20,7 @@ from playwright.sync_api import expect
 
 import luckstats
 from luckstats import readers
-from luckstats.league.archive import open_archive
-from luckstats.league.rows import from_rows
+from luckstats.league.database import open_archive
 from tests.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
 from tests.simulator import bb2, bb3, fumbbl
 from tests.simulator.play import play
@@ -98,7 +97,7 @@ def test_the_archive_holds_whole_matches_and_rebuilds_the_site(uploads):
     shutil.copy(ROOT / "replays" / "simulated-soccer-dice.csv", uploads)
     batch(uploads)
     with open_archive(Path("site/luckstats.db")) as archive:
-        assert {from_rows(archive.rows(id)) for id in archive.ids()} == set(
+        assert {archive.match(id) for id in archive.ids()} == set(
             map(luckstats.read, uploads.iterdir())
         )
     Path("fresh").mkdir()
@@ -184,25 +183,28 @@ def test_a_copy_that_stops_very_early_is_still_a_copy(uploads):
 
 
 @pytest.mark.parametrize("second", ["logs/other/game.csv", "logs/other.csv"])
-def test_near_copies_both_count_with_a_warning(uploads, second):
+def test_a_near_copy_is_set_aside(uploads, second):
     typed_log("logs/game.csv")
     typed_log(second, slip=3)
-    assert "if they are one game" in cli("batch", "logs", "-o", "site", "--jobs", 1).stderr
-    assert batch("logs") == "0 new, 2 unchanged, 0 duplicate, 0 failed"
+    assert "set aside" in cli("batch", "logs", "-o", "site", "--jobs", 1).stderr
+    assert batch("logs") == "0 new, 1 unchanged, 0 duplicate, 0 failed, 1 set aside"
 
 
 def test_a_correction_can_make_two_matches_one(uploads):
     typed_log("game.csv")
-    for slip, matches in ((3, 2), (None, 1)):
+    batch("game.csv")
+    for slip, ruling, matches in ((3, ["--separate"], 2), (None, [], 1)):
         typed_log("other.csv", slip=slip)
-        batch("game.csv", "other.csv")
+        batch("other.csv", *ruling)
         assert len(table("matches")) == len(list(Path("site/matches").iterdir())) == matches
 
 
 def test_a_new_match_never_takes_a_corrected_ones_place(uploads):
-    for path, slip in (("game.csv", None), ("game.csv", 3), ("other.csv", None)):
-        typed_log(path, slip=slip)
-        batch(path)
+    for slip in (None, 3):
+        typed_log("game.csv", slip=slip)
+        batch("game.csv")
+    typed_log("other.csv")
+    batch("other.csv", "--separate")
     assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(60, 1)]
 
 
@@ -238,7 +240,6 @@ def test_zips_and_bad_files(uploads):
 def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
     batch(uploads)
     before = contents()
-    sql("DELETE FROM rolls WHERE position < 9")
     sql("UPDATE identities SET opening = 'as the old reader had it', played = ''")
     monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)
     assert batch(uploads).endswith("3 updated")
@@ -262,7 +263,7 @@ def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
 )
 def test_an_archive_from_a_newer_release_is_refused_untouched(uploads, command):
     batch(uploads)
-    sql("PRAGMA user_version = 2")
+    sql("PRAGMA user_version = 3")
     before = Path("site/luckstats.db").read_bytes(), contents()
     result = cli(*command.split())
     assert (result.exit_code, "newer release" in result.stderr) == (1, True)
@@ -441,21 +442,19 @@ def test_browsing_the_site(uploads, visit, width):
         found = Axe().run(page).response["violations"]
         assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
 
-    worst = min(row["actions_and_blocking"]["p"] for row in table("coaches"))
-    expect(page.locator(".extremes")).to_contain_text(
-        f"1 season in {1 / (1 - (1 - worst) ** 4):.1f}"
-    )
+    check()
+    page.get_by_role("tab", name="Coaches").click()
     coaches = page.locator("#coaches-1 .sortable")
     coaches.get_by_role("button", name="Coach").click()
     expect(coaches.locator("tbody th")).to_have_text([f"Coach {letter}" for letter in "ABCD"])
     check()
-    for link, plot in (("Coach A", ".scatterlayer"), (re.compile("Simulated Orcs"), "#verdict")):
+    for link, plot in (("Coach A", ".field"), ("v Coach B", "#verdict")):
         page.get_by_role("link", name=link).first.click()
         expect(page.locator(plot)).to_be_visible()
         check()
-    page.get_by_role("link", name="League table").click()
+    page.get_by_role("link", name="League luck").click()
     page.get_by_role("link", name="See the audit").click()
-    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
     check()
 
 

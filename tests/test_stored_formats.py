@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import luckstats
-from luckstats.league.archive import open_archive
-from luckstats.league.rows import from_rows
+from luckstats.league.database import open_archive
 from tests.helpers import cli, figures, throws
 
 VERSION_1 = Path(__file__).parent / "stored" / "version-1"
@@ -45,7 +44,7 @@ def test_an_archive_with_its_settings(tmp_path):
     """It was made from the other files of its folder."""
     shutil.copy(VERSION_1 / "luckstats.db", tmp_path)
     with open_archive(tmp_path / "luckstats.db") as archive:
-        assert [throws(from_rows(archive.rows(id))) for id in archive.ids()] == [
+        assert [throws(archive.match(id)) for id in archive.ids()] == [
             throws(luckstats.read(VERSION_1 / "rolls.csv")),
             throws(luckstats.read(VERSION_1 / "pack-rolls.csv", game=VERSION_1 / "pack.toml")),
         ]

@@ -5,16 +5,12 @@ from __future__ import annotations
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from luckstats.cli.long_work import jobs_option, listener, scheduler_option
 from luckstats.cli.shared import PATH, expand, game_option, refuse_to_overwrite
 from luckstats.wording import printable
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()
@@ -52,7 +48,8 @@ def audit(
         ]
         refuse_to_overwrite(output, [*inputs, *map(archive_at, found), game])
     with workers(jobs, scheduler) as pool:
-        result, counts = audit_paths(found, pool, listener(), game=game)
+        result, summary = audit_paths(found, pool, listener(), game=game)
+    counts = summary.counts
     if copies := counts["duplicate"] + counts["unchanged"] + counts["updated"]:
         click.echo(f"Copies of a match already read, counted once: {copies}", err=True)
     if counts["removed"]:

@@ -13,7 +13,16 @@ from luckstats.cli.shared import PATH, expand, game_option
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    pass
+    from collections import Counter
+
+    from luckstats.league.placement import Status
+
+_ALWAYS_COUNTED: tuple[Status, ...] = ("new", "unchanged", "duplicate", "failed")
+_COUNTED_IF_ANY: tuple[tuple[Status, str], ...] = (
+    ("updated", "updated"),
+    ("removed", "removed earlier"),
+    ("aside", "set aside"),
+)
 
 _site_option = click.option(
     "-o", "--output", type=PATH, metavar="DIR", required=True, help="The site's folder."
@@ -24,8 +33,15 @@ _site_option = click.option(
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1)
 @_site_option
 @click.option(
-    "--config", type=PATH, metavar="FILE.toml", help="League settings.  [default: DIR/league.toml]"
+    "--config",
+    type=PATH,
+    metavar="FILE.toml",
+    help="League settings.  [default: those in use, or a league.toml in DIR or by the replays]",
 )
+@click.option(
+    "--replace", is_flag=True, help="Store this one file in place of the match it is like."
+)
+@click.option("--separate", is_flag=True, help="Count this one file as a match of its own.")
 @jobs_option
 @scheduler_option
 @game_option
@@ -33,31 +49,51 @@ def batch(
     paths: tuple[Path, ...],
     output: Path,
     config: Path | None,
+    replace: bool,
+    separate: bool,
     jobs: int | None,
     scheduler: str | None,
     game: str | None,
 ) -> None:
     """Build or update a league site from files, folders and zips of replays.
 
-    With no PATH, it rebuilds the site from its archive.
+    With no PATH, it checks the whole archive and rebuilds the site from it.
 
     \b
     Example:
       luckstats batch uploads/ round-3.zip -o site
     """
-    from luckstats.league import archive, site
+    from luckstats.league import database, site
     from luckstats.workers import workers
 
-    if not paths and not (output / archive.FILE_NAME).is_file():
+    found = expand(paths)
+    if not found and not (output / database.FILE_NAME).is_file():
         raise click.UsageError("Give at least one PATH to start a site from.")
+    if (replace or separate) and (replace == separate or len(found) != 1 or found[0].is_dir()):
+        raise click.UsageError("Give one file, with either --replace or --separate.")
     with workers(jobs, scheduler) as pool:
-        counts = site.batch(expand(paths), output, pool, listener(), game=game, config=config)
-    parts = [f"{counts[status]} {status}" for status in ("new", "unchanged", "duplicate", "failed")]
-    parts += [f"{counts['updated']} updated"] * bool(counts["updated"])
-    parts += [f"{counts['removed']} removed earlier"] * bool(counts["removed"])
-    click.echo(", ".join(parts))
-    click.echo(printable(f"Site: {output / 'index.html'}"), err=True)
-    sys.exit(int(counts["failed"] > 0))
+        summary = site.batch(
+            found,
+            output,
+            pool,
+            listener(),
+            game=game,
+            config=config,
+            ruling="replace" if replace else "separate" if separate else None,
+            rebuild=not found,
+        )
+    click.echo(counts_text(summary.counts))
+    if summary.settings:
+        click.echo(printable(f"Settings: {summary.settings}"), err=True)
+    if (output / "index.html").is_file():
+        click.echo(printable(f"Site: {output / 'index.html'}"), err=True)
+    sys.exit(int(summary.counts["failed"] > 0))
+
+
+def counts_text(counts: Counter[Status]) -> str:
+    parts = [f"{counts[status]} {status}" for status in _ALWAYS_COUNTED]
+    parts += [f"{counts[status]} {word}" for status, word in _COUNTED_IF_ANY if counts[status]]
+    return ", ".join(parts)
 
 
 @click.command()

@@ -1,80 +1,36 @@
-"""The league archive: one SQLite file, changed only in whole transactions."""
+"""The matches in a league's archive, each under an id that never changes."""
 
 import sqlite3
-from collections.abc import Container, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
 
-from luckstats.errors import ReadError, WriteError
-from luckstats.league.identity import Identity
-from luckstats.league.placement import Placement, Reader, Status, Stored, Upload, place
-from luckstats.league.rows import Row, Rows
+from luckstats.league.cache import Cache
+from luckstats.league.filing import Filing
+from luckstats.league.register import Register
+from luckstats.league.rows import Row, Rows, from_rows
+from luckstats.model import Match
+from luckstats.wording import printable
 
-FILE_NAME = "luckstats.db"
-VERSION = 1
-SIGNATURE = b"SQLite format 3\0"
+ALWAYS_CHECKED = 200
+"""Every run looks for damage in so many matches, and in any other that it loads."""
 
-_APPLICATION_ID = 0x4C55434B  # "LUCK"
-_SOURCE = "sha256, name, reader, pack, typed"
-# The limit keeps a thousand undated logs of "Home" and "Away" from being compared pair by pair.
-_CANDIDATES = f"""
-    WITH by_bytes AS (SELECT match_id FROM files WHERE sha256 = :sha256),
-        by_name AS (SELECT match_id FROM files WHERE name = :name AND :typed)
-    SELECT id, opening, fixture, played, removed, id IN by_bytes, id IN by_name, {_SOURCE}
-    FROM identities
-    WHERE id IN (
-        SELECT * FROM by_bytes
-        UNION SELECT * FROM by_name
-        UNION SELECT id FROM identities WHERE opening = :opening
-        UNION SELECT * FROM (
-            SELECT id FROM identities WHERE fixture = :fixture ORDER BY rowid DESC LIMIT 50
-        )
-    )
-    ORDER BY rowid
-"""
+# What rebuilding a match raises when a stored value is not one that we wrote.
+_BAD_VALUE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-@contextmanager
-def open_archive(path: Path, *, create: bool = False) -> Iterator["Archive"]:
-    """One that is damaged, foreign or from a newer release is refused untouched."""
-    if not create and not path.is_file():
-        raise ReadError(f"{path}: there is no archive here")
-    try:
-        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
-            _prepare(db, path, create)
-            yield Archive(db)
-    except sqlite3.OperationalError as error:  # locked, full, read-only
-        raise (WriteError if create else ReadError)(f"{path}: {error}") from None
-    except sqlite3.DatabaseError as error:
-        raise ReadError(f"{path}: the archive is damaged: {error}") from None
-
-
-def _prepare(db: sqlite3.Connection, path: Path, create: bool) -> None:
-    (application,), (version,), (tables,) = (
-        db.execute(query).fetchone()
-        for query in (
-            "PRAGMA application_id",
-            "PRAGMA user_version",
-            "SELECT count(*) FROM sqlite_master",
-        )
-    )
-    if create and not tables and not version:
-        schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
-        marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {VERSION};"
-        db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
-    elif application != _APPLICATION_ID:
-        raise ReadError(f"{path}: it is a database, but not a luckstats archive")
-    elif version != VERSION:
-        raise ReadError(
-            f"{path}: the archive is format version {version}, from a newer release; "
-            f"this one reads version {VERSION}, and has left it untouched"
-        )
-    db.execute("PRAGMA foreign_keys = ON")
+class DamagedError(Exception):
+    """A stored value has changed. `open_archive` turns this into a `ReadError`."""
 
 
 class Archive:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, version: int) -> None:
         self._db = db
+        self.version = version
+        """An older archive that is open only for reading has no filings, marks or cache."""
+        self.register = Register(db)
+        self.cache = Cache(db)
 
     @contextmanager
     def transaction(self, mode: str = "IMMEDIATE") -> Iterator[None]:
@@ -82,127 +38,72 @@ class Archive:
         with self._db:
             yield
 
-    def recognise(self, upload: Upload) -> Status | None:
-        """What these bytes are to the archive, or None if they must be read."""
-        query = (
-            "SELECT files.reader, files.pack, files.name = ?, id, removed, typed FROM files"
-            " JOIN identities ON id = match_id WHERE files.sha256 = ? ORDER BY 3 DESC"
-        )
-        for version, pack, same_name, match_id, removed, typed in self._db.execute(
-            query, (upload.name, upload.sha256)
-        ).fetchall():
-            reader = Reader(version, pack)
-            # Under another name, a known log may be the correction of a second one.
-            if upload.reader.reads_as(reader) and (same_name or not typed):
-                if not same_name:
-                    self._note_file(upload._replace(reader=reader), match_id)
-                return "removed" if removed else "unchanged" if same_name else "duplicate"
-        return None
-
-    def knows_name(self, name: str) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM files WHERE name = ?", (name,)).fetchone())
-
-    def add(
-        self, upload: Upload, identity: Identity, rows: Rows, present: Container[str]
-    ) -> Placement:
-        """Call inside a transaction. `present` is as for `place`."""
-        placement = place(upload, identity, self._candidates(upload, identity), present)
-        status, match_id, twins = placement
-        if status == "new":
-            taken = "SELECT 1 FROM identities WHERE id = ?"
-            match_id = next(
-                i for i in identity.ids() if not self._db.execute(taken, (i,)).fetchone()
-            )
-        for twin in twins:
-            self._db.execute("UPDATE files SET match_id = ? WHERE match_id = ?", (match_id, twin))
-            self.remove(twin)
-            self.allow_again(twin)
-        if status in ("new", "updated"):
-            self._store_identity(match_id, identity, upload)
-            self._store(match_id, rows)
-            self.set("site", "")
-        if upload.typed and (status == "updated" or twins):  # so that an edit can be taken back
-            self._db.execute(
-                "DELETE FROM files WHERE name = ? AND match_id = ?", (upload.name, match_id)
-            )
-        self._note_file(upload, match_id)
-        return placement
-
-    def copy_to(self, other: "Archive") -> None:
-        self._db.backup(other._db)
-
-    def source(self, match_id: str) -> Upload:
-        query = f"SELECT {_SOURCE} FROM identities WHERE id = ?"
-        return _upload(*self._db.execute(query, (match_id,)).fetchone())
-
     def ids(self) -> list[str]:
-        """In order of date. Undated matches come last, in the order they were added."""
+        """In order of date, and then of id. Undated matches come last, as they were added."""
         query = (
-            "SELECT id FROM matches JOIN identities USING (id)"
-            " ORDER BY date IS NULL, date, identities.rowid"
+            "SELECT id FROM matches JOIN identities USING (id) ORDER BY date IS NULL, date,"
+            " CASE WHEN date IS NULL THEN identities.rowid ELSE id END"
         )
         return [match_id for (match_id,) in self._db.execute(query)]
 
+    def sort_key(self, match_id: str) -> tuple[int, str]:
+        """What puts matches in the order of `ids`."""
+        query = "SELECT date, identities.rowid FROM matches JOIN identities USING (id) WHERE id = ?"
+        when, arrival = self._db.execute(query, (match_id,)).fetchone()
+        return (0, f"{when} {match_id}") if when else (arrival, "")
+
+    def day(self, match_id: str) -> date | None:
+        query = "SELECT substr(date, 1, 10) FROM matches WHERE id = ?"
+        (day,) = self._db.execute(query, (match_id,)).fetchone()
+        return date.fromisoformat(day) if day else None
+
+    def checksum(self, match_id: str) -> str:
+        query = "SELECT checksum FROM plays WHERE match_id = ?"
+        return str(self._db.execute(query, (match_id,)).fetchone()[0])
+
+    def holds(self, match_id: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone())
+
+    def match(self, match_id: str) -> Match:
+        return from_rows(self.rows(match_id))
+
     def rows(self, match_id: str) -> Rows:
-        def select(table: str) -> list[Row]:
-            query = f"SELECT * FROM {table} WHERE match_id = ? ORDER BY 2"
-            return [row[2:] for row in self._db.execute(query, (match_id,))]
-
-        head = self._db.execute("SELECT * FROM matches WHERE id = ?", (match_id,)).fetchone()
-        rolls = self._db.execute(
-            "SELECT definition, rolls.* FROM rolls LEFT JOIN odds ON odds.id = odds_id"
-            " WHERE match_id = ? ORDER BY position",
-            (match_id,),
-        )
-        return Rows(head[1:], select("sides"), select("players"), [r[:1] + r[4:] for r in rolls])
-
-    def find(self, name: str, sha256: str | None) -> list[str]:
-        """The matches with this id, from a file with these bytes, or else from one of this name."""
-        for query, value in (
-            ("SELECT id FROM identities WHERE id = ?", name.removesuffix(".html")),
-            ("SELECT DISTINCT match_id FROM files WHERE sha256 = ?", sha256),
-            ("SELECT DISTINCT match_id FROM files WHERE name = ?", name),
-        ):
-            if found := [match_id for (match_id,) in self._db.execute(query, (value,))]:
-                return found
-        return []
-
-    def remove(self, match_id: str) -> None:
-        self._db.execute("DELETE FROM matches WHERE id = ?", (match_id,))
-        self._db.execute("UPDATE identities SET removed = 1 WHERE id = ?", (match_id,))
-        self.set("site", "")
-
-    def allow_again(self, match_id: str) -> None:
-        self._db.execute("DELETE FROM identities WHERE id = ? AND removed", (match_id,))
-
-    def page_versions(self) -> dict[str, str | None]:
-        return dict(self._db.execute("SELECT id, page_version FROM identities WHERE NOT removed"))
-
-    def note_page(self, match_id: str, version: str) -> None:
-        self._db.execute("UPDATE identities SET page_version = ? WHERE id = ?", (version, match_id))
-
-    def get(self, name: str) -> str:
-        row = self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-        return row[0] if row else ""
-
-    def set(self, name: str, value: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
-
-    def _candidates(self, upload: Upload, identity: Identity) -> list[Stored]:
-        found = self._db.execute(_CANDIDATES, upload._asdict() | identity._asdict())
-        return [Stored(row[0], Identity(*row[1:4]), _upload(*row[7:]), *row[4:7]) for row in found]
-
-    def _store_identity(self, match_id: str, identity: Identity, upload: Upload) -> None:
-        columns, marks = f"opening, fixture, played, {_SOURCE}", ", ".join("?" * 8)
-        values = (*identity, upload.sha256, upload.name, *upload.reader, upload.typed)
-        self._db.execute(
-            f"INSERT INTO identities (id, {columns}) VALUES (?, {marks})"
-            f" ON CONFLICT (id) DO UPDATE SET page_version = NULL, ({columns}) = ({marks})",
-            (match_id, *values, *values),
+        """As they were stored: damage is found here, and never further on."""
+        try:
+            rows, checksum = self._select(match_id)
+            if checksum == rows.checksum() or (self.version == 1 and _is_sound(rows)):
+                return rows
+        except _BAD_VALUE:
+            pass
+        if self.version == 1:
+            raise DamagedError(f"match {match_id} holds a value that luckstats never wrote")
+        raise DamagedError(
+            f"match {match_id} has changed since it was stored; `batch --replace` with its file, "
+            f"{self.register.source(match_id).name}, mends it, or `remove {match_id}` drops it"
         )
 
-    def _store(self, match_id: str, rows: Rows) -> None:
-        self._db.execute("DELETE FROM matches WHERE id = ?", (match_id,))
+    def check(self, latest: int | None = None) -> None:
+        """Look for damage in every match, or in only so many of those stored last."""
+        query = "SELECT id FROM matches ORDER BY rowid DESC LIMIT ?"
+        for (match_id,) in self._db.execute(query, (latest or -1,)).fetchall():
+            self.rows(match_id)
+
+    def describe(self, match_id: str) -> str:
+        """Such as "3fa9c2d1e07b (Home Coach v Away Coach, 2026-01-01, from final.bbr)"."""
+        query = (
+            "SELECT coach, team, substr(date, 1, 10) FROM sides JOIN matches ON id = match_id"
+            " WHERE id = ? ORDER BY side"
+        )
+        sides = self._db.execute(query, (match_id,)).fetchall()
+        coaches = " v ".join(str(coach or team) for coach, team, _ in sides)
+        day = sides[0][2] if sides else None
+        facts = (coaches, day, f"from {self.register.source(match_id).name}")
+        return printable(f"{match_id} ({', '.join(filter(None, facts))})")
+
+    def store(self, match_id: str, rows: Rows) -> None:
+        """Call inside a transaction. A match that is replaced keeps its filing."""
+        filing = self.filing(match_id)
+        self.drop(match_id)
         odds = {text: self._odds_id(text) for text in {row[0] for row in rows.rolls} if text}
         self._insert("matches", [(match_id, *rows.match)])
         self._insert("sides", [(match_id, at, *row) for at, row in enumerate(rows.sides)])
@@ -210,6 +111,65 @@ class Archive:
         self._insert(
             "rolls", [(match_id, at, odds.get(r[0]), *r[1:]) for at, r in enumerate(rows.rolls)]
         )
+        self._insert("plays", [(match_id, rows.checksum(), rows.play)])
+        self.file(match_id, filing)
+
+    def drop(self, match_id: str) -> None:
+        self._db.execute("DELETE FROM matches WHERE id = ?", (match_id,))
+        self.cache.set_lines(match_id, [])
+
+    def filing(self, match_id: str) -> Filing:
+        row = self._db.execute("SELECT * FROM filings WHERE match_id = ?", (match_id,)).fetchone()
+        return Filing(*row[1:]) if row else Filing()
+
+    def filings(self) -> dict[str, Filing]:
+        """For the matches that have any."""
+        if self.version == 1:
+            return {}
+        return {row[0]: Filing(*row[1:]) for row in self._db.execute("SELECT * FROM filings")}
+
+    def file(self, match_id: str, filing: Filing) -> None:
+        """Call inside a transaction."""
+        if filing != self.filing(match_id):
+            self._db.execute("DELETE FROM filings WHERE match_id = ?", (match_id,))
+            self._insert("filings", [(match_id, *filing)])
+            self.cache.set_lines(match_id, [])
+
+    def get(self, name: str) -> str:
+        row = self._db.execute("SELECT * FROM settings WHERE name = ?", (name,)).fetchone()
+        if row and self.version > 1 and row[2] != _checksum(row[1]):
+            raise DamagedError("its copy of the settings has changed; give `batch` --config again")
+        return str(row[1]) if row else ""
+
+    def set(self, name: str, value: str) -> None:
+        row = (name, value, _checksum(value))
+        self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", row)
+
+    def seal(self) -> None:
+        """Give what version 1 stored the checksums and marks of version 2."""
+        for match_id in self.ids():
+            self._insert("plays", [(match_id, self.rows(match_id).checksum(), None)])
+        for name, value in self._db.execute("SELECT name, value FROM settings").fetchall():
+            self.set(name, value)
+        self.register.mark_all()
+
+    def _select(self, match_id: str) -> tuple[Rows, str | None]:
+        def select(table: str) -> list[Row]:
+            query = f"SELECT * FROM {table} WHERE match_id = ? ORDER BY 2"
+            return [row[2:] for row in self._db.execute(query, (match_id,))]
+
+        head = self._db.execute("SELECT * FROM matches WHERE id = ?", (match_id,)).fetchone()
+        found = self._db.execute(
+            "SELECT definition, rolls.* FROM rolls LEFT JOIN odds ON odds.id = odds_id"
+            " WHERE match_id = ? ORDER BY position",
+            (match_id,),
+        )
+        rolls = [row[:1] + row[4:] for row in found]
+        checksum = play = None
+        if self.version > 1:
+            query = "SELECT checksum, play FROM plays WHERE match_id = ?"
+            checksum, play = self._db.execute(query, (match_id,)).fetchone()
+        return Rows(head[1:], select("sides"), select("players"), rolls, play), checksum
 
     def _odds_id(self, definition: str) -> int:
         self._db.execute("INSERT OR IGNORE INTO odds (definition) VALUES (?)", (definition,))
@@ -222,10 +182,17 @@ class Archive:
                 f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
             )
 
-    def _note_file(self, upload: Upload, match_id: str) -> None:
-        row = (upload.sha256, upload.name, *upload.reader, match_id)
-        self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
+
+def _is_sound(rows: Rows) -> bool:
+    """Version 1 kept no checksums, so only a value that makes no sense shows damage."""
+    match = from_rows(rows)
+    return all(
+        0 <= roll.side < len(match.sides)
+        and all(1 <= die <= 6 for die in roll.dice + roll.opposing_dice)
+        and (roll.odds is None or 0 <= roll.odds.success(roll.outcome) <= 1)
+        for roll in match.rolls
+    )
 
 
-def _upload(sha256: str, name: str, version: int, pack: str, typed: int) -> Upload:
-    return Upload(sha256, name, Reader(version, pack), bool(typed))
+def _checksum(value: object) -> int:
+    return zlib.crc32(ascii(value).encode())

@@ -1,68 +1,119 @@
 """Gathering replays, folders and archives for an audit."""
 
 import tempfile
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from luckstats.errors import ReadError
-from luckstats.league import archive as archives
+from luckstats.errors import LuckstatsError, ReadError
+from luckstats.league import database, intake, sources, tallies
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import Archive, open_archive
-from luckstats.league.identity import identify
-from luckstats.league.intake import Listener, take_in
-from luckstats.league.placement import Status
-from luckstats.league.rows import from_rows
-from luckstats.luck.analysis import Analysis
+from luckstats.league.archive import ALWAYS_CHECKED, Archive
+from luckstats.league.cache import SpoiltCacheError
+from luckstats.league.database import open_archive
+from luckstats.league.identity import Likeness
+from luckstats.league.intake import Intake, Listener, Summary
+from luckstats.league.placement import Reading, Ruling
+from luckstats.league.sources import Given
 from luckstats.luck.audit import Audit, audit
-from luckstats.luck.audit.counting import evidence_of
+from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
-from luckstats.workers import Workers
+from luckstats.wording import name_key
+from luckstats.workers import Failure, Workers
 
 
 def audit_paths(
-    paths: Sequence[Path], workers: Workers, listener: Listener, *, game: str | None = None
-) -> tuple[Audit, Counter[Status]]:
-    """Everything goes through a scratch archive, which counts a match once and sorts by date."""
-    stored = [archive for path in paths if (archive := archive_at(path))]
-    counts: Counter[Status] = Counter()
+    paths: Sequence[Path | Given], workers: Workers, listener: Listener, *, game: str | None = None
+) -> tuple[Audit, Summary]:
+    """The order of the paths makes no difference.
+
+    A lone archive is read where it is. Anything else goes through a scratch archive, which counts
+    a match once and sorts by date.
+    """
+    paths = sorted(paths, key=lambda each: sources.path_of(each).absolute())
+    stored = list(dict.fromkeys(filter(None, (archive_at(sources.path_of(p)) for p in paths))))
+    loose = [path for path in paths if path not in stored]  # a site's folder can hold replays
+    if len(stored) == 1 and all(each.incidental for each in sources.sources(sources.files(loose))):
+        with open_archive(stored[0]) as archive, archive.transaction("DEFERRED"):
+            archive.check(ALWAYS_CHECKED)
+            unread = archive.register.unread() if archive.version > 1 else []
+            return audit(_ledger(archive, _merged_names(archive), workers), unread), Summary()
+    names: dict[str, str] = {}
+    unopened = []
     with (
         tempfile.TemporaryDirectory(prefix="luckstats-") as scratch,
-        open_archive(Path(scratch, archives.FILE_NAME), create=True) as gathered,
+        open_archive(Path(scratch, database.FILE_NAME), write=True) as gathered,
     ):
+        tallies.expire(gathered)
         for path in stored:
             try:
-                _copy(path, gathered)
+                with open_archive(path) as archive, archive.transaction("DEFERRED"):
+                    names = _merged_names(archive) | names
+                    _copy(archive, gathered)
             except ReadError as error:
                 listener.warn(str(error))
-                counts["failed"] += 1
-        unread = (path for path in paths if path not in stored)  # a site's folder can hold replays
-        counts += take_in(gathered, unread, workers, listener, game)
-        ledger = Ledger(league_settings.parse(gathered.get("league")).rename)
-        ledger.add(evidence_of(Analysis(from_rows(gathered.rows(id)))) for id in gathered.ids())
-    return audit(ledger), counts
+                unopened.append(path.name)
+        summary = Intake(gathered, workers, listener, game).run(loose)
+        summary.counts["failed"] += len(unopened)
+        return audit(_ledger(gathered, names, workers), unopened + summary.unread), summary
 
 
 def archive_at(path: Path) -> Path | None:
     """The archive that this path is, or that it holds as a site's folder."""
-    file = path / archives.FILE_NAME if path.is_dir() else path
+    file = path / database.FILE_NAME if path.is_dir() else path
     try:
         if file.is_file():
             with file.open("rb") as opened:
-                return file if opened.read(len(archives.SIGNATURE)) == archives.SIGNATURE else None
+                return file if opened.read(len(database.SIGNATURE)) == database.SIGNATURE else None
     except OSError:
         pass  # reading it as a replay will name the cause
     return None
 
 
-def _copy(path: Path, gathered: Archive) -> None:
-    with open_archive(path) as archive:
-        if not gathered.ids():  # whole, so that what its admin removed stays out
-            archive.copy_to(gathered)
-            return
-        with archive.transaction("DEFERRED"), gathered.transaction():
-            gathered.set("league", gathered.get("league") or archive.get("league"))
-            for match_id in archive.ids():
-                rows = archive.rows(match_id)
-                source = archive.source(match_id)._replace(typed=False)  # it corrects nothing
-                gathered.add(source, identify(from_rows(rows)), rows, ())
+def _merged_names(archive: Archive) -> dict[str, str]:
+    return league_settings.parse(archive.get("league")).names
+
+
+def _ledger(archive: Archive, names: dict[str, str], workers: Workers) -> Ledger:
+    def filled(evidence: Iterator[bytes]) -> Ledger:
+        ledger = Ledger(lambda coach: names.get(name_key(coach), coach))
+        ledger.add(map(Evidence.from_bytes, evidence))
+        return ledger
+
+    ids = archive.ids()
+    if tallies.are_current(archive) and not archive.cache.untallied():
+        with suppress(SpoiltCacheError):
+            return filled(archive.cache.evidence(ids))
+    return filled(_from_the_rolls(archive, ids, workers))
+
+
+def _from_the_rolls(archive: Archive, ids: Sequence[str], workers: Workers) -> Iterator[bytes]:
+    made = workers.map(tallies.of_rows, map(archive.rows, ids))
+    for match_id, tallied in zip(ids, made, strict=True):
+        if isinstance(tallied, Failure):
+            raise LuckstatsError(f"match {archive.describe(match_id)}: {tallied.cause}")
+        yield tallied.evidence
+
+
+def _copy(archive: Archive, gathered: Archive) -> None:
+    """What the admin of any archive removed stays out."""
+    cached = tallies.are_current(archive) and not archive.cache.untallied()
+    # An archive's own matches are distinct, however alike: its admin has said so.
+    ruling: Ruling | None = "separate" if gathered.register.is_empty() else None
+    with gathered.transaction():
+        for match_id in archive.ids():
+            rows, register = archive.rows(match_id), archive.register
+            tallied = archive.cache.tallied(match_id) if cached else tallies.of_rows(rows)
+            match = intake.Prepared(register.identity(match_id), rows, tallied)
+            intake.add(gathered, register.source(match_id), match, ruling=ruling)
+        for match_id in archive.register.removed():
+            removed = Reading(
+                archive.register.source(match_id), archive.register.identity(match_id), ""
+            )
+            for stored in gathered.register.candidates(removed):
+                if removed.identity.likeness(stored.reading.identity) == Likeness.SAME:
+                    gathered.drop(stored.id)
+                    gathered.register.bar(stored.id)
+            if not gathered.register.knows(match_id):
+                gathered.register.enter(match_id, removed.file, removed.identity)
+                gathered.register.bar(match_id)

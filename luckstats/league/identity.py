@@ -1,67 +1,130 @@
-"""Telling matches apart by what was played, since neither bytes nor a game's match id can."""
+"""Telling matches apart by what was played, since neither bytes nor a game's match id can.
+
+Sides are left out of every comparison: in a typed log, home is only whoever was named first.
+"""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from enum import IntEnum, auto
 from itertools import count
 from typing import NamedTuple
 
-from luckstats.model import Match, Roll
+from luckstats.model import Match, Roll, Side
 from luckstats.wording import name_key
 
 _TELLING_THROWS = 20  # fewer could fall alike by chance
-_FEWEST_THROWS = 3
-_MOST_COMPARED = 100
+_FEWEST_SAME = 3
+_FEWEST_ALIKE = 10
+_MOST_COMPARED = 600
+_RUN = 4
+_MARK_THROWS = 12
+_MARKS_KEPT = 16
 _ID_LENGTH = 12
+
+
+class Likeness(IntEnum):
+    NONE = auto()
+    OVERLAPPING = auto()
+    """They share a run of throws that is too long for chance."""
+    ALIKE = auto()
+    """Four fifths of the shorter one's throws are in the other, in order."""
+    SAME = auto()
+    """The throws are the same, or one stops early, as after a lost connection."""
 
 
 class Identity(NamedTuple):
     opening: str
-    """A hash of the first throws, which finds the few matches worth comparing in full."""
+    """A hash of the first throws."""
     fixture: str
     """A hash of the game, the coaches, the teams and the day."""
     played: str
-    """Every throw in order, each ending in a semicolon."""
+    """Every throw in order: its side's digit, its kind and dice, and a semicolon."""
+    mirrored: str = ""
+    """What `fixture` would be with the sides swapped. It is not stored."""
 
     @property
     def throws(self) -> int:
         return self.played.count(";")
 
-    def same_match(self, other: "Identity") -> bool:
-        """One coach's copy can stop early, as after a lost connection."""
-        shorter, longer = sorted((self, other), key=lambda identity: len(identity.played))
-        return longer.played.startswith(shorter.played) and (
-            self.opening == other.opening
-            or (self.fixture == other.fixture and shorter.throws >= _FEWEST_THROWS)
-        )
+    def likeness(self, stored: "Identity", *, same_path: bool = False) -> Likeness:
+        """A few throws only tell of one match if the names and day agree, or the file's path."""
+        ours, theirs = sorted((self._throws(), stored._throws()), key=len)
+        if len(ours) < _TELLING_THROWS and not same_path:
+            if stored.fixture not in (self.fixture, self.mirrored):
+                return Likeness.NONE
+            if len(ours) < _FEWEST_SAME:
+                return Likeness.SAME if ours == theirs else Likeness.NONE
+        if theirs[: len(ours)] == ours:
+            return Likeness.SAME
+        if len(ours) < (_FEWEST_SAME if same_path else _FEWEST_ALIKE):
+            return Likeness.NONE
+        return _partial_likeness(ours[:_MOST_COMPARED], theirs[:_MOST_COMPARED])
 
-    def resembles(self, other: "Identity") -> bool:
-        """Whether the two start alike but for one throw in five."""
-        length = min(self.throws, other.throws, _MOST_COMPARED)
-        if length < (_FEWEST_THROWS if self.fixture == other.fixture else _TELLING_THROWS):
-            return False
-        ours, theirs = (each.played.split(";", length)[:length] for each in (self, other))
-        runs = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-        return length - sum(run.size for run in runs) <= max(length // 5, 1)
+    def marks_to_keep(self) -> set[int]:
+        return self._marks(range(0, _MARKS_KEPT * _MARK_THROWS, _MARK_THROWS))
+
+    def marks_to_seek(self) -> set[int]:
+        """From every throw on, so that rows added or left out don't hide a kept mark."""
+        return self._marks(range(2 * _MARKS_KEPT * _MARK_THROWS))
 
     def ids(self) -> Iterator[str]:
         """Ids to try in turn: a log that was corrected still holds the first."""
         return (_hash([self.opening, self.played, attempt])[:_ID_LENGTH] for attempt in count())
 
+    def _throws(self) -> list[str]:
+        return [throw[1:] for throw in self.played.split(";")[:-1]]
+
+    def _marks(self, starts: range) -> set[int]:
+        throws = self._throws()
+        runs = (";".join(throws[at : at + _MARK_THROWS]) for at in starts if at < len(throws))
+        hashes = (hashlib.blake2b(run.encode(), digest_size=6) for run in runs if _is_whole(run))
+        return {int.from_bytes(each.digest()) for each in hashes}
+
 
 def identify(match: Match) -> Identity:
-    throws = [f"{roll.side}{roll.kind}:{_thrown(roll)};" for roll in match.rolls]
-    people = [(name_key(side.coach), name_key(side.team)) for side in match.sides]
-    fixture = _hash([match.game, people, match.date and match.date.date().isoformat()])
+    throws = [f"{roll.side}{roll.kind}:{_dice(roll)};" for roll in match.rolls]
+    fixture = _fixture(match, match.sides)
     telling = len(throws) >= _TELLING_THROWS
     opening = _hash([match.game if telling else fixture, throws[:_TELLING_THROWS]])
-    return Identity(opening, fixture, "".join(throws))
+    return Identity(opening, fixture, "".join(throws), _fixture(match, match.sides[::-1]))
 
 
-def _thrown(roll: Roll) -> str:
+def _partial_likeness(shorter: list[str], longer: list[str]) -> Likeness:
+    spare = max(len(shorter) // 5, 1)
+    # Comparing in full is slow, and either likeness needs this many short runs in common.
+    needed = min(len(shorter) - _RUN * spare, _TELLING_THROWS) - (_RUN - 1)
+    in_longer = set(_runs(longer))
+    if sum(run in in_longer for run in _runs(shorter)) < needed:
+        return Likeness.NONE
+    # Among many more throws, a few would be found in order by chance.
+    start = longer[: len(shorter) + spare]
+    shared = SequenceMatcher(None, shorter, start, autojunk=False).get_matching_blocks()
+    if len(shorter) - sum(run.size for run in shared) <= spare:
+        return Likeness.ALIKE
+    telling = set(_runs(longer, _TELLING_THROWS)) & set(_runs(shorter, _TELLING_THROWS))
+    if any(len(set(run)) > _RUN for run in telling):  # twenty sixes are loaded dice, not a copy
+        return Likeness.OVERLAPPING
+    return Likeness.NONE
+
+
+def _runs(throws: Sequence[str], length: int = _RUN) -> Iterator[tuple[str, ...]]:
+    return zip(*(throws[start:] for start in range(length)), strict=False)
+
+
+def _is_whole(run: str) -> bool:
+    return run.count(";") == _MARK_THROWS - 1
+
+
+def _dice(roll: Roll) -> str:
     if roll.total:
         return f"={roll.total}"
     return ",".join(map(str, roll.dice + roll.opposing_dice + roll.faces))
+
+
+def _fixture(match: Match, sides: Sequence[Side]) -> str:
+    people = [(name_key(side.coach), name_key(side.team)) for side in sides]
+    return _hash([match.game, people, match.date and match.date.date().isoformat()])
 
 
 def _hash(parts: list[object]) -> str:

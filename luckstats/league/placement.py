@@ -1,13 +1,18 @@
-"""What a file that was just read is to the matches already stored: new, a copy, or better."""
+"""What a file that was just read is to the matches already stored: new, a copy, or better.
 
-from collections.abc import Container, Sequence
+`place` finds the stored match that the file is most like, and the first of `_RULES` that has an
+answer decides. When unsure, a rule keeps what is stored and sets the file aside for the admin.
+"""
+
+from collections.abc import Callable, Container, Sequence
 from typing import Literal, NamedTuple
 
-from luckstats.league.identity import Identity
+from luckstats.league.identity import Identity, Likeness
+from luckstats.wording import plural
 
-Status = Literal["new", "updated", "unchanged", "duplicate", "removed", "failed"]
-
-_NEARLY_AS_LONG = 0.95  # a corrected reader may find a few throws fewer in the same file
+Status = Literal["new", "updated", "unchanged", "duplicate", "removed", "aside", "failed"]
+Ruling = Literal["replace", "separate"]
+"""The admin's word on a file: it takes the stored match's place, or it is another match."""
 
 
 class Reader(NamedTuple):
@@ -26,52 +31,188 @@ class Upload(NamedTuple):
     reader: Reader
     typed: bool = False
     """Whether it is a log, which people correct by hand."""
+    place: str = ""
+    """A hash of its path."""
+
+
+class Reading(NamedTuple):
+    """A file, and what was read from it."""
+
+    file: Upload
+    identity: Identity
+    checksum: str
 
 
 class Stored(NamedTuple):
     id: str
-    identity: Identity
-    source: Upload
-    """The file that its rolls came from."""
+    reading: Reading
     removed: bool
     had_these_bytes: bool
     had_this_name: bool
+    had_this_path: bool
 
 
 class Placement(NamedTuple):
     status: Status
     match_id: str = ""
-    """For a new match: one that it resembles, if any."""
+    """The stored match that the file is, or may be."""
+    doubt: str = ""
+    """Why the admin should look, with {} where that match is named."""
     twins: Sequence[str] = ()
     """Stored matches that turn out to be copies of that one."""
 
 
+class _Pair(NamedTuple):
+    """The new reading beside one stored match."""
+
+    new: Reading
+    stored: Stored
+    likeness: Likeness
+    edited: bool
+    """Whether the file is a log that took the place of the stored one, under its name."""
+
+    @property
+    def old(self) -> Reading:
+        return self.stored.reading
+
+    @property
+    def gain(self) -> int:
+        return self.new.identity.throws - self.old.identity.throws
+
+    @property
+    def from_its_source(self) -> bool:
+        return self.new.file.sha256 == self.old.file.sha256
+
+    @property
+    def read_differently(self) -> bool:
+        return not self.new.file.reader.reads_as(self.old.file.reader)
+
+    def answer(self, status: Status, doubt: str = "") -> Placement:
+        return Placement(status, self.stored.id, doubt)
+
+
 def place(
-    upload: Upload, identity: Identity, candidates: Sequence[Stored], present: Container[str]
+    new: Reading,
+    candidates: Sequence[Stored],
+    present: Container[tuple[str, str]] = (),
+    ruling: Ruling | None = None,
 ) -> Placement:
-    """`present` has the hashes of this run's files. A log that is still there was not corrected."""
-    replaced, kept, similar = [], [], []
-    for stored in candidates:
-        theirs, both_typed = stored.identity, upload.typed and stored.source.typed
-        outdated = not upload.reader.reads_as(stored.source.reader)
-        same = stored.had_these_bytes or identity.same_match(theirs)
-        alike = same or ((both_typed or outdated) and identity.resembles(theirs))
-        edited = both_typed and stored.had_this_name and stored.source.sha256 not in present
-        if not (same or (alike and (edited or outdated))):
-            similar += [stored.id] * (alike and not stored.removed)
-        elif stored.removed:
-            return Placement("removed", stored.id)
-        elif (
-            edited
-            or identity.throws > theirs.throws
-            or (outdated and stored.source.sha256 == upload.sha256)
-            or (outdated and identity.throws >= _NEARLY_AS_LONG * theirs.throws)
-        ):
-            replaced.append(stored.id)
-        else:
-            kept.append(stored.id)
-    if kept:
-        return Placement("duplicate", kept[0], replaced)
-    if replaced:
-        return Placement("updated", replaced[0], replaced[1:])
-    return Placement("new", similar[0] if similar else "")
+    """`present` has this run's files, by hash and name. A log that is still there wasn't edited."""
+    pairs = [_pair(new, stored, present) for stored in candidates]
+    related = [pair for pair in pairs if pair.likeness != Likeness.NONE]
+    related.sort(key=_closeness, reverse=True)
+    if not related or (ruling == "separate" and not related[0].from_its_source):
+        return Placement("new")
+    closest, *others = related
+    if ruling == "replace":
+        return _with_twins(closest, others)
+    placement = next(answer for rule in _RULES if (answer := rule(closest)))
+    return _with_twins(closest, others) if placement.status == "updated" else placement
+
+
+def _pair(new: Reading, stored: Stored, present: Container[tuple[str, str]]) -> _Pair:
+    old = stored.reading
+    gone = (old.file.sha256, old.file.name) not in present
+    edited = new.file.typed and old.file.typed and stored.had_this_name and gone
+    likeness = new.identity.likeness(old.identity, same_path=edited and stored.had_this_path)
+    if new.file.sha256 == old.file.sha256:
+        likeness = Likeness.SAME
+    elif stored.had_these_bytes:
+        likeness = max(likeness, Likeness.ALIKE)
+    return _Pair(new, stored, likeness, edited)
+
+
+def _closeness(pair: _Pair) -> tuple[int, ...]:
+    """A file's own match comes first, and a stored match before a removed one."""
+    own_path = pair.edited and pair.stored.had_this_path
+    own_source = pair.from_its_source and pair.new.file.name == pair.old.file.name
+    return own_source, own_path, pair.edited, pair.likeness, not pair.stored.removed
+
+
+def _with_twins(replaced: _Pair, others: Sequence[_Pair]) -> Placement:
+    """A correction can show that two stored matches are one. The longest copy then stays."""
+    twins = [
+        pair
+        for pair in others
+        if pair.likeness == Likeness.SAME
+        and not pair.stored.removed
+        and pair.old.identity.played != replaced.old.identity.played  # the admin kept them apart
+    ]
+    kept = min(twins, key=lambda pair: pair.gain, default=replaced)
+    if kept.gain > 0 or kept is replaced:
+        return Placement("updated", replaced.stored.id, twins=[pair.stored.id for pair in twins])
+    copies = [pair.stored.id for pair in (replaced, *twins) if pair is not kept]
+    return Placement("duplicate", kept.stored.id, twins=copies)
+
+
+def _a_removed_match_stays_out(pair: _Pair) -> Placement | None:
+    if not pair.stored.removed:
+        return None
+    if pair.stored.had_these_bytes:
+        return pair.answer("removed")
+    return pair.answer("removed", "it looks like {}, which was removed")
+
+
+def _a_match_follows_its_own_file(pair: _Pair) -> Placement | None:
+    """A newer reader or pack knows better, even where it finds fewer throws."""
+    if not pair.from_its_source:
+        return None
+    return pair.answer("updated" if pair.read_differently else "duplicate")
+
+
+def _an_overlap_proves_nothing(pair: _Pair) -> Placement | None:
+    if pair.likeness != Likeness.OVERLAPPING:
+        return None
+    return pair.answer("aside", "it shares a long run of throws with {}, but the rest differs")
+
+
+def _an_edit_may_not_lose_rolls(pair: _Pair) -> Placement | None:
+    if not pair.edited:
+        return None
+    if pair.gain >= 0:
+        return pair.answer("updated")
+    new, old = pair.new.identity.throws, pair.old.identity.throws
+    return pair.answer("aside", f"it has {plural(new, 'roll')}, but {{}} has {old:,}")
+
+
+def _a_replay_outranks_a_log(pair: _Pair) -> Placement | None:
+    """Unless the log has more throws, which the later rules weigh."""
+    new, old = pair.new.file, pair.old.file
+    if new.typed and not old.typed and pair.gain <= 0:
+        return pair.answer("duplicate")
+    if old.typed and not new.typed and pair.gain >= 0:
+        return pair.answer("updated")
+    return None
+
+
+def _logs_that_differ_need_the_admin(pair: _Pair) -> Placement | None:
+    new, old = pair.new, pair.old
+    if not (new.file.typed or old.file.typed):
+        return None
+    if pair.stored.had_these_bytes and pair.gain <= 0:  # it was weighed when it first came
+        return pair.answer("duplicate")
+    if pair.likeness != Likeness.SAME:
+        return pair.answer("aside", "most of its throws are those of {}, but not all")
+    if pair.read_differently:
+        differs = old.identity.fixture not in (new.identity.fixture, new.identity.mirrored)
+    else:
+        differs = new.checksum != old.checksum
+    if pair.gain == 0 and differs:
+        return pair.answer("aside", "it has the throws of {}, but a name or another cell differs")
+    return None
+
+
+def _the_longer_copy_wins(pair: _Pair) -> Placement:
+    better = pair.gain > 0 or (pair.gain == 0 and pair.read_differently)
+    return pair.answer("updated" if better else "duplicate")
+
+
+_RULES: tuple[Callable[[_Pair], Placement | None], ...] = (
+    _a_removed_match_stays_out,
+    _a_match_follows_its_own_file,
+    _an_overlap_proves_nothing,
+    _an_edit_may_not_lose_rolls,
+    _a_replay_outranks_a_log,
+    _logs_that_differ_need_the_admin,
+    _the_longer_copy_wins,
+)

@@ -1,4 +1,5 @@
--- The league archive, format version 1. docs/archive.md describes it for those who query it.
+-- The league archive's tables as of format version 1. A new archive starts from these, and then
+-- takes schema-2.sql as an old one does. docs/archive.md describes them for those who query it.
 
 CREATE TABLE matches (
     id TEXT PRIMARY KEY,
@@ -78,7 +79,7 @@ CREATE TABLE identities (
     pack TEXT NOT NULL,
     typed INTEGER NOT NULL,
     removed INTEGER NOT NULL DEFAULT 0,
-    page_version TEXT,
+    page_version TEXT, -- unused from version 2
     played TEXT NOT NULL
 );
 CREATE INDEX identities_by_opening ON identities (opening);

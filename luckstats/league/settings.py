@@ -1,42 +1,92 @@
-"""A league's optional TOML file: its title, and coaches who go by several names."""
+"""A league's optional TOML file: its title, its coaches' names, and how its matches are grouped."""
 
+import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import decode_text, read_file
-from luckstats.wording import name_key, suggestion
+from luckstats.league.filing import Filing, Pattern
+from luckstats.luck.standings import Points
+from luckstats.model import Match
+from luckstats.wording import key, name_key, suggestion
 
 FILE_NAME = "league.toml"
 VERSION = 1
 
-_KNOWN = ("version", "title", "coaches")
+_SORTS = {
+    "version": int,
+    "title": str,
+    "address": str,
+    "match_pages": bool,
+    "layout": str,
+    "competition": str,
+    "points": dict,
+    "coaches": dict,
+    "seasons": dict,
+    "divisions": dict,
+    "rounds": dict,
+}
+_IN_WORDS = {int: "a number", str: "text in quotes", bool: "true or false", dict: "a table"}
+_MOST_POINTS = 1_000_000
+_MOST_TWINS = 10
 
 
 @dataclass(frozen=True)
 class Settings:
     title: str = "League luck"
+    address: str = ""
+    """Where the site is published, ending in a slash."""
+    match_pages: bool = True
+    layout: Pattern | None = None
+    competition: Pattern | None = None
+    points: Points = field(default_factory=Points)
     names: dict[str, str] = field(default_factory=dict)
+    seasons: dict[str, date] = field(default_factory=dict)
+    """Each one's first day, as for `rounds`."""
+    divisions: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The name keys of each one's coaches and teams."""
+    rounds: dict[str, date] = field(default_factory=dict)
     text: str = ""
     """The file as written. The archive keeps it for runs that don't name it."""
 
     def rename(self, coach: str) -> str:
         return self.names.get(name_key(coach), coach)
 
-    def doubts(self, pairings: Collection[tuple[str, ...]]) -> Iterator[str]:
-        """Merges that look like slips, given the coaches of each match."""
-        played = {name_key(coach) for pairing in pairings for coach in pairing}
+    def filing(self, match: Match, stored: Filing) -> Filing:
+        """Each part from the match's folders or source, else from here, else its competition."""
+        here = Filing(
+            _begun(self.seasons, match.date), self._division(match), _begun(self.rounds, match.date)
+        )
+        named = self.competition and self.competition.of_text(match.competition)
+        return stored.filled_from(here).filled_from(named or Filing())
+
+    def doubts(self, pairings: Collection[Sequence[str]]) -> Iterator[str]:
+        """Names that look like slips, given the coaches of each match as its file has them."""
+        keys = {coach: name_key(coach) for coach in {c for pairing in pairings for c in pairing}}
+        merged = {coach: self.rename(coach) for coach in keys}
+        played = set(keys.values())
         for name, coach in self.names.items():
             if name not in played and name != name_key(coach):
                 yield f'league settings: no match has a coach called "{name}"'
-        for pairing in sorted(pairings):
-            written = {name_key(coach) for coach in pairing}
-            merged = {name_key(self.rename(coach)) for coach in pairing}
-            if len(merged) < len(written):
-                yield f'league settings: "{pairing[0]}" and "{pairing[1]}" are merged, but have met'
+        for home, away in sorted(
+            {(p[0], p[-1]) for p in pairings if merged[p[0]] == merged[p[-1]]}
+        ):
+            if keys[home] != keys[away]:
+                yield f'league settings: "{home}" and "{away}" are merged, but have met'
+        yield from _near_twins(merged.values(), {frozenset(map(merged.get, p)) for p in pairings})
+
+    def _division(self, match: Match) -> str:
+        """The first that has every side's coach or team."""
+        sides = [{name_key(self.rename(s.coach)), name_key(s.team)} for s in match.sides]
+        fits = (name for name, own in self.divisions.items() if all(own & side for side in sides))
+        return next(fits, "")
 
 
 def load(path: Path) -> Settings:
@@ -53,18 +103,103 @@ def parse(text: str) -> Settings:
         raise ReadError(f"it is not valid TOML: {error}") from None
     if fields.get("version", VERSION) != VERSION:
         raise ReadError(f"this release reads only version {VERSION} of league settings")
-    for name in fields.keys() - set(_KNOWN):
-        raise ReadError(f"`{name}` is not a known setting{suggestion(name, _KNOWN)}")
-    title, coaches = fields.get("title", Settings.title), fields.get("coaches", {})
-    if not isinstance(title, str) or not isinstance(coaches, dict):
-        raise ReadError("`title` must be text, and `coaches` a table")
+    for name, value in fields.items():
+        if name not in _SORTS:
+            raise ReadError(f"`{name}` is not a known setting{suggestion(name, _SORTS)}")
+        if not isinstance(value, _SORTS[name]):
+            raise ReadError(f"`{name}` must be {_IN_WORDS[_SORTS[name]]}")
+    names = _merged_names(_lists(fields, "coaches"))
+    return Settings(
+        title=fields.get("title", Settings.title),
+        address=_address(fields.get("address", "")),
+        match_pages=fields.get("match_pages", True),
+        layout=_pattern(fields, "layout"),
+        competition=_pattern(fields, "competition"),
+        points=_points(fields.get("points", {})),
+        names=names,
+        seasons=_first_days(fields, "seasons"),
+        divisions={
+            division: frozenset(name_key(names.get(name_key(n), n)) for n in members if n)
+            for division, members in _lists(fields, "divisions").items()
+        },
+        rounds=_first_days(fields, "rounds"),
+        text=text,
+    )
+
+
+def _lists(fields: dict[str, Any], table: str) -> dict[str, list[str]]:
+    for name, names in fields.get(table, {}).items():
+        if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
+            example = 'must be a list of names, such as ["a name"]'
+            raise ReadError(f'{table}: "{name}" {example}{_if_misplaced(name)}')
+    return dict(fields.get(table, {}))
+
+
+def _merged_names(coaches: dict[str, list[str]]) -> dict[str, str]:
     names: dict[str, str] = {}
     for coach, others in coaches.items():
-        if not isinstance(others, list) or not all(isinstance(other, str) for other in others):
-            raise ReadError(
-                f'coaches: "{coach}" must be a list of other names, such as ["old name"]'
-            )
         for other in (coach, *others):
             if names.setdefault(name_key(other), coach) != coach:
                 raise ReadError(f'coaches: "{other}" is given to two coaches')
-    return Settings(title, names, text)
+    return names
+
+
+def _address(address: str) -> str:
+    if address and not re.fullmatch(r"https?://[^\s?#/][^\s?#]*", address):
+        raise ReadError('`address` must be the site\'s, such as "https://example.org/league/"')
+    return address and address.removesuffix("index.html").rstrip("/") + "/"
+
+
+def _pattern(fields: dict[str, Any], name: str) -> Pattern | None:
+    try:
+        return Pattern(fields[name]) if fields.get(name) else None
+    except ReadError as error:
+        raise ReadError(f"`{name}`: {error}") from None
+
+
+def _points(table: dict[str, Any]) -> Points:
+    for name, value in table.items():
+        if name not in Points._fields:
+            hint = _if_misplaced(name) or suggestion(name, Points._fields)
+            raise ReadError(f"points: `{name}` is none of win, draw and loss{hint}")
+        if type(value) not in (int, float) or not abs(value) <= _MOST_POINTS:
+            raise ReadError(f"points: `{name}` must be a number, of at most {_MOST_POINTS:,}")
+    points = Points(**table)
+    if not points.win >= points.draw >= points.loss:
+        raise ReadError("points: a win must be worth at least a draw, and a draw a loss")
+    return points
+
+
+def _first_days(fields: dict[str, Any], table: str) -> dict[str, date]:
+    days = {}
+    for name, day in fields.get(table, {}).items():
+        try:
+            days[name] = datetime.fromisoformat(str(day)).date()
+        except ValueError:
+            example = "must be its first day, such as 2026-01-31"
+            raise ReadError(f'{table}: "{name}" {example}{_if_misplaced(name)}') from None
+    return days
+
+
+def _if_misplaced(name: str) -> str:
+    """In TOML, a line added at the end of the file falls into the last table."""
+    return f"; the setting `{name}` belongs above the first [table]" if name in _SORTS else ""
+
+
+def _begun(first_days: dict[str, date], when: datetime | None) -> str:
+    """The last to begin by then."""
+    begun = [name for name, day in first_days.items() if when and day <= when.date()]
+    return max(begun, key=first_days.__getitem__, default="")
+
+
+def _near_twins(coaches: Collection[str], met: Collection[frozenset[str | None]]) -> Iterator[str]:
+    """Names that differ only in spaces and punctuation. Two who have met are two people."""
+    alike: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for coach in sorted(coaches):
+        alike[key(coach) or coach].setdefault(name_key(coach), coach)
+    groups = [list(group.values()) for group in alike.values() if len(group) > 1]
+    for first, second, *_ in [g for g in groups if frozenset(g[:2]) not in met][:_MOST_TWINS]:
+        yield (
+            f'"{first}" and "{second}" count as two coaches; if they are one, add '
+            f'"{first}" = ["{second}"] under [coaches] in the league settings'
+        )

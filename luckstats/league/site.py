@@ -1,106 +1,153 @@
-"""Keeping a league's folder in step with its archive.
+"""What an admin does to a league's folder: add matches to it, and take them out."""
 
-Every file is replaced whole, and the archive notes a page as done only afterwards. So a run that
-stops anywhere leaves nothing half written, and the next one finishes the job.
-"""
-
-import json
-from collections import Counter
+import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
 import filelock
 
-import luckstats
+from luckstats import readers
 from luckstats.errors import ReadError, WriteError
-from luckstats.files import PARTIAL_SUFFIX, cause, read_file, write_file
-from luckstats.league import archive as archives
+from luckstats.files import cause, read_file
+from luckstats.league import choice_of_settings
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import Archive, open_archive
-from luckstats.league.intake import Listener, take_in
-from luckstats.league.placement import Status
-from luckstats.league.rows import Rows, from_rows
-from luckstats.report.addresses import PAGE_NAME, match_path
+from luckstats.league.archive import ALWAYS_CHECKED, Archive
+from luckstats.league.database import FILE_NAME, open_archive
+from luckstats.league.identity import Likeness, identify
+from luckstats.league.intake import Intake, Listener, Summary, command
+from luckstats.league.placement import Reader, Reading, Ruling, Upload
+from luckstats.league.publishing import publish
+from luckstats.league.sources import Given
+from luckstats.report.addresses import PAGE_NAME
 from luckstats.wording import printable
 from luckstats.workers import Workers
 
-_PAGES_PER_COMMIT = 50
+_LOCK = ".luckstats.lock"
+_MOST_CHOICES = 5
 
 
 def batch(
-    paths: Sequence[Path],
+    paths: Sequence[Path | Given],
     folder: Path,
     workers: Workers,
     listener: Listener,
     *,
     game: str | None = None,
     config: Path | None = None,
-) -> Counter[Status]:
-    if config is None and (folder / league_settings.FILE_NAME).is_file():
-        config = folder / league_settings.FILE_NAME
-    settings = config and league_settings.load(config)
-    if (folder / "index.html").exists() and not (folder / archives.FILE_NAME).exists():
-        _refuse_foreign(folder / "index.html")
+    ruling: Ruling | None = None,
+    rebuild: bool = False,
+) -> Summary:
+    """`rebuild` checks every stored match, and makes every table and coach's page again."""
+    plain = [path for path in paths if isinstance(path, Path)]
+    _refuse_if_all_missing(paths)
+    is_new, had_folder = not os.path.exists(folder / FILE_NAME), os.path.exists(folder)
+    if is_new or config:  # bad settings must leave nothing behind
+        choice_of_settings.choose(None, folder, plain, config, Listener())
     with _own(folder, listener) as archive:
-        if settings and settings.text != archive.get("league"):
-            with archive.transaction():
-                archive.set("league", settings.text)
-                archive.set("site", "")
-        counts = take_in(archive, paths, workers, listener, game)
-        _publish(archive, folder, workers, listener)
-    return counts
+        if ruling != "replace":  # which is how a damaged match is mended
+            archive.check(None if rebuild else ALWAYS_CHECKED)
+        choice = choice_of_settings.choose(archive, folder, plain, config, listener)
+        choice.keep(archive)
+        layout = choice.settings.layout
+        summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
+        summary.settings = choice.in_words
+        stillborn = is_new and summary.counts["failed"] and archive.register.is_empty()
+        if not stillborn:
+            failed = publish(archive, choice.settings, folder, workers, listener, afresh=rebuild)
+            summary.counts["failed"] += failed
+    if stillborn:
+        with suppress(OSError):
+            (folder / FILE_NAME).unlink()
+            (folder / _LOCK).unlink(missing_ok=True)
+            if not had_folder:
+                folder.rmdir()
+    return summary
 
 
 def remove(
     names: Sequence[Path], folder: Path, workers: Workers, listener: Listener, *, undo: bool = False
 ) -> list[str]:
     """Take matches out, named by id or by file, and keep them out. All of them, or none."""
-    if not (folder / archives.FILE_NAME).is_file():
+    if not (folder / FILE_NAME).is_file():
         raise ReadError(f"{folder}: there is no archive here")
     with _own(folder, listener) as archive:
-        ids = [_find(archive, name) for name in names]
-        if undo and (still_in := archive.page_versions().keys() & ids):
+        failed = archive.register.unread()
+        unread = [name for name in names if name.name in failed and not _held_by(archive, name)]
+        ids = [_find(archive, name, folder, undo=undo) for name in names if name not in unread]
+        if undo and (still_in := sorted(filter(archive.holds, ids))):
             raise ReadError(
-                f"{min(still_in)}: this match was not removed, so there is nothing to undo"
+                f"{still_in[0]}: this match was not removed, so there is nothing to undo"
             )
-        described = [_describe(archive, match_id) for match_id in ids]
+        settings = league_settings.parse(archive.get("league"))
+        described = [*map(archive.describe, ids), *(f"{n.name} (never read)" for n in unread)]
         with archive.transaction():
+            for name in unread:
+                archive.register.forget_unread(name=name.name)
             for match_id in ids:
-                (archive.allow_again if undo else archive.remove)(match_id)
-        _publish(archive, folder, workers, listener)
+                archive.drop(match_id)
+                (archive.register.forget if undo else archive.register.bar)(match_id)
+        publish(archive, settings, folder, workers, listener)
     return described
 
 
-def _refuse_foreign(page: Path) -> None:
-    if b'<meta name="generator" content="luckstats' not in read_file(page):
-        raise WriteError(f"{page}: it is not ours and would be overwritten; give -o a new folder")
+def _refuse_if_all_missing(paths: Sequence[Path | Given]) -> None:
+    if paths and not any(isinstance(path, Given) or os.path.lexists(path) for path in paths):
+        raise ReadError(printable(f"{', '.join(map(str, paths))}: no such file or directory"))
 
 
-def _find(archive: Archive, name: Path) -> str:
-    found = archive.find(name.name, sha256(read_file(name)).hexdigest() if name.is_file() else None)
-    if not found:
-        raise ReadError(f"{name}: the archive has no match with this id, or from this file")
-    if len(found) > 1:
-        choices = ", ".join(_describe(archive, match_id) for match_id in found)
-        raise ReadError(f"{name}: several matches came from this name; give one id: {choices}")
-    return found[0]
+def _find(archive: Archive, name: Path, folder: Path, *, undo: bool) -> str:
+    """A file's name alone is never enough: another round's file may have had it."""
+    match_id = name.name.removesuffix(".html")
+    if archive.register.knows(printable(match_id)):
+        return match_id
+    found = _held_by(archive, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        problem = "several matches are like this file"
+    elif name.is_file():
+        problem = "no match in the archive came from this file"
+    else:
+        problem = "there is no such file, and no match with this id"
+    choices = found or archive.register.named(printable(name.name), _MOST_CHOICES)
+    if not choices:
+        raise ReadError(f"{name}: {problem}")
+    by_id = command("remove", choices[0], "-o", folder, *(["--undo"] if undo else []))
+    described = " or ".join(map(archive.describe, choices))
+    raise ReadError(f"{name}: {problem}. If you mean {described}, give its id: {by_id}")
 
 
-def _describe(archive: Archive, match_id: str) -> str:
-    if match_id not in archive.page_versions():
-        return f"{match_id} (taken out earlier)"
-    match = from_rows(archive.rows(match_id))
-    coaches = " v ".join(side.coach or side.team for side in match.sides)
-    return printable(f"{match_id} ({coaches}{f', {match.date:%Y-%m-%d}' if match.date else ''})")
+def _held_by(archive: Archive, path: Path) -> list[str]:
+    """The matches that came from these bytes, or else those with the very same throws."""
+    if not path.is_file():
+        return []
+    try:
+        data = read_file(path)
+    except ReadError as error:
+        raise ReadError(f"{path}: {error}") from None
+    file = Upload(sha256(data).hexdigest(), printable(path.name), Reader(readers.VERSION))
+    if known := archive.register.with_bytes(file.sha256):
+        own = [each for each in known if each.file.name == file.name]
+        return sorted({each.match_id for each in own or known})
+    try:
+        identity = identify(readers.read_bytes(data))
+    except ReadError:
+        return []
+    return [
+        stored.id
+        for stored in archive.register.candidates(Reading(file, identity, ""))
+        if identity.likeness(stored.reading.identity) == Likeness.SAME
+        and identity.throws == stored.reading.identity.throws
+    ]
 
 
 @contextmanager
 def _own(folder: Path, listener: Listener) -> Iterator[Archive]:
     """One run at a time. The system lets go of the lock if a run is killed."""
-    lock = filelock.FileLock(folder / ".luckstats.lock")
+    _refuse_without_archive(folder)
+    lock = filelock.FileLock(folder / _LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         try:
@@ -111,94 +158,29 @@ def _own(folder: Path, listener: Listener) -> Iterator[Archive]:
     except OSError as error:
         raise WriteError(f"{folder}: cannot be written: {cause(error)}") from None
     try:
-        with open_archive(folder / archives.FILE_NAME, create=True) as archive:
+        with open_archive(folder / FILE_NAME, write=True) as archive:
+            if archive.register.is_empty() and not archive.cache.pages():
+                _refuse_pages(folder)
             yield archive
     finally:
         lock.release()
 
 
-def _publish(archive: Archive, folder: Path, workers: Workers, listener: Listener) -> None:
-    version = luckstats.__version__
-    site = json.loads(archive.get("site") or "{}")
-    if site.get("version") == version and all((folder / path).is_file() for path in site["files"]):
-        pages = _write_matches(archive, folder, workers, listener)
-    else:
-        # This process would only wait for the workers, so it works out the season meanwhile.
-        with ThreadPoolExecutor(1) as thread:
-            season = thread.submit(_season_files, folder / archives.FILE_NAME, listener)
-            pages = _write_matches(archive, folder, workers, listener)
-        for path, content in season.result().items():
-            _write_if_changed(folder / path, content)
-        site = {"version": version, "files": list(season.result())}
-        archive.set("site", json.dumps(site))
-    _sweep(folder, {*pages, *site["files"]})
+def _refuse_without_archive(folder: Path) -> None:
+    """Before anything is written, and so before the lock."""
+    archive, index = folder / FILE_NAME, folder / "index.html"
+    if os.path.isfile(archive) and os.path.getsize(archive):
+        return
+    _refuse_pages(folder)
+    ours = b'<meta name="generator" content="luckstats'
+    if os.path.isfile(index) and ours not in read_file(index):
+        raise WriteError(f"{index}: it is not ours and would be overwritten; give -o a new folder")
 
 
-def _write_matches(
-    archive: Archive, folder: Path, workers: Workers, listener: Listener
-) -> list[str]:
-    """Write the pages that are missing or outdated, and give the paths of all."""
-    version, made_by = luckstats.__version__, archive.page_versions()
-    paths = {match_id: match_path(match_id) for match_id in made_by}
-    stale = [
-        id for id, path in paths.items() if made_by[id] != version or not (folder / path).is_file()
-    ]
-    pages = workers.map(_match_page, map(archive.rows, stale))
-    written = []
-    with listener.progress("Writing", len(stale)) as step:
-        for match_id, page in zip(stale, pages, strict=True):
-            write_file(folder / paths[match_id], page)
-            written.append(match_id)
-            step()
-            if len(written) == _PAGES_PER_COMMIT or match_id == stale[-1]:
-                with archive.transaction():
-                    while written:
-                        archive.note_page(written.pop(), version)
-    return list(paths.values())
-
-
-def _match_page(rows: Rows) -> bytes:
-    from luckstats.luck.analysis import Analysis
-    from luckstats.report.page import match_page
-
-    return match_page(Analysis(from_rows(rows)), site_root="../")
-
-
-def _season_files(path: Path, listener: Listener) -> dict[str, bytes]:
-    # Imported here: a run with nothing new needs none of it.
-    from luckstats.luck.audit import audit
-    from luckstats.luck.evidence import Evidence
-    from luckstats.luck.season import Season
-    from luckstats.report.site import season_files
-
-    seasons: dict[str, Season] = {}
-    pairings = set()
-    with open_archive(path) as archive:
-        settings = league_settings.parse(archive.get("league"))
-        evidence = Evidence(settings.rename)
-        for match_id in archive.ids():
-            match = from_rows(archive.rows(match_id))
-            evidence.add(match)
-            pairings.add(tuple(side.coach or side.team for side in match.sides))
-            seasons.setdefault(match.game, Season(match.game, settings.rename)).add(match_id, match)
-    for doubt in settings.doubts(pairings):
-        listener.warn(doubt)
-    return dict(season_files(settings.title, list(seasons.values()), audit(evidence)))
-
-
-def _write_if_changed(path: Path, content: bytes) -> None:
-    """An unchanged file keeps its date, so that it isn't uploaded again."""
-    with suppress(ReadError):
-        if read_file(path) == content:
-            return
-    write_file(path, content)
-
-
-def _sweep(folder: Path, wanted: set[str]) -> None:
-    """Delete pages of ours that nothing links to any more, and what a killed run left."""
-    for part in ("", "tables", "matches", "coaches"):
-        for file in (folder / part).glob("*"):
-            page = part in ("matches", "coaches") and PAGE_NAME.fullmatch(file.name)
-            if file.name.endswith(PARTIAL_SUFFIX) or (page and f"{part}/{file.name}" not in wanted):
-                with suppress(OSError):
-                    file.unlink()
+def _refuse_pages(folder: Path) -> None:
+    pages = (page for part in ("matches", "coaches") for page in (folder / part).glob("*.html"))
+    if any(PAGE_NAME.fullmatch(page.name) for page in pages):
+        raise WriteError(
+            f"{folder / FILE_NAME}: it is missing or empty, and the site's pages may be the last "
+            "copy of its matches. Put the archive back, or give -o a new folder"
+        )

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from luckstats.errors import ReadError
 from luckstats.files import cause, read_file
-from luckstats.league.archive import FILE_NAME
+from luckstats.league.database import FILE_NAME
+from luckstats.league.filing import Filing
 from luckstats.readers import containers
 
 SITE_ENTRIES = frozenset(
     {"index.html", "audit.html", "plotly.min.js", "matches", "coaches", "tables"}
 )
 
+_SHARED_FOLDERS = ("matches", "divisions", "lists")  # a site's own, but replays may be there too
 _OTHER_DOCUMENTS = (
     ".md",
     ".html",
@@ -31,14 +33,70 @@ _OTHER_DOCUMENTS = (
 )
 
 
+class Given(NamedTuple):
+    """A file with what its source says of the match, as a tournament names its round."""
+
+    path: Path
+    filing: Filing
+    label: str = ""
+    """What to call it in a message, if not by its path."""
+
+
+class File(NamedTuple):
+    path: Path
+    folders: tuple[str, ...] | None = None
+    """Those between it and the folder that was given. None if the file itself was given."""
+    given: Given | None = None
+
+    @property
+    def start(self) -> Path:
+        """The path that it was found under, or its own."""
+        return self.path if self.folders is None else self.path.parents[len(self.folders)]
+
+
 class Source(NamedTuple):
-    label: str
-    """What to call it in a message."""
-    name: str
+    """A file, or a member of a zip of several."""
+
+    file: File
+    member: str
     load: Callable[[], bytes]
     """Works until the next source is asked for."""
-    incidental: bool = False
-    """Whether it is a README or the like that a folder held, and no failure if unreadable."""
+
+    @property
+    def label(self) -> str:
+        """What to call it in a message."""
+        whole = (self.file.given and self.file.given.label) or str(self.file.path)
+        return f"{whole}/{self.member}" if self.member else whole
+
+    @property
+    def name(self) -> str:
+        return self.member.rpartition("/")[2] or self.file.path.name
+
+    @property
+    def folders(self) -> tuple[str, ...] | None:
+        """A zip in a folder counts as a folder itself."""
+        if not self.member:
+            return self.file.folders
+        outer = () if self.file.folders is None else (*self.file.folders, self.file.path.stem)
+        return (*outer, *self.member.split("/")[:-1])
+
+    @property
+    def incidental(self) -> bool:
+        """Whether it is a README or the like that a folder held, and no failure if unreadable."""
+        return self.folders is not None and _is_document(self.name)
+
+
+def path_of(each: Path | Given) -> Path:
+    return each.path if isinstance(each, Given) else each
+
+
+def files(inputs: Iterable[Path | Given]) -> Iterator[File]:
+    for each in inputs:
+        if isinstance(each, Given):
+            yield File(each.path, given=each)
+            continue
+        for path, found in walk([each]):
+            yield File(path, path.parent.relative_to(each).parts if found else None)
 
 
 def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
@@ -57,51 +115,39 @@ def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
                 file = Path(folder, name)
                 if (
                     _wanted(name, site)
-                    and not _is_match_page(file)
+                    and not _is_a_sites_page(file)
                     and (file.is_file() or not file.exists())
                 ):
                     yield file, True
         yield from ((Path(error.filename), False) for error in closed)
 
 
-def sources(files: Iterable[tuple[Path, bool]]) -> Iterator[Source]:
-    for path, found in files:
+def sources(files: Iterable[File]) -> Iterator[Source]:
+    for file in files:
         with ExitStack() as stack:
             try:
-                members = _bundle(path, stack)
+                members = _bundle(file, stack)
             except ReadError as error:
-                members = [Source(str(path), path.name, partial(_fail, error))]
-            incidental = found and _is_document(path.name)
-            yield from members or [
-                Source(str(path), path.name, partial(read_file, path), incidental)
-            ]
+                members = [Source(file, "", partial(_fail, error))]
+            yield from members or [Source(file, "", partial(read_file, file.path))]
 
 
-def count(files: Iterable[tuple[Path, bool]]) -> int:
-    return sum(1 for _ in sources(files))
-
-
-def _bundle(path: Path, stack: ExitStack) -> list[Source]:
+def _bundle(file: File, stack: ExitStack) -> list[Source]:
     """The members of a zip of several replays; nothing for any other file."""
     try:
-        if not path.is_file():
+        if not file.path.is_file():
             return []
-        file = stack.enter_context(path.open("rb"))
-        if not containers.is_zip(file.read(4)):
+        opened = stack.enter_context(file.path.open("rb"))
+        if not containers.is_zip(opened.read(4)):
             return []
-        archive = stack.enter_context(containers.open_zip(file))
+        archive = stack.enter_context(containers.open_zip(opened))
     except OSError as error:
         raise ReadError(cause(error)) from None
     members = containers.members(archive)
     if len(members) < 2 or containers.is_workbook(archive):
         return []
     return [
-        Source(
-            f"{path}/{member.filename}",
-            member.filename.rpartition("/")[2],
-            partial(containers.read_member, archive, member),
-            _is_document(member.filename.rpartition("/")[2]),
-        )
+        Source(file, member.filename, partial(containers.read_member, archive, member))
         for member in members
     ]
 
@@ -115,8 +161,8 @@ def _is_document(name: str) -> bool:
     return name.lower().endswith(_OTHER_DOCUMENTS) or name.lower().startswith(("readme", "notes"))
 
 
-def _is_match_page(file: Path) -> bool:
-    return file.suffix == ".html" and file.parent.name == "matches"
+def _is_a_sites_page(file: Path) -> bool:
+    return file.suffix in (".html", ".js", ".png") and file.parent.name in _SHARED_FOLDERS
 
 
 def _fail(error: ReadError) -> bytes:

@@ -44,8 +44,10 @@ def in_verdict(roll: Roll) -> bool:
 
 def blocking(rolls: Iterable[Roll]) -> Blocking:
     first_rolls = [roll for roll in rolls if is_first_roll(roll)]
-    judged = tally(first_rolls)
-    ended = Counter(roll.result for roll in first_rolls)
+    return blocking_of_counts(tally(first_rolls), Counter(roll.result for roll in first_rolls))
+
+
+def blocking_of_counts(judged: Tally, ended: Counter[str]) -> Blocking:
     results: dict[str, BlockResult] = {}
     for name in reversed(RESULTS):
         first = judged.outcomes.get(name, Count(count=0, expected=0.0))

@@ -1,28 +1,53 @@
-"""Where a league site keeps each page."""
-
-from __future__ import annotations
+"""Where a league site keeps each page. All but the index and the audit are one folder down."""
 
 import hashlib
 import re
 import unicodedata
-from typing import TYPE_CHECKING
 
 from luckstats.wording import name_key
 
-if TYPE_CHECKING:
-    from luckstats.luck.season import Entrant
+FOLDERS = ("", "tables/", "matches/", "coaches/", "divisions/", "lists/")
 
 PAGE_NAME = re.compile(r"(?:.*-)?[0-9a-f]{12}\.html")
-"""Fits the file name of any match's or coach's page."""
+"""Fits the file name of any match's, coach's or division's page."""
 
 
 def match_path(match_id: str) -> str:
     return f"matches/{match_id}.html"
 
 
-def coach_path(entrant: Entrant) -> str:
-    """Plain ASCII, and a hash so that no two names share a page or spell a Windows device."""
-    letters = unicodedata.normalize("NFKD", entrant.coach).encode("ascii", "ignore").decode()
-    slug = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:40] or "coach"
-    digest = hashlib.sha256(f"{entrant.game}\n{name_key(entrant.coach)}".encode()).hexdigest()
-    return f"coaches/{slug}-{digest[:12]}.html"
+def card_path(match_id: str) -> str:
+    return f"matches/{match_id}.png"
+
+
+def coach_path(game: str, coach: str) -> str:
+    return f"coaches/{_slug(coach) or 'coach'}-{_digest(game, name_key(coach))}.html"
+
+
+def division_path(game: str, season: str, division: str) -> str:
+    slug = _slug(f"{season} {division}") or "standings"
+    return f"divisions/{slug}-{_digest(game, season, division)}.html"
+
+
+def list_path(game: str, name: str) -> str:
+    return f"lists/{name}-{_digest(game)}.html"
+
+
+def search_path(number: int) -> str:
+    return f"lists/search-{number}.js"
+
+
+def part_path(whole: str, name: str, number: int) -> str:
+    """One of the numbered pages that hold what a page has no room for."""
+    start, _, digest = whole.rpartition("-")
+    return f"{start}-{name}-{number}-{digest}"
+
+
+def _slug(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:40]
+
+
+def _digest(*parts: str) -> str:
+    """So that no two names share a page, or spell a Windows device."""
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]

@@ -1,0 +1,81 @@
+"""Where a match belongs: its season, division and round, and where it came from."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from luckstats.errors import ReadError
+from luckstats.wording import printable
+
+PARTS = ("season", "division", "round")
+
+_PLACEHOLDER = re.compile(r"(\{[^{}]*\}|\*)")
+_LONGEST = 255  # no folder's name is longer, and it bounds the search for a fit
+
+
+class Filing(NamedTuple):
+    season: str = ""
+    division: str = ""
+    round: str = ""
+    link: str = ""
+    """The match's page on the site where it was played."""
+    fumbbl_match: int | None = None
+    fumbbl_replay: int | None = None
+
+    def filled_from(self, other: "Filing") -> "Filing":
+        """With the other's facts wherever this one has none."""
+        return Filing._make(ours or theirs for ours, theirs in zip(self, other, strict=True))
+
+    def moved_to(self, other: "Filing") -> "Filing":
+        """In the other's season, division and round. A source that it doesn't name is kept."""
+        return other.filled_from(self._replace(season="", division="", round=""))
+
+
+class Pattern:
+    """Such as "{division}/Round {round}". A `*` stands for text that says nothing."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        named = [piece for piece in _PLACEHOLDER.findall(text) if piece != "*"]
+        for piece in named:
+            if piece[1:-1] not in PARTS:
+                raise ReadError(f"{piece} is none of {{season}}, {{division}} and {{round}}")
+            if named.count(piece) > 1:
+                raise ReadError(f"{piece} is there twice")
+        if not _PLACEHOLDER.search(text) or re.search("[{}]", _PLACEHOLDER.sub("", text)):
+            raise ReadError('it must look like "{division}/{round}"')
+        self._levels = [_compiled(level) for level in re.split(r"[/\\]", text.strip("/\\"))]
+
+    def of_folders(self, folders: Sequence[str]) -> Filing | None:
+        """None if they don't fit. Folders below the pattern's last level are no matter."""
+        if len(folders) < len(self._levels):
+            return None
+        return _fit(self._levels, folders)
+
+    def of_text(self, text: str) -> Filing | None:
+        return _fit([_compiled(self.text)], [text])
+
+
+def natural_order(name: str) -> tuple[list[str], str]:
+    """A sort key that puts "Round 2" before "Round 10"."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [part.zfill(12) if part.isdigit() else part for part in parts], name
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    def translated(piece: str) -> str:
+        if piece == "*":
+            return ".*?"
+        return f"(?P<{piece[1:-1]}>.+?)" if piece.startswith("{") else re.escape(piece)
+
+    return re.compile("".join(map(translated, _PLACEHOLDER.split(pattern))), re.IGNORECASE)
+
+
+def _fit(patterns: Sequence[re.Pattern[str]], texts: Sequence[str]) -> Filing | None:
+    parts: dict[str, str] = {}
+    for pattern, text in zip(patterns, texts, strict=False):
+        if not (found := pattern.fullmatch(text[:_LONGEST])):
+            return None
+        parts |= found.groupdict()
+    season, division, round = (printable(parts.get(part, "").strip()) for part in PARTS)
+    return Filing(season, division, round)

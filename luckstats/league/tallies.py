@@ -1,0 +1,113 @@
+"""What is worked out once from each match's rolls, as the archive caches it."""
+
+import hashlib
+import json
+from collections import Counter
+from dataclasses import asdict, astuple
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import luckstats
+from luckstats.league import running_audit
+from luckstats.league.archive import Archive
+from luckstats.league.cache import SpoiltCacheError, Tallied
+from luckstats.league.rows import Rows, definition_of, from_rows, odds_of
+from luckstats.luck import stakes
+from luckstats.luck.analysis import Analysis, Verdict
+from luckstats.luck.season import MatchTally, SideTally, Throw, Worth, match_tally
+from luckstats.model import Match, Side
+from luckstats.rules.games import stored_game
+
+VERSION = 1
+"""Raise this when a tally would be made or packed differently."""
+
+
+@cache
+def version() -> str:
+    """It follows the stakes' fitted numbers by itself, since a refit changes every swing."""
+    weights = hashlib.sha256(stakes.WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
+    return f"{luckstats.__version__} {VERSION} {weights} {running_audit.EVIDENCE_VERSION}"
+
+
+def are_current(archive: Archive) -> bool:
+    """Whether the archive's cache is of this version. A match can still lack its tally."""
+    try:
+        return archive.version > 1 and archive.cache.memo("tallies") == version().encode()
+    except SpoiltCacheError:
+        return False
+
+
+def expire(archive: Archive) -> None:
+    """Empty a cache of another version. The next `publish` fills it again."""
+    if not are_current(archive):
+        clear(archive)
+
+
+def clear(archive: Archive) -> None:
+    with archive.transaction():
+        archive.cache.clear()
+        archive.cache.set_memo("tallies", version().encode())
+
+
+def of(match: Match) -> Tallied:
+    analysis = Analysis(match)
+    return Tallied(pack(match_tally(analysis)), running_audit.stored_evidence(analysis))
+
+
+def of_rows(rows: Rows) -> Tallied:
+    return of(from_rows(rows))
+
+
+def pack(tally: MatchTally) -> bytes:
+    match = tally.match
+    odds = list(dict.fromkeys(throw.odds for side in tally.sides for throw in side.judged))
+    numbers = {each: number for number, each in enumerate(odds)}
+
+    def packed(side: SideTally) -> list[Any]:
+        judged = [(t.kind, t.player, numbers[t.odds], t.outcome, n) for t, n in side.judged.items()]
+        return [judged, *side[1:]]
+
+    fields = {
+        "format": match.format,
+        "game": (match.game, match.system.title),
+        "people": [astuple(side) for side in match.sides],
+        "competition": match.competition,
+        "date": match.date and match.date.isoformat(),
+        "test_game": match.test_game,
+        "verdict": tally.verdict and asdict(tally.verdict),
+        "worth": tally.worth,
+        "odds": list(map(definition_of, odds)),
+        "sides": list(map(packed, tally.sides)),
+    }
+    return json.dumps(fields, separators=(",", ":")).encode()
+
+
+def unpack(packed: bytes) -> MatchTally:
+    fields = json.loads(packed)
+    odds = list(map(odds_of, fields["odds"]))
+
+    def side(
+        judged: list[Any], ended: dict[str, int], d6: Any, faces: Any, *rest: int
+    ) -> SideTally:
+        throws = {Throw(kind, who, odds[at], outcome): n for kind, who, at, outcome, n in judged}
+        return SideTally(Counter(throws), Counter(ended), tuple(d6), tuple(faces), *rest)
+
+    match = Match(
+        format=fields["format"],
+        system=stored_game(*fields["game"]),
+        sides=tuple(
+            Side(coach=coach, team=team, race=race, score=score, computer=computer)
+            for coach, team, race, score, computer in fields["people"]
+        ),
+        rolls=(),
+        competition=fields["competition"],
+        date=fields["date"] and datetime.fromisoformat(fields["date"]),
+        test_game=fields["test_game"],
+    )
+    return MatchTally(
+        match,
+        tuple(side(*each) for each in fields["sides"]),
+        fields["verdict"] and Verdict(**fields["verdict"]),
+        fields["worth"] and Worth(*fields["worth"]),
+    )

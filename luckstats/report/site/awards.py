@@ -1,0 +1,104 @@
+"""A season's awards, in words."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from luckstats.luck.awards import Award, Claim, MatchAward, match_awards
+from luckstats.luck.figure import Figure, Rarity
+from luckstats.luck.season import in_a_league_of
+from luckstats.luck.standings import Result
+from luckstats.report.addresses import coach_path, match_path
+from luckstats.report.sentences import amount, how_often
+from luckstats.report.site.shared import Line, List, Site, clipped
+from luckstats.wording import plural
+
+_TITLES = {
+    Award.UNLUCKIEST: "Unluckiest",
+    Award.LUCKIEST: "Luckiest",
+    Award.DOUBLE_SKULLS: "Most double skulls",
+    Award.WORST_RUSHER: "Worst rusher",
+    Award.WORST_DODGER: "Worst dodger",
+    Award.ROBBED: "Robbed",
+    Award.WON_DESPITE_THE_DICE: "Won despite the dice",
+}
+
+
+class Trophy(NamedTuple):
+    title: str
+    coach: str
+    path: str
+    """Empty for a match on a site without their pages."""
+    why: str
+    perspective: str
+    """How unusual that is, with so many to choose from."""
+
+
+def line(game: str, season: str, coach: str, claim: Claim) -> Line:
+    text = json.dumps([coach, asdict(claim.figure)]).encode()
+    return Line(List.CLAIMS.of(game, season, claim.award), claim.rank, coach, text)
+
+
+def trophies(
+    site: Site, results: Sequence[Result], lines: Callable[[str], Iterable[bytes]]
+) -> Iterator[Trophy]:
+    """Of one season's results."""
+    game, season = results[0].game, results[0].season
+    size = len({side.key for result in results if not result.test_game for side in result.sides})
+    for award in Award:
+        if best := next(iter(lines(List.CLAIMS.of(game, season, award))), None):
+            coach, fields = json.loads(best)
+            figure = Figure(**fields)
+            perspective = _perspective(figure, size, "coach", "coaches")
+            why = _why(award, figure)
+            yield Trophy(_TITLES[award], clipped(coach), coach_path(game, coach), why, perspective)
+    for won in match_awards(results):
+        yield Trophy(
+            _TITLES[won.award],
+            clipped(won.result.sides[won.side].coach),
+            match_path(won.result.id) if site.match_pages else "",
+            _story(won),
+            _perspective(won.rarity, won.among, "match", "matches"),
+        )
+
+
+def _why(award: Award, figure: Figure) -> str:
+    count, fair = round(figure.observed), f"fair dice would average {amount(figure.expected)}"
+    if award == Award.DOUBLE_SKULLS:
+        throws = plural(figure.rolls, "throw")
+        return f"Nothing but skulls on {count:,} of {throws} of two or three block dice; {fair}."
+    if award in (Award.WORST_RUSHER, Award.WORST_DODGER):
+        rolls = "rush" if award == Award.WORST_RUSHER else "dodge"
+        return f"Failed {count:,} of {figure.rolls:,} {rolls} rolls; {fair}."
+    often = how_often(figure, "coach")
+    return f"Counting both sides' dice, fair ones put {often} this far out, one way or the other."
+
+
+def _story(won: MatchAward) -> str:
+    result, side = won.result, won.side
+    own, other = result.sides[side], result.sides[1 - side]
+    margin, opponent = result.margin(side), clipped(other.coach)
+    score = f"{own.score}\u2013{other.score}"
+    if margin > 0:
+        ending = f"Beat {opponent} {score}, although"
+    else:
+        ending = (
+            f"{'Lost' if margin else 'Drew'} {score} {'to' if margin else 'with'} {opponent}, and"
+        )
+    if result.swing is None:
+        return f"{ending} fair dice are this one-sided {how_often(won.rarity)}."
+    size = abs(result.swing)
+    return f"{ending} the dice cost about {size:.1f} {'wins' if size >= 0.95 else 'of a win'}."
+
+
+def _perspective(rarity: Rarity, size: int, noun: str, several: str) -> str:
+    if size == 1:
+        return ""
+    chance = in_a_league_of(size, rarity)
+    among = f"With {plural(size, noun, several)} and fair dice,"
+    if chance.p > 0.9:
+        return f"{among} nearly every season has a {noun} this far from average."
+    if chance.p > 0.5:
+        return f"{among} most seasons have a {noun} this far from average."
+    return f"{among} {how_often(chance, 'season')} has a {noun} this far from average."

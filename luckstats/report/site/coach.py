@@ -1,0 +1,255 @@
+"""A coach's page, and their lines in the site's lists."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from luckstats.luck.actions import Tally, grouped, success, tally
+from luckstats.luck.awards import claims
+from luckstats.luck.blocking import in_verdict
+from luckstats.luck.figure import Degree, Figure
+from luckstats.luck.season import Entrant, MatchTally
+from luckstats.luck.standings import Result
+from luckstats.model import Game, Match, Roll
+from luckstats.report import panels, probes, sentences
+from luckstats.report.addresses import coach_path, match_path, part_path
+from luckstats.report.site import awards, matches, pictures, search, tables
+from luckstats.report.site.paging import thinned
+from luckstats.report.site.shared import Line, List, Site, clipped, rendered, signed
+from luckstats.wording import name_key, plural
+
+View = dict[str, Any]
+
+MOST_ROLLS = 2200
+MOST_MATCHES = 25
+"""What one page lists roll by roll."""
+
+_MOST_ROWS = 12
+_MOST_KINDS = 40
+_MOST_SEASONS = 50
+_HEADINGS = {
+    "overall_d6": "Overall, d6",
+    "overall_block": "Overall, block dice",
+    "actions": "Actions",
+    "blocking": "Blocking",
+}
+
+
+class Played(NamedTuple):
+    result: Result
+    side: int
+    tally: MatchTally
+    """Its match has the names merged."""
+    whole: Match | None
+    """With its rolls, if this page lists them."""
+
+
+def headings(game: Game) -> list[str]:
+    """Those of the luck table's figures."""
+    detail = list(_HEADINGS.values()) if game.block_die else [_HEADINGS["overall_d6"]]
+    return ["Net", "For", "Against", *detail]
+
+
+def earlier_path(path: str, number: int) -> str:
+    return part_path(path, "matches", number)
+
+
+def page_and_lines(
+    site: Site, name: str, played: Sequence[Played], parts: Sequence[int]
+) -> tuple[bytes, list[Line]]:
+    """`parts` has the number of matches on each of the numbered pages, if there are any."""
+    coach = _entrant(name, played)
+    game, path = coach.game, coach_path(coach.game.name, name)
+    by_season = _split(played, [each.result.season for each in played])
+    seasons = {s: coach if len(by_season) == 1 else _entrant(name, p) for s, p in by_season.items()}
+    by_team = _split(played, [name_key(_team(each)) for each in played])
+    teams = [_entrant(name, own, _team(own[0])) for key, own in by_team.items() if key]
+    listed = [each for each in played if each.whole]
+    swings = [each.result.swing_for(each.side) for each in played if each.result.swing is not None]
+    rolls = _rolls_by_kind(site, listed)
+    ends = list(accumulate(parts))
+    page = site.page(
+        "coach",
+        name,
+        game=game,
+        played=len(played),
+        teams=[clipped(team.team or "") for team in teams[:_MOST_ROWS]],
+        lead=_lead(coach),
+        worth=_worth(name, swings, len(played)),
+        figures=list(zip(headings(game), _figures(coach), strict=True)),
+        running=pictures.running([each.result.sides[each.side].surplus for each in played]),
+        seasons=[(s, e) for s, e in seasons.items() if len(seasons) > 1][-_MOST_SEASONS:],
+        pools=panels.pool_panels(coach.luck.overall),
+        kinds=[
+            _kind(coach, kind, len(teams) > 1) | {"matches": rolls.get(kind, [])}
+            for kind in list(coach.kinds)[:_MOST_KINDS]
+        ],
+        listed=[_match(site, each) for each in reversed(listed)],
+        parts=thinned(
+            [
+                (f"{end - size + 1}\u2013{end}", earlier_path(path, number))
+                for number, (size, end) in enumerate(zip(parts, ends, strict=True), 1)
+            ]
+        ),
+    )
+    lines = [line for entrant in (coach, *teams) for line in _lines(entrant, path)]
+    for season, entrant in seasons.items():
+        lines += [awards.line(game.name, season, name, claim) for claim in claims(entrant)]
+    return page, lines
+
+
+def earlier_page(
+    site: Site, name: str, played: Sequence[Played], number: int, first: int, *, last: bool
+) -> bytes:
+    """One of the numbered pages. It knows only its own matches, so later ones leave it be."""
+    part = _entrant(name, played)
+    path, rolls = coach_path(part.game.name, name), _rolls_by_kind(site, played)
+    return site.page(
+        "coach_part",
+        f"{name}: matches {first} to {first + len(played) - 1}",
+        name=name,
+        path=path,
+        previous=number > 1 and earlier_path(path, number - 1),
+        next=not last and earlier_path(path, number + 1),
+        kinds=[
+            {"name": kind, "tally": total, "matches": rolls.get(kind, [])}
+            for kind, total in list(part.kinds.items())[:_MOST_KINDS]
+        ],
+        listed=[_match(site, each) for each in reversed(played)],
+    )
+
+
+def _entrant(name: str, played: Sequence[Played], team: str | None = None) -> Entrant:
+    return Entrant(played[0].tally.match.system, name, team, [(p.tally, p.side) for p in played])
+
+
+def _team(played: Played) -> str:
+    return played.tally.match.sides[played.side].team
+
+
+def _split(played: Sequence[Played], keys: Sequence[str]) -> dict[str, list[Played]]:
+    groups = defaultdict(list)
+    for each, key in zip(played, keys, strict=True):
+        groups[key].append(each)
+    return groups
+
+
+def _figures(entrant: Entrant) -> list[Figure | None]:
+    """In the order of `headings`."""
+    detail = list(tables.own_figures(entrant).values())[1:]
+    return [entrant.net, entrant.own_dice, entrant.against, *detail]
+
+
+def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
+    sort = List.COACHES if entrant.team is None else List.TEAMS
+    tie = f"{entrant.coach}\n{entrant.team or ''}"
+    row = rendered("luck_row", entrant=entrant, path=path, figures=_figures(entrant))
+    yield Line(sort.of(entrant.game.name), probes.rank(entrant.net), tie, row)
+    yield from tables.entrant_lines(entrant, sort, tie)
+    name = entrant.team or entrant.coach
+    what = f"Team of {entrant.coach}" if entrant.team else f"Coach, {entrant.game.title}"
+    yield search.line(sort, (0, f"{name}\n{tie}\n{path}"), name, what, path)
+
+
+def _lead(coach: Entrant) -> str:
+    net = coach.net
+    if net is None or net.words:
+        return f"{coach.coach} has thrown too few dice to tell."
+    if net.degree == Degree.EVEN:
+        return f"The dice have been even for {coach.coach}."
+    kind = net.direction == "lucky"
+    how = {
+        Degree.ORDINARY: f"been ordinary, and a little {'kind' if kind else 'unkind'} to",
+        Degree.LEANED: f"leaned {'towards' if kind else 'against'}",
+        Degree.FAVOURED: "favoured" if kind else "gone against",
+    }[net.degree]
+    often = sentences.how_often(net, "coach")
+    return f"The dice have {how} {coach.coach}: fair dice put {often} this far out, either way."
+
+
+def _worth(name: str, swings: Sequence[float], played: int) -> str:
+    if not swings:
+        return ""
+    total = sum(swings)
+    over = (
+        ""
+        if len(swings) == played
+        else f", over the {plural(len(swings), 'replay')} with positions"
+    )
+    if not round(total, 1):
+        return f"Weighed by what hung on each roll, they came to next to nothing{over}."
+    size = f"{abs(total):.1f} {'wins' if abs(total) >= 0.95 else 'of a win'}"
+    gave = f"{'gave' if total > 0 else 'cost'} {name} about {size}"
+    return f"Weighed by what hung on each roll, they {gave}{over}. That is an estimate."
+
+
+def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:
+    total = coach.kinds[kind]
+    targets = [(odds.label, own) for odds, own in total.by_odds.items()]
+    players = [
+        (clipped(name) + (f" ({clipped(team)})" if several_teams else ""), own)
+        if name
+        else ("No named player", own)
+        for (team, name), own in coach.players(kind).items()
+    ]
+    return {
+        "name": kind,
+        "tally": total,
+        "targets": _at_most(targets),
+        "players": _at_most(players),
+    }
+
+
+def _at_most(rows: list[tuple[str, Tally]]) -> list[tuple[str, Tally]]:
+    """The rows with the fewest rolls are pooled into one."""
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    by_size = sorted(range(len(rows)), key=lambda at: -rows[at][1].rolls)
+    kept, rest = sorted(by_size[: _MOST_ROWS - 1]), by_size[_MOST_ROWS - 1 :]
+    pooled = sum((rows[at][1] for at in rest), tally([]))
+    return [*(rows[at] for at in kept), (f"{len(rest)} others", pooled)]
+
+
+def _match(site: Site, played: Played) -> View:
+    result, side, match = played.result, played.side, played.tally.match
+    own, other = result.sides[side], result.sides[-1 - side]
+    margin = result.margin(side) if result.counts else 0
+    ending = "Won" if margin > 0 else "Lost" if margin < 0 else "Drew"
+    return {
+        "path": match_path(result.id) if site.match_pages else "",
+        "title": f"v {clipped(other.coach)}" if len(result.sides) == 2 else "Solo",
+        "day": matches.day(match),
+        "round": clipped(result.round),
+        "score": f"{ending} {own.score}\u2013{other.score}" if result.counts else "",
+        "margin": margin,
+        "lead": sentences.verdict_lead(match, played.tally.verdict),
+        "surplus": own.surplus,
+        "surplus_text": signed(own.surplus),
+        "swing": result.swing_for(side),
+        "swing_text": "" if result.swing is None else signed(result.swing_for(side), 2),
+    }
+
+
+def _rolls_by_kind(site: Site, listed: Sequence[Played]) -> dict[str, list[View]]:
+    """For each kind, the matches that have any, the latest first."""
+    kinds = defaultdict(list)
+    for played in reversed(listed):
+        assert played.whole is not None
+        match, heading = played.whole, _match(site, played)
+        own = [roll for roll in match.rolls if roll.side == played.side and in_verdict(roll)]
+        names = {player.id: clipped(player.name, 24) for player in match.players}
+        for kind, rolls in grouped(own, lambda roll: roll.kind).items():
+            shown = rolls[: max(len(rolls) * MOST_ROLLS // len(own), 1)]
+            views = [_roll(roll, match, names.get(roll.player or "", "")) for roll in shown]
+            kinds[kind].append(heading | {"tally": tally(rolls), "rolls": views})
+    return kinds
+
+
+def _roll(roll: Roll, match: Match, player: str) -> tuple[bool, str]:
+    """Whether it came to nothing, and its words."""
+    who = ", ".join(filter(None, (sentences.when(roll, match.system), player)))
+    odds = f"needed {roll.target}+, " if roll.target else ""
+    throw = f"{odds}{'rerolled' if roll.reroll else 'rolled'} {sentences.dice_text(roll).lower()}"
+    text = ": ".join(filter(None, (who, f"{throw}. {sentences.outcome_text(roll)}")))
+    return not success(roll), text

@@ -1,0 +1,56 @@
+"""A match's lines in the site's lists."""
+
+from collections.abc import Iterator
+
+from luckstats.luck.figure import one_in_text
+from luckstats.luck.season import MatchTally
+from luckstats.luck.standings import Result
+from luckstats.model import Match
+from luckstats.report import sentences
+from luckstats.report.addresses import match_path
+from luckstats.report.site import search, tables
+from luckstats.report.site.shared import Line, List, Site, rendered
+
+
+def lines(
+    site: Site, result: Result, tally: MatchTally, link: str, order: tuple[float, str]
+) -> Iterator[Line]:
+    """The tally's match has its names merged."""
+    match, verdict = tally.match, tally.verdict
+    path = match_path(result.id) if site.match_pages else ""
+    coaches = [sentences.coach_name(match, side) for side in range(len(match.sides))]
+    lead = sentences.verdict_lead(match, verdict)
+    about = [" v ".join(coaches), result.season, result.division, result.round]
+    named = verdict and sentences.named_side(verdict) is not None
+    row = rendered(
+        "match_row",
+        path=path,
+        link=link if link.startswith(("https://", "http://")) else "",
+        title=sentences.title(match),
+        about=" \u00b7 ".join(filter(None, about)),
+        day=day(match),
+        test_game=match.test_game,
+        lead=lead,
+        one_in=f"1 in {one_in_text(result.verdict_log10_p)}" if named else "",
+        rarity=round(-result.verdict_log10_p, 3) if named else 0,
+        swing=abs(result.swing or 0),
+        worth=worth(result.swing, coaches),
+    )
+    yield Line(List.MATCHES.of(match.game), *order, row)
+    yield from tables.match_lines(result, tally, link, order, has_page=site.match_pages)
+    detail = " \u00b7 ".join(filter(None, (*about, day(match), "" if path else lead)))
+    yield search.line(List.MATCHES, order, sentences.title(match), detail, path)
+
+
+def day(match: Match) -> str:
+    return match.date.date().isoformat() if match.date else ""
+
+
+def worth(swing: float | None, coaches: list[str]) -> str:
+    """Such as "0.24 of a win to Home Coach"."""
+    if swing is None:
+        return ""
+    if not round(swing, 2):
+        return "next to nothing"
+    size = f"{abs(swing):.2f} {'wins' if abs(swing) >= 0.995 else 'of a win'}"
+    return f"{size} to {coaches[0] if swing > 0 else coaches[-1]}"

@@ -1,0 +1,74 @@
+"""What all of a site's pages have in common."""
+
+from collections.abc import Iterable
+from enum import auto
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from luckstats.luck.standings import Points
+from luckstats.model.names import Name
+from luckstats.report import html
+
+VERSION = 1
+"""Raise this when a line or a page would be written differently."""
+
+
+class Site(NamedTuple):
+    title: str
+    match_pages: bool
+    points: Points
+
+    def page(self, template: str, title: str, *, root: bool = False, **values: Any) -> bytes:
+        page = html.render(
+            f"league/{template}.html",
+            title=title,
+            league=None if root else self.title,
+            site_root=None if root else "../",
+            site=self,
+            **values,
+        )
+        # Links are written for one folder down. Users' text has its quotes escaped.
+        return (page.replace('href="../', 'href="') if root else page).encode()
+
+
+class List(Name):
+    RESULTS = auto()
+    MATCHES = auto()
+    COACHES = auto()
+    TEAMS = auto()
+    SEARCH = auto()
+    CLAIMS = auto()
+
+    def of(self, *scope: str) -> str:
+        """The name under which one such list's lines are kept."""
+        return "\n".join((self, *scope))
+
+
+class Line(NamedTuple):
+    """A list is in order of rank, and then of tie."""
+
+    list: str
+    rank: float
+    tie: str
+    text: bytes
+
+
+def rendered(template: str, **values: Any) -> bytes:
+    return html.render(f"league/{template}.html", **values).encode()
+
+
+def joined(lines: Iterable[bytes]) -> Markup:
+    return Markup(b"\n".join(lines).decode())
+
+
+def signed(value: float, digits: int = 1) -> str:
+    """With a true minus sign, and no sign on zero."""
+    if not round(value, digits):
+        return f"{0:.{digits}f}"
+    return f"{value:+,.{digits}f}".replace("-", "\u2212")
+
+
+def clipped(name: str, most: int = 40) -> str:
+    """For a name that a page repeats many times."""
+    return name if len(name) <= most else f"{name[: most - 1]}\u2026"

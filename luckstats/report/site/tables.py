@@ -1,0 +1,168 @@
+"""The CSV and JSON tables. Every row names its game, and no figure pools two.
+
+Programs read these by position too, so a new column goes at the end.
+"""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from luckstats.luck.figure import Figure
+from luckstats.luck.season import Entrant, MatchTally
+from luckstats.luck.standings import Result, Standing
+from luckstats.model import SIDE_NAMES
+from luckstats.report import probes, sentences
+from luckstats.report.addresses import coach_path, match_path
+from luckstats.report.data import SCHEMA, figure_json, headlines_json
+from luckstats.report.site.shared import Line, List
+from luckstats.wording import to_cell
+
+Row = dict[str, Any]
+
+_MARK = "\ufeff".encode()  # it tells Excel that the file is UTF-8
+_OWN_FIGURES = ("actions_and_blocking", "overall_d6", "overall_block", "actions", "blocking")
+_FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
+_COUNTS = ("actions_successes", "actions_fair_successes")
+_STANDING = (
+    "coach played won drawn lost points td_for td_against dice_wins place casualties_for "
+    "casualties_against weighed spread points_without_dice place_without_dice best_place "
+    "worst_place"
+).split()
+
+
+def _flat_columns(*figures: str) -> list[str]:
+    return [f"{name}_{field}" for name in figures for field in _FIGURE_FIELDS]
+
+
+_ENTRANT = ["matches", "page", *_flat_columns(*_OWN_FIGURES, "against", "net"), *_COUNTS]
+_COLUMNS = {
+    List.COACHES: ["game", "coach", *_ENTRANT],
+    List.TEAMS: ["game", "coach", "team", *_ENTRANT],
+    List.MATCHES: [
+        *"id game date home_coach home_team home_score away_coach away_team away_score".split(),
+        *"test_game page summary".split(),
+        *_flat_columns("verdict"),
+        *"favoured_side favoured_coach home_swing season division round link".split(),
+    ],
+}
+
+
+def own_figures(entrant: Entrant) -> dict[str, Figure | None]:
+    """Those of the coach's own dice that the game has."""
+    luck = entrant.luck
+    if luck.blocking is None or luck.overall.block is None:
+        return {"actions": luck.actions.luck, "overall_d6": luck.overall.d6.luck}
+    return {
+        "actions_and_blocking": entrant.own_dice,
+        "overall_d6": luck.overall.d6.luck,
+        "overall_block": luck.overall.block.luck,
+        "actions": luck.actions.luck,
+        "blocking": luck.blocking.luck,
+    }
+
+
+def entrant_lines(entrant: Entrant, name: List, tie: str) -> Iterator[Line]:
+    game, own, actions = entrant.game, own_figures(entrant), entrant.luck.actions.total
+    row: Row = {"game": game.name, "coach": entrant.coach}
+    if entrant.team is not None:
+        row["team"] = entrant.team
+    row |= {"matches": len(entrant.played), "page": coach_path(game.name, entrant.coach)}
+    figures = {column: figure_json(own.get(column)) for column in _OWN_FIGURES}
+    both = {"against": figure_json(entrant.against), "net": figure_json(entrant.net)}
+    counts = dict(zip(_COUNTS, (actions.successes, actions.expected), strict=True))
+    full = row | {"actions_and_blocking": figures["actions_and_blocking"]} | both | counts
+    return _lines(
+        name,
+        game.name,
+        (probes.rank(next(iter(own.values()))), tie),
+        row | _flat(figures | both) | counts,
+        full | headlines_json(entrant.luck, game),
+    )
+
+
+def match_lines(
+    result: Result, tally: MatchTally, link: str, order: tuple[float, str], *, has_page: bool
+) -> Iterator[Line]:
+    match, side = tally.match, sentences.named_side(tally.verdict)
+    row: Row = {"id": result.id, "game": match.game, "date": match.date and match.date.isoformat()}
+    for index, name in enumerate(SIDE_NAMES):
+        for fact in ("coach", "team", "score"):
+            played = index < len(match.sides)
+            row[f"{name}_{fact}"] = getattr(match.sides[index], fact) if played else None
+    row |= {
+        "test_game": match.test_game,
+        "page": match_path(result.id) if has_page else None,
+        "summary": sentences.verdict_sentence(match, tally.verdict),
+        "verdict": figure_json(tally.verdict),
+        "favoured_side": None if side is None else SIDE_NAMES[side],
+        "favoured_coach": None if side is None else sentences.coach_name(match, side),
+        "home_swing": result.swing,
+        "season": result.season,
+        "division": result.division,
+        "round": result.round,
+        "link": link,
+    }
+    return _lines(List.MATCHES, match.game, order, row | _flat({"verdict": row["verdict"]}), row)
+
+
+def files(
+    games: Sequence[str], lines: Callable[[str], Iterable[bytes]]
+) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """Each in pieces, since it can be far larger than a page."""
+
+    def every(name: List, form: str) -> Iterator[bytes]:
+        return chain.from_iterable(lines(name.of(game, form)) for game in games)
+
+    for name, columns in _COLUMNS.items():
+        yield f"tables/{name}.csv", chain([_MARK + _csv([columns])], every(name, "csv"))
+        yield f"tables/{name}.json", _json_list(name, every(name, "json"))
+
+
+def standings_files(
+    tables: Iterable[tuple[str, str, str, Sequence[Standing]]],
+) -> Iterator[tuple[str, bytes]]:
+    """From each table's game, season, division and rows."""
+    columns = ["game", "season", "division", *_STANDING]
+    rows = [
+        [*scope, *(getattr(row, column) for column in _STANDING)]
+        for *scope, table in tables
+        for row in table
+    ]
+    yield "tables/standings.csv", _MARK + _csv([columns, *rows])
+    objects = [dict(zip(columns, row, strict=True)) for row in rows]
+    yield "tables/standings.json", _json({"schema": SCHEMA, "standings": objects})
+
+
+def _lines(name: List, game: str, order: tuple[float, str], flat: Row, full: Row) -> Iterator[Line]:
+    yield Line(name.of(game, "csv"), *order, _csv([[flat[column] for column in _COLUMNS[name]]]))
+    yield Line(name.of(game, "json"), *order, _json(full))
+
+
+def _flat(figures: dict[str, Row | None]) -> Row:
+    return {
+        f"{name}_{field}": figure and figure[field]
+        for name, figure in figures.items()
+        for field in _FIGURE_FIELDS
+    }
+
+
+def _csv(rows: Iterable[Sequence[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [to_cell(c) if isinstance(c, str) else c for c in row] for row in rows
+    )
+    return text.getvalue().encode()
+
+
+def _json(value: Row) -> bytes:
+    return json.dumps(value, allow_nan=False).encode()
+
+
+def _json_list(name: str, objects: Iterable[bytes]) -> Iterator[bytes]:
+    yield f'{{"schema": {SCHEMA}, "{name}": ['.encode()
+    for number, each in enumerate(objects):
+        yield b", " + each if number else each
+    yield b"]}"

@@ -1,22 +1,31 @@
 """The commands for single matches."""
 
+from __future__ import annotations
+
 import json
-import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import luckstats
-from luckstats.cli.shared import PATH, complain, expand, game_option, refuse_to_overwrite
+from luckstats.cli.inputs import INPUT, Inputs, bulk_option, expand_inputs
+from luckstats.cli.posting import again_option, discord_option, match_post, send
+from luckstats.cli.shared import PATH, complain, game_option, refuse_to_overwrite, show_page
 from luckstats.errors import ReadError
+from luckstats.files import write_file
+from luckstats.folders import game_folders
 from luckstats.wording import printable
+
+if TYPE_CHECKING:
+    from luckstats.online.discord import Webhook
 
 _REPLAY_SUFFIXES = (".bbr", ".bbrz", ".gz", ".xml", ".json")
 
 
 @click.command()
-@click.argument("file", type=PATH, required=False)
+@click.argument("file", type=INPUT, required=False)
 @click.option(
     "-o", "--output", type=PATH, help="Where to write the page.  [default: reports/NAME.html]"
 )
@@ -27,55 +36,61 @@ _REPLAY_SUFFIXES = (".bbr", ".bbrz", ".gz", ".xml", ".json")
     is_flag=True,
     help="Take the newest replay in the folder FILE, or else in Blood Bowl 3's own folder.",
 )
+@discord_option
+@again_option
 @game_option
 def report(
-    file: Path | None,
+    file: str | None,
     output: Path | None,
     card: Path | None,
     show: bool,
     latest: bool,
+    webhook: Webhook | None,
+    again: bool,
     game: str | None,
 ) -> None:
-    """Print a match's luck and write its report page.
+    """Print a match's luck and write its report page. FILE may be a FUMBBL link.
 
     \b
     Examples:
       luckstats report final.bbr --card final.png
       luckstats report --latest --open
+      luckstats report fumbbl:match/4407782 --discord
     """
+    from luckstats.report.page import match_page
     from luckstats.report.terminal import summary
 
     if latest:
-        file = _newest_replay([file] if file else _game_folders())
+        file = str(_newest_replay([Path(file)] if file else game_folders()))
         click.echo(printable(f"Newest replay: {file}"), err=True)
     elif file is None:
         raise click.UsageError("Give a replay, or --latest.")
-    file = _only_one(file)
-    output = output or Path("reports", f"{file.stem}.html")
-    refuse_to_overwrite(output, [file, game])
+    found = Inputs().find(_only_one(file))
+    output = output or Path("reports", f"{found.name}.html")
+    refuse_to_overwrite(output, [found.file, game])
     if card:
-        refuse_to_overwrite(card, [file, game, output])
+        refuse_to_overwrite(card, [found.file, game, output])
 
-    analysis = luckstats.score(luckstats.read(file, game=game))
+    analysis = luckstats.score(found.read(game))
     click.echo(summary(analysis))
-    luckstats.write_report(analysis, output)
+    write_file(output, match_page(analysis, source_link=found.link))
     click.echo(printable(f"Report: {output}"), err=True)
     if card:
         luckstats.write_card(analysis, card)
         click.echo(printable(f"Card: {card}"), err=True)
     if show:
-        import webbrowser
-
-        if not webbrowser.open(output.resolve().as_uri()):
-            complain(f"no browser was found; open {output} yourself")
+        show_page(output)
+    if webhook:
+        send(webhook, match_post(analysis, found.link), again=again)
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", type=INPUT, nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@bulk_option
 @game_option
-def score(files: tuple[Path, ...], as_json: bool, game: str | None) -> None:
-    """Print the luck of one or more matches.
+def score(files: tuple[str, ...], as_json: bool, bulk: bool, game: str | None) -> None:
+    """Print the luck of one or more matches. A FILE may be a FUMBBL link.
 
     \b
     Example:
@@ -83,10 +98,12 @@ def score(files: tuple[Path, ...], as_json: bool, game: str | None) -> None:
     """
     from luckstats.report.terminal import summary
 
-    paths, failed = expand(files), False
+    inputs, paths, failed = Inputs(), expand_inputs(files), False
+    if not bulk:
+        inputs.refuse_bulk(inputs.single_matches(paths))
     for path in paths:
         try:
-            analysis = luckstats.score(luckstats.read(path, game=game))
+            analysis = luckstats.score(inputs.find(path).read(game))
         except ReadError as error:
             complain(error)
             failed = True
@@ -94,17 +111,19 @@ def score(files: tuple[Path, ...], as_json: bool, game: str | None) -> None:
         if as_json:
             click.echo(json.dumps(luckstats.to_json(analysis), allow_nan=False))
         elif len(paths) > 1:
-            click.echo(f"== {printable(str(path))}\n{summary(analysis)}\n")
+            click.echo(f"== {printable(path)}\n{summary(analysis)}\n")
         else:
             click.echo(summary(analysis))
     sys.exit(int(failed))
 
 
 @click.command()
-@click.argument("file", type=PATH)
+@click.argument("file", type=INPUT)
 @game_option
-def rolls(file: Path, game: str | None) -> None:
+def rolls(file: str, game: str | None) -> None:
     """Print every roll as a CSV roll log, which reads back to the same figures.
+
+    FILE may be a FUMBBL link.
 
     \b
     Example:
@@ -113,7 +132,7 @@ def rolls(file: Path, game: str | None) -> None:
     from luckstats.readers.roll_log.writer import write
 
     # As bytes, so that it is UTF-8 whatever the console's encoding.
-    click.echo(write(luckstats.read(_only_one(file), game=game)).encode(), nl=False)
+    click.echo(write(Inputs().find(_only_one(file)).read(game)).encode(), nl=False)
 
 
 @click.command()
@@ -138,18 +157,11 @@ def games(name: str | None, game: str | None) -> None:
     click.echo("\n\n\n".join(texts))
 
 
-def _only_one(file: Path) -> Path:
-    found = expand([file])
+def _only_one(file: str) -> str:
+    found = expand_inputs([file])
     if len(found) > 1:
         raise click.UsageError(printable(f"{file} matches {len(found)} files; give one."))
     return found[0]
-
-
-def _game_folders() -> list[Path]:
-    """Blood Bowl 3's replay folder: on Windows, or under Steam's Proton."""
-    local = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
-    proton = ".steam/steam/steamapps/compatdata/*/pfx/drive_c/users/steamuser/AppData/Local/BB3"
-    return [root / "Saved" / "Replays" for root in (local / "BB3", *Path.home().glob(proton))]
 
 
 def _newest_replay(folders: list[Path]) -> Path:

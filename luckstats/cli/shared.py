@@ -39,6 +39,13 @@ def complain(problem: object) -> None:
     click.echo("luckstats: " + "\n  ".join(map(printable, str(problem).split("\n  "))), err=True)
 
 
+def show_page(page: Path) -> None:
+    import webbrowser
+
+    if not webbrowser.open(page.resolve().as_uri()):
+        complain(f"no browser was found; open {page} yourself")
+
+
 def expand(paths: Iterable[Path]) -> list[Path]:
     """Wildcards, for shells that leave them to the program. A file of that very name wins."""
     found: list[Path] = []

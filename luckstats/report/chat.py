@@ -1,0 +1,52 @@
+"""Text for a chat such as Discord, where a name could otherwise be markup, a link or a ping."""
+
+import re
+from collections.abc import Iterable
+
+from luckstats.luck.analysis import Analysis
+from luckstats.report import answers, sentences
+from luckstats.wording import printable
+
+MESSAGE_LENGTH = 2000
+
+_LONGEST_LINE = 400
+_MARKUP = re.compile(
+    r"""
+      [\\*_~`|\[\]<>@/]     # styles, masked links, mentions and invitations
+    | :(?=\S)               # an address, or an emoji
+    | ^[#+-]                # a heading or a list
+    """,
+    re.VERBOSE,
+)
+
+
+def plain(line: str) -> str:
+    """The line so that a chat shows it as it is."""
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(line).strip())
+    escaped = re.sub(r"^(\d+)\. ", r"\1\\. ", escaped)  # a numbered list
+    return escaped.replace("@", "@\u200b")  # pasted by hand, even an escaped @everyone pings
+
+
+def bold(line: str) -> str:
+    return f"**{plain(line)}**"
+
+
+def fits(lines: Iterable[str]) -> bool:
+    """Counted as the strictest chat does, in UTF-16."""
+    return len("\n".join(lines).encode("utf-16-le")) <= 2 * MESSAGE_LENGTH
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def match_message(analysis: Analysis, link: str | None) -> str:
+    """The result and the headline, in one message. `link` must be one that we made."""
+    match = analysis.match
+    lines = [bold(shortened(sentences.title(match), _LONGEST_LINE))]
+    ending = [f"<{link}>"] if link else []
+    warning = [sentences.TEST_GAME] if match.test_game else []
+    for sentence in (*warning, *answers.headline(analysis)):
+        if fits([*lines, plain(sentence), *ending]):
+            lines.append(plain(sentence))
+    return "\n".join([*lines, *ending])

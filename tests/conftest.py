@@ -1,9 +1,13 @@
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from luckstats.folders import cache_folder
+from tests.helpers import unanswered
 
 settings.register_profile(
     "seeded",
@@ -21,6 +25,20 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"CI allows no skips: {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_services(tmp_path_factory):
+    """No test, nor any process that it starts, can ask FUMBBL itself or use a real webhook."""
+    cache, runtime = tmp_path_factory.mktemp("cache"), cache_folder() / "app"
+    with suppress(OSError):  # without the link, the app's runtime is downloaded once a run
+        runtime.mkdir(parents=True, exist_ok=True)
+        (cache / "app").symlink_to(runtime.absolute(), target_is_directory=True)
+    with unanswered() as nowhere, pytest.MonkeyPatch.context() as environment:
+        environment.setenv("LUCKSTATS_FUMBBL_URL", nowhere)
+        environment.setenv("LUCKSTATS_CACHE", str(cache))
+        environment.delenv("LUCKSTATS_DISCORD_WEBHOOK", raising=False)
+        yield
 
 
 @pytest.fixture(scope="module")

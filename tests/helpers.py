@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -61,6 +62,14 @@ def log(*rows, header="coach,kind,dice,target"):
 def throws(match):
     """In the simulator's terms."""
     return [(r.side, r.kind, r.dice or r.faces, r.target, r.outcome, r.reroll) for r in match.rolls]
+
+
+@contextmanager
+def unanswered():
+    """An address on loopback that is ours, but where nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
 @contextmanager

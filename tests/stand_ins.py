@@ -4,7 +4,6 @@ import email
 import gzip
 import json
 import re
-import socket
 import threading
 import time
 from collections import defaultdict
@@ -176,11 +175,3 @@ def services(tmp_path, monkeypatch):
         monkeypatch.setenv("LUCKSTATS_FUMBBL_URL", fumbbl.url)
         monkeypatch.setenv("LUCKSTATS_DISCORD_WEBHOOK", discord.url + discord.PATH)
         yield Services(fumbbl, discord)
-
-
-@contextmanager
-def unanswered():
-    """An address on loopback that is ours, but where nothing listens."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{held.getsockname()[1]}"

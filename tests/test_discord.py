@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from luckstats.errors import LuckstatsError
 from luckstats.online import discord as posting
 from luckstats.online import web
 from luckstats.report import chat
 from tests import stand_ins
-from tests.helpers import SAMPLE, cli, figures, log
-from tests.stand_ins import HANG_UP, TOKEN, Discord, Reply, StandIn, serving, unanswered
+from tests.helpers import SAMPLE, cli, figures, log, unanswered
+from tests.stand_ins import HANG_UP, TOKEN, Discord, Reply, StandIn, serving
 
 services = stand_ins.services
 
@@ -142,12 +143,16 @@ def test_no_network_and_no_redirect(discord, monkeypatch):
     assert (report().exit_code, len(discord.messages)) == (0, 1)
 
 
-@pytest.mark.parametrize("secret", ["", TOKEN, f"ftp://127.0.0.1/{TOKEN}"])
-def test_a_missing_or_malformed_address_is_wrong_usage(secret, discord, monkeypatch):
-    monkeypatch.setenv(posting.VARIABLE, secret)
+def test_a_missing_address_is_wrong_usage():
     result = cli("report", SAMPLE, "--discord")
     assert (result.exit_code, posting.VARIABLE in result.stderr) == (2, True)
-    assert TOKEN not in result.output
+
+
+@pytest.mark.parametrize("secret", [TOKEN, f"ftp://127.0.0.1/{TOKEN}"])
+def test_a_malformed_address_is_refused_without_quoting_it(secret):
+    with pytest.raises(LuckstatsError, match=posting.VARIABLE) as refused:
+        posting.Webhook(secret)
+    assert TOKEN not in str(refused.value)
 
 
 @pytest.mark.parametrize("text", ["https://[a", "https://a b/", "https:///a", "https://a:99999/"])

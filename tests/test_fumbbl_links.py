@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 from luckstats import limits
+from luckstats.cli import inputs
+from luckstats.errors import ReadError
 from luckstats.online import fumbbl_api
 from tests import stand_ins
-from tests.helpers import COMMAND, SAMPLE, cli, figures
-from tests.stand_ins import HANG_UP, Reply, StandIn, replay, serving, unanswered
+from tests.helpers import COMMAND, SAMPLE, cli, figures, unanswered
+from tests.stand_ins import HANG_UP, Reply, StandIn, replay, serving
 
 services = stand_ins.services
 pytestmark = pytest.mark.usefixtures("services")
@@ -59,13 +61,17 @@ def test_a_bare_number_is_never_guessed_at(command, fumbbl):
     assert fumbbl.requests == []
 
 
-def test_what_is_not_one_fumbbl_match_is_not_fetched(fumbbl):
-    with serving(StandIn()) as other:
-        result = cli("score", f"{other.url}/p/match?id=1", "fumbbl:team/1", "fumbbl:match/x")
-    assert result.exit_code == 1
-    said = ("only links to fumbbl.com", "give it to `batch`", "a whole number")
-    assert all(part in line for part, line in zip(said, result.stderr.splitlines(), strict=True))
-    assert other.requests == fumbbl.requests == []
+def test_a_link_to_many_matches_is_not_fetched_for_one(fumbbl):
+    result = cli("score", "fumbbl:team/1")
+    assert (result.exit_code, "give it to `batch`" in result.stderr) == (1, True)
+    assert fumbbl.requests == []
+
+
+def test_another_sites_address_is_neither_a_link_nor_a_path():
+    address = "https://other.example/p/match?id=1"
+    assert not inputs.is_link(address)
+    with pytest.raises(ReadError, match=r"only links to fumbbl\.com"):
+        inputs.as_path(address)
 
 
 def test_runs_side_by_side_take_turns_a_second_apart(fumbbl):

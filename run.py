@@ -1,6 +1,7 @@
 """Sets luckstats up in .venv on first use, then runs it. Needs only Python 3.11 or later.
 
 python run.py report replays/simulated-lopsided.bbr    any luckstats command
+python run.py app                                      builds the browser app, and opens it
 python run.py test                                     the tests; more arguments go to pytest
 """
 
@@ -44,6 +45,10 @@ def main(arguments: list[str]) -> int:
         install("test")
         parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
         return subprocess.call([PYTHON, "-m", "pytest", "-q", *parallel, *arguments[1:]], cwd=ROOT)
+    if arguments[:1] == ["app"] and not any(
+        word.startswith(("-o", "--output")) for word in arguments
+    ):
+        arguments = [*arguments, "--output", str(ROOT / "build" / "app"), "--open"]
     install(
         "web" if arguments[:1] == ["serve"] else "cluster" if "--scheduler" in arguments else ""
     )

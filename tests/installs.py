@@ -34,11 +34,12 @@ def try_out(requirement, folder):
         "report sample.bbr --card card.png",
         "batch sample.bbr -o site",
         "games gridiron",
+        "app -o app",
     ):
         subprocess.run(
             [*command, *arguments.split()], cwd=folder, check=True, stdout=subprocess.DEVNULL
         )
-    for made in ("reports/sample.html", "card.png", "site/index.html"):
+    for made in ("reports/sample.html", "card.png", "site/index.html", "app/index.html"):
         assert (folder / made).stat().st_size > 1000
     print(f"works: {requirement}")
 

@@ -13,10 +13,9 @@ from urllib.parse import urlsplit
 import httpx
 import psutil
 import pytest
-from playwright.sync_api import expect
 
 from luckstats.server.pool import Pool, WorkerError
-from tests.helpers import REAL, ROOT, SAMPLE, cli, figures, log, needs_shared, server
+from tests.helpers import ROOT, SAMPLE, cli, log, server
 
 FRIEND = "https://league.example"
 
@@ -183,53 +182,3 @@ def test_schemathesis_finds_no_server_error(url, tmp_path):
     assert (result.returncode, "Tested: 4" in result.stdout) == (0, True), (
         result.stdout + result.stderr
     )
-
-
-@needs_shared
-@pytest.mark.parametrize("name", ["bb3/bb3-1.bbr", "bb2/bb2-4.bbrz", "fumbbl/2025-1-brawler.gz"])
-def test_uploading_a_real_replay(url, visit, name):
-    page = visit(f"{url}/")
-    page.set_input_files("#file", REAL / name)
-    report = page.frame_locator("iframe")
-    expect(report.locator("#verdict")).to_have_text(figures(REAL / name)["summary"], timeout=60_000)
-    report.locator("#tab-blocking").click()
-    expect(report.locator(".sankey")).to_have_count(2)
-
-
-def test_a_bad_file_gets_plain_words(url, visit):
-    page = visit(f"{url}/", expect_errors=True)
-    page.set_input_files("#file", {"name": "<b>x.bbr", "mimeType": "text/plain", "buffer": b"oops"})
-    expect(page.get_by_role("alert")).to_contain_text(
-        "<b>x.bbr: it is not a Blood Bowl replay", timeout=60_000
-    )
-
-
-def test_dropping_a_file(url, visit):
-    page = visit(f"{url}/")
-    script = "t => { const d = new DataTransfer(); d.items.add(new File([t], 'a')); return d; }"
-    page.dispatch_event(
-        "#drop", "drop", {"dataTransfer": page.evaluate_handle(script, log("A,rush,2,2"))}
-    )
-    expect(page.locator("#verdict")).to_have_text("A solo game has no verdict.", timeout=60_000)
-
-
-@pytest.mark.parametrize(
-    "stripped", [True, False], ids=["proxy strips the prefix", "proxy keeps it"]
-)
-def test_the_sample_and_downloads_under_a_prefix(visit, stripped):
-    with server("--prefix", "/luck", "--jobs", 1) as running:
-        base = f"{running.url}/luck"
-        assert get(f"{base}/openapi.json").json()["servers"] == [{"url": "/luck"}]
-        page = visit(f"{base}/docs", within=base)
-        if stripped:
-            page.route(
-                f"{base}/**",
-                lambda route: route.continue_(url=route.request.url.replace("/luck", "", 1)),
-            )
-        page.goto(f"{base}/")
-        page.click("#sample")
-        expect(page.locator("#verdict")).to_have_text(figures(SAMPLE)["summary"], timeout=60_000)
-        for what, start in (("page", b"<!doctype"), ("card", b"\x89PNG"), ("JSON", b'{"schema"')):
-            with page.expect_download() as download:
-                page.get_by_role("button", name=f"Download the {what}").click()
-            assert download.value.path().read_bytes().startswith(start)

@@ -7,7 +7,7 @@ import sys
 import click
 
 import luckstats
-from luckstats.cli import audit, leagues, matches, serve
+from luckstats.cli import app, audit, leagues, matches, serve
 from luckstats.cli.shared import complain
 from luckstats.errors import LuckstatsError
 
@@ -42,6 +42,7 @@ for _command in (
     leagues.batch,
     leagues.remove,
     audit.audit,
+    app.app,
     serve.serve,
 ):
     commands.add_command(_command)

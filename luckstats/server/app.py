@@ -1,9 +1,8 @@
 """The routes."""
 
-import asyncio
 import logging
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -17,10 +16,12 @@ from starlette.exceptions import HTTPException
 
 import luckstats
 from luckstats import links
+from luckstats.app.page import server_policy
 from luckstats.files import decode_text
 from luckstats.rules import packs
 from luckstats.server import pages, tasks
 from luckstats.server.guard import Guard
+from luckstats.server.leaving import while_wanted
 from luckstats.server.manual import manual_page
 from luckstats.server.options import Options
 from luckstats.server.pool import Pool, WorkerError
@@ -66,7 +67,7 @@ def create_app(options: Options) -> FastAPI:
     _add_signposts(app, options)
     pages.add_pages(app, options)
     _add_error_handlers(app, options)
-    app.add_middleware(Guard, options=options, policy=pages.policy())
+    app.add_middleware(Guard, options=options, policy=server_policy())
     if options.origins:
         exposed = ["Retry-After", "Content-Disposition"]
         app.add_middleware(
@@ -99,12 +100,12 @@ def _add_api(app: FastAPI) -> None:
         async def route(request: Request, file: Upload, game: Game = None) -> Response:
             if game and game not in _GAMES:  # never a path: a client must not make us open files
                 raise HTTPException(400, f"`game` must be one of {', '.join(_GAMES)}.")
-            called = printable(re.split(r"[\\/]", file.filename or "")[-1][:100]) or "upload"
+            called = printable(pages.file_name(file))
             data = await file.read()
             if advice := links.how_to_save(decode_text(data[:_LINK_BYTES])):
                 return error_response(422, advice)
             try:
-                body = await _while_wanted(app.state.pool.run(task, data, game or None), request)
+                body = await while_wanted(app.state.pool.run(task, data, game or None), request)
             except luckstats.ReadError as error:
                 status = 413 if isinstance(error, luckstats.TooLargeError) else 422
                 return error_response(status, f"{called}: {error}")
@@ -117,22 +118,6 @@ def _add_api(app: FastAPI) -> None:
     add("score", tasks.score, "application/json", "json", figures, model=Score)
     add("report", tasks.report, "text/html", "html", "The report page")
     add("card", tasks.card, "image/png", "png", "The share card")
-
-
-async def _while_wanted(work: Awaitable[bytes], request: Request) -> bytes:
-    """The work's result. It is called off if the client leaves first."""
-
-    async def expire_on_leaving(wanted: asyncio.Timeout) -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-        wanted.reschedule(0)
-
-    async with asyncio.timeout(None) as wanted:
-        watch = asyncio.create_task(expire_on_leaving(wanted))
-        try:
-            return await work
-        finally:
-            watch.cancel()
 
 
 def _add_signposts(app: FastAPI, options: Options) -> None:

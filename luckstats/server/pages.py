@@ -1,44 +1,41 @@
-"""The upload page, and the policy that says what it may run."""
+"""The page that the browser app also uses, with this server's workers as its engine."""
 
-import base64
-import hashlib
-from pathlib import Path
+import re
+from typing import Annotated
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Form, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
-from luckstats.report import html
-from luckstats.rules import packs
+from luckstats.app import page
+from luckstats.server import tasks
+from luckstats.server.leaving import while_wanted
 from luckstats.server.options import Options
-
-SAMPLE = Path(__file__).with_name("simulated-sample.bbr")
 
 
 def add_pages(app: FastAPI, options: Options) -> None:
-    upload = html.render(
-        "upload.html",
-        title="How lucky were your dice?",
-        site_root=None,
-        options=options,
-        games=packs.game_names()[1:],
-    )
+    upload = page.for_server(options.upload_mib)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def upload_page() -> HTMLResponse:
         return HTMLResponse(upload)
 
-    @app.get("/sample.bbr", include_in_schema=False)
+    @app.get(f"/{page.SAMPLE_ADDRESS}", include_in_schema=False)
     async def sample() -> Response:
-        return Response(SAMPLE.read_bytes(), media_type="application/octet-stream")
+        return Response(page.SAMPLE.read_bytes(), media_type="application/octet-stream")
+
+    # For the page alone: it is no part of the API, and may change with any release.
+    @app.post("/page", include_in_schema=False)
+    async def answer(
+        request: Request,
+        file: list[UploadFile],
+        game: Annotated[str, Form()] = "",
+        member: Annotated[int | None, Form()] = None,
+    ) -> Response:
+        files = [(file_name(each), await each.read()) for each in file]
+        body = await while_wanted(app.state.pool.run(tasks.page, files, game, member), request)
+        return Response(body, media_type="application/octet-stream")
 
 
-def policy() -> str:
-    """Only our own three scripts may run, and nothing may load from anywhere."""
-    scripts = (html.plotly_js(), html.static("page.js").encode(), html.static("upload.js").encode())
-    hashes = (base64.b64encode(hashlib.sha256(script).digest()).decode() for script in scripts)
-    allowed = " ".join(f"'sha256-{digest}'" for digest in hashes)
-    return (
-        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "
-        "img-src data: blob:; connect-src 'self'; frame-src blob:; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
-    )
+def file_name(upload: UploadFile) -> str:
+    """Without the client's folders, and short enough for a message."""
+    return re.split(r"[\\/]", upload.filename or "")[-1][-100:] or "upload"

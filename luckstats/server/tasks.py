@@ -1,6 +1,7 @@
 """What the worker processes do with an upload."""
 
 import json
+from functools import partial
 from importlib import import_module
 
 import luckstats
@@ -20,6 +21,13 @@ def report(data: bytes, game: str | None) -> bytes:
 
 def card(data: bytes, game: str | None) -> bytes:
     return luckstats.render_card(_analysis(data, game))
+
+
+def page(files: list[tuple[str, bytes]], game: str, member: int | None) -> bytes:
+    from luckstats.app import engine
+
+    uploads = [engine.Upload(name, len(data), partial(bytes, data)) for name, data in files]
+    return engine.answer(uploads, game, member)
 
 
 def _analysis(data: bytes, game: str | None) -> "luckstats.Analysis":

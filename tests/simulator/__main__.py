@@ -17,7 +17,7 @@ def samples():
     return {
         "replays/simulated-ordinary.bbr": bb3.replay(play(ORDINARY_SEED)),
         "replays/simulated-lopsided.bbr": lopsided,
-        "luckstats/server/simulated-sample.bbr": lopsided,
+        "luckstats/app/simulated-sample.bbr": lopsided,
     } | {
         f"replays/simulated-{game}.csv": charts.log(game, 1).encode()
         for game in packs.bundled_names()

@@ -1,0 +1,102 @@
+"""`luckstats app`: the page, the runtime and this package, as files for any static host."""
+
+import gzip
+import hashlib
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from luckstats.app import page, runtime
+from luckstats.app.parts import parts
+from luckstats.errors import WriteError
+from luckstats.files import write_file
+from luckstats.report.painter import png
+from luckstats.report.picture import GROUND, INK, Picture
+
+_ICON_SIZES = (192, 512)
+_PARTS = "parts"
+
+
+def build(folder: Path, cache: Path, tell: Callable[[str], None]) -> int:
+    """Write the app, and give its size in bytes."""
+    index = folder / "index.html"
+    if index.is_file() and page.MARK.encode() not in index.read_bytes():
+        raise WriteError(f"{folder}: not written, because its index.html is not the app's")
+    files = _files(cache, tell)
+    for name, data in files.items():
+        write_file(folder / name, data)
+    for file in (folder / _PARTS).glob("*-????????????.bin"):
+        if f"{_PARTS}/{file.name}" not in files:
+            file.unlink()
+    return sum(map(len, files.values()))
+
+
+def _files(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
+    """In the order to write them: each after those that it names."""
+    files, listed = {}, {}
+    for name, data in parts(cache, tell).items():
+        # Packed here, and not named .gz, so that no host needs to compress or tries to unpack.
+        packed = gzip.compress(data, compresslevel=7, mtime=0)
+        address = f"{_PARTS}/{name}-{_digest(packed)}.bin"
+        files[address] = packed
+        listed[name] = {"address": address, "size": len(packed)}
+    files[page.SAMPLE_ADDRESS] = page.SAMPLE.read_bytes()
+    files |= {f"icon-{size}.png": _icon(size) for size in _ICON_SIZES}
+    files["manifest.json"] = _manifest()
+    files["licences.txt"] = _licences()
+    files["index.html"] = page.for_browser(listed).encode()
+    release = {
+        "id": _digest(b"".join(files.values())),
+        "files": list(files),
+        "parts": [part["address"] for part in listed.values()],
+    }
+    files["sw.js"] = f"const RELEASE = {json.dumps(release)};\n{page.static('sw.js')}".encode()
+    return files
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+def _icon(size: int) -> bytes:
+    """A die's five, far enough inside for a phone to cut the corners off."""
+    picture = Picture(size, size)
+    picture.rect(size * 0.22, size * 0.22, size * 0.56, size * 0.56, INK, radius=size * 0.1)
+    for x, y in ((0.36, 0.36), (0.64, 0.36), (0.5, 0.5), (0.36, 0.64), (0.64, 0.64)):
+        picture.circle(x * size, y * size, size * 0.052, GROUND)
+    return png(picture)
+
+
+def _manifest() -> bytes:
+    icons = [
+        {
+            "src": f"icon-{size}.png",
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
+        for size in _ICON_SIZES
+    ]
+    manifest = {
+        "name": "luckstats",
+        "description": "How lucky were your dice?",
+        "start_url": "./",
+        "display": "standalone",
+        "background_color": GROUND,
+        "theme_color": GROUND,
+        "icons": icons,
+    }
+    return json.dumps(manifest, indent=2).encode()
+
+
+def _licences() -> bytes:
+    pins = (runtime.PYODIDE, *runtime.WHEELS)
+    lines = [
+        "The files in parts/ hold these projects, unchanged but for the modules left out.",
+        "Each wheel's licence text is in the gzipped zip named libraries.",
+        "",
+        *(f"{pin.name} {pin.version}: {pin.licence}" for pin in pins),
+        "plotly.js: MIT",
+        "",
+    ]
+    return "\n".join(lines).encode()

@@ -1,0 +1,188 @@
+"""What the page asks of Python. The server's workers and the browser's run this same code.
+
+An answer is one line of JSON. For a single match, its report page follows that line.
+"""
+
+import io
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import luckstats
+from luckstats import limits, links
+from luckstats.app.games import describe
+from luckstats.app.season import Seasons
+from luckstats.errors import ReadError
+from luckstats.model import Match
+from luckstats.readers import containers, read_bytes
+from luckstats.report import sentences
+from luckstats.report.card import card_layout
+from luckstats.rules import packs
+from luckstats.rules.packs import Pack
+from luckstats.wording import printable
+
+Json = dict[str, Any]
+Progress = Callable[[int], object]
+"""Told how many matches are done."""
+
+PACK_SUFFIX = ".toml"
+_LONGEST_LINK = 4096
+
+
+class Upload(NamedTuple):
+    name: str
+    size: int
+    load: Callable[[], bytes]
+
+
+class _Source(NamedTuple):
+    name: str
+    upload: int
+    member: int | None
+    """Its place in a zip of several."""
+    load: Callable[[], bytes]
+
+
+def answer(
+    uploads: Sequence[Upload],
+    game: str = "",
+    member: int | None = None,
+    progress: Progress = lambda done: None,
+) -> bytes:
+    """The report of one match, or the verdicts of several.
+
+    Uploads named like a pack are the coach's own, and `game` may name one of them or a bundled
+    one. `member` picks one match out of a zip.
+    """
+    try:
+        own = _packs([upload for upload in uploads if _is_pack(upload)])
+        read = partial(_read, game=_chosen(game, own), own=own)
+        with ExitStack() as stack:
+            sources = _sources([upload for upload in uploads if not _is_pack(upload)], stack)
+            found = [source for source in sources if member in (None, source.member)]
+            if not found:
+                return _reply({"games": [describe(pack) for pack in own.values()]})
+            if len(found) == 1:
+                return _report(found[0].name, read(found[0]))
+            return _reply(_verdicts(found, read, progress))
+    except ReadError as error:
+        return _reply({"error": _shown(error)})
+
+
+def _reply(head: Json, page: bytes = b"") -> bytes:
+    return b"\n".join((json.dumps(head, allow_nan=False).encode(), page))
+
+
+def _shown(error: ReadError) -> str:
+    """As the command line prints it: only a log's list of rows may take several lines."""
+    return "\n  ".join(map(printable, str(error).split("\n  ")))
+
+
+def _report(name: str, match: Match) -> bytes:
+    analysis = luckstats.score(match)
+    figures = luckstats.to_json(analysis)
+    report = {
+        "name": printable(name),
+        "title": sentences.title(match),
+        "summary": figures["summary"],
+        "is_log": match.format == "roll-log",
+        "json": json.dumps(figures, allow_nan=False),
+        "card": card_layout(analysis).json(),
+    }
+    return _reply({"report": report}, luckstats.render_report(analysis))
+
+
+def _verdicts(
+    sources: Sequence[_Source], read: Callable[[_Source], Match], progress: Progress
+) -> Json:
+    rows, seasons = [], Seasons()
+    for done, source in enumerate(sources):
+        progress(done)
+        row: Json = {"name": printable(source.name), "upload": source.upload}
+        try:
+            match = read(source)
+        except ReadError as error:
+            row["error"] = _shown(error)
+        else:
+            row["member"] = source.member
+            row["title"] = sentences.title(match)
+            row["summary"] = sentences.verdict_sentence(match, luckstats.score(match).verdict)
+            row["note"] = seasons.add(match)
+        rows.append(row)
+    return {"matches": rows, "seasons": seasons.of_most_frequent()}
+
+
+def _is_pack(upload: Upload) -> bool:
+    return upload.name.lower().endswith(PACK_SUFFIX)
+
+
+def _packs(uploads: Sequence[Upload]) -> dict[str, Pack]:
+    found = {}
+    for upload in uploads:
+        try:
+            pack = packs.parse(_load(upload, limits.PACK_BYTES))
+        except ReadError as error:
+            raise ReadError(f"pack {upload.name}: {error}") from None
+        found[pack.name] = pack
+    return found
+
+
+def _chosen(game: str, own: dict[str, Pack]) -> Pack | str | None:
+    if game and game not in own and game not in packs.game_names():  # never a path
+        raise ReadError(f'there is no game "{game[:60]}"; drop its pack here first')
+    return own.get(game, game or None)
+
+
+def _load(upload: Upload, limit: int = limits.FILE_BYTES) -> bytes:
+    limits.enforce_size(upload.size, limit, "a file")
+    return upload.load()
+
+
+def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
+    """Each file, but for a zip of several files, each of those."""
+    for place, upload in enumerate(uploads):
+        members = []
+        with suppress(ReadError):  # reading it as one match gives the cause, in its turn
+            members = _members(upload, stack)
+        for number, (name, load) in enumerate(members):
+            yield _Source(f"{upload.name}/{name}", place, number, load)
+        if not members:
+            yield _Source(upload.name, place, None, partial(_load, upload))
+
+
+def _members(upload: Upload, stack: ExitStack) -> list[tuple[str, Callable[[], bytes]]]:
+    data = _load(upload)
+    if not containers.is_zip(data):
+        return []
+    with ExitStack() as opened:
+        archive = opened.enter_context(containers.open_zip(io.BytesIO(data)))
+        members = containers.members(archive)
+        if len(members) < 2 or containers.is_workbook(archive):
+            return []
+        stack.push(opened.pop_all())
+    return [(each.filename, partial(containers.read_member, archive, each)) for each in members]
+
+
+def _read(source: _Source, game: Pack | str | None, own: dict[str, Pack]) -> Match:
+    try:
+        data = source.load()
+        if advice := links.how_to_save(data[:_LONGEST_LINK].decode(errors="replace")):
+            raise ReadError(advice)
+        return _read_with_packs(data, game, own)
+    except ReadError as error:
+        raise ReadError(f"{source.name}: {error}") from None
+    except MemoryError:
+        raise ReadError(f"{source.name}: too large: there is not enough memory for it") from None
+
+
+def _read_with_packs(data: bytes, game: Pack | str | None, own: dict[str, Pack]) -> Match:
+    """A log may name a pack that is not bundled, but that the coach has given."""
+    try:
+        return read_bytes(data, game=game)
+    except ReadError:
+        named = [pack for name, pack in own.items() if name.encode() in data]
+        if game or not named:
+            raise
+        return read_bytes(data, game=max(named, key=lambda pack: len(pack.name)))

@@ -1,0 +1,92 @@
+"""The page itself: one HTML file, with its scripts inside so that it works under any path."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from luckstats import limits
+from luckstats.app.games import describe
+from luckstats.report import html
+from luckstats.rules import packs
+
+_FOLDER = Path(__file__).parent
+
+SAMPLE = _FOLDER / "simulated-sample.bbr"
+SAMPLE_ADDRESS = "sample.bbr"
+MARK = "luckstats app"
+"""In the page's head, so that a build can tell it from an index.html that it must not replace."""
+
+_SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "files.js")
+_SERVER_SCRIPTS = ("basics.js", "server-engine.js", *_SHARED_SCRIPTS)
+_BROWSER_SCRIPTS = ("basics.js", "offline.js", "browser-engine.js", *_SHARED_SCRIPTS)
+
+
+def for_server(upload_mib: int) -> str:
+    return _render(_SERVER_SCRIPTS, {"limitMib": upload_mib}, in_browser=False)
+
+
+def for_browser(parts: Mapping[str, object]) -> str:
+    """`parts` gives the address and size of each part of the runtime."""
+    settings = {
+        "limitMib": limits.FILE_BYTES // limits.MIB,
+        "parts": parts,
+        "worker": static("worker.js"),
+    }
+    # The worker and Pyodide start from blobs, which the page has fetched and unpacked.
+    own_policy = (
+        f"{_policy(_BROWSER_SCRIPTS)} blob: 'wasm-unsafe-eval'; "
+        "worker-src 'self' blob:; manifest-src 'self'"
+    )
+    return _render(_BROWSER_SCRIPTS, settings, in_browser=True, policy=own_policy)
+
+
+def server_policy() -> str:
+    return f"{_policy(_SERVER_SCRIPTS)}; frame-ancestors 'self'"
+
+
+def static(name: str) -> str:
+    return (_FOLDER / "static" / name).read_text("utf-8")
+
+
+def _policy(scripts: tuple[str, ...]) -> str:
+    """Only our scripts may run, and no other host is asked for anything. Ends with `script-src`.
+
+    The report's frame inherits this policy, so the report's scripts are listed too.
+    """
+    of_reports = (Path(html.__file__).parent / "static").glob("*.js")
+    sources = [
+        html.plotly_js(),
+        *(html.static(file.name).encode() for file in sorted(of_reports)),
+        *(static(name).encode() for name in (*scripts, "frame.js")),
+    ]
+    hashes = (base64.b64encode(hashlib.sha256(source).digest()).decode() for source in sources)
+    allowed = " ".join(f"'sha256-{digest}'" for digest in hashes)
+    return (
+        "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data: blob:; "
+        "connect-src 'self'; frame-src blob:; base-uri 'none'; form-action 'none'; "
+        f"script-src {allowed}"
+    )
+
+
+def _render(scripts: tuple[str, ...], settings: dict[str, Any], **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    games = [describe(packs.find(name)) for name in packs.game_names()]
+    shared = {"games": games, "sample": SAMPLE_ADDRESS, "frameScript": static("frame.js")}
+    return environment.get_template("page.html").render(
+        values,
+        mark=MARK,
+        settings=settings | shared,
+        scripts=scripts,
+        static=lambda name: Markup(static(name)),
+    )

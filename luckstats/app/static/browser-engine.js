@@ -1,0 +1,94 @@
+// The engine of the published app: Python in a worker, so that no file can freeze the tab.
+"use strict";
+
+const engine = (() => {
+  const GRACE_MS = 2000; // an abandoned file may finish, since a new worker takes longer than this
+  const [bar, line] = element("#loading").children;
+  let parts = null;
+  let worker = null;
+  let queue = Promise.resolve();
+
+  function tell(text, share) {
+    line.textContent = text;
+    bar.hidden = share === undefined;
+    bar.value = share ?? 0;
+  }
+
+  async function fetchParts() {
+    if (location.protocol === "file:") {
+      throw new Error("This app cannot run from a file. Put its folder on a web host, and open it there.");
+    }
+    try {
+      return await offline.fetchParts((loaded, total) => {
+        const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+        tell(`Loading the scorer: ${megabytes(loaded)} of ${megabytes(total)} MB. You can pick your file now.`, loaded / total);
+      });
+    } catch (error) {
+      throw new Error(`The scorer could not be loaded (${error.message}). Check your connection, and try again.`);
+    }
+  }
+
+  async function start() {
+    parts ??= await fetchParts();
+    tell("Starting the scorer…", 1);
+    worker = new Worker(URL.createObjectURL(new Blob([settings.worker], { type: "text/javascript" })), { type: "module" });
+    await run({ task: "start", parts }, { name: "This browser could not start the scorer" });
+    tell("Ready.");
+    offline.keep().then((kept) => {
+      tell(kept ? "Ready. This page now works offline too." : "Ready. This browser could not keep the page for use offline.");
+    });
+  }
+
+  // After a failure Python's state cannot be trusted, so the next task gets a new worker.
+  function run(message, { name, signal, progress }) {
+    let timer;
+    let abandon;
+    return new Promise((resolve, reject) => {
+      const stop = (error) => {
+        worker.terminate();
+        worker = null;
+        reject(error);
+      };
+      abandon = () => (timer = setTimeout(() => stop(signal.reason), GRACE_MS));
+      signal?.addEventListener("abort", abandon);
+      worker.onerror = (event) => stop(new Error(`${name}: ${event.message ?? "its worker failed"}`));
+      worker.onmessage = ({ data }) => {
+        if ("done" in data) progress({ note: `Scoring ${name}: ${data.done} done…` });
+        else if (data.failure) stop(new Error(`${name}: the scorer failed (${data.failure})`));
+        else resolve(data.answer);
+      };
+      worker.postMessage(message);
+    }).finally(() => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abandon);
+    });
+  }
+
+  // Tasks run in the order asked. `job` has a name for messages, and may have a signal to abort.
+  function ask(message, job) {
+    const answer = queue.then(async () => {
+      job.signal?.throwIfAborted();
+      if (!worker) await start().catch(reportUnstarted);
+      job.signal?.throwIfAborted();
+      return run(message, job);
+    });
+    queue = answer.catch(() => {});
+    return answer.then((bytes) => bytes && parseAnswer(bytes));
+  }
+
+  function reportUnstarted(error) {
+    tell(error.message);
+    throw error;
+  }
+
+  // Only while nothing else is waiting: a real file warms Python up just as well.
+  async function warmUp() {
+    const started = (queue = start().catch((error) => tell(error.message)));
+    const sample = await fetchSample();
+    await started;
+    if (worker && queue === started) await ask({ task: "warmUp", sample }, { name: "Starting" });
+  }
+
+  warmUp().catch(() => {}); // the first file meets the same fault, and reports it
+  return { ask, score: (request, job) => ask({ task: "score", ...request }, job) };
+})();

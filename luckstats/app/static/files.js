@@ -1,0 +1,167 @@
+// From what was dropped, picked or pasted to a view of it. Only the newest job is ever heard from.
+"use strict";
+
+const intake = (() => {
+  const [picker, bar, status, alert] = ["#game", "#messages > progress", "#status", "#error"].map(element);
+  const games = new Map(); // by name; a coach's own has its pack's `file`
+  const isPack = (file) => /\.toml$/i.test(file.name);
+  let running = new AbortController();
+  // The logs that the game picker applies to. With none, its choice waits for the next file.
+  let logs = null;
+
+  function addGame(game) {
+    for (const select of document.querySelectorAll("#game, #new-game")) {
+      [...select.options].find((option) => option.value === game.name)?.remove();
+      select.append(make("option", { value: game.name }, game.title));
+    }
+    games.set(game.name, game);
+  }
+
+  function abandon() {
+    running.abort();
+    [alert.hidden, bar.hidden, status.textContent] = [true, true, ""];
+  }
+
+  function fail(message) {
+    [alert.hidden, alert.textContent] = [false, message];
+    alert.scrollIntoView({ block: "nearest" });
+  }
+
+  // `work` must touch the page only after `job.signal.throwIfAborted()`.
+  async function attempt(name, work) {
+    abandon();
+    const { signal } = (running = new AbortController());
+    const progress = ({ note, share }) => {
+      if (signal.aborted) return;
+      bar.hidden = false;
+      status.textContent = note ?? `Scoring ${name}…`;
+      if (share === undefined) bar.removeAttribute("value");
+      else bar.value = share;
+    };
+    progress({});
+    try {
+      await work({ name, signal, progress });
+    } catch (error) {
+      if (signal.aborted) return;
+      abandon();
+      fail(error.message);
+    }
+  }
+
+  async function score(request, job) {
+    const packs = [...games.values()].flatMap((game) => game.file ?? []);
+    const answer = await engine.score({ ...request, files: [...request.files, ...packs] }, job);
+    job.signal.throwIfAborted();
+    return answer;
+  }
+
+  // A file on disk can move or change, and a new choice of game needs it again.
+  async function snapshot(file) {
+    if (file.size > settings.limitMib * 2 ** 20) return file;
+    try {
+      return new File([await file.arrayBuffer()], file.name);
+    } catch {
+      throw new Error(`${file.name}: it cannot be read. If it is a folder, pick the files in it, or zip it.`);
+    }
+  }
+
+  async function addPack(picked, job) {
+    const file = await snapshot(picked);
+    const { games: [game] } = await engine.score({ files: [file], game: "" }, job);
+    job.signal.throwIfAborted();
+    addGame({ ...game, file });
+    return game;
+  }
+
+  async function showMatches(files, game, job) {
+    [logs, picker.value] = [files, game];
+    let answer;
+    try {
+      answer = await score({ files, game }, job);
+    } catch (error) {
+      job.signal.throwIfAborted();
+      views.show(views.START); // an error above the last report would seem to be that report's
+      abandon();
+      [logs, picker.value] = [files, game];
+      return fail(error.message);
+    }
+    if (answer.report) return views.show({ kind: "report", report: answer.report, files, game });
+    const list = { kind: "list", label: "All matches", ...answer, files, game };
+    list.open = (match) => attempt(match.name, async (job) => {
+      const { report } = await score({ files: [files[match.upload]], game, member: match.member ?? undefined }, job);
+      views.show({ kind: "report", report, from: list });
+    });
+    views.show(list);
+  }
+
+  const nameOf = (files) => (files.length === 1 ? files[0].name : `${files.length} files`);
+
+  function take(picked) {
+    if (!picked.length) return;
+    const matches = picked.filter((file) => !isPack(file));
+    // A choice that was made for the last log must not mislead for this one.
+    let game = logs ? "" : picker.value;
+    const unread = views.current() === views.START ? logs : null;
+    attempt(nameOf(picked), async (job) => {
+      let added;
+      for (const file of picked.filter(isPack)) added = await addPack(file, job);
+      game = added?.name ?? game;
+      const files = matches.length === 1 ? [await snapshot(matches[0])] : matches;
+      job.signal.throwIfAborted();
+      if (files.length || unread) return showMatches(files.length ? files : unread, game, job);
+      views.show(views.START);
+      abandon();
+      [logs, picker.value] = [null, game];
+      status.textContent = `${added.title} is added. Now give a log of it.`;
+    });
+  }
+
+  function takeTransfer({ files, text }) {
+    if (files.length) take(files);
+    else if (/^\s*\[charts\b/m.test(text)) take([new File([text], "pasted pack.toml")]);
+    else if (text.trim()) take([new File([text], "pasted text")]);
+  }
+
+  const contents = (transfer) => ({ files: [...transfer.files], text: transfer.getData("text") });
+  const isTyping = (event) => event.target.matches?.("input[type=text]");
+  let draggingOwnText = false;
+  addEventListener("dragstart", () => (draggingOwnText = true));
+  addEventListener("dragend", () => (draggingOwnText = false));
+  addEventListener("dragover", (event) => draggingOwnText || event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    takeTransfer(contents(event.dataTransfer));
+  });
+  addEventListener("paste", (event) => isTyping(event) || takeTransfer(contents(event.clipboardData)));
+  addEventListener("message", ({ source, data }) => {
+    if (source && source === element("iframe")?.contentWindow) takeTransfer(data);
+  });
+  element("#file").addEventListener("change", ({ target }) => {
+    take([...target.files]);
+    target.value = ""; // so that the same file can be picked again once it is mended
+  });
+  element("#sample").addEventListener("click", () => {
+    attempt("the sample", async (job) => {
+      const sample = await fetchSample();
+      job.signal.throwIfAborted();
+      await showMatches([sample], "", job);
+    });
+  });
+  picker.addEventListener("change", () => {
+    if (logs) attempt(nameOf(logs), (job) => showMatches(logs, picker.value, job));
+  });
+  element("#template").addEventListener("click", () => {
+    const game = games.get(picker.value) ?? settings.games[0];
+    download(new Blob([game.template], { type: "text/csv" }), `${game.name}-log.csv`);
+  });
+
+  views.onDraw((view) => {
+    abandon();
+    const mayBeLogs = view.files && (view.kind === "list" || view.report.is_log);
+    [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
+    element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;
+  });
+  settings.games.forEach(addGame);
+
+  return { attempt, fail, addGame, addPack, games, snapshot };
+})();

@@ -1,0 +1,80 @@
+// What the page shows: the start, a list of matches, or a report. Back and Forward move among them.
+"use strict";
+
+const views = (() => {
+  const MOST_KEPT = 12; // a report holds 5 MB
+  const START = { kind: "start" };
+  const kept = new Map();
+  const drawers = { start() {}, list: drawList, report: drawReport };
+  const listeners = [];
+  let current = START;
+  let frameAddress = "";
+
+  // A new frame each time: changing one's address would add to the history.
+  function drawReport({ report, from }) {
+    element("#name").textContent = report.name;
+    element("#verdict").textContent = report.summary;
+    element("#saved").textContent = "";
+    element("#back").textContent = `← ${from?.label ?? "Start"}`;
+    const page = new Blob([report.page, `<script>${settings.frameScript}<\/script>`], { type: "text/html" });
+    frameAddress = URL.createObjectURL(page);
+    const frame = make("iframe", { title: "The report", allow: "clipboard-write *", src: frameAddress });
+    frame.sandbox = "allow-scripts allow-popups allow-popups-to-escape-sandbox";
+    element("#frame").append(frame);
+  }
+
+  function drawList({ matches, seasons, open }) {
+    const unread = matches.filter((match) => match.error).length;
+    element("#list-title").textContent = `${matches.length} files${unread ? `, of which ${unread} could not be read` : ""}`;
+    element("#matches").replaceChildren(...matches.map((match) => matchItem(match, open)));
+    const none = make("p", { className: "note" }, "There is no season to show: no one coach is in more of these matches than the rest.");
+    element("#seasons").replaceChildren(...(seasons.length ? seasons.map(seasonCard) : [none]));
+  }
+
+  function matchItem(match, open) {
+    if (match.error) return make("li", { className: "unread", tabIndex: 0 }, match.error);
+    const title = make("button", { type: "button", onclick: () => open(match) }, match.title);
+    return make("li", {}, title, make("span", {}, match.summary), make("small", {}, `${match.name}${match.note && `. ${match.note}`}`));
+  }
+
+  function seasonCard({ coach, sentence, figures }) {
+    const heading = (text) => make("th", {}, text);
+    const row = ([name, ...cells]) => make("tr", {}, heading(name), ...cells.map((text) => make("td", {}, text)));
+    const head = make("thead", {}, make("tr", {}, ...["Actions and Blocking", "Rolls", "Luck"].map(heading)));
+    const table = make("table", {}, head, make("tbody", {}, ...figures.map(row)));
+    const caution = make("p", { className: "note" }, "This is fair only if these are all of the coach's matches, and not the ones that stood out.");
+    return make("div", { className: "card season" }, make("h2", {}, `My season: ${coach}`), make("p", {}, sentence), table, caution);
+  }
+
+  function draw(view) {
+    current = view;
+    element("#frame").replaceChildren();
+    URL.revokeObjectURL(frameAddress);
+    document.body.dataset.view = view.kind;
+    for (const part of document.querySelectorAll("[data-views]")) {
+      part.hidden = !part.dataset.views.split(" ").includes(view.kind);
+    }
+    drawers[view.kind](view);
+    for (const listener of listeners) listener(view);
+    scrollTo(0, 0);
+  }
+
+  function show(view) {
+    if (view === current) return;
+    view.id ??= Math.random();
+    kept.delete(view.id);
+    kept.set(view.id, view);
+    if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value);
+    history.pushState(view.id, "");
+    draw(view);
+  }
+
+  addEventListener("popstate", ({ state }) => {
+    const view = kept.get(state) ?? START;
+    if (view !== current) draw(view);
+  });
+  element("#back").addEventListener("click", () => show(current.from ?? START));
+  draw(START);
+
+  return { START, show, drawers, current: () => current, onDraw: (listener) => listeners.push(listener) };
+})();

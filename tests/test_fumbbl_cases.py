@@ -100,7 +100,7 @@ def test_a_bitten_stunty_player_uses_the_normal_table():
 
 def test_a_fumbled_kick_cannot_stun():
     (injury,) = added(case("kick-team-mate-fumble"))
-    assert [outcome.ways for outcome in injury.odds.outcomes] == [0, 30, 6]
+    assert [outcome.ways for outcome in injury.odds.outcomes] == [0, 26, 10]  # Stunty
 
 
 def test_stalling_is_judged_for_the_other_side():

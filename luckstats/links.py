@@ -85,6 +85,12 @@ def parse(text: str) -> Link:
     raise ReadError(f"this link is to no match that we can tell; one is like {match_page(4407782)}")
 
 
+def of_ids(match_id: int | None, replay_id: int | None) -> list[Link]:
+    """The links to one match, by whichever of its ids are known."""
+    ids = {Subject.MATCH: match_id, Subject.REPLAY: replay_id}
+    return [Link(subject, str(number)) for subject, number in ids.items() if number]
+
+
 def match_page(match_id: int) -> str:
     return f"{FUMBBL}/p/match?id={match_id}"
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from luckstats.cli.inputs import INPUT, bulk_option, expand_inputs
 from luckstats.cli.long_work import jobs_option, listener, scheduler_option
 from luckstats.cli.shared import PATH, expand, game_option
 from luckstats.wording import printable
@@ -30,7 +31,7 @@ _site_option = click.option(
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1)
+@click.argument("paths", metavar="PATH...", type=INPUT, nargs=-1)
 @_site_option
 @click.option(
     "--config",
@@ -42,38 +43,48 @@ _site_option = click.option(
     "--replace", is_flag=True, help="Store this one file in place of the match it is like."
 )
 @click.option("--separate", is_flag=True, help="Count this one file as a match of its own.")
+@bulk_option
 @jobs_option
 @scheduler_option
 @game_option
 def batch(
-    paths: tuple[Path, ...],
+    paths: tuple[str, ...],
     output: Path,
     config: Path | None,
     replace: bool,
     separate: bool,
+    bulk: bool,
     jobs: int | None,
     scheduler: str | None,
     game: str | None,
 ) -> None:
     """Build or update a league site from files, folders and zips of replays.
 
+    A PATH may be a link to a FUMBBL match, tournament, group, team or coach.
     With no PATH, it checks the whole archive and rebuilds the site from it.
 
     \b
-    Example:
+    Examples:
       luckstats batch uploads/ round-3.zip -o site
+      luckstats batch fumbbl:tournament/12345 -o site
     """
+    from luckstats.cli.gathering import gather
     from luckstats.league import database, site
     from luckstats.workers import workers
 
-    found = expand(paths)
-    if not found and not (output / database.FILE_NAME).is_file():
+    found, archive = expand_inputs(paths), output / database.FILE_NAME
+    if not found and not archive.is_file():
         raise click.UsageError("Give at least one PATH to start a site from.")
-    if (replace or separate) and (replace == separate or len(found) != 1 or found[0].is_dir()):
+    if (replace or separate) and (
+        replace == separate or len(found) != 1 or Path(found[0]).is_dir()
+    ):
         raise click.UsageError("Give one file, with either --replace or --separate.")
+    gathered = gather(found, [archive], listener(), bulk=bulk)
+    if not gathered.paths and not archive.is_file():
+        sys.exit(int(bool(gathered.unread)))
     with workers(jobs, scheduler) as pool:
         summary = site.batch(
-            found,
+            gathered.paths,
             output,
             pool,
             listener(),
@@ -82,6 +93,7 @@ def batch(
             ruling="replace" if replace else "separate" if separate else None,
             rebuild=not found,
         )
+    summary.counts.update({"unchanged": gathered.held, "failed": len(gathered.unread)})
     click.echo(counts_text(summary.counts))
     if summary.settings:
         click.echo(printable(f"Settings: {summary.settings}"), err=True)

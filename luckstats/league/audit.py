@@ -23,7 +23,12 @@ from luckstats.workers import Failure, Workers
 
 
 def audit_paths(
-    paths: Sequence[Path | Given], workers: Workers, listener: Listener, *, game: str | None = None
+    paths: Sequence[Path | Given],
+    workers: Workers,
+    listener: Listener,
+    *,
+    game: str | None = None,
+    unfetched: Sequence[str] = (),
 ) -> tuple[Audit, Summary]:
     """The order of the paths makes no difference.
 
@@ -37,7 +42,8 @@ def audit_paths(
         with open_archive(stored[0]) as archive, archive.transaction("DEFERRED"):
             archive.check(ALWAYS_CHECKED)
             unread = archive.register.unread() if archive.version > 1 else []
-            return audit(_ledger(archive, _merged_names(archive), workers), unread), Summary()
+            ledger = _ledger(archive, _merged_names(archive), workers)
+            return audit(ledger, [*unfetched, *unread]), Summary()
     names: dict[str, str] = {}
     unopened = []
     with (
@@ -55,7 +61,8 @@ def audit_paths(
                 unopened.append(path.name)
         summary = Intake(gathered, workers, listener, game).run(loose)
         summary.counts["failed"] += len(unopened)
-        return audit(_ledger(gathered, names, workers), unopened + summary.unread), summary
+        unread = [*unfetched, *unopened, *summary.unread]
+        return audit(_ledger(gathered, names, workers), unread), summary
 
 
 def archive_at(path: Path) -> Path | None:

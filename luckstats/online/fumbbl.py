@@ -1,6 +1,7 @@
 """From a FUMBBL link to its matches, and from a match to its replay in the cache."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +35,10 @@ class Played(NamedTuple):
     """0 if it has no replay; None until that is known."""
     tournament: str = ""
     round: str = ""
+
+    @property
+    def links(self) -> list[Link]:
+        return links.of_ids(self.match_id, self.replay_id)
 
     @property
     def page(self) -> str:
@@ -97,9 +102,7 @@ class Fumbbl:
         """A group's tournaments, or a coach's teams."""
         if link.subject is Subject.GROUP:
             rows = _rows(self._api.json(f"group/tournaments/{link.id}", list))
-            for row in rows:
-                if (number := _number(row.get("id"))) and (name := _name(row)):
-                    self._note(f"tournaments/{number}", name)
+            self._note_names(rows)
             subject = Subject.TOURNAMENT
         else:
             coach = self._api.json(f"coach/teams/{quote(link.id, '', errors='replace')}", dict)
@@ -108,6 +111,16 @@ class Fumbbl:
             rows, subject = _rows(coach["teams"]), Subject.TEAM
         numbers = dict.fromkeys(_number(row.get("id")) for row in rows)
         return [Link(subject, str(number)) for number in numbers if number]
+
+    def _note_names(self, tournaments: list[dict[str, Any]]) -> None:
+        """Two of one name are told apart by id, or they would share a table."""
+        names = {number: _name(row) for row in tournaments if (number := _number(row.get("id")))}
+        uses = Counter(names.values())
+        for number, name in names.items():
+            if name:
+                self._note(
+                    f"tournaments/{number}", f"{name} ({number})" if uses[name] > 1 else name
+                )
 
     def _tournament(self, link: Link) -> Iterator[Played]:
         fixtures = _rows(self._api.json(f"tournament/schedule/{link.id}", list))

@@ -19,7 +19,7 @@ from tests.simulator import bb3
 from tests.simulator.events import Game
 from tests.simulator.play import play
 
-TABS = ("overall", "actions", "blocking", "moments", "players", "rolls")
+TABS = ("story", "overall", "actions", "blocking", "moments", "players", "rolls")
 MARKUP = "<img src=x onerror=alert(1)></script><b>$a^$</b>"
 JSON = figures(SAMPLE)
 HOME = JSON["sides"][0]
@@ -38,18 +38,26 @@ def report(visit, tmp_path):
     return open_report
 
 
+def tabs_of(page):
+    return [tab.get_attribute("aria-controls") for tab in page.get_by_role("tab").all()]
+
+
 def one_in(p):
     return f"1 in {1 / p:.1f}" if 1 / p < 9.95 else f"1 in {1 / p:,.0f}"
 
 
 def shown(panel):
-    return " ".join(
-        panel.locator(".readout .figure").first.inner_text().replace("barely", "").split()
-    )
+    return " ".join(panel.locator(".readout .figure").first.inner_text().split())
+
+
+def worded(p, direction):
+    steps = {2: "even", 5: f"{direction} but ordinary", 20: f"leaning {direction}"}
+    words = next((words for below, words in steps.items() if 1 / p < below), direction)
+    return f"{one_in(p)} {words}"
 
 
 def wanted(figure):
-    return figure["words"] or f"{one_in(figure['p'])} {figure['direction']}"
+    return figure["words"] or worded(figure["p"], figure["direction"])
 
 
 def binomial(count, tries, chance):
@@ -68,7 +76,7 @@ def marker_z(panel):
 
 def test_the_header_and_the_verdict(report):
     page = report()
-    expect(page.locator("header")).to_contain_text(
+    expect(page.locator(".banner")).to_contain_text(
         re.compile("1 January 2026.*Simulated Orcs.*Home Coach.*2.0.*Away Coach", re.S)
     )
     expect(page.locator("#verdict")).to_have_text(JSON["summary"])
@@ -91,7 +99,7 @@ def test_shown_figures_equal_the_json(report):
 
 
 def test_the_coaches_are_side_by_side_in_one_colour_each(report):
-    page = report()
+    page = report(tab="overall")
     home, away = (page.locator(f"#overall .{role}").bounding_box() for role in ("home", "away"))
     assert (home["y"], home["x"] + home["width"] <= away["x"]) == (away["y"], True)
     colours = [
@@ -115,12 +123,13 @@ def test_the_marker_has_the_same_two_sided_p_on_the_side_the_dice_fell(report):
 
 
 def test_the_marker_stays_inside_the_edges(report):
-    assert -3.5 < marker_z(report(log(*["A,rush,1,2"] * 500)).locator("#overall .panel").first) < -3
+    page = report(log(*["A,rush,1,2"] * 500), "overall")
+    assert -3.5 < marker_z(page.locator("#overall .panel").first) < -3
 
 
 @pytest.mark.parametrize("how", ["hover", "focus", "tap"])
 def test_a_bar_gives_its_own_test_by_mouse_keyboard_or_touch(report, how):
-    page = report(has_touch=True)
+    page = report(tab="overall", has_touch=True)
     for panel, pool in zip(
         page.locator("#overall .home .panel").all(), HOME["overall"].values(), strict=True
     ):
@@ -130,11 +139,11 @@ def test_a_bar_gives_its_own_test_by_mouse_keyboard_or_touch(report, how):
             chance = 1 / 3 if (len(counts), face) == (5, 2) else 1 / 6
             excess = (6 * count - round(6 * chance) * sum(counts)) * (1 if face >= 3 else -1)
             direction = "lucky" if excess > 0 else "unlucky" if excess else "even"
-            assert shown(panel) == f"{one_in(binomial(count, sum(counts), chance))} {direction}"
+            assert shown(panel) == worded(binomial(count, sum(counts), chance), direction)
 
 
 def test_leaving_a_bar_brings_back_the_whole(report):
-    page = report()
+    page = report(tab="overall")
     panel = page.locator("#overall .home .panel").first
     panel.locator(".bar").first.hover()
     page.mouse.move(0, 0)
@@ -155,9 +164,9 @@ def test_dots_rows_and_headings(report):
     assert fills == [0, 0, 0, 100, 100, 50, 0, 100]
     heading, easy, hard = panel.locator("[data-kind=dodge] .row").all()
     easy.hover()
-    assert shown(panel) == f"{one_in(binomial(1, 4, 2 / 3))} unlucky"
+    assert shown(panel) == worded(binomial(1, 4, 2 / 3), "unlucky")
     hard.hover()
-    assert shown(panel) == "very lucky"
+    assert shown(panel) == "average"  # a passed 5+ is only 1 in 3
     heading.hover()
     assert shown(panel) == wanted(
         figures(log(*rows))["sides"][0]["actions"]["kinds"]["dodge"]["luck"]
@@ -204,7 +213,7 @@ def test_the_sankey_and_its_tests(report):
     )
     for point_at in (
         node.locator("rect").first.hover,
-        panel.get_by_role("button", name="Knockdown").focus,
+        panel.get_by_role("button", name="Knockdown", exact=True).focus,
     ):
         panel.page.mouse.move(0, 0)
         expect(panel.locator(".title")).to_have_text("Block luck")
@@ -231,11 +240,11 @@ def test_each_node_points_the_methods_way(report):
         log(*["A,block,pow,", "A,armour,6 6,9", "A,injury,1 1,"] * 6), "blocking"
     ).locator("#blocking .home")
     for name, text in {
-        "Knockdown": f"{one_in(binomial(6, 6, 1 / 3))} lucky",
-        "Push": f"{one_in(binomial(0, 6, 1 / 3))} lucky",
-        "Armour held": f"{one_in(binomial(0, 6, 26 / 36))} lucky",
-        "Stunned": f"{one_in(binomial(6, 6, 21 / 36))} unlucky",
-        "KO": f"{one_in(binomial(0, 6, 9 / 36))} unlucky",
+        "Knockdown": worded(binomial(6, 6, 1 / 3), "lucky"),
+        "Push": worded(binomial(0, 6, 1 / 3), "lucky"),
+        "Armour held": worded(binomial(0, 6, 26 / 36), "lucky"),
+        "Stunned": worded(binomial(6, 6, 21 / 36), "unlucky"),
+        "KO": worded(binomial(0, 6, 9 / 36), "unlucky"),
     }.items():
         panel.locator(".nodes").get_by_role("button", name=name, exact=True).hover()
         assert shown(panel) == text, name
@@ -246,8 +255,8 @@ def test_key_moments_and_rerolls(report):
     page = report(
         log("A,rush,1,2+,7,Runner", "A,rush,1,2+,7,Runner,yes,yes", header=header), "moments"
     )
-    expect(page.locator(".moment")).to_contain_text(
-        re.compile("1 in 36.*Turn 7 · Runner Ended the turn", re.S)
+    expect(page.locator("#runs .moment")).to_contain_text(
+        re.compile("1 in 36.*Turn 7 · Runner.*That ended the turn", re.S)
     )
     expect(page.locator(".rerolls tbody td")).to_have_text(["1", "0", "0.8"])
 
@@ -271,7 +280,7 @@ def test_the_list_of_rolls_filters(report):
 
 def test_tabs_follow_the_arrow_keys(report):
     page = report()
-    page.locator("#tab-overall").press("ArrowLeft")
+    page.locator("#tab-story").press("ArrowLeft")
     expect(page.locator("[role=tabpanel]:visible")).to_have_id("rolls")
 
 
@@ -315,7 +324,7 @@ def test_no_sideways_scroll_at_380_px(report, case):
     page = report(
         ODD_MATCHES[case]() if case in ODD_MATCHES else REAL / "bb3" / "bb3-4.bbr", width=380
     )
-    for tab in TABS:
+    for tab in tabs_of(page):
         page.click(f"#tab-{tab}")
         expect(page.locator(f"#{tab} .plot:not(.js-plotly-plot)")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 380, tab
@@ -325,9 +334,9 @@ def test_no_sideways_scroll_at_380_px(report, case):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(report, scheme):
     page = report(color_scheme=scheme)
-    assert (page.evaluate("getComputedStyle(document.body).backgroundColor") < "rgb(2") == (
-        scheme == "dark"
-    )
+    ground = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    channels = [int(channel) for channel in re.findall(r"\d+", ground)]
+    assert max(channels) < 64 if scheme == "dark" else min(channels) > 192
     page.click("#method summary")
     for tab in TABS:
         page.click(f"#tab-{tab}")

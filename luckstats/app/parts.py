@@ -10,6 +10,7 @@ from pathlib import Path
 
 from luckstats.app import runtime
 from luckstats.report import html
+from luckstats.report.method import METHOD_FILE
 
 Member = tuple[str, bytes]
 
@@ -42,11 +43,12 @@ def parts(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
     lock = json.loads(pyodide["pyodide-lock.json"])
     wheels = [runtime.fetch(pin, cache, tell) for pin in runtime.WHEELS]
     libraries = (member for wheel in wheels for member in _unzip(wheel))
-    ours = (
-        (file.relative_to(_PACKAGE.parent).as_posix(), file.read_bytes())
+    ours = {
+        file.relative_to(_PACKAGE.parent).as_posix(): file.read_bytes()
         for file in _PACKAGE.rglob("*")
         if file.is_file()
-    )
+    }
+    ours["luckstats/report/method.md"] = METHOD_FILE.read_bytes()  # in a checkout, under docs/
     return {
         "loader": pyodide["pyodide.mjs"],
         "glue": pyodide["pyodide.asm.mjs"],
@@ -58,7 +60,7 @@ def parts(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
         "plotly": _zip(
             [("plotly/__init__.py", b""), ("plotly/package_data/plotly.min.js", html.plotly_js())]
         ),
-        "luckstats": _zip(ours, _UNUSED_OF_OURS),
+        "luckstats": _zip(ours.items(), _UNUSED_OF_OURS),
     }
 
 

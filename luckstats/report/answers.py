@@ -1,7 +1,7 @@
 """The answers at the top of a report: how unusual the dice were, and what they were worth."""
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.figure import Degree
+from luckstats.luck.figure import Degree, Figure
 from luckstats.luck.story import Mismatch, Story
 from luckstats.model import HOME, Kind, Match
 from luckstats.report import sentences
@@ -40,13 +40,19 @@ def unusual(analysis: Analysis) -> tuple[str, str]:
     if len(match.sides) == 2:
         verdict = analysis.verdict
         return sentences.verdict_lead(match, verdict), sentences.verdict_measure(verdict)
-    luck = analysis.sides[HOME].luck
-    if luck is None or luck.words:
+    luck = unusual_figure(analysis)
+    if luck is None:
         return "Too few rolls were judged to tell", ""
     lead = _SOLO[luck.degree].format(name=coach_name(match, HOME), direction=luck.direction)
     if luck.degree == Degree.EVEN:
         return lead, ""
     return lead, f"fair dice land this far from average {sentences.how_often(luck)}"
+
+
+def unusual_figure(analysis: Analysis) -> Figure | None:
+    """The verdict, or a solo side's own luck. None with too few rolls for a "1 in X"."""
+    figure = analysis.verdict if len(analysis.sides) == 2 else analysis.sides[HOME].luck
+    return figure if figure and not figure.words else None
 
 
 def worth(story: Story) -> tuple[str, str]:
@@ -72,7 +78,7 @@ def worth_measure(story: Story) -> str:
     luck = story.stakes.luck
     if luck is None or luck.words:
         return ""
-    return f"Fair dice swing a match this far {sentences.how_often(luck)}."
+    return f"With fair dice, a swing this big comes {sentences.how_often(luck)}."
 
 
 def why_they_differ(analysis: Analysis) -> str:

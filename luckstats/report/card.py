@@ -4,7 +4,6 @@ import math
 from itertools import pairwise
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.figure import Figure
 from luckstats.luck.overall import Pool
 from luckstats.luck.sides import SideLuck
 from luckstats.luck.story import Story
@@ -93,14 +92,9 @@ def _in_lines(sentence: str) -> list[str]:
     return [sentence[:at], sentence[at + 1 :]]
 
 
-def _headline_figure(analysis: Analysis) -> Figure | None:
-    figure = analysis.verdict if len(analysis.sides) == 2 else analysis.sides[HOME].luck
-    return figure if figure and not figure.words else None
-
-
 def _unusual(picture: Picture, analysis: Analysis) -> None:
     lead, _ = answers.unusual(analysis)
-    figure = _headline_figure(analysis)
+    figure = answers.unusual_figure(analysis)
     how = "this one-sided" if len(analysis.sides) == 2 else "this far out"
     small = f"Fair dice are {how} {sentences.how_often(figure)}." if figure else ""
     side = sentences.named_side(analysis.verdict)
@@ -179,7 +173,7 @@ def _bell(picture: Picture, analysis: Analysis) -> None:
     y, width = base + 20, span / 2 - 10
     picture.text(left, y, ends[0], size=18, width=width, colour=colours[0])
     picture.text(left + span, y, ends[1], size=18, width=width, colour=colours[1], align="right")
-    if figure := _headline_figure(analysis):
+    if figure := answers.unusual_figure(analysis):
         share = probes.marker(figure) / 100
         at = left + span * (share if solo else 1 - share)  # home is on the left
         picture.line([(at, base - peak - 10), (at, base)], INK, width=4)

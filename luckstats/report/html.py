@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from luckstats import wording
+from luckstats.luck.figure import Rarity
 from luckstats.report import probes, sentences
 
 _FOLDER = Path(__file__).parent
@@ -49,6 +50,7 @@ def _environment() -> jinja2.Environment:
         "plural": wording.plural,
         "amount": sentences.amount,
         "figure_text": sentences.figure_text,
+        "one_in": Rarity.__str__,
         "rank": probes.rank,
     }
     environment.filters.update(helpers)

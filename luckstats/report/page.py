@@ -1,19 +1,30 @@
 """A match's report page."""
 
-import math
-
 from luckstats.luck.actions import is_action
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.figure import one_in_text
-from luckstats.luck.runs import Moment
-from luckstats.model import SIDE_NAMES, Match, Player, Roll
-from luckstats.report import answers, html, panels, plots, probes, sentences
+from luckstats.luck.sides import SideLuck
+from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
+from luckstats.report import (
+    answers,
+    box_score,
+    flows,
+    html,
+    moments,
+    panels,
+    plots,
+    probes,
+    sentences,
+    story,
+)
+from luckstats.report.method import method_html
+from luckstats.report.narrator import Narrator
 from luckstats.report.panels import View
-from luckstats.rules.games import BLOOD_BOWL
+from luckstats.report.roll_list import roll_list
 from luckstats.wording import label
 
-_MOST_LISTED_ROLLS = 5000
 _PLOTLY_SLOT = b"<script id=plotly></script>"
+_TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
+_FLOWS = {Section.BLOCKING: flows.blocking_panel, Section.CHARTS: flows.charts_panel}
 
 
 def match_page(
@@ -25,37 +36,36 @@ def match_page(
     card_url: str | None = None,
     source_link: str | None = None,
 ) -> bytes:
-    """With `site_root`, the page links back there and loads plotly.js from it."""
+    """With `site_root`, the page links back there under the `league`'s name, and loads plotly.js
+    from it. The two URLs are for link previews, and `source_link` is the match on FUMBBL.
+    """
     match = analysis.match
-    narrator = _Narrator(match)
-    sides = [_side(analysis, side, narrator) for side in range(len(match.sides))]
+    narrator, tabs = Narrator(match), _tabs(analysis)
     judged = any(map(is_action, match.rolls))
-    verdict = analysis.verdict
     page = html.render(
         "match.html",
-        match=match,
         site_root=site_root,
         league=league,
         page_url=page_url,
         card_url=card_url,
         source_link=source_link,
-        blood_bowl=match.game == BLOOD_BOWL.name,
         title=sentences.title(match),
+        description=" ".join(answers.headline(analysis)),
+        match=match,
+        game=match.system,
         score=sentences.score_line(match).replace("-", "\u2013"),
         context=sentences.context(match),
-        test_game=sentences.TEST_GAME,
-        lead=sentences.verdict_lead(match, analysis.verdict),
-        measure=sentences.verdict_measure(analysis.verdict),
-        sentence=sentences.verdict_sentence(match, analysis.verdict),
-        description=" ".join(answers.headline(analysis)),
+        warnings=sentences.warnings(match),
         caution=sentences.caution(match),
-        # Home is on the left of the page, so its luck moves the marker left.
-        verdict_at=100 - probes.marker(verdict) if verdict and not verdict.words else None,
-        sides=sides,
+        answers=_answers(analysis, narrator),
+        tabs=tabs,
+        sides=[_side(luck, narrator) for luck in analysis.sides],
+        story=_story(analysis, narrator) if Section.STORY in tabs else None,
+        plays=moments.decisive(analysis.story, narrator) if analysis.story else [],
         running_line=plots.running_line(match, narrator.describe) if judged else None,
-        rolls=[narrator.cells(roll) for roll in match.rolls[:_MOST_LISTED_ROLLS]],
         action_kinds=list(dict.fromkeys(k for luck in analysis.sides for k in luck.actions.kinds)),
-        all_kinds=sorted({roll.kind for roll in match.rolls}),
+        rolls=roll_list(narrator),
+        method=method_html(match.system.sections),
     )
     return with_plotly(page)
 
@@ -68,76 +78,86 @@ def with_plotly(page: str) -> bytes:
     )
 
 
-class _Narrator:
-    """Puts rolls into words, with their players' names."""
+def _tabs(analysis: Analysis) -> dict[Section, str]:
+    tabs = {
+        section: _TAB_NAMES.get(section, label(section))
+        for section in analysis.match.system.sections
+    }
+    if not any(row.player for luck in analysis.sides for row in luck.players):
+        del tabs[Section.PLAYERS]
+    return tabs
 
-    def __init__(self, match: Match) -> None:
-        self._match = match
-        self._names = {player.id: player_name(player) for player in match.players}
 
-    def who(self, roll: Roll) -> str:
-        player, opponent = (self._names.get(id or "") for id in (roll.player, roll.opponent))
-        return " ".join(filter(None, (player, opponent and f"against {opponent}")))
-
-    def describe(self, roll: Roll) -> str:
-        place = ", ".join(filter(None, (sentences.when(roll, self._match.system), self.who(roll))))
-        throw = (
-            f"{sentences.roll_name(roll)}, {'re' * roll.reroll}rolled {sentences.dice_text(roll)}"
-        )
-        return ": ".join(filter(None, (place, f"{throw}, {label(roll.outcome)}")))
-
-    def cells(self, roll: Roll) -> View:
-        notes = ["reroll"] * roll.reroll + ["ended the turn"] * roll.turnover
-        return {
-            "side": roll.side,
-            "kind": roll.kind,
-            "when": sentences.when(roll, self._match.system),
-            "who": self.who(roll),
-            "name": sentences.roll_name(roll),
-            "dice": sentences.dice_text(roll),
-            "outcome": sentences.outcome_text(roll) or "Pool only",
-            "notes": ", ".join(notes),
-            "chance": f"{roll.odds.chance(roll.outcome):.1%}" if roll.odds else "",
-            "expected": f"{roll.odds.expected_success:.3f}" if roll.odds else "",
+def _answers(analysis: Analysis, narrator: Narrator) -> View:
+    lead, measure = answers.unusual(analysis)
+    figure, side = answers.unusual_figure(analysis), sentences.named_side(analysis.verdict)
+    view: View = {
+        "lead": lead,
+        "measure": measure,
+        "figure": figure,
+        "role": "" if side is None else SIDE_NAMES[side],
+        "marker": figure and probes.marker(figure),
+        "ends": ("unlucky", "lucky"),
+        "why": answers.why_they_differ(analysis),
+        "worth": None,
+        "no_worth": answers.why_no_worth(analysis.match),
+    }
+    if figure and len(analysis.sides) == 2:
+        # Home is on the left of the page, so its luck moves the marker left.
+        view |= {
+            "marker": 100 - probes.marker(figure),
+            "ends": (narrator.coach(HOME), narrator.coach(AWAY)),
         }
-
-    def moment(self, moment: Moment) -> View:
-        first = moment.rolls[0]
-        return {
-            "moment": moment,
-            "when": sentences.when(first, self._match.system),
-            "who": self.who(first),
-            "one_in": one_in_text(math.log10(moment.chance)).removesuffix(".0"),
-            "names": [sentences.roll_name(roll) for roll in moment.rolls],
+    if told := analysis.story:
+        view["worth"] = {
+            "words": " ".join(answers.worth(told)),
+            "measure": answers.worth_measure(told),
+            "role": "" if told.gainer is None else SIDE_NAMES[told.gainer],
+            "size": sentences.per_cent(abs(told.stakes.swing)),
+            "at": round(50 - 50 * min(max(told.stakes.swing, -1), 1), 1),
+            "fitted_on": answers.FITTED_ON,
         }
+    return view
 
 
-def player_name(player: Player | None) -> str:
-    if player is None:
-        return "No named player"
-    return (
-        " ".join(filter(None, (f"#{player.number}" if player.number else "", player.name)))
-        or "Unnamed"
-    )
+def _story(analysis: Analysis, narrator: Narrator) -> View:
+    return {
+        "timeline": analysis.story and story.timeline(analysis.story, narrator),
+        "drives": story.drive_lines(analysis.story, narrator) if analysis.story else [],
+        "box": box_score.box_lines(analysis.sides),
+        "risk": box_score.risk_lines(analysis.sides),
+        "risk_sentence": box_score.risk_sentence(analysis.sides),
+    }
 
 
-def _side(analysis: Analysis, side: int, narrator: _Narrator) -> View:
-    match, luck = analysis.match, analysis.sides[side]
-    rolls = luck.rolls
-    flow = panels.flow_panel(luck)
-    names = [node["name"] for node in flow["nodes"]]
+def _side(luck: SideLuck, narrator: Narrator) -> View:
+    match, side = luck.match, luck.side
     return {
         "role": SIDE_NAMES[side],
-        "coach": sentences.coach_name(match, side),
+        "coach": narrator.coach(side),
         "team": sentences.team_name(match, side),
         "race": match.sides[side].race,
+        "scorers": _scorers(match, side, narrator),
         "luck": luck,
         "pools": panels.pool_panels(luck.overall),
-        "actions": panels.actions_panel(rolls, luck),
-        "flow": flow,
-        "sankey": plots.sankey(flow["flow"], names, side) if flow["flow"].links else None,
-        "moments": [narrator.moment(moment) for moment in luck.moments],
-        "rerolls": panels.rerolls_panel(luck),
-        "partial_rerolls": sum(roll.reroll and roll.odds is None for roll in rolls),
-        "players": [(player_name(row.player), row) for row in luck.players],
+        "actions": panels.actions_panel(luck),
+        "flows": {
+            name: panel(luck) for name, panel in _FLOWS.items() if name in match.system.sections
+        },
+        "runs": [moments.unlikely(moment, narrator) for moment in luck.moments],
+        "partial_rerolls": sum(1 for roll in luck.rolls if roll.reroll and roll.odds is None),
+        "players": [(sentences.player_name(row.player), row) for row in luck.players],
     }
+
+
+def _scorers(match: Match, side: int, narrator: Narrator) -> list[str]:
+    """Such as "#5 Ann (turns 4 and 16)"."""
+    turns: dict[str, list[str]] = {}
+    for touchdown in match.touchdowns:
+        if touchdown.side == side and touchdown.turn:
+            scorer = narrator.name(touchdown.player, "Touchdown")
+            turns.setdefault(scorer, []).append(str(touchdown.turn))
+    return [
+        f"{scorer} ({'turns' if len(numbers) > 1 else 'turn'} {sentences.listed(numbers)})"
+        for scorer, numbers in turns.items()
+    ]

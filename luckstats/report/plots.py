@@ -1,15 +1,16 @@
 """Plotly figures as plain dictionaries. Colours name CSS variables, which the page fills in."""
 
 import html
+import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
 from luckstats.luck.actions import is_action, running_surplus
-from luckstats.luck.flow import Flow
+from luckstats.luck.flow import Flow, Node
 from luckstats.model import SIDE_NAMES, Match, Roll
 from luckstats.report.sentences import amount, coach_name
-from luckstats.rules.games import BLOOD_BOWL
 
 Plot = dict[str, Any]
 
@@ -18,7 +19,8 @@ _SHORT_NAMES = {"Armour broken": "Broken", "Armour held": "Held", "Into the crow
 _COLUMN_PLACES = {1: (0.015, 0.985), 2: (0.015, 0.32, 0.985), 3: (0.015, 0.24, 0.56, 0.985)}
 """By the last column's number. Its labels are drawn to its left, so it needs more room."""
 _NODE_GAP = 30
-_FLOW_HEIGHT = 260
+_FLOW_HEIGHT, _FLOW_MARGIN = 260, 18
+_THINNEST_BAND, _FINGER = 6, 25
 
 
 def running_line(match: Match, describe: Callable[[Roll], str]) -> Plot:
@@ -42,7 +44,7 @@ def running_line(match: Match, describe: Callable[[Roll], str]) -> Plot:
             )
         )
     ticks = _ticks(match)
-    layout = axes("Turn" if match.game == BLOOD_BOWL.name else "", "Successes less expected")
+    layout = axes("Turn" if ticks else "", "Ahead of fair dice")
     layout["xaxis"] |= {"tickvals": list(ticks.values()), "ticktext": list(ticks), "tickangle": 0}
     layout["shapes"], layout["annotations"] = _marks(match)
     return {"data": traces, "layout": layout, "steps": [step[1:] for step in sorted(steps)]}
@@ -80,20 +82,15 @@ def axes(x_title: str, y_title: str) -> Plot:
 
 
 def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
-    """`nodes` gives each drawn node's place in `flow.nodes`; empty ones are not drawn."""
+    """`nodes` gives each drawn node's place in `flow.nodes`; empty ones are not drawn.
+
+    `touch` has the sizes for a small or a touch screen, where every band must take a finger.
+    """
     drawn = [at for at, node in enumerate(flow.nodes) if node.count]
     nodes = [flow.nodes[at] for at in drawn]
     place = {node.stage: at for at, node in enumerate(nodes)}
     columns = max(node.stage.column for node in nodes)
-    total = sum(node.count for node in nodes if node.stage.column == 0)
-    most = max(sum(node.stage.column == column for node in nodes) for column in range(columns + 1))
-    height = _FLOW_HEIGHT + _NODE_GAP * (most - 1)
-
-    centres, tops = [], [0.0] * (columns + 1)
-    for node in nodes:
-        size = _FLOW_HEIGHT * node.count / total
-        centres.append((tops[node.stage.column] + size / 2) / height)
-        tops[node.stage.column] += size + _NODE_GAP
+    sizes = _sizes(flow, nodes, _THINNEST_BAND)
     labels = [
         f"{plain(_SHORT_NAMES.get(names[at], names[at]))} <b>{node.count}</b>"
         + (f"<br>fair: {amount(node.test.expected)}" if node.test else "")
@@ -106,7 +103,8 @@ def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
         "node": {
             "label": labels,
             "x": [_COLUMN_PLACES[columns][node.stage.column] for node in nodes],
-            "y": centres,
+            "y": sizes["y"],
+            "align": "left",
             "pad": _NODE_GAP,
             "thickness": 10,
             "color": f"var(--{SIDE_NAMES[side]})",
@@ -116,13 +114,40 @@ def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
         "link": {
             "source": [place[source] for source, _ in flow.links],
             "target": [place[target] for _, target in flow.links],
-            "value": list(flow.links.values()),
+            "value": sizes["value"],
             "color": f"var(--{SIDE_NAMES[side]}-wash)",
+            "line": {"color": "var(--card)", "width": 1},
             "hoverinfo": "none",
         },
     }
-    layout = _layout(height + 36) | {"margin": {"l": 2, "r": 2, "t": 18, "b": 18}}
-    return {"data": [trace], "layout": layout, "nodes": drawn}
+    margin = {"l": 2, "r": 2, "t": _FLOW_MARGIN, "b": _FLOW_MARGIN}
+    return {
+        "data": [trace],
+        "layout": _layout(sizes["height"]) | {"margin": margin},
+        "nodes": drawn,
+        "touch": _sizes(flow, nodes, _FINGER),
+    }
+
+
+def _sizes(flow: Flow, nodes: Sequence[Node], thinnest: int) -> Plot:
+    """Each band's thickness in pixels, each node's centre from 0 to 1, and the plot's height."""
+    total = sum(node.count for node in nodes if node.stage.column == 0)
+    bands = {
+        link: max(_FLOW_HEIGHT * count / total, thinnest) for link, count in flow.links.items()
+    }
+    centres, tops = [], Counter[int]()
+    for node in nodes:
+        arriving = sum(band for (_, target), band in bands.items() if target == node.stage)
+        leaving = sum(band for (source, _), band in bands.items() if source == node.stage)
+        size = math.ceil(max(arriving, leaving))
+        centres.append(tops[node.stage.column] + size / 2)
+        tops[node.stage.column] += size + _NODE_GAP
+    height = max(tops.values()) - _NODE_GAP
+    return {
+        "value": [round(band, 1) for band in bands.values()],
+        "y": [round(centre / height, 4) for centre in centres],
+        "height": height + 2 * _FLOW_MARGIN,
+    }
 
 
 def plain(text: str) -> str:
@@ -153,8 +178,7 @@ def _marks(match: Match) -> tuple[list[Plot], list[Plot]]:
     at = 0
     for half, rolls in groupby(match.rolls, lambda roll: roll.half):
         if at and half > 1:
-            name = {2: "Half", 3: "Overtime"}.get(half) if match.game == BLOOD_BOWL.name else None
-            marks.append((at, name or f"Period {half}", "var(--muted)", "solid", 1.06))
+            marks.append((at, match.system.words.interval(half), "var(--muted)", "solid", 1.06))
         at += len(list(rolls))
     for touchdown in match.touchdowns:
         text = "TD \u25c6" if touchdown.side else "TD \u25cf"

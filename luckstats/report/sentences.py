@@ -14,6 +14,9 @@ FAIR_MATCHES_WITH_A_1_IN_20 = 38
 
 TEST_GAME = "This is a test game: its dice could be set by hand."
 
+PLAIN = "Plain"
+"""The label of a chart's odds when nothing modifies them."""
+
 _NEARLY_OVER = 15  # a full match can end with a turn or two without dice
 _REPLAYS = {"bb3": "Blood Bowl 3", "bb2": "Blood Bowl 2", "fumbbl": "FUMBBL"}
 _LOGS = {"roll-log": "roll log", "drive-log": "drive log"}
@@ -153,8 +156,8 @@ def direction_text(figure: Figure) -> str:
 
 
 def amount(value: float) -> str:
-    """To one decimal, without a needless ".0"."""
-    return f"{round(value, 1) + 0.0:,.1f}".removesuffix(".0")
+    """To one decimal, without a needless ".0". Two sums of the same thing round alike."""
+    return f"{round(round(value, 9), 1) + 0.0:,.1f}".removesuffix(".0")
 
 
 def per_cent(chance: float) -> str:
@@ -184,7 +187,7 @@ def kind_name(kind: str) -> str:
 
 def roll_name(roll: Roll) -> str:
     """Such as "Dodge 3+" or "Block (2 dice)"."""
-    odds = roll.odds.label if roll.odds and roll.odds.label not in ("Plain", "Normal") else ""
+    odds = roll.odds.label if roll.odds and roll.odds.label not in (PLAIN, "Normal") else ""
     return label(roll.kind) + (odds and (f" {odds}" if roll.target else f" ({odds})"))
 
 

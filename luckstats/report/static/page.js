@@ -1,8 +1,49 @@
 // Shows figures that are already worked out; it computes none.
 "use strict";
-(() => {
-  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+// The chosen tab and filters live in the address, as "#rolls?turn=7", so that it can be shared.
+const view = (() => {
+  const followers = [];
+  let tab, options;
+
+  function take(address) {
+    const [name, query] = address.slice(1).split("?");
+    [tab, options] = [name, new URLSearchParams(query)];
+    for (const follow of followers) follow(tab, options);
+  }
+
+  function go(address, { backable = false } = {}) {
+    try {
+      history[backable && window === top ? "pushState" : "replaceState"](null, "", address);
+    } catch {
+      // A sandboxed frame may not change its address. The view still changes.
+    }
+    take(address);
+  }
+
+  take(location.hash);
+  addEventListener("hashchange", () => take(location.hash));
+  // After Back, the browser refills the form by itself, and later than this script runs.
+  addEventListener("pageshow", () => setTimeout(() => followers.forEach((f) => f(tab, options))));
+  return {
+    go,
+    follow(follower) {
+      followers.push(follower);
+      follower(tab, options);
+    },
+    change(name, changes = {}) {
+      const changed = new URLSearchParams(options);
+      for (const [key, value] of Object.entries(changes)) {
+        if (value) changed.set(key, value);
+        else changed.delete(key);
+      }
+      go(`#${name}?${changed}`.replace(/\?$/, ""));
+    },
+  };
+})();
+
+(() => {
   // Bell curves: a panel shows what is pointed at, and otherwise its filter or its whole.
   function show(panel, source) {
     const readout = panel.querySelector(".readout");
@@ -35,21 +76,26 @@
   const filters = all("#kind-filters button");
   for (const filter of filters) {
     filter.addEventListener("click", () => {
-      const chosen = filter.getAttribute("aria-pressed") === "true" ? filters[0] : filter;
-      const wanted = chosen.dataset.kind;
-      for (const other of filters) other.setAttribute("aria-pressed", other === chosen);
-      for (const panel of all("#actions .panel")) {
-        const none = [chosen.textContent, "No dice", "", "None were thrown.", null];
-        panel.resting = wanted ? none : panel.whole;
-        for (const kind of all(".kind", panel)) {
-          const match = kind.dataset.kind === wanted;
-          kind.classList.toggle("dimmed", Boolean(wanted) && !match);
-          if (match) panel.resting = JSON.parse(kind.querySelector(".heading").dataset.probe);
-        }
-        show(panel);
-      }
+      const pressed = filter.getAttribute("aria-pressed") === "true";
+      view.change("actions", { action: pressed ? "" : filter.dataset.kind });
     });
   }
+  view.follow((_, options) => {
+    const chosen = filters.find(({ dataset }) => dataset.kind === options.get("action")) ?? filters[0];
+    if (!chosen || chosen.getAttribute("aria-pressed") === "true") return;
+    const wanted = chosen.dataset.kind;
+    for (const other of filters) other.setAttribute("aria-pressed", other === chosen);
+    for (const panel of all("#actions .panel")) {
+      const none = [chosen.textContent, "No dice", "", "None were thrown.", null];
+      panel.resting = wanted ? none : panel.whole;
+      for (const kind of all(".kind", panel)) {
+        const match = kind.dataset.kind === wanted;
+        kind.classList.toggle("dimmed", Boolean(wanted) && !match);
+        if (match) panel.resting = JSON.parse(kind.querySelector(".heading").dataset.probe);
+      }
+      show(panel);
+    }
+  });
 
   // Plots are drawn when they can be seen, since plotly needs their width.
   const plots = new Map(all(".plot").map((plot) => [plot, plot.firstElementChild.textContent]));
@@ -63,17 +109,38 @@
     };
     const figure = JSON.parse(plots.get(plot), colour);
     const first = !plot.data;
-    if (figure.nodes && width < 440) figure.data[0].textfont.size = 9;
+    if (figure.nodes) fitSankey(figure, width);
+    if (figure.steps) thinOutTicks(figure, width);
     Plotly.react(plot, figure.data, { ...figure.layout, width }, { displayModeBar: false });
     if (first && figure.nodes) followSankey(plot, figure.nodes);
     if (first && figure.steps) followSlider(plot, figure.steps);
+  }
+
+  function fitSankey({ data: [trace], layout, touch }, width) {
+    if (width < 440) trace.textfont.size = 10;
+    if (matchMedia("screen and (pointer: coarse), screen and (max-width: 699px)").matches) {
+      [trace.link.value, trace.node.y, layout.height] = [touch.value, touch.y, touch.height];
+    }
+  }
+
+  // Turns with few rolls lie close together, so a label that would touch the last one is dropped.
+  function thinOutTicks({ data, layout: { xaxis } }, width) {
+    const [labelWidth, margins] = [22, 100];
+    const gap = (labelWidth * Math.max(...data.map(({ x }) => x.at(-1)))) / (width - margins);
+    let last = -Infinity;
+    xaxis.ticktext = xaxis.ticktext.map((text, at) => {
+      if (xaxis.tickvals[at] - last < gap) return " ";
+      last = xaxis.tickvals[at];
+      return text;
+    });
   }
 
   function followSankey(plot, nodes) {
     const panel = plot.closest(".panel");
     const point = ({ points: [part] }) => {
       const node = nodes[(part.target ?? part).pointNumber];
-      show(panel, panel.querySelector(`[data-node="${node}"]`));
+      const band = part.target && panel.querySelector(`[data-link="${part.pointNumber}"]`);
+      show(panel, band ?? panel.querySelector(`[data-node="${node}"]`));
     };
     plot.on("plotly_hover", point);
     plot.on("plotly_click", point);
@@ -122,17 +189,21 @@
       }
     };
     tabs.forEach((tab, index) => {
-      tab.addEventListener("click", () => select(tab));
+      tab.addEventListener("click", () => view.change(tab.getAttribute("aria-controls")));
       tab.addEventListener("keydown", (event) => {
         const to = { ArrowRight: index + 1, ArrowLeft: index - 1, Home: 0, End: -1 }[event.key];
         if (to === undefined) return;
         event.preventDefault();
         const next = tabs.at(to % tabs.length);
-        select(next);
+        next.click();
         next.focus();
       });
     });
-    select(tabs.find((tab) => tab.id === `tab-${location.hash.slice(1)}`) ?? tabs[0]);
+    select(tabs[0]);
+    view.follow((name) => {
+      const named = name ? tabs.find((tab) => tab.getAttribute("aria-controls") === name) : tabs[0];
+      if (named) select(named);
+    });
   }
 
   const order = new Intl.Collator(undefined, { numeric: true });
@@ -151,28 +222,4 @@
       table.tBodies[0].append(...rows);
     });
   }
-
-  const rollFilters = document.getElementById("roll-filters");
-  rollFilters?.addEventListener("input", () => {
-    const [side, kind, text] = all("[name]", rollFilters).map((field) => field.value);
-    const rows = all("#roll-list tbody tr");
-    for (const row of rows) {
-      const words = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-      const wanted = ["", row.dataset.side].includes(side) && ["", row.dataset.kind].includes(kind);
-      row.hidden = !(wanted && words.includes(text.trim().toLowerCase()));
-    }
-    const shown = rows.filter((row) => !row.hidden).length;
-    rollFilters.querySelector("output").textContent = `${shown} of ${rows.length} rolls`;
-  });
-
-  const copy = document.getElementById("copy");
-  copy?.addEventListener("click", async () => {
-    try {
-      await navigator.clipboard.writeText(copy.dataset.text);
-      copy.textContent = "Copied";
-    } catch {
-      getSelection().selectAllChildren(document.getElementById("verdict"));
-      copy.textContent = "Selected: now copy it";
-    }
-  });
 })();

@@ -1,0 +1,84 @@
+// What only a match's page does. `all` and `view` are page.js's.
+"use strict";
+(() => {
+  for (const link of all("a[data-view]")) {
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      view.go(link.getAttribute("href"), { backable: true });
+      const tab = document.querySelector("[role=tab][aria-selected=true]");
+      tab.focus({ preventScroll: true });
+      tab.scrollIntoView();
+      all("#roll-list .marked")[0]?.scrollIntoView({ block: "center" });
+    });
+  }
+
+  const timeline = document.getElementById("timeline");
+  if (timeline) {
+    const [chart, cursor, slider, output] = [".chart", ".cursor", "input", "output"].map((part) =>
+      timeline.querySelector(part),
+    );
+    const turns = JSON.parse(slider.dataset.turns);
+    const show = () => {
+      cursor.hidden = false;
+      cursor.style.setProperty("--x", slider.value);
+      output.textContent = turns[slider.value];
+      slider.setAttribute("aria-valuetext", turns[slider.value]);
+    };
+    for (const type of ["input", "focus"]) slider.addEventListener(type, show);
+    for (const type of ["pointermove", "pointerdown"]) {
+      chart.addEventListener(type, ({ clientX }) => {
+        const { left, width } = chart.getBoundingClientRect();
+        slider.value = Math.floor(((clientX - left) / width) * turns.length);
+        show();
+      });
+    }
+  }
+
+  // "Turn 1" must not find turn 12, nor "#1" player #13.
+  function contains(text, sought) {
+    const literal = sought.trim().replace(/[^\w ]/g, "\\$&");
+    return new RegExp(literal.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"), "i").test(text);
+  }
+
+  const filters = document.getElementById("roll-filters");
+  const fields = all("[name]", filters);
+  const rows = all("#roll-list tbody tr");
+  filters.addEventListener("input", () => {
+    const chosen = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+    view.change("rolls", { ...chosen, marked: "" });
+  });
+  view.follow((_, options) => {
+    for (const field of fields) {
+      const wanted = options.get(field.name) ?? "";
+      if (field.value !== wanted) field.value = wanted;
+      if (field.selectedIndex < 0) field.value = "";
+    }
+    const marked = options.get("marked")?.split("-") ?? [];
+    const fits = (row, { name, value }) =>
+      name === "text"
+        ? contains([...row.cells].map((cell) => cell.textContent).join(" "), value)
+        : row.dataset[name] === value;
+    rows.forEach((row, index) => {
+      row.hidden = !fields.every((field) => !field.value || fits(row, field));
+      row.classList.toggle("marked", marked.includes(String(index)));
+    });
+    const shown = rows.filter((row) => !row.hidden).length;
+    filters.querySelector("output").textContent = `${shown} of ${rows.length} rolls`;
+  });
+
+  const copy = document.getElementById("copy");
+  copy.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(copy.dataset.text);
+      copy.textContent = "Copied";
+    } catch {
+      const text = Object.assign(document.createElement("p"), { className: "note" });
+      text.textContent = copy.dataset.text;
+      copy.nextElementSibling?.remove();
+      copy.after(text);
+      getSelection().selectAllChildren(text);
+      copy.textContent = "Selected: now copy it";
+    }
+  });
+})();

@@ -6,6 +6,7 @@ from luckstats.model import (
     Cause,
     Check,
     CheckOutcome,
+    Damage,
     Kind,
     Roll,
 )
@@ -43,6 +44,25 @@ class Action:
 
     def block_on(self, side: int, defender: str | None) -> int | None:
         return self._blocks.get((side, defender))
+
+    def damage(
+        self, kind: Kind, side: int | None, victim: str | None, cause: Cause, reroll: bool
+    ) -> Damage:
+        """What a damage roll follows from. A reroll and an injury carry on from the roll before."""
+        if side is None:
+            return Damage(cause=cause)
+        if reroll and (first := self.latest(kind, side, victim)) is not None:
+            detail = self._rolls[first].detail
+            if isinstance(detail, Damage):
+                return detail
+        armour = None
+        if kind == Kind.INJURY and cause not in (Cause.CROWD, Cause.OFF_THE_PITCH):
+            armour = self.broken_armour(side, victim)
+        if armour and armour.cause in (Cause.FALL, Cause.FAILED_BLOCK):
+            cause, source = armour.cause, armour.source
+        else:
+            cause, source = self.origin(side, victim, cause)
+        return Damage(cause=cause, source=source, armour=armour.index if armour else None)
 
     def broken_armour(self, side: int, victim: str | None) -> Roll | None:
         """The armour roll that an injury to this victim follows."""

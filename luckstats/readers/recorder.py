@@ -4,7 +4,6 @@ A reader decides which dice are new and what they needed, and keeps `timeline` u
 the dice are, their odds, how they are judged and what they follow from is settled here.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
@@ -21,16 +20,12 @@ from luckstats.model import (
     CheckOutcome,
     Damage,
     Departure,
-    Disagreement,
     Face,
-    IfFailed,
     InjuryOutcome,
     Kind,
     Match,
-    NotCounted,
     Player,
     PlayerState,
-    Position,
     Recovery,
     Remedy,
     Roll,
@@ -39,6 +34,8 @@ from luckstats.model import (
     TurnoverCause,
 )
 from luckstats.readers.action import Action
+from luckstats.readers.doubts import Doubts
+from luckstats.readers.failures import Failures
 from luckstats.readers.fields import checked_d6, clean_name
 from luckstats.readers.timeline import Timeline
 from luckstats.rules import blocks, damage, kinds, targets
@@ -64,13 +61,8 @@ class Recorder:
         self.timeline = Timeline(self.rolls)
         self.notices: list[str] = []
         self._action = Action(self.rolls)
-        self._not_counted: Counter[str] = Counter()
-        self._disagreements: Counter[tuple[str, str]] = Counter()
-        self._faces_to_pick: dict[int, tuple[Face, ...]] = {}
-        """By each block's first roll, the dice that its ending could have come from."""
-        self._why_blocks_ended: dict[int, str] = {}
-        self._skills_spent: set[tuple[str | None, str, int]] = set()
-        """Each use of a once-a-turn reroll, as player, skill and turn."""
+        self._doubts = Doubts(self.rolls)
+        self._failures = Failures(self.rolls)
 
     # Dice
 
@@ -113,7 +105,7 @@ class Recorder:
         )
         if roll is None:
             return
-        self._compare(roll, outcome, why)
+        self._doubts.compare(kind, result, outcome, why)
         if (result or outcome) == CheckOutcome.PASSED:
             if kind in _REMEDIES:
                 self.timeline.note(
@@ -170,7 +162,7 @@ class Recorder:
         ours = targets.armour_outcome(total or sum(thrown), target)
         result = "" if broken is None else ArmourOutcome.BROKEN if broken else ArmourOutcome.HELD
         result = self._standing_result(Kind.ARMOUR, result, ours, left_out)
-        origin = self._origin(Kind.ARMOUR, side, victim, cause, reroll)
+        origin = self._action.damage(Kind.ARMOUR, side, victim, cause, reroll)
         roll = self._add(
             side,
             Kind.ARMOUR,
@@ -184,7 +176,7 @@ class Recorder:
             reroll=reroll,
         )
         if roll:
-            self._compare(roll, ours, why)
+            self._doubts.compare(roll.kind, result, ours, why)
 
     def injury(
         self,
@@ -212,7 +204,7 @@ class Recorder:
         ours = damage.injury_outcome((total or sum(thrown)) + modifier, table, self.edition)
         suffered = result or ours
         result = self._standing_result(Kind.INJURY, result, ours, left_out)
-        origin = self._origin(Kind.INJURY, side, victim, cause, reroll)
+        origin = self._action.damage(Kind.INJURY, side, victim, cause, reroll)
         roll = self._add(
             side,
             Kind.INJURY,
@@ -226,7 +218,7 @@ class Recorder:
             reroll=reroll,
         )
         if roll:
-            self._compare(roll, ours, why)
+            self._doubts.compare(roll.kind, result, ours, why)
             self._carry_off(roll, suffered)
 
     def block(
@@ -270,7 +262,7 @@ class Recorder:
         if roll is None:
             self._action.block = None
         elif self._action.block is not None:
-            self._faces_to_pick[self._action.block] = thrown
+            self._doubts.faces_to_pick[self._action.block] = thrown
         self.block_result(outcome)  # until the game says otherwise
 
     def reroll_block_dice(self, faces: Iterable[str]) -> None:
@@ -280,7 +272,8 @@ class Recorder:
             self.not_counted("Block dice rerolled outside a block", len(thrown))
         elif thrown:
             first = self.rolls[self._action.block]
-            self._faces_to_pick[first.index] = tuple({*self._faces_to_pick[first.index], *thrown})
+            faces_to_pick = self._doubts.faces_to_pick
+            faces_to_pick[first.index] = tuple({*faces_to_pick[first.index], *thrown})
             self._add(
                 first.side,
                 Kind.BLOCK,
@@ -300,7 +293,7 @@ class Recorder:
         """How the game ended the block that is being settled."""
         block = self._action.block
         if block is not None and why:
-            self._why_blocks_ended[block] = why
+            self._doubts.why_blocks_ended[block] = why
         if block is not None and self.rolls[block].result != result:
             self.amend(block, result=BlockOutcome(result))
 
@@ -362,14 +355,10 @@ class Recorder:
     # What we could not read
 
     def not_counted(self, what: str, count: int) -> None:
-        if count:
-            self._not_counted[clean_name(what)] += count
+        self._doubts.leave_out(what, count)
 
     def no_target(self, kind: str) -> None:
         self.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
-
-    def disagree(self, kind: str, why: str = "") -> None:
-        self._disagreements[kind, clean_name(why)] += 1
 
     # Players
 
@@ -397,7 +386,6 @@ class Recorder:
         date: datetime | None = None,
         test_game: bool = False,
     ) -> Match:
-        disagreements = self._disagreements + self._impossible_endings()
         return Match(
             format=format,
             system=BLOOD_BOWL,
@@ -414,59 +402,19 @@ class Recorder:
             rolls=tuple(self.rolls),
             events=tuple(self.timeline.events),
             players=tuple(self.players.values()),
-            not_counted=tuple(NotCounted(*item) for item in self._not_counted.items()),
-            disagreements=tuple(
-                Disagreement(kind, why, count) for (kind, why), count in disagreements.items()
-            ),
+            not_counted=self._doubts.not_counted(),
+            disagreements=self._doubts.disagreements(),
             notices=tuple(dict.fromkeys(map(clean_name, self.notices))),
             competition=clean_name(competition),
             date=date and date.replace(tzinfo=None, microsecond=0),
             test_game=test_game,
         )
 
-    def _compare(self, roll: Roll, ours: str, why: str) -> None:
-        if roll.result not in ("", ours):
-            self.disagree(roll.kind, why)
-
     def _standing_result(self, kind: Kind, result: str, ours: str, left_out: str) -> str:
         if not left_out:
             return result
-        if result not in ("", ours):
-            self.disagree(kind, f"{left_out} was added after the throw")
+        self._doubts.compare(kind, result, ours, f"{left_out} was added after the throw")
         return ""
-
-    def _impossible_endings(self) -> Counter[tuple[str, str]]:
-        """Blocks that ended in a way that none of their dice gives under our rules."""
-        found: Counter[tuple[str, str]] = Counter()
-        for index, faces in self._faces_to_pick.items():
-            ending, detail = self.rolls[index].result, self.rolls[index].detail
-            if isinstance(detail, BlockDice):
-                block = faces, detail.skills, detail.defender_skills
-                if not blocks.can_end_in(ending, *block):
-                    why = self._why_blocks_ended.get(index)
-                    found[Kind.BLOCK, why or blocks.why_it_ended_in(ending, *block)] += 1
-        return found
-
-    def _origin(
-        self, kind: Kind, side: int | None, victim: str | None, cause: Cause, reroll: bool
-    ) -> Damage:
-        """What a damage roll follows from. A reroll and an injury carry on from the roll before."""
-        if side is None:
-            return Damage(cause=cause)
-        action = self._action
-        if reroll and (first := action.latest(kind, side, victim)) is not None:
-            detail = self.rolls[first].detail
-            if isinstance(detail, Damage):
-                return detail
-        in_crowd = cause in (Cause.CROWD, Cause.OFF_THE_PITCH)
-        armour = (
-            action.broken_armour(side, victim) if kind == Kind.INJURY and not in_crowd else None
-        )
-        if armour and armour.cause in (Cause.FALL, Cause.FAILED_BLOCK):
-            cause, source = armour.cause, armour.source
-        else:
-            cause, source = action.origin(side, victim, cause)
-        return Damage(cause=cause, source=source, armour=armour.index if armour else None)
 
     def _carry_off(self, injury: Roll, suffered: str) -> None:
         events = self.timeline.events
@@ -485,35 +433,6 @@ class Recorder:
                 Departure, 1 - injury.side, player=injury.opponent, to=to, roll=injury.index
             )
 
-    def _if_failed(
-        self, kind: Kind, side: int, player: str | None, reroll: bool, position: Position | None
-    ) -> IfFailed:
-        if kind not in kinds.ENDS_THE_TURN:
-            return IfFailed.PLAY_ON
-        if position is None:
-            return IfFailed.TURNOVER
-        harmless = (
-            side != position.active
-            or (kind == Kind.LANDING and player != position.carrier)
-            or (kind == Kind.CATCH and not reroll and self._action.ball_is_bouncing(side))
-        )
-        if harmless:
-            return IfFailed.PLAY_ON
-        skill = kinds.REROLL_SKILLS.get(kind, "")
-        use = player, skill, self.timeline.turn
-        if reroll:
-            if skill in kinds.ONCE_A_TURN:
-                self._skills_spent.add(use)
-            first = self._action.latest(kind, side, player)
-            played_on = first is not None and self.rolls[first].if_failed == IfFailed.PLAY_ON
-            return IfFailed.PLAY_ON if played_on else IfFailed.TURNOVER
-        if skill in self.skills_of(player) and use not in self._skills_spent:
-            return IfFailed.SKILL_REROLL
-        if position.rerolls[side] > 0 and not position.reroll_spent:
-            loner = "loner" in self.skills_of(player)
-            return IfFailed.LONER_REROLL if loner else IfFailed.TEAM_REROLL
-        return IfFailed.TURNOVER
-
     def _add(self, side: int | None, kind: Kind, **fields: Any) -> Roll | None:
         if side is None or side not in (0, 1):
             count = len(fields.get("dice") or fields["detail"].faces)
@@ -523,7 +442,7 @@ class Recorder:
         if odds and not odds[fields["outcome"]].ways:
             # The odds must be wrong, and scoring the roll would give "1 in infinity".
             self.not_counted(f"A result that the odds rule out ({kind})", len(fields["dice"]))
-            self.disagree(kind, "the odds rule the result out")
+            self._doubts.disagree(kind, "the odds rule the result out")
             return None
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
         for role in ("player", "opponent"):
@@ -535,7 +454,15 @@ class Recorder:
             subject = fields["opponent" if kind in kinds.DAMAGE else "player"]
             fields["replaces"] = self._action.latest(kind, side, subject)
         if odds:
-            fields["if_failed"] = self._if_failed(kind, side, fields["player"], reroll, position)
+            fields["if_failed"] = self._failures.would_bring(
+                kind,
+                side,
+                self.players.get(fields["player"]),
+                reroll=reroll,
+                turn=timeline.turn,
+                position=position,
+                action=self._action,
+            )
         roll = Roll(
             index=len(self.rolls),
             side=side,

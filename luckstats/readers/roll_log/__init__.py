@@ -1,14 +1,14 @@
 """Roll logs: a table with a row for each throw. docs/roll-logs.md describes the format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.model import Kind, Match
+from luckstats.model import Kind, Match, Roll
 from luckstats.readers.roll_log import margins
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.blood_bowl import BloodBowlRows
@@ -30,8 +30,11 @@ _TOTALS = (
 _D6 = frozenset("123456")
 _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
 
+OnRow = Callable[[Row, int, Roll | None], object]
+"""Told of each row once it is read, with the side that it is written under and its roll."""
 
-def read(sheet: Sheet, game: GameChoice | None) -> Match:
+
+def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> Match:
     def rows() -> Iterator[Row]:
         for _, cells in _rows(sheet):
             with suppress(CellError):  # it is reported when its turn comes to be read
@@ -50,10 +53,10 @@ def read(sheet: Sheet, game: GameChoice | None) -> Match:
         charts = facts.pack.charts.values()
         parameters = [key(name) for chart in charts for name in chart.parameters]
         _refuse_unworked_formulas(sheet, parameters)
-        match = _read_rows(sheet, people, ChartRows(people, facts.pack, rows))
+        match = _read_rows(sheet, people, ChartRows(people, facts.pack, rows), on_row)
     else:
         _refuse_skill_columns(sheet)
-        match = _read_rows(sheet, people, BloodBowlRows(people, facts.edition, rows))
+        match = _read_rows(sheet, people, BloodBowlRows(people, facts.edition, rows), on_row)
     notices = [*facts.notices, *people.notices, *match.notices]
     if "kind" not in sheet.columns:
         notices.append("The log has no kind column, so its d6 are counted by face, but not judged.")
@@ -85,7 +88,9 @@ def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
         raise ReadError(_problem(number, error)) from None
 
 
-def _read_rows(sheet: Sheet, people: People, game_rows: BloodBowlRows | ChartRows) -> Match:
+def _read_rows(
+    sheet: Sheet, people: People, game_rows: BloodBowlRows | ChartRows, on_row: OnRow | None
+) -> Match:
     """Every row is tried, so that all the faulty ones are reported at once."""
     problems: list[str] = []
     kinds_seen = set()
@@ -96,9 +101,12 @@ def _read_rows(sheet: Sheet, people: People, game_rows: BloodBowlRows | ChartRow
             side = people.side_of(row)
             if row.has("kind") and not row["kind"]:
                 raise CellError("kind", "no kind of roll is given")
+            before = len(game_rows.rolls)
             if row.kind() != spec.NO_ROLL or row["dice"]:
                 game_rows.add(row, side)
             game_rows.add_events(row)
+            if on_row:
+                on_row(row, side, game_rows.rolls[-1] if len(game_rows.rolls) > before else None)
         except CellError as error:
             problems.append(_problem(number, error))
             if len(problems) == _MOST_PROBLEMS:

@@ -26,6 +26,7 @@ class BloodBowlRows:
     def __init__(self, people: People, edition: Edition, rows: Rows) -> None:
         self._recorder, self._people, self._rows = Recorder(edition), people, rows
         self._recorder.players = people.players
+        self.rolls = self._recorder.rolls
         self._sums = dice.Sums(rows, lambda row: spec.KINDS.get(row.kind()) in _SUMMED)
         self._damage = DamageRows(self._recorder, people, self._sums)
         self._blocking_side: int | None = None

@@ -41,7 +41,7 @@ class CellError(ValueError):
 
 class Row:
     def __init__(self, columns: Mapping[str, int], cells: list[str], line: int = 0) -> None:
-        self._columns, self._cells = columns, cells
+        self._columns, self.cells = columns, cells
         self.line = line
         """Its row number, as a spreadsheet shows it."""
 
@@ -54,7 +54,7 @@ class Row:
     def whole(self, column: str) -> str:
         """A cell that may be long."""
         index = self._columns.get(column)
-        return self._cells[index] if index is not None and index < len(self._cells) else ""
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
 
     def has(self, column: str) -> bool:
         return column in self._columns

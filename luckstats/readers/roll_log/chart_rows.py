@@ -16,6 +16,7 @@ _MOST_LISTED = 10
 class ChartRows:
     def __init__(self, people: People, pack: Pack, rows: Rows) -> None:
         self._recorder, self._people, self._pack = ChartRecorder(), people, pack
+        self.rolls = self._recorder.rolls
         self._touchdowns: list[Touchdown] = []
         self._sums = dice.Sums(rows, self._adds_two_dice)
 

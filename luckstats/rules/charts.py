@@ -32,6 +32,9 @@ class Line(NamedTuple):
     name: str
     score: int | None
     then: str | None
+    then_by_opponent: bool = False
+    ends_turn: bool | None = None
+    """Whether the other side is next, after any follow-ups. None leaves that as it stood."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

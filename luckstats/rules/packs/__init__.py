@@ -23,7 +23,9 @@ _MOST_DICE = 4
 _MOST_CHARTS = _MOST_LINES = 300
 _MOST_RESULTS = 6**_MOST_DICE
 _NAME = r"[a-z][a-z0-9_]{0,59}"
-_CHART_SETTINGS = "about aliases dice read modifier parameters optional at_least outcomes".split()
+_CHART_SETTINGS = """
+    about aliases dice read modifier parameters optional at_least ends_turn outcomes
+""".split()
 _TYPE_NAMES = {
     str: "text",
     int: "a whole number",
@@ -139,12 +141,13 @@ def _chart(name: str, fields: object, chart_names: list[str]) -> Chart:
     parameters = _words(fields, "parameters")
     entries = _get(fields, "outcomes", list, [])
     limits.enforce(len(entries), _MOST_LINES, "outcomes in a chart")
+    ends_turn = _flag(fields, "ends_turn")
     chart = Chart(
         name=name,
         about=_get(fields, "about", str, ""),
         dice=dice,
         read=read,
-        lines=tuple(_line(entry, parameters, chart_names) for entry in entries),
+        lines=tuple(_line(entry, parameters, chart_names, ends_turn) for entry in entries),
         takes_modifier=_get(fields, "modifier", bool, False),
         parameters=parameters,
         pools_without_parameters=_get(fields, "optional", bool, False),
@@ -168,10 +171,12 @@ def _dice_counts(fields: dict[str, Any], read: Reading) -> list[int]:
     return counts
 
 
-def _line(fields: object, parameters: tuple[str, ...], chart_names: list[str]) -> Line:
+def _line(
+    fields: object, parameters: tuple[str, ...], chart_names: list[str], ends_turn: bool | None
+) -> Line:
     if not isinstance(fields, dict):
         raise ChartError('an outcome must look like { on = "1..3", name = "miss", score = 0 }')
-    _only(fields, "on", "name", "score", "then")
+    _only(fields, "on", "name", "score", "then", "then_by", "ends_turn")
     name = _get(fields, "name", str)
     if not re.fullmatch(_NAME, name):
         raise ChartError(f'the outcome "{name}" must be named in small letters and underscores')
@@ -186,7 +191,10 @@ def _line(fields: object, parameters: tuple[str, ...], chart_names: list[str]) -
         raise ChartError(
             f'{name} leads to "{then}", which is no chart{suggestion(then, chart_names)}'
         )
-    return Line(on, name, score, then)
+    then_by = _get(fields, "then_by", str, "")
+    if then_by and (not then or then_by != "opponent"):
+        raise ChartError(f'`then_by` of {name} can only be "opponent", and needs a `then`')
+    return Line(on, name, score, then, bool(then_by), _flag(fields, "ends_turn", ends_turn))
 
 
 def _check(chart: Chart) -> None:
@@ -216,6 +224,10 @@ def _get(
     if type(value) is not kind:
         raise ChartError(f"`{name}` must be {_TYPE_NAMES[kind]}")
     return value
+
+
+def _flag(fields: dict[str, Any], name: str, default: bool | None = None) -> bool | None:
+    return _get(fields, name, bool) if name in fields else default
 
 
 def _words(fields: dict[str, Any], name: str) -> tuple[str, ...]:

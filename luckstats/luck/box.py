@@ -13,6 +13,7 @@ from luckstats.model import (
     Cause,
     IfFailed,
     InjuryOutcome,
+    Kickoff,
     Kind,
     Match,
     PlayerState,
@@ -98,10 +99,14 @@ def risk(match: Match, side: int) -> Risk:
 
 def turn_endings(match: Match) -> list[TurnEnding]:
     endings: list[TurnEnding] = []
+    in_a_turn = False  # a kickoff's free moves can end in a turnover, which is no turn's
     for event in match.events:
         if isinstance(event, Turn):
             endings.append(TurnEnding(event))
-        elif isinstance(event, Turnover) and endings:
+            in_a_turn = True
+        elif isinstance(event, Kickoff):
+            in_a_turn = False
+        elif isinstance(event, Turnover) and in_a_turn:
             left = None if event.roll is None else _yet_to_act(match.rolls[event.roll])
             endings[-1] = TurnEnding(endings[-1].turn, event, left)
     return endings

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 import luckstats
+from luckstats.luck.box import turn_endings
 from luckstats.model import Departure, Turnover
 from luckstats.readers.roll_log.writer import write
 from tests.fumbbl_scenes import (
@@ -362,6 +363,18 @@ def test_turnovers_and_their_causes(items, expected):
     assert [(event.cause, event.roll) for event in match.events_of(Turnover)] == expected
 
 
+@pytest.mark.parametrize(("rush", "turnovers"), [(1, [True, False]), (2, [False, False])])
+def test_a_kickoffs_free_moves_end_on_a_fall_and_not_on_the_kick_landing(rush, turnovers):
+    def mode(name):
+        return change("gameSetTurnMode", None, name)
+
+    kick = mode("setup"), mode("kickoff"), report("kickoffResult")
+    free_moves = mode("blitz"), acts(action="move"), check("goForItRoll", rush, 2), mode("kickoff")
+    match = played(*kick, *free_moves, check("catchRoll", 1, 3, MATE), END)
+    assert [roll.turnover for roll in match.rolls] == turnovers
+    assert [ending.turnover for ending in turn_endings(match)] == [None]
+
+
 def test_a_casualty_is_not_sent_off_as_well():
     match = played(hit((6, 6), (6, 6), state=8), state(VICTIM, 8), state(VICTIM, 13))
     assert [event.to for event in match.events_of(Departure)] == ["casualty"]
@@ -390,6 +403,16 @@ def test_an_unknown_modifier_is_named_and_the_games_result_stands():
         ("injury", "an unknown modifier, Spite", 1),
     ]
     assert [notice.split('"')[1] for notice in match.notices] == ["Zeal", "Spite", "Awe"]
+
+
+@pytest.mark.parametrize("name", ["Ram", "Toxin Connoisseur", "DwarvenScourge"])
+def test_a_stars_bonus_after_the_throw_leaves_the_bare_dice_judged(name):
+    hits = [as_the_game_writes(dice, 9, {name: 1}) for dice in PAIRS]
+    match = played(*hits)
+    rolls = of_kind(match, "armour")
+    assert [roll.outcome == "broken" for roll in rolls] == [sum(dice) >= 9 for dice in PAIRS]
+    assert disagreements(match) == [("armour", f"{name} was added after the throw", 5)]
+    assert match.notices == ()
 
 
 def test_a_card_is_named_as_the_cause():
@@ -429,3 +452,10 @@ def test_newer_rules_are_read_as_the_newest_and_say_so():
 def test_a_damaged_field_is_named(item, cause):
     with pytest.raises(luckstats.ReadError, match=cause):
         luckstats.read(json.dumps(document(item)).encode())
+
+
+def test_too_many_players_are_refused():
+    replay = document()
+    replay["game"]["teamAway"]["playerArray"] = [{"playerId": str(n)} for n in range(200)]
+    with pytest.raises(luckstats.ReadError, match="limit of 100 players"):
+        luckstats.read(json.dumps(replay).encode())

@@ -8,7 +8,7 @@ from luckstats import limits
 from luckstats.errors import ReadError, TooLargeError
 from luckstats.model import Match, Side
 from luckstats.readers.fields import iso_date
-from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.fields import Fields, as_written
 from luckstats.readers.fumbbl.options import options_of
 from luckstats.readers.fumbbl.play import Play
 from luckstats.readers.recorder import Recorder
@@ -37,7 +37,7 @@ def read(data: bytes) -> Match:
     return recorder.match(
         "fumbbl",
         (_side(game, "Home"), _side(game, "Away")),
-        date=iso_date(str(game.raw.get("started"))),
+        date=iso_date(as_written(game.raw.get("started"))),
         test_game=game.flag("testing"),
     )
 

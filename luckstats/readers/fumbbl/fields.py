@@ -80,5 +80,10 @@ def items(value: Any, name: str) -> list[Any]:
     return []
 
 
+def as_written(value: Any) -> str:
+    """For a setting that may be text, a number or a flag. Anything else is no setting."""
+    return str(value) if type(value) in (str, int, bool) else ""
+
+
 def damaged(name: str, expected: str) -> ReadError:
     return ReadError(f"the replay is damaged: `{name}` should hold {expected}")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.fields import Fields, as_written
 from luckstats.rules.editions import EDITIONS, Edition
 
 
@@ -27,7 +27,7 @@ class Options:
 
 def options_of(game: Fields) -> Options:
     written = {
-        option.text("gameOptionId"): str(option.raw.get("gameOptionValue")).lower()
+        option.text("gameOptionId"): as_written(option.raw["gameOptionValue"]).lower()
         for option in game.part("gameOptions").parts("gameOptionArray")
         if option.has("gameOptionValue")
     }

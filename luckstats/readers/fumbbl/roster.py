@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
+from luckstats import limits
 from luckstats.model import Player
 from luckstats.readers.fields import clean_name
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import Fields, items, text
+from luckstats.readers.fumbbl.fields import Fields, as_written, items, text
 from luckstats.readers.fumbbl.stream import Handlers, Report
 from luckstats.readers.fumbbl.values import player_value
 from luckstats.readers.recorder import Recorder
@@ -126,6 +127,7 @@ class Roster:
     def _add(self, player: Fields, side: int, position: Fields) -> None:
         player_id = clean_name(player.text("playerId"))
         self._players[player_id] = player
+        limits.enforce(len(self._players), limits.PLAYERS, "players on a board")
         lent = [
             text(entry, "temporarySkillsMap").rpartition("_")[::2]
             for entries in player.part("temporarySkillsMap").raw.values()
@@ -138,7 +140,7 @@ class Roster:
             *player.part("skillValuesMap").raw.items(),
         ]
         for skill, value in values:
-            if value and (digit := _SKILL_VALUE.fullmatch(str(value))):
+            if digit := _SKILL_VALUE.fullmatch(as_written(value)):
                 self._values[player_id, skill_name(skill)] = int(digit[1])
         skills = player.texts("skillArray")
         worth = player_value(

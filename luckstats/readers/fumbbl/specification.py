@@ -131,7 +131,10 @@ SKILL_BONUSES = {
     "A Sneaky Pair": "a_sneaky_pair",
 }
 """The same, but by the skill's value."""
-CHOSEN_AFTER_THE_THROW = frozenset({"Ram", "Slayer", "Crushing Blow"})
+CHOSEN_AFTER_THE_THROW = frozenset(
+    {"Ram", "Slayer", "Crushing Blow", "Brutal Block", "Ghostly Flames", "Toxin Connoisseur"}
+    | {"DwarvenScourge", "DwarfenScourge"}  # the game spells it both ways
+)
 """Stars' once-a-match bonuses, which are no part of the odds."""
 MODIFIERS = frozenset(
     {*ARMOUR_MODIFIERS, *ONE_OFF_BONUSES, *SKILL_BONUSES, *CHOSEN_AFTER_THE_THROW}

@@ -99,8 +99,11 @@ class Turns:
 
     def _set_mode(self, _: str, value: Any) -> None:
         before, self.mode, self.unsettled = self.mode, text(value, "gameSetTurnMode"), True
-        if self.mode in ("kickoff", "blitz"):  # a kickoff's free turn can end in a turnover too
-            self._pitch.in_play = self.mode == "blitz"
+        if self.mode == "blitz":
+            self._pitch.in_play = True
+        elif self.mode == "kickoff":  # its free turn ends here, before the ball lands
+            self._turnovers.end_turn()
+            self._pitch.in_play = False
         elif self.mode in spec.BETWEEN_DRIVES and before not in spec.BETWEEN_DRIVES:
             self._turnovers.end_turn()
             self._end_drive()

@@ -8,7 +8,8 @@ from tests.helpers import ROOT, SHARED, needs_shared
 def listed(match):
     """Each roll as its owner (H or A), its chart, a star for a reroll, and its dice."""
     return [
-        f"{'HA'[r.side]} {r.kind}{'*' * r.reroll} {''.join(map(str, r.dice))}" for r in match.rolls
+        f"{'HA'[r.side]} {r.kind}{'*' if r.reroll else ''} {''.join(map(str, r.dice))}"
+        for r in match.rolls
     ]
 
 

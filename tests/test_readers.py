@@ -99,7 +99,9 @@ def test_rolls_know_their_player_half_and_turn(format):
 )
 def test_armour_odds_are_the_same_whatever_the_dice(format, skill, source, target):
     hitter = skilled(HITTER, skill)
-    lead_up = [Activation(hitter)] + [Block(hitter, VICTIM, (6,))] * (source == "block")
+    lead_up = [Activation(hitter)]
+    if source == "block":
+        lead_up.append(Block(hitter, VICTIM, (6,)))
     events = [e for dice in PAIRS for e in (*lead_up, Damage(source, VICTIM, dice, (1, 1), hitter))]
     rolls = rolls_of(WRITERS[format][0](scene(*events, players=(hitter, VICTIM))), "armour")
     assert [roll.target for roll in rolls] == [target] * 36
@@ -122,7 +124,9 @@ def test_injury_odds_are_the_same_whatever_the_dice(
 ):
     hitter, victim = skilled(HITTER, hitter_skill), skilled(VICTIM, victim_skill)
     source = "foul" if hitter_skill == "dirty_player" else "block"
-    lead_up = [Activation(hitter)] + [Block(hitter, victim, (6,))] * (source == "block")
+    lead_up = [Activation(hitter)]
+    if source == "block":
+        lead_up.append(Block(hitter, victim, (6,)))
     events = [
         e for dice in PAIRS for e in (*lead_up, Damage(source, victim, armour_dice, dice, hitter))
     ]
@@ -338,9 +342,8 @@ def test_bb2_dodge_prompt_borrows_the_next_target():
 @pytest.mark.parametrize(("used", "dice"), [(False, [(1, 2)]), (True, [(1, 2), (1, 2)])])
 def test_bb2_piling_on(used, dice):
     prompt = bb2.result(59, [1, 2], IsOrderCompleted=0, ResultType=2)
-    match = bb2_with(
-        prompt, *[bb2.result(59, [])] * used, bb2.result(3, [1, 2], Requirement=9, ResultType=1)
-    )
+    answers = [bb2.result(59, [])] if used else []
+    match = bb2_with(prompt, *answers, bb2.result(3, [1, 2], Requirement=9, ResultType=1))
     assert [roll.dice for roll in match.rolls if roll.kind == "armour"] == dice
 
 
@@ -407,7 +410,7 @@ def test_fumbbl_bonus_from_no_skill_is_the_same_whatever_the_dice(how, listed, t
             defenderId="37",
             injuryType=how,
             armorRoll=dice,
-            armorModifiers=listed * (sum(dice) < 10),
+            armorModifiers=listed if sum(dice) < 10 else [],
             armorBroken=sum(dice) >= (8 if "Claws" in listed else target),
         )
         for dice in PAIRS

@@ -7,7 +7,7 @@ import sys
 import click
 
 import luckstats
-from luckstats.cli import app, audit, leagues, matches, serve
+from luckstats.cli import app, audit, leagues, matches, serve, watch
 from luckstats.cli.shared import complain
 from luckstats.errors import LuckstatsError
 
@@ -38,6 +38,7 @@ for _command in (
     matches.report,
     matches.score,
     matches.rolls,
+    watch.watch,
     matches.games,
     leagues.batch,
     leagues.remove,

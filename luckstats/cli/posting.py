@@ -63,6 +63,6 @@ def send(webhook: Webhook, post: Post, *, again: bool = False) -> None:
         Outcome.POSTED: "posted",
         Outcome.POSTED_BEFORE: "posted before, so not posted again",
         Outcome.PERHAPS_POSTED_BEFORE: "sent before but never confirmed, so not sent again. "
-        "If it is not in the channel, use --again",
+        "If it is not in the channel, post it with `report` or `digest` and --again",
     }
     click.echo(f"Discord: {said[webhook.post(post, again=again)]}", err=True)

@@ -1,0 +1,46 @@
+"""What the two kinds of watch have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from luckstats.luck.analysis import Analysis
+from luckstats.watch.arrivals import Arrivals
+from luckstats.watch.notes import Notes
+
+
+class News(NamedTuple):
+    """A match whose page has just been written."""
+
+    analysis: Analysis
+    page: Path
+    link: str | None = None
+
+
+class Voice(NamedTuple):
+    announce: Callable[[News], None]
+    """Called before the match is noted as done, so that a crash can't lose it."""
+    say: Callable[[str], None]
+    warn: Callable[[str], None]
+
+
+class Job(ABC):
+    def __init__(self, arrivals: Arrivals, notes: Notes, voice: Voice) -> None:
+        self.arrivals, self._notes, self._voice = arrivals, notes, voice
+        self.has_failed = False
+        self._warnings: set[str] = set()
+
+    @abstractmethod
+    def pass_over(self) -> None:
+        """Take what is in the folder now as no news."""
+
+    @abstractmethod
+    def look(self) -> None:
+        """Deal with whatever has arrived whole. A bad file is reported, and the rest is done."""
+
+    def _warn_once(self, message: str) -> None:
+        """What fails is tried again and again, and would fill the terminal."""
+        if message not in self._warnings:
+            self._warnings.add(message)
+            self._voice.warn(message)

@@ -1,0 +1,85 @@
+"""The watch that writes a report and a card for each new match."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import luckstats
+from luckstats.errors import ReadError
+from luckstats.files import write_file
+from luckstats.league import sources
+from luckstats.league.identity import identify
+from luckstats.league.sources import File, Source
+from luckstats.report.page import match_page
+from luckstats.watch.arrivals import Arrivals
+from luckstats.watch.job import Job, News, Voice
+from luckstats.watch.notes import Notes
+from luckstats.wording import plural
+from luckstats.workers import Failure
+
+_LONGEST_NAME = 50  # in characters of up to four bytes, so that it fits any file system
+
+
+class Reports(Job):
+    def __init__(
+        self, folders: Sequence[Path], output: Path, notes: Notes, voice: Voice, game: str | None
+    ) -> None:
+        super().__init__(Arrivals(folders, notes.files), notes, voice)
+        self._output, self._game = output, game
+
+    def pass_over(self) -> None:
+        paths, count = self.arrivals.new(), 0
+        for source in _sources(paths):
+            count += 1
+            with suppress(ReadError):  # by content, so that moving an old file makes no news
+                self._notes.seen.add(_hash(source.load()))
+        self.arrivals.done(paths)
+        if count:
+            self._voice.say(f"Passed over as there before the first watch: {plural(count, 'file')}")
+
+    def look(self) -> None:
+        for path in self.arrivals.ready():
+            taken = [self._take(source) for source in _sources([path])]
+            if all(taken):
+                self.arrivals.done([path])
+            else:
+                self.arrivals.failed([path])
+            self._notes.save()
+
+    def _take(self, source: Source) -> bool:
+        try:
+            if _hash(data := source.load()) not in self._notes.seen:
+                self._report(source, data)
+        except Exception as error:  # not even a bug of ours may end the watch
+            self._warn_once(f"{source.label}: {Failure.of(error).cause}")
+            self.has_failed = True
+            return False
+        return True
+
+    def _report(self, source: Source, data: bytes) -> None:
+        match = luckstats.read(data, game=self._game)
+        match_id = next(identify(match).ids())
+        if match_id in self._notes.seen:
+            self._voice.say(f"{source.label}: this match has been reported on")
+            return
+        analysis = luckstats.score(match)
+        name = Path(source.name).stem[:_LONGEST_NAME]
+        if any((self._output / f"{name}{suffix}").exists() for suffix in (".html", ".png")):
+            name += f"-{match_id}"  # another round's file may have had the name
+        page = self._output / f"{name}.html"
+        luckstats.write_card(analysis, page.with_suffix(".png"))
+        write_file(page, match_page(analysis))
+        self._voice.announce(News(analysis, page))
+        self._notes.seen.add(match_id)
+        self._notes.save()
+
+
+def _sources(paths: Sequence[Path]) -> Iterator[Source]:
+    """Without pictures, pages and the like, which our own reports may be among."""
+    found = sources.sources(File(path, folders=()) for path in paths)
+    return (source for source in found if not source.incidental)
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -1,0 +1,85 @@
+"""The watch that keeps a league site up to date, by running `batch` whenever its folder changes."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from luckstats.errors import LuckstatsError
+from luckstats.league import settings as league_settings
+from luckstats.league.database import FILE_NAME, open_archive
+from luckstats.league.intake import Listener, Summary
+from luckstats.luck.analysis import Analysis
+from luckstats.report.addresses import match_path
+from luckstats.watch.arrivals import Arrivals
+from luckstats.watch.job import Job, News, Voice
+from luckstats.watch.notes import Notes
+
+
+class Site(Job):
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        site: Path,
+        notes: Notes,
+        voice: Voice,
+        batch: Callable[[Listener], Summary],
+    ) -> None:
+        # The archive knows which files it has read, so every start gives it the whole folder.
+        super().__init__(Arrivals(folders, {}), notes, voice)
+        self._site, self._batch = site, batch
+
+    def pass_over(self) -> None:
+        """The site still gets it all."""
+        if paths := self.arrivals.new():
+            self._note(paths, failed=self._run_batch())
+
+    def look(self) -> None:
+        paths = self.arrivals.ready()
+        if not paths or self.arrivals.more_coming:  # `batch` would read a half-written file too
+            return
+        try:
+            failed = self._update()
+        except LuckstatsError as error:  # such as settings that someone is halfway through editing
+            self._warn_once(str(error))
+            failed = True
+        self._note(paths, failed=failed)
+
+    def _update(self) -> bool:
+        """Whether any file failed."""
+        if not self._notes.updating:  # what the admin has added by hand meanwhile is no news
+            self._notes.seen, self._notes.updating = set(self._ids()), True
+            self._notes.save()
+        failed = self._run_batch()
+        for match_id in self._ids():
+            if match_id not in self._notes.seen:
+                self._voice.announce(self._news(match_id))
+                self._notes.seen.add(match_id)
+                self._notes.save()
+        self._notes.updating = False
+        self._notes.save()
+        return failed
+
+    def _run_batch(self) -> bool:
+        return self._batch(Listener(self._warn_once)).counts["failed"] > 0
+
+    def _note(self, paths: Sequence[Path], *, failed: bool) -> None:
+        if failed:
+            self.has_failed = True
+            self.arrivals.failed(paths)
+        else:
+            self.arrivals.done(paths)
+
+    def _ids(self) -> list[str]:
+        file = self._site / FILE_NAME
+        if not file.is_file() or not file.stat().st_size:  # a first run was stopped at its start
+            return []
+        with open_archive(file) as archive:
+            return archive.ids()
+
+    def _news(self, match_id: str) -> News:
+        with open_archive(self._site / FILE_NAME) as archive:
+            settings = league_settings.parse(archive.get("league"))
+            match = archive.match(match_id)
+        page = match_path(match_id) if settings.match_pages else "index.html"
+        return News(
+            Analysis(match), self._site / page, settings.address and settings.address + page
+        )

@@ -18,7 +18,7 @@ def smaller_tail(hits: Ints, tries: Ints, chance: Floats) -> Floats:
     return np.asarray(bdtr(fewest, tries, its_chance), float)
 
 
-def critical_shares(tries: Ints, chance: float, tail: float) -> tuple[Floats, Floats]:
+def critical_shares(tries: Ints, chance: Floats, tail: Floats) -> tuple[Floats, Floats]:
     """The shares of hits nearest to `chance`, below and above, with a tail this small, or NaN."""
     return _most_hits(tries, chance, tail) / tries, 1 - _most_hits(tries, 1 - chance, tail) / tries
 
@@ -46,7 +46,7 @@ def interval(share: float, tries: float, level: float) -> tuple[float, float]:
     return max((centre - margin) / (1 + pull), 0.0), min((centre + margin) / (1 + pull), 1.0)
 
 
-def _most_hits(tries: Ints, chance: float, tail: float) -> Floats:
+def _most_hits(tries: Ints, chance: Floats, tail: Floats) -> Floats:
     within, beyond = np.full_like(tries, -1), tries
     while (beyond - within > 1).any():
         middle = (within + beyond + 1) // 2

@@ -89,18 +89,15 @@ class Audit:
     def test_of(self, question: Question | None) -> Test | None:
         return next((test for test in self.tests if test.question == question), None)
 
-    def rolls_a_match(self, test: Test) -> float:
-        """How many rolls in a match the effect comes to."""
-        return abs(test.effect) * test.rolls / self.matches
-
     def is_slight(self, test: Test) -> bool:
-        """Whether the effect is too small to matter in play, however sure it is."""
-        return abs(test.effect) < _SLIGHT_EFFECT or self.is_rare(test)
+        """Whether the effect is too small to matter in play, even at its interval's far end."""
+        return test.largest_effect < _SLIGHT_EFFECT or self.is_rare(test)
 
     def is_rare(self, test: Test) -> bool:
         """Whether it concerns a sort of roll so rare that most matches would never feel it."""
         sort_of_roll = test.family in (Family.KINDS, Family.TARGETS)
-        return sort_of_roll and self.rolls_a_match(test) < _SLIGHT_ROLLS_A_MATCH
+        rolls_a_match = test.largest_effect * test.rolls / self.matches
+        return sort_of_roll and rolls_a_match < _SLIGHT_ROLLS_A_MATCH
 
     def disagreements_in(self, test: Test) -> int:
         """How many fall on the kinds of roll whose odds this test relies on."""

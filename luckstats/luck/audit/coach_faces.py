@@ -127,14 +127,14 @@ class CoachFaces:
                 opponent=int(opponent),
             )
 
-    def detectable(self, level: float) -> Floats:
-        """For each coach, a steady shift in one face of their d6."""
-        dice = self.counts[:, Handful.EVERY_D6].sum(axis=1).clip(1)
-        tries, which = np.unique(dice, return_inverse=True)
-        low, high = binomial.critical_shares(tries, 1 / 6, level / len(LOOKS) / 2)
-        return binomial.detectable(np.full(len(tries), 1 / 6), low, high, tries.astype(float))[
-            which
-        ]
+
+def detectable(found: Sequence[Furthest], level: float) -> Floats:
+    """For each, the shift in those faces of those dice that would be flagged 9 times in 10."""
+    dice = np.array([each.dice for each in found], np.int64)
+    chances = np.array([each.look.chance for each in found])
+    tails = level / 2 / np.array([each.compared for each in found])
+    low, high = binomial.critical_shares(dice, chances, tails)
+    return binomial.detectable(chances, low, high, dice.astype(float))
 
 
 def _pots(counts: Ints) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from luckstats.luck.audit.coach_faces import Look
+from luckstats.luck.audit import coach_faces
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
 from luckstats.luck.figure import Rarity
@@ -37,7 +37,7 @@ class Test(Rarity):
     """The effect is the largest of this many."""
     face: int = 0
     """In a set of faces, the place of the one furthest out."""
-    look: Look | None = None
+    look: coach_faces.Look | None = None
     """For a coach's faces, which of them were furthest out."""
     opponent: str = ""
     """The other coach, where that was in one match."""
@@ -59,6 +59,16 @@ class Test(Rarity):
         """95%, for the effect."""
         low, high = binomial.interval(self.observed, self.tries, LEVEL / self.compared)
         return low - self.fair, high - self.fair
+
+    @property
+    def largest_effect(self) -> float:
+        """The size of the effect at the far end of its interval."""
+        return max(map(abs, self.interval))
+
+    @property
+    def rolls_changed(self) -> float:
+        """How many rolls the effect comes to."""
+        return abs(self.effect) * self.rolls
 
 
 def tests_of(ledger: Ledger) -> list[Test]:
@@ -161,20 +171,19 @@ def _evenness(topic: Topic, counts: list[int], level: float) -> Test:
 
 
 def _coach_faces(ledger: Ledger, level: float) -> Iterator[Test]:
-    faces = ledger.coach_faces
-    for coach, found, detectable in zip(
-        ledger.coaches, faces.furthest(), faces.detectable(level).tolist(), strict=True
-    ):
-        if found.dice:
-            yield Test(
-                question=Question(Topic.COACH_FACES, coach),
-                rolls=found.dice,
-                log10_p=found.log10_p,
-                observed=found.hits / found.dice,
-                fair=found.look.chance,
-                tries=found.dice,
-                detectable=detectable,
-                compared=found.compared,
-                look=found.look,
-                opponent=ledger.coaches[found.opponent] if found.opponent >= 0 else "",
-            )
+    everyone = zip(ledger.coaches, ledger.coach_faces.furthest(), strict=True)
+    furthest = {coach: found for coach, found in everyone if found.dice}
+    shifts = coach_faces.detectable(list(furthest.values()), level).tolist()
+    for (coach, found), detectable in zip(furthest.items(), shifts, strict=True):
+        yield Test(
+            question=Question(Topic.COACH_FACES, coach),
+            rolls=found.dice,
+            log10_p=found.log10_p,
+            observed=found.hits / found.dice,
+            fair=found.look.chance,
+            tries=found.dice,
+            detectable=detectable,
+            compared=found.compared,
+            look=found.look,
+            opponent=ledger.coaches[found.opponent] if found.opponent >= 0 else "",
+        )

@@ -27,6 +27,8 @@ _PARTLY: dict[str, str] = {
     Kind.BLOCK: " (a push counts as half)",
     Kind.INJURY: " (a casualty counts as one, and a KO as half)",
 }
+_TOO_FEW_TO_EXPLAIN = 0.1
+"""Disagreements, as a share of the rolls that an effect comes to."""
 
 
 def name(question: Question) -> str:
@@ -65,9 +67,12 @@ def caveats(audit: Audit, test: Test) -> list[str]:
     if audit.is_slight(test):
         found.append(f"That is too small to matter in play: {_how_rare(audit, test)}.")
     if count := audit.disagreements_in(test):
+        misread = "so we may be misreading them"
+        if count < _TOO_FEW_TO_EXPLAIN * test.rolls_changed:
+            misread = f"but the effect comes to about {test.rolls_changed:,.0f} rolls"
         found.append(
             f"Rolls of this kind have {plural(count, 'disagreement')} with the game's own result, "
-            "so we may be misreading them."
+            f"{misread}."
         )
     return found
 
@@ -91,7 +96,7 @@ def _how_sure(test: Test) -> str:
 
 def _how_rare(audit: Audit, test: Test) -> str:
     if audit.is_rare(test):
-        return f"it changes about one roll in {1 / audit.rolls_a_match(test):,.0f} matches"
+        return f"it changes about one roll in {audit.matches / test.rolls_changed:,.0f} matches"
     return f"it changes about one of these rolls in {1 / abs(test.effect):,.0f}"
 
 

@@ -9,9 +9,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from scipy import stats
 
+import luckstats
 from luckstats.report.sentences import FAIR_MATCHES_WITH_A_1_IN_20
 from tests.helpers import ROOT, cli
+from tests.simulator.seasons import season
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 BLOCK = re.compile(r"(?:<!-- (\S+) -->\n)? *```(\w+)\n(.*?)```", re.S)
@@ -48,8 +51,21 @@ def test_no_dead_link(name):
     assert [link for link in links if not (PAGES[name].parent / link).exists()] == []
 
 
-def test_the_pages_warning_is_the_measured_figure():
-    measured = re.search(
+def shows_a_1_in_20(match):
+    analysis = luckstats.score(match)
+    figures = [analysis.verdict]
+    for side in analysis.sides:
+        d6, block = side.overall.d6, side.overall.block
+        figures += [d6.luck, d6.odds, block.luck, block.odds, side.actions.luck, side.blocking.luck]
+    return any(figure.p <= 1 / 20 for figure in figures)
+
+
+def test_the_pages_warning_and_the_manual_agree_with_fair_matches():
+    matches = 600
+    count = sum(shows_a_1_in_20(match) for match, _ in season(1, matches=matches))
+    low, high = stats.binomtest(count, matches).proportion_ci(0.99)
+    in_the_manual = re.search(
         r'"1 in 20" somewhere: ([\d.]+)%', PAGES["measurements.md"].read_text("utf-8")
     )
-    assert round(float(measured[1])) == FAIR_MATCHES_WITH_A_1_IN_20
+    assert low < FAIR_MATCHES_WITH_A_1_IN_20 / 100 < high
+    assert float(in_the_manual[1]) == pytest.approx(FAIR_MATCHES_WITH_A_1_IN_20, abs=0.5)

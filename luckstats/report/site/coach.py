@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 from luckstats.luck.actions import Tally, grouped, success, tally
 from luckstats.luck.awards import claims
 from luckstats.luck.blocking import in_verdict
-from luckstats.luck.figure import Degree, Figure
+from luckstats.luck.figure import Figure
 from luckstats.luck.season import Entrant, MatchTally
 from luckstats.luck.standings import Result
 from luckstats.model import Game, Match, Roll
-from luckstats.report import panels, probes, sentences
+from luckstats.report import panels, probes, season_answers, sentences
 from luckstats.report.addresses import coach_path, match_path, part_path
 from luckstats.report.site import awards, matches, pictures, search, tables
 from luckstats.report.site.paging import thinned
 from luckstats.report.site.shared import Line, List, Site, clipped, rendered, signed
-from luckstats.wording import name_key, plural
+from luckstats.wording import name_key
 
 View = dict[str, Any]
 
@@ -75,8 +75,8 @@ def page_and_lines(
         game=game,
         played=len(played),
         teams=[clipped(team.team or "") for team in teams[:_MOST_ROWS]],
-        lead=_lead(coach),
-        worth=_worth(name, swings, len(played)),
+        lead=season_answers.lead(coach),
+        worth=season_answers.worth(name, swings, len(played)),
         figures=list(zip(headings(game), _figures(coach), strict=True)),
         running=pictures.running([each.result.sides[each.side].surplus for each in played]),
         seasons=[(s, e) for s, e in seasons.items() if len(seasons) > 1][-_MOST_SEASONS:],
@@ -150,38 +150,6 @@ def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
     name = entrant.team or entrant.coach
     what = f"Team of {entrant.coach}" if entrant.team else f"Coach, {entrant.game.title}"
     yield search.line(sort, (0, f"{name}\n{tie}\n{path}"), name, what, path)
-
-
-def _lead(coach: Entrant) -> str:
-    net = coach.net
-    if net is None or net.words:
-        return f"{coach.coach} has thrown too few dice to tell."
-    if net.degree == Degree.EVEN:
-        return f"The dice have been even for {coach.coach}."
-    kind = net.direction == "lucky"
-    how = {
-        Degree.ORDINARY: f"been ordinary, and a little {'kind' if kind else 'unkind'} to",
-        Degree.LEANED: f"leaned {'towards' if kind else 'against'}",
-        Degree.FAVOURED: "favoured" if kind else "gone against",
-    }[net.degree]
-    often = sentences.how_often(net, "coach")
-    return f"The dice have {how} {coach.coach}: fair dice put {often} this far out, either way."
-
-
-def _worth(name: str, swings: Sequence[float], played: int) -> str:
-    if not swings:
-        return ""
-    total = sum(swings)
-    over = (
-        ""
-        if len(swings) == played
-        else f", over the {plural(len(swings), 'replay')} with positions"
-    )
-    if not round(total, 1):
-        return f"Weighed by what hung on each roll, they came to next to nothing{over}."
-    size = f"{abs(total):.1f} {'wins' if abs(total) >= 0.95 else 'of a win'}"
-    gave = f"{'gave' if total > 0 else 'cost'} {name} about {size}"
-    return f"Weighed by what hung on each roll, they {gave}{over}. That is an estimate."
 
 
 def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:

@@ -1,12 +1,15 @@
 """The published app: its build, and the same Python running in a browser."""
 
 import ast
+import io
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import zipfile
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +17,7 @@ from playwright.sync_api import expect
 import luckstats
 from luckstats.app import build, engine, runtime
 from luckstats.app.games import describe
+from luckstats.app.season import Seasons
 from luckstats.errors import LuckstatsError
 from luckstats.limits import FILE_BYTES
 from luckstats.rules import packs
@@ -173,9 +177,6 @@ def test_it_works_offline_and_a_new_release_replaces_it(browser, site, tmp_path,
 
 
 def with_new_schema(parts):
-    import io
-    import zipfile
-
     with zipfile.ZipFile(io.BytesIO(parts["luckstats"])) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     members["luckstats/report/data.py"] += b"\nSCHEMA = 9\n"
@@ -202,14 +203,18 @@ def test_in_firefox(host, tmp_path):
     if program is None:
         pytest.skip("no Firefox on PATH")
     firefox = Marionette(bin=program, headless=True, port=0, gecko_log=str(tmp_path / "log"))
+
+    def text(name):
+        return firefox.find_element(By.ID, name).get_property("textContent")
+
     try:
         firefox.start_session()
         firefox.navigate(host.url)
         firefox.find_element(By.ID, "file").send_keys(str(SAMPLE))
         patiently = Wait(firefox, timeout=PATIENCE / 1000)
-        patiently.until(lambda _: "offline too" in firefox.find_element(By.ID, "loading").text)
-        verdict = patiently.until(lambda _: firefox.find_element(By.ID, "verdict").text)
-        assert verdict == figures(SAMPLE)["summary"]
+        patiently.until(lambda _: "offline too" in text("loading"))
+        verdict = patiently.until(lambda _: text("verdict"))
+        assert verdict.startswith(figures(SAMPLE)["summary"])
         firefox.switch_to_frame(firefox.find_element(By.TAG_NAME, "iframe"))
         patiently.until(lambda _: firefox.find_elements(By.CSS_SELECTOR, "[aria-selected=true]"))
     finally:
@@ -288,3 +293,18 @@ def test_a_season_leaves_out_test_games_and_keeps_games_apart():
     )
     assert "not pooled" in listed["matches"][1]["note"]
     assert listed["seasons"] == []
+
+
+def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
+    seasons, swings = Seasons(), []
+    for name, mine in (("simulated-lopsided.bbr", 0), ("simulated-ordinary.bbr", 1)):
+        match = luckstats.read(ROOT / "replays" / name)
+        coaches = ("Me", name) if mine == 0 else (name, "Me")
+        sides = tuple(replace(s, coach=c) for s, c in zip(match.sides, coaches, strict=True))
+        analysis = luckstats.score(replace(match, sides=sides))
+        seasons.add(analysis)
+        swings.append(luckstats.to_json(analysis)["stakes"]["swing"])
+    (season,) = seasons.of_most_frequent()
+    total = swings[0] - swings[1]
+    assert f"{total:.1f}" != f"{sum(swings):.1f}"  # or the sides would not matter here
+    assert f"{'gave' if total > 0 else 'cost'} Me about {abs(total):.1f} " in season["worth"]

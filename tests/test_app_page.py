@@ -97,7 +97,7 @@ def test_the_sample_shows_its_name_and_saves_what_the_command_line_writes(page):
     page.click("#sample")
     assert differences(shown_figures(page), figures(SAMPLE)) == []
     expect(page.locator("#name")).to_have_text("simulated-sample.bbr")
-    expect(page.locator("#verdict")).to_have_text(figures(SAMPLE)["summary"])
+    expect(page.locator("#verdict")).to_contain_text(figures(SAMPLE)["summary"])
     assert report_frame(page).evaluate("typeof Plotly") == "object"
     html = saved(page, "the page")
     assert html.startswith(b"<!doctype")
@@ -260,12 +260,16 @@ def test_several_files_give_their_verdicts_and_my_season(page):
     # Every roll is a coin's toss, and 2 of the 20 went my way.
     one_in = round(1 / (2 * binom.cdf(2, 20, 0.5)))
     expect(page.locator(".season")).to_contain_text(
-        "Over 2 matches, the dice favoured Me's opponents: "
-        f"fair dice favour one side or the other this much 1 season in {one_in:,}."
+        f"The dice have gone against Me: fair dice put 1 coach in {one_in:,} this far out"
     )
     assert math.isclose(1 / (2 * binom.cdf(1, 10, 0.5)), 46.5, abs_tol=0.1)
-    expect(page.locator(".season tbody tr").nth(1)).to_have_text("Own dice101 in 47, unlucky")
-    expect(page.locator(".season tbody tr").nth(2)).to_contain_text("1 in 47, lucky")
+    expect(page.locator(".season tbody tr")).to_have_text(
+        [
+            "Own dice101 in 47, unlucky",
+            "Opponents' dice, for Me101 in 47, unlucky",
+            f"Both together201 in {one_in:,}, unlucky",
+        ]
+    )
     rows.nth(1).get_by_role("button").click()
     assert differences(shown_figures(page), figures(second)) == []
     page.click("#back")

@@ -17,7 +17,7 @@ from luckstats.app.season import Seasons
 from luckstats.errors import ReadError
 from luckstats.model import Match
 from luckstats.readers import containers, read_bytes
-from luckstats.report import sentences
+from luckstats.report import answers, sentences
 from luckstats.report.card import card_layout
 from luckstats.rules import packs
 from luckstats.rules.packs import Pack
@@ -86,7 +86,7 @@ def _report(name: str, match: Match) -> bytes:
     report = {
         "name": printable(name),
         "title": sentences.title(match),
-        "summary": figures["summary"],
+        "summary": " ".join(answers.headline(analysis)),
         "is_log": match.format == "roll-log",
         "json": json.dumps(figures, allow_nan=False),
         "card": card_layout(analysis).json(),
@@ -106,10 +106,13 @@ def _verdicts(
         except ReadError as error:
             row["error"] = _shown(error)
         else:
+            analysis = luckstats.score(match)
             row["member"] = source.member
+            row["is_log"] = match.format == "roll-log"
+            row["coaches"] = [sentences.coach_name(match, side.side) for side in analysis.sides]
             row["title"] = sentences.title(match)
-            row["summary"] = sentences.verdict_sentence(match, luckstats.score(match).verdict)
-            row["note"] = seasons.add(match)
+            row["summary"] = " ".join(answers.headline(analysis)[:2])
+            row["note"] = seasons.add(analysis)
         rows.append(row)
     return {"matches": rows, "seasons": seasons.of_most_frequent()}
 

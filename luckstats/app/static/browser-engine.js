@@ -12,6 +12,7 @@ const engine = (() => {
     line.textContent = text;
     bar.hidden = share === undefined;
     bar.value = share ?? 0;
+    line.parentNode.classList.toggle("ready", text.startsWith("Ready"));
   }
 
   async function fetchParts() {

@@ -157,7 +157,7 @@ const intake = (() => {
 
   views.onDraw((view) => {
     abandon();
-    const mayBeLogs = view.files && (view.kind === "list" || view.report.is_log);
+    const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_log || match.error);
     [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
     element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;
   });

@@ -27,23 +27,25 @@ const views = (() => {
     const unread = matches.filter((match) => match.error).length;
     element("#list-title").textContent = `${matches.length} files${unread ? `, of which ${unread} could not be read` : ""}`;
     element("#matches").replaceChildren(...matches.map((match) => matchItem(match, open)));
-    const none = make("p", { className: "note" }, "There is no season to show: no one coach is in more of these matches than the rest.");
+    const none = make("p", { className: "note" }, "There is no season to show, since these are not mostly one coach's matches.");
     element("#seasons").replaceChildren(...(seasons.length ? seasons.map(seasonCard) : [none]));
   }
 
   function matchItem(match, open) {
     if (match.error) return make("li", { className: "unread", tabIndex: 0 }, match.error);
     const title = make("button", { type: "button", onclick: () => open(match) }, match.title);
-    return make("li", {}, title, make("span", {}, match.summary), make("small", {}, `${match.name}${match.note && `. ${match.note}`}`));
+    const detail = [match.coaches.join(" v "), match.name, match.note].filter(Boolean).join(" · ");
+    return make("li", {}, title, make("span", {}, match.summary), make("small", {}, detail));
   }
 
-  function seasonCard({ coach, sentence, figures }) {
+  function seasonCard({ title, unusual, worth, figures }) {
     const heading = (text) => make("th", {}, text);
     const row = ([name, ...cells]) => make("tr", {}, heading(name), ...cells.map((text) => make("td", {}, text)));
     const head = make("thead", {}, make("tr", {}, ...["Actions and Blocking", "Rolls", "Luck"].map(heading)));
     const table = make("table", {}, head, make("tbody", {}, ...figures.map(row)));
     const caution = make("p", { className: "note" }, "This is fair only if these are all of the coach's matches, and not the ones that stood out.");
-    return make("div", { className: "card season" }, make("h2", {}, `My season: ${coach}`), make("p", {}, sentence), table, caution);
+    const answers = make("p", {}, `${unusual} ${worth}`.trim());
+    return make("div", { className: "card season" }, make("h2", {}, `My season: ${title}`), answers, table, caution);
   }
 
   function draw(view) {

@@ -8,11 +8,19 @@ import subprocess
 import sys
 import tempfile
 import venv
+import zipfile
 from pathlib import Path
 
 import httpx
 
 from tests.helpers import ROOT, server
+
+
+def left_out_of(wheel):
+    """The package's files that the wheel lacks: a script or a template is easily missed."""
+    tracked = subprocess.check_output(["git", "ls-files", "luckstats"], cwd=ROOT, encoding="utf-8")
+    with zipfile.ZipFile(wheel) as archive:
+        return sorted(set(tracked.splitlines()) - set(archive.namelist()))
 
 
 def try_out(requirement, folder):
@@ -51,6 +59,7 @@ if __name__ == "__main__":
             check=True,
         )
         (wheel,) = Path(scratch).glob("*.whl")
+        assert not left_out_of(wheel), left_out_of(wheel)
         try_out(f"{wheel}[web]", Path(scratch, "from-wheel"))
         url = ROOT.as_uri().replace("file://", "file://localhost")  # older pips insist on a host
         try_out(f"luckstats[web] @ git+{url}", Path(scratch, "from-git"))

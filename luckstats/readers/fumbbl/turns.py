@@ -135,14 +135,15 @@ class Turns:
         self.unsettled = True
 
     def _set_rerolls(self, key: str, value: Any) -> None:
-        self._pitch.board.rerolls[_side(key)] = number(value, "turnDataSetReRolls")
+        self._pitch.board.rerolls[_side(key)] = max(number(value, "turnDataSetReRolls"), 0)
 
     def _set_reroll_used(self, key: str, used: Any) -> None:
         if _side(key) == self._recorder.timeline.active:
             self._pitch.board.reroll_spent = bool(used)
 
     def _set_apothecaries(self, key: str, value: Any) -> None:
-        self._pitch.board.apothecaries[_side(key)] = number(value, "turnDataSetApothecaries")
+        count = number(value, "turnDataSetApothecaries")
+        self._pitch.board.apothecaries[_side(key)] = max(count, 0)
 
 
 def _side(key: str) -> int:

@@ -75,12 +75,14 @@ def test_every_replay_gives_the_command_lines_json_and_nothing_leaves(page, host
     page.evaluate(
         "() => { window.drawReport = views.drawers.report; views.drawers.report = () => {}; }"
     )
+    found = []
     for path, line in zip(paths, printed, strict=True):
         score(page, path)
         report = page.evaluate("(({ name, json }) => ({ name, json }))(views.current().report)")
         assert report["name"] == path.name
-        assert differences(json.loads(report["json"]), json.loads(line), path.name) == []
+        found += differences(json.loads(report["json"]), json.loads(line), path.name)
     page.evaluate("() => { views.drawers.report = window.drawReport; }")
+    assert found == []
     score(page, SAMPLE)
 
     own = {f"/{path.relative_to(site).as_posix()}" for path in site.rglob("*")} | {f"/{SUB_PATH}/"}

@@ -130,7 +130,7 @@ class Story:
         swings: defaultdict[tuple[int, str], float] = defaultdict(float)
         for stake in self.stakes.rolls.values():
             swings[stake.roll.side, stake.roll.kind] += for_side(side, stake.swing)
-        thrower, kind = max(swings, key=swings.__getitem__)
+        thrower, kind = max(swings, key=lambda source: round(swings[source], 12))
         return Gain(thrower, kind, swings[thrower, kind])
 
     def mismatch(self, luckier: int) -> Mismatch:

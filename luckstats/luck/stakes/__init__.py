@@ -84,7 +84,9 @@ class Stakes:
                 plays.append(play)
             play.append(stake)
             play_of[stake.roll.index] = play
-        return tuple(sorted((Play(tuple(play)) for play in plays), key=lambda p: -abs(p.swing)))
+        # Equal swings stay in order of play, whatever the last bits of this machine's floats.
+        whole = (Play(tuple(play)) for play in plays)
+        return tuple(sorted(whole, key=lambda play: -round(abs(play.swing), 12)))
 
     def __repr__(self) -> str:
         return f"<Stakes: a swing of {self.swing:+.2f} for home, {self.luck}>"

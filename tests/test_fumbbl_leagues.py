@@ -52,7 +52,7 @@ def test_a_tournament_gives_its_rounds_ids_and_links_and_then_only_what_is_new(f
     assert batch(link, "fumbbl:match/1").stdout == "0 new, 3 unchanged, 0 duplicate, 0 failed\n"
     assert json.loads(audit(link, "site").stdout)["matches"] == 3
     assert fumbbl.replays_asked == [1001, 1002, 1003]
-    assert filings() == [(1000 + n, n, "Cup 7", str(n)) for n in (1, 2, 3)]
+    assert filings() == [(1000 + n, n, "Cup 7", f"Round {n}") for n in (1, 2, 3)]
 
 
 def test_links_that_overlap_give_each_match_once_with_all_that_is_known(fumbbl):
@@ -61,8 +61,8 @@ def test_links_that_overlap_give_each_match_once_with_all_that_is_known(fumbbl):
     assert batch(*links).stdout == "4 new, 0 unchanged, 0 duplicate, 0 failed\n"
     assert batch("fumbbl:replay/1001", "fumbbl:team/5").exit_code == 0
     assert filings() == [
-        (1001, 1, "Cup 7", "1"),
-        (1002, 2, "Cup 7", "2"),
+        (1001, 1, "Cup 7", "Round 1"),
+        (1002, 2, "Cup 7", "Round 2"),
         (1003, 3, "", ""),
         (1004, 4, "", ""),
     ]

@@ -7,7 +7,7 @@ import sys
 import click
 
 import luckstats
-from luckstats.cli import app, audit, leagues, matches, serve, watch
+from luckstats.cli import app, audit, digest, leagues, matches, serve, watch
 from luckstats.cli.shared import complain
 from luckstats.errors import LuckstatsError
 
@@ -41,6 +41,7 @@ for _command in (
     watch.watch,
     matches.games,
     leagues.batch,
+    digest.digest,
     leagues.remove,
     audit.audit,
     app.app,

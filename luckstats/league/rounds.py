@@ -45,7 +45,7 @@ class Round(NamedTuple):
                 yield result, results.with_merged_names(archive.match(result.id), result)
 
 
-def read_round(folder: Path, name: str | None = None) -> Round:
+def read_round(folder: Path, name: str | None = None, division: str | None = None) -> Round:
     """The last round, or the one of this name or number in the latest season that has it."""
     with open_archive(folder / FILE_NAME) as archive, archive.transaction("DEFERRED"):
         settings = league_settings.parse(archive.get("league"))
@@ -56,6 +56,8 @@ def read_round(folder: Path, name: str | None = None) -> Round:
         played = [result for result in results.read(archive) if not result.test_game]
         if not played:
             raise ReadError(f"{folder}: the site has no matches yet")
+        if division is not None:
+            played = _of_division(played, division, folder)
         played = [result for result in played if result.game == played[-1].game]
         divisions = results.divisions(played, settings.points)
         seasons = list(dict.fromkeys(each.season for each in reversed(divisions)))
@@ -77,6 +79,15 @@ def read_round(folder: Path, name: str | None = None) -> Round:
         if each.season == season
     ]
     return Round(folder / FILE_NAME, settings, season, chosen, [p for p in parts if p.results])
+
+
+def _of_division(played: Sequence[Result], name: str, folder: Path) -> list[Result]:
+    if own := [result for result in played if name_key(result.division) == name_key(name)]:
+        return own
+    names = ", ".join(sorted({result.division for result in played} - {""})[:_MOST_NAMED])
+    raise ReadError(
+        printable(f'{folder}: there is no division "{name}"; the site has {names or "none"}')
+    )
 
 
 def _chosen(names: Sequence[str], wanted: str | None) -> str | None:

@@ -129,9 +129,9 @@ class Fumbbl:
         for fixture in decided:
             match_id = _number(fixture["result"].get("id")) or None
             round_number = _number(fixture.get("round"))
-            round_name = "" if round_number is None else str(round_number)
+            round_name = "" if round_number is None else f"Round {round_number}"
             teams = " v ".join(map(_name, _rows(fixture.get("teams"))))
-            details = ", ".join(filter(None, (round_name and f"round {round_name}", teams)))
+            details = ", ".join(filter(None, (round_name.lower(), teams)))
             label = str(Link(Subject.MATCH, str(match_id)) if match_id else link)
             replay_id = _number(fixture["result"].get("replayId")) or 0
             yield Played(

@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+from itertools import accumulate
 from typing import Any
 
 from luckstats import limits
@@ -12,6 +14,8 @@ from luckstats.readers.fumbbl.fields import Fields, as_written
 from luckstats.readers.fumbbl.options import options_of
 from luckstats.readers.fumbbl.play import Play
 from luckstats.readers.recorder import Recorder
+
+_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 
 def claims(data: bytes) -> bool:
@@ -47,6 +51,9 @@ def _parse(data: bytes) -> Any:
     if len(data) > limits.JSON_VALUES:
         limits.enforce(sum(map(data.count, (b",", b"[", b"{"))), limits.JSON_VALUES, "JSON values")
     try:
+        # A browser's own stack overflows before Python sees the danger, and that is fatal.
+        if sys.platform == "emscripten" and _nesting(data) > limits.JSON_NESTING_IN_A_BROWSER:
+            raise RecursionError
         return json.loads(data.decode("utf-8", "replace"))
     except RecursionError:
         raise TooLargeError("too large: its JSON is nested too deep to parse") from None
@@ -56,6 +63,12 @@ def _parse(data: bytes) -> Any:
         raise ReadError(f"its JSON is cut off or damaged, at character {error.pos:,}") from None
     except ValueError:
         raise ReadError("the replay is damaged: a number has thousands of digits") from None
+
+
+def _nesting(data: bytes) -> int:
+    """Roughly: brackets within strings count too."""
+    brackets = data.translate(None, bytes(byte for byte in range(256) if byte not in _STEPS))
+    return max(accumulate(map(_STEPS.__getitem__, brackets)), default=0)
 
 
 def _side(game: Fields, which: str) -> Side:

@@ -158,9 +158,9 @@ def impatient_server(**seconds):
 
 
 def stalled_download(url):
-    """A report too large for the system's buffers, of which one byte is read."""
+    """A report too large for the system's buffers, of which only the status is read."""
     connection = send_whole(url, "report", b"coach,kind,dice,target\n" + b"A,dodge,4,3\n" * 5000)
-    assert connection.recv(1) == b"H"
+    assert connection.recv(12) == b"HTTP/1.1 200"
     return connection
 
 

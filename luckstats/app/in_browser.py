@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from luckstats import limits
 from luckstats.app import engine
+from luckstats.app.logger import requests
 from luckstats.errors import ReadError
 
 
@@ -17,6 +19,14 @@ def warm_up(sample: Any) -> None:
 
 def score(files: Iterable[Any], game: str, member: int | None, progress: engine.Progress) -> bytes:
     return engine.answer([_upload(file) for file in files], game, member, progress)
+
+
+def log(request: str, file: Any) -> bytes:
+    def load() -> bytes:
+        limits.enforce_size(file.size, limits.FILE_BYTES, "a file")
+        return _load(file)
+
+    return requests.answer(request, load)
 
 
 def _upload(file: Any) -> engine.Upload:

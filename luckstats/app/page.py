@@ -11,8 +11,10 @@ from markupsafe import Markup
 
 from luckstats import limits
 from luckstats.app.games import describe
+from luckstats.app.logger import book
 from luckstats.report import html
 from luckstats.rules import packs
+from luckstats.rules.editions import EDITIONS
 
 _FOLDER = Path(__file__).parent
 
@@ -23,7 +25,14 @@ MARK = "luckstats app"
 
 _SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "files.js")
 _SERVER_SCRIPTS = ("basics.js", "server-engine.js", *_SHARED_SCRIPTS)
-_BROWSER_SCRIPTS = ("basics.js", "offline.js", "browser-engine.js", *_SHARED_SCRIPTS)
+_LOGGER_SCRIPTS = ("shelf.js", "pad.js", "logger.js", "games.js")
+_BROWSER_SCRIPTS = (
+    "basics.js",
+    "offline.js",
+    "browser-engine.js",
+    *_SHARED_SCRIPTS,
+    *_LOGGER_SCRIPTS,
+)
 
 
 def for_server(upload_mib: int) -> str:
@@ -36,13 +45,16 @@ def for_browser(parts: Mapping[str, object]) -> str:
         "limitMib": limits.FILE_BYTES // limits.MIB,
         "parts": parts,
         "worker": static("worker.js"),
+        "bookVersion": book.VERSION,
     }
     # The worker and Pyodide start from blobs, which the page has fetched and unpacked.
     own_policy = (
         f"{_policy(_BROWSER_SCRIPTS)} blob: 'wasm-unsafe-eval'; "
         "worker-src 'self' blob:; manifest-src 'self'"
     )
-    return _render(_BROWSER_SCRIPTS, settings, in_browser=True, policy=own_policy)
+    return _render(
+        _BROWSER_SCRIPTS, settings, in_browser=True, policy=own_policy, editions=EDITIONS
+    )
 
 
 def server_policy() -> str:

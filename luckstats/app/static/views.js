@@ -78,5 +78,5 @@ const views = (() => {
   element("#back").addEventListener("click", () => show(current.from ?? START));
   draw(START);
 
-  return { START, show, drawers, current: () => current, onDraw: (listener) => listeners.push(listener) };
+  return { START, show, drawers, redraw: () => draw(current), current: () => current, onDraw: (listener) => listeners.push(listener) };
 })();

@@ -44,6 +44,7 @@ const tasks = {
     python = await start(parts);
   },
   warmUp: ({ sample }) => python.warm_up(lazily(sample)),
+  log: ({ request, file }) => python.log(request, file && lazily(file)),
   score: ({ files, game, member }) => python.score(files.map(lazily), game, member, (done) => postMessage({ done })),
 };
 

@@ -37,7 +37,7 @@ class Facts:
 
 
 def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> Facts:
-    settings = _title_settings(titles) | {
+    settings = title_settings(titles) | {
         column: first[column] for column in spec.TITLE_SETTINGS.values() if first[column]
     }
     version = settings.get("log_version", str(spec.VERSION))
@@ -59,7 +59,7 @@ def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> 
     )
 
 
-def _title_settings(titles: list[list[str]]) -> dict[str, str]:
+def title_settings(titles: list[list[str]]) -> dict[str, str]:
     settings = {}
     for cells in titles:
         found = _SETTING.fullmatch(",".join(filter(None, cells))[:200].replace(":,", ":"))

@@ -1,0 +1,159 @@
+"""Starting a game: empty, or from a log to carry on.
+
+A log's cells stay as they were typed. Where the reader understood a row only from the rows round
+it, that understanding is written into the row, so that no later change can alter its meaning.
+"""
+
+from collections.abc import Sequence
+
+from luckstats import limits
+from luckstats.app.logger.book import COMMENT, MOST_ROWS, Book, Cells
+from luckstats.app.logger.export import touchdowns
+from luckstats.app.logger.pad import Pad, coach_name
+from luckstats.errors import ReadError
+from luckstats.files import decode_text
+from luckstats.model import SIDE_NAMES, BlockDice, Damage, Kind, Match, Roll, Turnover
+from luckstats.readers import containers, read_bytes, roll_log
+from luckstats.readers.roll_log import facts, sheets, workbooks, writer
+from luckstats.readers.roll_log import specification as spec
+from luckstats.readers.roll_log.cells import Row
+from luckstats.readers.roll_log.sheets import Sheet
+from luckstats.rules import kinds, packs
+from luckstats.rules.editions import EDITIONS
+from luckstats.rules.games import BLOOD_BOWL
+from luckstats.wording import key, label, to_cell
+
+_OF_A_SIDE = ("team", "race", "computer")
+_OF_THE_MATCH = (
+    *("log_version", "game_system", "rules", "match_date", "competition", "test_game"),
+    *("not_counted", "game_notices"),
+)
+
+
+def new(game: str, own_pack: str, rules: str, coaches: Sequence[str], day: str) -> Book:
+    """One coach makes a solo game."""
+    named = zip(coaches, SIDE_NAMES, strict=False)
+    sides = [{"coach": coach_name(coach) or label(side)} for coach, side in named]
+    book = Book(game=game, title="", pack=own_pack, sides=sides, facts={"match_date": day})
+    pack = book.find_pack()
+    if not pack and rules not in EDITIONS:
+        raise ReadError(f"the rules must be one of {', '.join(EDITIONS)}")
+    system = pack.system if pack else BLOOD_BOWL
+    book.game, book.title, book.rules = system.name, system.title, "" if pack else rules
+    return book
+
+
+def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
+    """`game` is for a log that names none. A replay or a drive log is first made a roll log."""
+    own = {packs.parse(text.encode()): text for text in own_packs}
+    match, pack = _read(data, game, list(own))
+    limits.enforce(len(match.rolls), MOST_ROWS, "rows in a game that the logger keeps")
+    sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
+    columns = _column_names(sheet)
+    book = Book(
+        game=match.game,
+        title=match.system.title,
+        pack=own.get(pack, "") if pack else "",
+        rules=match.edition if match.game == BLOOD_BOWL.name else "",
+        sides=[{"coach": side.coach} for side in match.sides],
+        titles=[cells for cells in sheet.titles if not facts.title_settings([cells])],
+        columns=list(zip(columns, sheet.header, strict=True)),
+        marks_turnovers=bool(match.events_of(Turnover)),
+    )
+    _fill(book, sheet, match, columns)
+    limits.enforce(len(book.rows), MOST_ROWS, "rows in a game that the logger keeps")
+    if "final_score" in columns:
+        logged = touchdowns(Pad(book).throws)
+        for index, side in enumerate(match.sides):
+            book.unlogged_scores[index] = None if side.score is None else side.score - logged[index]
+    book.period = str(match.rolls[-1].half or "") if match.rolls else ""
+    return book
+
+
+def _read(data: bytes, game: str, own: list[packs.Pack]) -> tuple[Match, packs.Pack | None]:
+    named = [pack for pack in own if pack.name.encode() in data]
+    chosen = [pack for pack in own if pack.name == game]
+    if not chosen and game in packs.bundled_names():
+        chosen = list(filter(None, [packs.find(game)]))
+    refusals = []
+    for pack in (*named, None, *chosen):
+        try:
+            match = read_bytes(data, game=pack)
+        except ReadError as error:
+            refusals.append(error)
+        else:
+            return match, pack
+    says_its_game = (error for error in refusals if "says that its game is" not in str(error))
+    raise list(says_its_game)[0 if named else -1]
+
+
+def _sheet(data: bytes) -> Sheet:
+    data = containers.unwrap(data)
+    if containers.is_zip(data):
+        return workbooks.find_log(data)
+    sheet = sheets.from_text(decode_text(data))
+    assert sheet is not None
+    return sheet
+
+
+def _column_names(sheet: Sheet) -> list[str]:
+    """The standard name where there is one, and else whatever the reader would look it up by."""
+    names = {index: name for name, index in sheet.columns.items() if name}
+    names |= {sheet.columns[name]: name for name in spec.COLUMNS if name in sheet.columns}
+    return [names.get(index, f"_{index}") for index in range(len(sheet.header))]
+
+
+def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
+    read: dict[int, Cells] = {}
+
+    def keep(row: Row, side: int, roll: Roll | None) -> None:
+        cells = dict(zip(columns, row.cells, strict=False))
+        if not row.has("kind"):
+            cells["kind"] = row.kind()
+        if not read:
+            book.facts = {name: cell for name in _OF_THE_MATCH if (cell := cells.pop(name, ""))}
+        for name in _OF_A_SIDE:
+            if cells.get(name) and name not in book.sides[side]:
+                book.sides[side][name] = cells.pop(name)
+        cells |= {"coach": "", "final_score": "", "side": SIDE_NAMES[side]}
+        if roll:
+            cells |= _understood(row, side, roll, match)
+        elif book.solo and _is_own_damage(row, next(reversed(read.values()), {})):
+            cells["side"] = "away"
+        read[row.line] = {column: cell for column, cell in cells.items() if cell}
+
+    roll_log.read(sheet, book.find_pack(), keep)
+    for number, cells in sheet.rows():
+        if number in read:
+            if read[number].keys() - {"side", "kind"} or key(read[number]["kind"]) != spec.NO_ROLL:
+                book.rows.append(read[number])
+        elif cells != sheet.header:
+            book.rows.append({COMMENT: ", ".join(filter(None, cells))})
+
+
+def _understood(row: Row, side: int, roll: Roll, match: Match) -> Cells:
+    cells = {"side": SIDE_NAMES[roll.side]}
+    if row["dice"].strip("'()[] ").startswith(("11", "12")) and (roll.total or len(roll.dice) == 2):
+        cells["dice"] = f"total {roll.total}" if roll.total else " ".join(map(str, roll.dice))
+    if isinstance(roll.detail, BlockDice):
+        if roll.odds is None:
+            cells["kind"] = spec.BLOCK_DIE
+        if key(row["chooser"]) not in ("", "attacker", "defender"):
+            cells["chooser"] = "defender" if roll.detail.defender_chooses else "attacker"
+    if roll.side != side:
+        victim = next((player.name for player in match.players if player.id == roll.opponent), "")
+        cells |= {"player": "", "opponent": to_cell(victim)}
+    if isinstance(roll.detail, Damage):
+        stated = row["damage_from"] or row["damage_cause"] or spec.KINDS[row.kind()] == spec.FOUL
+        if roll.side != side and not stated:
+            cells["damage_cause"] = str(roll.cause)
+        if roll.detail.victim_skills != row.skills("opponent_skills") and roll.detail.victim_skills:
+            listed = sorted(roll.detail.victim_skills - row.skills("opponent_skills"))
+            cells["opponent_skills"] = " ".join([row["opponent_skills"], *listed]).strip()
+    return cells
+
+
+def _is_own_damage(row: Row, above: Cells) -> bool:
+    """For a row of a solo log that gave no roll."""
+    kind = spec.KINDS.get(row.kind())
+    return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and above.get("side") == "away")

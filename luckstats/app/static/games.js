@@ -1,0 +1,99 @@
+// The list of logged games, and the ways to start one.
+"use strict";
+(() => {
+  const VIEW = { kind: "games", label: "Games" };
+  const picker = element("#new-game");
+  const action = (label, onclick) => make("button", { type: "button", onclick }, label);
+
+  function item({ id, entry }) {
+    if (!entry) {
+      const raw = () => download(new Blob([shelf.storedText(id)], { type: "application/json" }), `luckstats-${id}.json`);
+      const cause = make("span", {}, "A game that this release cannot open. Reload while you are online.");
+      return make("li", {}, cause, action("Download", raw), action("Delete", () => remove(id, "this game")));
+    }
+    const { book, changed } = entry;
+    const names = book.sides.map((side, index) => side.coach || ["Home", "Away"][index]).join(" v ");
+    const about = `${book.title}, ${book.rows.length} ${book.rows.length === 1 ? "row" : "rows"}, ${new Date(changed).toLocaleDateString()}`;
+    const open = action(make("b", {}, names), () => logger.open(id));
+    open.append(" ", make("small", {}, about));
+    const save = () => logger.save(id).catch((error) => intake.fail(error.message));
+    return make("li", {}, open, action("Export", save), action("Delete", () => remove(id, names)));
+  }
+
+  function remove(id, name) {
+    if (!confirm(`Delete ${name}? This cannot be undone.`)) return;
+    shelf.remove(id);
+    draw();
+  }
+
+  // The text of each of the coach's own packs, by name: from saved games, or given in this visit.
+  async function ownPacks() {
+    const packs = new Map(savedPacks().map((book) => [book.game, book.pack]));
+    for (const { name, file } of intake.games.values()) {
+      if (!file) continue;
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      packs.set(name, new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes));
+    }
+    return packs;
+  }
+
+  const savedPacks = () => shelf.list().reverse().flatMap(({ entry }) => (entry?.book.pack ? [entry.book] : []));
+
+  function draw() {
+    const games = shelf.list();
+    element("#saved-games").hidden = !games.length;
+    element("#saved-games ul").replaceChildren(...games.map(item));
+    for (const { game, title } of savedPacks()) {
+      if (![...picker.options].some((option) => option.value === game)) picker.append(make("option", { value: game }, title));
+    }
+    fitForm();
+  }
+
+  function fitForm() {
+    element("#rules-choice").hidden = picker.value !== settings.games[0].name;
+    element("#away-choice").hidden = element("#new-solo").checked;
+  }
+
+  function begin(note, request) {
+    intake.attempt("the game", async (job) => {
+      job.progress({ note });
+      const { book } = await request(await ownPacks());
+      job.signal.throwIfAborted();
+      logger.open(shelf.add(book));
+    });
+  }
+
+  function onFile(selector, use) {
+    element(selector).addEventListener("change", ({ target }) => {
+      const [file] = target.files;
+      target.value = "";
+      if (file) use(file);
+    });
+  }
+
+  element("#new").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const coaches = ["#new-home", "#new-away"].slice(0, element("#new-solo").checked ? 1 : 2).map((input) => element(input).value);
+    const now = new Date();
+    const day = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+    const chosen = { game: picker.value, rules: element("#new-rules").value, coaches, day };
+    begin("Starting the game…", (packs) => logger.ask({ new: { ...chosen, own_pack: packs.get(chosen.game) ?? "" } }));
+  });
+  onFile("#open-log", (file) => begin(`Opening ${file.name}…`, (packs) => {
+    return logger.ask({ open: { game: picker.value, own_packs: [...packs.values()] } }, file).catch((error) => {
+      throw new Error(`${file.name}: ${error.message}`);
+    });
+  }));
+  onFile("#add-pack", (file) => intake.attempt(file.name, async (job) => {
+    const game = await intake.addPack(new File([file], file.name.replace(/(\.toml)?$/i, ".toml")), job);
+    views.redraw();
+    picker.value = game.name;
+    fitForm();
+    element("#status").textContent = `${game.title} is added.`;
+  }));
+  element("#new").addEventListener("change", fitForm);
+  element("#leave-games").addEventListener("click", () => views.show(views.START));
+  for (const button of document.querySelectorAll("#to-games, #log-a-game")) button.addEventListener("click", () => views.show(VIEW));
+  shelf.onChangeElsewhere(() => views.current() === VIEW && draw());
+  views.drawers.games = draw;
+})();

@@ -1,0 +1,172 @@
+// The game that is open. A tap is stored first; Python then applies it, and says what to draw.
+"use strict";
+
+const logger = (() => {
+  const OPEN_GAME = "luckstats.open";
+  const section = element("#logger");
+  let id = null;
+  let lastSeen = null; // of the open game, in case another tab deletes it
+  let mode = "pad"; // or "rows", or "more"
+  let backToRows = false;
+  let queue = Promise.resolve();
+  let waiting = 0;
+
+  const ask = (request, file) => engine.ask({ task: "log", request: JSON.stringify(request), file }, { name: "The logger" });
+
+  // Always from storage, so that what another tab has added is built on and never overwritten.
+  function entryOf(gameId) {
+    const entry = shelf.read(gameId) ?? (gameId === id && shelf.storedText(gameId) === null ? lastSeen : null);
+    if (!entry) throw new Error("This game is damaged or deleted, or was saved by a later release. Reload the page while you are online.");
+    return gameId === id ? (lastSeen = entry) : entry;
+  }
+
+  // Python's answer for the game, once all of its taps are applied and stored.
+  async function settled(gameId, wanted) {
+    for (;;) {
+      const asked = entryOf(gameId);
+      const answer = await ask({ book: asked.book, taps: asked.taps, ...wanted });
+      const now = entryOf(gameId);
+      if (now.revision !== asked.revision) continue;
+      const taps = now.taps.slice(asked.taps.length);
+      if (asked.taps.length) shelf.write(gameId, { ...now, book: answer.book, revision: now.revision + 1, taps });
+      if (!taps.length) return answer;
+    }
+  }
+
+  function inTurn(work) {
+    waiting += 1;
+    section.setAttribute("aria-busy", true);
+    const done = queue.then(work).finally(() => {
+      waiting -= 1;
+      section.setAttribute("aria-busy", waiting > 0);
+    });
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  function trouble(text) {
+    Object.assign(element("#trouble"), { hidden: !text, textContent: text });
+  }
+
+  let drawIsQueued = false;
+  function redraw() {
+    if (drawIsQueued) return;
+    drawIsQueued = true;
+    inTurn(async () => {
+      drawIsQueued = false;
+      const [drawing, wantsRows] = [id, mode === "rows"];
+      const { screen, rows, problems } = await settled(drawing, { rows: wantsRows });
+      if (drawing !== id) return;
+      if (backToRows && !screen.editing) return show("rows");
+      const list = element("#rows");
+      const scrolled = list.scrollTop;
+      pad.draw(screen, rows);
+      list.scrollTop = wantsRows ? scrolled : 0;
+      trouble(problems ?? "");
+      section.classList.add("ready");
+      lay();
+    }).catch((error) => trouble(error.message));
+  }
+
+  function lay() {
+    const ready = section.classList.contains("ready");
+    element("#pad").hidden = !ready || mode !== "pad";
+    element("#rows").style.visibility = ready ? "" : "hidden";
+    element("#rows").hidden = mode === "more";
+    element("#rows-hint").hidden = mode !== "rows";
+    element("#more").hidden = mode !== "more";
+    element("#to-rows").textContent = mode === "pad" ? "Rows" : "Back";
+  }
+
+  function show(wanted) {
+    [mode, backToRows] = [wanted, false];
+    lay();
+    redraw();
+  }
+
+  function tap(name, value = "") {
+    try {
+      const entry = entryOf(id);
+      shelf.write(id, (lastSeen = { ...entry, taps: [...entry.taps, [name, value]], changed: Date.now() }));
+    } catch (error) {
+      return trouble(error.message);
+    }
+    if (name === "correct" && mode === "rows") [mode, backToRows] = ["pad", true];
+    if (["kind", "period"].includes(name) && mode === "more") mode = "pad";
+    redraw();
+  }
+
+  async function logOf(gameId) {
+    const { book, log, problems } = await inTurn(() => settled(gameId, { log: true }));
+    const names = book.sides.map((side) => side.coach).filter(Boolean).join(" v ") || book.game;
+    const name = `${names} ${book.facts.match_date?.slice(0, 10) ?? ""}`.trim().replace(/[\\/:*?"<>|]/g, "_");
+    return { book, problems, file: new File([log], `${name}.csv`, { type: "text/csv" }) };
+  }
+
+  async function save(gameId) {
+    const { file } = await logOf(gameId);
+    download(file, file.name);
+  }
+
+  function report() {
+    const from = views.current();
+    intake.attempt("the game", async (job) => {
+      const { book, problems, file } = await logOf(id);
+      if (problems) throw new Error(`Correct this under Rows first: ${problems}`);
+      const files = book.pack ? [file, new File([book.pack], "pack.toml")] : [file];
+      const { report } = await engine.score({ files, game: book.game }, { ...job, signal: undefined });
+      job.signal.throwIfAborted();
+      views.show({ kind: "report", report, from });
+    });
+  }
+
+  const open = (game) => views.show({ kind: "logger", label: "Back to the game", game });
+
+  views.drawers.logger = (view) => {
+    if (view.game !== id) {
+      [id, lastSeen] = [view.game, null];
+      section.classList.remove("ready");
+      element("#heading").textContent = "Opening the game…";
+    }
+    show("pad");
+  };
+
+  section.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button?.dataset.tap) tap(...JSON.parse(button.dataset.tap));
+    else if (button?.id === "to-more") show("more");
+  });
+  section.addEventListener("input", ({ target }) => {
+    if (target.name) tap(target.name, target.value);
+  });
+  section.addEventListener("change", ({ target }) => {
+    if (target.dataset.side) tap("coach", `${target.dataset.side} ${target.value}`);
+  });
+  section.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && target.blur());
+  element("#undo").addEventListener("click", () => tap("undo"));
+  element("#to-rows").addEventListener("click", () => show(mode === "pad" ? "rows" : "pad"));
+  element("#to-report").addEventListener("click", report);
+  element("#export").addEventListener("click", () => save(id).catch((error) => trouble(error.message)));
+  // The tab that was tapped applies its own taps. This one draws what comes of them.
+  shelf.onChangeElsewhere((changed) => {
+    if (changed === id && views.current().kind === "logger" && !shelf.read(id)?.taps.length) redraw();
+  });
+
+  // A reload comes back to the game, in this tab only.
+  try {
+    const reloaded = sessionStorage.getItem(OPEN_GAME);
+    views.onDraw((view) => {
+      const game = view.kind === "logger" ? view.game : view.from?.kind === "logger" && view.from.game;
+      try {
+        sessionStorage.setItem(OPEN_GAME, game || "");
+      } catch {
+        // It is full, and a reload then leads to the start page.
+      }
+    });
+    if (reloaded && shelf.read(reloaded)) open(reloaded);
+  } catch {
+    // Storage is blocked, which the shelf reports.
+  }
+
+  return { ask, open, save };
+})();

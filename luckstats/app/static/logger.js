@@ -7,7 +7,7 @@ const logger = (() => {
   let id = null;
   let lastSeen = null; // of the open game, in case another tab deletes it
   let mode = "pad"; // or "rows", or "more"
-  let backToRows = false;
+  let corrected = null; // the row of the full list to come back to
   let queue = Promise.resolve();
   let waiting = 0;
 
@@ -57,14 +57,16 @@ const logger = (() => {
       const [drawing, wantsRows] = [id, mode === "rows"];
       const { screen, rows, problems } = await settled(drawing, { rows: wantsRows });
       if (drawing !== id) return;
-      if (backToRows && !screen.editing) return show("rows");
-      const list = element("#rows");
-      const scrolled = list.scrollTop;
+      if (corrected !== null && !wantsRows && !screen.editing) return show("rows", corrected);
       pad.draw(screen, rows);
-      list.scrollTop = wantsRows ? scrolled : 0;
       trouble(problems ?? "");
       section.classList.add("ready");
       lay();
+      if (!wantsRows) element("#rows").scrollTop = 0;
+      else if (corrected !== null) {
+        element("#rows ol").children[corrected]?.scrollIntoView({ block: "center" });
+        corrected = null;
+      }
     }).catch((error) => trouble(error.message));
   }
 
@@ -78,8 +80,8 @@ const logger = (() => {
     element("#to-rows").textContent = mode === "pad" ? "Rows" : "Back";
   }
 
-  function show(wanted) {
-    [mode, backToRows] = [wanted, false];
+  function show(wanted, row = null) {
+    [mode, corrected] = [wanted, row];
     lay();
     redraw();
   }
@@ -91,7 +93,7 @@ const logger = (() => {
     } catch (error) {
       return trouble(error.message);
     }
-    if (name === "correct" && mode === "rows") [mode, backToRows] = ["pad", true];
+    if (name === "correct" && mode === "rows") [mode, corrected] = ["pad", Number(value)];
     if (["kind", "period"].includes(name) && mode === "more") mode = "pad";
     redraw();
   }

@@ -81,6 +81,31 @@ def test_what_the_rules_say_matters_does():
     assert width(injury, turn=2) > 2 * width(injury, turn=15, carrier_at=3)
 
 
+def test_a_reroll_in_hand_covers_a_bone_head_too():
+    def bone_head(made):
+        made.check("bone_head", 1, 2, player="h0")
+
+    last_chance = {"turn": 16, "carrier_at": 22}
+    assert 0 < width(bone_head, rerolls=1, **last_chance) < width(bone_head, **last_chance) / 2
+
+
+def test_tackle_cancels_the_dodge_skill_and_a_team_reroll_does_not_spend_it():
+    made = scene(rerolls=1, skills=["dodge", "tackle"])
+    board = made.timeline.board
+    for x, die, reroll in (
+        (11, 1, False),
+        (11, 6, True),
+        (12, 1, False),
+        (12, 6, True),
+        (13, 6, False),
+    ):
+        board.pieces["h1"] = board.pieces["h1"]._replace(square=Square(x, 2))
+        board.rerolls[0] = 0 if reroll else board.rerolls[0]
+        made.check("dodge", die, 3, player="h1", reroll=reroll)
+    first_throws = [roll.if_failed for roll in made.rolls if not roll.reroll]
+    assert first_throws == ["team_reroll", "skill_reroll", "turnover"]
+
+
 def test_a_casualty_that_may_come_back_is_worth_less():
     def casualty(**how):
         made = scene(**how)

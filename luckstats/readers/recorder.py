@@ -62,7 +62,7 @@ class Recorder:
         self.notices: list[str] = []
         self._action = Action(self.rolls)
         self._doubts = Doubts(self.rolls)
-        self._failures = Failures(self.rolls)
+        self._failures = Failures(self.rolls, self.players, self.timeline)
 
     # Dice
 
@@ -455,13 +455,7 @@ class Recorder:
             fields["replaces"] = self._action.latest(kind, side, subject)
         if odds:
             fields["if_failed"] = self._failures.would_bring(
-                kind,
-                side,
-                self.players.get(fields["player"]),
-                reroll=reroll,
-                turn=timeline.turn,
-                position=position,
-                action=self._action,
+                kind, side, fields["player"], position, self._action, reroll=reroll
             )
         roll = Roll(
             index=len(self.rolls),

@@ -17,7 +17,7 @@ _APOTHECARY_SAVES = 1 / 4
 _CATCHES = 3 / 4
 _USUAL_PASS = 5
 
-_LOSES_THE_ACTION = frozenset(
+LOSES_THE_ACTION = frozenset(
     {
         Kind.BONE_HEAD,
         Kind.REALLY_STUPID,
@@ -83,7 +83,7 @@ def effects(
         return Effect(player=_knocked_down(heals[0]), ends_our_turn=1), NOTHING
     if kind in kinds.HURTS_ITS_SUBJECT:
         return NOTHING, Effect(opponent=_knocked_down(heals[1]))
-    if kind in _LOSES_THE_ACTION:
+    if kind in LOSES_THE_ACTION:
         return Effect(player=Fate(idle=1)), NOTHING
     if kind in _DECIDES_A_RETURN:
         return Effect(player=Fate(gone=1)), Effect(player=Fate(reserves=1))

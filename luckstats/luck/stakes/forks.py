@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luckstats.luck.stakes.chance import Weights, turns_to_come, win_chance
-from luckstats.luck.stakes.effects import chance_to_heal, effects
+from luckstats.luck.stakes.effects import LOSES_THE_ACTION, chance_to_heal, effects
 from luckstats.luck.stakes.forward import Scene, played_forward
 from luckstats.luck.stakes.situation import Situations, View
 from luckstats.luck.stakes.squads import Numbers
 from luckstats.model import IfFailed, Kind, Match, Position, Roll
-from luckstats.rules.rerolls import GETS_A_REROLL
+from luckstats.rules.rerolls import GETS_A_REROLL, team_reroll
 
 _MOST_OUTCOMES = 4
 
@@ -32,7 +32,6 @@ class Forks:
     odds: Numbers
     came_up: NDArray[np.intp]
     can_reroll: Numbers
-    """The chance that a coach who wants a reroll gets one."""
     grants_reroll: NDArray[np.intp]
     """The rows, such as Loner's, that decide whether the row before is thrown again."""
 
@@ -84,7 +83,7 @@ def forks(matches: Sequence[Match]) -> Forks | None:
         came_up=np.array(
             [odds.rank(roll.outcome) for odds, roll in zip(judged, rolls, strict=True)]
         ),
-        can_reroll=np.array([GETS_A_REROLL.get(roll.if_failed, 0.0) for roll in rolls]),
+        can_reroll=np.array([scene.can_reroll for scene in scenes]),
         grants_reroll=np.array(
             [row for row in range(1, len(rolls)) if _grants_reroll(rolls[row], rolls[row - 1])],
             dtype=np.intp,
@@ -120,13 +119,16 @@ def _scenes(match: Match) -> Iterator[tuple[Roll, Scene]]:
         own, theirs = skills.get(roll.player, frozenset()), skills.get(roll.opponent, frozenset())
         heals = chance_to_heal(player, own, position), chance_to_heal(opponent, theirs, position)
         possible = effects(roll, player, opponent, heals)
-        if roll.if_failed in (IfFailed.TEAM_REROLL, IfFailed.LONER_REROLL):
+        in_hand = roll.if_failed
+        if roll.kind in LOSES_THE_ACTION and not roll.reroll:  # no turnover, but worth a reroll
+            in_hand = team_reroll(position, roll.side, own) or in_hand
+        if in_hand in (IfFailed.TEAM_REROLL, IfFailed.LONER_REROLL):
             possible += (possible[-1]._replace(spends_reroll=1),)
         moved = _moved(turn_start, position)
         if roll.kind == Kind.RUSH and player:
             moved = max(moved, player.movement + 1)
         view = View(position, roll.side, moved)
-        yield roll, Scene(view, player, opponent, possible)
+        yield roll, Scene(view, player, opponent, possible, GETS_A_REROLL.get(in_hand, 0.0))
 
 
 def _moved(turn_start: Position | None, position: Position) -> int:

@@ -28,6 +28,8 @@ class Scene(NamedTuple):
     player: Piece | None
     opponent: Piece | None
     effects: tuple[Effect, ...]
+    can_reroll: float
+    """The chance that a coach who wants a reroll gets one."""
 
 
 class _Part(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from luckstats.luck import runs
-from luckstats.luck.actions import Actions, actions
+from luckstats.luck.actions import Actions, actions, is_action, running_surplus
 from luckstats.luck.blocking import Blocking, blocking, in_verdict, is_first_roll
 from luckstats.luck.box import Box, Risk, box, mean_players_left, risk, turn_endings
 from luckstats.luck.figure import Figure, luck
@@ -39,6 +39,12 @@ class SideLuck(Headlines):
     def luck(self) -> Figure | None:
         """Of Actions and Blocking together: this side's half of the verdict."""
         return luck(filter(in_verdict, self.rolls))
+
+    @cached_property
+    def running_lead(self) -> list[tuple[Roll, float]]:
+        """Each action, with how far ahead of fair dice it left the side."""
+        rolls = list(filter(is_action, self.rolls))
+        return list(zip(rolls, running_surplus(rolls), strict=True))
 
     @property
     def turns_ended_by_blocks(self) -> int:

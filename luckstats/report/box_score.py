@@ -1,7 +1,7 @@
 """The Story tab's two tables: the box score, and "Dice or play?"."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import NamedTuple
 
 from luckstats.luck.actions import Count
@@ -71,10 +71,28 @@ def risk_lines(sides: Sequence[SideLuck]) -> list[Line]:
 
 def risk_sentence(sides: Sequence[SideLuck]) -> str:
     """What the chosen rolls would cost with fair dice, apart from what they did cost."""
-    turnovers = [luck.box.turnovers for luck in sides if luck.box]
-    names = [coach_name(luck.match, luck.side) for luck in sides]
-    due = f"about {plural(round(turnovers[0].expected), 'turnover')}"
-    said = f"With fair dice, the rolls that {names[0]} chose would bring {due}"
-    if len(sides) == 2:
-        said += f" and {names[1]}'s about {round(turnovers[1].expected)}"
-    return f"{said}; these dice brought {' and '.join(str(n.count) for n in turnovers)}."
+    clauses: list[str] = []
+    for luck in sides:
+        assert luck.box is not None
+        name, turnovers = coach_name(luck.match, luck.side), luck.box.turnovers
+        due = round(turnovers.expected)
+        if clauses:
+            clauses.append(f"{name}'s would bring about {due}, and brought {turnovers.count}")
+        else:
+            clauses.append(
+                f"With fair dice, {name}'s risks would bring about {plural(due, 'turnover')}, "
+                f"and these dice brought {turnovers.count}"
+            )
+    return "; ".join(clauses) + "."
+
+
+def poor_blocks(sides: Sequence[SideLuck]) -> str:
+    """How many blocks were thrown without the choice of two dice. Empty if none were."""
+    mixes = [(luck, luck.risk.blocks) for luck in sides if luck.risk]
+    if not any(mix.one_die + mix.uphill for _, mix in mixes):
+        return ""
+    shares = [
+        f"{mix.one_die + mix.uphill} of {sum(astuple(mix))} for {coach_name(luck.match, luck.side)}"
+        for luck, mix in mixes
+    ]
+    return f"Blocks on one die or uphill: {', and '.join(shares)}."

@@ -115,16 +115,18 @@ def _win_chance(picture: Picture, story: Story) -> None:
     points = [(left + at * step, bottom - c * (bottom - top)) for at, c in enumerate(chances)]
     right = points[-1][0]
 
-    picture.text(_MARGIN, 342, "Win chance", size=20, width=200, bold=True)
+    picture.text(
+        (left + right) / 2, 342, "Win chance", size=20, width=200, align="center", bold=True
+    )
     for y, share, colour in ((top, "100%", HOME), (even, "50%", None), (bottom, "100%", AWAY)):
         ink = MUTED if colour is None else SIDE_COLOURS[colour]
         picture.line([(left, y), (right, y)], WASH, width=2)
         picture.text(left - 10, y, share, size=17, width=52, colour=ink, align="right")
-    for side, keep, y in ((HOME, min, top + 18), (AWAY, max, bottom - 18)):
+    for side, keep, y in ((HOME, min, 342), (AWAY, max, 604)):
         area = [(x, keep(at, even)) for x, at in _with_crossings(points, even)]
         picture.polygon([(left, even), *area, (right, even)], SIDE_COLOURS[side] + _TINT)
         name = sentences.coach_name(story.match, side)
-        picture.text(left + 8, y, name, size=19, width=300, colour=SIDE_COLOURS[side], bold=True)
+        picture.text(left, y, name, size=19, width=300, colour=SIDE_COLOURS[side], bold=True)
     for at, (before, turn) in enumerate(pairwise(turns), 1):
         if turn.turn.half > before.turn.half:
             x, name = points[at][0], story.match.system.words.interval(turn.turn.half)
@@ -139,7 +141,6 @@ def _win_chance(picture: Picture, story: Story) -> None:
                     x, y, "TD", size=14, width=26, colour=GROUND, align="center", bold=True
                 )
     ending = "Replay ends" if story.result is None else "Full time"
-    picture.text(left, 604, "Kickoff", size=17, width=140, colour=MUTED)
     picture.text(right, 604, ending, size=17, width=140, colour=MUTED, align="right")
 
 

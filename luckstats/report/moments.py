@@ -18,6 +18,7 @@ from luckstats.wording import label
 
 _MOST_PLAYS = 6
 _WORTH_TELLING = 0.01
+_ADDS_UP = 0.03
 
 
 def decisive(story: Story, narrator: Narrator) -> list[View]:
@@ -41,8 +42,7 @@ def unlikely(moment: Moment, narrator: Narrator) -> View:
 
 def _play(story: Story, play: Play, narrator: Narrator) -> View:
     rolls = [stake.roll for stake in play.stakes]
-    first, gainer = rolls[0], side_of(play.swing)
-    before = play.stakes[0].before if gainer == HOME else 1 - play.stakes[0].before
+    first = rolls[0]
     return {
         "when": narrator.when(first),
         "column": story.turn_of(first) + 1,
@@ -52,11 +52,21 @@ def _play(story: Story, play: Play, narrator: Narrator) -> View:
         "told": plays.tell(narrator, play),
         "throws": _throws(rolls, narrator),
         "gain": gain(play.swing, narrator),
-        "before": per_cent(before),
-        "after": per_cent(min(round(before, 2) + round(abs(play.swing), 2), 1)),
+        "chances": _from_and_to(play),
         "pitch": _pitch(first),
         "address": address_of(rolls, narrator),
     }
+
+
+def _from_and_to(play: Play) -> str:
+    """The gainer's win chance. Empty if more than the dice moved it between the play's throws."""
+    before, after = play.stakes[0].before, play.stakes[-1].after
+    if abs(after - before - play.swing) > _ADDS_UP:
+        return ""
+    if side_of(play.swing) != HOME:
+        before = 1 - before
+    after = min(round(before, 2) + round(abs(play.swing), 2), 1)  # to agree with the swing shown
+    return f"{per_cent(before)} to {per_cent(after)}"
 
 
 def _throws(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:

@@ -1,6 +1,5 @@
 """A match's report page."""
 
-from luckstats.luck.actions import is_action
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.sides import SideLuck
 from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
@@ -41,7 +40,7 @@ def match_page(
     """
     match = analysis.match
     narrator, tabs = Narrator(match), _tabs(analysis)
-    judged = any(map(is_action, match.rolls))
+    judged = any(luck.running_lead for luck in analysis.sides)
     page = html.render(
         "match.html",
         site_root=site_root,
@@ -62,7 +61,7 @@ def match_page(
         sides=[_side(luck, narrator) for luck in analysis.sides],
         story=_story(analysis, narrator) if Section.STORY in tabs else None,
         plays=moments.decisive(analysis.story, narrator) if analysis.story else [],
-        running_line=plots.running_line(match, narrator.describe) if judged else None,
+        running_line=plots.running_line(analysis, narrator.describe) if judged else None,
         action_kinds=list(dict.fromkeys(k for luck in analysis.sides for k in luck.actions.kinds)),
         rolls=roll_list(narrator),
         method=method_html(match.system.sections),
@@ -127,6 +126,7 @@ def _story(analysis: Analysis, narrator: Narrator) -> View:
         "box": box_score.box_lines(analysis.sides),
         "risk": box_score.risk_lines(analysis.sides),
         "risk_sentence": box_score.risk_sentence(analysis.sides),
+        "poor_blocks": box_score.poor_blocks(analysis.sides),
     }
 
 

@@ -76,6 +76,8 @@ class Telling(NamedTuple):
 def tell(narrator: Narrator, play: Play) -> Telling:
     rolls = [stake.roll for stake in play.stakes]
     sequel = list(consequences(narrator, rolls))
+    if side_of(play.swing) != rolls[0].side and _saved_by_a_reroll(rolls):
+        sequel.insert(0, "It worked, but it took a reroll.")
     if touchdown := _touchdown_soon_after(narrator, rolls[0], side_of(play.swing)):
         sequel.append(touchdown)
     return Telling(_attempt(narrator, rolls), _throws(rolls), " ".join(sequel))
@@ -110,6 +112,12 @@ def consequences(narrator: Narrator, rolls: Sequence[Roll]) -> Iterator[str]:
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
     elif turnover:
         yield "That ended the turn."
+
+
+def _saved_by_a_reroll(rolls: Sequence[Roll]) -> bool:
+    last = [roll for roll in rolls if roll.kind == rolls[0].kind][-1]
+    worked = (last.result or last.outcome) in (CheckOutcome.PASSED, BlockOutcome.KNOCKDOWN)
+    return worked and last.reroll
 
 
 def _was_hit(roll: Roll) -> bool:

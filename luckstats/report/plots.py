@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
-from luckstats.luck.actions import is_action, running_surplus
+from luckstats.luck.analysis import Analysis
 from luckstats.luck.flow import Flow, Node
 from luckstats.model import SIDE_NAMES, Match, Roll
 from luckstats.report.sentences import amount, coach_name
@@ -23,14 +23,11 @@ _FLOW_HEIGHT, _FLOW_MARGIN = 260, 18
 _THINNEST_BAND, _FINGER = 6, 25
 
 
-def running_line(match: Match, describe: Callable[[Roll], str]) -> Plot:
+def running_line(analysis: Analysis, describe: Callable[[Roll], str]) -> Plot:
     """`steps` is for the slider that stands in for hovering."""
-    traces, steps = [], []
-    for side in range(len(match.sides)):
-        places = [
-            at for at, roll in enumerate(match.rolls) if roll.side == side and is_action(roll)
-        ]
-        points = list(zip(places, running_surplus(match.rolls[at] for at in places), strict=True))
+    match, traces, steps = analysis.match, [], []
+    for side, luck in enumerate(analysis.sides):
+        points = [(roll.index, lead) for roll, lead in luck.running_lead]
         points = points[:: -(len(points) // _MOST_POINTS + 1)][::-1]
         texts = [f"{describe(match.rolls[at])} ({lead:+.1f} so far)" for at, lead in points]
         steps += [(at, side, number + 1, texts[number]) for number, (at, _) in enumerate(points)]

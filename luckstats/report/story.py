@@ -24,6 +24,7 @@ from luckstats.report.panels import View
 from luckstats.report.sentences import kind_name, per_cent, when
 from luckstats.wording import plural
 
+_CLEARLY_BEHIND = 0.4
 _SWING_STEP = 0.25
 """The running share's axis ends on a multiple of this."""
 _DEPARTURES = {
@@ -72,6 +73,8 @@ def _course(story: Story, narrator: Narrator) -> str:
         name, (turn, lowest) = narrator.coach(winner), story.lowest_ebb(winner)
         if lowest >= 0.5:
             return f"{name} never started a turn as the underdog, and won."
+        if lowest >= _CLEARLY_BEHIND:
+            return f"{name} was never far behind, and won."
         return f"{name} was down to {_chance(lowest)} on turn {turn.turn}, and won."
     (home_turn, home_low), (away_turn, away_low) = map(story.lowest_ebb, (HOME, AWAY))
     ending = "The replay stops before the end." if story.result is None else "It ended in a draw."

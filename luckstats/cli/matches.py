@@ -57,6 +57,7 @@ def report(
       luckstats report --latest --open
       luckstats report fumbbl:match/4407782 --discord
     """
+    from luckstats.report import html
     from luckstats.report.page import match_page
     from luckstats.report.terminal import summary
 
@@ -73,6 +74,7 @@ def report(
 
     analysis = luckstats.score(found.read(game))
     click.echo(summary(analysis))
+    html.keep_compiled()
     write_file(output, match_page(analysis, source_link=found.link))
     click.echo(printable(f"Report: {output}"), err=True)
     if card:

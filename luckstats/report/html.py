@@ -12,12 +12,18 @@ from markupsafe import Markup
 from luckstats import wording
 from luckstats.luck.figure import Rarity
 from luckstats.report import probes, sentences
+from luckstats.report.compiled import template_cache
 
 _FOLDER = Path(__file__).parent
 
 
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
+
+
+def keep_compiled() -> None:
+    """For a process that makes one page and ends."""
+    _environment().bytecode_cache = template_cache()
 
 
 @cache

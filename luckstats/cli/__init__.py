@@ -1,5 +1,7 @@
 """The command line: a thin door onto the rest. Commands import what they need when they run."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -53,6 +55,9 @@ for _command in (
 def main() -> None:
     # Our arrays are small: a thread pool for each core only costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and matches make many objects and few cycles, so frequent searches find nothing.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows console may lack a name's letters
             stream.reconfigure(errors="replace")

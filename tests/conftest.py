@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import luckstats
 from luckstats.folders import cache_folder
-from tests.helpers import unanswered
+from tests.helpers import SAMPLE, unanswered
 
 settings.register_profile(
     "seeded",
@@ -80,3 +81,19 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture
+def report(visit, tmp_path):
+    """Opens the page of a match, a file, its bytes or a log's text."""
+
+    def open_report(source=SAMPLE, tab=None, **how):
+        if not isinstance(source, luckstats.Match):
+            source = luckstats.read(source.encode() if isinstance(source, str) else source)
+        luckstats.write_report(luckstats.score(source), path := tmp_path / "report.html")
+        page = visit(path, **how)
+        if tab:
+            page.locator(f"#tab-{tab}").press("Enter")
+        return page
+
+    return open_report

@@ -13,8 +13,8 @@ from scipy import stats
 
 import luckstats
 from luckstats.luck.flow import follow_blocks
-from luckstats.rules import packs
-from tests.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
+from tests.helpers import REAL, SAMPLE, figures, log, needs_shared
+from tests.page import binomial, one_in, shown, tabs_of, wanted, worded
 from tests.simulator import bb3
 from tests.simulator.events import Game
 from tests.simulator.play import play
@@ -23,50 +23,6 @@ TABS = ("story", "overall", "actions", "blocking", "moments", "players", "rolls"
 MARKUP = "<img src=x onerror=alert(1)></script><b>$a^$</b>"
 JSON = figures(SAMPLE)
 HOME = JSON["sides"][0]
-
-
-@pytest.fixture
-def report(visit, tmp_path):
-    def open_report(source=SAMPLE, tab=None, **how):
-        match = luckstats.read(source.encode() if isinstance(source, str) else source)
-        luckstats.write_report(luckstats.score(match), path := tmp_path / "report.html")
-        page = visit(path, **how)
-        if tab:
-            page.locator(f"#tab-{tab}").press("Enter")
-        return page
-
-    return open_report
-
-
-def tabs_of(page):
-    return [tab.get_attribute("aria-controls") for tab in page.get_by_role("tab").all()]
-
-
-def one_in(p):
-    return f"1 in {1 / p:.1f}" if 1 / p < 9.95 else f"1 in {1 / p:,.0f}"
-
-
-def shown(panel):
-    return " ".join(panel.locator(".readout .figure").first.inner_text().split())
-
-
-def worded(p, direction):
-    steps = {2: "even", 5: f"{direction} but ordinary", 20: f"leaning {direction}"}
-    words = next((words for below, words in steps.items() if 1 / p < below), direction)
-    return f"{one_in(p)} {words}"
-
-
-def wanted(figure):
-    return figure["words"] or worded(figure["p"], figure["direction"])
-
-
-def binomial(count, tries, chance):
-    gap = abs(count - tries * chance) - 1e-9
-    return sum(
-        stats.binom.pmf(k, tries, chance)
-        for k in range(tries + 1)
-        if abs(k - tries * chance) >= gap
-    )
 
 
 def marker_z(panel):
@@ -100,7 +56,9 @@ def test_shown_figures_equal_the_json(report):
 
 def test_the_coaches_are_side_by_side_in_one_colour_each(report):
     page = report(tab="overall")
-    home, away = (page.locator(f"#overall .{role}").bounding_box() for role in ("home", "away"))
+    home, away = (
+        page.locator(f"#overall .side.{role}").bounding_box() for role in ("home", "away")
+    )
     assert (home["y"], home["x"] + home["width"] <= away["x"]) == (away["y"], True)
     colours = [
         set(
@@ -356,18 +314,6 @@ def test_it_prints_every_tab_with_its_plots(report):
     assert page.pdf().startswith(b"%PDF")
     expect(page.locator("[role=tabpanel]:visible")).to_have_count(len(TABS))
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
-
-
-@pytest.mark.parametrize("game", packs.bundled_names())
-def test_a_chart_games_page_has_no_blood_bowl_in_it(report, game):
-    page = report(ROOT / "replays" / f"simulated-{game}.csv", "charts")
-    expect(page.locator("#charts .sankey")).to_have_count(2)
-    words = page.evaluate(
-        "[...document.querySelectorAll('main > *:not(svg)')].map(e => e.textContent).join()"
-    )
-    assert not re.findall(
-        r"(?i)\b(?:blood|block|armou?r|dodge|knock|casualt|skull|kickoff|KO\b|pow\b)", words
-    )
 
 
 def test_plots_are_valid_plotly():

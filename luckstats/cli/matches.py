@@ -74,7 +74,7 @@ def report(
 
     analysis = luckstats.score(found.read(game))
     click.echo(summary(analysis))
-    html.keep_compiled()
+    html.keep_compiled(luckstats.__version__)
     write_file(output, match_page(analysis, source_link=found.link))
     click.echo(printable(f"Report: {output}"), err=True)
     if card:

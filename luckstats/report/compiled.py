@@ -5,8 +5,6 @@ from contextlib import suppress
 import jinja2
 from jinja2.bccache import Bucket
 
-import luckstats
-
 
 class _Spare(jinja2.FileSystemBytecodeCache):
     """A cache that is damaged or can't be written costs time, and never the page."""
@@ -22,9 +20,9 @@ class _Spare(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
-def template_cache() -> jinja2.BytecodeCache | None:
+def template_cache(release: str) -> jinja2.BytecodeCache | None:
     """In a temporary folder that Jinja keeps private to the user. It notices a changed template."""
     try:
-        return _Spare(pattern=f"luckstats-{luckstats.__version__}-{jinja2.__version__}-%s.cache")
+        return _Spare(pattern=f"luckstats-{release}-{jinja2.__version__}-%s.cache")
     except (OSError, RuntimeError):
         return None

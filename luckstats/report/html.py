@@ -21,9 +21,9 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
-def keep_compiled() -> None:
+def keep_compiled(release: str) -> None:
     """For a process that makes one page and ends."""
-    _environment().bytecode_cache = template_cache()
+    _environment().bytecode_cache = template_cache(release)
 
 
 @cache

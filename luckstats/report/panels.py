@@ -7,7 +7,7 @@ from luckstats.luck.overall import Overall, Pool
 from luckstats.luck.sides import SideLuck
 from luckstats.model import Roll, Words
 from luckstats.report import probes
-from luckstats.report.sentences import PLAIN, amount
+from luckstats.report.sentences import PLAIN, amount, odds_name
 from luckstats.wording import label, plural
 
 View = dict[str, Any]
@@ -66,7 +66,8 @@ def _kind(kind: str, whole: Tally, rolls: list[Roll], words: Words) -> View:
     if [odds.label for odds in whole.by_odds] == [PLAIN]:
         return heading | _dots(rolls)
     for odds, tally in whole.by_odds.items():
-        row = _row(f"{label(kind)}, {odds.label}", tally, words) | {"name": odds.label}
+        name = odds_name(odds)
+        row = _row(f"{label(kind)}, {name}", tally, words) | {"name": name}
         heading["rows"].append(row | _dots(groups[odds]))
     return heading
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import Degree, Figure, Rarity, Unevenness, one_in_text
-from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Player, Roll
+from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Odds, Player, Roll
 from luckstats.rules import kinds
 from luckstats.wording import label, name_key
 
@@ -185,9 +185,15 @@ def kind_name(kind: str) -> str:
     return kind.replace("_", " ").title()
 
 
+def odds_name(odds: Odds) -> str:
+    """A chart's parameters are typed with underscores, and read better without."""
+    return odds.label.replace("_", " ")
+
+
 def roll_name(roll: Roll) -> str:
     """Such as "Dodge 3+" or "Block (2 dice)"."""
-    odds = roll.odds.label if roll.odds and roll.odds.label not in (PLAIN, "Normal") else ""
+    odds = odds_name(roll.odds) if roll.odds and roll.odds.label != PLAIN else ""
+    odds = odds.removeprefix("Normal").strip()
     return label(roll.kind) + (odds and (f" {odds}" if roll.target else f" ({odds})"))
 
 

@@ -124,9 +124,17 @@ const view = (() => {
   }
 
   // Turns with few rolls lie close together, so a label that would touch the last one is dropped.
-  function thinOutTicks({ data, layout: { xaxis } }, width) {
-    const [labelWidth, margins] = [22, 100];
-    const gap = (labelWidth * Math.max(...data.map(({ x }) => x.at(-1)))) / (width - margins);
+  function thinOutTicks({ data, layout, layout: { xaxis } }, width) {
+    const [labelWidth, periodWidth, margins] = [22, 56, 100];
+    const perPixel = Math.max(...data.map(({ x }) => x.at(-1))) / (width - margins);
+    const gap = labelWidth * perPixel;
+    let lastPeriod = -Infinity;
+    layout.annotations = layout.annotations.filter(({ x, y }) => {
+      if (y <= 1) return true; // a touchdown, in the row beneath the periods
+      if (x - lastPeriod < periodWidth * perPixel) return false;
+      lastPeriod = x;
+      return true;
+    });
     let last = -Infinity;
     xaxis.ticktext = xaxis.ticktext.map((text, at) => {
       if (xaxis.tickvals[at] - last < gap) return " ";

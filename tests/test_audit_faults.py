@@ -180,16 +180,30 @@ def test_one_doctored_match_among_a_coachs_honest_ones(doctored, up, words):
     assert not result.test_of(Question(Topic.COACH_FACES, "B")).flagged
 
 
+def once_each(kind, thrown, target=""):
+    return rows(kind, thrown, target, count=len(thrown))
+
+
 @pytest.mark.parametrize(
-    ("kind", "thrown", "target", "up", "words"),
+    ("match", "up", "words"),
     [
-        ("dodge", [*D6, 6], 3, True, "many sixes: on A's 700"),
-        ("dodge", [*D6, *range(2, 7)], 3, False, "few ones: on A's 1,100"),
-        ("block", [*BLOCK_DIE, "pow"], "", True, "many pows: on A's 700 block dice,"),
-        ("block", [*BLOCK_DIE, *BLOCK_DIE[1:]], "", False, "few skulls: on A's 1,100 block dice,"),
+        (once_each("armour", ["1 2", "3 4", "5 6", "6 6"], 9), True, "many sixes: on A's 800 six"),
+        (once_each("armour", ["1 2", "3 4", "5 1"], 9), False, "few sixes: on A's 600 six"),
+        (
+            honest("A")[:36] * 2 + once_each("dodge", [*D6, 6], 3),
+            True,
+            "many sixes: on A's 700 single dice,",
+        ),
+        (
+            honest("A")[:36] * 2 + once_each("dodge", [*D6, *range(2, 7)], 3),
+            False,
+            "few ones: on A's 1,100 single dice,",
+        ),
+        (once_each("block", [*BLOCK_DIE, "pow"]), True, "many pows: on A's 700 block dice,"),
+        (once_each("block", [*BLOCK_DIE, *BLOCK_DIE[1:]]), False, "few skulls: on A's 1,100 block"),
     ],
 )
-def test_a_coach_who_leans_a_little_in_every_match(kind, thrown, target, up, words):
-    result = audited([typed(*rows(kind, thrown, target, count=len(thrown)))] * 100)
+def test_a_coach_who_leans_a_little_in_every_match(match, up, words):
+    result = audited([typed(*match)] * 100)
     opening = f"One coach's dice show too {words}"
     check_caught(result, Question(Topic.COACH_FACES, "A"), opening, up=up)

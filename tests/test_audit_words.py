@@ -93,7 +93,7 @@ def everywhere(folder):
         (
             copy_rerolls,
             r"Rerolls repeat the failed die too often: .*? [56]\d\.\d% of the time",
-            "no alarm|not raised|never raised|can also bring",
+            "no alarm|not raised|never raised|1 audit in 20",
         ),
         (
             roll_sixes,
@@ -132,7 +132,7 @@ def test_every_test_has_a_neutral_question_and_a_finding():
     for test in found["tests"]:
         assert re.fullmatch(r"[^{}]+\?", test["question"])
         assert not re.search(r"favoured|\btoo\b|[{}]", test["question"] + test["finding"])
-        assert re.search(r"% of the time, against [\d.]+%.*\. Fair dice stray", test["finding"])
+        assert re.search(r"% of the time, against [\d.]+%.*\. Fair dice ", test["finding"])
     released = {
         "d6 faces": "faces",
         "d6 shows 6": "faces",
@@ -167,7 +167,7 @@ def test_a_finding_says_which_way_how_much_and_how_sure():
         "There are too many sixes: sixes came up 100% of the time, against 16.7%. "
         "Fair dice stray this far 1 time in 46,656, which is rare even among this many tests."
     )
-    assert sixes(1, 5).endswith("against 16.7%. Fair dice stray this far more often than not.")
+    assert sixes(1, 5).endswith("against 16.7%. Fair dice usually stray this far.")
 
 
 def test_a_flag_without_an_alarm_gets_no_reassurance():
@@ -243,11 +243,12 @@ def test_the_page_in_a_browser(visit, tmp_path, width, scheme):
     result = audited([*evidence(1, matches=3), cheat], unread=[f"{name}.bbr: the file is empty"])
     (tmp_path / "audit.html").write_bytes(audit_page(result))
     page = visit(tmp_path / "audit.html", width=width, color_scheme=scheme)
-    page.wait_for_selector(".main-svg")
 
     first = page.locator("#findings .test").first
     assert f"too many sixes: on {name}'s 25" in first.inner_text()
     assert name in page.inner_text("#unread")
+    page.locator("h2:text('The anytime test')").scroll_into_view_if_needed()
+    assert page.text_content(".annotation-text") in ("Coaches", "Faces")
     line, bar = (first.locator(part).bounding_box() for part in (".effect-line", ".effect-line i"))
     assert bar["x"] > line["x"] + line["width"] / 2
     assert page.evaluate("document.documentElement.scrollWidth") <= width

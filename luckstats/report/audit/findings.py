@@ -6,6 +6,7 @@ from luckstats.luck.audit import OVERWHELMING, Audit
 from luckstats.luck.audit.coach_faces import Handful
 from luckstats.luck.audit.questions import Question, Topic
 from luckstats.luck.audit.single_look import LEVEL, Test
+from luckstats.luck.figure import Degree
 from luckstats.model import Kind
 from luckstats.report.audit.phrases import PHRASES
 from luckstats.report.sentences import how_often
@@ -84,6 +85,8 @@ def points(detectable: float) -> str | None:
 
 
 def _how_sure(test: Test) -> str:
+    if test.degree == Degree.EVEN:
+        return "Fair dice usually stray this far."
     strays = f"dice stray this far {how_often(test, 'time')}"
     if test.p_adjusted <= OVERWHELMING:
         return f"The evidence is overwhelming: fair {strays}."

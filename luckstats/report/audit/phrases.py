@@ -21,7 +21,7 @@ class Phrases(NamedTuple):
 PHRASES = {
     Topic.D6_FACES: Phrases(
         "d6 faces",
-        "Are the faces of the d6 even?",
+        "How evenly does the d6 fall?",
         "{faces} were furthest out, and came up {often}",
         "The faces of the d6 are uneven",
         "The faces of the d6 are uneven",
@@ -35,7 +35,7 @@ PHRASES = {
     ),
     Topic.BLOCK_FACES: Phrases(
         "Block faces",
-        "Are the faces of the block dice even?",
+        "How evenly do the block dice fall?",
         "{faces} were furthest out, and came up {often}",
         "The faces of the block dice are uneven",
         "The faces of the block dice are uneven",
@@ -154,7 +154,7 @@ PHRASES = {
     ),
     Topic.COACH_FACES: Phrases(
         "Faces dealt to {subject}",
-        "Are {subject}'s faces even?",
+        "How evenly do {subject}'s dice fall?",
         "on {dice}, {faces} came up {often}",
         "One coach's dice show too many {faces}",
         "One coach's dice show too few {faces}",

@@ -98,4 +98,10 @@ def evidence(anytime: Anytime) -> Plot:
     level = {"xref": "paper", "x0": 0, "x1": 1, "y0": alarm, "y1": alarm}
     words = {"text": f"Alarm at {ALARM:.0f}", "textposition": "start"}
     layout["shapes"] = [level | {"type": "line", "line": {"color": "var(--away)"}, "label": words}]
+    if anytime.flagged:
+        family, path = max(anytime.families.items(), key=lambda entry: entry[1][shown].max())
+        peak = shown[path[shown].argmax()]
+        place = {"x": int(peak) + 1, "y": round(float(path[peak]), 2), "showarrow": False}
+        corner = {"xanchor": "right" if 2 * peak > len(path) else "left", "yanchor": "bottom"}
+        layout["annotations"] = [place | corner | {"text": label(family)}]
     return {"data": traces, "layout": layout}

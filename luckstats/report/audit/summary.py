@@ -50,10 +50,7 @@ def remarks(audit: Audit) -> list[str]:
     """What follows the verdict and the flags, a paragraph each."""
     found = []
     if audit.suspicious:
-        found.append(
-            "Fair dice set off any flag in at most 1 audit in 20. A mistyped log, a misread file, "
-            "or matches picked for their dice can too. This judges dice and accuses nobody."
-        )
+        found.append(_other_causes(audit))
     elif audit.tests:
         found.append(_sensitivity(audit))
     if audit.tests:
@@ -97,6 +94,16 @@ def _overwhelming(audit: Audit) -> bool:
     )
 
 
+def _other_causes(audit: Audit) -> str:
+    chance = "Fair dice set off a flag in at most 1 audit in 20."
+    if _overwhelming(audit):
+        chance = "Chance does not explain this."
+    return (
+        f"{chance} A mistyped log, a misread file, or matches picked for their dice can look "
+        "like a bias. The audit judges dice and accuses nobody."
+    )
+
+
 def _sensitivity(audit: Audit) -> str:
     shifts = [
         f"{shift} points {what}"
@@ -104,9 +111,9 @@ def _sensitivity(audit: Audit) -> str:
         if (test := audit.test_of(question)) and (shift := points(test.detectable))
     ]
     if not shifts:
-        return "That says little: these are too few dice to be sure of catching even a large bias."
+        return "These are too few dice to be sure of catching even a large bias."
     return (
-        "That does not rule out a small bias. This much data would have caught, 9 times in 10, "
+        "A small bias is not ruled out. This much data would have caught, 9 times in 10, "
         f"a shift of {', or '.join(shifts)}."
     )
 
@@ -151,5 +158,6 @@ def _disagreements(audit: Audit) -> str:
     rolls = plural(sum(audit.disagreements.values()), "roll")
     return (
         f"Disagreements: on {rolls}, our rules don't give the game's own result ({listed(kinds)}). "
-        "A rule that we misread can look like a bias in that kind of roll."
+        "Either a die was written down wrongly, or we misread a rule, which can look like a bias "
+        "in that kind of roll."
     )

@@ -6,6 +6,7 @@ import json
 import random
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import luckstats
@@ -355,6 +356,22 @@ def test_a_replay_can_be_carried_on_and_keeps_its_facts_when_its_first_row_goes(
         (before.sides[0].team, before.sides[0].score + 1),
         (before.sides[1].team, before.sides[1].score),
     ]
+
+
+def test_a_workbooks_unheaded_notes_and_its_score_are_carried_on():
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    workbook.active.append(["coach", "kind", "dice", "score"])
+    workbook.active.append(["Ann", "rush", 4, "1-0", None, "in the margin"])
+    workbook.active.append(["Bob", "rush", 5])
+    workbook.save(file)
+    table = Table.opened(file.getvalue())
+    table.send(("side", "home"), ("kind", "touchdown"))
+    assert "1-0,,in the margin" in table.log
+    assert [side.score for side in read(table).sides] == [2, 0]
+
+
+def test_a_game_with_no_roll_has_a_report():
+    assert b"Ann" in luckstats.render_report(luckstats.score(read(Table.new())))
 
 
 def test_a_log_that_marks_no_turnovers_gets_none():

@@ -49,21 +49,22 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
     match, pack = _read(data, game, list(own))
     limits.enforce(len(match.rolls), MOST_ROWS, "rows in a game that the logger keeps")
     sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
-    columns = _column_names(sheet)
+    header = _whole_header(sheet)
+    columns = _column_names(sheet, len(header))
     book = Book(
         game=match.game,
         title=match.system.title,
-        pack=own.get(pack, "") if pack else "",
+        pack=own.get(pack, "") if pack and pack.name == match.game else "",
         rules=match.edition if match.game == BLOOD_BOWL.name else "",
         sides=[{"coach": side.coach} for side in match.sides],
         titles=[cells for cells in sheet.titles if not facts.title_settings([cells])],
-        columns=list(zip(columns, sheet.header, strict=True)),
+        columns=list(zip(columns, header, strict=True)),
         marks_turnovers=bool(match.events_of(Turnover)),
     )
     _fill(book, sheet, match, columns)
     limits.enforce(len(book.rows), MOST_ROWS, "rows in a game that the logger keeps")
-    if "final_score" in columns:
-        logged = touchdowns(Pad(book).throws)
+    logged = touchdowns(Pad(book).throws)
+    if "final_score" in columns or [side.score for side in match.sides] != logged:
         for index, side in enumerate(match.sides):
             book.unlogged_scores[index] = None if side.score is None else side.score - logged[index]
     book.period = str(match.rolls[-1].half or "") if match.rolls else ""
@@ -96,11 +97,17 @@ def _sheet(data: bytes) -> Sheet:
     return sheet
 
 
-def _column_names(sheet: Sheet) -> list[str]:
+def _whole_header(sheet: Sheet) -> list[str]:
+    """A workbook may have notes to the right of its last heading."""
+    filled = (index for _, cells in sheet.rows() for index, cell in enumerate(cells) if cell)
+    return sheet.header + [""] * (max(filled, default=0) + 1 - len(sheet.header))
+
+
+def _column_names(sheet: Sheet, count: int) -> list[str]:
     """The standard name where there is one, and else whatever the reader would look it up by."""
     names = {index: name for name, index in sheet.columns.items() if name}
     names |= {sheet.columns[name]: name for name in spec.COLUMNS if name in sheet.columns}
-    return [names.get(index, f"_{index}") for index in range(len(sheet.header))]
+    return [names.get(index, f"_{index}") for index in range(count)]
 
 
 def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.shared import Report, best, process, seconds
+from benchmarks.shared import Report, process, seconds
 from tests.browser_app import PATIENCE, built, hosted, wait_until_kept
-from tests.helpers import COMMAND, REAL, real_names
+from tests.helpers import COMMAND, REAL, SAMPLE, real_names
 
-REPLAYS_A_FORMAT = 3
+REPLAYS_A_FORMAT = 5
 
 
 def shown(page, path):
@@ -31,29 +31,23 @@ def transferred(host, root):
     return sum((path / "index.html" if path.is_dir() else path).stat().st_size for path in sent)
 
 
-def main(report, browser, root):
+def main(report, browser, root, replays=REPLAYS_A_FORMAT):
     with hosted(built(root)) as host:
         page = browser.new_page()
         starting = seconds(lambda: (page.goto(host.url), wait_until_kept(page)))
         report.row("A first visit", transferred(host, root) / 1e6, most=14, unit=" MB")
         page.evaluate("engine.score({ files: [], game: '' }, {})")  # waits for the warming up
-        commands = []
+        command = [*COMMAND, "report", "-o", root / "report.html"]
+        process(*command, SAMPLE)  # as warm as the app
+        in_cli = []
         for folder in ("bb3", "bb2", "fumbbl"):
-            ratios = []
-            for name in real_names(folder)[:REPLAYS_A_FORMAT]:
-                command = [*COMMAND, "report", REAL / name, "-o", root / "report.html"]
-                in_app, in_cli = best(
-                    lambda name=name: shown(page, REAL / name),
-                    lambda command=command: process(*command)[0],
-                    repeats=3,
-                )
-                ratios.append(in_app / in_cli)
-                commands.append(in_cli)
-            title = f"A {folder} report on screen, divided by `luckstats report`; the worst of 3"
-            report.row(title, max(ratios), most=3)
-        report.row(
-            "Starting, divided by `luckstats report`", starting / statistics.median(commands)
-        )
+            paths = [REAL / name for name in real_names(folder)[:replays]]
+            # Each file once: the app would find a second showing's tails in its caches.
+            times = [(shown(page, path), process(*command, path)[0]) for path in paths]
+            ratio = sum(app for app, _ in times) / sum(cli for _, cli in times)
+            report.row(f"A {folder} report on screen, over `luckstats report`", ratio, most=3)
+            in_cli += [cli for _, cli in times]
+        report.row("Starting, over `luckstats report`", starting / statistics.median(in_cli))
 
 
 if __name__ == "__main__":

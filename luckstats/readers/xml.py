@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from luckstats import limits
-from luckstats.errors import ReadError
+from luckstats.errors import ReadError, TooLargeError
 
 _DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expanded"
 _CHUNK = 256 * 1024
@@ -65,6 +65,10 @@ def children(data: bytes) -> Iterator[Element]:
     except ElementTree.ParseError as error:
         line, _ = error.position
         raise ReadError(f"its XML is cut off or damaged, at line {line}") from None
+    except TooLargeError:
+        for element in list(holder.iter()):  # freeing a deep tree whole overflows a browser's stack
+            element.clear()
+        raise
     yield from holder[0]
 
 

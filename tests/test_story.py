@@ -186,3 +186,14 @@ def test_a_damaged_cache_of_templates_changes_no_page(tmp_path):
     for file in kept[::2]:
         file.write_bytes(file.read_bytes()[:20])
     assert page() == first
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["A,dodge,4,3+", "A,block,push,", "A,kickoff,3 4,", "A,injury,1 1,", "A,armour,6 6,9+"],
+)
+@pytest.mark.parametrize("others", [(), ("B,rush,2,2+",)])
+def test_a_log_with_nothing_to_tell_still_gets_a_page_and_a_card(row, others):
+    analysis = scored(log(row, *others))
+    assert b"Box score" in luckstats.render_report(analysis)
+    assert "Too few" in card_words(analysis)

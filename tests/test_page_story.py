@@ -105,12 +105,12 @@ def test_a_logs_page_is_whole_without_positions(report):
 
 
 def test_notices_and_disagreements_are_shown(report):
-    differing = (Disagreement("An unknown modifier", 2),)
+    differing = (Disagreement("armour", "an unknown modifier", 2),)
     page = report(
         replace(luckstats.read(SAMPLE), notices=("A newer game.",), disagreements=differing)
     )
     expect(page.locator(".warning")).to_have_text("A newer game.")
-    expect(page.locator("#disagreements li")).to_have_text("An unknown modifier (2 rolls)")
+    expect(page.locator("#disagreements li")).to_have_text("Armour: an unknown modifier (2 rolls)")
 
 
 def test_a_band_gives_its_own_count_and_test(report):

@@ -180,7 +180,7 @@ def test_a_reroll_from_a_skull_to_both_down_did_not_work(report):
 def test_a_phone_has_legible_turns_wide_bands_and_a_named_readout(report):
     page = report(width=380, has_touch=True)
     for tab, labels in (("story", ".numbers > :not(.scale)"), ("actions", ".xtick text")):
-        page.click(f"#tab-{tab}")
+        page.tap(f"#tab-{tab}")
         expect(page.locator(f"#{tab} {labels}").first).to_be_visible()
         edges = page.locator(f"#{tab} {labels}").evaluate_all(
             """all => all.filter((label) => label.textContent.trim()).map((label) => {
@@ -191,7 +191,7 @@ def test_a_phone_has_legible_turns_wide_bands_and_a_named_readout(report):
         )
         assert len(edges) >= 5
         assert min(after[0] - before[1] for before, after in pairwise(edges)) >= 3
-    page.click("#tab-blocking")
+    page.tap("#tab-blocking")
     panel = page.locator("#blocking .away")
     expect(panel.locator(".sankey-link").first).to_be_attached()
     widths = panel.locator(".sankey-link").evaluate_all(

@@ -1,17 +1,13 @@
 import csv
 import json
-import random
 import re
 import shutil
-import sqlite3
 import subprocess
 import sys
 import time
 import zipfile
 from base64 import b64encode
-from contextlib import closing
 from pathlib import Path
-from urllib.parse import unquote
 
 import psutil
 import pytest
@@ -22,6 +18,7 @@ import luckstats
 from luckstats import readers
 from luckstats.league.database import open_archive
 from tests.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
+from tests.leagues import batch, contents, dead_links, sql, table
 from tests.simulator import bb2, bb3, fumbbl
 from tests.simulator.play import play
 
@@ -34,42 +31,6 @@ def uploads(tmp_path, monkeypatch):
         game = play(seed, coaches=("Coach A", f"Coach {'BCD'[seed]}"), defenders_hit_back=seed == 2)
         (folder / f"game-{seed}").write_bytes(write(game))
     return folder
-
-
-def batch(*arguments):
-    return cli("batch", *arguments, "-o", "site", "--jobs", 1).stdout.strip()
-
-
-def table(name, site="site"):
-    return json.loads(Path(site, "tables", f"{name}.json").read_bytes())[name]
-
-
-def contents(site="site"):
-    files = (
-        file for file in Path(site).rglob("*") if file.is_file() and "luckstats." not in file.name
-    )
-    return {file.relative_to(site).as_posix(): file.read_bytes() for file in files}
-
-
-def sql(statement):
-    with closing(sqlite3.connect("site/luckstats.db")) as db, db:
-        return db.execute(statement).fetchall()
-
-
-def dead_links(site):
-    pages = list(Path(site).rglob("*.html"))
-    links = [
-        (page, link)
-        for page in pages
-        for link in re.findall(r'(?:href|src)="([^"#]+)"', page.read_text("utf-8"))
-    ]
-    assert len(links) > len(pages)
-    inside = {file.resolve() for file in Path(site).rglob("*")}
-    return [
-        pair
-        for pair in links
-        if pair[1] != "data:," and (pair[0].parent / unquote(pair[1])).resolve() not in inside
-    ]
 
 
 def many(uploads, count=24):
@@ -157,55 +118,6 @@ def test_a_corrected_log_replaces_its_match_and_a_reused_name_does_not(uploads):
         assert summary in batch("game.csv")
     Path("game.csv").write_text(cli("rolls", uploads / "game-1").stdout, "utf-8")
     assert (batch("game.csv")[:5], len(table("matches"))) == ("1 new", 2)
-
-
-def typed_log(path, rolls=30, slip=None):
-    """The same dice every time, but for one mistyped row."""
-    dice = random.Random(1).choices("12345", k=rolls)
-    rows = (f"{'AB'[n % 2]},dodge,{6 if n == slip else die},3" for n, die in enumerate(dice))
-    Path(path).parent.mkdir(exist_ok=True)
-    Path(path).write_text(log(*rows), "utf-8")
-
-
-@pytest.mark.parametrize("rolls", [4, 30])
-def test_a_correction_can_be_taken_back(uploads, rolls):
-    for slip, sixes in ((None, 0), (1, 1), (None, 0)):
-        typed_log("game.csv", rolls, slip)
-        batch("game.csv")
-        assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(rolls, sixes)]
-
-
-def test_a_copy_that_stops_very_early_is_still_a_copy(uploads):
-    typed_log("short.csv", 5)
-    typed_log("whole.csv")
-    assert batch("short.csv", "whole.csv").endswith("1 updated")
-    assert sql("SELECT count(*) FROM rolls") == [(30,)]
-
-
-@pytest.mark.parametrize("second", ["logs/other/game.csv", "logs/other.csv"])
-def test_a_near_copy_is_set_aside(uploads, second):
-    typed_log("logs/game.csv")
-    typed_log(second, slip=3)
-    assert "set aside" in cli("batch", "logs", "-o", "site", "--jobs", 1).stderr
-    assert batch("logs") == "0 new, 1 unchanged, 0 duplicate, 0 failed, 1 set aside"
-
-
-def test_a_correction_can_make_two_matches_one(uploads):
-    typed_log("game.csv")
-    batch("game.csv")
-    for slip, ruling, matches in ((3, ["--separate"], 2), (None, [], 1)):
-        typed_log("other.csv", slip=slip)
-        batch("other.csv", *ruling)
-        assert len(table("matches")) == len(list(Path("site/matches").iterdir())) == matches
-
-
-def test_a_new_match_never_takes_a_corrected_ones_place(uploads):
-    for slip in (None, 3):
-        typed_log("game.csv", slip=slip)
-        batch("game.csv")
-    typed_log("other.csv")
-    batch("other.csv", "--separate")
-    assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(60, 1)]
 
 
 def test_only_the_logs_of_a_changed_pack_are_read_again(uploads):

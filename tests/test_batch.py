@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 import luckstats
 from luckstats import readers
 from luckstats.league.database import open_archive
+from luckstats.league.identity import Identity
 from tests.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
 from tests.leagues import batch, contents, dead_links, sql, table
 from tests.simulator import bb2, bb3, fumbbl
@@ -152,7 +153,10 @@ def test_zips_and_bad_files(uploads):
 def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
     batch(uploads)
     before = contents()
-    sql("UPDATE identities SET opening = 'as the old reader had it', played = ''")
+    with open_archive(Path("site/luckstats.db"), write=True) as archive:
+        for match_id in archive.ids():
+            misread = Identity("as the old reader had it", "", "")
+            archive.register.enter(match_id, archive.register.source(match_id), misread)
     monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)
     assert batch(uploads).endswith("3 updated")
     assert contents() == before

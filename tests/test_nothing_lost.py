@@ -264,7 +264,7 @@ def test_logs_of_one_name_are_not_compared_pair_by_pair(monkeypatch):
     for game in range(80):
         typed_log(f"logs/{game}/game.csv", game=game)
     assert json.loads(cli("audit", "logs", "--json", "--jobs", 1).stdout)["matches"] == 80
-    assert max(compared) == max(compared[:40])
+    assert max(compared) < 40
 
 
 @pytest.mark.parametrize("rolls", [4, 30])

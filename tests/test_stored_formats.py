@@ -1,17 +1,32 @@
-"""What users stored with a release must open whole in every later one. Never edit tests/stored."""
+"""What users stored with a release must open whole in every later one. Never edit tests/stored.
+
+Each folder's `tables.json` has the site's tables as the release that wrote the archive gave them.
+"""
 
 import csv
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import luckstats
-from luckstats.league.database import open_archive
+from luckstats.league.register import Register
 from tests.helpers import cli, figures, throws
+from tests.leagues import batch, everything, run_batch, sql, table
 
-VERSION_1 = Path(__file__).parent / "stored" / "version-1"
+STORED = Path(__file__).parent / "stored"
+VERSION_1 = STORED / "version-1"
+WITH_A_REPLAY = STORED / "version-1-replay"
+"""Version 1's archive of `game.gz`, and of `wrong.csv`, which was then removed."""
+VERSION_2 = STORED / "version-2"
+"""The same two, and version 1's pack log."""
+
+DOCUMENTED = ("matches", "sides", "players", "rolls", "odds")
+FREE_TO_CHANGE = ("summary", "words", "home_swing")
+"""Wording, and the estimate whose weights are refitted."""
 
 
 def test_a_roll_log():
@@ -40,16 +55,99 @@ def test_a_pack():
     assert kinds["bull"]["outcomes"]["hit"] == {"count": 1, "expected": pytest.approx(2 / 6)}
 
 
-def test_an_archive_with_its_settings(tmp_path):
-    """It was made from the other files of its folder."""
-    shutil.copy(VERSION_1 / "luckstats.db", tmp_path)
-    with open_archive(tmp_path / "luckstats.db") as archive:
-        assert [throws(archive.match(id)) for id in archive.ids()] == [
-            throws(luckstats.read(VERSION_1 / "rolls.csv")),
-            throws(luckstats.read(VERSION_1 / "pack-rolls.csv", game=VERSION_1 / "pack.toml")),
-        ]
-    assert cli("batch", VERSION_1 / "rolls.csv", "-o", tmp_path, "--jobs", 1).stdout.startswith(
-        "0 new"
-    )
-    coaches = json.loads((tmp_path / "tables" / "coaches.json").read_bytes())["coaches"]
-    assert {row["coach"] for row in coaches} == {"Merged", "Away Coach", "Home"}
+@pytest.fixture
+def restore(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("site").mkdir()
+    return lambda folder: shutil.copy(folder / "luckstats.db", "site")
+
+
+def differences(old, new, path=""):
+    """What was in the old value and is not the same in the new, which may have more fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        pairs = [(name, old[name], new.get(name)) for name in old if name not in FREE_TO_CHANGE]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        pairs = list(zip(range(len(old)), old, new, strict=True))
+    else:
+        same = new == (pytest.approx(old) if isinstance(old, float) else old)
+        return [] if same else [(path, old, new)]
+    return [found for name, a, b in pairs for found in differences(a, b, f"{path}/{name}")]
+
+
+def assert_the_tables_are_as_they_were(folder):
+    tables = json.loads((folder / "tables.json").read_bytes())
+    assert differences(tables, {name: table(name) for name in tables}) == []
+
+
+@pytest.mark.parametrize("folder", [VERSION_1, WITH_A_REPLAY, VERSION_2], ids=lambda f: f.name)
+def test_an_archive_gives_the_figures_ids_and_addresses_that_it_did(restore, folder):
+    restore(folder)
+    before = [sql(f"SELECT * FROM {name}") for name in DOCUMENTED]
+    assert run_batch().exit_code == 0
+    assert_the_tables_are_as_they_were(folder)
+    assert [sql(f"SELECT * FROM {name}") for name in DOCUMENTED] == before
+    assert sql("PRAGMA user_version") == [(2,)]
+    pages = [row["page"] for row in table("coaches") + table("matches") if row["page"]]
+    assert [page for page in pages if not Path("site", page).is_file()] == []
+
+
+def test_version_1_is_read_whole_without_being_changed(restore):
+    restore(VERSION_1)
+    before = everything()
+    logs = [
+        luckstats.read(VERSION_1 / "rolls.csv"),
+        luckstats.read(VERSION_1 / "pack-rolls.csv", game=VERSION_1 / "pack.toml"),
+    ]
+    for stored, read in zip(luckstats.read_archive("site"), logs, strict=True):
+        assert throws(stored) == throws(read)
+        assert [roll.replaces for roll in stored.rolls] == [roll.replaces for roll in read.rolls]
+        ours, theirs = (luckstats.to_json(luckstats.score(match)) for match in (stored, read))
+        assert ours["verdict"] == theirs["verdict"]
+        for part in ("overall", "actions", "blocking"):
+            assert [side[part] for side in ours["sides"]] == [s[part] for s in theirs["sides"]]
+    assert json.loads(cli("audit", "site", "--json", "--jobs", 1).stdout)["matches"] == 2
+    assert everything() == before
+
+
+def test_an_old_match_gains_positions_from_its_replay(restore):
+    restore(WITH_A_REPLAY)
+    (old,) = luckstats.read_archive("site")
+    assert luckstats.score(old).stakes is None
+    counts = batch(WITH_A_REPLAY / "game.gz", WITH_A_REPLAY / "wrong.csv")
+    assert counts == "0 new, 0 unchanged, 0 duplicate, 0 failed, 1 updated, 1 removed earlier"
+    assert list(luckstats.read_archive("site")) == [luckstats.read(WITH_A_REPLAY / "game.gz")]
+    assert table("matches")[0]["home_swing"] is not None
+    assert_the_tables_are_as_they_were(WITH_A_REPLAY)
+
+
+@pytest.mark.parametrize("fault", ["damage", "a full disk"])
+def test_a_migration_is_whole_or_not_at_all(restore, monkeypatch, fault):
+    def full(_):
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.executescript("PRAGMA max_page_count = 1; CREATE TABLE more (rows)")
+
+    restore(VERSION_1)
+    if fault == "damage":
+        sql("UPDATE rolls SET dice = 'x' WHERE position = 2")
+    else:
+        monkeypatch.setattr(Register, "seal", full)  # the last step
+    before = everything()
+    result = run_batch()
+    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+    assert everything() == before
+
+
+def test_version_2_keeps_positions_filings_settings_and_removals(restore):
+    restore(VERSION_2)
+    stored, charted = luckstats.read_archive("site/luckstats.db")
+    read = luckstats.read(WITH_A_REPLAY / "game.gz")
+    assert (throws(stored), charted.rolls[0].kind) == (throws(read), "throw")
+
+    def boards(match):
+        positions = (roll.position for roll in match.rolls if roll.position)
+        return [(p.score, p.ball, [piece.square for piece in p.pieces]) for p in positions]
+
+    assert boards(stored) == boards(read) != []
+    assert batch(WITH_A_REPLAY / "wrong.csv").endswith("1 removed earlier")
+    rows = {(row["season"], row["division"], row["points"]) for row in table("standings")}
+    assert rows == {("Spring", "First", 5), ("Spring", "First", 1)}

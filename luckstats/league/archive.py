@@ -1,12 +1,12 @@
 """The matches in a league's archive, each under an id that never changes."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 
 from luckstats.league.cache import Cache
+from luckstats.league.damage import DamagedError, checksum_of
 from luckstats.league.filing import Filing
 from luckstats.league.register import Register
 from luckstats.league.rows import Row, Rows, from_rows
@@ -18,10 +18,6 @@ ALWAYS_CHECKED = 200
 
 # What rebuilding a match raises when a stored value is not one that we wrote.
 _BAD_VALUE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-
-
-class DamagedError(Exception):
-    """A stored value has changed. `open_archive` turns this into a `ReadError`."""
 
 
 class Archive:
@@ -77,16 +73,17 @@ class Archive:
             pass
         if self.version == 1:
             raise DamagedError(f"match {match_id} holds a value that luckstats never wrote")
-        raise DamagedError(
-            f"match {match_id} has changed since it was stored; `batch --replace` with its file, "
-            f"{self.register.source(match_id).name}, mends it, or `remove {match_id}` drops it"
-        )
+        raise self._changed(match_id)
 
     def check(self, latest: int | None = None) -> None:
         """Look for damage in every match, or in only so many of those stored last."""
         query = "SELECT id FROM matches ORDER BY rowid DESC LIMIT ?"
         for (match_id,) in self._db.execute(query, (latest or -1,)).fetchall():
             self.rows(match_id)
+            if self.version > 1:
+                self.filing(match_id)
+                if not self.register.is_sound(match_id):
+                    raise self._changed(match_id)
 
     def describe(self, match_id: str) -> str:
         """Such as "3fa9c2d1e07b (Home Coach v Away Coach, 2026-01-01, from final.bbr)"."""
@@ -102,7 +99,9 @@ class Archive:
 
     def store(self, match_id: str, rows: Rows) -> None:
         """Call inside a transaction. A match that is replaced keeps its filing."""
-        filing = self.filing(match_id)
+        filing = Filing()
+        with suppress(DamagedError):  # storing it again is how a match is mended
+            filing = self.filing(match_id)
         self.drop(match_id)
         odds = {text: self._odds_id(text) for text in {row[0] for row in rows.rolls} if text}
         self._insert("matches", [(match_id, *rows.match)])
@@ -120,29 +119,29 @@ class Archive:
 
     def filing(self, match_id: str) -> Filing:
         row = self._db.execute("SELECT * FROM filings WHERE match_id = ?", (match_id,)).fetchone()
-        return Filing(*row[1:]) if row else Filing()
+        return self._filing(row) if row else Filing()
 
     def filings(self) -> dict[str, Filing]:
         """For the matches that have any."""
         if self.version == 1:
             return {}
-        return {row[0]: Filing(*row[1:]) for row in self._db.execute("SELECT * FROM filings")}
+        return {row[0]: self._filing(row) for row in self._db.execute("SELECT * FROM filings")}
 
     def file(self, match_id: str, filing: Filing) -> None:
         """Call inside a transaction."""
         if filing != self.filing(match_id):
             self._db.execute("DELETE FROM filings WHERE match_id = ?", (match_id,))
-            self._insert("filings", [(match_id, *filing)])
+            self._insert("filings", [(match_id, *filing, checksum_of(tuple(filing)))])
             self.cache.set_lines(match_id, [])
 
     def get(self, name: str) -> str:
         row = self._db.execute("SELECT * FROM settings WHERE name = ?", (name,)).fetchone()
-        if row and self.version > 1 and row[2] != _checksum(row[1]):
+        if row and self.version > 1 and row[2] != checksum_of(row[1]):
             raise DamagedError("its copy of the settings has changed; give `batch` --config again")
         return str(row[1]) if row else ""
 
     def set(self, name: str, value: str) -> None:
-        row = (name, value, _checksum(value))
+        row = (name, value, checksum_of(value))
         self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", row)
 
     def seal(self) -> None:
@@ -151,7 +150,18 @@ class Archive:
             self._insert("plays", [(match_id, self.rows(match_id).checksum(), None)])
         for name, value in self._db.execute("SELECT name, value FROM settings").fetchall():
             self.set(name, value)
-        self.register.mark_all()
+        self.register.seal()
+
+    def _filing(self, row: Row) -> Filing:
+        if checksum_of(row[1:-1]) != row[-1]:
+            raise self._changed(row[0])
+        return Filing(*row[1:-1])
+
+    def _changed(self, match_id: str) -> DamagedError:
+        return DamagedError(
+            f"match {match_id} has changed since it was stored; `batch --replace` with its file, "
+            f"{self.register.source(match_id).name}, mends it, or `remove {match_id}` drops it"
+        )
 
     def _select(self, match_id: str) -> tuple[Rows, str | None]:
         def select(table: str) -> list[Row]:
@@ -192,7 +202,3 @@ def _is_sound(rows: Rows) -> bool:
         and (roll.odds is None or 0 <= roll.odds.success(roll.outcome) <= 1)
         for roll in match.rolls
     )
-
-
-def _checksum(value: object) -> int:
-    return zlib.crc32(ascii(value).encode())

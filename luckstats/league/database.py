@@ -6,8 +6,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from luckstats.errors import ReadError, WriteError
-from luckstats.league.archive import Archive, DamagedError
+from luckstats.league.archive import Archive
 from luckstats.league.cache import SpoiltCacheError
+from luckstats.league.damage import DamagedError
 from luckstats.wording import printable
 
 FILE_NAME = "luckstats.db"

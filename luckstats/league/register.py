@@ -3,6 +3,7 @@
 import sqlite3
 from typing import NamedTuple
 
+from luckstats.league.damage import checksum_of
 from luckstats.league.identity import Identity
 from luckstats.league.placement import Reader, Reading, Stored, Upload
 
@@ -12,7 +13,7 @@ _SOURCE = "sha256, name, reader, pack, typed"
 _CANDIDATES = f"""
     WITH by_bytes AS (SELECT match_id FROM files WHERE sha256 = :sha256),
         by_path AS (SELECT match_id FROM files WHERE place = :place AND place != '')
-    SELECT id, opening, fixture, played, coalesce(checksum, ''), removed, id IN by_bytes,
+    SELECT id, opening, fixture, played, coalesce(plays.checksum, ''), removed, id IN by_bytes,
         EXISTS (SELECT 1 FROM files INDEXED BY files_by_match WHERE match_id = id AND name = :name),
         EXISTS (
             SELECT 1 FROM files INDEXED BY files_by_match
@@ -71,6 +72,11 @@ class Register:
         query = "SELECT opening, fixture, played FROM identities WHERE id = ?"
         return Identity(*map(str, self._db.execute(query, (match_id,)).fetchone()))
 
+    def is_sound(self, match_id: str) -> bool:
+        query = "SELECT opening, fixture, played, checksum FROM identities WHERE id = ?"
+        row = self._db.execute(query, (match_id,)).fetchone()
+        return bool(row) and checksum_of(row[:3]) == row[3]
+
     def with_bytes(self, sha256: str) -> list[Known]:
         query = (
             "SELECT id, removed, identities.sha256 = files.sha256,"
@@ -103,7 +109,7 @@ class Register:
             f" ON CONFLICT (id) DO UPDATE SET removed = 0, ({columns}) = ({slots})",
             (match_id, *values, *values),
         )
-        self._mark(match_id, identity)
+        self._seal(match_id, identity)
 
     def note_file(self, match_id: str, file: Upload) -> None:
         if file.place:  # a path holds one file at a time
@@ -130,16 +136,19 @@ class Register:
     def note_unread(self, place: str, given: str, name: str) -> None:
         self._db.execute("INSERT OR REPLACE INTO unread VALUES (?, ?, ?)", (place, given, name))
 
-    def forget_unread(self, path: str = "", name: str = "") -> bool:
-        """Those of this name, or at or under the path with this hash. False if there were none."""
+    def forget_unread(self, path: str = "", name: str = "") -> None:
+        """Those of this name, or at or under the path with this hash."""
         query = "DELETE FROM unread WHERE ? IN (place, given) OR name = ?"
-        return self._db.execute(query, (path, name)).rowcount > 0
+        self._db.execute(query, (path, name))
 
-    def mark_all(self) -> None:
+    def seal(self) -> None:
         for (match_id,) in self._db.execute("SELECT id FROM identities").fetchall():
-            self._mark(match_id, self.identity(match_id))
+            self._seal(match_id, self.identity(match_id))
 
-    def _mark(self, match_id: str, identity: Identity) -> None:
+    def _seal(self, match_id: str, identity: Identity) -> None:
+        """Give it its checksum and its marks."""
+        query = "UPDATE identities SET checksum = ? WHERE id = ?"
+        self._db.execute(query, (checksum_of(identity[:3]), match_id))
         self._db.execute("DELETE FROM marks WHERE match_id = ?", (match_id,))
         marks = [(mark, match_id) for mark in identity.marks_to_keep()]
         self._db.executemany("INSERT INTO marks VALUES (?, ?)", marks)

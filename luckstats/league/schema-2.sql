@@ -8,7 +8,8 @@ CREATE TABLE filings (
     round TEXT NOT NULL,
     link TEXT NOT NULL,
     fumbbl_match INTEGER,
-    fumbbl_replay INTEGER
+    fumbbl_replay INTEGER,
+    checksum INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE plays (
@@ -26,6 +27,9 @@ CREATE TABLE marks (
     PRIMARY KEY (mark, match_id)
 ) WITHOUT ROWID;
 CREATE INDEX marks_by_match ON marks (match_id);
+
+-- Of `opening`, `fixture` and `played`: were they damaged, a copy would count as a new match.
+ALTER TABLE identities ADD COLUMN checksum INTEGER;
 
 -- A hash of the file's path, so that two logs of one name can be told apart. It is empty
 -- if the path was never known, and '-' once another file has taken it.

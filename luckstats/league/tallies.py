@@ -13,9 +13,9 @@ from luckstats.league import running_audit
 from luckstats.league.archive import Archive
 from luckstats.league.cache import SpoiltCacheError, Tallied
 from luckstats.league.rows import Rows, definition_of, from_rows, odds_of
-from luckstats.luck import stakes
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.season import MatchTally, SideTally, Throw, Worth, match_tally
+from luckstats.luck.stakes import WEIGHTS_FILE
 from luckstats.model import Match, Side
 from luckstats.rules.games import stored_game
 
@@ -26,7 +26,7 @@ VERSION = 1
 @cache
 def version() -> str:
     """It follows the stakes' fitted numbers by itself, since a refit changes every swing."""
-    weights = hashlib.sha256(stakes.WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
+    weights = hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
     return f"{luckstats.__version__} {VERSION} {weights} {running_audit.EVIDENCE_VERSION}"
 
 

@@ -20,6 +20,8 @@ from luckstats.report.site.shared import Line, List, Site, clipped, rendered, si
 from luckstats.wording import name_key
 
 View = dict[str, Any]
+Breakdown = tuple[tuple[str, str], Tally]
+"""A row's name and small print, and its rolls."""
 
 MOST_ROLLS = 2200
 MOST_MATCHES = 25
@@ -154,11 +156,9 @@ def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
 
 def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:
     total = coach.kinds[kind]
-    targets = [(odds.label, own) for odds, own in total.by_odds.items()]
+    targets = [((odds.label, ""), own) for odds, own in total.by_odds.items()]
     players = [
-        (clipped(name) + (f" ({clipped(team)})" if several_teams else ""), own)
-        if name
-        else ("No named player", own)
+        ((clipped(name) or "No named player", clipped(team) if several_teams else ""), own)
         for (team, name), own in coach.players(kind).items()
     ]
     return {
@@ -169,14 +169,14 @@ def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:
     }
 
 
-def _at_most(rows: list[tuple[str, Tally]]) -> list[tuple[str, Tally]]:
+def _at_most(rows: list[Breakdown]) -> list[Breakdown]:
     """The rows with the fewest rolls are pooled into one."""
     if len(rows) <= _MOST_ROWS:
         return rows
     by_size = sorted(range(len(rows)), key=lambda at: -rows[at][1].rolls)
     kept, rest = sorted(by_size[: _MOST_ROWS - 1]), by_size[_MOST_ROWS - 1 :]
     pooled = sum((rows[at][1] for at in rest), tally([]))
-    return [*(rows[at] for at in kept), (f"{len(rest)} others", pooled)]
+    return [*(rows[at] for at in kept), ((f"{len(rest)} others", ""), pooled)]
 
 
 def _match(site: Site, played: Played) -> View:

@@ -1,0 +1,70 @@
+"""No single file ends a batch, whatever it does to the process that reads it."""
+
+import os
+import shutil
+import sys
+import types
+from unittest.mock import MagicMock
+
+import pytest
+
+from luckstats import readers
+from luckstats.errors import LuckstatsError
+from luckstats.workers import Failure, workers
+from tests.helpers import SHARED, needs_shared
+from tests.leagues import run_batch, typed_log, write
+
+
+def square_or_die(number):
+    if number == 3:
+        os._exit(1)
+    return number**2
+
+
+def test_a_task_that_kills_its_worker_fails_alone():
+    with workers(2) as pool:
+        results = list(pool.map(square_or_die, range(6)))
+    assert isinstance(results.pop(3), Failure)
+    assert results == [0, 1, 4, 16, 25]
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(MemoryError, "not enough memory"), (KeyError, "a bug in luckstats")]
+)
+def test_a_file_that_exhausts_memory_or_meets_a_bug(error, words, tmp_path, monkeypatch):
+    def read(data, **how):
+        if data == b"fatal":
+            raise error
+        return real(data, **how)
+
+    real = readers.read_bytes
+    monkeypatch.setattr(readers, "read_bytes", read)
+    monkeypatch.chdir(tmp_path)
+    write("uploads/a-bad-one", "fatal")
+    typed_log("uploads/game.csv")
+    result = run_batch("uploads")
+    assert (result.exit_code, result.stdout) == (1, "1 new, 0 unchanged, 0 duplicate, 1 failed\n")
+    (line,) = (line for line in result.stderr.splitlines() if "a-bad-one" in line)
+    assert words in line
+
+
+@needs_shared
+def test_the_oversize_files_leave_the_rest_done(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(SHARED / "cases" / "oversize", "uploads")
+    typed_log("uploads/the-last.csv")
+    result = run_batch("uploads")
+    assert result.stdout == "1 new, 0 unchanged, 0 duplicate, 4 failed\n"
+    assert "a bug" not in result.stderr
+
+
+def test_a_cluster_without_workers_says_that_it_is_waiting(monkeypatch, capsys):
+    def wait(*_, **__):
+        assert "has no worker yet; waiting" in capsys.readouterr().err
+        raise TimeoutError
+
+    client = MagicMock(nthreads=dict, wait_for_workers=wait)
+    stand_in = types.SimpleNamespace(Client=lambda *_, **__: client)
+    monkeypatch.setitem(sys.modules, "distributed", stand_in)
+    with pytest.raises(LuckstatsError, match="has no workers"), workers(scheduler="stand-in"):
+        pass

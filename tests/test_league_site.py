@@ -23,7 +23,7 @@ from tests.leagues import (
     typed_log,
     write,
 )
-from tests.simulator import fumbbl
+from tests.simulator import bb3, fumbbl
 from tests.simulator.play import play
 
 FIXTURES = {
@@ -44,8 +44,8 @@ loss = 1
 """
 
 
-def replay(seed, coaches=("Coach A", "Coach B"), **facts):
-    return fumbbl.replay(play(seed, coaches=coaches, date=datetime(2026, 1, 1 + seed), **facts))
+def replay(seed, coaches=("Coach A", "Coach B")):
+    return fumbbl.replay(play(seed, coaches=coaches, date=datetime(2026, 1, 1 + seed)))
 
 
 @pytest.fixture(autouse=True)
@@ -132,22 +132,17 @@ def test_awards():
         ("", ["", "", ""]),
         ('competition = "{season}: {division}, day {round}"', ["Cup", "East", "3"]),
         (
-            "[seasons]\nOld = 2025-01-01\nNew = 2026-01-01\n[divisions]\nTop = ['coach a', "
+            "[seasons]\nOld = 2025-01-01\nNew = 2026-01-01\n[divisions]\nTop = ['home coach', "
             "'Simulated Elves']\n[rounds]\nOne = 2026-01-01\nTwo = 2026-01-02",
             ["New", "Top", "One"],
         ),
     ],
 )
 def test_where_a_match_is_filed(settings, filed):
-    write("game.csv", cli("rolls", _written(replay(0, competition="Cup: East, day 3"))).stdout)
+    write("game.bbr", bb3.replay(play(0, competition="Cup: East, day 3")))
     write("league.toml", f"match_pages = false\n{settings}")
-    batch("game.csv")
+    batch("game.bbr")
     assert [table("matches")[0][part] for part in ("season", "division", "round")] == filed
-
-
-def _written(content):
-    write("game.gz", content)
-    return "game.gz"
 
 
 def test_one_match_at_a_time_equals_all_at_once(league):
@@ -208,7 +203,8 @@ def test_swings_and_pages_follow_a_new_release_or_a_refit(change, monkeypatch, r
             write("weights", "{}")
             old.setattr(tallies, "WEIGHTS_FILE", Path("weights"))
         tallies.version.cache_clear()
-        batch(_written(replay(0)))
+        write("game.gz", replay(0))
+        batch("game.gz")
     tallies.version.cache_clear()
     for page in Path("site").rglob("*.html"):
         page.write_text("from the old release", "utf-8")

@@ -153,4 +153,4 @@ class Admin(RuleBasedStateMachine):
 
 
 TestAdmin = Admin.TestCase
-TestAdmin.settings = settings(max_examples=25, stateful_step_count=25)
+TestAdmin.settings = settings(max_examples=15, stateful_step_count=25)

@@ -33,7 +33,12 @@ _SORTS = {
     "divisions": dict,
     "rounds": dict,
 }
-_IN_WORDS = {int: "a number", str: "text in quotes", bool: "true or false", dict: "a table"}
+_IN_WORDS = {
+    int: "a whole number, without quotes",
+    str: "text in quotes",
+    bool: "true or false",
+    dict: "a table",
+}
 _MOST_POINTS = 1_000_000
 _MOST_TWINS = 10
 
@@ -101,7 +106,7 @@ def parse(text: str) -> Settings:
         fields = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise ReadError(f"it is not valid TOML: {error}") from None
-    if fields.get("version", VERSION) != VERSION:
+    if isinstance(version := fields.get("version"), int) and version != VERSION:
         raise ReadError(f"this release reads only version {VERSION} of league settings")
     for name, value in fields.items():
         if name not in _SORTS:
@@ -110,7 +115,7 @@ def parse(text: str) -> Settings:
             raise ReadError(f"`{name}` must be {_IN_WORDS[_SORTS[name]]}")
     names = _merged_names(_lists(fields, "coaches"))
     return Settings(
-        title=fields.get("title", Settings.title),
+        title=fields.get("title", "").strip() or Settings.title,
         address=_address(fields.get("address", "")),
         match_pages=fields.get("match_pages", True),
         layout=_pattern(fields, "layout"),

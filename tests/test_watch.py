@@ -1,6 +1,7 @@
 """`watch`: most tests use --once, so that each run is also a restart."""
 
 import gzip
+import itertools
 import json
 import shutil
 import signal
@@ -148,6 +149,18 @@ def test_a_stop_between_the_site_and_the_post_misses_nothing(discord, monkeypatc
     cli("batch", "by hand.gz", "-o", "site", "--jobs", 1)
     watch(*SITE)
     assert has_posted(discord, 1)
+
+
+@either_kind
+def test_a_bug_in_one_match_holds_up_no_other(kind, discord, monkeypatch):
+    drop("a.gz", replay(1))
+    drop("b.gz", replay(2))
+    calls, make = itertools.count(), command.match_post
+    monkeypatch.setattr(
+        command, "match_post", lambda *given: make(*given) if next(calls) else 1 / 0
+    )
+    assert ("met a bug" in watch(*kind, "--all").stderr, len(discord.messages)) == (True, 1)
+    assert (watch(*kind).exit_code, has_posted(discord, 1, 2)) == (0, True)
 
 
 def test_broken_settings_delay_the_site_and_lose_nothing(discord):

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 
 LOOK_SECONDS = 1.0
 
+_LONGEST_LOOK_SECONDS = 20.0
+_SHARE_OF_A_CORE = 0.02  # the game may be running, so a large folder is looked at less often
+
 
 @click.command()
 @click.argument("folder", type=PATH, required=False)
@@ -94,7 +97,8 @@ def _keep_looking(job: Job, courier: Courier | None, *, once: bool) -> None:
             courier.deliver()
         if once and not job.arrivals.more_coming:
             return
-        time.sleep(LOOK_SECONDS)
+        pause = min(job.arrivals.cost / _SHARE_OF_A_CORE, _LONGEST_LOOK_SECONDS)
+        time.sleep(max(pause, LOOK_SECONDS))
 
 
 def _folders(given: Path | None) -> list[Path]:

@@ -40,6 +40,8 @@ class Arrivals:
         self._waiting: dict[Path, _Arrival] = {}
         self.more_coming = False
         """Whether the last look found a file still growing. One that never stops isn't awaited."""
+        self.cost = 0.0
+        """The processor's seconds that the last look took."""
 
     def new(self) -> list[Path]:
         """Whole or not, oldest first."""
@@ -58,8 +60,9 @@ class Arrivals:
 
     def ready(self) -> list[Path]:
         """The new files that have stopped growing, and any that failed and is due another try."""
-        now = time.monotonic()
+        now, start = time.monotonic(), time.process_time()
         self.new()
+        self.cost = time.process_time() - start
         self.more_coming = any(
             now < each.quiet_from and now < each.appeared + _PATIENCE_SECONDS
             for each in self._waiting.values()

@@ -12,6 +12,7 @@ from luckstats.report.addresses import match_path
 from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.job import Job, News, Voice
 from luckstats.watch.notes import Notes
+from luckstats.workers import Failure
 
 
 class Site(Job):
@@ -44,19 +45,25 @@ class Site(Job):
         self._note(paths, failed=failed)
 
     def _update(self) -> bool:
-        """Whether any file failed."""
+        """Whether anything failed."""
         if not self._notes.updating:  # what the admin has added by hand meanwhile is no news
             self._notes.seen, self._notes.updating = set(self._ids()), True
             self._notes.save()
         failed = self._run_batch()
-        for match_id in self._ids():
-            if match_id not in self._notes.seen:
-                self._voice.announce(self._news(match_id))
-                self._notes.seen.add(match_id)
-                self._notes.save()
-        self._notes.updating = False
+        told = [self._tell(each) for each in self._ids() if each not in self._notes.seen]
+        self._notes.updating = not all(told)
         self._notes.save()
-        return failed
+        return failed or not all(told)
+
+    def _tell(self, match_id: str) -> bool:
+        try:
+            self._voice.announce(self._news(match_id))
+        except Exception as error:  # not even a bug of ours may end the watch
+            self._warn_once(f"match {match_id}: {Failure.of(error).cause}")
+            return False
+        self._notes.seen.add(match_id)
+        self._notes.save()
+        return True
 
     def _run_batch(self) -> bool:
         return self._batch(Listener(self._warn_once)).counts["failed"] > 0

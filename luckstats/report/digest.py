@@ -15,7 +15,7 @@ MOMENT = "Moment of the round"
 ESTIMATES = "What the dice were worth is an estimate."
 
 _PODIUM = 3
-_MOST_LINES = 100  # more could never fit one message
+_MOST_DIVISIONS, _MOST_LINES = 20, 100  # more could hardly fit one message
 
 
 class Played(NamedTuple):
@@ -90,10 +90,12 @@ def more(count: int, noun: str, several: str = "") -> str:
 
 
 def _ever_shorter(digest: Digest) -> Iterator[list[str]]:
-    divisions = min(len(digest.divisions), _MOST_LINES)
-    for rows in range(_MOST_LINES, _PODIUM, -1):
-        yield _lines(digest, divisions, _MOST_LINES, rows)
-    for matches in range(_MOST_LINES, _PODIUM, -1):
+    divisions = min(len(digest.divisions), _MOST_DIVISIONS)
+    longest = max(max(len(each.matches), len(each.table)) for each in digest.divisions)
+    most = min(longest, _MOST_LINES)
+    for rows in range(most, _PODIUM, -1):
+        yield _lines(digest, divisions, most, rows)
+    for matches in range(most, _PODIUM, -1):
         yield _lines(digest, divisions, matches, _PODIUM)
     for fewer in range(divisions, 0, -1):
         yield _lines(digest, fewer, _PODIUM, _PODIUM)

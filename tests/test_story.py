@@ -197,3 +197,26 @@ def test_a_log_with_nothing_to_tell_still_gets_a_page_and_a_card(row, others):
     analysis = scored(log(row, *others))
     assert b"Box score" in luckstats.render_report(analysis)
     assert "Too few" in card_words(analysis)
+
+
+@needs_shared
+def test_a_foul_that_ended_the_turn_says_why():
+    match = real("fumbbl/2025-2-old-pro.gz")
+    foul = [roll for roll in match.rolls if roll.cause == "foul" and roll.turn == 12]
+    assert list(plays.consequences(Narrator(match), foul))[-1] == (
+        "The referee saw the foul, and that ended the turn."
+    )
+
+
+def test_a_reroll_that_worked_but_cost_its_side_says_so():
+    analysis = simulated(1)
+    costly = [
+        one
+        for one in analysis.stakes.plays
+        if [stake.roll.outcome for stake in one.stakes] == ["failed", "passed"]
+        and one.stakes[1].roll.replaces == one.stakes[0].roll.index
+        and (one.swing < 0) == (one.stakes[0].roll.side == 0)
+    ]
+    assert costly
+    for one in costly:
+        assert "It worked, but it took a reroll." in plays.play_sentence(analysis, one)

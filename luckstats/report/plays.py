@@ -110,6 +110,8 @@ def consequences(narrator: Narrator, rolls: Sequence[Roll]) -> Iterator[str]:
     turnover = any(roll.turnover for roll in rolls)
     if _loosed_the_ball(rolls):
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
+    elif turnover and rolls[0].cause == Cause.FOUL:
+        yield "The referee saw the foul, and that ended the turn."
     elif turnover:
         yield "That ended the turn."
 
@@ -178,7 +180,7 @@ def _block_needed(first: Roll, rolls: Sequence[Roll]) -> str:
     results = {face: blocks.face_result(face, *skills) for face in blocks.FACES}
     last = [roll for roll in rolls if roll.faces][-1]
     stays_up = (BlockOutcome.PUSH, BlockOutcome.KNOCKDOWN)
-    if last.outcome in stays_up:
+    if first.outcome in stays_up or last.outcome in stays_up:
         faces = [f"a {_face(face)}" for face, to in results.items() if to == BlockOutcome.KNOCKDOWN]
         each = " on every die" if first.detail.defender_chooses and len(first.faces) > 1 else ""
         chance = per_cent(first.odds.chance(BlockOutcome.KNOCKDOWN))

@@ -32,8 +32,10 @@ class Play:
         """The side and number of the drive's latest turn."""
 
     def read(self) -> None:
+        timeline = self._recorder.timeline
         for index, record in enumerate(self._records):
-            self._recorder.timeline.set_clock(self._half, record.turn, record.active)
+            # Both sides act at a kickoff, and one's counter may be a turn behind.
+            timeline.set_clock(self._half, max(record.turn, timeline.turn), record.active)
             if record.board_before:
                 self._pitch.set_up(record.board_before)
             for action in record.lead_up:

@@ -85,14 +85,14 @@ class _Steps:
     def _set_clock(self, board: Clock) -> None:
         if len(board.turns) != 2 or self._in_turn:
             return
-        clock = board.period + 1, board.turns[board.active_team], board.active_team
+        timeline, half, turn = self._timeline, board.period + 1, board.turns[board.active_team]
         if board.phase == spec.IN_PLAY:
             self._in_turn = True
             self._play.pitch.catch_up()
-            self._timeline.start_turn(*clock)
-        else:
-            self._timeline.end_drive()
-            self._timeline.set_clock(*clock)
+            timeline.start_turn(half, turn, board.active_team)
+        else:  # both sides act at a kickoff, and one's counter may be a turn behind
+            timeline.end_drive()
+            timeline.set_clock(half, max(turn, timeline.turn), board.active_team)
 
 
 def _side(gamer: Element) -> Side:

@@ -4,7 +4,6 @@ Every "1 in X" but the chi-square Odds comes from `two_sided`.
 """
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -38,12 +37,12 @@ class _Chances(NamedTuple):
 
 def two_sided(events: Events, total: int) -> Tail:
     """P(|T - E| >= |total - E|), where T is the events' total score and E its mean."""
-    # Fractions keep the mirror-image total an exact tie.
-    expected = _total_mean(events)
-    distance = abs(total - expected)
+    # Whole numbers keep the mirror-image total an exact tie.
+    points, throws = _total_mean(events)
+    expected, distance = Fraction(points, throws), abs(total * throws - points)
     if distance == 0:
         return Tail(0.0, expected)
-    low, high = math.floor(expected - distance), math.ceil(expected + distance)
+    low, high = (points - distance) // throws, -(-(points + distance) // throws)
 
     lowest, values = _sum([_repeated(event, count) for event, count in events.items()])
     below, above = max(low - lowest + 1, 0), max(high - lowest, 0)
@@ -113,12 +112,12 @@ def _weighted(one: _Chances, tilt: float) -> NDArray[np.float64]:
     return one.values * weights
 
 
-def _total_mean(events: Events) -> Fraction:
-    by_throws: Counter[int] = Counter()
-    for event, count in events.items():
-        points, throws = _mean(event)
-        by_throws[throws] += count * points
-    return sum((Fraction(points, throws) for throws, points in by_throws.items()), Fraction())
+def _total_mean(events: Events) -> tuple[int, int]:
+    """As a numerator and a denominator."""
+    means = list(map(_mean, events))
+    common = math.lcm(*{throws for _, throws in means})
+    counted = zip(means, events.values(), strict=True)
+    return sum(count * points * (common // throws) for (points, throws), count in counted), common
 
 
 @lru_cache(maxsize=4096)
@@ -163,7 +162,8 @@ def _sum(parts: list[_Chances]) -> _Chances:
 
 def _convolve(a: _Chances, b: _Chances) -> _Chances:
     if min(len(a.values), len(b.values)) < _LONG:
-        return _Chances(a.lowest + b.lowest, np.convolve(a.values, b.values))
+        # This is np.convolve, without its checks, which take longer than most of our sums.
+        return _Chances(a.lowest + b.lowest, np.correlate(a.values, b.values[::-1], "full"))
     length = len(a.values) + len(b.values) - 1
     size = 1 << length.bit_length()
     values = np.fft.irfft(np.fft.rfft(a.values, size) * np.fft.rfft(b.values, size))[:length]

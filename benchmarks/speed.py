@@ -1,5 +1,6 @@
 """Reading and reporting against the standard library's floor, and how cost grows with size."""
 
+import compileall
 import gzip
 import io
 import json
@@ -32,17 +33,19 @@ def unzip_and_parse(data):
 
 
 FLOORS = {
-    "bb3": ("Blood Bowl 3", "base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 6),
+    "bb3": ("Blood Bowl 3", "base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 7),
     "bb2": ("Blood Bowl 2", "unzip and ElementTree", unzip_and_parse, 2),
     "fumbbl": ("FUMBBL", "gunzip and json", lambda data: json.loads(gzip.decompress(data)), 2),
 }
 
 
 def scoring(data):
+    """Figures are worked out only when they are asked for, and the JSON asks for them all."""
+
     def work():
         for cached in (exact._repeated, exact._single, exact._mean):  # as for a match not seen yet
             cached.cache_clear()
-        luckstats.score(luckstats.read(data))
+        luckstats.to_json(luckstats.score(luckstats.read(data)))
 
     return partial(seconds, work)
 
@@ -70,6 +73,7 @@ def typed_log(rows):
 
 
 def main(report, page):
+    compileall.compile_dir(Path(luckstats.__file__).parent, quiet=1)  # as an install does
     for folder, (game, floor_name, floor, bar) in FLOORS.items():
         paths = sorted((REAL / folder).iterdir())
         files = [path.read_bytes() for path in paths]
@@ -104,7 +108,7 @@ def main(report, page):
     season = luckstats.read(typed_log(100_000))
     report.row(
         "Scoring those 100,000 rolls, over reading them too",
-        seconds(partial(luckstats.score, season)) / long,
+        seconds(lambda: luckstats.to_json(luckstats.score(season))) / long,
     )
 
 

@@ -12,8 +12,11 @@ from typing import BinaryIO
 
 from luckstats import limits
 from luckstats.errors import ReadError
+from luckstats.readers import unpacking
 
 _MOST_WRAPPINGS = 6
+_PIECE = 8192
+"""Deflate packs about a thousand bytes into one at best, so this is at most 9 MB."""
 _BASE64_START = re.compile(rb"\s*(?:[A-Za-z0-9+/]\s*){16}")
 _ZIP_ENTRY = b"PK\x01\x02"
 _WIDE_MARKS = {
@@ -177,7 +180,7 @@ def _hides_zlib(data: bytes) -> bool:
 
 def _decode_base64(data: bytes) -> bytes:
     try:
-        return binascii.a2b_base64(data + b"==")
+        return unpacking.from_base64(data)
     except binascii.Error:
         raise ReadError("the file is cut off: its base64 ends early") from None
 
@@ -190,12 +193,14 @@ def _gunzip(data: bytes) -> bytes:
 
 
 def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
-    stream = zlib.decompressobj(window)
-    try:
-        inflated = stream.decompress(data, limits.INFLATED_BYTES + 1)
-    except zlib.error:
-        raise ReadError("the file is damaged: its compressed data does not unpack") from None
-    limits.enforce_size(len(inflated), limits.INFLATED_BYTES, "an inflated file")
-    if not stream.eof:
-        raise ReadError("the file is cut off: its compressed data ends early")
-    return inflated, stream.unused_data
+    """What the stream holds, and what follows it. Going by pieces spares the allocator."""
+    stream, inflated = unpacking.zlib.decompressobj(window), io.BytesIO()
+    for start in range(0, len(data), _PIECE):
+        try:
+            inflated.write(stream.decompress(data[start : start + _PIECE]))
+        except unpacking.zlib.error:
+            raise ReadError("the file is damaged: its compressed data does not unpack") from None
+        limits.enforce_size(inflated.tell(), limits.INFLATED_BYTES, "an inflated file")
+        if stream.eof:
+            return inflated.getvalue(), stream.unused_data + data[start + _PIECE :]
+    raise ReadError("the file is cut off: its compressed data ends early")

@@ -1,7 +1,7 @@
 """Reading a replay's XML a step at a time, in bounded memory and with no entities."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -12,6 +12,7 @@ _DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expand
 _CHUNK = 256 * 1024
 _HARMLESS_BYTES = 16 * limits.MIB
 """Anything smaller parses in little time and memory, so real replays are spared the counting."""
+_COMMON_NUMBERS: dict[str | None, int] = {str(value): value for value in range(-9, 100)}
 _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
 
@@ -85,10 +86,48 @@ def parse(data: bytes) -> Element:
         raise ReadError("the replay is damaged: a message in it is not XML") from None
 
 
+class SharedParser:
+    """Parses small documents as parts of one, since starting a parser costs more than they do."""
+
+    def __init__(self) -> None:
+        self._start()
+
+    def parse(self, data: bytes) -> Element:
+        if len(data) > _CHUNK or b"!" in data or b"?" in data:  # a comment need never end
+            return parse(data)
+        if self._fed > _CHUNK:  # a parser keeps each name that it has met
+            self._start()
+        self._fed += len(data)
+        try:
+            self._parser.feed(b"<document>%b</document>" % data)
+            [document] = self._root
+            [element] = document
+        except (ElementTree.ParseError, ValueError):  # it is not one whole element
+            self._start()
+            return parse(data)
+        self._root.clear()
+        return parse(data) if document.text or element.tail else element
+
+    def _start(self) -> None:
+        builder = ElementTree.TreeBuilder()
+        holder = builder.start("holder", {})
+        self._parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
+        self._parser.feed(b"<documents>")
+        self._root, self._fed = holder[0], 0
+
+
 def number(element: Element, path: str, default: int = 0) -> int:
     """Both games leave a zero out, or write it as an empty element."""
     text = element.findtext(path)
+    if text in _COMMON_NUMBERS:
+        return _COMMON_NUMBERS[text]
     return default if text is None else whole(text, path)
+
+
+def listed(element: Element, name: str) -> Sequence[Element]:
+    """The items of a list, such as Modifiers."""
+    found = element.find(name)
+    return () if found is None else found[:]
 
 
 def whole(text: str, field: str) -> int:

@@ -5,8 +5,9 @@ import re
 from luckstats import limits
 from luckstats.model import Match
 from luckstats.readers import xml
+from luckstats.readers.bb3.plain_text import UnusualLayoutError
 from luckstats.readers.bb3.replay import read_replay
-from luckstats.readers.bb3.scanning import Scanner, UnusualLayoutError
+from luckstats.readers.bb3.scanning import Scanner
 
 
 def claims(data: bytes) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from binascii import a2b_base64
+from collections.abc import Callable
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.unpacking import from_base64
 from luckstats.readers.xml import number, parse, whole
 
 _PEEK = 64
@@ -16,10 +18,10 @@ _PEEK = 64
 class Message:
     """Most messages never matter, so each is decoded only when its fields are asked for."""
 
-    __slots__ = ("_encoded", "_fields", "name")
+    __slots__ = ("_encoded", "_fields", "_parse", "name")
 
-    def __init__(self, encoded: bytes) -> None:
-        self._encoded = encoded
+    def __init__(self, encoded: bytes, parse: Callable[[bytes], Element] = parse) -> None:
+        self._encoded, self._parse = encoded, parse
         self._fields: Element | None = None
         # Not the Name that the file gives beside it: anonymisers overwrite that.
         self.name = _first_tag(encoded[:_PEEK]) or self.fields.tag
@@ -27,14 +29,14 @@ class Message:
     @property
     def fields(self) -> Element:
         if self._fields is None:
-            self._fields = parse(unpack(self._encoded) or b"<Empty/>")
+            self._fields = self._parse(unpack(self._encoded) or b"<Empty/>")
         return self._fields
 
 
 def unpack(encoded: bytes) -> bytes:
     try:
-        data = a2b_base64(encoded)
-        return data if data.lstrip().startswith(b"<") else a2b_base64(data)
+        data = from_base64(encoded)
+        return data if data.lstrip().startswith(b"<") else from_base64(data)
     except ValueError:
         raise ReadError("the replay is damaged: a message in it is not base64") from None
 

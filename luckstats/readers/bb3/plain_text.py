@@ -1,10 +1,13 @@
 """Picking fields out of XML that is written as the game writes it, without parsing it."""
 
+import re
 from functools import lru_cache
 
-from luckstats.readers.xml import whole
-
 _SPACE, _TAB, _NEW_LINE, _RETURN, _ENTITY = b" \t\n\r&"
+
+
+class UnusualLayoutError(Exception):
+    """The file needs a plain parse."""
 
 
 def is_plain(xml: bytes) -> bool:
@@ -14,19 +17,23 @@ def is_plain(xml: bytes) -> bool:
     )
 
 
-def number_in(xml: bytes, opening: bytes, default: int = 0) -> int:
+def number_in(xml: bytes, opening: bytes) -> int:
     start = xml.find(opening)
     if start < 0:
-        return default
-    return _number(xml[start : xml.find(b"<", start + 1)])
+        return 0
+    return as_number(xml[start + len(opening) : xml.find(b"<", start + 1)])
 
 
-def cell_in(xml: bytes, opening: bytes) -> tuple[int, int] | None:
-    """`opening` has no final bracket, as the square (0, 0) may be written as an empty element."""
-    start = xml.find(opening + b">")
-    if start < 0:
-        return (0, 0) if opening + b"/>" in xml else None
-    return _cell(xml[start : xml.find(b"</Cell", start)])
+@lru_cache(maxsize=512)
+def as_number(text: bytes | None) -> int:
+    if text and not re.fullmatch(rb"-?[0-9]{1,9}", text):
+        raise UnusualLayoutError
+    return int(text or 0)
+
+
+@lru_cache(maxsize=1024)
+def as_cell(text: bytes | None) -> tuple[int, int] | None:
+    return None if text is None else (number_in(text, b"<X>"), number_in(text, b"<Y>"))
 
 
 def cut(xml: bytes, opening: bytes, closing: bytes) -> tuple[bytes, bytes]:
@@ -50,14 +57,3 @@ def without(xml: bytes, *tags: bytes) -> bytes:
         first, *rest = xml.split(b"<%b>" % tag)
         xml = first + b"".join(piece.partition(b"</%b>" % tag)[2] for piece in rest)
     return xml
-
-
-@lru_cache(maxsize=512)
-def _number(field: bytes) -> int:
-    name, _, text = field[1:].decode("latin-1").partition(">")
-    return whole(text, name)
-
-
-@lru_cache(maxsize=1024)
-def _cell(cell: bytes) -> tuple[int, int]:
-    return number_in(cell, b"<X>"), number_in(cell, b"<Y>")

@@ -11,7 +11,7 @@ from luckstats.readers.bb3.rolls import Rolls
 from luckstats.readers.bb3.steps import NO_RESULT, StepResult, Subject
 from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.xml import number
+from luckstats.readers.xml import listed, number
 from luckstats.rules.blocks import FACES
 
 
@@ -193,7 +193,7 @@ class Play:
         self._star_rule_used = False
 
     def _block_dice(self, question: Element) -> None:
-        values = [number(die, "Value") for die in question.findall("Dice/Die")]
+        values = [number(die, "Value") for die in listed(question, "Dice")]
         rolled = items(question, "RolledDiceIndexes")
         if not all(0 <= value < len(FACES) for value in values):
             self._recorder.not_counted("Block dice with an unknown face", len(rolled))

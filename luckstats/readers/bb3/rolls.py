@@ -15,7 +15,7 @@ from luckstats.readers.hindsight import (
     unforeseen_bonus,
 )
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.xml import number
+from luckstats.readers.xml import listed, number
 from luckstats.rules.damage import armour_target
 
 
@@ -159,7 +159,7 @@ class Rolls:
 
 
 def _modifiers(roll: Element) -> tuple[int, set[int]]:
-    return split_modifiers(roll.iterfind("Modifiers/*"), spec.WRITTEN_AFTERWARDS)
+    return split_modifiers(listed(roll, "Modifiers"), spec.WRITTEN_AFTERWARDS)
 
 
 def _left_out(afterwards: set[int], hit: Hit) -> str:

@@ -5,23 +5,23 @@ the game lays a file out, with or without indentation, and gives up on any other
 """
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers import xml
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Message, unpack
-from luckstats.readers.bb3.plain_text import cell_in, is_plain, number_in, without
+from luckstats.readers.bb3.plain_text import (
+    UnusualLayoutError,
+    without,
+)
 from luckstats.readers.bb3.scanned_boards import BoardScanner, ScannedBoard
+from luckstats.readers.bb3.scanned_sequences import SequenceScanner
 from luckstats.readers.bb3.steps import (
     ReplayStep,
     StepResult,
-    Subject,
-    parsed_result,
-    parsed_subject,
+    parsed_results,
 )
 
 _ROOT = re.compile(rb"\s*(?:<\?xml[^<>]*>\s*)?<Replay>")
@@ -30,11 +30,13 @@ _OPENING = re.compile(rb"\s*(<(\w+)(?: ?(/))?>)")
 _IDLE = rb"""(?:\s*(?:  # a step's commonest events, passed over in one go
     <Clock>[0-9]*</Clock>
   | <EventGamersAreReady></EventGamersAreReady>
+  | <EventPauseActiveTimer></EventPauseActiveTimer>
   | <EventStartActiveTimer></EventStartActiveTimer>
-  | <EventRulesEngineStandBy><Phase>[0-9]*</Phase></EventRulesEngineStandBy>
+  | <EventRulesEngineStandBy><Phase>[0-9]*</Phase>
+    (?:<ActiveGamer>[0-9]*</ActiveGamer>)?</EventRulesEngineStandBy>
+  | <EventActiveGamerChanged>(?:<NewActiveGamer>[0-9]*</NewActiveGamer>)?</EventActiveGamerChanged>
 ))*+"""
-_NEXT_EVENT = re.compile(_IDLE + rb"\s*(<(\w+)(?:[ ]?(/))?>)", re.VERBOSE)
-_END_OF_STEP = re.compile(_IDLE + rb"\s*</ReplayStep>", re.VERBOSE)
+_NEXT_EVENT = re.compile(_IDLE + rb"\s*(?:(<(\w+)(?:[ ]?(/))?>)|</ReplayStep>)", re.VERBOSE)
 _EVENTS_READ = frozenset(tag.encode() for tag in spec.EVENTS_READ)
 _UNREAD = {
     b"NotificationGameJoined": (b"InitialBoardState", b"Players"),
@@ -46,12 +48,6 @@ _UNREAD = {
 _LARGEST_PART = limits.MIB
 _MOST_PARTS = 200_000
 """No real file comes near these. Past them it is for the plain parse, with its limits."""
-_REMEMBERED = 4096
-_LONGEST_REMEMBERED = 8192
-
-
-class UnusualLayoutError(Exception):
-    """The file needs a plain parse."""
 
 
 class Scanner:
@@ -59,9 +55,8 @@ class Scanner:
         self._data = data
         self._count = 0
         self._has_lines = data.startswith(b"<Replay>\n\t<")
-        # A replay says the same thing again and again, to the byte.
-        self._subject = lru_cache(_REMEMBERED)(_subject)
-        self._messages = lru_cache(_REMEMBERED)(_messages)
+        self._parser = xml.SharedParser()
+        self._sequences = SequenceScanner(self._parser)
         self._boards = BoardScanner()
 
     def parts(self) -> Iterator[Element | ReplayStep]:
@@ -88,16 +83,21 @@ class Scanner:
         data, board = self._data, None
         events: list[Element | StepResult] = []
         while opening := _NEXT_EVENT.match(data, position):
-            tag, start, position = opening[2], opening.start(1), self._end_of(opening)
+            if not (tag := opening[2]):
+                return ReplayStep(events, board), opening.end()
+            start, position = opening.start(1), self._end_of(opening)
             if tag == b"BoardState":
                 board = board or ScannedBoard(data, start, position, self._boards)
             elif tag == b"EventExecuteSequence":
                 events += self._results(data[start:position])
             elif tag in _EVENTS_READ or data.find(b"<Die", start, position) >= 0:
-                events.append(_parse(data[start:position]))
-        if not (end := _END_OF_STEP.match(data, position)):
-            raise UnusualLayoutError
-        return ReplayStep(events, board), end.end()
+                events.append(_parse(data[start:position], self._parser.parse))
+        raise UnusualLayoutError
+
+    def _results(self, sequence: bytes) -> list[StepResult]:
+        results = self._sequences.results(sequence) or parsed_results(_parse(sequence))
+        self._count += len(results)
+        return results
 
     def _end_of(self, opening: re.Match[bytes]) -> int:
         self._count += 1
@@ -117,66 +117,9 @@ class Scanner:
             raise UnusualLayoutError
         return end + len(closing)
 
-    def _results(self, sequence: bytes) -> list[StepResult]:
-        before, *parts = sequence.split(b"<StepResult>")
-        if b"StepResult" in before or b'"' in sequence or b"&" in sequence:
-            raise UnusualLayoutError
-        self._count += len(parts)
-        results = []
-        for part in parts:
-            subject, found, messages = part.partition(b"<Results>")
-            if found and b"<Step>" in subject and len(part) <= _LONGEST_REMEMBERED:
-                results.append(
-                    StepResult(partial(self._subject, subject), self._messages(messages))
-                )
-            else:
-                results.append(_plain_result(part))
-        return results
 
-
-def _plain_result(part: bytes) -> StepResult:
-    inside, closing, _ = part.rpartition(b"</StepResult>")
-    return parsed_result(_parse(b"<StepResult>" + inside + closing))
-
-
-def _subject(part: bytes) -> Subject:
-    found = _encoded(part)
-    if len(found) != 1:
-        raise UnusualLayoutError
-    fields = unpack(found[0])
-    if b"!" in fields or not is_plain(fields):
-        return parsed_subject(Message(found[0]))
-    return Subject(
-        number_in(fields, b"<StepType>"),
-        _player_in(fields, b"<PlayerId>") or _player_in(fields, b"<ThrowerId>"),
-        _player_in(fields, b"<TargetId>"),
-        cell_in(fields, b"<CellTo"),
-        number_in(fields, b"<Source>"),
-        number_in(fields, b"<BallId>"),
-    )
-
-
-def _player_in(fields: bytes, opening: bytes) -> str | None:
-    found = number_in(fields, opening, default=-1)
-    return None if found < 0 else str(found)
-
-
-def _messages(part: bytes) -> tuple[Message, ...]:
-    return tuple(map(Message, _encoded(part)))
-
-
-def _encoded(part: bytes) -> list[bytes]:
-    """What stands between each <MessageData> and its </MessageData>."""
-    found = []
-    for piece in part.split(b"MessageData")[1::2]:
-        if piece[:1] != b">":
-            raise UnusualLayoutError
-        found.append(piece[1:-2])
-    return found
-
-
-def _parse(part: bytes) -> Element:
+def _parse(part: bytes, parse: Callable[[bytes], Element] = xml.parse) -> Element:
     try:
-        return xml.parse(part)
+        return parse(part)
     except ReadError:
         raise UnusualLayoutError from None  # the plain parse can say where the damage is

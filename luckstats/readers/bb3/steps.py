@@ -26,7 +26,7 @@ class StepResult(NamedTuple):
 
     subject: Callable[[], Subject]
     """Most are never asked for."""
-    messages: tuple[Message, ...]
+    messages: list[Message]
 
 
 class ReplayStep(NamedTuple):
@@ -35,27 +35,31 @@ class ReplayStep(NamedTuple):
     """As it stood after those events."""
 
 
-NO_RESULT = StepResult(Subject, ())
+NO_RESULT = StepResult(Subject, [])
 
 
 def parsed_step(step: Element) -> ReplayStep:
     events: list[Element | StepResult] = []
     for event in step:
         if event.tag == "EventExecuteSequence":
-            events += map(parsed_result, event.iterfind("Sequence/StepResult"))
+            events += parsed_results(event)
         elif event.tag != "BoardState":
             events.append(event)
     board = step.find("BoardState")
     return ReplayStep(events, None if board is None else ParsedBoard(board))
 
 
-def parsed_result(result: Element) -> StepResult:
+def parsed_results(sequence: Element) -> list[StepResult]:
+    return list(map(_parsed_result, sequence.iterfind("Sequence/StepResult")))
+
+
+def _parsed_result(result: Element) -> StepResult:
     return StepResult(
         partial(parsed_subject, Message(result.findtext("Step/MessageData", "").encode())),
-        tuple(
+        [
             Message(packed.findtext("MessageData", "").encode())
             for packed in result.iterfind("Results/*")
-        ),
+        ],
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 from luckstats.wording import key
 
-_KEY = re.compile(r"(?:PLAYER_NAMES_CHAMPION|name_sp)_(\w+?)(?:_FALLBACK)?")
+_KEY = re.compile(r"(?:PLAYER_NAMES_CHAMPION|name_sp)_(\w+?)(?:_FALLBACK)?", re.IGNORECASE)
 
 _STARS = """
     Akhorne the Squirrel, Barik Farblast, Bertha Bigfist, Bilerot Vomitflesh, Bomber Dribblesnot,

@@ -22,6 +22,7 @@ ADDRESS = "203.0.113.77"
 SKILLS = {
     "dodge": 7, "mighty_blow": 13, "break_tackle": 22, "dirty_player": 27, "block": 30, "loner": 44,
     "really_stupid": 51, "tackle": 57, "stunty": 59, "thick_skull": 63, "wrestle": 68, "claws": 75,
+    "juggernaut": 40,
 }  # fmt: skip
 _ROLLS = {"rush": 1, "dodge": 2, "pickup": 4, "pass": 5, "catch": 7, "really_stupid": 34}
 STATUSES = {"prone": 1, "stunned": 2, "ko": 3, "casualty": 4}

@@ -198,7 +198,7 @@ def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
     for start in range(0, len(data), _PIECE):
         try:
             inflated.write(stream.decompress(data[start : start + _PIECE]))
-        except unpacking.zlib.error:
+        except unpacking.zlib.error:  # type: ignore[misc]
             raise ReadError("the file is damaged: its compressed data does not unpack") from None
         limits.enforce_size(inflated.tell(), limits.INFLATED_BYTES, "an inflated file")
         if stream.eof:

@@ -117,6 +117,11 @@ def test_for_against_and_net():
     assert [float(row[name]) for name in counts] == [8, 4, 2]
 
 
+def test_a_coachs_blocks_have_one_row_for_each_number_of_dice(league):
+    (page,) = (league / "site/coaches").glob("coach-a-*")
+    assert page.read_text("utf-8").count('<th scope="row">2 dice</th>') == 1
+
+
 def test_awards():
     rows = ["A,block,skull skull,"] * 2 + ["A,rush,1,2"] * 3 + ["A,rush,5,2", "B,block,pow push,"]
     write("game.csv", log(*rows, *["B,rush,4,2"] * 6))

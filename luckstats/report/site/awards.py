@@ -72,7 +72,7 @@ def _why(award: Award, figure: Figure) -> str:
         rolls = "rush" if award == Award.WORST_RUSHER else "dodge"
         return f"Failed {count:,} of {figure.rolls:,} {rolls} rolls; {fair}."
     often = how_often(figure, "coach")
-    return f"Counting both sides' dice, fair ones put {often} this far out, one way or the other."
+    return f"Both sides' dice count. With fair dice, {often} is this lucky or this unlucky."
 
 
 def _story(won: MatchAward) -> str:
@@ -81,7 +81,7 @@ def _story(won: MatchAward) -> str:
     margin, opponent = result.margin(side), clipped(other.coach)
     score = f"{own.score}\u2013{other.score}"
     if margin > 0:
-        ending = f"Beat {opponent} {score}, although"
+        ending = f"Won {score} against {opponent}, although"
     else:
         ending = (
             f"{'Lost' if margin else 'Drew'} {score} {'to' if margin else 'with'} {opponent}, and"

@@ -156,7 +156,11 @@ def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
 
 def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:
     total = coach.kinds[kind]
-    targets = [((odds.label, ""), own) for odds, own in total.by_odds.items()]
+    # Blocks of as many dice share a label, though skills give them different odds.
+    by_label: dict[str, Tally] = {}
+    for odds, own in total.by_odds.items():
+        by_label[odds.label] = by_label.get(odds.label, tally([])) + own
+    targets = [((label, ""), own) for label, own in by_label.items()]
     players = [
         ((clipped(name) or "No named player", clipped(team) if several_teams else ""), own)
         for (team, name), own in coach.players(kind).items()

@@ -337,7 +337,7 @@ def test_a_dask_cluster_gives_equal_results(uploads):
             sum(
                 prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values()
             )
-            == 6
+            == 3 + 3 + 4  # files read, and pages for matches and for coaches
         )
     assert contents("remote") == contents()
 

@@ -62,7 +62,7 @@ def test_the_coaches_are_side_by_side_in_one_colour_each(report):
     assert (home["y"], home["x"] + home["width"] <= away["x"]) == (away["y"], True)
     colours = [
         set(
-            page.locator(f".{role} > .name, .name.{role}, .team.{role}").evaluate_all(
+            page.locator(f".{role} > .name, .name.{role}").evaluate_all(
                 "all => all.map(e => getComputedStyle(e).color)"
             )
         )
@@ -148,7 +148,7 @@ def test_the_running_line(report):
     page = report(tab="actions")
     plot = page.locator("#running-line")
     expect(plot.locator(".annotation-text")).to_have_text(
-        ["Half", re.compile("TD"), re.compile("TD")]
+        ["Half-time", re.compile("TD"), re.compile("TD")]
     )
     expect(plot.locator(".xtick")).to_have_text([str(turn) for turn in range(1, 17)])
     lead = sum(kind["successes"] - kind["expected"] for kind in HOME["actions"]["kinds"].values())
@@ -326,7 +326,9 @@ def test_plots_are_valid_plotly():
 
 
 def test_a_replay_that_stops_early_says_so():
-    match = luckstats.read(SAMPLE)
-    short = replace(match, rolls=tuple(roll for roll in match.rolls if roll.turn <= 5))
-    assert b"last roll on turn 5" in luckstats.render_report(luckstats.score(short))
+    match, game = luckstats.read(SAMPLE), play(1)
+    short = luckstats.read(bb3.xml(replace(game, events=game.events[: len(game.events) // 3])))
+    page = luckstats.render_report(luckstats.score(short)).decode()
+    assert f"last roll on turn {max(roll.turn for roll in short.rolls)}" in page
+    assert "The replay stops before the end." in page
     assert b"last roll on turn" not in luckstats.render_report(luckstats.score(match))

@@ -306,3 +306,18 @@ def test_a_new_match_never_takes_a_corrected_ones_place():
     typed_log("other.csv")
     batch("other.csv", "--separate")
     assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(60, 1)]
+
+
+@pytest.mark.parametrize("other", ["a-site", "z-site"])
+@pytest.mark.parametrize(("removed", "matches"), [(False, 3), (True, 2)])
+def test_an_audit_of_several_sites_follows_each_admins_word(other, removed, matches):
+    typed_log("logs/game.csv")
+    typed_log("rematch.csv", 35)
+    typed_log("other/game.csv", game=2, coaches="CD")
+    batch("logs")
+    batch("rematch.csv", "--separate")
+    if removed:
+        assert cli("remove", "rematch.csv", "-o", "site").exit_code == 0
+    batch("other", site=other)
+    audited = json.loads(cli("audit", "site", other, "--json", "--jobs", 1).stdout)
+    assert audited["matches"] == matches

@@ -13,7 +13,7 @@ from luckstats.league.cache import SpoiltCacheError
 from luckstats.league.database import open_archive
 from luckstats.league.identity import Likeness
 from luckstats.league.intake import Intake, Listener, Summary
-from luckstats.league.placement import Reading, Ruling
+from luckstats.league.placement import Reading
 from luckstats.league.sources import Given
 from luckstats.luck.audit import Audit, audit
 from luckstats.luck.audit.evidence import Evidence
@@ -55,7 +55,7 @@ def audit_paths(
             try:
                 with open_archive(path) as archive, archive.transaction("DEFERRED"):
                     names = _merged_names(archive) | names
-                    _copy(archive, gathered)
+                    _copy(archive, gathered, listener)
             except ReadError as error:
                 listener.warn(str(error))
                 unopened.append(path.name)
@@ -102,25 +102,48 @@ def _from_the_rolls(archive: Archive, ids: Sequence[str], workers: Workers) -> I
         yield tallied.evidence
 
 
-def _copy(archive: Archive, gathered: Archive) -> None:
-    """What the admin of any archive removed stays out."""
+def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
+    """An archive's own matches are distinct, however alike: its admin has said so."""
     cached = tallies.are_current(archive) and not archive.cache.untallied()
-    # An archive's own matches are distinct, however alike: its admin has said so.
-    ruling: Ruling | None = "separate" if gathered.register.is_empty() else None
+    own: set[str] = set()
     with gathered.transaction():
         for match_id in archive.ids():
-            rows, register = archive.rows(match_id), archive.register
+            reading, rows = _reading(archive, match_id), archive.rows(match_id)
             tallied = archive.cache.tallied(match_id) if cached else tallies.of_rows(rows)
-            match = intake.Prepared(register.identity(match_id), rows, tallied)
-            intake.add(gathered, register.source(match_id), match, ruling=ruling)
-        for match_id in archive.register.removed():
-            removed = Reading(
-                archive.register.source(match_id), archive.register.identity(match_id), ""
+            match = intake.Prepared(reading.identity, rows, tallied)
+            elsewhere = _like(reading, gathered, Likeness.OVERLAPPING) - own
+            placed = intake.add(
+                gathered, reading.file, match, ruling=None if elsewhere else "separate"
             )
-            for stored in gathered.register.candidates(removed):
-                if removed.identity.likeness(stored.reading.identity) == Likeness.SAME:
-                    gathered.drop(stored.id)
-                    gathered.register.bar(stored.id)
-            if not gathered.register.knows(match_id):
-                gathered.register.enter(match_id, removed.file, removed.identity)
-                gathered.register.bar(match_id)
+            own.add(placed.match_id)
+            if placed.doubt:
+                why = placed.doubt.format(f"match {gathered.describe(placed.match_id)}")
+                listener.warn(f"match {archive.describe(match_id)}: set aside: {why}")
+        _keep_out_the_removed(archive, gathered, own)
+
+
+def _keep_out_the_removed(archive: Archive, gathered: Archive, own: set[str]) -> None:
+    """What the admin of any archive removed stays out, unless they kept a copy of it."""
+    for match_id in archive.register.removed():
+        removed = _reading(archive, match_id)
+        copies = _like(removed, gathered, Likeness.SAME)
+        if copies & own:
+            continue
+        for copy in copies:
+            gathered.drop(copy)
+            gathered.register.bar(copy)
+        if not gathered.register.knows(match_id):
+            gathered.register.enter(match_id, removed.file, removed.identity)
+            gathered.register.bar(match_id)
+
+
+def _reading(archive: Archive, match_id: str) -> Reading:
+    return Reading(archive.register.source(match_id), archive.register.identity(match_id), "")
+
+
+def _like(reading: Reading, gathered: Archive, at_least: Likeness) -> set[str]:
+    return {
+        stored.id
+        for stored in gathered.register.candidates(reading)
+        if reading.identity.likeness(stored.reading.identity) >= at_least
+    }

@@ -14,6 +14,7 @@ import pytest
 
 import luckstats
 from luckstats.league.register import Register
+from luckstats.watch.notes import open_notes
 from tests.helpers import cli, figures, throws
 from tests.leagues import batch, everything, run_batch, sql, table
 
@@ -151,3 +152,20 @@ def test_version_2_keeps_positions_filings_settings_and_removals(restore):
     assert batch(WITH_A_REPLAY / "wrong.csv").endswith("1 removed earlier")
     rows = {(row["season"], row["division"], row["points"]) for row in table("standings")}
     assert rows == {("Spring", "First", 5), ("Spring", "First", 1)}
+
+
+def test_version_1s_settings_can_still_be_edited_in_the_sites_folder(restore):
+    restore(VERSION_1)
+    Path("site/league.toml").write_text('title = "Edited"', "utf-8")
+    assert "the last run had other settings" in run_batch().stderr
+    assert "Edited" in Path("site/index.html").read_text("utf-8")
+    assert "other settings" not in run_batch().stderr
+
+
+def test_a_watchs_notes(tmp_path, monkeypatch):
+    monkeypatch.setenv("LUCKSTATS_CACHE", str(tmp_path))
+    with open_notes(tmp_path, None) as fresh:
+        shutil.copy(VERSION_1 / "watch-notes.json", fresh.path)
+    with open_notes(tmp_path, None) as notes:
+        assert notes.files == {"in/game.bbr": (2048, 1767225600000000000)}
+        assert (notes.seen, notes.updating) == ({"0123456789ab"}, True)

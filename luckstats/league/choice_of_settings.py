@@ -45,6 +45,13 @@ def choose(
         choice = _from_file(nearby[origin], folder)
     elif not text and not origin and nearby:
         choice = _from_file(next(iter(nearby.values())), folder)
+    elif not origin and _IN_THE_SITE in nearby:  # version 1 kept no origin, and always took this
+        choice = _from_file(nearby[_IN_THE_SITE], folder)
+        if choice.settings.text != text:
+            listener.warn(
+                f"{nearby[_IN_THE_SITE]}: used, though the last run had other settings. "
+                "To go back to those, give their file with --config"
+            )
     elif same:
         choice = _from_file(same, folder)
     else:

@@ -1,7 +1,6 @@
 """A league's optional TOML file: its title, its coaches' names, and how its matches are grouped."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.files import decode_text, read_file
+from luckstats.files import decode_text, parse_toml, read_file
 from luckstats.league.filing import Filing, Pattern
 from luckstats.luck.standings import Points
 from luckstats.model import Match
@@ -102,10 +101,7 @@ def load(path: Path) -> Settings:
 
 
 def parse(text: str) -> Settings:
-    try:
-        fields = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ReadError(f"it is not valid TOML: {error}") from None
+    fields = parse_toml(text)
     if isinstance(version := fields.get("version"), int) and version != VERSION:
         raise ReadError(f"this release reads only version {VERSION} of league settings")
     for name, value in fields.items():

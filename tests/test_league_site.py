@@ -4,12 +4,13 @@ import csv
 import json
 from datetime import datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 import luckstats
-from luckstats.league import tallies
+from luckstats.league import results, tallies
 from luckstats.luck.standings import Points, Result, SideResult, standings
 from luckstats.report.site import coach, index, paging
 from tests.helpers import cli, figures, log
@@ -273,3 +274,11 @@ def test_search_tabs_and_dodges_on_a_phone(league, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
     page.go_back()
     expect(page.locator("#awards-1")).to_be_visible()
+
+
+def test_rounds_are_in_order_of_play_and_then_of_number():
+    played = ["Round 2", "Round 10", "Round 1", "Quarter-final 2", "Quarter-final 1", "Final"]
+    found = results.rounds([SimpleNamespace(round=name) for name in played])
+    assert ", ".join(found) == (
+        "Round 1, Round 2, Round 10, Quarter-final 1, Quarter-final 2, Final"
+    )

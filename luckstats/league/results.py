@@ -1,6 +1,7 @@
 """A league's results as its cache holds them, and their grouping into divisions and rounds."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -103,11 +104,18 @@ def divisions(results: Sequence[Result], points: Points) -> list[Division]:
 
 
 def rounds(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """Numbered rounds by number, then those such as "Final" in the order that they were played."""
+    """Numbered rounds by number, then those such as "Final" in the order that they were played.
+
+    Each series of numbers, such as "Round 1" or "Semi-final 1", comes where its first match did.
+    """
     found = defaultdict(list)
     for result in results:
         found[result.round].append(result)
-    numbered = sorted((name for name in found if any(map(str.isdigit, name))), key=natural_order)
+    series: defaultdict[str, list[str]] = defaultdict(list)
+    for name in found:
+        if number := re.search(r"\d", name):
+            series[name_key(name[: number.start()])].append(name)
+    numbered = [name for names in series.values() for name in sorted(names, key=natural_order)]
     return {name: found[name] for name in (*numbered, *sorted(found, key=lambda name: not name))}
 
 

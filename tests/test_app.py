@@ -35,6 +35,7 @@ from tests.browser_app import (
     wait_until_kept,
 )
 from tests.helpers import REAL, ROOT, SAMPLE, cli, figures, log, needs_shared, real_names
+from tests.leagues import typed_rows
 from tests.oversize import text_row, workbook, zipped
 
 
@@ -310,3 +311,12 @@ def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
     total = swings[0] - swings[1]
     assert f"{total:.1f}" != f"{sum(swings):.1f}"  # or the sides would not matter here
     assert f"{'gave' if total > 0 else 'cost'} Me about {abs(total):.1f} " in season["worth"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_season_counts_the_longer_copy_of_a_match_that_was_cut_short(order):
+    rows = typed_rows(40, coaches=["Me", "Ann"])
+    copies = [("whole", log(*rows)), ("cut", log(*rows[:30]))][::order]
+    listed = answer(*copies, ("next", log(*typed_rows(10, game=2, coaches=["Me", "Bea"]))))
+    (season,) = listed["seasons"]
+    assert (season["title"], season["figures"][0][1]) == ("Me, over 2 matches", "25")

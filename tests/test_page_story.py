@@ -223,3 +223,9 @@ def test_a_chart_games_page_is_in_its_own_words(report, game):
         r"(?i)\b(?:blood|block|armou?r|dodge|knock|casualt|skull|kickoff|KO\b|pow\b|succeeded)",
         words,
     )
+
+
+def test_the_text_for_a_chat_pings_nobody(report):
+    copied = report(log("@everyone,dodge,2,3", "B,dodge,4,3")).get_attribute("#copy", "data-text")
+    assert "everyone" in copied
+    assert "@everyone" not in copied

@@ -25,7 +25,7 @@ def app(output: Path, show: bool, port: int) -> None:
 
     \b
     Example:
-      luckstats app -o site/app --open
+      luckstats app -o coach-app --open
     """
     from luckstats.app.build import build
     from luckstats.folders import cache_folder

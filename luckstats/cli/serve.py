@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from luckstats.cli.long_work import jobs_option
 from luckstats.errors import LuckstatsError
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command(context_settings={"show_default": True})

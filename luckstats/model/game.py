@@ -46,6 +46,8 @@ class Words:
     middling: str
     worst: str
     """These three say what a full, a half-full and an empty dot stand for."""
+    success: str
+    """A sentence on what one success is."""
     successes: Mapping[str, str] = field(hash=False)
     """For a roll with two outcomes, by the better one: what follows "3 of 4"."""
     counted: Mapping[str, tuple[str, str]] = field(hash=False)

@@ -24,7 +24,12 @@ def plain(line: str) -> str:
     """The line so that a chat shows it as it is."""
     escaped = _MARKUP.sub(r"\\\g<0>", printable(line).strip())
     escaped = re.sub(r"^(\d+)\. ", r"\1\\. ", escaped)  # a numbered list
-    return escaped.replace("@", "@\u200b")  # pasted by hand, even an escaped @everyone pings
+    return without_pings(escaped)
+
+
+def without_pings(text: str) -> str:
+    """Pasted by hand, even an escaped @everyone pings."""
+    return text.replace("@", "@\u200b")
 
 
 def bold(line: str) -> str:

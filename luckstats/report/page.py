@@ -6,6 +6,7 @@ from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
 from luckstats.report import (
     answers,
     box_score,
+    chat,
     flows,
     html,
     moments,
@@ -41,6 +42,7 @@ def match_page(
     match = analysis.match
     narrator, tabs = Narrator(match), _tabs(analysis)
     judged = any(luck.running_lead for luck in analysis.sides)
+    title, description = sentences.title(match), " ".join(answers.headline(analysis))
     page = html.render(
         "match.html",
         site_root=site_root,
@@ -48,8 +50,9 @@ def match_page(
         page_url=page_url,
         card_url=card_url,
         source_link=source_link,
-        title=sentences.title(match),
-        description=" ".join(answers.headline(analysis)),
+        title=title,
+        description=description,
+        for_chat=chat.without_pings(f"{title}. {description}"),
         match=match,
         game=match.system,
         score=sentences.score_line(match).replace("-", "\u2013"),

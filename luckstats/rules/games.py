@@ -36,6 +36,10 @@ BLOOD_BOWL = Game(
         best="passed, broke armour or a casualty",
         middling="a KO",
         worst="failed, held or only stunned",
+        success=(
+            "A success runs from 0 for a roll's worst result to 1 for its best, "
+            "so a push or a KO counts as half. A block is its first roll."
+        ),
         successes={CheckOutcome.PASSED: "passed", ArmourOutcome.BROKEN: "broke armour"},
         counted={
             InjuryOutcome.CASUALTY: ("casualty", "casualties"),
@@ -76,6 +80,7 @@ def chart_game(name: str, title: str) -> Game:
             best="a chart's best result",
             middling="in between",
             worst="its worst",
+            success="A success runs from 0 for a chart's worst result to 1 for its best.",
             successes={},
             counted={},
             players='"No named player" has the rows of the log that name nobody.',

@@ -1,7 +1,7 @@
 """The position before a roll: the last board, and what the messages since then did to it.
 
 Most steps have no dice, and the next board shows all that they did. So messages wait in a queue,
-and are decoded only if a roll needs them. Boards are costly too: an activation reads at most one.
+and are decoded only if a roll comes before that board.
 """
 
 from typing import NamedTuple
@@ -42,9 +42,6 @@ class Pitch:
         self._recorder, self._players = recorder, players
         self._board: boards.BoardState | None = None
         self._queue: list[tuple[StepResult, Message]] = []
-        self._queued_before_board = 0
-        self._following = False
-        """Whether the activation has had a roll. From there its messages alone are followed."""
         self._activation: tuple[StepResult, Message] | None = None
         self._squads = [_Squad([], {}), _Squad([], {})]
 
@@ -64,35 +61,32 @@ class Pitch:
         return False
 
     def show(self, board: boards.BoardState) -> None:
-        self._board, self._queued_before_board = board, len(self._queue)
+        self._board = board
+        self._queue.clear()
 
     def note(self, result: StepResult, message: Message) -> None:
         """For a message that changes the board."""
         queue = self._queue
         if message.name == spec.ACTIVATION:
-            self._activation, self._following = (result, message), False
-        elif (
-            message.name == _MOVE
-            and len(queue) > self._queued_before_board
-            and queue[-1][1].name == _MOVE
-        ):
+            self._activation = result, message
+        elif message.name == _MOVE and queue and queue[-1][1].name == _MOVE:
             queue.pop()  # only the last square of a move matters
         queue.append((result, message))
 
     def end_turn(self) -> None:
-        self._activation, self._following = None, False
+        self._activation = None
 
     def catch_up(self) -> None:
-        if self._board is not None and not self._following:
+        if self._board is not None:
             self._set_up(self._board.contents())
-            del self._queue[: self._queued_before_board]
+            self._board = None
         for result, message in self._queue:
             self._follow(result, message)
-        self._board, self._queue, self._queued_before_board = None, [], 0
-        if self._activation and not self._following:
-            self._following = True
-            if (player := self._activation[0].subject().player) in self._recorder.players:
-                self._recorder.timeline.acting = player
+        self._queue.clear()
+        timeline = self._recorder.timeline
+        if self._activation and timeline.acting is None:
+            player = self._activation[0].subject().player
+            timeline.acting = player if player in self._recorder.players else None
 
     def before_roll(self, roll_type: int, subject: Subject) -> None:
         """A subject's `cell_to` may be where the roll sent something, so it is used with care."""

@@ -200,7 +200,7 @@ def test_stored_games_open_and_those_that_cannot_are_left_alone(phone):
         entries,
     )
     expect(phone.page.locator("#games li:has-text('cannot open')")).to_have_count(2)
-    phone.page.click("text=Home Coach v Away Coach")
+    phone.page.click("#games >> text=Home Coach v Away Coach")
     assert phone.rows()[-1] == "4 Home Coach · Armour 8+ against Away Coach: 6 3 Broken"
     assert phone.page.evaluate("localStorage['luckstats.game.b']") == entries["b"]
 

@@ -33,7 +33,9 @@ const offline = (() => {
     let loaded = 0;
     const count = (bytes) => progress((loaded += bytes), total);
     const named = async ([name, part]) => [name, await fetchPart(part, count)];
-    return Object.fromEntries(await Promise.all(listed.map(named)));
+    const downloads = listed.map(named);
+    await Promise.allSettled(downloads); // or the others' progress would hide one's failure
+    return Object.fromEntries(await Promise.all(downloads));
   }
 
   // Whether the app will now open with no network.

@@ -47,8 +47,16 @@ def test_the_examples(name, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", sorted(PAGES))
 def test_no_dead_link(name):
-    links = re.findall(r"\]\(([^)#]+)", PAGES[name].read_text("utf-8"))
-    assert [link for link in links if not (PAGES[name].parent / link).exists()] == []
+    page = PAGES[name]
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def shows_a_1_in_20(match):

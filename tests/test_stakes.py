@@ -330,9 +330,13 @@ def test_real_swings_average_zero_for_every_kind():
 @pytest.mark.parametrize("kind", ["dodge", "pickup", "block"])
 def test_that_check_catches_a_position_taken_after_the_roll(kind):
     def leaking(match):
+        def position_after(roll):
+            later = match.rolls[roll.index + 1 :]
+            return next((each.position for each in later if not each.reroll), roll.position)
+
         rolls = [
-            replace(roll, position=after.position) if roll.kind == kind else roll
-            for roll, after in pairwise(match.rolls)
+            replace(roll, position=position_after(roll)) if roll.kind == kind else roll
+            for roll in match.rolls
         ]
         return replace(match, rolls=tuple(rolls))
 

@@ -28,6 +28,7 @@ _DRIVE_WEIGHT = 0.2
 """How much it matters to get each drive's scorer right, beside the match's winner."""
 _GUESS_WEIGHT = 0.2
 _ROUNDS = 6
+_FOLDS = 3
 _GUESSES = {name: guess for group in GUESSES.values() for name, guess in group.items()}
 
 
@@ -41,7 +42,11 @@ def result(match: Match) -> float | None:
 
 def fit(matches: Sequence[Match]) -> dict[str, float]:
     """Matches that have no `result` must be left out."""
-    sample = _Sample(matches)
+    weights = _fit_without_doubt(_Sample(matches)) | {"doubt": _doubt(matches)}
+    return {name: round(value, 3) + 0.0 for name, value in weights.items()}
+
+
+def _fit_without_doubt(sample: "_Sample") -> dict[str, float]:
     names = [name for name in _GUESSES if name != "doubt"]
     guess, leeway, least, most = np.array([_GUESSES[name][1:] for name in names]).T
     remembered = sample.from_here_on(_MEMORY)
@@ -69,9 +74,7 @@ def fit(matches: Sequence[Match]) -> dict[str, float]:
         values = optimize.least_squares(
             errors, values, bounds=(least, most), x_scale=leeway, max_nfev=2, args=(targets,)
         ).x
-    weights = named(values)
-    weights["doubt"] = _doubt(sample, weights)
-    return {name: round(value, 3) + 0.0 for name, value in weights.items()}
+    return named(values)
 
 
 def as_toml(weights: Weights, matches: int) -> str:
@@ -83,14 +86,22 @@ def as_toml(weights: Weights, matches: int) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _doubt(sample: "_Sample", weights: Weights) -> float:
-    """The share of a turn's swing that is gone by the final whistle."""
-    swings = sample.swings(weights)
-    unexplained = sample.changes(win_chance(sample.stops, weights)) - swings
-    slope = np.dot(swings, np.asarray(sample.from_here_on(1) @ unexplained)) / np.dot(
-        swings, swings
-    )
-    return float(np.clip(-slope, _GUESSES["doubt"].least, _GUESSES["doubt"].most))
+def _doubt(matches: Sequence[Match]) -> float:
+    """The share of a turn's swing that is gone by the final whistle.
+
+    A fit flatters the matches that it has seen, so each is weighed by a fit on the others.
+    """
+    if len(matches) < _FOLDS:
+        raise LuckstatsError(f"it takes at least {_FOLDS} whole matches with positions to fit on")
+    gone = squares = 0.0
+    for fold in range(_FOLDS):
+        others = [match for at, match in enumerate(matches) if at % _FOLDS != fold]
+        weights, unseen = _fit_without_doubt(_Sample(others)), _Sample(matches[fold::_FOLDS])
+        swings = unseen.swings(weights)
+        unexplained = unseen.changes(win_chance(unseen.stops, weights)) - swings
+        gone -= np.dot(swings, np.asarray(unseen.from_here_on(1) @ unexplained))
+        squares += np.dot(swings, swings)
+    return float(np.clip(gone / squares, _GUESSES["doubt"].least, _GUESSES["doubt"].most))
 
 
 class _Stop(NamedTuple):

@@ -45,9 +45,9 @@ def main(report, browser, root, replays=REPLAYS_A_FORMAT):
             # Each file once: the app would find a second showing's tails in its caches.
             times = [(shown(page, path), process(*command, path)[0]) for path in paths]
             ratio = sum(app for app, _ in times) / sum(cli for _, cli in times)
-            report.row(f"A {folder} report on screen, over `luckstats report`", ratio, most=3)
+            report.row(f"A {folder} report on screen, divided by `luckstats report`", ratio, most=3)
             in_cli += [cli for _, cli in times]
-        report.row("Starting, over `luckstats report`", starting / statistics.median(in_cli))
+        report.row("Starting, divided by `luckstats report`", starting / statistics.median(in_cli))
 
 
 if __name__ == "__main__":

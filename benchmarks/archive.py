@@ -39,7 +39,7 @@ def main(report, scratch, size):
 
     (at_small, _), (at_large, peak) = best(lambda: add(small), lambda: add(large), repeats=3)
     report.row(f"Adding one match at {SMALL}", at_small, unit=" s")
-    report.row(f"Adding one at {size:,}, over that", at_large / at_small, most=3)
+    report.row(f"Adding one at {size:,}, divided by that", at_large / at_small, most=3)
     report.row("Its peak memory", peak, most=300, unit=" MiB")
     regular, _ = add(large, made_up.REGULAR)
     report.row(f"The same for a coach with {size // 20:,} matches", regular / at_small)
@@ -47,7 +47,7 @@ def main(report, scratch, size):
     replays = list(islice(cycle(sorted((REAL / "season").iterdir())), 200))
     reading, _ = work(sys.executable, "-c", _READ, *replays)
     auditing, _ = work(*COMMAND, "audit", large, "--json", "--jobs", 1)
-    report.row("`audit` of the archive, over reading 200 replays", auditing / reading, most=2)
+    report.row("`audit` of the archive, divided by reading 200 replays", auditing / reading, most=2)
 
     largest = max(page.stat().st_size for page in large.rglob("*.html"))
     report.row("The largest page", largest / 1000, most=500, unit=" kB")

@@ -26,8 +26,8 @@ def main(report, scratch):
         lambda: run(season, 2, fresh=False)[0],
         repeats=3,
     )
-    report.row("The real season: speed of two jobs over one", one / two, least=1.5)
-    report.row("An unchanged rerun, over the first run", again / two, most=0.2)
+    report.row("The real season: speed of two jobs, divided by that of one", one / two, least=1.5)
+    report.row("An unchanged rerun, divided by the first run", again / two, most=0.2)
 
     rng, results = random.Random(1), {}
     for size in (120, 1200):
@@ -37,7 +37,7 @@ def main(report, scratch):
             (folder / str(seed)).write_bytes(fumbbl.replay(play(seed, coaches=coaches)))
         results[size] = run(folder, 2)
     growth = results[1200][0] / 10 / results[120][0]
-    report.row("Time per simulated match at 1,200, over that at 120", growth, most=1.3)
+    report.row("Time per simulated match at 1,200, divided by that at 120", growth, most=1.3)
     report.row("The largest process at 1,200", results[1200][1], most=500, unit=" MiB")
 
     pages = {page: page.stat().st_mtime_ns for page in (site / "matches").iterdir()}

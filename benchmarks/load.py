@@ -87,9 +87,13 @@ def main(report):
     report.row("Bad files refused cleanly", outcomes["refused"], least=50)
     report.row("Busy answers, each retried", outcomes["busy"])
     report.row("Failed health checks", outcomes["unhealthy"], most=0)
-    report.row("Scoring rate, over `batch`'s reading rate", rate / reading_rate(paths), least=0.7)
     report.row(
-        "Memory at the end, over that after 100 uploads", memory[UPLOADS] / memory[100], most=1.1
+        "Scoring rate, divided by `batch`'s reading rate", rate / reading_rate(paths), least=0.7
+    )
+    report.row(
+        "Memory at the end, divided by that after 100 uploads",
+        memory[UPLOADS] / memory[100],
+        most=1.1,
     )
 
 

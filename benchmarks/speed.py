@@ -77,9 +77,12 @@ def main(report, page):
     for folder, (game, floor_name, floor, bar) in FLOORS.items():
         paths = sorted((REAL / folder).iterdir())
         files = [path.read_bytes() for path in paths]
-        times = [best(scoring(data), partial(seconds, partial(floor, data))) for data in files]
+        times = [
+            best(scoring(data), partial(seconds, partial(floor, data)), repeats=11)
+            for data in files
+        ]
         ours, theirs = map(sum, zip(*times, strict=True))
-        report.row(f"{game}: read and score, over {floor_name}", ours / theirs, most=bar)
+        report.row(f"{game}: read and score, divided by {floor_name}", ours / theirs, most=bar)
         peak = max(process(*COMMAND, "report", path, "-o", page)[1] for path in paths)
         report.row(
             f"{game}: peak memory of `report`",
@@ -87,8 +90,10 @@ def main(report, page):
             most=150 if folder == "bb3" else 200,
             unit=" MiB",
         )
-        long, usual = best(scoring(ten_times(folder, files[0])), scoring(files[0]), repeats=3)
-        report.row(f"{game}: ten times the play, over the match itself", long / usual, most=13)
+        long, usual = best(scoring(ten_times(folder, files[0])), scoring(files[0]))
+        report.row(
+            f"{game}: ten times the play, divided by the match itself", long / usual, most=13
+        )
 
     times = [
         best(
@@ -100,14 +105,16 @@ def main(report, page):
     ]
     ours, theirs = map(sum, zip(*times, strict=True))
     report.row(
-        "Blood Bowl 3: the `report` process, over inflate and ElementTree", ours / theirs, most=1.4
+        "Blood Bowl 3: the `report` process, divided by inflate and ElementTree",
+        ours / theirs,
+        most=1.4,
     )
 
     long, short = best(scoring(typed_log(100_000)), scoring(typed_log(10_000)), repeats=3)
-    report.row("A roll log of 100,000 rows, over one of 10,000", long / short, most=12)
+    report.row("A roll log of 100,000 rows, divided by one of 10,000", long / short, most=12)
     season = luckstats.read(typed_log(100_000))
     report.row(
-        "Scoring those 100,000 rolls, over reading them too",
+        "Scoring those 100,000 rolls, divided by reading them too",
         seconds(lambda: luckstats.to_json(luckstats.score(season))) / long,
     )
 

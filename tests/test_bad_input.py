@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -139,3 +140,11 @@ def test_the_fuzzing_fails_on_a_bug_planted_in_the_recorder(target, bug, monkeyp
 def test_json_lines_are_foreign_and_not_damaged():
     with pytest.raises(luckstats.ReadError, match="not a Blood Bowl replay, a roll log or"):
         luckstats.read(SHARED / "cases" / "readers" / "json-lines.db")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"), [(b"Jos\xe9", "Jos\ufffd"), (b'Ann", "rating": NaN, "x": "', "Ann")]
+)
+def test_json_that_is_not_quite_valid_is_forgiven(written, read):
+    replay = gzip.decompress(fumbbl.replay(play(1, coaches=("NAME", "Bob"))))
+    assert luckstats.read(replay.replace(b"NAME", written)).sides[0].coach == read

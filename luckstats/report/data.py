@@ -73,7 +73,7 @@ def figure_json(figure: Figure | Unevenness | None) -> Json | None:
     if figure is None:
         return None
     rarity = {"p": figure.p, "log10_p": figure.log10_p, "one_in": figure.one_in}
-    return rarity | asdict(figure) | {"words": figure.words if isinstance(figure, Figure) else None}
+    return rarity | vars(figure) | {"words": figure.words if isinstance(figure, Figure) else None}
 
 
 def _pool(pool: Pool) -> Json:

@@ -14,6 +14,7 @@ from luckstats.readers.fumbbl.fields import Fields, as_written
 from luckstats.readers.fumbbl.options import options_of
 from luckstats.readers.fumbbl.play import Play
 from luckstats.readers.recorder import Recorder
+from luckstats.readers.unpacking import from_json
 
 _STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
@@ -54,7 +55,7 @@ def _parse(data: bytes) -> Any:
         # A browser's own stack overflows before Python sees the danger, and that is fatal.
         if sys.platform == "emscripten" and _nesting(data) > limits.JSON_NESTING_IN_A_BROWSER:
             raise RecursionError
-        return json.loads(data.decode("utf-8", "replace"))
+        return from_json(data)
     except RecursionError:
         raise TooLargeError("too large: its JSON is nested too deep to parse") from None
     except json.JSONDecodeError as error:

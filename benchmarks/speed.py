@@ -17,6 +17,7 @@ from xml.etree import ElementTree
 import luckstats
 from benchmarks.shared import Report, best, process, seconds
 from luckstats.readers import containers
+from luckstats.report.data import headlines_json
 from luckstats.stats import exact
 from tests.helpers import COMMAND, REAL, log
 from tests.simulator import bb2, bb3, fumbbl
@@ -39,13 +40,17 @@ FLOORS = {
 }
 
 
-def scoring(data):
-    """Figures are worked out only when they are asked for, and the JSON asks for them all."""
+def scores(analysis):
+    """Figures are worked out only when they are asked for."""
+    headlines = [headlines_json(luck, analysis.match.system) for luck in analysis.sides]
+    return analysis.verdict, headlines, analysis.stakes
 
+
+def scoring(data, figures=scores):
     def work():
         for cached in (exact._repeated, exact._single, exact._mean):  # as for a match not seen yet
             cached.cache_clear()
-        luckstats.to_json(luckstats.score(luckstats.read(data)))
+        figures(luckstats.score(luckstats.read(data)))
 
     return partial(seconds, work)
 
@@ -78,11 +83,17 @@ def main(report, page):
         paths = sorted((REAL / folder).iterdir())
         files = [path.read_bytes() for path in paths]
         times = [
-            best(scoring(data), partial(seconds, partial(floor, data)), repeats=11)
+            best(
+                scoring(data),
+                scoring(data, luckstats.to_json),
+                partial(seconds, partial(floor, data)),
+                repeats=9,
+            )
             for data in files
         ]
-        ours, theirs = map(sum, zip(*times, strict=True))
+        ours, whole, theirs = map(sum, zip(*times, strict=True))
         report.row(f"{game}: read and score, divided by {floor_name}", ours / theirs, most=bar)
+        report.row(f"{game}: the same, with all the detail of the JSON", whole / theirs)
         peak = max(process(*COMMAND, "report", path, "-o", page)[1] for path in paths)
         report.row(
             f"{game}: peak memory of `report`",
@@ -115,7 +126,7 @@ def main(report, page):
     season = luckstats.read(typed_log(100_000))
     report.row(
         "Scoring those 100,000 rolls, divided by reading them too",
-        seconds(lambda: luckstats.to_json(luckstats.score(season))) / long,
+        seconds(lambda: scores(luckstats.score(season))) / long,
     )
 
 

@@ -1,6 +1,5 @@
 """My season: the pooled luck of the coach who is in most of the matches that were dropped."""
 
-from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from luckstats.luck.analysis import Analysis
@@ -24,7 +23,7 @@ class Seasons:
     """Each coach's matches, pooled as a league site pools them. Games are kept apart."""
 
     def __init__(self) -> None:
-        self._matches: dict[Hashable, _Pooled] = {}
+        self._matches: dict[tuple[object, ...], _Pooled] = {}
 
     def add(self, analysis: Analysis) -> str:
         """Pool the match, or say why it is left out. Of two copies, the longer counts."""

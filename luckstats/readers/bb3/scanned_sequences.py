@@ -32,6 +32,7 @@ _USUAL_SUBJECT = re.compile(
     re.VERBOSE,
 )
 _REMEMBERED = 4096
+_TAG, _ENTITY = b"<&"  # a byte's number is much quicker to look for than a string of one byte
 
 
 class SequenceScanner:
@@ -84,6 +85,6 @@ def _subject(parser: xml.SharedParser, content: bytes) -> Subject:
 def _encoded(content: bytes) -> bytes:
     """From what stands between a "MessageData>" and the next."""
     encoded = content.removesuffix(b"</")
-    if encoded == content or b"<" in encoded or b"&" in encoded:
+    if encoded == content or _TAG in encoded or _ENTITY in encoded:
         raise UnusualLayoutError
     return encoded

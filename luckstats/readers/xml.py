@@ -27,20 +27,21 @@ def root_name(data: bytes) -> bytes:
     return found[1] if found else b""
 
 
-def limit_tags(data: bytes) -> None:
+def children(data: bytes) -> Iterator[Element]:
+    """The root's children in order. Each is let go once the next is asked for."""
     if len(data) <= _HARMLESS_BYTES:
+        yield from _children(data)
         return
     limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
     limits.enforce(data.count(b"="), limits.XML_ATTRIBUTES, "XML attributes")
-    names: set[bytes] = set()  # the parser keeps each name that it has met
-    for offset in range(0, len(data), _CHUNK):
-        names.update(re.findall(rb"<[^\s<>/]+", data[offset : offset + _CHUNK]))
+    names: set[str] = set()  # the parser keeps each name that it has met
+    for child in _children(data):
+        names.update([element.tag for element in child.iter()])
         limits.enforce(len(names), limits.XML_NAMES, "different XML tags")
+        yield child
 
 
-def children(data: bytes) -> Iterator[Element]:
-    """The root's children in order. Each is let go once the next is asked for."""
-    limit_tags(data)
+def _children(data: bytes) -> Iterator[Element]:
     builder = ElementTree.TreeBuilder()
     holder = builder.start("holder", {})  # a handle on the tree while it grows
     parser = ElementTree.XMLParser(target=builder, encoding="utf-8")

@@ -30,6 +30,11 @@ def best(*measures, repeats=5):
     return [min(column) for column in zip(*rounds, strict=True)]
 
 
+def averaged(measure, times):
+    """For a short measure beside a long one: alone, its best would fall in a quieter moment."""
+    return lambda: sum(measure() for _ in range(times)) / times
+
+
 class Report:
     """Prints a Markdown table as it goes, and exits with 1 if a bar was missed."""
 

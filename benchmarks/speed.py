@@ -15,7 +15,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import luckstats
-from benchmarks.shared import Report, best, process, seconds
+from benchmarks.shared import Report, averaged, best, process, seconds
 from luckstats.readers import containers
 from luckstats.report.data import headlines_json
 from luckstats.stats import exact
@@ -86,8 +86,8 @@ def main(report, page):
             best(
                 scoring(data),
                 scoring(data, luckstats.to_json),
-                partial(seconds, partial(floor, data)),
-                repeats=9,
+                averaged(partial(seconds, partial(floor, data)), bar),
+                repeats=7,
             )
             for data in files
         ]
@@ -101,7 +101,9 @@ def main(report, page):
             most=150 if folder == "bb3" else 200,
             unit=" MiB",
         )
-        long, usual = best(scoring(ten_times(folder, files[0])), scoring(files[0]))
+        long, usual = best(
+            scoring(ten_times(folder, files[0])), averaged(scoring(files[0]), 10), repeats=3
+        )
         report.row(
             f"{game}: ten times the play, divided by the match itself", long / usual, most=13
         )
@@ -121,7 +123,9 @@ def main(report, page):
         most=1.4,
     )
 
-    long, short = best(scoring(typed_log(100_000)), scoring(typed_log(10_000)), repeats=3)
+    long, short = best(
+        scoring(typed_log(100_000)), averaged(scoring(typed_log(10_000)), 10), repeats=3
+    )
     report.row("A roll log of 100,000 rows, divided by one of 10,000", long / short, most=12)
     season = luckstats.read(typed_log(100_000))
     report.row(

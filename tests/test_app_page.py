@@ -98,7 +98,8 @@ def test_the_sample_shows_its_name_and_saves_what_the_command_line_writes(page):
     assert differences(shown_figures(page), figures(SAMPLE)) == []
     expect(page.locator("#name")).to_have_text("simulated-sample.bbr")
     expect(page.locator("#verdict")).to_contain_text(figures(SAMPLE)["summary"])
-    assert report_frame(page).evaluate("typeof Plotly") == "object"
+    report_frame(page).click("#tab-blocking")
+    expect(report_frame(page).locator(".sankey-node").first).to_be_visible(timeout=PATIENCE)
     html = saved(page, "the page")
     assert html.startswith(b"<!doctype")
     assert b"postMessage({ files" not in html

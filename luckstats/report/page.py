@@ -22,7 +22,7 @@ from luckstats.report.panels import View
 from luckstats.report.roll_list import roll_list
 from luckstats.wording import label
 
-_PLOTLY_SLOT = b"<script id=plotly></script>"
+_PLOTLY_SLOT = b"<script id=plotly type=text/plain>"
 _TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
 _FLOWS = {Section.BLOCKING: flows.blocking_panel, Section.CHARTS: flows.charts_panel}
 
@@ -75,9 +75,7 @@ def match_page(
 def with_plotly(page: str) -> bytes:
     """Put the script in as bytes: as text, its 5 MB would be copied several times over."""
     before, slot, after = page.encode().partition(_PLOTLY_SLOT)
-    return (
-        b"".join((before, b"<script>", html.plotly_js(), b"</script>", after)) if slot else before
-    )
+    return b"".join((before, slot, html.plotly_js(), after)) if slot else before
 
 
 def _tabs(analysis: Analysis) -> dict[Section, str]:

@@ -100,8 +100,15 @@ const view = (() => {
   // Plots are drawn when they can be seen, since plotly needs their width.
   const plots = new Map(all(".plot").map((plot) => [plot, plot.firstElementChild.textContent]));
 
+  // Starting plotly takes longer than all the rest of the page, and the first tab has no need of it.
+  function startPlotly() {
+    const source = document.getElementById("plotly");
+    source?.replaceWith(Object.assign(document.createElement("script"), { text: source.text }));
+  }
+
   function draw(plot, width = plot.clientWidth) {
     if (!width) return;
+    startPlotly();
     const style = getComputedStyle(plot);
     const colour = (key, value) => {
       const variable = /colou?r$/.test(key) && /^var\((--[\w-]+)\)$/.exec(value);

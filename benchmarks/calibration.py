@@ -6,6 +6,7 @@ Simulated matches are written as Blood Bowl 3 replays and read back, so the read
 import math
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 from unittest import mock
 
 from matplotlib.figure import Figure
@@ -27,9 +28,9 @@ MOST_Z = 3.3
 
 def measure(source):
     """A match's headline figures, and for each kind its score's excess and variance."""
-    analysis = luckstats.score(
-        luckstats.read(bb3.xml(play(source)) if isinstance(source, int) else source)
-    )
+    if isinstance(source, int):  # no figure here needs a pitch, which is slow to simulate
+        source = bb3.xml(replace(play(source), pitch_seed=None))
+    analysis = luckstats.score(luckstats.read(source))
     figures = [("Verdict", analysis.verdict)]
     for side in analysis.sides:
         d6, block = side.overall.d6, side.overall.block

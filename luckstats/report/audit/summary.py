@@ -158,6 +158,6 @@ def _disagreements(audit: Audit) -> str:
     rolls = plural(sum(audit.disagreements.values()), "roll")
     return (
         f"Disagreements: on {rolls}, our rules don't give the game's own result ({listed(kinds)}). "
-        "Either a die was written down wrongly, or we misread a rule, which can look like a bias "
-        "in that kind of roll."
+        "A coach may have declined a skill, or a die may have been written down wrongly. "
+        "If we misread a rule, that can look like a bias in that kind of roll."
     )

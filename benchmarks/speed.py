@@ -82,16 +82,17 @@ def main(report, page):
     for folder, (game, floor_name, floor, bar) in FLOORS.items():
         paths = sorted((REAL / folder).iterdir())
         files = [path.read_bytes() for path in paths]
+        # Whatever follows a floor pays for fresh memory, so neither side of the bar's ratio does.
         times = [
             best(
-                scoring(data),
                 scoring(data, luckstats.to_json),
-                averaged(partial(seconds, partial(floor, data)), bar),
+                scoring(data),
+                partial(seconds, partial(floor, data)),
                 repeats=7,
             )
             for data in files
         ]
-        ours, whole, theirs = map(sum, zip(*times, strict=True))
+        whole, ours, theirs = map(sum, zip(*times, strict=True))
         report.row(f"{game}: read and score, divided by {floor_name}", ours / theirs, most=bar)
         report.row(f"{game}: the same, with all the detail of the JSON", whole / theirs)
         peak = max(process(*COMMAND, "report", path, "-o", page)[1] for path in paths)

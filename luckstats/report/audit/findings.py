@@ -9,7 +9,7 @@ from luckstats.luck.audit.single_look import LEVEL, Test
 from luckstats.luck.figure import Degree
 from luckstats.model import Kind
 from luckstats.report.audit.phrases import PHRASES
-from luckstats.report.sentences import how_often
+from luckstats.report.sentences import how_often, listed
 from luckstats.wording import label, plural
 
 _SIDES = {
@@ -131,10 +131,6 @@ def _looked_at(test: Test) -> dict[str, str]:
         case Topic.TOTALS:
             return {"faces": f"totals of {test.face + 2}"}
     return {}
-
-
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _percentages(observed: float, fair: float) -> tuple[str, str]:

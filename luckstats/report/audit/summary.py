@@ -6,7 +6,8 @@ from luckstats.luck.audit import ALARM, OVERWHELMING, Audit
 from luckstats.luck.audit.questions import Family, Question, Topic
 from luckstats.luck.audit.single_look import Test
 from luckstats.luck.figure import one_in_text
-from luckstats.report.audit.findings import asked, caveats, listed, points, what_happened
+from luckstats.report.audit.findings import asked, caveats, points, what_happened
+from luckstats.report.sentences import listed
 from luckstats.wording import label, plural
 
 _SENSITIVITIES = {

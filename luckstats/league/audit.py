@@ -88,7 +88,7 @@ def _ledger(archive: Archive, names: dict[str, str], workers: Workers) -> Ledger
         return ledger
 
     ids = archive.ids()
-    if tallies.are_current(archive) and not archive.cache.untallied():
+    if tallies.are_complete(archive):
         with suppress(SpoiltCacheError):
             return filled(archive.cache.evidence(ids))
     return filled(_from_the_rolls(archive, ids, workers))
@@ -104,7 +104,7 @@ def _from_the_rolls(archive: Archive, ids: Sequence[str], workers: Workers) -> I
 
 def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
     """An archive's own matches are distinct, however alike: its admin has said so."""
-    cached = tallies.are_current(archive) and not archive.cache.untallied()
+    cached = tallies.are_complete(archive)
     own: set[str] = set()
     with gathered.transaction():
         for match_id in archive.ids():

@@ -32,9 +32,8 @@ def lines_version(settings: Settings) -> bytes:
 def are_current(archive: Archive, settings: Settings) -> bool:
     """Whether `read` gives every match as this release and these settings would."""
     return (
-        tallies.are_current(archive)
+        tallies.are_complete(archive)
         and archive.cache.memo("lines") == lines_version(settings)
-        and not archive.cache.untallied()
         and not archive.cache.unlisted()
     )
 

@@ -30,6 +30,11 @@ def version() -> str:
     return f"{luckstats.__version__} {VERSION} {weights} {running_audit.EVIDENCE_VERSION}"
 
 
+def are_complete(archive: Archive) -> bool:
+    """Whether every match has a tally of this version."""
+    return are_current(archive) and not archive.cache.untallied()
+
+
 def are_current(archive: Archive) -> bool:
     """Whether the archive's cache is of this version. A match can still lack its tally."""
     try:

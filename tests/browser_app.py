@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from luckstats.app.preview import static_server
@@ -94,3 +95,14 @@ def differences(got, wanted, place=""):
     else:
         same = got == wanted
     return [] if same else [f"{place}: {got!r:.80} is not {wanted!r:.80}"]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture(scope="module")
+def host(site):
+    with hosted(site) as running:
+        yield running

@@ -21,7 +21,7 @@ from luckstats.app.season import Seasons
 from luckstats.errors import LuckstatsError
 from luckstats.limits import FILE_BYTES
 from luckstats.rules import packs
-from tests import oversize
+from tests import browser_app, oversize
 from tests.browser_app import (
     PATIENCE,
     SUB_PATH,
@@ -38,16 +38,7 @@ from tests.helpers import REAL, ROOT, SAMPLE, cli, figures, log, needs_shared, r
 from tests.leagues import typed_rows
 from tests.oversize import text_row, workbook, zipped
 
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return built(tmp_path_factory.mktemp("site"))
-
-
-@pytest.fixture(scope="module")
-def host(site):
-    with hosted(site) as running:
-        yield running
+site, host = browser_app.site, browser_app.host
 
 
 @pytest.fixture(scope="module")

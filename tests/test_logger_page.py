@@ -7,10 +7,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests import browser_app
 from tests.browser_app import (
     PATIENCE,
     SUB_PATH,
-    built,
     differences,
     hosted,
     shown_figures,
@@ -34,15 +34,7 @@ BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
 }"""
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return built(tmp_path_factory.mktemp("site"))
-
-
-@pytest.fixture(scope="module")
-def host(site):
-    with hosted(site) as running:
-        yield running
+site, host = browser_app.site, browser_app.host
 
 
 @pytest.fixture(scope="module")

@@ -40,6 +40,7 @@ def choose(
     if config:
         return _from_file(config, folder)
     text, origin = (archive.get("league"), archive.get("league_origin")) if archive else ("", "")
+    text = league_settings.parse(text).text
     same = next((file for file in nearby.values() if _text(file) == text), None)
     if origin in nearby:
         choice = _from_file(nearby[origin], folder)

@@ -1,5 +1,6 @@
 """A league's optional TOML file: its title, its coaches' names, and how its matches are grouped."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -58,7 +59,7 @@ class Settings:
     """The name keys of each one's coaches and teams."""
     rounds: dict[str, date] = field(default_factory=dict)
     text: str = ""
-    """The file as written. The archive keeps it for runs that don't name it."""
+    """As `for_archive` gives them. The archive keeps this for runs that don't name the file."""
 
     def rename(self, coach: str) -> str:
         return self.names.get(name_key(coach), coach)
@@ -95,13 +96,26 @@ class Settings:
 
 def load(path: Path) -> Settings:
     try:
-        return parse(decode_text(read_file(path, limits.PACK_BYTES)))
+        return _checked(parse_toml(decode_text(read_file(path, limits.PACK_BYTES))))
     except ReadError as error:
         raise ReadError(f"{path}: {error}") from None
 
 
 def parse(text: str) -> Settings:
-    fields = parse_toml(text)
+    """An archive's copy: JSON, or TOML before version 3. No TOML begins with a brace."""
+    return _checked(json.loads(text) if text.startswith("{") else parse_toml(text))
+
+
+def for_archive(toml_text: str) -> str:
+    """The values alone, as JSON, since the archive is published. Empty if there are none."""
+    return _as_json(parse_toml(toml_text))
+
+
+def _as_json(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, ensure_ascii=False, default=str) if fields else ""
+
+
+def _checked(fields: dict[str, Any]) -> Settings:
     if isinstance(version := fields.get("version"), int) and version != VERSION:
         raise ReadError(f"this release reads only version {VERSION} of league settings")
     for name, value in fields.items():
@@ -124,7 +138,7 @@ def parse(text: str) -> Settings:
             for division, members in _lists(fields, "divisions").items()
         },
         rounds=_first_days(fields, "rounds"),
-        text=text,
+        text=_as_json(fields),
     )
 
 

@@ -4,13 +4,18 @@ import difflib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from unicodedata import normalize
+from unicodedata import bidirectional, normalize
 
 _CAPITALS = {"ko": "KO", "qb": "QB"}
 _FORMULA_OR_NUMBER = re.compile(r"'*(?:[=+\-@]|\d[\d\s./:,eE%-]*$)")
 # Where a spreadsheet splits on semicolons, what follows one starts a cell of its own.
 _SEMICOLON_BEFORE_A_FORMULA = re.compile(r""";(?=[\s"]*[=+\-@])""")
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_DIRECTION_CONTROL = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+
+ISOLATE, END_ISOLATE = "\u2068", "\u2069"
+"""Unicode's invisible brackets: what stands between them can't reorder the text around it."""
+_ISOLATED = re.compile(f"{ISOLATE}([^{ISOLATE}{END_ISOLATE}]*){END_ISOLATE}")
 
 
 @lru_cache(maxsize=4096)
@@ -50,13 +55,35 @@ def is_slip(typed: str, meant: str) -> bool:
 
 
 def printable(text: str) -> str:
-    """The text with whatever could steer a terminal spelled out."""
-    return re.sub(_CONTROL, _spell_out, text)
+    """The text with whatever could steer a terminal spelled out. Isolated names stay so."""
+
+    def safe(found: re.Match[str]) -> str:
+        if found[1] and _is_right_to_left(found[1]):
+            return ISOLATE + _spelled_out(found[1]) + END_ISOLATE
+        return _spelled_out(found[0])
+
+    return re.sub(f"{_ISOLATED.pattern}|{_CONTROL}", safe, text)
+
+
+def isolated(name: str) -> str:
+    """A name to show among other words. Beside a bare Arabic or Hebrew one, 3-0 reads as 0-3.
+
+    Other names are left as they are, and isolating twice is the same as once.
+    """
+    if name.isascii():
+        return name
+    name = _DIRECTION_CONTROL.sub(_spell_out, without_isolation(name))
+    return ISOLATE + name + END_ISOLATE if _is_right_to_left(name) else name
+
+
+def without_isolation(text: str) -> str:
+    """For data, where a program will compare the names."""
+    return _ISOLATED.sub(lambda found: found[1 if _is_right_to_left(found[1]) else 0], text)
 
 
 def to_cell(text: str) -> str:
     """The text so that a spreadsheet or a terminal leaves it as text. `from_cell` undoes it."""
-    text = printable(re.sub(r"\\(?=u[0-9a-f]{4})", _spell_out, text))
+    text = _spelled_out(re.sub(r"\\(?=u[0-9a-f]{4})", _spell_out, text))
     text = _SEMICOLON_BEFORE_A_FORMULA.sub(_spell_out, text)
     return f"'{text}" if _FORMULA_OR_NUMBER.match(text) else text
 
@@ -65,6 +92,14 @@ def from_cell(cell: str) -> str:
     if cell.startswith("'") and _FORMULA_OR_NUMBER.match(cell):
         cell = cell[1:]
     return re.sub(r"\\u([0-9a-f]{4})", lambda found: chr(int(found[1], 16)), cell)
+
+
+def _is_right_to_left(text: str) -> bool:
+    return any(bidirectional(char) in ("R", "AL", "AN") for char in text)
+
+
+def _spelled_out(text: str) -> str:
+    return re.sub(_CONTROL, _spell_out, text)
 
 
 def _spell_out(found: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from luckstats.luck.analysis import Analysis
 from luckstats.report import answers, sentences
-from luckstats.wording import printable
+from luckstats.wording import END_ISOLATE, ISOLATE, isolated, printable
 
 MESSAGE_LENGTH = 2000
 
@@ -42,7 +42,13 @@ def fits(lines: Iterable[str]) -> bool:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+    if len(text) <= most:
+        return text
+    start = text[: most - 1].rstrip()
+    if start.count(ISOLATE) > start.count(END_ISOLATE):  # the cut fell inside a name
+        before, _, name = start.rpartition(ISOLATE)
+        start = before + isolated(name[:-1])
+    return start + "…"
 
 
 def match_message(analysis: Analysis, link: str | None) -> str:

@@ -14,6 +14,7 @@ from luckstats.luck.sides import Headlines, SideLuck
 from luckstats.luck.stakes import Stakes
 from luckstats.model import Game, Section, Side
 from luckstats.report.sentences import verdict_sentence
+from luckstats.wording import without_isolation
 
 SCHEMA = 1
 _MOST_PLAYS = 10
@@ -30,7 +31,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
-        "summary": verdict_sentence(match, analysis.verdict),
+        "summary": without_isolation(verdict_sentence(match, analysis.verdict)),
         "verdict": figure_json(analysis.verdict),
         "not_counted": [asdict(entry) for entry in match.not_counted],
         "disagreements": [

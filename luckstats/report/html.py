@@ -52,6 +52,7 @@ def _environment() -> jinja2.Environment:
         optimized=False,  # folding constants takes longer than it saves on one page
     )
     helpers: dict[str, Callable[..., Any]] = {
+        "isolated": wording.isolated,
         "label": wording.label,
         "plural": wording.plural,
         "amount": sentences.amount,

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from luckstats.report.picture import Picture
+from luckstats.wording import END_ISOLATE, ISOLATE
 
 Shape = dict[str, Any]
 
@@ -98,6 +99,8 @@ def _drawable(words: str) -> str:
     paths = (font_manager.findfont(font_manager.FontProperties(family=[name])) for name in _fonts())
     fonts = [font_manager.get_font(path) for path in paths]
     return "".join(
-        char if any(font.get_char_index(ord(char)) for font in fonts) else "\u25a1"
+        char
+        if char in (ISOLATE, END_ISOLATE) or any(font.get_char_index(ord(char)) for font in fonts)
+        else "\u25a1"
         for char in words
     )

@@ -7,6 +7,8 @@ earlier ones. `Picture.json()` is all that a painter is given.
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from luckstats.wording import END_ISOLATE, ISOLATE
+
 Point = tuple[float, float]
 Align = Literal["left", "center", "right"]
 
@@ -46,7 +48,11 @@ class Picture:
         To fit `width`, a painter shrinks it by up to a third and then cuts it with an ellipsis.
         """
         line = " ".join(words.split())[:_MOST_CHARACTERS]
-        text = "".join(char if char.isprintable() else "\u25a1" for char in line)
+        if END_ISOLATE in line.partition(ISOLATE)[0]:  # a name that began on the line before
+            line = ISOLATE + line
+        text = "".join(
+            c if c.isprintable() or c in (ISOLATE, END_ISOLATE) else "\u25a1" for c in line
+        )
         self._add(
             "text", colour, x=x, y=y, text=text, size=size, width=width, align=align, bold=bold
         )

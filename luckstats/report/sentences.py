@@ -7,7 +7,7 @@ from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import Degree, Figure, Rarity, Unevenness, one_in_text
 from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Odds, Player, Roll
 from luckstats.rules import kinds
-from luckstats.wording import label, name_key
+from luckstats.wording import isolated, label, name_key
 
 FAIR_MATCHES_WITH_A_1_IN_20 = 38
 """Per cent, among the twelve figures and the verdict. Measured by benchmarks/calibration.py."""
@@ -35,16 +35,16 @@ _DIRECTIONS = {
 
 
 def coach_name(match: Match, side: int) -> str:
-    """A name that tells the side from the other."""
+    """A name that tells the side from the other. Like every name here, it is `isolated`."""
     coach = match.sides[side].coach
     if not coach:
-        return match.sides[side].team or SIDE_NAMES[side].title()
+        return isolated(match.sides[side].team) or SIDE_NAMES[side].title()
     shared = sum(name_key(other.coach) == name_key(coach) for other in match.sides) > 1
-    return f"{coach} ({SIDE_NAMES[side]})" if shared else coach
+    return f"{isolated(coach)} ({SIDE_NAMES[side]})" if shared else isolated(coach)
 
 
 def team_name(match: Match, side: int) -> str:
-    return match.sides[side].team or coach_name(match, side)
+    return isolated(match.sides[side].team) or coach_name(match, side)
 
 
 def score_line(match: Match) -> str:
@@ -63,7 +63,7 @@ def context(match: Match) -> list[str]:
     else:
         parts = [_REPLAYS.get(match.format, match.format)]
     if match.competition:
-        parts.append(match.competition)
+        parts.append(isolated(match.competition))
     if match.date:
         parts.append(f"{match.date.day} {match.date:%B} {match.date.year}")
     last_turn = max((roll.turn for roll in match.rolls), default=0)
@@ -85,7 +85,7 @@ def player_name(player: Player | None) -> str:
     if player is None:
         return "No named player"
     number = f"#{player.number}" if player.number else ""
-    return f"{number} {player.name}".strip() or "Unnamed"
+    return f"{number} {isolated(player.name)}".strip() or "Unnamed"
 
 
 def named_side(verdict: Verdict | None) -> int | None:

@@ -17,7 +17,7 @@ from luckstats.report.addresses import coach_path, match_path, part_path
 from luckstats.report.site import awards, matches, pictures, search, tables
 from luckstats.report.site.paging import thinned
 from luckstats.report.site.shared import Line, List, Site, clipped, rendered, signed
-from luckstats.wording import name_key
+from luckstats.wording import isolated, name_key
 
 View = dict[str, Any]
 Breakdown = tuple[tuple[str, str], Tally]
@@ -73,7 +73,7 @@ def page_and_lines(
     ends = list(accumulate(parts))
     page = site.page(
         "coach",
-        name,
+        isolated(name),
         game=game,
         played=len(played),
         teams=[clipped(team.team or "") for team in teams[:_MOST_ROWS]],
@@ -109,8 +109,8 @@ def earlier_page(
     path, rolls = coach_path(part.game.name, name), _rolls_by_kind(site, played)
     return site.page(
         "coach_part",
-        f"{name}: matches {first} to {first + len(played) - 1}",
-        name=name,
+        f"{isolated(name)}: matches {first} to {first + len(played) - 1}",
+        name=isolated(name),
         path=path,
         previous=number > 1 and earlier_path(path, number - 1),
         next=not last and earlier_path(path, number + 1),
@@ -150,7 +150,7 @@ def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
     yield Line(sort.of(entrant.game.name), probes.rank(entrant.net), tie, row)
     yield from tables.entrant_lines(entrant, sort, tie)
     name = entrant.team or entrant.coach
-    what = f"Team of {entrant.coach}" if entrant.team else f"Coach, {entrant.game.title}"
+    what = f"Team of {isolated(entrant.coach)}" if entrant.team else f"Coach, {entrant.game.title}"
     yield search.line(sort, (0, f"{name}\n{tie}\n{path}"), name, what, path)
 
 

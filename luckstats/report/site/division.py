@@ -11,6 +11,7 @@ from luckstats.report.sentences import amount
 from luckstats.report.site import pictures
 from luckstats.report.site.paging import Listing
 from luckstats.report.site.shared import Site, clipped, signed
+from luckstats.wording import isolated
 
 _ROOM = 150_000
 _FULL_BAR = 2.5  # times the spread
@@ -28,7 +29,7 @@ class Division(NamedTuple):
 
     @property
     def title(self) -> str:
-        return clipped(" \u00b7 ".join(filter(None, (self.season, self.name))), 120)
+        return " \u00b7 ".join(clipped(part, 60) for part in (self.season, self.name) if part)
 
     @property
     def path(self) -> str:
@@ -48,7 +49,7 @@ def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> di
     if division.title or any(division.rounds):  # or else the index has this very list
         for name, results in division.rounds.items():
             if any(division.rounds):
-                heading = escape(name or "In no round")
+                heading = escape(isolated(name) or "In no round")
                 played.append(f'<tr class="round"><th colspan="5">{heading}</th></tr>'.encode())
             played += [match_rows[result.id] for result in results]
     matches, later = Listing("rounds", f"{title}: matches", division.path, played).paged(
@@ -79,7 +80,7 @@ def _standing_row(game: str, row: Standing) -> str:
     counts = "".join(f"<td>{count}</td>" for count in (row.played, row.won, row.drawn, row.lost))
     return (
         f'<tr><th scope="row" data-sort="{row.place}"><span class="place">{row.place}</span> '
-        f'<a href="../{coach_path(game, row.coach)}">{escape(row.coach)}</a></th>'
+        f'<a href="../{coach_path(game, row.coach)}">{escape(isolated(row.coach))}</a></th>'
         f'<td class="points">{amount(row.points)}</td>{_dice_cells(row)}{counts}'
         f"{_for_and_against(row.td_for, row.td_against)}"
         f"{_for_and_against(row.casualties_for, row.casualties_against)}</tr>"

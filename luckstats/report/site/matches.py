@@ -10,6 +10,7 @@ from luckstats.report import sentences
 from luckstats.report.addresses import match_path
 from luckstats.report.site import search, tables
 from luckstats.report.site.shared import Line, List, Site, rendered
+from luckstats.wording import isolated
 
 
 def lines(
@@ -20,7 +21,7 @@ def lines(
     path = match_path(result.id) if site.match_pages else ""
     coaches = [sentences.coach_name(match, side) for side in range(len(match.sides))]
     lead = sentences.verdict_lead(match, verdict)
-    about = [" v ".join(coaches), result.season, result.division, result.round]
+    about = [" v ".join(coaches), *map(isolated, (result.season, result.division, result.round))]
     named = verdict and sentences.named_side(verdict) is not None
     row = rendered(
         "match_row",

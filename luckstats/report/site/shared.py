@@ -9,6 +9,7 @@ from markupsafe import Markup
 from luckstats.luck.standings import Points
 from luckstats.model.names import Name
 from luckstats.report import html
+from luckstats.wording import isolated, without_isolation
 
 VERSION = 1
 """Raise this when a line or a page would be written differently."""
@@ -70,5 +71,6 @@ def signed(value: float, digits: int = 1) -> str:
 
 
 def clipped(name: str, most: int = 40) -> str:
-    """For a name that a page repeats many times."""
-    return name if len(name) <= most else f"{name[: most - 1]}\u2026"
+    """For a name that a page repeats many times. It is `isolated`."""
+    name = without_isolation(name)
+    return isolated(name if len(name) <= most else f"{name[: most - 1]}\u2026")

@@ -18,7 +18,7 @@ from luckstats.report import probes, sentences
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.data import SCHEMA, figure_json, headlines_json
 from luckstats.report.site.shared import Line, List
-from luckstats.wording import to_cell
+from luckstats.wording import to_cell, without_isolation
 
 Row = dict[str, Any]
 
@@ -95,10 +95,12 @@ def match_lines(
     row |= {
         "test_game": match.test_game,
         "page": match_path(result.id) if has_page else None,
-        "summary": sentences.verdict_sentence(match, tally.verdict),
+        "summary": without_isolation(sentences.verdict_sentence(match, tally.verdict)),
         "verdict": figure_json(tally.verdict),
         "favoured_side": None if side is None else SIDE_NAMES[side],
-        "favoured_coach": None if side is None else sentences.coach_name(match, side),
+        "favoured_coach": None
+        if side is None
+        else without_isolation(sentences.coach_name(match, side)),
         "home_swing": result.swing,
         "season": result.season,
         "division": result.division,

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from luckstats import outputs
 from luckstats.errors import ReadError
-from luckstats.files import read_file, write_file
+from luckstats.files import read_file
 
 if TYPE_CHECKING:
     from luckstats.luck.figure import Figure
@@ -81,10 +82,10 @@ def render_card(analysis: Analysis) -> bytes:
 
 
 def write_report(analysis: Analysis, path: StrPath) -> None:
-    """Write the report whole or not at all. Raises `WriteError`."""
-    write_file(Path(path), render_report(analysis))
+    """Write the report whole or not at all, and over no file but a report. Raises `WriteError`."""
+    outputs.write(Path(path), render_report(analysis), outputs.REPORT)
 
 
 def write_card(analysis: Analysis, path: StrPath) -> None:
-    """Write the share card whole or not at all. Raises `WriteError`."""
-    write_file(Path(path), render_card(analysis))
+    """Write the card whole or not at all, and over no file but a card. Raises `WriteError`."""
+    outputs.write(Path(path), render_card(analysis), outputs.CARD)

@@ -6,10 +6,15 @@ from pathlib import Path
 import click
 
 import luckstats
+from luckstats import outputs
 from luckstats.errors import LuckstatsError
-from luckstats.files import write_file
 from luckstats.luck.stakes import WEIGHTS_FILE, fitting
 from luckstats.model import Match
+
+_WEIGHTS = outputs.Sort(
+    "a file of fitted weights",
+    lambda head: b"by `python -m luckstats.fit`" in head.partition(b"\n")[0],
+)
 
 
 def whole_matches(folders: Iterable[Path]) -> list[Match]:
@@ -33,8 +38,10 @@ def whole_matches(folders: Iterable[Path]) -> list[Match]:
 def main(folders: tuple[Path, ...], output: Path) -> None:
     """Fit the win chance on the replays in FOLDERS that ran their two halves."""
     try:
+        outputs.check(output, _WEIGHTS)
         matches = whole_matches(folders)
-        write_file(output, fitting.as_toml(fitting.fit(matches), len(matches)).encode())
+        weights = fitting.as_toml(fitting.fit(matches), len(matches))
+        outputs.write(output, weights.encode(), _WEIGHTS)
     except LuckstatsError as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"Fitted on {len(matches)} matches: {output}", err=True)

@@ -42,7 +42,8 @@ def test_wildcards_are_expanded_where_the_shell_does_not():
 
 
 def test_a_failed_run_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
-    (page := tmp_path / "out.html").write_bytes(b"earlier")
+    cli("report", ORDINARY, "-o", page := tmp_path / "out.html")
+    earlier = page.read_bytes()
     assert cli("report", "absent.bbr", "-o", page).exit_code == 1
 
     def full_disk(path, data):
@@ -56,7 +57,7 @@ def test_a_failed_run_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
         1,
         f"luckstats: {page}: cannot be written: no space left on device\n",
     )
-    assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(page, b"earlier")]
+    assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(page, earlier)]
 
 
 @pytest.mark.parametrize("output", ["file/page.html", "."])

@@ -6,29 +6,65 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+import luckstats
+from luckstats import outputs
 from luckstats.app import page, runtime
 from luckstats.app.parts import parts
-from luckstats.errors import WriteError
-from luckstats.files import write_file
+from luckstats.errors import ReadError
+from luckstats.files import read_file
+from luckstats.outputs import Sort
 from luckstats.report.painter import png
 from luckstats.report.picture import GROUND, INK, Picture
 
 _ICON_SIZES = (192, 512)
 _PARTS = "parts"
+_LICENCES = "The files in parts/ hold these projects"
+
+_PART = Sort("a part of the app", lambda head: head.startswith(b"\x1f\x8b"))
+_ICON = Sort(
+    "the app's icon", lambda head: outputs.png_size(head) in [(size, size) for size in _ICON_SIZES]
+)
+_SORTS = {
+    "index.html": Sort("the app's page", lambda head: outputs.is_page(head, page.MARK)),
+    "sw.js": Sort("the app's script", lambda head: head.startswith(b'const RELEASE = {"id": ')),
+    "manifest.json": Sort("the app's manifest", lambda head: b'"name": "luckstats"' in head),
+    "licences.txt": Sort("the app's licences", lambda head: head.startswith(_LICENCES.encode())),
+    page.SAMPLE_ADDRESS: Sort("the app's sample", lambda head: _is_sample(head)),
+    **{f"icon-{size}.png": _ICON for size in _ICON_SIZES},
+}
 
 
 def build(folder: Path, cache: Path, tell: Callable[[str], None]) -> int:
     """Write the app, and give its size in bytes."""
-    index = folder / "index.html"
-    if index.is_file() and page.MARK.encode() not in index.read_bytes():
-        raise WriteError(f"{folder}: not written, because its index.html is not the app's")
+    for name, sort in _SORTS.items():
+        outputs.check(folder / name, sort)
     files = _files(cache, tell)
+    for name in files.keys() - _SORTS.keys():
+        outputs.check(folder / name, _PART)
     for name, data in files.items():
-        write_file(folder / name, data)
+        outputs.write(folder / name, data, _SORTS.get(name, _PART))
     for file in (folder / _PARTS).glob("*-????????????.bin"):
-        if f"{_PARTS}/{file.name}" not in files:
+        if f"{_PARTS}/{file.name}" not in files and _is_old_part(file):
             file.unlink()
     return sum(map(len, files.values()))
+
+
+def _is_old_part(file: Path) -> bool:
+    """A part is named after its own hash, as no file of the user's is by chance."""
+    try:
+        data = read_file(file)
+    except ReadError:
+        return False
+    return not data or file.stem.endswith(_digest(data))
+
+
+def _is_sample(head: bytes) -> bool:
+    """By its coaches, since another release's sample may differ."""
+    try:
+        found, ours = luckstats.read(head), luckstats.read(page.SAMPLE)
+    except ReadError:
+        return False
+    return [side.coach for side in found.sides] == [side.coach for side in ours.sides]
 
 
 def _files(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
@@ -92,7 +128,7 @@ def _manifest() -> bytes:
 def _licences() -> bytes:
     pins = (runtime.PYODIDE, *runtime.WHEELS)
     lines = [
-        "The files in parts/ hold these projects, unchanged but for the modules left out.",
+        f"{_LICENCES}, unchanged but for the modules left out.",
         "Each wheel's licence text is in the gzipped zip named libraries.",
         "",
         *(f"{pin.name} {pin.version}: {pin.licence}" for pin in pins),

@@ -9,7 +9,7 @@ import sys
 import click
 
 import luckstats
-from luckstats.cli import app, audit, digest, leagues, matches, serve, watch
+from luckstats.cli import app, audit, digest, leagues, matches, serve, standard_output, watch
 from luckstats.cli.shared import complain
 from luckstats.errors import LuckstatsError
 
@@ -61,4 +61,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows console may lack a name's letters
             stream.reconfigure(errors="replace")
+    standard_output.check_writes()
     commands(prog_name="luckstats", windows_expand_args=False)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import click
 
+from luckstats import outputs
 from luckstats.cli.inputs import INPUT, bulk_option, expand_inputs, is_link
 from luckstats.cli.long_work import jobs_option, listener, scheduler_option
-from luckstats.cli.shared import PATH, game_option, refuse_to_overwrite
+from luckstats.cli.shared import PATH, game_option
 from luckstats.wording import printable
 
 
@@ -41,19 +42,14 @@ def audit(
       luckstats audit site/luckstats.db --json
     """
     from luckstats.cli.gathering import gather
-    from luckstats.files import write_file
     from luckstats.league.audit import archive_at, audit_paths
-    from luckstats.league.sources import walk
     from luckstats.report.audit import audit_json, audit_page, audit_text
     from luckstats.workers import workers
 
     typed = expand_inputs(paths)
     found = [Path(text) for text in typed if not is_link(text)]
     if output:
-        inputs = [
-            path for path, in_folder in walk(found) if not in_folder or path.suffix != ".html"
-        ]
-        refuse_to_overwrite(output, [*inputs, *map(archive_at, found), game])
+        outputs.check(output, outputs.AUDIT)
     gathered = gather(typed, filter(None, map(archive_at, found)), listener(), bulk=bulk)
     with workers(jobs, scheduler) as pool:
         result, summary = audit_paths(
@@ -67,6 +63,6 @@ def audit(
         click.echo(f"Left out, as removed from the archive: {counts['removed']}", err=True)
     click.echo(json.dumps(audit_json(result), allow_nan=False) if as_json else audit_text(result))
     if output:
-        write_file(output, audit_page(result))
+        outputs.write(output, audit_page(result), outputs.AUDIT)
         click.echo(printable(f"Page: {output}"), err=True)
     sys.exit(int(counts["failed"] > 0))

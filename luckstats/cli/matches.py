@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +11,11 @@ from typing import TYPE_CHECKING
 import click
 
 import luckstats
+from luckstats import outputs
 from luckstats.cli.inputs import INPUT, Inputs, bulk_option, expand_inputs
 from luckstats.cli.posting import again_option, discord_option, match_post, send
-from luckstats.cli.shared import PATH, complain, game_option, refuse_to_overwrite, show_page
-from luckstats.errors import ReadError
-from luckstats.files import write_file
+from luckstats.cli.shared import PATH, complain, game_option, show_page
+from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders
 from luckstats.wording import printable
 
@@ -68,14 +69,16 @@ def report(
         raise click.UsageError("Give a replay, or --latest.")
     found = Inputs().find(_only_one(file))
     output = output or Path("reports", f"{found.name}.html")
-    refuse_to_overwrite(output, [found.file, game])
+    outputs.check(output, outputs.REPORT)
     if card:
-        refuse_to_overwrite(card, [found.file, game, output])
+        outputs.check(card, outputs.CARD)
+        if os.path.realpath(card) == os.path.realpath(output):
+            raise WriteError(f"{card}: not written, because the page and the card need a file each")
 
     analysis = luckstats.score(found.read(game))
     click.echo(summary(analysis))
     html.keep_compiled(luckstats.__version__)
-    write_file(output, match_page(analysis, source_link=found.link))
+    outputs.write(output, match_page(analysis, source_link=found.link), outputs.REPORT)
     click.echo(printable(f"Report: {output}"), err=True)
     if card:
         luckstats.write_card(analysis, card)
@@ -167,11 +170,13 @@ def _only_one(file: str) -> str:
 
 
 def _newest_replay(folders: list[Path]) -> Path:
+    from luckstats.league.sources import walk
+
     replays = [
         path
-        for folder in folders
-        for path in folder.rglob("*")
-        if path.suffix.lower() in _REPLAY_SUFFIXES and path.is_file()
+        for path, in_folder in walk(folders)
+        if in_folder and path.suffix.lower() in _REPLAY_SUFFIXES
+        if path.is_file() and path.stat().st_size  # a browser may hold a download's name, empty
     ]
     if not replays:
         raise ReadError(f"no replay was found in {' or '.join(map(str, folders))}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from luckstats.errors import ReadError, WriteError
+from luckstats.errors import ReadError
 from luckstats.wording import printable
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -54,14 +54,3 @@ def expand(paths: Iterable[Path]) -> list[Path]:
         matches = sorted(glob.glob(str(path).replace("[", "[[]"))) if wild else []
         found += list(map(Path, matches)) or [path]
     return found
-
-
-def refuse_to_overwrite(output: Path, inputs: Iterable[Path | str | None]) -> None:
-    for source in filter(None, inputs):
-        both_exist = os.path.exists(output) and os.path.exists(source)
-        if (
-            os.path.samefile(output, source)
-            if both_exist
-            else output.absolute() == Path(source).absolute()
-        ):
-            raise WriteError(f"{output}: not written, because that would overwrite {source}")

@@ -6,12 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import luckstats
+from luckstats import outputs
 from luckstats.errors import ReadError
-from luckstats.files import write_file
 from luckstats.league import sources
 from luckstats.league.identity import identify
 from luckstats.league.sources import File, Source
-from luckstats.report.page import match_page
 from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.job import Job, News, Voice
 from luckstats.watch.notes import Notes
@@ -68,8 +67,9 @@ class Reports(Job):
         if any((self._output / f"{name}{suffix}").exists() for suffix in (".html", ".png")):
             name += f"-{match_id}"  # another round's file may have had the name
         page = self._output / f"{name}.html"
+        outputs.check(page, outputs.REPORT)
         luckstats.write_card(analysis, page.with_suffix(".png"))
-        write_file(page, match_page(analysis))
+        luckstats.write_report(analysis, page)
         self._voice.announce(News(analysis, page))
         self._notes.seen.add(match_id)
         self._notes.save()

@@ -1,0 +1,87 @@
+"""Writing where the user says. An output replaces only an empty file, or one of its own sort.
+
+A sort is told by content, never by name, and by marks that every release has written.
+"""
+
+import re
+import struct
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from luckstats.errors import WriteError
+from luckstats.files import cause, write_file
+
+_HEAD_BYTES = 2**20
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+_CARD_SIZE = (1200, 630)
+
+
+class Sort(NamedTuple):
+    name: str
+    """As in "the file is not ..."."""
+    recognises: Callable[[bytes], bool]
+    """Given a file's first mebibyte."""
+
+
+def check(path: Path, sort: Sort) -> None:
+    """Raises `WriteError` if `write` would lose something. Check every output, then write them."""
+    try:
+        if path.is_dir():
+            raise WriteError(f"{path}: cannot be written: it is a folder")
+        if not path.is_file():  # a device or a pipe holds nothing to lose
+            return
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+    except OSError as error:
+        raise WriteError(f"{path}: cannot be written: {cause(error)}") from None
+    if head and not sort.recognises(head):
+        raise WriteError(
+            f"{path}: not written, because the file that is there is not {sort.name}; "
+            "write somewhere else, or move that file first"
+        )
+
+
+def write(path: Path, data: bytes, sort: Sort) -> None:
+    """Whole or not at all."""
+    check(path, sort)
+    write_file(path, data)
+
+
+def png_size(head: bytes) -> tuple[int, ...] | None:
+    """Width and height. None unless it is a picture that we painted."""
+    if not head.startswith(_PNG_START) or b"tEXtSoftware\0luckstats" not in head[:200]:
+        return None
+    return struct.unpack_from(">II", head, len(_PNG_START))
+
+
+def is_page(head: bytes, generator: str = "luckstats") -> bool:
+    mark = f'<meta name="generator" content="{generator}">'.encode()
+    return head.startswith(b"<!doctype html>") and mark in head[:1000]
+
+
+def _is_lone_page(head: bytes, mark: bytes) -> bool:
+    """A league site's pages are not: its index has a search box, and the rest link to the index."""
+    of_a_site = b'<nav class="crumbs"' in head or b'<div class="search"' in head
+    return is_page(head) and not of_a_site and mark in head
+
+
+def _is_digest_picture(head: bytes) -> bool:
+    size = png_size(head)
+    return size is not None and size[0] == _CARD_SIZE[0] and size != _CARD_SIZE
+
+
+def _is_digest_text(head: bytes) -> bool:
+    heading = rb"(?m)^\*\*.*[Rr]esults, and what the dice were worth\*\*\r?$"
+    return head.startswith(b"**") and bool(re.search(heading, head[:10_000]))
+
+
+REPORT = Sort(
+    "a luckstats match report", lambda head: _is_lone_page(head, b'role="tab" id="tab-overall"')
+)
+AUDIT = Sort(
+    "a page that `luckstats audit` wrote", lambda head: _is_lone_page(head, b'id="findings"')
+)
+CARD = Sort("a luckstats card", lambda head: png_size(head) == _CARD_SIZE)
+DIGEST_PICTURE = Sort("a digest's picture", _is_digest_picture)
+DIGEST_TEXT = Sort("a digest's text", _is_digest_text)

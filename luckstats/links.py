@@ -33,6 +33,8 @@ _PAGES = (
     ("group", "group", Subject.GROUP),
     ("team", "team_id", Subject.TEAM),
     ("team", "id", Subject.TEAM),
+    ("yearbook", "team_id", Subject.TEAM),
+    ("teamoptions", "id", Subject.TEAM),
 )
 _PATHS = (
     (r"/api/match/get/([^/]+)", Subject.MATCH),
@@ -73,7 +75,10 @@ def parse(text: str) -> Link:
             raise ReadError(f'after "fumbbl:" comes one of {", ".join(Subject)}, a / and an id')
         return _checked(Subject(short[1].lower()), short[2].rstrip("/"))
     if site := _SITE.match(text):
-        address = urlsplit(FUMBBL + text[site.end() :])
+        rest = text[site.end() :]
+        if rest.startswith("/p/") and "?" not in rest:  # the site writes /p/group&group=9
+            rest = rest.replace("&", "?", 1)
+        address = urlsplit(FUMBBL + rest)
         path, query = address.path.rstrip("/"), dict(parse_qsl(address.query))
         page = query.get("page") or path.rpartition("/")[2]
         for name, field, subject in _PAGES:
@@ -82,6 +87,12 @@ def parse(text: str) -> Link:
         for pattern, subject in _PATHS:
             if found := re.fullmatch(pattern, path):
                 return _checked(subject, unquote_plus(found[1]))
+        if re.fullmatch(r"/(?:~|%7[Ee])[^/]+/.+", path):
+            raise ReadError(
+                "this link has a team's name but not its id. Use a link with team_id= in it, such "
+                "as the team's yearbook, or fumbbl:team/ID; or fumbbl:coach/NAME for all its "
+                "coach's teams"
+            )
     raise ReadError(f"this link is to no match that we can tell; one is like {match_page(4407782)}")
 
 

@@ -114,7 +114,14 @@ def test_a_long_wait_or_a_dead_webhook_is_not_asked_again(reply, said, discord):
     [
         ([Reply({"code": 50027, "message": TOKEN}, 401)], "the token is wrong"),
         ([Reply({"code": 220001}, 400)], "thread_id"),
-        ([Reply(TOKEN.encode(), 500)], "status 500"),
+        ([Reply(TOKEN.encode(), 400)], "status 400"),
+        ([Reply({"code": 10003}, 404)], "check the thread_id"),
+        ([Reply(b"<html>", 404)], "any proxy"),
+        ([Reply({"code": 0}, 404)], "status 404"),
+        ([Reply({"code": 160005}, 403)], "thread is locked"),
+        ([Reply({"code": 200000}, 400)], "AutoMod"),
+        ([Reply({"code": 240000}, 400)], "harmful links"),
+        ([Reply({"code": 40333}, 403)], "Cloudflare"),
         ([Reply({"retry_after": 0}, 429)] * 4, "slow down"),
     ],
 )
@@ -125,12 +132,25 @@ def test_a_refused_post_is_sent_by_the_next_run(replies, said, discord):
     assert (report().exit_code, len(discord.messages)) == (0, 1)
 
 
-@pytest.mark.parametrize("reply", [HANG_UP, Reply(status=204), Reply(status=504)])
+@pytest.mark.parametrize("reply", [HANG_UP, *(Reply(status=n) for n in (204, 500, 502, 503, 504))])
 def test_a_post_that_may_have_arrived_is_not_sent_again(reply, discord):
     discord.faults[Discord.PATH] = [reply]
     result = report()
     assert (result.exit_code, "did not confirm" in result.stderr) == (1, True)
     assert ("--again" in report().stderr, len(discord.requests)) == (True, 1)
+
+
+def test_a_refusal_does_not_clear_an_earlier_doubt(discord):
+    discord.faults[Discord.PATH] = [Reply(status=502), Reply(status=403)]
+    assert report().exit_code == report(SAMPLE, "--again").exit_code == 1
+    assert ("never confirmed" in report().stderr, len(discord.requests)) == (True, 2)
+
+
+def test_a_webhook_that_an_earlier_release_gave_up_on_is_tried_again(discord):
+    report()
+    (notes,) = Path("cache/discord").iterdir()
+    (notes / "gone").touch()
+    assert (report(SAMPLE, "--again").exit_code, len(discord.messages)) == (0, 2)
 
 
 def test_no_network_and_no_redirect(discord, monkeypatch):

@@ -17,6 +17,11 @@ from luckstats import ReadError, links
         ("https://fumbbl.com/p/group?op=view&group=9&p=tournaments&show=7", "tournament/7"),
         ("https://fumbbl.com/p/group?op=view&group=9&p=tournaments", "group/9"),
         ("https://fumbbl.com/p/team?op=view&team_id=7", "team/7"),
+        ("https://fumbbl.com/p/group&group=9&op=view", "group/9"),
+        ("https://fumbbl.com/p/group&amp;group=9&amp;p=tournaments&amp;show=7", "tournament/7"),
+        ("https://fumbbl.com/p/yearbook?team_id=7", "team/7"),
+        ("https://fumbbl.com/p/teamoptions?id=7", "team/7"),
+        ("https://fumbbl.com/~Home&Away", "coach/Home&Away"),
         ("https://fumbbl.com/t/7/", "team/7"),
         ("https://fumbbl.com/~Home%20Coach", "coach/Home Coach"),
         ("FUMBBL:Match/7", "match/7"),
@@ -45,6 +50,11 @@ def test_a_malformed_link(text):
     assert links.is_link(text)
     with pytest.raises(ReadError):
         links.parse(text)
+
+
+def test_a_team_by_its_name_says_which_link_to_use():
+    with pytest.raises(ReadError, match=r"team_id=.*fumbbl:team/ID"):
+        links.parse("https://fumbbl.com/~Home+Coach/The+Team")
 
 
 def test_a_match_id_is_never_offered_as_a_replay_id():

@@ -99,10 +99,10 @@ def test_a_name_used_twice_a_zip_and_reports_kept_among_the_replays(discord):
 
 @either_kind
 def test_a_failed_post_loses_no_report_and_waits_for_the_next_run(kind, discord):
-    discord.faults[Discord.PATH] = [Reply(status=500)]
+    discord.faults[Discord.PATH] = [Reply(status=403)]
     drop("a.gz", replay(1))
     result = watch(*kind, "--all")
-    assert (result.exit_code, "status 500" in result.stderr, discord.messages) == (1, True, [])
+    assert (result.exit_code, "status 403" in result.stderr, discord.messages) == (1, True, [])
     assert len(list(Path("site/matches" if kind else "reports").glob("*.html"))) == 1
     Path("in/a.gz").unlink()
     assert [watch(*kind).exit_code for _ in range(2)] == [0, 0]
@@ -114,6 +114,17 @@ def test_a_post_that_may_have_arrived_is_not_tried_again(discord):
     drop("a.gz", replay(1))
     assert [watch("--all").exit_code for _ in range(3)] == [1, 0, 0]
     assert len(discord.requests) == 1
+
+
+@pytest.mark.parametrize(("status", "posted"), [(401, 3), (502, 2)])
+def test_a_bad_token_or_an_outage_stops_the_queue(status, posted, discord):
+    discord.faults[Discord.PATH] = [Reply(status=status)]
+    for seed in (1, 2, 3):
+        drop(f"{seed}.gz", replay(seed))
+    result = watch("--all")
+    assert (result.exit_code, len(discord.requests)) == (1, 1)
+    assert ("It was: " in result.stderr) == (status == 502)
+    assert (watch().exit_code, len(discord.messages)) == (0, posted)
 
 
 def test_a_report_that_cannot_be_written_is_not_forgotten(discord):

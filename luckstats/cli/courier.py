@@ -5,7 +5,7 @@ from pathlib import Path
 from luckstats.cli.posting import send
 from luckstats.cli.shared import complain
 from luckstats.errors import LuckstatsError
-from luckstats.online.discord import Post, Webhook
+from luckstats.online.discord import Post, UnconfirmedError, Webhook
 from luckstats.online.outbox import Outbox, read_post
 from luckstats.watch.retry import Retry
 
@@ -25,8 +25,12 @@ class Courier:
         problems = []
         for file in self._outbox.files():
             try:
-                send(self._webhook, read_post(file))
+                post = read_post(file)
+                send(self._webhook, post)
                 file.unlink(missing_ok=True)
+            except UnconfirmedError as error:
+                problems.append(f"{error}. It was: {post.description}")
+                break  # in an outage, each post that is tried would be given up in the same way
             except LuckstatsError as error:
                 problems.append(str(error))
         for problem in dict.fromkeys(problems):

@@ -11,7 +11,7 @@ from luckstats.errors import LuckstatsError
 
 if TYPE_CHECKING:
     from luckstats.luck.analysis import Analysis
-    from luckstats.online.discord import Post, Webhook
+    from luckstats.online.discord import Outcome, Post, Webhook
 
 
 def _webhook(_context: click.Context, _option: click.Parameter, wanted: bool) -> Webhook | None:
@@ -57,6 +57,10 @@ def match_post(analysis: Analysis, link: str | None = None) -> Post:
 
 
 def send(webhook: Webhook, post: Post, *, again: bool = False) -> None:
+    tell(webhook.post(post, again=again))
+
+
+def tell(outcome: Outcome) -> None:
     from luckstats.online.discord import Outcome
 
     said = {
@@ -65,4 +69,4 @@ def send(webhook: Webhook, post: Post, *, again: bool = False) -> None:
         Outcome.PERHAPS_POSTED_BEFORE: "sent before but never confirmed, so not sent again. "
         "If it is not in the channel, post it with `report` or `digest` and --again",
     }
-    click.echo(f"Discord: {said[webhook.post(post, again=again)]}", err=True)
+    click.echo(f"Discord: {said[outcome]}", err=True)

@@ -7,6 +7,7 @@ which might; and the notes of what was posted are filed under a hash of it.
 import hashlib
 import json
 import time
+from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,14 +24,24 @@ VARIABLE = "LUCKSTATS_DISCORD_WEBHOOK"
 LONGEST_WAIT_SECONDS = 30.0
 
 _TRIES = 4
+_UNSURE = ".unsure"
 _UNSTATED_WAIT_SECONDS = 5.0
 _LONGEST_DESCRIPTION = 1000
 _SUPPRESS_EMBEDS = 1 << 2
-_GATEWAY_TIMEOUTS = (504, 524)
+_UNKNOWN_WEBHOOK = 10015
 _GONE = f"Discord no longer has this webhook; make a new one, and put it in {VARIABLE}"
+_WRONG_TOKEN = f"the token is wrong; copy the webhook's address into {VARIABLE} again"
 _FORUM = "a forum channel needs ?thread_id=NUMBER at the end of the webhook's address"
 _CAUSES = {
-    50027: f"the token is wrong; copy the webhook's address into {VARIABLE} again",
+    10003: "it knows no such channel or thread; check the thread_id in the webhook's address",
+    160005: "the thread is locked; unlock it, or give another thread_id",
+    200000: "the server's AutoMod blocked the message; ask a moderator which rule it broke",
+    240000: "its filter of harmful links blocked the message; check the links and names in it",
+    40333: "Cloudflare, which guards Discord, blocked it; try later, or from another network",
+    50027: _WRONG_TOKEN,
+    50006: "it found the message empty, which is a fault in luckstats",
+    50035: "it found the request malformed; check that any thread_id is a number",
+    30015: "it found too many pictures in the message, which is a fault in luckstats",
     40005: "the picture is too large",
     50045: "the picture is too large",
     220001: _FORUM,
@@ -47,6 +58,8 @@ class Post(NamedTuple):
     png: bytes
     description: str
     """The picture in words, for those who can't see it."""
+    parts: Sequence[str] = ()
+    """The keys of what it holds, for `Webhook.earlier`. They are noted as its own key is."""
 
 
 class Outcome(Enum):
@@ -62,6 +75,16 @@ class _NotPostedError(WriteError):
         super().__init__(f"not posted to Discord: {why}")
 
 
+class UnconfirmedError(WriteError):
+    """Discord may have the message, so it is not safe to send again."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Discord did not confirm the post. If it is not in the channel, "
+            "post it with `report` or `digest` and --again"
+        )
+
+
 class Webhook:
     def __init__(self, secret: str) -> None:
         address = web.web_address(secret.strip().strip("\"'"))
@@ -70,42 +93,59 @@ class Webhook:
         self._address = address.copy_set_param("wait", "true")  # or a lost message looks sent
         self._folder = notes_folder() / "discord" / _hash(address.path.rstrip("/"))
         self._turns = web.Turns(self._folder)
+        # Not "gone": earlier releases wrote that after any 404, even for a mistyped thread.
+        self._deleted = self._folder / "deleted"
+        self._is_unauthorised = False
 
     def post(self, post: Post, *, again: bool = False) -> Outcome:
         """Raises `WriteError` unless Discord confirms it, now or in an earlier run."""
-        note = self._folder / _hash(f"{self._address.params.get('thread_id')} {post.key}")
-        unsure = note.with_suffix(".unsure")
+        notes = [self._note(key) for key in dict.fromkeys((post.key, *post.parts))]
         with self._turns.take():
-            if note.exists() and not again:
-                return Outcome.POSTED_BEFORE
-            if unsure.exists() and not again:
-                return Outcome.PERHAPS_POSTED_BEFORE
+            if not again and (outcome := self.earlier(post.key)):
+                return outcome
             for _ in range(_TRIES):
                 self._wait_our_turn()
-                if self._accepted(post, unsure):
-                    write_file(note, b"")
-                    unsure.unlink()
+                if self._accepted(post, notes):
+                    for note in notes:
+                        write_file(note, b"")
+                        note.with_suffix(_UNSURE).unlink()
                     return Outcome.POSTED
         raise _NotPostedError("it keeps asking us to slow down; try again later")
 
+    def earlier(self, key: str) -> Outcome | None:
+        """None if it was never sent."""
+        note = self._note(key)
+        if note.exists():
+            return Outcome.POSTED_BEFORE
+        return Outcome.PERHAPS_POSTED_BEFORE if note.with_suffix(_UNSURE).exists() else None
+
+    def _note(self, key: str) -> Path:
+        return self._folder / _hash(f"{self._address.params.get('thread_id')} {key}")
+
     def _wait_our_turn(self) -> None:
-        if (self._folder / "gone").exists():  # asking again would get the user's address banned
+        # In both cases, asking again and again would get the user's IP address banned.
+        if self._deleted.exists():
             raise _NotPostedError(_GONE)
+        if self._is_unauthorised:
+            raise _NotPostedError(_WRONG_TOKEN)
         wait = self._turns.seconds_left()
         if wait > LONGEST_WAIT_SECONDS:
             raise _NotPostedError(f"it asks for a wait; try again in {wait / 60:,.0f} min")
         time.sleep(wait)
 
-    def _accepted(self, post: Post, unsure: Path) -> bool:
-        """False if we are to slow down. `unsure` is left behind whenever Discord may have it."""
-        write_file(unsure, b"")
+    def _accepted(self, post: Post, notes: Sequence[Path]) -> bool:
+        """False if we are to slow down. The notes are left unsure whenever Discord may have it."""
+        unsure = (note.with_suffix(_UNSURE) for note in notes)
+        added = [file for file in unsure if not file.exists()]  # an earlier doubt outlasts this try
+        for file in added:
+            write_file(file, b"")
         try:
             accepted = self._judge(self._send(post))
         except _NotPostedError:
-            unsure.unlink()
+            _delete(added)
             raise
         if not accepted:
-            unsure.unlink()
+            _delete(added)
         return accepted
 
     def _send(self, post: Post) -> httpx.Response:
@@ -133,7 +173,7 @@ class Webhook:
         except web.NOT_CONNECTED:
             raise _NotPostedError("it cannot be reached; is this computer online?") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
-            raise _unconfirmed() from None
+            raise UnconfirmedError() from None
 
     def _judge(self, response: httpx.Response) -> bool:
         status, said = response.status_code, _json(response)
@@ -148,18 +188,28 @@ class Webhook:
             self._turns.hold_back(web.seconds(response.headers.get("x-ratelimit-reset-after")) or 0)
         if response.is_success and "id" in said:
             return True
-        if response.is_success or status in _GATEWAY_TIMEOUTS:
-            raise _unconfirmed()
+        if response.is_success or response.is_server_error:  # it may have saved it, and then failed
+            raise UnconfirmedError()
+        raise _NotPostedError(self._note_refusal(status, said.get("code")))
+
+    def _note_refusal(self, status: int, code: object) -> str:
+        """Gives the cause in words."""
+        if code == _UNKNOWN_WEBHOOK:
+            write_file(self._deleted, b"")
+            return _GONE
+        if status == httpx.codes.UNAUTHORIZED:
+            self._is_unauthorised = True
+            return _WRONG_TOKEN
+        if isinstance(code, int) and code in _CAUSES:
+            return _CAUSES[code]
         if status == httpx.codes.NOT_FOUND:
-            write_file(self._folder / "gone", b"")
-            raise _NotPostedError(_GONE)
-        code = said.get("code")
-        known = _CAUSES.get(code) if isinstance(code, int) else None
-        raise _NotPostedError(known or f"it answered with status {status}")
+            return f"nothing is at that address (status 404); check {VARIABLE}, and any proxy"
+        return f"it answered with status {status}"
 
 
-def _unconfirmed() -> WriteError:
-    return WriteError("Discord did not confirm the post; look in the channel to see if it arrived")
+def _delete(files: Sequence[Path]) -> None:
+    for file in files:
+        file.unlink()
 
 
 def _json(response: httpx.Response) -> dict[str, Any]:

@@ -13,11 +13,11 @@ from luckstats.league import jobs, tallies
 from luckstats.league.archive import Archive
 from luckstats.league.cache import Tallied
 from luckstats.league.database import FILE_NAME, open_archive
-from luckstats.league.identity import Identity
 from luckstats.league.intake import Listener, prepare
 from luckstats.league.placement import Reader, Upload
 from luckstats.league.site import batch
 from luckstats.luck.audit.evidence import Evidence
+from luckstats.model.identity import Identity
 from luckstats.workers import workers
 from tests.helpers import REAL
 
@@ -94,7 +94,7 @@ def _add(archive, number, original, names, date, rng):
     rows = rows._replace(match=(*rows.match[:4], date, *rows.match[5:]), sides=sides)
     tally = json.loads(tallied.tally) | {"people": sides, "date": date}
 
-    match_id, file = digest[:12], Upload(digest, f"{number}.gz", Reader(readers.VERSION))
+    match_id, file = digest[:12], Upload(digest, f"{number}.gz", Reader(str(readers.VERSION)))
     archive.register.enter(match_id, file, Identity(digest, digest, ";".join([*throws, ""])))
     archive.register.note_file(match_id, file)
     archive.store(match_id, rows)

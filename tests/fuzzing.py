@@ -15,12 +15,12 @@ from functools import cache
 import openpyxl
 
 import luckstats
-from luckstats.league.identity import identify
 from luckstats.league.rows import from_rows, to_rows
 from luckstats.luck.audit import audit
 from luckstats.luck.audit.counting import evidence_of
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
+from luckstats.model.identity import identify
 from luckstats.readers.roll_log.writer import write
 from luckstats.report.audit import audit_json
 from luckstats.report.games import pack_text

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 import luckstats
 from luckstats import readers
 from luckstats.league.database import open_archive
-from luckstats.league.identity import Identity
+from luckstats.model.identity import Identity
 from tests.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
 from tests.leagues import batch, contents, dead_links, sql, table
 from tests.simulator import bb2, bb3, fumbbl
@@ -179,7 +179,7 @@ def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
 )
 def test_an_archive_from_a_newer_release_is_refused_untouched(uploads, command):
     batch(uploads)
-    sql("PRAGMA user_version = 3")
+    sql("PRAGMA user_version = 4")
     before = Path("site/luckstats.db").read_bytes(), contents()
     result = cli(*command.split())
     assert (result.exit_code, "newer release" in result.stderr) == (1, True)

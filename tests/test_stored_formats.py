@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import luckstats
-from luckstats.league.register import Register
+from luckstats.league.archive import Archive
 from luckstats.watch.notes import open_notes
 from tests.helpers import cli, figures, throws
 from tests.leagues import batch, everything, run_batch, sql, table
@@ -87,7 +87,7 @@ def test_an_archive_gives_the_figures_ids_and_addresses_that_it_did(restore, fol
     assert run_batch().exit_code == 0
     assert_the_tables_are_as_they_were(folder)
     assert [sql(f"SELECT * FROM {name}") for name in DOCUMENTED] == before
-    assert sql("PRAGMA user_version") == [(2,)]
+    assert sql("PRAGMA user_version") == [(3,)]
     pages = [row["page"] for row in table("coaches") + table("matches") if row["page"]]
     assert [page for page in pages if not Path("site", page).is_file()] == []
 
@@ -131,7 +131,7 @@ def test_a_migration_is_whole_or_not_at_all(restore, monkeypatch, fault):
     if fault == "damage":
         sql("UPDATE rolls SET dice = 'x' WHERE position = 2")
     else:
-        monkeypatch.setattr(Register, "seal", full)  # the last step
+        monkeypatch.setattr(Archive, "check", full)  # the last step
     before = everything()
     result = run_batch()
     assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 import luckstats
-from luckstats.league.identity import identify
+from luckstats.model.identity import identify
 from luckstats.readers.roll_log.writer import write
 from luckstats.report.page import match_page
 from luckstats.report.terminal import summary

@@ -41,7 +41,7 @@ again_option = click.option("--again", is_flag=True, help="With --discord, post 
 
 
 def match_post(analysis: Analysis, link: str | None = None) -> Post:
-    from luckstats.league.identity import identify
+    from luckstats.model.identity import identify
     from luckstats.online.discord import Post
     from luckstats.report import chat, sentences
     from luckstats.report.card import card

@@ -11,13 +11,13 @@ from luckstats.league import settings as league_settings
 from luckstats.league.archive import ALWAYS_CHECKED, Archive
 from luckstats.league.cache import SpoiltCacheError
 from luckstats.league.database import open_archive
-from luckstats.league.identity import Likeness
 from luckstats.league.intake import Intake, Listener, Summary
-from luckstats.league.placement import Reading
+from luckstats.league.placement import Reading, likeness
 from luckstats.league.sources import Given
 from luckstats.luck.audit import Audit, audit
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
+from luckstats.model.identity import Likeness
 from luckstats.wording import name_key
 from luckstats.workers import Failure, Workers
 
@@ -41,7 +41,7 @@ def audit_paths(
     if len(stored) == 1 and all(each.incidental for each in sources.sources(sources.files(loose))):
         with open_archive(stored[0]) as archive, archive.transaction("DEFERRED"):
             archive.check(ALWAYS_CHECKED)
-            unread = archive.register.unread() if archive.version > 1 else []
+            unread = archive.register.unread()
             ledger = _ledger(archive, _merged_names(archive), workers)
             return audit(ledger, [*unfetched, *unread]), Summary()
     names: dict[str, str] = {}
@@ -104,6 +104,7 @@ def _from_the_rolls(archive: Archive, ids: Sequence[str], workers: Workers) -> I
 
 def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
     """An archive's own matches are distinct, however alike: its admin has said so."""
+    archive.check_none_is_missing()
     cached = tallies.are_complete(archive)
     own: set[str] = set()
     with gathered.transaction():
@@ -126,15 +127,16 @@ def _keep_out_the_removed(archive: Archive, gathered: Archive, own: set[str]) ->
     """What the admin of any archive removed stays out, unless they kept a copy of it."""
     for match_id in archive.register.removed():
         removed = _reading(archive, match_id)
-        copies = _like(removed, gathered, Likeness.SAME)
+        copies = gathered.register.with_opening(removed.identity.opening)
         if copies & own:
             continue
-        for copy in copies:
-            gathered.drop(copy)
-            gathered.register.bar(copy)
         if not gathered.register.knows(match_id):
             gathered.register.enter(match_id, removed.file, removed.identity)
-            gathered.register.bar(match_id)
+            gathered.register.set_fingerprints(match_id, archive.register.fingerprints(match_id))
+            for file in archive.register.files_of(match_id):
+                gathered.register.note_file(match_id, file)
+            copies.add(match_id)
+        gathered.remove(sorted(copies))
 
 
 def _reading(archive: Archive, match_id: str) -> Reading:
@@ -145,5 +147,5 @@ def _like(reading: Reading, gathered: Archive, at_least: Likeness) -> set[str]:
     return {
         stored.id
         for stored in gathered.register.candidates(reading)
-        if reading.identity.likeness(stored.reading.identity) >= at_least
+        if likeness(reading.identity, stored) >= at_least
     }

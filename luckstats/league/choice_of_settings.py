@@ -8,7 +8,8 @@ from typing import NamedTuple
 from luckstats.errors import ReadError
 from luckstats.league import settings as league_settings
 from luckstats.league.archive import Archive
-from luckstats.league.intake import Listener, command, place_of
+from luckstats.league.intake import Listener, command
+from luckstats.league.register import hash_of_path
 from luckstats.league.settings import FILE_NAME, Settings
 
 _IN_THE_SITE = "site"
@@ -71,7 +72,11 @@ def _from_file(file: Path, folder: Path) -> Choice:
 
 def _origin(file: Path, folder: Path) -> str:
     """The site's own file stays its own when the folder is moved."""
-    return _IN_THE_SITE if place_of(file) == place_of(folder / FILE_NAME) else place_of(file)
+    return (
+        _IN_THE_SITE
+        if hash_of_path(file) == hash_of_path(folder / FILE_NAME)
+        else hash_of_path(file)
+    )
 
 
 def _text(file: Path) -> str | None:

@@ -2,49 +2,71 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from luckstats.errors import ReadError, WriteError
-from luckstats.league.archive import Archive
+from luckstats.league.archive import SETTINGS, Archive
 from luckstats.league.cache import SpoiltCacheError
-from luckstats.league.damage import DamagedError
+from luckstats.league.checksums import DamagedError
 from luckstats.wording import printable
 
 FILE_NAME = "luckstats.db"
-VERSION = 2
+VERSION = 3
 SIGNATURE = b"SQLite format 3\0"
 
 _APPLICATION_ID = 0x4C55434B  # "LUCK"
 
 
+_IF_UNREADABLE = (
+    "If it was being copied, copy it again, or put back a backup. "
+    "With neither, run `batch` on the replays with a new folder after -o"
+)
+
+
 @contextmanager
-def open_archive(path: Path, *, write: bool = False) -> Iterator[Archive]:
+def open_archive(path: Path, *, write: bool = False, mending: bool = False) -> Iterator[Archive]:
     """One that is damaged, foreign or from a newer release is refused untouched.
 
     With `write`, a missing archive is made and an older one migrated. Without, nothing changes.
+    An older one with a damaged match is migrated only for a run that is `mending` it.
     """
     if not write and not path.is_file():
         raise ReadError(f"{path}: there is no archive here")
     try:
-        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
+        with ExitStack() as stack:
+            db = stack.enter_context(_connect(path))
             version = _version(db, path)
-            if write and version < VERSION:
-                _migrate(db, version)
-                version = VERSION
-            elif not version:
-                raise ReadError(f"{path}: the archive is empty")
+            if not version and not write:
+                raise ReadError(f"{path}: the archive is empty. {_IF_UNREADABLE}")
+            if version < VERSION:
+                copy = stack.enter_context(_connect(""))  # a temporary file
+                _fill(copy, path, version)
+                if write:
+                    if not mending:
+                        Archive(copy).check()
+                    copy.backup(db)  # in one transaction, so whole or not at all
+                else:
+                    db = copy
             db.execute("PRAGMA foreign_keys = ON" if write else "PRAGMA query_only = ON")
-            yield Archive(db, version)
+            yield Archive(db)
     except SpoiltCacheError:
         raise ReadError(
             f"{path}: a cached value is damaged; `batch` with no PATH mends it"
         ) from None
-    except (DamagedError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
+    except DamagedError as error:
+        raise ReadError(printable(f"{path}: the archive is damaged: {error}")) from None
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         cause = printable(str(error))
         if _is_about_access(error):
             raise (WriteError if write else ReadError)(f"{path}: {cause}") from None
-        raise ReadError(f"{path}: the archive is damaged: {cause}") from None
+        raise ReadError(f"{path}: the archive is damaged: {cause}. {_IF_UNREADABLE}") from None
+
+
+def _connect(path: Path | str) -> closing[sqlite3.Connection]:
+    db = sqlite3.connect(path, timeout=60, isolation_level=None)
+    db.execute("PRAGMA secure_delete = ON")  # the archive may be published
+    return closing(db)
 
 
 def _is_about_access(error: Exception) -> bool:
@@ -69,12 +91,18 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _migrate(db: sqlite3.Connection, version: int) -> None:
-    """In one transaction, so whole or not at all."""
-    scripts = ["schema.sql", "schema-2.sql"][version:]
-    schema = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in scripts)
-    with db:
-        db.executescript(f"BEGIN IMMEDIATE; {schema}")
-        Archive(db, version=1).seal()
-        db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {VERSION}")
+def _fill(new: sqlite3.Connection, path: Path, version: int) -> None:
+    """Give it the tables of this version, and all that the older archive at `path` holds."""
+    for name in ("schema.sql", "cache.sql"):
+        new.executescript(Path(__file__).with_name(name).read_text("utf-8"))
+    new.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    new.execute(f"PRAGMA user_version = {VERSION}")
+    for name in SETTINGS:
+        Archive(new).set(name, "")
+    if version:
+        from luckstats.league.migration import migrate
+
+        new.execute("ATTACH ? AS old", (str(path),))
+        migrate(new, version)
+        new.execute("DETACH old")
+        new.execute("VACUUM")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
-from luckstats.wording import printable
+from luckstats.wording import name_key, printable
 
 PARTS = ("season", "division", "round")
 
@@ -21,6 +21,17 @@ class Filing(NamedTuple):
     """The match's page on the site where it was played."""
     fumbbl_match: int | None = None
     fumbbl_replay: int | None = None
+    fumbbl_tournament: int | None = None
+
+    @property
+    def group(self) -> tuple[str, ...]:
+        """Equal for two filings in one round of one division."""
+        return tuple(map(name_key, (self.season, self.division, self.round)))
+
+    @property
+    def where(self) -> str:
+        """Such as "North, Round 3"."""
+        return ", ".join(filter(None, (self.season, self.division, self.round)))
 
     def filled_from(self, other: "Filing") -> "Filing":
         """With the other's facts wherever this one has none."""

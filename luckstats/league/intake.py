@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import sqlite3
 import subprocess
@@ -18,14 +19,16 @@ from luckstats.league import sources, tallies
 from luckstats.league.archive import Archive
 from luckstats.league.cache import Tallied
 from luckstats.league.filing import Pattern
-from luckstats.league.identity import Identity, identify
+from luckstats.league.layout import Layout, remember_root
 from luckstats.league.placement import Placement, Reader, Reading, Ruling, Status, Upload, place
+from luckstats.league.register import hash_of_name, hash_of_path
 from luckstats.league.rows import Rows, to_rows
 from luckstats.league.sources import Given, Source
 from luckstats.model import Match
+from luckstats.model.identity import Identity, identify
 from luckstats.rules import packs
 from luckstats.rules.packs import GameChoice
-from luckstats.wording import plural, printable
+from luckstats.wording import printable
 from luckstats.workers import Failure, Workers
 
 Step = Callable[[], None]
@@ -72,11 +75,13 @@ def add(
     match: Prepared,
     present: frozenset[tuple[str, str]] = frozenset(),
     ruling: Ruling | None = None,
+    is_another: Callable[[str], bool] = lambda match_id: False,
 ) -> Placement:
     """Do what `place` decides. Call inside a transaction."""
     register = archive.register
     reading = Reading(file, match.identity, match.rows.checksum())
-    placement = place(reading, register.candidates(reading), present, ruling)
+    candidates = [each for each in register.candidates(reading) if not is_another(each.id)]
+    placement = place(reading, candidates, present, ruling)
     status, match_id, doubt, twins = placement
     if status == "new":
         match_id = next(each for each in match.identity.ids() if not register.knows(each))
@@ -87,8 +92,8 @@ def add(
         register.enter(match_id, file, match.identity)
         archive.store(match_id, match.rows)
         archive.cache.set_tallied(match_id, match.tallied)
-    if file.typed and (status == "updated" or twins):  # so that an edit can be taken back
-        register.forget_file(match_id, file.name)
+    if ruling == "replace" and status == "updated":
+        register.mark_chosen(match_id)
     if not doubt:  # a doubtful file is named on every run, until it is settled
         register.note_file(match_id, file)
     return placement._replace(match_id=match_id)
@@ -98,11 +103,6 @@ def command(*words: object) -> str:
     """A luckstats command that can be pasted into this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return printable(join(["luckstats", *map(str, words)]))
-
-
-def place_of(path: Path | str) -> str:
-    """Tells paths apart without keeping them, since the archive may be published."""
-    return hashlib.sha256(os.fsencode(os.path.abspath(path))).hexdigest()[:16]
 
 
 @dataclass
@@ -117,15 +117,19 @@ class Intake:
     ruling: Ruling | None = None
     site: Path | None = None
     """The folder to name in the command that settles a doubt. An audit has none."""
+    layout_is_new: bool = False
 
     def run(self, inputs: Sequence[Path | Given]) -> Summary:
         tallies.expire(self.archive)
         self._pack = packs.find(self.game) if self.game else None
         self._summary = Summary()
-        self._seen: set[str] = set()
-        self._filed: set[str] = set()
-        self._misfits: list[str] = []
-        self._failed: list[Source] = []
+        self._seen: set[tuple[str, str]] = set()
+        self._roots: set[Path] = set()
+        self._failed: list[tuple[Source, str]] = []
+        self._layout = self.layout and Layout(self.archive, self.layout, self.listener.warn)
+        for path in map(sources.path_of, inputs):
+            if path.is_file() and (why := sources.why_passed_over(path)):
+                self.listener.warn(f"{path}: passed over: {why}")
         files = list(sources.files(inputs))
         # Whether a log corrects its namesake depends on which files the whole run holds.
         uploads = [self._survey(source) for source in sources.sources(files)]
@@ -139,41 +143,49 @@ class Intake:
                 source, upload = being_read.popleft()
                 self._done(source, self._store(source, upload, result))
         self._note_unread(inputs)
-        if self._misfits and self.layout:
-            self.listener.warn(
-                f'the layout "{self.layout.text}" does not fit the folders of '
-                f"{plural(len(self._misfits), 'file')}, such as {self._misfits[0]}; "
-                "give `batch` the folder that the layout starts in"
-            )
+        if self._layout:
+            if self.layout_is_new:
+                self._layout.file_earlier_uploads()
+            self._layout.report()
+        if self.site:
+            for root in self._roots:
+                remember_root(root)
         return self._summary
 
     def _note_unread(self, inputs: Sequence[Path | Given]) -> None:
         """A site says what it lacks, until the file is read, or gone from the folder it was in."""
         register = self.archive.register
+        names = {hash_of_name(name) for _, name in self._present}
         with self.archive.transaction():
             for each in inputs:
-                register.forget_unread(place_of(sources.path_of(each)))
-            for name in {name for _, name in self._present}.intersection(register.unread()):
-                register.forget_unread(name=name)
-            for source in self._failed:
+                register.forget_unread(hash_of_path(sources.path_of(each)))
+            for name in names & register.unread_name_hashes():
+                register.forget_unread(name)
+            for source, cause in self._failed:
                 if os.path.exists(source.file.path):  # a mistyped path leaves no trace
-                    place, given = _place(source), place_of(source.file.start)
-                    register.note_unread(place, given, printable(source.name))
+                    root, name = hash_of_path(source.file.start), printable(source.name)
+                    register.note_unread(source.path_hash, root, hash_of_name(name), _public(cause))
 
     def _survey(self, source: Source) -> Upload | None:
         """None if it can't be read, or only once, as a pipe."""
         try:
-            return self._upload(source, source.load()) if source.file.path.is_file() else None
+            upload = self._upload(source, source.load()) if source.file.path.is_file() else None
         except (ReadError, MemoryError, OSError):
             return None
+        if source.folders is not None:
+            self._roots.add(source.file.start)
+        if upload and self._layout:
+            self._layout.see(source, upload.sha256)
+        return upload
 
     def _upload(self, source: Source, data: bytes) -> Upload:
         pack = f"{self._pack.name}@{self._pack.digest}" if self._pack else ""
         return Upload(
             hashlib.sha256(data).hexdigest(),
             printable(source.name),
-            Reader(readers.VERSION, pack),
-            place=_place(source),
+            Reader(str(readers.VERSION), pack),
+            path_hash=source.path_hash,
+            root_hash=hash_of_path(source.file.start),
         )
 
     def _unread(
@@ -182,7 +194,6 @@ class Intake:
         for source, surveyed in run:
             if surveyed and not self.ruling and (status := self._recognise(source, surveyed)):
                 self._done(source, status)
-                self._seen.add(surveyed.sha256)
                 continue
             try:
                 data = source.load()
@@ -191,29 +202,39 @@ class Intake:
                 continue
             upload = self._upload(source, data)
             being_read.append((source, upload))
-            self._seen.add(upload.sha256)
             yield data, self._pack or self.game
 
     def _recognise(self, source: Source, upload: Upload) -> Status | None:
         """What these bytes are to the archive, or None if they must be read."""
         register = self.archive.register
-        known = register.with_bytes(upload.sha256)
+        here = register.at_path(upload.path_hash)
+        if here and here.file.sha256 != upload.sha256:  # an edit, which may take another back
+            return None
+        known = [here] if here else register.with_bytes(upload.sha256)
         for match_id, earlier, removed, is_source in sorted(
             known, key=lambda each: each.file.name != upload.name
         ):
-            same_name = earlier.name == upload.name
+            same_name = bool(here) or earlier.name == upload.name
             # Under another name, a known log may be the correction of a second one.
             if not upload.reader.reads_as(earlier.reader) or (earlier.typed and not same_name):
                 continue
-            again = upload.sha256 in self._seen
+            if self._is_another(match_id, source, upload):
+                continue
             with self.archive.transaction():
-                if not same_name or (earlier.place != upload.place and not again):
+                if not here or (
+                    source.folders is not None and earlier.root_hash != upload.root_hash
+                ):
                     register.note_file(match_id, upload._replace(reader=earlier.reader))
                 if removed:
                     return "removed"
                 self._file(match_id, source, is_source=is_source)
+            again = (upload.sha256, match_id) in self._seen
+            self._seen.add((upload.sha256, match_id))
             return "unchanged" if same_name and not again else "duplicate"
         return None
+
+    def _is_another(self, match_id: str, source: Source, upload: Upload) -> bool:
+        return bool(self._layout and self._layout.is_another_match(match_id, source, upload.sha256))
 
     def _store(self, source: Source, upload: Upload, match: Prepared | Failure) -> Status | Failure:
         if isinstance(match, Failure):
@@ -227,7 +248,12 @@ class Intake:
         try:
             with self.archive.transaction():
                 status, match_id, doubt, _ = add(
-                    self.archive, upload, match, self._present, self.ruling
+                    self.archive,
+                    upload,
+                    match,
+                    self._present,
+                    self.ruling,
+                    lambda match_id: self._is_another(match_id, source, upload),
                 )
                 if status in ("new", "updated", "duplicate"):
                     self._file(match_id, source, is_source=status != "duplicate")
@@ -235,8 +261,14 @@ class Intake:
             raise  # the disk is full, or the like: no fault of this file
         except Exception as error:
             return Failure.of(error)
+        self._seen.add((upload.sha256, match_id))
         if status == "new":
             self._summary.added.append(match_id)
+            if self.ruling == "replace":
+                self.listener.warn(
+                    f"{source.label}: no stored match is like it, so it replaced none. "
+                    "Take the old one out with `remove`"
+                )
         if doubt:
             why = doubt.format(f"match {self.archive.describe(match_id)}")
             self.listener.warn(f"{source.label}: set aside: {why}{self._remedy(source)}")
@@ -253,18 +285,11 @@ class Intake:
         return f". To store it instead, {how}: {batch} --replace (or --separate for another match)"
 
     def _file(self, match_id: str, source: Source, *, is_source: bool) -> None:
-        """A match moves with the file that it came from. A copy only fills in what is missing."""
-        filing = self.archive.filing(match_id)
         if source.file.given:
-            filing = source.file.given.filing.filled_from(filing)
-        elif self.layout and (found := self.layout.of_folders(source.folders or ())):
-            moves = is_source and match_id not in self._filed
-            filing = filing.moved_to(found) if moves else filing.filled_from(found)
-            if moves:
-                self._filed.add(match_id)
-        elif self.layout and not (filing.season or filing.division or filing.round):
-            self._misfits.append(source.label)
-        self.archive.file(match_id, filing)
+            filing = source.file.given.filing.filled_from(self.archive.filing(match_id))
+            self.archive.file(match_id, filing)
+        elif self._layout:
+            self._layout.file(match_id, source, is_source=is_source)
 
     def _done(self, source: Source, outcome: Status | Failure) -> None:
         self._step()
@@ -273,12 +298,13 @@ class Intake:
         elif not source.incidental:
             self._summary.counts["failed"] += 1
             self._summary.unread.append(f"{printable(source.name)}: {outcome.cause}")
-            self._failed.append(source)
+            self._failed.append((source, outcome.cause))
             self.listener.warn(f"{source.label}: {outcome.cause}")
 
 
-def _place(source: Source) -> str:
-    return place_of(f"{source.file.path}/{source.member}")
+def _public(cause: str) -> str:
+    """Without what it quotes from the file, which may be a private one that strayed in."""
+    return re.sub(r'".*"', '"…"', cause.partition("\n")[0]).rstrip(":")
 
 
 def _read(task: tuple[bytes, GameChoice | None]) -> Prepared:

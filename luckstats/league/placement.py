@@ -7,7 +7,7 @@ answer decides. When unsure, a rule keeps what is stored and sets the file aside
 from collections.abc import Callable, Container, Sequence
 from typing import Literal, NamedTuple
 
-from luckstats.league.identity import Identity, Likeness
+from luckstats.model.identity import Identity, Likeness
 from luckstats.wording import plural
 
 Status = Literal["new", "updated", "unchanged", "duplicate", "removed", "aside", "failed"]
@@ -16,7 +16,7 @@ Ruling = Literal["replace", "separate"]
 
 
 class Reader(NamedTuple):
-    version: int
+    version: str
     pack: str = ""
     """"name@hash" of the pack given with --game, if the file used it."""
 
@@ -31,8 +31,9 @@ class Upload(NamedTuple):
     reader: Reader
     typed: bool = False
     """Whether it is a log, which people correct by hand."""
-    place: str = ""
-    """A hash of its path."""
+    path_hash: str = ""
+    root_hash: str = ""
+    """Of the folder or zip that it was found under."""
 
 
 class Reading(NamedTuple):
@@ -47,9 +48,13 @@ class Stored(NamedTuple):
     id: str
     reading: Reading
     removed: bool
+    chosen: bool
+    """Whether the admin chose its file, with --replace."""
     had_these_bytes: bool
     had_this_name: bool
     had_this_path: bool
+    came_from_this_path: bool
+    shares_a_fingerprint: bool
 
 
 class Placement(NamedTuple):
@@ -84,6 +89,15 @@ class _Pair(NamedTuple):
         return self.new.file.sha256 == self.old.file.sha256
 
     @property
+    def bytes_tell(self) -> bool:
+        """Two matches can have equal logs, if those have no dice."""
+        return self.stored.had_this_path or not self.new.identity.has_no_dice_to_tell
+
+    @property
+    def is_its_own_file(self) -> bool:
+        return self.from_its_source and self.bytes_tell
+
+    @property
     def read_differently(self) -> bool:
         return not self.new.file.reader.reads_as(self.old.file.reader)
 
@@ -101,32 +115,56 @@ def place(
     pairs = [_pair(new, stored, present) for stored in candidates]
     related = [pair for pair in pairs if pair.likeness != Likeness.NONE]
     related.sort(key=_closeness, reverse=True)
-    if not related or (ruling == "separate" and not related[0].from_its_source):
+    if not related or (ruling == "separate" and not related[0].is_its_own_file):
         return Placement("new")
     closest, *others = related
     if ruling == "replace":
         return _with_twins(closest, others)
     placement = next(answer for rule in _RULES if (answer := rule(closest)))
-    return _with_twins(closest, others) if placement.status == "updated" else placement
+    if placement.status != "updated":
+        return placement
+    return _the_admins_choice_stands(closest) or _with_twins(closest, others)
 
 
 def _pair(new: Reading, stored: Stored, present: Container[tuple[str, str]]) -> _Pair:
     old = stored.reading
     gone = (old.file.sha256, old.file.name) not in present
     edited = new.file.typed and old.file.typed and stored.had_this_name and gone
-    likeness = new.identity.likeness(old.identity, same_path=edited and stored.had_this_path)
+    alike = likeness(new.identity, stored, edited=edited)
     if new.file.sha256 == old.file.sha256:
-        likeness = Likeness.SAME
+        alike = Likeness.SAME
     elif stored.had_these_bytes:
-        likeness = max(likeness, Likeness.ALIKE)
-    return _Pair(new, stored, likeness, edited)
+        alike = max(alike, Likeness.ALIKE)
+    return _Pair(new, stored, alike, edited)
+
+
+def likeness(new: Identity, stored: Stored, *, edited: bool = False) -> Likeness:
+    old = stored.reading.identity
+    if not stored.removed:
+        return new.likeness(old, same_path=edited and stored.had_this_path)
+    # Only hashes are left of a removed match.
+    same_fixture = old.fixture in (new.fixture, new.mirrored)
+    if new.opening == old.opening:
+        return Likeness.SAME
+    if stored.shares_a_fingerprint or (stored.had_this_path and same_fixture):
+        return Likeness.ALIKE
+    return Likeness.NONE
 
 
 def _closeness(pair: _Pair) -> tuple[int, ...]:
     """A file's own match comes first, and a stored match before a removed one."""
     own_path = pair.edited and pair.stored.had_this_path
-    own_source = pair.from_its_source and pair.new.file.name == pair.old.file.name
-    return own_source, own_path, pair.edited, pair.likeness, not pair.stored.removed
+    own_source = pair.from_its_source and (
+        pair.stored.had_this_path or pair.new.file.name == pair.old.file.name
+    )
+    return (
+        own_source,
+        own_source and pair.stored.had_this_path,
+        own_path,
+        pair.edited,
+        pair.likeness,
+        not pair.stored.removed,
+    )
 
 
 def _with_twins(replaced: _Pair, others: Sequence[_Pair]) -> Placement:
@@ -145,10 +183,17 @@ def _with_twins(replaced: _Pair, others: Sequence[_Pair]) -> Placement:
     return Placement("duplicate", kept.stored.id, twins=copies)
 
 
+def _the_admins_choice_stands(pair: _Pair) -> Placement | None:
+    """After --replace, only the chosen file itself updates its match."""
+    if not pair.stored.chosen or pair.from_its_source or pair.stored.came_from_this_path:
+        return None
+    return pair.answer("aside", "it differs from {}, which was chosen with --replace")
+
+
 def _a_removed_match_stays_out(pair: _Pair) -> Placement | None:
     if not pair.stored.removed:
         return None
-    if pair.stored.had_these_bytes:
+    if pair.stored.had_these_bytes and pair.bytes_tell:
         return pair.answer("removed")
     return pair.answer("removed", "it looks like {}, which was removed")
 
@@ -158,6 +203,13 @@ def _a_match_follows_its_own_file(pair: _Pair) -> Placement | None:
     if not pair.from_its_source:
         return None
     return pair.answer("updated" if pair.read_differently else "duplicate")
+
+
+def _a_replaced_file_stays_replaced(pair: _Pair) -> Placement | None:
+    stored = pair.stored
+    if stored.chosen and stored.had_these_bytes and not stored.came_from_this_path:
+        return pair.answer("duplicate")
+    return None
 
 
 def _an_overlap_proves_nothing(pair: _Pair) -> Placement | None:
@@ -210,6 +262,7 @@ def _the_longer_copy_wins(pair: _Pair) -> Placement:
 _RULES: tuple[Callable[[_Pair], Placement | None], ...] = (
     _a_removed_match_stays_out,
     _a_match_follows_its_own_file,
+    _a_replaced_file_stays_replaced,
     _an_overlap_proves_nothing,
     _an_edit_may_not_lose_rolls,
     _a_replay_outranks_a_log,

@@ -15,6 +15,7 @@ def read_archive(path: str | os.PathLike[str]) -> Iterator[Match]:
     """
     file = Path(path, FILE_NAME) if os.path.isdir(path) else Path(path)
     with open_archive(file) as archive:
+        archive.check_none_is_missing()
         return _matches(file, archive.ids())
 
 

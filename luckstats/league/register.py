@@ -1,45 +1,64 @@
 """The archive's record of what was played and which files said so, removed matches included."""
 
+import hashlib
+import os
 import sqlite3
+from pathlib import Path
 from typing import NamedTuple
 
-from luckstats.league.damage import checksum_of
-from luckstats.league.identity import Identity
+from luckstats.league.checksums import checksum
 from luckstats.league.placement import Reader, Reading, Stored, Upload
+from luckstats.model.identity import Identity
 
 _SOURCE = "sha256, name, reader, pack, typed"
+_FILE = "files.sha256, files.name, files.reader, files.pack, typed, path_hash, root_hash"
 # The limits keep a thousand undated logs of "Home" and "Away", all called game.csv, from being
 # compared pair by pair.
 _CANDIDATES = f"""
     WITH by_bytes AS (SELECT match_id FROM files WHERE sha256 = :sha256),
-        by_path AS (SELECT match_id FROM files WHERE place = :place AND place != '')
-    SELECT id, opening, fixture, played, coalesce(plays.checksum, ''), removed, id IN by_bytes,
+        by_path AS (SELECT match_id, sha256 FROM files WHERE path_hash = :path_hash AND path_hash != ''),
+        by_fingerprint AS (
+            SELECT DISTINCT match_id FROM fingerprints WHERE fingerprint IN ({{}}) LIMIT 50
+        )
+    SELECT id, opening, fixture, played, coalesce(plays.checksum, ''), removed, chosen,
+        id IN by_bytes,
         EXISTS (SELECT 1 FROM files INDEXED BY files_by_match WHERE match_id = id AND name = :name),
         EXISTS (
-            SELECT 1 FROM files INDEXED BY files_by_match
-            WHERE match_id = id AND name = :name AND place IN (:place, '')
+            SELECT 1 FROM files INDEXED BY files_by_match WHERE match_id = id
+            AND (path_hash = :path_hash AND path_hash != '' OR path_hash = '' AND name = :name)
         ),
+        (id, sha256) IN by_path,
+        id IN by_fingerprint,
         {_SOURCE}
     FROM identities LEFT JOIN plays ON plays.match_id = id
     WHERE id IN (
         SELECT * FROM by_bytes
-        UNION SELECT * FROM by_path
+        UNION SELECT match_id FROM by_path
+        UNION SELECT * FROM by_fingerprint
         UNION SELECT * FROM (SELECT match_id FROM files WHERE name = :name AND :typed LIMIT 10)
         UNION SELECT * FROM (SELECT id FROM identities WHERE opening = :opening LIMIT 50)
-        UNION SELECT * FROM (SELECT DISTINCT match_id FROM marks WHERE mark IN ({{}}) LIMIT 50)
         UNION SELECT * FROM (
-            SELECT id FROM identities WHERE fixture = :fixture ORDER BY rowid DESC LIMIT 20
+            SELECT id FROM identities WHERE fixture = :fixture ORDER BY number DESC LIMIT 20
         )
         UNION SELECT * FROM (
-            SELECT id FROM identities WHERE fixture = :mirrored ORDER BY rowid DESC LIMIT 20
+            SELECT id FROM identities WHERE fixture = :mirrored ORDER BY number DESC LIMIT 20
         )
     )
-    ORDER BY identities.rowid
+    ORDER BY number
 """
 
 
+def hash_of_path(path: Path | str) -> str:
+    """Tells paths apart without keeping them, since the archive may be published."""
+    return hash_of_name(os.path.abspath(path))
+
+
+def hash_of_name(name: str) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
+
+
 class Known(NamedTuple):
-    """A file whose bytes have been read before."""
+    """A file that has been read before."""
 
     match_id: str
     file: Upload
@@ -60,69 +79,95 @@ class Register:
         return bool(self._db.execute(query, (match_id,)).fetchone())
 
     def removed(self) -> list[str]:
-        query = "SELECT id FROM identities WHERE id NOT IN (SELECT id FROM matches)"
-        return [match_id for (match_id,) in self._db.execute(query)]
+        return [row[0] for row in self._db.execute("SELECT id FROM identities WHERE removed")]
 
     def source(self, match_id: str) -> Upload:
         query = f"SELECT {_SOURCE} FROM identities WHERE id = ?"
         row = self._db.execute(query, (match_id,)).fetchone()
-        return _upload(*row) if row else Upload("", "an unknown file", Reader(0))
+        return _upload(*row) if row else Upload("", "", Reader(""))
 
     def identity(self, match_id: str) -> Identity:
         query = "SELECT opening, fixture, played FROM identities WHERE id = ?"
         return Identity(*map(str, self._db.execute(query, (match_id,)).fetchone()))
 
+    def fingerprints(self, match_id: str) -> set[int]:
+        query = "SELECT fingerprint FROM fingerprints WHERE match_id = ?"
+        return {row[0] for row in self._db.execute(query, (match_id,))}
+
     def is_sound(self, match_id: str) -> bool:
         query = "SELECT opening, fixture, played, checksum FROM identities WHERE id = ?"
         row = self._db.execute(query, (match_id,)).fetchone()
-        return bool(row) and checksum_of(row[:3]) == row[3]
+        return bool(row) and checksum(row[:3]) == row[3]
 
     def with_bytes(self, sha256: str) -> list[Known]:
-        query = (
-            "SELECT id, removed, identities.sha256 = files.sha256,"
-            " files.sha256, files.name, files.reader, files.pack, typed, place"
-            " FROM files JOIN identities ON id = match_id WHERE files.sha256 = ?"
-        )
-        return [
-            Known(match_id, _upload(*file), bool(removed), bool(is_source))
-            for match_id, removed, is_source, *file in self._db.execute(query, (sha256,))
-        ]
+        return self._files("files.sha256", sha256)
+
+    def at_path(self, path_hash: str) -> Known | None:
+        """The file that was last read there."""
+        return next(iter(self._files("path_hash", path_hash)), None)
+
+    def files_of(self, match_id: str) -> list[Upload]:
+        return [known.file for known in self._files("match_id", match_id)]
+
+    def root_hashes(self) -> list[str]:
+        return [row[0] for row in self._db.execute("SELECT DISTINCT root_hash FROM files")]
 
     def named(self, name: str, most: int) -> list[str]:
         query = "SELECT DISTINCT match_id FROM files WHERE name = ? LIMIT ?"
         return [match_id for (match_id,) in self._db.execute(query, (name, most))]
 
+    def with_opening(self, opening: str) -> set[str]:
+        query = "SELECT id FROM identities WHERE opening = ?"
+        return {match_id for (match_id,) in self._db.execute(query, (opening,))}
+
     def candidates(self, new: Reading) -> list[Stored]:
         """The few matches that this one could be."""
-        query = _CANDIDATES.format(",".join(map(str, new.identity.marks_to_seek())))
+        query = _CANDIDATES.format(",".join(map(str, new.identity.fingerprints_to_seek())))
         return [
-            Stored(row[0], Reading(_upload(*row[9:]), Identity(*row[1:4]), row[4]), *row[5:9])
+            Stored(row[0], Reading(_upload(*row[12:]), Identity(*row[1:4]), row[4]), *row[5:12])
             for row in self._db.execute(query, new.file._asdict() | new.identity._asdict())
         ]
 
     def enter(self, match_id: str, file: Upload, identity: Identity) -> None:
         """This file is the match's source from now on."""
-        columns, slots = f"opening, fixture, played, {_SOURCE}", ", ".join("?" * 8)
-        values = (*identity[:3], file.sha256, file.name, *file.reader, file.typed)
+        columns, slots = f"opening, fixture, played, checksum, {_SOURCE}", ", ".join("?" * 9)
+        played = identity[:3]
+        values = (*played, checksum(played), file.sha256, file.name, *file.reader, file.typed)
         self._db.execute(
             f"INSERT INTO identities (id, {columns}) VALUES (?, {slots})"
             f" ON CONFLICT (id) DO UPDATE SET removed = 0, ({columns}) = ({slots})",
             (match_id, *values, *values),
         )
-        self._seal(match_id, identity)
+        self.set_fingerprints(match_id, identity.fingerprints_to_keep())
+
+    def set_fingerprints(self, match_id: str, fingerprints: set[int]) -> None:
+        self._db.execute("DELETE FROM fingerprints WHERE match_id = ?", (match_id,))
+        rows = [(fingerprint, match_id) for fingerprint in fingerprints]
+        self._db.executemany("INSERT INTO fingerprints VALUES (?, ?)", rows)
 
     def note_file(self, match_id: str, file: Upload) -> None:
-        if file.place:  # a path holds one file at a time
-            self._db.execute("UPDATE files SET place = '-' WHERE place = ?", (file.place,))
-        row = (file.sha256, file.name, *file.reader, match_id, file.place)
-        self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", row)
+        if self._is_removed(match_id):
+            file = file._replace(name="", reader=Reader(file.reader.version))
+        if file.path_hash:  # a path holds one file at a time
+            query = "UPDATE OR REPLACE files SET path_hash = '-' WHERE path_hash = ?"
+            self._db.execute(query, (file.path_hash,))
+        self._db.execute(
+            "DELETE FROM files WHERE sha256 = ? AND name = ? AND path_hash IN ('', '-')"
+            " AND match_id = ?",
+            (file.sha256, file.name, match_id),
+        )
+        row = (file.sha256, file.name, file.path_hash, file.root_hash, *file.reader, match_id)
+        self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def forget_file(self, match_id: str, name: str) -> None:
-        query = "DELETE FROM files INDEXED BY files_by_match WHERE match_id = ? AND name = ?"
-        self._db.execute(query, (match_id, name))
+    def mark_chosen(self, match_id: str) -> None:
+        self._db.execute("UPDATE identities SET chosen = 1 WHERE id = ?", (match_id,))
 
-    def bar(self, match_id: str) -> None:
-        self._db.execute("UPDATE identities SET removed = 1 WHERE id = ?", (match_id,))
+    def mark_removed(self, match_id: str) -> None:
+        """It stays out, and only hashes are left of it."""
+        blank = "name = '', pack = ''"
+        query = f"UPDATE identities SET removed = 1, played = '', {blank} WHERE id = ?"
+        self._db.execute(query, (match_id,))
+        self._db.execute(f"UPDATE OR REPLACE files SET {blank} WHERE match_id = ?", (match_id,))
 
     def forget(self, match_id: str, *, files_to: str | None = None) -> None:
         if files_to:
@@ -131,28 +176,35 @@ class Register:
         self._db.execute("DELETE FROM identities WHERE id = ?", (match_id,))
 
     def unread(self) -> list[str]:
-        return [str(name) for (name,) in self._db.execute("SELECT name FROM unread ORDER BY 1")]
+        """For each file that could not be read, the cause."""
+        return [str(cause) for (cause,) in self._db.execute("SELECT cause FROM unread ORDER BY 1")]
 
-    def note_unread(self, place: str, given: str, name: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO unread VALUES (?, ?, ?)", (place, given, name))
+    def unread_name_hashes(self) -> set[str]:
+        return {row[0] for row in self._db.execute("SELECT name_hash FROM unread")}
 
-    def forget_unread(self, path: str = "", name: str = "") -> None:
-        """Those of this name, or at or under the path with this hash."""
-        query = "DELETE FROM unread WHERE ? IN (place, given) OR name = ?"
-        self._db.execute(query, (path, name))
+    def note_unread(self, path_hash: str, root_hash: str, name_hash: str, cause: str) -> None:
+        row = (path_hash, root_hash, name_hash, cause)
+        self._db.execute("INSERT OR REPLACE INTO unread VALUES (?, ?, ?, ?)", row)
 
-    def seal(self) -> None:
-        for (match_id,) in self._db.execute("SELECT id FROM identities").fetchall():
-            self._seal(match_id, self.identity(match_id))
+    def forget_unread(self, hash: str) -> None:
+        """Those with this name, or at or under this path."""
+        query = "DELETE FROM unread WHERE ? IN (path_hash, root_hash, name_hash)"
+        self._db.execute(query, (hash,))
 
-    def _seal(self, match_id: str, identity: Identity) -> None:
-        """Give it its checksum and its marks."""
-        query = "UPDATE identities SET checksum = ? WHERE id = ?"
-        self._db.execute(query, (checksum_of(identity[:3]), match_id))
-        self._db.execute("DELETE FROM marks WHERE match_id = ?", (match_id,))
-        marks = [(mark, match_id) for mark in identity.marks_to_keep()]
-        self._db.executemany("INSERT INTO marks VALUES (?, ?)", marks)
+    def _is_removed(self, match_id: str) -> bool:
+        query = "SELECT 1 FROM identities WHERE id = ? AND removed"
+        return bool(self._db.execute(query, (match_id,)).fetchone())
+
+    def _files(self, column: str, value: str) -> list[Known]:
+        query = (
+            f"SELECT id, removed, identities.sha256 = files.sha256, {_FILE}"
+            f" FROM files JOIN identities ON id = match_id WHERE {column} = ?"
+        )
+        return [
+            Known(match_id, _upload(*file), bool(removed), bool(is_source))
+            for match_id, removed, is_source, *file in self._db.execute(query, (value,))
+        ]
 
 
-def _upload(sha256: str, name: str, version: int, pack: str, typed: int, place: str = "") -> Upload:
-    return Upload(sha256, name, Reader(version, pack), bool(typed), place)
+def _upload(sha256: str, name: str, version: str, pack: str, typed: int, *hashes: str) -> Upload:
+    return Upload(sha256, name, Reader(version, pack), bool(typed), *hashes)

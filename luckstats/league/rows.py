@@ -3,19 +3,21 @@
 Plain tuples also cross between processes many times faster than the model's objects.
 """
 
-import hashlib
 import json
 from dataclasses import astuple
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from luckstats.league import play, version_1
+from luckstats.league import serialization
+from luckstats.league.checksums import checksum
 from luckstats.model import (
     BlockDice,
     Cause,
     ChartThrow,
+    Check,
     Damage,
+    Face,
     Match,
     NotCounted,
     Odds,
@@ -24,7 +26,7 @@ from luckstats.model import (
     Roll,
     Side,
 )
-from luckstats.rules.games import BLOOD_BOWL, stored_game
+from luckstats.rules.games import stored_game
 
 Row = tuple[Any, ...]
 
@@ -63,13 +65,10 @@ class Rows(NamedTuple):
     sides: list[Row]
     players: list[Row]
     rolls: list[Row]
-    play: bytes | None
-    """None for a match that was stored in format version 1."""
+    play: bytes
 
     def checksum(self) -> str:
-        """The same for the rows as they go into the archive and as they come out."""
-        tables = json.dumps(self[:-1], default=repr).encode()
-        return hashlib.sha256(tables + bytes(self.play or b"")).hexdigest()[:16]
+        return checksum(self[:-1], self.play)
 
 
 def to_rows(match: Match) -> Rows:
@@ -83,35 +82,37 @@ def to_rows(match: Match) -> Rows:
         json.dumps([(touchdown.side, touchdown.after) for touchdown in match.touchdowns]),
         json.dumps([astuple(entry) for entry in match.not_counted]),
     )
+    table = [_roll_row(roll, match) for roll in match.rolls]
     return Rows(
         head,
         [(s.coach, s.team, s.race, s.score, int(s.computer)) for s in match.sides],
         [(p.id, p.side, p.name, p.number, _joined(p.skills)) for p in match.players],
-        [tuple(_roll_row(roll, match)) for roll in match.rolls],
-        play.pack(match),
+        list(map(tuple, table)),
+        serialization.pack(match, lambda index, cls: detail_columns(table[index], cls)),
     )
 
 
 def from_rows(rows: Rows, *, positions: bool = True) -> Match:
     """Without `positions` it is several times faster, and the events may be left out too."""
-    format, game, edition, competition, date, test_game, touchdowns, not_counted = rows.match
     table = list(map(RollRow._make, rows.rolls))
-    rest: dict[str, Any]
-    if rows.play is None:
-        bare = [_roll(index, row) for index, row in enumerate(table)]
-        rolls = version_1.linked(bare, table, charted=game != BLOOD_BOWL.name)
-        rest = {"system": stored_game(game, game), "events": version_1.events(rolls, touchdowns)}
-    else:
-        played = play.Play(rows.play, positions=positions)
-        rolls = tuple(_roll(at, table[at], **more) for at, more in enumerate(played.rolls()))
-        rest = {
-            "system": stored_game(game, played.title),
-            "events": tuple(played.events()),
-            "notices": played.notices,
-            "disagreements": played.disagreements,
-        }
+    play = serialization.Unpacked(rows.play, positions=positions)
+    links = play.rolls(lambda index, cls: detail_columns(table[index], cls))
+    return match_of(
+        rows,
+        play.title,
+        rolls=tuple(roll_of(index, table[index], **more) for index, more in enumerate(links)),
+        events=tuple(play.events()),
+        notices=play.notices,
+        disagreements=play.disagreements,
+    )
+
+
+def match_of(rows: Rows, title: str, **rest: Any) -> Match:
+    """From the tables of matches, sides and players. `title` is its game's."""
+    format, game, edition, competition, date, test_game, _, not_counted = rows.match
     return Match(
         format=format,
+        system=stored_game(game, title),
         edition=edition,
         competition=competition,
         date=date and datetime.fromisoformat(date),
@@ -125,7 +126,6 @@ def from_rows(rows: Rows, *, positions: bool = True) -> Match:
             Player(id=id, side=side, name=name, number=number, skills=frozenset(skills.split()))
             for id, side, name, number, skills in rows.players
         ),
-        rolls=rolls,
         **rest,
     )
 
@@ -163,7 +163,32 @@ def _roll_row(roll: Roll, match: Match) -> RollRow:
     )
 
 
-def _roll(index: int, row: RollRow, **more: Any) -> Roll:
+def detail_columns(row: RollRow, cls: type) -> dict[str, Any]:
+    """The fields that a detail of this type has in its roll's row."""
+    if cls is Check:
+        return {"target": row.target}
+    if cls is BlockDice:
+        return {
+            "faces": tuple(map(Face, row.faces.split())),
+            "skills": frozenset(row.skills.split()),
+            "defender_skills": frozenset(row.opponent_skills.split()),
+            "defender_chooses": bool(row.defender_chooses),
+        }
+    if cls is Damage:
+        return {
+            "cause": Cause(row.cause),
+            "target": row.target,
+            "modifier": row.modifier,
+            "victim_skills": frozenset(row.opponent_skills.split()),
+        }
+    return {
+        "opposing_dice": _dice(row.opposing_dice),
+        "modifier": row.modifier,
+        "parameters": tuple(json.loads(row.parameters or "{}").items()),
+    }
+
+
+def roll_of(index: int, row: RollRow, **more: Any) -> Roll:
     return Roll(
         index=index,
         side=row.side,

@@ -1,7 +1,7 @@
 """What an admin does to a league's folder: add matches to it, and take them out."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -15,11 +15,14 @@ from luckstats.league import choice_of_settings
 from luckstats.league import settings as league_settings
 from luckstats.league.archive import ALWAYS_CHECKED, Archive
 from luckstats.league.database import FILE_NAME, open_archive
-from luckstats.league.identity import Likeness, identify
+from luckstats.league.filing import Filing
 from luckstats.league.intake import Intake, Listener, Summary, command
+from luckstats.league.layout import Layout
 from luckstats.league.placement import Reader, Reading, Ruling, Upload
 from luckstats.league.publishing import publish
-from luckstats.league.sources import Given
+from luckstats.league.register import hash_of_name
+from luckstats.league.sources import Given, path_hash
+from luckstats.model.identity import Likeness, identify
 from luckstats.report.addresses import PAGE_NAME
 from luckstats.wording import printable
 from luckstats.workers import Workers
@@ -38,31 +41,50 @@ def batch(
     config: Path | None = None,
     ruling: Ruling | None = None,
     rebuild: bool = False,
+    refiled: Mapping[str, Filing] | None = None,
 ) -> Summary:
-    """`rebuild` checks every stored match, and makes every table and coach's page again."""
+    """`rebuild` checks every stored match, and makes every table and coach's page again.
+
+    `refiled` has what links now say of stored matches, by id.
+    """
     plain = [path for path in paths if isinstance(path, Path)]
     _refuse_if_all_missing(paths)
     is_new, had_folder = not os.path.exists(folder / FILE_NAME), os.path.exists(folder)
     if is_new or config:  # bad settings must leave nothing behind
         choice_of_settings.choose(None, folder, plain, config, Listener())
-    with _own(folder, listener) as archive:
+    with _own(folder, listener, mending=bool(ruling == "replace" or config)) as archive:
         if ruling != "replace":  # which is how a damaged match is mended
             archive.check(None if rebuild else ALWAYS_CHECKED)
         choice = choice_of_settings.choose(archive, folder, plain, config, listener)
-        choice.keep(archive)
         layout = choice.settings.layout
-        summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
+        layout_is_new = bool(layout and layout.text != archive.get("layout"))
+        choice.keep(archive)
+        with archive.transaction():
+            for match_id, filing in (refiled or {}).items():
+                if archive.holds(match_id):
+                    archive.file(match_id, filing.filled_from(archive.filing(match_id)))
+        intake = Intake(archive, workers, listener, game, layout, ruling, folder, layout_is_new)
+        summary = intake.run(paths)
+        filed_none = layout_is_new and not any(each.where for each in archive.filings().values())
+        if not filed_none:
+            archive.set("layout", layout.text if layout else "")
         summary.settings = choice.in_words
-        stillborn = is_new and summary.counts["failed"] and archive.register.is_empty()
-        if not stillborn:
+        nothing_stored = is_new and summary.counts["failed"] and archive.register.is_empty()
+        if not nothing_stored:
             failed = publish(archive, choice.settings, folder, workers, listener, afresh=rebuild)
             summary.counts["failed"] += failed
-    if stillborn:
+    if nothing_stored:
         with suppress(OSError):
             (folder / FILE_NAME).unlink()
             (folder / _LOCK).unlink(missing_ok=True)
             if not had_folder:
                 folder.rmdir()
+    elif filed_none and config and not paths:
+        raise ReadError(
+            "the layout has filed no match, as the folders that they came from were not found or "
+            f"don't fit it. Give `batch` the folder that it starts in: "
+            f"{command('batch', 'FOLDER', '-o', folder)}"
+        )
     return summary
 
 
@@ -72,24 +94,48 @@ def remove(
     """Take matches out, named by id or by file, and keep them out. All of them, or none."""
     if not (folder / FILE_NAME).is_file():
         raise ReadError(f"{folder}: there is no archive here")
-    with _own(folder, listener) as archive:
-        failed = archive.register.unread()
-        unread = [name for name in names if name.name in failed and not _held_by(archive, name)]
-        ids = [_find(archive, name, folder, undo=undo) for name in names if name not in unread]
-        if undo and (still_in := sorted(filter(archive.holds, ids))):
+    with _own(folder, listener, mending=True) as archive:
+        failed = archive.register.unread_name_hashes()
+        unread = [n for n in names if _name_hash(n) in failed and not _held_by(archive, n)]
+        found = {
+            name: _find(archive, name, folder, undo=undo) for name in names if name not in unread
+        }
+        ids = list(found.values())
+        if undo and (still_in := sorted(set(ids) - set(archive.register.removed()))):
             raise ReadError(
                 f"{still_in[0]}: this match was not removed, so there is nothing to undo"
             )
         settings = league_settings.parse(archive.get("league"))
+        if settings.layout:
+            _refuse_stray_copies(Layout(archive, settings.layout, listener.warn), found, folder)
         described = [*map(archive.describe, ids), *(f"{n.name} (never read)" for n in unread)]
         with archive.transaction():
             for name in unread:
-                archive.register.forget_unread(name=name.name)
-            for match_id in ids:
-                archive.drop(match_id)
-                (archive.register.forget if undo else archive.register.bar)(match_id)
+                archive.register.forget_unread(_name_hash(name))
+            if undo:
+                for match_id in ids:
+                    archive.register.forget(match_id)
+            else:
+                archive.remove(ids)
+        archive.check_none_is_missing()
         publish(archive, settings, folder, workers, listener)
+        archive.erase_deleted()
     return described
+
+
+def _name_hash(path: Path) -> str:
+    return hash_of_name(printable(path.name))
+
+
+def _refuse_stray_copies(layout: Layout, found: Mapping[Path, str], folder: Path) -> None:
+    for path, match_id in found.items():
+        original = path.is_file() and layout.original_of(match_id, path)
+        if original and not any(os.path.abspath(original) == os.path.abspath(p) for p in found):
+            raise ReadError(
+                f"{path}: this is only a stray copy of {original}, so nothing was removed. "
+                "Delete the copy; or, to take the match itself out: "
+                + command("remove", match_id, "-o", folder)
+            )
 
 
 def _refuse_if_all_missing(paths: Sequence[Path | Given]) -> None:
@@ -100,7 +146,7 @@ def _refuse_if_all_missing(paths: Sequence[Path | Given]) -> None:
 def _find(archive: Archive, name: Path, folder: Path, *, undo: bool) -> str:
     """A file's name alone is never enough: another round's file may have had it."""
     match_id = name.name.removesuffix(".html")
-    if archive.register.knows(printable(match_id)):
+    if archive.register.knows(printable(match_id)) or archive.holds(printable(match_id)):
         return match_id
     found = _held_by(archive, name)
     if len(found) == 1:
@@ -127,9 +173,10 @@ def _held_by(archive: Archive, path: Path) -> list[str]:
         data = read_file(path)
     except ReadError as error:
         raise ReadError(f"{path}: {error}") from None
-    file = Upload(sha256(data).hexdigest(), printable(path.name), Reader(readers.VERSION))
+    file = Upload(sha256(data).hexdigest(), printable(path.name), Reader(""))
     if known := archive.register.with_bytes(file.sha256):
-        own = [each for each in known if each.file.name == file.name]
+        own = [each for each in known if each.file.path_hash == path_hash(path)]
+        own = own or [each for each in known if each.file.name == file.name]
         return sorted({each.match_id for each in own or known})
     try:
         identity = identify(readers.read_bytes(data))
@@ -138,13 +185,16 @@ def _held_by(archive: Archive, path: Path) -> list[str]:
     return [
         stored.id
         for stored in archive.register.candidates(Reading(file, identity, ""))
-        if identity.likeness(stored.reading.identity) == Likeness.SAME
-        and identity.throws == stored.reading.identity.throws
+        if (stored.removed and identity.opening == stored.reading.identity.opening)
+        or (
+            identity.likeness(stored.reading.identity) == Likeness.SAME
+            and identity.throws == stored.reading.identity.throws
+        )
     ]
 
 
 @contextmanager
-def _own(folder: Path, listener: Listener) -> Iterator[Archive]:
+def _own(folder: Path, listener: Listener, *, mending: bool) -> Iterator[Archive]:
     """One run at a time. The system lets go of the lock if a run is killed."""
     _refuse_without_archive(folder)
     lock = filelock.FileLock(folder / _LOCK)
@@ -158,7 +208,7 @@ def _own(folder: Path, listener: Listener) -> Iterator[Archive]:
     except OSError as error:
         raise WriteError(f"{folder}: cannot be written: {cause(error)}") from None
     try:
-        with open_archive(folder / FILE_NAME, write=True) as archive:
+        with open_archive(folder / FILE_NAME, write=True, mending=mending) as archive:
             if archive.register.is_empty() and not archive.cache.pages():
                 _refuse_pages(folder)
             yield archive

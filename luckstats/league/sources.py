@@ -10,7 +10,8 @@ from typing import NamedTuple
 from luckstats.errors import ReadError
 from luckstats.files import cause, read_file
 from luckstats.league.database import FILE_NAME
-from luckstats.league.filing import Filing
+from luckstats.league.filing import Filing, natural_order
+from luckstats.league.register import hash_of_path
 from luckstats.readers import containers
 
 SITE_ENTRIES = frozenset(
@@ -73,6 +74,10 @@ class Source(NamedTuple):
         return self.member.rpartition("/")[2] or self.file.path.name
 
     @property
+    def path_hash(self) -> str:
+        return path_hash(self.file.path, self.member)
+
+    @property
     def folders(self) -> tuple[str, ...] | None:
         """A zip in a folder counts as a folder itself."""
         if not self.member:
@@ -84,6 +89,19 @@ class Source(NamedTuple):
     def incidental(self) -> bool:
         """Whether it is a README or the like that a folder held, and no failure if unreadable."""
         return self.folders is not None and _is_document(self.name)
+
+
+def path_hash(path: Path, member: str = "") -> str:
+    return hash_of_path(f"{path}/{member}")
+
+
+def why_passed_over(path: Path) -> str:
+    """Of a file that was named itself, as by a wildcard. Empty if it is to be read."""
+    if path.name.lower().endswith(containers.UNFINISHED_DOWNLOADS):
+        return "its download has not finished"
+    return (
+        "it is the game's list of replays" if path.name.lower() == containers.REPLAY_INDEX else ""
+    )
 
 
 def path_of(each: Path | Given) -> Path:
@@ -103,14 +121,18 @@ def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it was only found in a folder. A site's own files are passed over."""
     for path in paths:
         if not path.is_dir():
-            yield path, False
+            if not why_passed_over(path):
+                yield path, False
             continue
         closed: list[OSError] = []
-        for folder, folders, files in os.walk(path, onerror=closed.append):
+        trees = [path.resolve()]
+        for folder, folders, files in os.walk(path, onerror=closed.append, followlinks=True):
             site = FILE_NAME in files
-            folders[:] = sorted(
-                name for name in folders if _wanted(name, site and name != "matches")
-            )
+            folders[:] = [
+                name
+                for name in sorted(folders, key=natural_order)
+                if _wanted(name, site and name != "matches") and _is_new(Path(folder, name), trees)
+            ]
             for name in sorted(files):
                 file = Path(folder, name)
                 if (
@@ -120,6 +142,17 @@ def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
                 ):
                     yield file, True
         yield from ((Path(error.filename), False) for error in closed)
+
+
+def _is_new(folder: Path, trees: list[Path]) -> bool:
+    """False for a link into or above the `trees` that are being walked. Another link is added."""
+    if folder.resolve() == folder.parent.resolve() / folder.name:
+        return True
+    target = folder.resolve()
+    if any(target.is_relative_to(tree) or tree.is_relative_to(target) for tree in trees):
+        return False
+    trees.append(target)
+    return True
 
 
 def sources(files: Iterable[File]) -> Iterator[Source]:
@@ -133,7 +166,7 @@ def sources(files: Iterable[File]) -> Iterator[Source]:
 
 
 def _bundle(file: File, stack: ExitStack) -> list[Source]:
-    """The members of a zip of several replays; nothing for any other file."""
+    """The members of a zip of replays; nothing for any other file."""
     try:
         if not file.path.is_file():
             return []
@@ -144,7 +177,8 @@ def _bundle(file: File, stack: ExitStack) -> list[Source]:
     except OSError as error:
         raise ReadError(cause(error)) from None
     members = containers.members(archive)
-    if len(members) < 2 or containers.is_workbook(archive):
+    is_a_replay = len(members) < 2 and file.path.suffix.lower() != ".zip"  # as Blood Bowl 2's are
+    if is_a_replay or containers.is_workbook(archive):
         return []
     return [
         Source(file, member.filename, partial(containers.read_member, archive, member))
@@ -154,7 +188,7 @@ def _bundle(file: File, stack: ExitStack) -> list[Source]:
 
 def _wanted(name: str, in_site: bool) -> bool:
     ours = in_site and (name in SITE_ENTRIES or name.startswith(FILE_NAME))
-    return not ours and not containers.is_clutter(name) and not name.startswith("~$")
+    return not ours and not containers.is_clutter(name)
 
 
 def _is_document(name: str) -> bool:

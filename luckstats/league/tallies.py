@@ -38,7 +38,7 @@ def are_complete(archive: Archive) -> bool:
 def are_current(archive: Archive) -> bool:
     """Whether the archive's cache is of this version. A match can still lack its tally."""
     try:
-        return archive.version > 1 and archive.cache.memo("tallies") == version().encode()
+        return archive.cache.memo("tallies") == version().encode()
     except SpoiltCacheError:
         return False
 

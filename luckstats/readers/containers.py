@@ -14,6 +14,11 @@ from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers import unpacking
 
+UNFINISHED_DOWNLOADS = (".crdownload", ".download", ".filepart", ".opdownload", ".part", ".partial")
+REPLAY_INDEX = "replayindex.xml"
+"""Blood Bowl 2's list of its replays."""
+
+_PROGRAMS_FILES = ("__macosx", "thumbs.db", "desktop.ini", REPLAY_INDEX)
 _MOST_WRAPPINGS = 6
 _PIECE = 8192
 """Deflate packs about a thousand bytes into one at best, so this is at most 9 MB."""
@@ -104,9 +109,11 @@ def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def is_clutter(name: str) -> bool:
+    """Whether a file or folder on this path is some program's own, and never a match."""
     return any(
-        part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
-        or (part.startswith(".") and part not in (".", ".."))
+        part.lower() in _PROGRAMS_FILES
+        or part.lower().endswith((*UNFINISHED_DOWNLOADS, ".tmp"))
+        or (part.startswith((".", "~$")) and part not in (".", ".."))
         for part in name.split("/")
     )
 

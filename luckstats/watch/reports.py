@@ -9,8 +9,8 @@ import luckstats
 from luckstats import outputs
 from luckstats.errors import ReadError
 from luckstats.league import sources
-from luckstats.league.identity import identify
 from luckstats.league.sources import File, Source
+from luckstats.model.identity import identify
 from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.job import Job, News, Voice
 from luckstats.watch.notes import Notes

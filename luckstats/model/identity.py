@@ -10,7 +10,8 @@ from enum import IntEnum, auto
 from itertools import count
 from typing import NamedTuple
 
-from luckstats.model import Match, Roll, Side
+from luckstats.model.match import Match, Side
+from luckstats.model.rolls import Roll
 from luckstats.wording import name_key
 
 _TELLING_THROWS = 20  # fewer could fall alike by chance
@@ -18,8 +19,8 @@ _FEWEST_SAME = 3
 _FEWEST_ALIKE = 10
 _MOST_COMPARED = 600
 _RUN = 4
-_MARK_THROWS = 12
-_MARKS_KEPT = 16
+_FINGERPRINT_THROWS = 12
+_FINGERPRINTS_KEPT = 16
 _ID_LENGTH = 12
 
 
@@ -47,6 +48,11 @@ class Identity(NamedTuple):
     def throws(self) -> int:
         return self.played.count(";")
 
+    @property
+    def has_no_dice_to_tell(self) -> bool:
+        """Whether two meetings of the same coaches could well give this very log."""
+        return self.throws < _FEWEST_SAME
+
     def likeness(self, stored: "Identity", *, same_path: bool = False) -> Likeness:
         """A few throws only tell of one match if the names and day agree, or the file's path."""
         ours, theirs = sorted((self._throws(), stored._throws()), key=len)
@@ -61,12 +67,14 @@ class Identity(NamedTuple):
             return Likeness.NONE
         return _partial_likeness(ours[:_MOST_COMPARED], theirs[:_MOST_COMPARED])
 
-    def marks_to_keep(self) -> set[int]:
-        return self._marks(range(0, _MARKS_KEPT * _MARK_THROWS, _MARK_THROWS))
+    def fingerprints_to_keep(self) -> set[int]:
+        return self._fingerprints(
+            range(0, _FINGERPRINTS_KEPT * _FINGERPRINT_THROWS, _FINGERPRINT_THROWS)
+        )
 
-    def marks_to_seek(self) -> set[int]:
-        """From every throw on, so that rows added or left out don't hide a kept mark."""
-        return self._marks(range(2 * _MARKS_KEPT * _MARK_THROWS))
+    def fingerprints_to_seek(self) -> set[int]:
+        """From every throw on, so that rows added or left out don't hide one that was kept."""
+        return self._fingerprints(range(2 * _FINGERPRINTS_KEPT * _FINGERPRINT_THROWS))
 
     def ids(self) -> Iterator[str]:
         """Ids to try in turn: a log that was corrected still holds the first."""
@@ -75,9 +83,11 @@ class Identity(NamedTuple):
     def _throws(self) -> list[str]:
         return [throw[1:] for throw in self.played.split(";")[:-1]]
 
-    def _marks(self, starts: range) -> set[int]:
+    def _fingerprints(self, starts: range) -> set[int]:
         throws = self._throws()
-        runs = (";".join(throws[at : at + _MARK_THROWS]) for at in starts if at < len(throws))
+        runs = (
+            ";".join(throws[at : at + _FINGERPRINT_THROWS]) for at in starts if at < len(throws)
+        )
         hashes = (hashlib.blake2b(run.encode(), digest_size=6) for run in runs if _is_whole(run))
         return {int.from_bytes(each.digest()) for each in hashes}
 
@@ -113,7 +123,7 @@ def _runs(throws: Sequence[str], length: int = _RUN) -> Iterator[tuple[str, ...]
 
 
 def _is_whole(run: str) -> bool:
-    return run.count(";") == _MARK_THROWS - 1
+    return run.count(";") == _FINGERPRINT_THROWS - 1
 
 
 def _dice(roll: Roll) -> str:

@@ -1,21 +1,24 @@
 """All of a match that the documented tables leave out, as compressed JSON.
 
-That is each roll's detail, links and position, and the events. Fields are stored by name, so one
-that the model gains later takes its default in older matches. A match has hundreds of positions
-that differ by a player or two, so each lists only the pieces that changed.
+That is each roll's links and position, and the events. Fields are stored by name, so one that the
+model gains later takes its default in older matches. A match has hundreds of positions that differ
+by a player or two, so each lists only the pieces that changed.
 """
 
 import json
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import MISSING, fields
+from dataclasses import fields
 from functools import cache, cached_property
 from typing import Any
 
 from luckstats import model
 from luckstats.model import Detail, Disagreement, Event, IfFailed, Match, Piece, Position, Square
 
-_SORTS: dict[str, Any] = {
+DetailColumns = Callable[[int, type], dict[str, Any]]
+"""Given a roll's index and its detail's type, the fields that its row of `rolls` has."""
+
+_TYPES: dict[str, Any] = {
     "check": model.Check,
     "block": model.BlockDice,
     "damage": model.Damage,
@@ -27,10 +30,10 @@ _SORTS: dict[str, Any] = {
     "departure": model.Departure,
     "recovery": model.Recovery,
 }
-_SORT_NAMES = {sort: name for name, sort in _SORTS.items()}
+_TYPE_NAMES = {cls: name for name, cls in _TYPES.items()}
 
 # What JSON can't give back by itself. Any other list was a tuple.
-_REVIVERS: dict[tuple[type, str], Callable[[Any], Any]] = {
+_DECODERS: dict[tuple[type, str], Callable[[Any], Any]] = {
     (model.BlockDice, "faces"): lambda faces: tuple(map(model.Face, faces)),
     (model.BlockDice, "skills"): frozenset,
     (model.BlockDice, "defender_skills"): frozenset,
@@ -45,17 +48,21 @@ _REVIVERS: dict[tuple[type, str], Callable[[Any], Any]] = {
 }
 
 
-def pack(match: Match) -> bytes:
+def pack(match: Match, columns: DetailColumns) -> bytes:
     positions = _Positions()
     rolls = [
-        (roll.detail and _stated(roll.detail), roll.replaces, roll.if_failed)
+        (
+            roll.detail and _encode(roll.detail, columns(roll.index, type(roll.detail))),
+            roll.replaces,
+            roll.if_failed,
+        )
         for roll in match.rolls
     ]
     at_rolls = [positions.number(roll.position) for roll in match.rolls]
-    events = [_stated(event) for event in match.events]
-    for _, stated in events:
-        if "position" in stated:
-            stated["position"] = positions.number(stated["position"])
+    events = [_encode(event, {}) for event in match.events]
+    for _, stored in events:
+        if "position" in stored:
+            stored["position"] = positions.number(stored["position"])
     play = {
         "title": match.system.title,
         "notices": match.notices,
@@ -69,8 +76,8 @@ def pack(match: Match) -> bytes:
     return zlib.compress(_json(play).encode())
 
 
-class Play:
-    """A packed play. Without `positions` it opens several times faster, and has no events."""
+class Unpacked:
+    """What `pack` wrote. Without `positions` it opens several times faster, and has no events."""
 
     def __init__(self, packed: bytes, *, positions: bool = True) -> None:
         self._play = json.loads(zlib.decompress(packed))
@@ -79,37 +86,38 @@ class Play:
         self.notices: tuple[str, ...] = tuple(self._play["notices"])
         self.disagreements = tuple(Disagreement(*each) for each in self._play["disagreements"])
 
-    def rolls(self) -> Iterator[dict[str, Any]]:
+    def rolls(self, columns: DetailColumns) -> Iterator[dict[str, Any]]:
         """For each roll, its fields that the `rolls` table lacks."""
-        for (detail, replaces, if_failed), at in zip(
-            self._play["rolls"], self._play["at_rolls"], strict=True
-        ):
+        for index, (detail, replaces, if_failed) in enumerate(self._play["rolls"]):
+            if detail:
+                name, stored = detail
+                detail = _decode(_TYPES[name], stored, columns(index, _TYPES[name]))
+            at = self._play["at_rolls"][index] if self._with_positions else None
             yield {
-                "detail": detail and _made(_SORTS[detail[0]], detail[1]),
+                "detail": detail,
                 "replaces": replaces,
                 "if_failed": IfFailed(if_failed),
-                "position": self._positions[at]
-                if self._with_positions and at is not None
-                else None,
+                "position": None if at is None else self._positions[at],
             }
 
     def events(self) -> Iterator[Event]:
-        for name, stated in self._play["events"] if self._with_positions else ():
-            if "position" in stated:
-                yield _made(_SORTS[name], stated, position=self._positions[stated["position"]])
-            else:
-                yield _made(_SORTS[name], stated)
+        for name, stored in self._play["events"] if self._with_positions else ():
+            fields = dict(stored)
+            at = fields.pop("position", None)
+            position = {} if at is None else {"position": self._positions[at]}
+            yield _decode(_TYPES[name], fields, position)
 
     @cached_property
     def _positions(self) -> list[Position]:
         stored = json.loads(self._play["positions"])
-        pieces = [_made(Piece, stated) for stated in _by_row(stored["pieces"])]
+        pieces = [_decode(Piece, row, {}) for row in _by_row(stored["pieces"])]
         board: dict[int, Piece] = {}
         positions = []
-        for stated in _by_row(stored["positions"]):
-            count, *changes = stated.pop("pieces")
+        for row in _by_row(stored["positions"]):
+            count, *changes = row.pop("pieces")
             board.update((slot, pieces[number]) for slot, number in changes)
-            positions.append(_made(Position, stated, pieces=tuple(map(board.get, range(count)))))
+            standing = tuple(map(board.get, range(count)))
+            positions.append(_decode(Position, row, {"pieces": standing}))
         return positions
 
 
@@ -139,32 +147,24 @@ class _Positions:
         }
 
 
-def _stated(value: Detail | Event) -> tuple[str, dict[str, Any]]:
-    """Its sort, and its fields but for those at their defaults."""
-    stated = {
-        name: getattr(value, name)
-        for name, default in _defaults(_SORT_NAMES[type(value)]).items()
-        if default is MISSING or getattr(value, name) != default
-    }
-    return _SORT_NAMES[type(value)], stated
+def _encode(value: Detail | Event, known: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The type's name, and the fields that are neither `known` nor at their defaults."""
+    name = _TYPE_NAMES[type(value)]
+    implied = _defaults(name) | known
+    return name, {key: own for key in implied if (own := getattr(value, key)) != implied[key]}
 
 
 @cache
-def _defaults(sort: str) -> dict[str, Any]:
-    return {field.name: field.default for field in fields(_SORTS[sort])}
+def _defaults(name: str) -> dict[str, Any]:
+    return {field.name: field.default for field in fields(_TYPES[name])}
 
 
-def _made(sort: Any, stated: dict[str, Any], **ready: Any) -> Any:
+def _decode(cls: Any, stored: dict[str, Any], known: dict[str, Any]) -> Any:
     values = {
-        name: value if value is None else _reviver(sort, name)(value)
-        for name, value in stated.items()
+        name: value if value is None else _DECODERS.get((cls, name), _tuples)(value)
+        for name, value in stored.items()
     }
-    return sort(**values | ready)
-
-
-@cache
-def _reviver(sort: type, name: str) -> Callable[[Any], Any]:
-    return _REVIVERS.get((sort, name), _tuples)
+    return cls(**known | values)
 
 
 def _tuples(value: Any) -> Any:

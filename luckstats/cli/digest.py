@@ -21,7 +21,9 @@ _LONGEST_NAME = 50
 
 @click.command()
 @click.argument("site", metavar="DIR", type=PATH)
-@click.option("--round", "name", metavar="NAME", help="Its name or number.  [default: the last]")
+@click.option(
+    "--round", "name", metavar="NAME", help="Its name or number.  [default: each division's latest]"
+)
 @click.option("--division", metavar="NAME", help="Only this division, or FUMBBL tournament.")
 @click.option(
     "-o",
@@ -49,7 +51,7 @@ def digest(
       luckstats digest site --round 3
       luckstats digest site --discord
     """
-    from luckstats.league.digest import digest_of
+    from luckstats.league.digest import digest_of, round_title
     from luckstats.league.rounds import read_round
     from luckstats.report.digest import message
     from luckstats.report.digest_picture import digest_picture
@@ -58,7 +60,9 @@ def digest(
     summed_up = digest_of(round)
     text, picture = message(summed_up), digest_picture(summed_up)
     click.echo(text)
-    words = re.findall(r"\w+", f"digest {summed_up.round} {round.season} {division or ''}".lower())
+    words = re.findall(
+        r"\w+", f"digest {round_title(round)} {round.season} {division or ''}".lower()
+    )
     stem = output / "-".join(words)[:_LONGEST_NAME]
     for what, suffix, data in (
         ("Text", ".txt", f"{text}\n".encode()),

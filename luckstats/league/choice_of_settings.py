@@ -10,7 +10,7 @@ from luckstats.league import settings as league_settings
 from luckstats.league.archive import Archive
 from luckstats.league.intake import Listener, command
 from luckstats.league.register import hash_of_path
-from luckstats.league.settings import FILE_NAME, Settings
+from luckstats.league.settings import FILE_NAME, VERSION, Settings
 
 _IN_THE_SITE = "site"
 
@@ -39,9 +39,17 @@ def choose(
     files = (home / FILE_NAME for home in homes)
     nearby = {_origin(file, folder): file for file in files if os.path.isfile(file)}
     if config:
-        return _from_file(config, folder)
-    text, origin = (archive.get("league"), archive.get("league_origin")) if archive else ("", "")
-    text = league_settings.parse(text).text
+        given = _from_file(config, folder)
+        if given.settings.text or not (stored := _stored(archive)).settings.text:
+            return given
+        listener.warn(_kept(config))
+        return stored
+    stored = _stored(archive)
+    text, origin = stored.settings.text, stored.origin
+    for place, file in list(nearby.items()):
+        if text and _text(file) == "":  # as a failed save or a failed sync leaves it
+            listener.warn(_kept(file))
+            del nearby[place]
     same = next((file for file in nearby.values() if _text(file) == text), None)
     if origin in nearby:
         choice = _from_file(nearby[origin], folder)
@@ -57,13 +65,27 @@ def choose(
     elif same:
         choice = _from_file(same, folder)
     else:
-        words = "the archive's copy of those last given" if text else ""
-        choice = Choice(league_settings.parse(text), origin, words)
+        choice = stored
     for file in nearby.values():
         if _text(file) != choice.settings.text:
             switch = command("batch", "-o", folder, "--config", file)
             listener.warn(f"{file}: not used, as the site has other settings. To switch: {switch}")
     return choice
+
+
+def _stored(archive: Archive | None) -> Choice:
+    text, origin = (archive.get("league"), archive.get("league_origin")) if archive else ("", "")
+    settings = league_settings.parse(text)
+    return Choice(
+        settings, origin, "the archive's copy of those last given" if settings.text else ""
+    )
+
+
+def _kept(file: Path) -> str:
+    return (
+        f"{file}: it holds no settings, so the site keeps those that it had. "
+        f"To clear them, give --config a file with just this line: version = {VERSION}"
+    )
 
 
 def _from_file(file: Path, folder: Path) -> Choice:

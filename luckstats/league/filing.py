@@ -77,9 +77,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     def translated(piece: str) -> str:
         if piece == "*":
             return ".*?"
-        return f"(?P<{piece[1:-1]}>.+?)" if piece.startswith("{") else re.escape(piece)
+        if piece.startswith("{"):
+            return f"(?P<{piece[1:-1]}>.+?)"
+        if piece.endswith(" ") and piece[-2:-1].isalpha():  # "Round {round}" fits "Round3"
+            return re.escape(piece[:-1]) + r"(?: |(?=\d))"
+        return re.escape(piece)
 
-    return re.compile("".join(map(translated, _PLACEHOLDER.split(pattern))), re.IGNORECASE)
+    pieces = "".join(map(translated, _PLACEHOLDER.split(pattern)))
+    return re.compile(f"{pieces} *", re.IGNORECASE)
 
 
 def _fit(patterns: Sequence[re.Pattern[str]], texts: Sequence[str]) -> Filing | None:

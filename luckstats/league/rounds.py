@@ -1,42 +1,55 @@
-"""One round of a league site, for a digest. The archive is only read."""
+"""The rounds of a league site, for a digest. The archive is only read."""
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
 from luckstats.league import results
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import Archive
 from luckstats.league.database import FILE_NAME, open_archive
 from luckstats.league.intake import command
+from luckstats.league.round_order import rounds
 from luckstats.league.settings import Settings
-from luckstats.luck.standings import Result, Standing, standings
+from luckstats.league.spelling import round_key, spelling_key
+from luckstats.luck.standings import Result
 from luckstats.model import Match
-from luckstats.wording import name_key, printable
+from luckstats.report.site.division import Division
+from luckstats.wording import printable
 
 _WEEK = timedelta(days=7)
 _MOST_NAMED = 20
 
 
 class DivisionRound(NamedTuple):
-    name: str
+    season: str
+    division: str
     """Empty in a league without divisions."""
+    round: str
+    """Empty in a division without rounds, which gets its last seven days of play."""
     results: Sequence[Result]
     """The round's, in order of date."""
-    table: Sequence[Standing]
-    """As it stood once this round and the earlier ones were played."""
+    so_far: Sequence[Result]
+    """What the standings count: this round, the earlier ones, and matches in no round."""
 
 
 class Round(NamedTuple):
+    """What one digest tells of: a round from each of one season's divisions."""
+
     archive: Path
     settings: Settings
-    season: str
-    name: str
-    """Empty in a league without rounds, which gets its last seven days of play."""
+    names: dict[str, str]
+    """Each coach's, by key."""
+    has_divisions: bool
     divisions: Sequence[DivisionRound]
+    history: Sequence[Sequence[DivisionRound]]
+    """All the rounds of each division in each season, in order."""
+
+    @property
+    def season(self) -> str:
+        return self.divisions[0].season
 
     def matches(self) -> Iterator[tuple[Result, Match]]:
         """Whole, with the merged names, and one at a time."""
@@ -46,7 +59,7 @@ class Round(NamedTuple):
 
 
 def read_round(folder: Path, name: str | None = None, division: str | None = None) -> Round:
-    """The last round, or the one of this name or number in the latest season that has it."""
+    """Each division's latest round, or the one of this name in the latest season that has it."""
     with open_archive(folder / FILE_NAME) as archive, archive.transaction("DEFERRED"):
         settings = league_settings.parse(archive.get("league"))
         if not results.are_current(archive, settings):
@@ -54,35 +67,23 @@ def read_round(folder: Path, name: str | None = None, division: str | None = Non
                 f"{folder}: the site is out of date; run {command('batch', '-o', folder)}"
             )
         played = [result for result in results.read(archive) if not result.test_game]
-        if not played:
-            raise ReadError(f"{folder}: the site has no matches yet")
-        if division is not None:
-            played = _of_division(played, division, folder)
-        played = [result for result in played if result.game == played[-1].game]
-        divisions = results.divisions(played, settings.points)
-        seasons = list(dict.fromkeys(each.season for each in reversed(divisions)))
-        for season in seasons:
-            rounds = results.rounds([result for result in played if result.season == season])
-            if (chosen := _chosen(list(rounds), name)) is not None:
-                break
-        else:
-            raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(played)}'))
-        shown = {r.id for r in (rounds[chosen] if chosen else _last_week(archive, rounds[chosen]))}
-    so_far, names = list(rounds)[: list(rounds).index(chosen) + 1], results.spellings(played)
-    parts = [
-        DivisionRound(
-            each.name,
-            [result for result in each.results if result.id in shown],
-            standings((r for r in each.results if r.round in so_far), settings.points, names),
-        )
-        for each in divisions
-        if each.season == season
-    ]
-    return Round(folder / FILE_NAME, settings, season, chosen, [p for p in parts if p.results])
+    if not played:
+        raise ReadError(f"{folder}: the site has no matches yet")
+    if division is not None:
+        played = _of_division(played, division, folder)
+    played = [result for result in played if result.game == played[-1].game]
+    history = [list(_rounds_of(each)) for each in results.divisions(played, settings.points)]
+    if name is None:
+        shown = [own[-1] for own in history if own[-1].season == history[-1][-1].season]
+    elif not (shown := _named([each for own in history for each in own], name)):
+        raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(played)}'))
+    has_divisions = any(result.division for result in played)
+    names = results.spellings(played)
+    return Round(folder / FILE_NAME, settings, names, has_divisions, shown, history)
 
 
 def _of_division(played: Sequence[Result], name: str, folder: Path) -> list[Result]:
-    if own := [result for result in played if name_key(result.division) == name_key(name)]:
+    if own := [result for result in played if spelling_key(result.division) == spelling_key(name)]:
         return own
     names = ", ".join(sorted({result.division for result in played} - {""})[:_MOST_NAMED])
     raise ReadError(
@@ -90,25 +91,45 @@ def _of_division(played: Sequence[Result], name: str, folder: Path) -> list[Resu
     )
 
 
-def _chosen(names: Sequence[str], wanted: str | None) -> str | None:
-    """So that "3" finds "Round 03"."""
-    named = [name for name in names if name]
-    if wanted is None:
-        return named[-1] if named else ""
-    same = [name for name in named if name_key(name) == name_key(wanted)]
-    numbered = [name for name in named if re.findall(r"0*(\d+)", name) == [wanted.lstrip("0")]]
-    return next(iter(same or numbered), None)
+def _rounds_of(division: Division) -> Iterator[DivisionRound]:
+    """A match in no round counts in each one's standings, unless it was played in a later one."""
+    roundless = division.rounds.get("", ())
+    names = [name for name in division.rounds if name]
+    if not names:
+        yield DivisionRound(division.season, division.name, "", _last_week(roundless), roundless)
+    so_far: list[Result] = []
+    for name, following in zip(names, [*names[1:], None], strict=False):
+        own = division.rounds[name]
+        so_far += own
+        next_began = division.rounds[following][0].date if following else ""
+        by_then = [result for result in roundless if not next_began or result.date <= next_began]
+        yield DivisionRound(division.season, division.name, name, own, so_far + by_then)
 
 
-def _last_week(archive: Archive, played: Sequence[Result]) -> Sequence[Result]:
+def _named(every: Sequence[DivisionRound], wanted: str) -> list[DivisionRound]:
+    """In the latest season that has it. A number finds any round with it, such as "Week 03"."""
+    for season in dict.fromkeys(each.season for each in reversed(every)):
+        own = [each for each in every if each.season == season and each.round]
+        names = list(rounds([result for each in own for result in each.results]))
+        same = [name for name in names if round_key(name) == round_key(wanted)]
+        numbered = [n for n in names if re.findall(r"\d+", round_key(n)) == [spelling_key(wanted)]]
+        if found := same or numbered:
+            return [each for each in own if each.round == found[0]]
+    return []
+
+
+def _last_week(played: Sequence[Result]) -> Sequence[Result]:
     """All of them, if none has a date."""
-    days = {result.id: archive.day(result.id) for result in played}
-    if not (last := max(filter(None, days.values()), default=None)):
+    days = {
+        result.id: datetime.fromisoformat(result.date).date() for result in played if result.date
+    }
+    if not days:
         return played
-    return [result for result in played if last - (days[result.id] or date.min) < _WEEK]
+    last = max(days.values())
+    return [result for result in played if last - days.get(result.id, date.min) < _WEEK]
 
 
 def _choices(played: Sequence[Result]) -> str:
-    if names := [name for name in results.rounds(played) if name][-_MOST_NAMED:]:
+    if names := [name for name in rounds(played) if name][-_MOST_NAMED:]:
         return f"; the site has {', '.join(names)}"
     return "; the site has no rounds, which `layout` in its settings would give it"

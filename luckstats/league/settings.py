@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import decode_text, parse_toml, read_file
 from luckstats.league.filing import Filing, Pattern
+from luckstats.league.spelling import spelling_key
 from luckstats.luck.standings import Points
 from luckstats.model import Match
 from luckstats.wording import key, name_key, suggestion
@@ -55,8 +57,8 @@ class Settings:
     names: dict[str, str] = field(default_factory=dict)
     seasons: dict[str, date] = field(default_factory=dict)
     """Each one's first day, as for `rounds`."""
-    divisions: dict[str, frozenset[str]] = field(default_factory=dict)
-    """The name keys of each one's coaches and teams."""
+    divisions: dict[str, list[str]] = field(default_factory=dict)
+    """Each one's coaches and teams."""
     rounds: dict[str, date] = field(default_factory=dict)
     text: str = ""
     """As `for_archive` gives them. The archive keeps this for runs that don't name the file."""
@@ -87,10 +89,36 @@ class Settings:
                 yield f'league settings: "{home}" and "{away}" are merged, but have met'
         yield from _near_twins(merged.values(), {frozenset(map(merged.get, p)) for p in pairings})
 
+    def unknown_members(self, played: Collection[str]) -> Iterator[str]:
+        """The names in `divisions` that are none of these teams and merged coaches."""
+        known = set(map(name_key, played))
+        for division, members in self.divisions.items():
+            unknown = [name for name in members if name and self._member_key(name) not in known]
+            for name in unknown[:_MOST_TWINS]:
+                yield (
+                    f'league settings: division "{division}" lists "{name}", but no match has '
+                    f"a coach or team of that name{suggestion(name, played)}"
+                )
+
+    def _member_key(self, name: str) -> str:
+        return name_key(self.rename(name))
+
+    @cached_property
+    def _members(self) -> list[tuple[str, set[str]]]:
+        """Each division's name keys as listed, and then with those of its other spellings."""
+        listed = [
+            (division, {self._member_key(name) for name in members if name})
+            for division, members in self.divisions.items()
+        ]
+        merged: defaultdict[str, set[str]] = defaultdict(set)
+        for division, members in listed:
+            merged[spelling_key(division)] |= members
+        return listed + [(division, merged[spelling_key(division)]) for division, _ in listed]
+
     def _division(self, match: Match) -> str:
         """The first that has every side's coach or team."""
-        sides = [{name_key(self.rename(s.coach)), name_key(s.team)} for s in match.sides]
-        fits = (name for name, own in self.divisions.items() if all(own & side for side in sides))
+        sides = [{self._member_key(s.coach), name_key(s.team)} for s in match.sides]
+        fits = (name for name, own in self._members if all(own & side for side in sides))
         return next(fits, "")
 
 
@@ -123,7 +151,6 @@ def _checked(fields: dict[str, Any]) -> Settings:
             raise ReadError(f"`{name}` is not a known setting{suggestion(name, _SORTS)}")
         if not isinstance(value, _SORTS[name]):
             raise ReadError(f"`{name}` must be {_IN_WORDS[_SORTS[name]]}")
-    names = _merged_names(_lists(fields, "coaches"))
     return Settings(
         title=fields.get("title", "").strip() or Settings.title,
         address=_address(fields.get("address", "")),
@@ -131,12 +158,9 @@ def _checked(fields: dict[str, Any]) -> Settings:
         layout=_pattern(fields, "layout"),
         competition=_pattern(fields, "competition"),
         points=_points(fields.get("points", {})),
-        names=names,
+        names=_merged_names(_lists(fields, "coaches")),
         seasons=_first_days(fields, "seasons"),
-        divisions={
-            division: frozenset(name_key(names.get(name_key(n), n)) for n in members if n)
-            for division, members in _lists(fields, "divisions").items()
-        },
+        divisions=_lists(fields, "divisions"),
         rounds=_first_days(fields, "rounds"),
         text=_as_json(fields),
     )

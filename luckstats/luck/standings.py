@@ -26,6 +26,7 @@ class SideResult(NamedTuple):
     """In Actions and Blocking."""
     surplus: float
     """Successes less expectation, this side's less the other's."""
+    team: str = ""
 
 
 class Result(NamedTuple):
@@ -45,6 +46,10 @@ class Result(NamedTuple):
     spread: float
     swing_log10_p: float
     verdict_log10_p: float
+    date: str = ""
+    """With its time, as ISO 8601. Empty if it is not known."""
+    filed_as: tuple[str, ...] = ("", "", "")
+    """The season, division and round as this match's own folders or source spell them."""
 
     @property
     def counts(self) -> bool:

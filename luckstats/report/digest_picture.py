@@ -5,10 +5,12 @@ import textwrap
 from luckstats.luck.standings import Standing
 from luckstats.model import AWAY, HOME
 from luckstats.report import digest as words
-from luckstats.report.card import WIDTH
+from luckstats.report.card import HEIGHT, WIDTH
 from luckstats.report.digest import Digest, Division, Moment, Played
 from luckstats.report.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
 from luckstats.report.sentences import amount
+
+MOST_DIVISIONS = 8
 
 _MARGIN = 56
 _RIGHT = WIDTH - _MARGIN
@@ -18,7 +20,7 @@ _TABLE = _MARGIN + _RESULTS_WIDTH + 48
 _MATCH_HEIGHT, _ROW_HEIGHT = 96, 42
 _FULL_BAR = 200  # for a whole win
 _LINE_LENGTH = 88
-_MOST_DIVISIONS, _MOST_MATCHES = 8, 32
+_MOST_MATCHES = 32
 _COLUMNS = {"W-D-L": _RIGHT - 140, "Points": _RIGHT - 68, "Dice": _RIGHT}
 
 
@@ -36,7 +38,7 @@ def digest_layout(digest: Digest) -> Picture:
     )
     picture.text(_MARGIN, 92, digest.round, size=44, width=_RIGHT - _MARGIN, bold=True)
     y = _moment(picture, digest.moment, 138) if digest.moment else 124
-    shown = digest.divisions[:_MOST_DIVISIONS]
+    shown = digest.divisions[:MOST_DIVISIONS]
     for division in shown:
         y = _division(picture, division, y + 36, _MOST_MATCHES // len(shown))
     if left := len(digest.divisions) - len(shown):
@@ -45,6 +47,8 @@ def digest_layout(digest: Digest) -> Picture:
         legend = "The Dice column adds it up for each coach, in wins."
         y = _note(picture, _MARGIN, y, f"{words.ESTIMATES} {legend}")
     picture.height = round(y) + 20
+    if picture.height == HEIGHT:  # its size is what tells the file from a card
+        picture.height += 1
     return picture
 
 

@@ -76,7 +76,7 @@ def test_a_round_is_posted_once_and_again_when_it_has_gained_a_match(services):
     discord = services.discord
     add("Top/1", 1, "@everyone", "[a](https://b.example)")
     build()
-    discord.faults[Discord.PATH] = [Reply(status=500)]
+    discord.faults[Discord.PATH] = [Reply(status=400)]
     assert cli("digest", "site", "--discord").exit_code == 1
     picture = Path("reports/digest-round-1.png").read_bytes()
     results = [cli("digest", "site", "--discord") for _ in range(2)]

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from luckstats.cli.posting import again_option, discord_option, send
+from luckstats import outputs
+from luckstats.cli.posting import again_option, discord_option, send, tell
 from luckstats.cli.shared import PATH
-from luckstats.files import write_file
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
+    from luckstats.league.rounds import Round
     from luckstats.online.discord import Webhook
 
 _LONGEST_NAME = 50
@@ -51,29 +52,64 @@ def digest(
       luckstats digest site --round 3
       luckstats digest site --discord
     """
-    from luckstats.league.digest import digest_of, round_title
+    from luckstats.league.digest import round_title
     from luckstats.league.rounds import read_round
-    from luckstats.report.digest import message
-    from luckstats.report.digest_picture import digest_picture
 
     round = read_round(site, name, division)
-    summed_up = digest_of(round)
-    text, picture = message(summed_up), digest_picture(summed_up)
-    click.echo(text)
     words = re.findall(
         r"\w+", f"digest {round_title(round)} {round.season} {division or ''}".lower()
     )
     stem = output / "-".join(words)[:_LONGEST_NAME]
-    for what, suffix, data in (
-        ("Text", ".txt", f"{text}\n".encode()),
-        ("Picture", ".png", picture),
-    ):
-        write_file(stem.with_suffix(suffix), data)
-        click.echo(printable(f"{what}: {stem.with_suffix(suffix)}"), err=True)
+    text_file, picture_file = stem.with_suffix(".txt"), stem.with_suffix(".png")
+    outputs.check(text_file, outputs.DIGEST_TEXT)
+    outputs.check(picture_file, outputs.DIGEST_PICTURE)
+    made = _made(round)
+    click.echo(made.text)
+    outputs.write(text_file, f"{made.text}\n".encode(), outputs.DIGEST_TEXT)
+    click.echo(printable(f"Text: {text_file}"), err=True)
+    outputs.write(picture_file, made.picture, outputs.DIGEST_PICTURE)
+    click.echo(printable(f"Picture: {picture_file}"), err=True)
     if webhook:
-        from luckstats.online.discord import Post
+        _post_news(webhook, round, made, catch_up=name is None, again=again)
 
-        # By its matches: a round that has gained one is news, and one worded anew is not.
-        ids = sorted(result.id for each in round.divisions for result in each.results)
-        description = f"{summed_up.league}: {summed_up.round}. The results and the standings."
-        send(webhook, Post(f"digest {' '.join(ids)}", text, picture, description), again=again)
+
+class _Made(NamedTuple):
+    text: str
+    picture: bytes
+    title: str
+
+
+def _made(round: Round) -> _Made:
+    from luckstats.league.digest import digest_of
+    from luckstats.report.digest import message
+    from luckstats.report.digest_picture import digest_picture
+
+    summed_up = digest_of(round)
+    title = f"{summed_up.league}: {summed_up.round}"
+    return _Made(message(summed_up), digest_picture(summed_up), title)
+
+
+def _post_news(webhook: Webhook, round: Round, made: _Made, *, catch_up: bool, again: bool) -> None:
+    """Only the divisions that the channel has not had, after any rounds that it missed."""
+    from luckstats.league import digest_posts
+    from luckstats.online.discord import Outcome, Post
+
+    def was_sent(key: str) -> bool:
+        outcome = webhook.earlier(key)
+        return outcome == Outcome.POSTED_BEFORE if again else outcome is not None
+
+    missed = list(digest_posts.missed(round, was_sent)) if catch_up else []
+    latest = round.divisions if again else digest_posts.unposted(round, was_sent)
+    posts = [each for parts in (*missed, latest) for each in digest_posts.in_posts(round, parts)]
+    for each in posts:
+        text, picture, title = made if each == round else _made(each)
+        if each != round:
+            names = ", ".join(part.division for part in each.divisions if part.division)
+            click.echo(printable(f"To post: {title}{names and f' ({names})'}"), err=True)
+        key, parts = digest_posts.key(each.divisions), digest_posts.part_keys(each, was_sent)
+        description = f"{title}. The results and the standings."
+        send(webhook, Post(key, text, picture, description, parts), again=again)
+    if not posts:
+        keys = (digest_posts.keys_of(part, round) for part in round.divisions)
+        sure = all(Outcome.POSTED_BEFORE in map(webhook.earlier, own) for own in keys)
+        tell(Outcome.POSTED_BEFORE if sure else Outcome.PERHAPS_POSTED_BEFORE)

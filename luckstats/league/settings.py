@@ -130,8 +130,8 @@ def load(path: Path) -> Settings:
 
 
 def parse(text: str) -> Settings:
-    """An archive's copy: JSON, or TOML before version 3. No TOML begins with a brace."""
-    return _checked(json.loads(text) if text.startswith("{") else parse_toml(text))
+    """An archive's copy, as `for_archive` gives it."""
+    return _checked(json.loads(text or "{}"))
 
 
 def for_archive(toml_text: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
-from luckstats.wording import name_key, printable
+from luckstats.league.spelling import round_key, spelling_key
+from luckstats.wording import printable
 
 PARTS = ("season", "division", "round")
 
@@ -26,7 +27,7 @@ class Filing(NamedTuple):
     @property
     def group(self) -> tuple[str, ...]:
         """Equal for two filings in one round of one division."""
-        return tuple(map(name_key, (self.season, self.division, self.round)))
+        return spelling_key(self.season), spelling_key(self.division), round_key(self.round)
 
     @property
     def where(self) -> str:

@@ -77,6 +77,7 @@ def read_round(folder: Path, name: str | None = None, division: str | None = Non
         shown = [own[-1] for own in history if own[-1].season == history[-1][-1].season]
     elif not (shown := _named([each for own in history for each in own], name)):
         raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(played)}'))
+    shown.sort(key=lambda each: not each.division)
     has_divisions = any(result.division for result in played)
     names = results.spellings(played)
     return Round(folder / FILE_NAME, settings, names, has_divisions, shown, history)

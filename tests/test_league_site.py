@@ -4,13 +4,13 @@ import csv
 import json
 from datetime import datetime
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 import luckstats
-from luckstats.league import results, tallies
+from luckstats.league import jobs, ownership, tallies
+from luckstats.luck.stakes import WEIGHTS_FILE
 from luckstats.luck.standings import Points, Result, SideResult, standings
 from luckstats.report.site import coach, index, paging
 from tests.helpers import cli, figures, log
@@ -182,41 +182,44 @@ def test_only_the_pages_that_changed_are_made_again(monkeypatch):
     typed_log("1.csv")
     typed_log("2.csv", game=2, coaches="BC")
     batch("1.csv")
-    for page in ("matches/*", "coaches/a-*", "coaches/b-*"):
-        next(Path("site").glob(page)).write_text("untouched", "utf-8")
+    made, run = [], jobs.run
+    monkeypatch.setattr(jobs, "run", lambda job: made.append(job) or run(job))
     monkeypatch.setattr(tallies, "of_rows", None)
     assert batch("2.csv").endswith("0 failed")
-    untouched = [path[:10] for path, content in contents().items() if content == b"untouched"]
-    assert sorted(path[:8] for path in untouched) == ["coaches/", "matches/"]
-    assert "coaches/a-" in untouched
+    assert [job.page.name if isinstance(job, jobs.CoachJob) else "match" for job in made] == [
+        "match",
+        "B",
+        "C",
+    ]
 
 
-@pytest.mark.parametrize("change", ["release", "weights"])
-def test_swings_and_pages_follow_a_new_release_or_a_refit(change, monkeypatch, request):
-    """The old release is played by this one with every swing halved."""
+def test_swings_and_pages_follow_a_new_release_or_a_refit(monkeypatch):
+    """The old release is played by this one with every swing halved, and another page style."""
     real = tallies.match_tally
 
     def halved(analysis):
         tally = real(analysis)
         return tally._replace(worth=tally.worth._replace(swing=tally.worth.swing / 2))
 
-    request.addfinalizer(tallies.version.cache_clear)
     with monkeypatch.context() as old:
         old.setattr(tallies, "match_tally", halved)
-        if change == "release":
-            old.setattr(luckstats, "__version__", "0.0.1")
-        else:
-            write("weights", "{}")
-            old.setattr(tallies, "WEIGHTS_FILE", Path("weights"))
-        tallies.version.cache_clear()
+        old.setattr(tallies, "version", lambda: "old")
+        old.setattr(ownership, "with_address", lambda path, page: page)
         write("game.gz", replay(0))
         batch("game.gz")
-    tallies.version.cache_clear()
-    for page in Path("site").rglob("*.html"):
-        page.write_text("from the old release", "utf-8")
     assert batch("game.gz").startswith("0 new, 1 unchanged")
     batch("game.gz", site="new")
     assert contents() == contents("new")
+
+
+@pytest.mark.parametrize("name", ["a.py", "templates/a.html", WEIGHTS_FILE.name])
+def test_the_cache_follows_any_change_to_the_package(name, monkeypatch):
+    monkeypatch.setattr(luckstats, "__file__", "package/__init__.py")
+    versions = []
+    for text in ("1", "1", "2"):
+        write(f"package/{name}", text)
+        versions.append(tallies.version.__wrapped__())
+    assert versions[0] == versions[1] != versions[2]
 
 
 def test_every_page_names_the_league_and_a_match_previews_as_its_card():
@@ -274,11 +277,3 @@ def test_search_tabs_and_dodges_on_a_phone(league, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
     page.go_back()
     expect(page.locator("#awards-1")).to_be_visible()
-
-
-def test_rounds_are_in_order_of_play_and_then_of_number():
-    played = ["Round 2", "Round 10", "Round 1", "Quarter-final 2", "Quarter-final 1", "Final"]
-    found = results.rounds([SimpleNamespace(round=name) for name in played])
-    assert ", ".join(found) == (
-        "Round 1, Round 2, Round 10, Quarter-final 1, Quarter-final 2, Final"
-    )

@@ -17,6 +17,16 @@ class Tallied(NamedTuple):
     evidence: bytes
 
 
+class Page(NamedTuple):
+    """A file of the site, as it was written."""
+
+    path: str
+    owner: str
+    stamp: str
+    sha256: bytes
+    size_and_time: str
+
+
 class Cache:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -24,7 +34,8 @@ class Cache:
     def clear(self) -> None:
         self._db.execute("DELETE FROM tallies")
         self._db.execute("DELETE FROM memos")
-        self.clear_lines()
+        self._db.execute("DELETE FROM lines")
+        self._db.execute("UPDATE pages SET stamp = ''")
 
     def memo(self, name: str) -> bytes:
         """Empty if there is none."""
@@ -83,13 +94,26 @@ class Cache:
                 raise SpoiltCacheError
             yield line
 
-    def pages(self) -> list[tuple[str, str, str]]:
-        """Each file of the site that we wrote: its path, its owner and its stamp."""
-        return self._db.execute("SELECT * FROM pages").fetchall()
+    def listed_coaches(self) -> list[str]:
+        """The paths of those who have lines."""
+        query = "SELECT DISTINCT owner FROM lines WHERE owner GLOB 'coaches/*'"
+        return [path for (path,) in self._db.execute(query)]
+
+    def pages(self) -> list[Page]:
+        return list(map(Page._make, self._db.execute("SELECT * FROM pages")))
+
+    def note_page(self, page: Page) -> None:
+        self._db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", page)
 
     def note_pages(self, paths: Iterable[str], owner: str, stamp: str) -> None:
-        rows = [(path, owner, stamp) for path in paths]
-        self._db.executemany("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", rows)
+        """For a migration: files of an earlier release, whose content is not known."""
+        for path in paths:
+            self.note_page(Page(path, owner, stamp, b"", ""))
+
+    def outdate(self, path: str) -> None:
+        """A page, and the lines that were made with it."""
+        self.set_lines(path, [])
+        self._db.execute("UPDATE pages SET stamp = '' WHERE path = ?", (path,))
 
     def forget_pages(self, paths: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM pages WHERE path = ?", [(path,) for path in paths])

@@ -1,12 +1,5 @@
 -- What the archive keeps only to save work. It can all be made again from schema.sql's tables.
 
--- The files of the site that we wrote, and a hash of what each was made from.
-CREATE TABLE pages (
-    path TEXT PRIMARY KEY,
-    owner TEXT NOT NULL,
-    stamp TEXT NOT NULL
-) WITHOUT ROWID;
-
 CREATE TABLE tallies (
     match_id TEXT PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
     tally BLOB NOT NULL,
@@ -25,6 +18,17 @@ CREATE TABLE lines (
 CREATE INDEX lines_in_order ON lines (list, rank, tie);
 CREATE INDEX lines_by_owner ON lines (owner);
 
+-- Each file of the site: a hash of what it was made from, and one of what was written.
+-- Which files are ours is told from their content, not from here.
+CREATE TABLE pages (
+    path TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    stamp TEXT NOT NULL,
+    sha256 BLOB NOT NULL,
+    size_and_time TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- The code and the settings that the cache was made with, and the audit's sums so far.
 CREATE TABLE memos (
     name TEXT PRIMARY KEY,
     memo BLOB NOT NULL

@@ -1,7 +1,7 @@
 """Bringing a site up to date with its archive, with work only for what has changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +16,7 @@ from luckstats.league.settings import Settings
 from luckstats.luck.standings import Result
 from luckstats.report import html
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.site import coach, division, index, search, shared, tables
+from luckstats.report.site import coach, division, index, search, tables
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import List
 from luckstats.wording import plural
@@ -63,7 +63,7 @@ class _Publisher:
                 self._cache.set_memo("lines", made_by)
         self._tally()
         self._list_matches()
-        self._folder = Folder(self._root, self._archive)
+        self._folder = Folder(self._root, self._archive, read_all=afresh)
         played = results.read(self._archive)
         by_game = defaultdict(list)
         for result in played:
@@ -72,10 +72,10 @@ class _Publisher:
             self._write_matches(played)
         self._write_coaches(by_game)
         self._write_the_rest(played, by_game)
-        if strangers := self._folder.sweep():
+        if unknown := self._folder.sweep():
             self._listener.warn(
-                f"{self._root}: the archive lacks the matches of {plural(len(strangers), 'page')}, "
-                f"such as {strangers[0]}; they may be the last copy, and were left as they are"
+                f"{self._root}: the archive lacks the matches of {plural(len(unknown), 'page')}, "
+                f"such as {unknown[0]}; they may be the last copy, and were left as they are"
             )
         return self._failed
 
@@ -97,7 +97,7 @@ class _Publisher:
     def _write_matches(self, played: Sequence[Result]) -> None:
         title, address = self._settings.title, self._settings.address
         by_path = {match_path(result.id): result for result in played}
-        alike = stamp_of(shared.VERSION, tallies.version(), title, address)
+        alike = stamp_of(title, address)
 
         def job(path: str) -> MatchJob:
             result = by_path[path]
@@ -108,11 +108,10 @@ class _Publisher:
 
     def _write_coaches(self, by_game: Mapping[str, Sequence[Result]]) -> None:
         pages = dict(chain.from_iterable(map(_coach_pages, by_game.values())))
-        gone = [o for o in self._folder.owners() if o.startswith("coaches/") and o not in pages]
+        gone = [path for path in self._cache.listed_coaches() if path not in pages]
         with self._archive.transaction():
-            self._cache.forget_pages(gone)
             for owner in gone:
-                self._cache.set_lines(owner, [])
+                self._cache.outdate(owner)
 
         def job(path: str) -> CoachJob:
             page = pages[path]
@@ -130,9 +129,9 @@ class _Publisher:
         for owner, result in self._in_commits(title, stale, made):
             if isinstance(result, Failure):
                 self._fail(f"{self._root / owner} was not written", result)
-                self._folder.keep(owner)
+                self._cache.outdate(owner)
             else:
-                self._put(owner, stamps[owner], result.files.items())
+                self._folder.write(owner, stamps[owner], result.files.items())
                 self._cache.set_lines(owner, result.lines)
 
     def _write_the_rest(self, played: list[Result], by_game: Mapping[str, list[Result]]) -> None:
@@ -148,7 +147,7 @@ class _Publisher:
         for doubt in self._settings.doubts([[s.written for s in r.sides] for r in played]):
             self._listener.warn(doubt)
         with self._archive.transaction():
-            self._put("index.html", stamp, self._shared_files(played, by_game, divisions))
+            self._folder.write("index.html", stamp, self._shared_files(played, by_game, divisions))
 
     def _write_divisions(self, divisions: Sequence[Division], played: Sequence[Result]) -> None:
         by_path = {each.path: each for each in divisions}
@@ -162,7 +161,7 @@ class _Publisher:
             with self._archive.transaction():
                 for path in stale:
                     pages = division.pages(self._site, by_path[path], rows)
-                    self._put(path, stamps[path], pages.items())
+                    self._folder.write(path, stamps[path], pages.items())
 
     def _shared_files(
         self,
@@ -186,14 +185,6 @@ class _Publisher:
         games = [tallies.unpack(self._cache.tally(r[0].id)).match.system for r in by_game.values()]
         sections = list(zip(games, divisions, strict=True))
         yield from index.pages(self._site, sections, self._cache.lines, finding)
-
-    def _put(self, owner: str, stamp: str, files: Iterable[tuple[str, Content]]) -> None:
-        """Call inside a transaction."""
-        paths = []
-        for path, content in files:
-            self._folder.write(path, content)
-            paths.append(path)
-        self._cache.note_pages(paths, owner, stamp)
 
     def _in_commits(
         self, title: str, names: Sequence[str], made: Iterator[Item]

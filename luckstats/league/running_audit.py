@@ -7,15 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.audit import audit, evidence
+from luckstats.luck.audit import audit
 from luckstats.luck.audit.counting import evidence_of
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import BATCH, Ledger, Rename
-from luckstats.luck.stakes import WEIGHTS_FILE
 from luckstats.report.audit import audit_json, audit_page
 from luckstats.report.audit.summary import standing_finding
-
-EVIDENCE_VERSION = f"{evidence.VERSION}-{zlib.crc32(WEIGHTS_FILE.read_bytes()):08x}"
 
 Stamped = Sequence[tuple[str, object]]
 """Matches' ids in order of date, each with a stamp that changes when the match or its names do."""
@@ -50,7 +47,10 @@ def site_files(
 
 def running_ledger(cache: Cache, rename: Rename, matches: Stamped) -> Ledger:
     """The saved sums stop short of the latest matches, where a late upload is likely to fall."""
-    ledger = _saved_ledger(cache, rename, matches) or Ledger(rename)
+    ledger = _saved_ledger(cache, rename, matches)
+    if ledger is None:
+        cache.set_memo(_MEMO, b"")  # it may name the coaches of a match that was removed
+        ledger = Ledger(rename)
     settled = (len(matches) // BATCH - 1) * BATCH
     if settled > ledger.added:
         _carry_on(ledger, cache, matches[:settled])
@@ -77,4 +77,4 @@ def _saved_ledger(cache: Cache, rename: Rename, matches: Stamped) -> Ledger | No
 
 
 def _digest(matches: Stamped) -> str:
-    return hashlib.sha256(repr([EVIDENCE_VERSION, *map(tuple, matches)]).encode()).hexdigest()
+    return hashlib.sha256(repr(list(map(tuple, matches))).encode()).hexdigest()

@@ -11,7 +11,7 @@ import filelock
 from luckstats import readers
 from luckstats.errors import ReadError, WriteError
 from luckstats.files import cause, read_file
-from luckstats.league import choice_of_settings
+from luckstats.league import choice_of_settings, ownership
 from luckstats.league import settings as league_settings
 from luckstats.league.archive import ALWAYS_CHECKED, Archive
 from luckstats.league.database import FILE_NAME, open_archive
@@ -23,7 +23,6 @@ from luckstats.league.publishing import publish
 from luckstats.league.register import hash_of_name
 from luckstats.league.sources import Given, path_hash
 from luckstats.model.identity import Likeness, identify
-from luckstats.report.addresses import PAGE_NAME
 from luckstats.wording import printable
 from luckstats.workers import Workers
 
@@ -196,7 +195,7 @@ def _held_by(archive: Archive, path: Path) -> list[str]:
 @contextmanager
 def _own(folder: Path, listener: Listener, *, mending: bool) -> Iterator[Archive]:
     """One run at a time. The system lets go of the lock if a run is killed."""
-    _refuse_without_archive(folder)
+    ownership.refuse_to_overwrite(folder)
     lock = filelock.FileLock(folder / _LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -210,27 +209,7 @@ def _own(folder: Path, listener: Listener, *, mending: bool) -> Iterator[Archive
     try:
         with open_archive(folder / FILE_NAME, write=True, mending=mending) as archive:
             if archive.register.is_empty() and not archive.cache.pages():
-                _refuse_pages(folder)
+                ownership.refuse_pages_without_archive(folder)
             yield archive
     finally:
         lock.release()
-
-
-def _refuse_without_archive(folder: Path) -> None:
-    """Before anything is written, and so before the lock."""
-    archive, index = folder / FILE_NAME, folder / "index.html"
-    if os.path.isfile(archive) and os.path.getsize(archive):
-        return
-    _refuse_pages(folder)
-    ours = b'<meta name="generator" content="luckstats'
-    if os.path.isfile(index) and ours not in read_file(index):
-        raise WriteError(f"{index}: it is not ours and would be overwritten; give -o a new folder")
-
-
-def _refuse_pages(folder: Path) -> None:
-    pages = (page for part in ("matches", "coaches") for page in (folder / part).glob("*.html"))
-    if any(PAGE_NAME.fullmatch(page.name) for page in pages):
-        raise WriteError(
-            f"{folder / FILE_NAME}: it is missing or empty, and the site's pages may be the last "
-            "copy of its matches. Put the archive back, or give -o a new folder"
-        )

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import asdict, astuple
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import luckstats
@@ -15,19 +16,20 @@ from luckstats.league.cache import SpoiltCacheError, Tallied
 from luckstats.league.rows import Rows, definition_of, from_rows, odds_of
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.season import MatchTally, SideTally, Throw, Worth, match_tally
-from luckstats.luck.stakes import WEIGHTS_FILE
 from luckstats.model import Match, Side
 from luckstats.rules.games import stored_game
 
-VERSION = 1
-"""Raise this when a tally would be made or packed differently."""
+_SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
 
 
 @cache
 def version() -> str:
-    """It follows the stakes' fitted numbers by itself, since a refit changes every swing."""
-    weights = hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
-    return f"{luckstats.__version__} {VERSION} {weights} {running_audit.EVIDENCE_VERSION}"
+    """A hash of luckstats itself, with its templates and fitted numbers. A cache holds for one."""
+    package, digest = Path(luckstats.__file__).parent, hashlib.sha256()
+    for file in sorted(package.rglob("*")):
+        if file.suffix in _SOURCE:
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
 
 
 def are_complete(archive: Archive) -> bool:

@@ -12,9 +12,6 @@ from numpy.typing import NDArray
 from luckstats.luck.audit.questions import Question, Topic
 from luckstats.stats.arrays import Ways
 
-VERSION = 1
-"""Raise it when a match's evidence, or the way a ledger adds it up, changes."""
-
 CELL = np.dtype("<i4")
 
 Counts = Sequence[int]

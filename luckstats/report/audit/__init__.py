@@ -16,7 +16,7 @@ from luckstats.report.page import with_plotly
 from luckstats.report.terminal import table
 from luckstats.rules.games import BLOCK_DIE, D6
 from luckstats.rules.targets import TWO_DICE_WAYS
-from luckstats.wording import label, plural, printable
+from luckstats.wording import label, plural, printable, without_isolation
 
 _TITLES = {
     Family.FACES: "Faces",
@@ -75,13 +75,13 @@ def audit_json(audit: Audit) -> dict[str, Any]:
             "kinds": dict(audit.disagreements),
         },
         "suspicious": audit.suspicious,
-        "summary": " ".join(said),
+        "summary": without_isolation(" ".join(said)),
         "tests": [
             {
-                "name": name(test.question),
+                "name": without_isolation(name(test.question)),
                 "group": _group(test),
-                "question": asked(test.question),
-                "finding": finding(audit, test),
+                "question": without_isolation(asked(test.question)),
+                "finding": without_isolation(finding(audit, test)),
                 "n": test.rolls,
                 "p": test.p,
                 "log10_p": test.log10_p,

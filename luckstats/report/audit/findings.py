@@ -10,7 +10,7 @@ from luckstats.luck.figure import Degree
 from luckstats.model import Kind
 from luckstats.report.audit.phrases import PHRASES
 from luckstats.report.sentences import how_often, listed
-from luckstats.wording import label, plural
+from luckstats.wording import isolated, label, plural
 
 _SIDES = {
     Topic.HOME: ("the home side", "the away side"),
@@ -104,7 +104,7 @@ def _how_rare(audit: Audit, test: Test) -> str:
 
 
 def _fields(question: Question) -> dict[str, str]:
-    fields = {"subject": question.subject, "number": str(question.number)}
+    fields = {"subject": isolated(question.subject), "number": str(question.number)}
     if question.topic == Topic.ONE_FACE:
         fields["faces"] = _D6[question.number - 1]
     if question.topic == Topic.KIND:
@@ -119,9 +119,13 @@ def _looked_at(test: Test) -> dict[str, str]:
     if look := test.look:
         names = _BLOCK if look.handful == Handful.BLOCK else _D6
         faces = [names[face] for face in look.faces]
-        dice = f"{test.question.subject}'s {plural(test.rolls, *_HANDFULS[look.handful])}"
+        dice = f"{isolated(test.question.subject)}'s {plural(test.rolls, *_HANDFULS[look.handful])}"
         if look.one_match:
-            dice += f" in one match with {test.opponent}" if test.opponent else " in one match"
+            dice += (
+                f" in one match with {isolated(test.opponent)}"
+                if test.opponent
+                else " in one match"
+            )
         return {"faces": listed(faces), "dice": dice}
     match test.question.topic:
         case Topic.D6_FACES:

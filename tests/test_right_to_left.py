@@ -22,7 +22,7 @@ SCORES = r"""() => {
   document.body.append(document.title);
   const found = [], nodes = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let node; (node = nodes.nextNode()); )
-    for (const { index } of node.data.matchAll(/(?<![\d-])\d[-–]\d(?![\d-])/g)) {
+    for (const { index } of node.data.matchAll(/(?<![\d-])\d[-\u2013]\d(?![\d-])/g)) {
       const [home, away] = [index, index + 2].map((at) => {
         const range = new Range();
         range.setStart(node, at);

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
-from luckstats.league import jobs, results, running_audit, tallies
+from luckstats.league import jobs, results, running_audit, slips, tallies
 from luckstats.league.archive import Archive
 from luckstats.league.cache import SpoiltCacheError
 from luckstats.league.folder import Content, Folder, stamp_of
@@ -64,7 +64,7 @@ class _Publisher:
         self._tally()
         self._list_matches()
         self._folder = Folder(self._root, self._archive, read_all=afresh)
-        played = results.read(self._archive)
+        played = results.respell_and_read(self._archive, self._settings)
         by_game = defaultdict(list)
         for result in played:
             by_game[result.game].append(result)
@@ -144,8 +144,8 @@ class _Publisher:
             self._write_divisions(own, of_game)
         if whole:
             return
-        for doubt in self._settings.doubts([[s.written for s in r.sides] for r in played]):
-            self._listener.warn(doubt)
+        for slip in slips.find(self._archive, self._settings, played):
+            self._listener.warn(slip)
         with self._archive.transaction():
             self._folder.write("index.html", stamp, self._shared_files(played, by_game, divisions))
 

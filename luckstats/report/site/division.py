@@ -32,8 +32,14 @@ class Division(NamedTuple):
         return " \u00b7 ".join(clipped(part, 60) for part in (self.season, self.name) if part)
 
     @property
+    def paths(self) -> list[str]:
+        """One for each spelling of its name, since any of them may have been linked to."""
+        spellings = {result.filed_as[:2] for result in self.results}
+        return sorted(division_path(self.game, season, name) for season, name in spellings)
+
+    @property
     def path(self) -> str:
-        return division_path(self.game, self.season, self.name)
+        return self.paths[0]
 
     @property
     def results(self) -> list[Result]:
@@ -56,7 +62,7 @@ def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> di
         site, _ROOM
     )
     page = site.page("division", title, **about(division), standings=standings, matches=matches)
-    return more | later | {division.path: page}
+    return more | later | dict.fromkeys(division.paths, page)
 
 
 def about(division: Division) -> dict[str, Any]:

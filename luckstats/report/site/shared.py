@@ -11,9 +11,6 @@ from luckstats.model.names import Name
 from luckstats.report import html
 from luckstats.wording import isolated, without_isolation
 
-VERSION = 1
-"""Raise this when a line or a page would be written differently."""
-
 
 class Site(NamedTuple):
     title: str

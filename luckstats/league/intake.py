@@ -221,9 +221,8 @@ class Intake:
             if self._is_another(match_id, source, upload):
                 continue
             with self.archive.transaction():
-                if not here or (
-                    source.folders is not None and earlier.root_hash != upload.root_hash
-                ):
+                new_root = source.folders is not None and earlier.root_hash != upload.root_hash
+                if new_root or not here:
                     register.note_file(match_id, upload._replace(reader=earlier.reader))
                 if removed:
                     return "removed"

@@ -153,14 +153,11 @@ def likeness(new: Identity, stored: Stored, *, edited: bool = False) -> Likeness
 
 def _closeness(pair: _Pair) -> tuple[int, ...]:
     """A file's own match comes first, and a stored match before a removed one."""
-    own_path = pair.edited and pair.stored.had_this_path
-    own_source = pair.from_its_source and (
-        pair.stored.had_this_path or pair.new.file.name == pair.old.file.name
-    )
+    same_path, same_name = pair.stored.had_this_path, pair.new.file.name == pair.old.file.name
     return (
-        own_source,
-        own_source and pair.stored.had_this_path,
-        own_path,
+        pair.from_its_source and same_path,
+        pair.from_its_source and same_name,
+        pair.edited and same_path,
         pair.edited,
         pair.likeness,
         not pair.stored.removed,

@@ -16,7 +16,9 @@ _FILE = "files.sha256, files.name, files.reader, files.pack, typed, path_hash, r
 # compared pair by pair.
 _CANDIDATES = f"""
     WITH by_bytes AS (SELECT match_id FROM files WHERE sha256 = :sha256),
-        by_path AS (SELECT match_id, sha256 FROM files WHERE path_hash = :path_hash AND path_hash != ''),
+        by_path AS (
+            SELECT match_id, sha256 FROM files WHERE path_hash = :path_hash AND path_hash != ''
+        ),
         by_fingerprint AS (
             SELECT DISTINCT match_id FROM fingerprints WHERE fingerprint IN ({{}}) LIMIT 50
         )

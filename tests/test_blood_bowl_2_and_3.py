@@ -7,14 +7,16 @@ from itertools import product
 import pytest
 
 import luckstats
+from luckstats.readers.bb3 import specification
 from luckstats.readers.stars import star_name
 from tests.helpers import SHARED, figures, needs_shared, throws
 from tests.simulator import bb2, bb3
 from tests.simulator.events import Activation, Block, Turn, TurnEnd
 from tests.simulator.markup import tag
-from tests.test_readers import HITTER, VICTIM, bb3_with, scene, skilled
+from tests.test_readers import HITTER, PAIRS, VICTIM, bb2_with, bb3_with, scene, skilled
 
 BLOCK_DIE = (0, 1, 2, 2, 3, 4)
+SCENES = SHARED / "cases" / "rules"
 RESULTS = {"t": "turnover", "b": "both_down", "p": "push", "k": "knockdown"}
 
 
@@ -187,3 +189,126 @@ def test_a_catch_at_a_kickoff_keeps_the_scorers_turn():
     )
     rolls = luckstats.read(bb3.xml(game, extra_steps="".join(steps))).rolls
     assert [(roll.kind, roll.turn) for roll in rolls[2:]] == [("block", 5), ("catch", 5)]
+
+
+def bb3_races(home, away):
+    document = bb3.xml(scene())
+    ids = iter((home, away))
+    document = re.sub(rb"<IdRace>\d+", lambda _: b"<IdRace>%d" % next(ids), document)
+    return [side.race for side in luckstats.read(document).sides]
+
+
+def test_bb3_races_are_not_blood_bowl_2s():
+    assert bb3_races(12, 15) == ["Amazon", "Norse"]
+    assert bb3_races(23, 13) == ["Khorne", ""]
+
+
+def listed_codes(title):
+    notes = (SHARED / "formats" / "bb3-codes.md").read_text(encoding="utf-8")
+    line = next(line for line in notes.splitlines() if line.startswith(f"**{title}"))
+    found = re.findall(r"(\d+)=([\w-]+)", line)
+    return {int(code): name.lower().replace("-", "_") for code, name in found}
+
+
+@needs_shared
+def test_bb3_tables_agree_with_the_games_codes():
+    races = {code: race.removesuffix(" Denizens") for code, race in specification.RACES.items()}
+    assert {c: race.lower().replace(" ", "_") for c, race in races.items()} == listed_codes("Races")
+    skills = specification.SKILLS
+    assert {
+        code: name for code, name in listed_codes("Skills").items() if name in skills.values()
+    } == skills
+    sources = listed_codes("Damage sources")
+    assert [sources[c] for c in sources.keys() - specification.DAMAGE_SOURCES] == ["strange_fauna"]
+
+
+def bb3_damage(source, *messages, before="", players=(HITTER, VICTIM)):
+    step = tag("DamageStep", PlayerId=VICTIM.id, StepType=2, Source=source)
+    steps = tag("ReplayStep", before, bb3.sequence(step, *messages))
+    return luckstats.read(bb3.xml(scene(players=players), extra_steps=steps))
+
+
+def with_type(roll, modifier_type):
+    return roll.replace("<Modifier>", f"<Modifier><ModifierType>{modifier_type}</ModifierType>")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"), [(3, "spell"), (4, "fans"), (8, "weapon"), (14, "fall"), (16, "team_mate")]
+)
+def test_bb3_damage_has_the_cause_that_the_game_gives(source, cause):
+    assert (
+        bb3_damage(source, bb3.roll("ResultRoll", 10, [1, 2], 10, False)).rolls[-1].cause == cause
+    )
+
+
+@pytest.mark.parametrize("game", ["bb3", "bb2"])
+def test_a_spells_odds_are_the_same_on_every_throw(game):
+    for pair in PAIRS:
+        needed, broken = sum(pair) == 9, sum(pair) >= 9
+        on_armour, on_injury = ([(-1, 1)], []) if needed else ([], [(-1, 1)])
+        if game == "bb3":
+            rolls = [
+                bb3.roll("ResultRoll", 10, pair, 10, broken, modifiers=on_armour),
+                bb3.roll(
+                    "ResultInjuryRoll", 11, [3, 4], modifiers=on_injury, outcome=0 if needed else 2
+                ),
+            ]
+            match = bb3_damage(3, *(with_type(roll, 21) for roll in rolls[: 1 + broken]))
+        else:
+            rolls = [
+                bb2.result(54, [5], Requirement=4),
+                bb2.result(3, pair, on_armour, Requirement=10, ResultType=not broken),
+                bb2.result(4, [3, 4], on_injury, ResultType=needed),
+            ]
+            match = bb2_with(*rolls[: 2 + broken])
+        damage = [roll for roll in match.rolls if roll.kind in ("armour", "injury")]
+        assert damage[0].target == 9
+        assert [roll.detail.modifier for roll in damage[1:]] == [int(not needed)] * broken
+        assert match.disagreements == ()
+
+
+def test_a_stars_bonus_is_left_out_of_the_odds_and_throws_no_dice():
+    bare = bb3.roll("RollInfos", 10, [4, 5], 10, False)
+    helped = with_type(bb3.roll("ResultRoll", 10, [4, 5], 10, True, modifiers=[(-1, 1)]), 57)
+    offer = tag("QuestionStarSpecialRuleUsage", tag("RollsInfos", bare))
+    for messages in ([helped], [offer, tag("ResultStarSpecialRuleUsage", Used=1), helped]):
+        assert throws(bb3_damage(1, *messages))[2:] == [(0, "armour", (4, 5), 10, "held", False)]
+
+
+def test_claws_that_show_only_when_they_help_are_left_out_of_a_both_down():
+    ending = tag("ResultBlockOutcome", AttackerId=HITTER.id, DefenderId=VICTIM.id, Outcome=1)
+    match = bb3_damage(
+        1,
+        bb3.roll("ResultRoll", 10, [4, 4], 8, True),
+        before=bb3.sequence(tag("PlayerStep", PlayerId=HITTER.id, StepType=6), ending),
+        players=(skilled(HITTER, "claws"), VICTIM),
+    )
+    assert throws(match)[2:] == [(0, "armour", (4, 4), 10, "held", False)]
+
+
+def test_a_failed_pro_leaves_nothing_out():
+    match = bb3_with(
+        tag("QuestionTeamRerollUsage", bb3.roll("RollInfos", 2, [2], 3, False)),
+        tag("QuestionTeamRerollUsage", bb3.roll("RollInfos", 15, [1], 3, False)),
+        bb3.roll("ResultRoll", 15, [1], 3, False, new=False),
+        bb3.roll("ResultRoll", 2, [2], 3, False, new=False),
+    )
+    assert [(roll.kind, roll.dice) for roll in match.rolls[2:]] == [("dodge", (2,)), ("pro", (1,))]
+    assert match.not_counted == ()
+
+
+@needs_shared
+def test_the_blood_bowl_3_scenes():
+    def read(name):
+        return luckstats.read(SCENES / f"bb3-{name}.xml")
+
+    assert [side.race for side in read("races-12-15").sides] == ["Amazon", "Norse"]
+    assert read("pro-fails").not_counted == ()
+    rolls = read("fireball-bonus").rolls
+    assert [roll.target for roll in rolls if roll.kind == "armour"] == [8, 8, 8]
+    assert [roll.detail.modifier for roll in rolls if roll.kind == "injury"] == [0, 1]
+    match = read("star-rehired")
+    star = next(player for player in match.players if player.id == "48")
+    assert (star.name, star.side) == ("Heavy Star", 1)
+    assert star.skills == {"block", "mighty_blow", "loner"}
+    assert (match.rolls[0].outcome, match.disagreements) == ("knockdown", ())

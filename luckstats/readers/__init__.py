@@ -13,7 +13,7 @@ from luckstats.readers import containers, xml
 if TYPE_CHECKING:
     from luckstats.rules.packs import GameChoice
 
-VERSION = 2
+VERSION = 3
 """Raise this when any file would read differently, so that archives read their files again."""
 
 

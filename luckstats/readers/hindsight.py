@@ -19,7 +19,7 @@ class Hit:
     cause: Cause = Cause.UNKNOWN
     hitter: str | None = None
     bonus: int = 0
-    """From Mighty Blow or Dirty Player."""
+    """From Mighty Blow, Dirty Player or a spell."""
     claws: bool = False
 
 

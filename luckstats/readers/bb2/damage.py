@@ -8,12 +8,26 @@ from luckstats.readers.bb2.steps import Record
 from luckstats.readers.hindsight import Hit, unforeseen_bonus
 from luckstats.readers.pieces import square_at
 from luckstats.readers.recorder import Recorder
+from luckstats.readers.xml import number
 from luckstats.rules.damage import armour_target
 
 
 @dataclass
 class _Hit(Hit):
     bonus_spent: bool = False
+
+
+def _modifiers(record: Record, hit: _Hit) -> tuple[int, set[int]]:
+    """A spell hits as if with Mighty Blow. No sample shows under what name its +1 is written."""
+    if hit.cause != Cause.SPELL:
+        return record.modifiers()
+    settled, afterwards = 0, set()
+    for modifier in record.element.iterfind("ListModifiers/DiceModifier"):
+        if number(modifier, "Value") == 1 and number(modifier, "Type") != spec.NIGGLING_INJURY:
+            afterwards.add(spec.MIGHTY_BLOW)
+        else:
+            settled += number(modifier, "Value")
+    return settled, afterwards
 
 
 class Damage:
@@ -76,7 +90,7 @@ class Damage:
             fouler = next(referees, self._acting)
             return _Hit(victim, Cause.FOUL, fouler, int("dirty_player" in record.skills_of(fouler)))
         if self._cause:
-            return _Hit(victim, self._cause)
+            return _Hit(victim, self._cause, bonus=int(self._cause == Cause.SPELL))
         if victim == defender and result in ("knockdown", "both_down"):
             hitter, cause = attacker, Cause.BLOCK
         elif victim == attacker and result in ("turnover", "both_down"):
@@ -97,7 +111,7 @@ class Damage:
         return _Hit(record.player, Cause.OFF_THE_PITCH if in_the_crowd else self._cause)
 
     def _armour(self, record: Record, hit: _Hit, first: list[int] | None) -> None:
-        settled, afterwards = record.modifiers()
+        settled, afterwards = _modifiers(record, hit)
         target = armour_target(record["Requirement"], hit.bonus, claws=hit.claws, stacks=True)
         broken = record["ResultType"] == spec.PASSED
         if first:
@@ -120,7 +134,7 @@ class Damage:
     def _injury(
         self, record: Record, hit: _Hit, ahead: list[Record], first: list[int] | None
     ) -> None:
-        settled, afterwards = record.modifiers()
+        settled, afterwards = _modifiers(record, hit)
         modifier = settled + (0 if hit.bonus_spent else hit.bonus)
         skills = record.skills_of(hit.victim)
         # The result's code differs by client; these two signs do not.

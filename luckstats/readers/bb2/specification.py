@@ -56,6 +56,8 @@ CAUSES_BY_ROLL = {
 
 MIGHTY_BLOW, BREAK_TACKLE, DIRTY_PLAYER, DIVING_TACKLE = 13, 22, 27, 34
 WRITTEN_AFTERWARDS = frozenset({MIGHTY_BLOW, BREAK_TACKLE, DIRTY_PLAYER, DIVING_TACKLE})
+NIGGLING_INJURY = 32
+"""A type of modifier."""
 
 SKILLS = {
     6: "catch", 7: "dodge", 13: "mighty_blow", 17: "stand_firm", 22: "break_tackle",

@@ -102,7 +102,7 @@ class Pitch:
             pieces.loose_ball(None)
         elif step == spec.BALL_STEP and subject.ball == spec.THE_BALL:
             pieces.loose_ball(None if roll_type == spec.THROW_IN else square_at(subject.cell_to))
-        elif roll_type == spec.CATCH and self.action != spec.THROW_A_BOMB:
+        elif roll_type == spec.CATCH and self.action not in spec.BOMB_THROWS:
             pieces.loose_ball(pieces.square_of(player))
 
     def after_roll(self, roll_type: int, outcome: int, subject: Subject) -> None:

@@ -7,7 +7,7 @@ from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import dice, items, player_id
 from luckstats.readers.bb3.pitch import CHANGE_THE_BOARD, Pitch
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.bb3.rolls import Rolls
+from luckstats.readers.bb3.rolls import Rolls, modifiers
 from luckstats.readers.bb3.steps import NO_RESULT, StepResult, Subject
 from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
@@ -25,8 +25,8 @@ class Play:
         self._kicked_off = False
         self._result = self._previous_result = NO_RESULT
         self._sent_off: str | None = None
-        self._asked: tuple[int, int] | None = None
-        """The type and status of a roll that a question showed, and that may come again."""
+        self._asked: dict[int, int] = {}
+        """By type, the status of each roll that a question showed, and that may come again."""
         self._offered_to_star: list[int] = []
         """The types of the rolls that a question about a star's rule showed; each comes again."""
         self._star_rule_used = False
@@ -154,13 +154,11 @@ class Play:
         marked_new = not flagged or number(roll, "NewRoll") == 1
         if roll_type in self._offered_to_star:
             self._offered_to_star.remove(roll_type)
-            new = self._star_rule_used
-        elif self._asked is not None and self._asked[0] == roll_type:
-            if asked or roll_type in spec.NEVER_MARKED_NEW:
-                new = status != self._asked[1]
-            else:
-                new = marked_new
-            self._asked = None
+            # A rule that adds to the dice does not throw them again.
+            new = self._star_rule_used and spec.STAR_RULE not in modifiers(roll).types
+        elif roll_type in self._asked:
+            shown = self._asked.pop(roll_type)
+            new = status != shown if asked or roll_type in spec.NEVER_MARKED_NEW else marked_new
         else:
             new = marked_new or roll_type in spec.NEVER_MARKED_NEW
             if not new and roll_type != self._last_type:
@@ -172,7 +170,9 @@ class Play:
                     )
                     self._recorder.not_counted(what, len(dice(roll)))
         if asked:
-            self._asked, self._offered_to_star = (roll_type, status), []
+            if roll_type != spec.PRO:  # the roll that Pro would throw again is still to come
+                self._asked.clear()
+            self._asked[roll_type], self._offered_to_star = status, []
         self._last_type = roll_type
         if new:
             self._add(roll, self._result.subject())
@@ -188,7 +188,7 @@ class Play:
     def _offer_to_star(self, rolls: list[Element]) -> None:
         for roll in rolls:
             self._roll(roll, asked=True)
-            self._asked = self._last_type = None
+            self._asked, self._last_type = {}, None
         self._offered_to_star = [number(roll, "RollType") for roll in rolls]
         self._star_rule_used = False
 

@@ -20,7 +20,18 @@ class Players:
         self._values: dict[str, int] = {}
 
     def add(self, data: Element, side: int) -> None:
-        player = str(number(data, "Id"))
+        self._add(str(number(data, "Id")), data, side)
+
+    def hire(self, event: Element) -> None:
+        """A cancelled hire's id is used again, and then no board need describe the new player."""
+        for data in event.iter("PlayerData"):  # everyone on offer
+            if number(data, "IdPlayerTypes") == number(event, "MercenaryType"):
+                # Not `number`: an anonymised file has text for a GamerId.
+                away = "1" in (data.findtext("TeamId"), event.findtext("GamerId"))
+                self._add(str(number(event, "MercenaryId")), data, int(away))
+                return
+
+    def _add(self, player: str, data: Element, side: int) -> None:
         self._own_skills[player] = items(data, "InnateSkills") + items(data, "AcquiredSkills")
         self._values[player] = number(data, "Value") // 1000
         self._characteristics[player] = {

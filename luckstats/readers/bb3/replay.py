@@ -66,6 +66,9 @@ class _Steps:
 
     def read(self, step: ReplayStep) -> None:
         play, board = self._play, step.board
+        for event in step.events:  # before the board, which says more of a player if it says any
+            if not isinstance(event, StepResult) and event.tag == spec.HIRE:
+                play.players.hire(event)
         for side, data in board.newcomers() if board else ():
             play.players.add(data, side)
         clock_may_move = False

@@ -1,5 +1,6 @@
 """The odds of a new roll as they stood before the throw, rebuilt from the players' skills."""
 
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from luckstats.model import Cause
@@ -17,6 +18,26 @@ from luckstats.readers.hindsight import (
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
 from luckstats.rules.damage import armour_target
+
+_STAR_RULE = "A star's bonus was added after the throw"
+
+
+class Modifiers(NamedTuple):
+    settled: int
+    """The sum of those that stood before the throw."""
+    skills: set[int]
+    types: set[int]
+    """The skills, and the types of any others, that were written in afterwards."""
+
+
+def modifiers(roll: Element) -> Modifiers:
+    types, rest = set(), []
+    for modifier in listed(roll, "Modifiers"):
+        if (code := number(modifier, "ModifierType")) in spec.TYPES_WRITTEN_AFTERWARDS:
+            types.add(code)
+        else:
+            rest.append(modifier)
+    return Modifiers(*split_modifiers(rest, spec.WRITTEN_AFTERWARDS), types)
 
 
 class Rolls:
@@ -71,7 +92,7 @@ class Rolls:
 
     def _check(self, roll: Element, kind: str, die: int, player: str | None) -> None:
         recorder = self._recorder
-        settled, afterwards = _modifiers(roll)
+        settled, afterwards, types = modifiers(roll)
         requirement = number(roll, "Requirement") or number(roll, "Difficulty") + settled
         if not requirement:
             recorder.no_target(kind)
@@ -93,7 +114,7 @@ class Rolls:
             player=player,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
             passed=passed,
-            why=DIVING_TACKLE if tackled else "",
+            why=DIVING_TACKLE if tackled else _STAR_RULE if spec.STAR_RULE in types else "",
         )
         if tackled:
             recorder.overturn(kind, player)
@@ -105,6 +126,8 @@ class Rolls:
         if cause == Cause.FOUL:
             fouler = previous.subject().player
             return Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
+        if cause == Cause.SPELL:
+            return Hit(victim, cause, bonus=spec.SPELL_BONUS)
         if cause not in (Cause.BLOCK, Cause.CROWD):
             return Hit(victim, cause)
         if victim != defender:
@@ -120,11 +143,15 @@ class Rolls:
         return spec.CAUSES_BY_STEP.get(previous.subject().step_type, self._cause_by_roll)
 
     def _armour(self, roll: Element, thrown: list[int], hit: Hit) -> None:
-        settled, afterwards = _modifiers(roll)
-        requirement = number(roll, "Requirement")
-        if hit.claws:  # they may have rewritten the requirement
-            requirement = self._players.characteristic(hit.victim, spec.ARMOUR_VALUE) or requirement
-        target = requirement - settled
+        written = modifiers(roll)
+        requirement, left_out = number(roll, "Requirement"), _left_out(written, hit)
+        armour = self._players.characteristic(hit.victim, spec.ARMOUR_VALUE)
+        clawed = "claws" in self._recorder.skills_of(hit.hitter) or spec.CLAWS in written.skills
+        if clawed and requirement < armour:  # Claws rewrite it, once they are needed
+            requirement = armour
+            if not hit.claws:
+                left_out = "Claws"
+        target = requirement - written.settled
         if "iron_hard_skin" not in self._recorder.skills_of(hit.victim):
             target = armour_target(target, hit.bonus, claws=hit.claws)
         broken = number(roll, "Outcome") == spec.PASSED
@@ -133,37 +160,35 @@ class Rolls:
             thrown,
             target,
             broken=broken,
-            left_out=_left_out(afterwards, hit),
+            left_out=left_out,
             player=hit.hitter,
             cause=hit.cause,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
         )
-        if afterwards & {*spec.MIGHTY_BLOW, *spec.DIRTY_PLAYER}:
+        if written.skills & {*spec.MIGHTY_BLOW, *spec.DIRTY_PLAYER} or spec.SPELL in written.types:
             hit.bonus = 0  # spent
         self._awaiting_injury = hit if broken else Hit()
 
     def _injury(self, roll: Element, thrown: list[int], hit: Hit) -> None:
-        settled, afterwards = _modifiers(roll)
+        written = modifiers(roll)
         self.injured.add(hit.victim)
         result = spec.INJURY_OUTCOMES.get(number(roll, "Outcome"), "")
         self._recorder.injury(
             hit.victim,
             thrown,
-            settled + hit.bonus,
+            written.settled + hit.bonus,
             result=result,
-            left_out=_left_out(afterwards, hit),
+            left_out=_left_out(written, hit),
             player=hit.hitter,
             cause=hit.cause,
             reroll=number(roll, "Status") == spec.SECOND_TRY,
         )
 
 
-def _modifiers(roll: Element) -> tuple[int, set[int]]:
-    return split_modifiers(listed(roll, "Modifiers"), spec.WRITTEN_AFTERWARDS)
-
-
-def _left_out(afterwards: set[int], hit: Hit) -> str:
+def _left_out(written: Modifiers, hit: Hit) -> str:
     """The bonus that the game's result rests on and the odds leave out, if there is one."""
-    if spec.ARM_BAR in afterwards:
+    if spec.ARM_BAR in written.skills:
         return "Arm Bar"
-    return unforeseen_bonus(afterwards, hit, spec.SKILLS) if not hit.claws else ""
+    if unforeseen := written.types - ({spec.SPELL} if hit.cause == Cause.SPELL else set()):
+        return spec.TYPES_WRITTEN_AFTERWARDS[min(unforeseen)]
+    return unforeseen_bonus(written.skills, hit, spec.SKILLS) if not hit.claws else ""

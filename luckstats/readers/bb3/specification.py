@@ -11,7 +11,9 @@ NEWEST_VERSION = (1, 4, 0, 0)
 
 IN_PLAY = 5
 """The phase of a team's own turn."""
-BLITZ, THROW_A_BOMB = 3, 16
+BLITZ = 3
+BOMB_THROWS = frozenset({16, 18})
+"""The actions of throwing a bomb, and of throwing one back."""
 APOTHECARY = 2
 THE_BALL = 0
 SENT_OFF = 5
@@ -20,7 +22,7 @@ DAMAGE_STEP, BALL_STEP, BLOCK_STEP, STAND_UP_STEP, KICKOFF_STEP = 2, 3, 6, 7, 10
 MOVING_STEPS = frozenset({1, 12, 14})
 """A move, a jump and a landing: their CellTo is the square being entered."""
 
-PICKUP, CATCH, THROW_IN = 4, 7, 9
+PICKUP, CATCH, THROW_IN, PRO = 4, 7, 9, 15
 ARMOUR, INJURY, CASUALTY, KO_RECOVERY, TENTACLES = 10, 11, 12, 13, 16
 STAND_UP, DEVIATION, JUMP_UP, REGENERATION, PICK_ME_UP = 20, 26, 32, 46, 92
 
@@ -55,18 +57,20 @@ WHO_FALLS = {
 
 CROWD, CRASH_LANDING = 2, 13
 DAMAGE_SOURCES = {
-    0: Cause.FALL, 1: Cause.BLOCK, CROWD: Cause.CROWD, 5: Cause.WEAPON, 7: Cause.FOUL,
-    9: Cause.FALL, 10: Cause.THROWN_PLAYER, 11: Cause.WEAPON, 12: Cause.WEAPON, 13: Cause.FALL,
-    17: Cause.WEAPON,
+    0: Cause.FALL, 1: Cause.BLOCK, CROWD: Cause.CROWD, 3: Cause.SPELL, 4: Cause.FANS,
+    5: Cause.WEAPON, 6: Cause.TEAM_MATE, 7: Cause.FOUL, 8: Cause.WEAPON, 9: Cause.FALL,
+    10: Cause.THROWN_PLAYER, 11: Cause.WEAPON, 12: Cause.WEAPON, CRASH_LANDING: Cause.FALL,
+    14: Cause.FALL, 16: Cause.TEAM_MATE, 17: Cause.WEAPON, 18: Cause.TEAM_MATE, 19: Cause.WEAPON,
+    20: Cause.TEAM_MATE, 21: Cause.WEAPON,
 }  # fmt: skip
-HITS_THE_STANDING = frozenset({5, 17})
-"""A chainsaw and vomit knock nobody down unless they break armour."""
+HITS_THE_STANDING = frozenset({5, 8, 17, 19})
+"""A chainsaw, a stab, vomit and a quick bite knock nobody down unless they break armour."""
 CAUSES_BY_STEP = {16: Cause.WEAPON, 19: Cause.SPELL, 20: Cause.SPELL, 28: Cause.FANS}
 CAUSES_BY_ROLL = {
     36: Cause.TEAM_MATE, 96: Cause.TEAM_MATE, 48: Cause.SPELL, 49: Cause.SPELL, 70: Cause.FANS,
     97: Cause.WEAPON,
 }  # fmt: skip
-"""For a source that no sample shows: by the step or the roll that came before the damage."""
+"""For an unknown source: by the step or the roll that came before the damage."""
 
 MIGHTY_BLOW = {13: 1, 1009: 2}
 DIRTY_PLAYER = {27: 1, 1021: 2}
@@ -75,6 +79,10 @@ WRITTEN_AFTERWARDS = frozenset(
     {*MIGHTY_BLOW, *DIRTY_PLAYER, BREAK_TACKLE, DIVING_TACKLE, CLAWS, ARM_BAR}
 )
 """Skills that are listed as a modifier only when they changed the result."""
+SPELL, STAR_RULE = 21, 57
+TYPES_WRITTEN_AFTERWARDS = {SPELL: "A spell's bonus", STAR_RULE: "A star's bonus"}
+"""The same, for the types of modifier that are no skill."""
+SPELL_BONUS = 1
 
 SKILLS = {
     7: "dodge", 13: "mighty_blow", 1009: "mighty_blow", 17: "stand_firm", 22: "break_tackle",
@@ -87,14 +95,15 @@ SKILLS = {
 
 RACES = {
     1: "Human", 2: "Dwarf", 3: "Skaven", 4: "Orc", 5: "Lizardmen", 6: "Goblin", 7: "Wood Elf",
-    8: "Chaos Chosen", 9: "Dark Elf", 10: "Shambling Undead", 11: "Halfling", 12: "Norse",
-    13: "Amazon", 14: "Elven Union", 15: "High Elf", 16: "Tomb Kings", 17: "Necromantic",
-    18: "Nurgle", 19: "Ogre", 20: "Vampire", 21: "Chaos Dwarf", 22: "Underworld Denizens",
-    24: "Imperial Nobility", 1000: "Black Orc", 1001: "Chaos Renegades",
-    1002: "Old World Alliance",
+    8: "Chaos Chosen", 9: "Dark Elf", 10: "Shambling Undead", 11: "Halfling", 12: "Amazon",
+    14: "Elven Union", 15: "Norse", 17: "Necromantic", 18: "Nurgle", 22: "Underworld Denizens",
+    23: "Khorne", 24: "Imperial Nobility", 29: "Slaanesh", 1000: "Black Orc",
+    1001: "Chaos Renegades", 1002: "Old World Alliance", 1004: "Tzeentch",
 }  # fmt: skip
+"""These are not Blood Bowl 2's ids, so none may be filled in from that game's."""
 
 ACTIVATION = "ResultUseAction"
+HIRE = "EventBuyMercenary"
 NO_NEW_DICE = frozenset(
     """
     ResultMoveOutcome ResultDoMove ResultNoRollSuccess ResultUseAction ResultFollowUp
@@ -115,6 +124,6 @@ CLOCK_EVENTS = frozenset({"EventEndTurn", "EventNewGamePhase", "EventKickOffTabl
 EVENTS_READ = CLOCK_EVENTS | ROLL_OFFS | {
     "EventTouchdown", "EventRoll", "ResultRoll", "QuestionBribeUsage", "ResultPlayerRemoval",
     "EventAddPlayerEffect", "EventEndPlayerEffect", "ResultAddPlayerEffect",
-    "ResultEndPlayerEffect",
+    "ResultEndPlayerEffect", HIRE,
 }  # fmt: skip
 """Any other event matters only if it holds dice."""

@@ -301,11 +301,53 @@ def test_slips_are_one_edit_apart():
         (["1/2/2026", "1/2/2026"], None),
         (["2026-03-31", "2026-04-01"], None),
         (["Tuesday", ""], None),
+        (["46112", "46112.0"], datetime(2026, 3, 31)),
+        (["46112.8125", ""], datetime(2026, 3, 31, 19, 30)),
+        (["3/31/26 7:30 PM", ""], datetime(2026, 3, 31, 19, 30)),
+        (["1/2/2026", "2026-02-01"], datetime(2026, 2, 1)),
     ],
 )
 def test_a_date_column_is_read_where_it_is_plain(cells, date):
     match = read(*(f"A,other,3,{cell}" for cell in cells), header="coach,kind,dice,Date")
     assert (match.date, bool(match.notices)) == (date, date is None)
+    assert date or f'"{cells[0]}"' in match.notices[0]
+
+
+def test_a_date_that_could_be_two_days_is_named():
+    match = read("A,other,3,1/2/2026", header="coach,kind,dice,Date played")
+    assert '"1/2/2026" could be 2 January 2026 or 1 February 2026' in summary(
+        luckstats.score(match)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "coach,dice,match_date\nA,3,46112\n",
+        "coach,dice,match_date\nA,3,\nA,4,2026-03-31\n",
+        "Date: March 31, 2026\ncoach,dice\nA,3\n",
+        "Date,46112\ncoach,dice\nA,3\n",
+    ],
+)
+def test_a_date_is_found_wherever_it_is_written(text):
+    assert luckstats.read(text.encode()).date == datetime(2026, 3, 31)
+
+
+@pytest.mark.parametrize(
+    ("rows", "left_out"),
+    [
+        (["dodge,1,3+,", "armour,6 6,9+,", "injury,6 6,,"], 4),
+        (["block,skull skull,,", "block,skull,,pro", "armour,6 6,9+,"], 2),
+        (["dodge,1,3+,", "armour,6 6,9+,", "casualty,6,,"], 3),
+        (["block,both down,,", "armour,6 6,9+,", "injury,6 6,,", "armour,1 2,9+,"], 6),
+    ],
+)
+@pytest.mark.parametrize("side", ["", "home"])
+def test_a_solo_coachs_own_damage_is_never_their_good_luck(rows, left_out, side):
+    rows = [*rows, "block,pow,,", "armour,3 3,9+,"]
+    match = read(*(f"Me,{row},{side}" for row in rows), header="coach,kind,dice,target,reroll,side")
+    damage = [roll.dice for roll in match.rolls if roll.kind in ("armour", "injury", "casualty")]
+    assert (damage, sum(entry.count for entry in match.not_counted)) == ([(3, 3)], left_out)
 
 
 @pytest.mark.parametrize(

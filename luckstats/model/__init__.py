@@ -15,7 +15,9 @@ from luckstats.model.events import (
 from luckstats.model.game import Die, Game, Section, Words
 from luckstats.model.match import (
     AWAY,
+    DATE_NOT_USED,
     HOME,
+    ORDER_UNKNOWN,
     SIDE_NAMES,
     Disagreement,
     Match,
@@ -48,9 +50,11 @@ from luckstats.model.rolls import BlockDice, ChartThrow, Check, Damage, Detail, 
 
 __all__ = [
     "AWAY",
+    "DATE_NOT_USED",
     "END_ZONES",
     "HOME",
     "LENGTH",
+    "ORDER_UNKNOWN",
     "SIDE_NAMES",
     "TURNS_A_HALF",
     "WIDTH",

@@ -11,6 +11,11 @@ from luckstats.model.rolls import Roll
 HOME, AWAY = 0, 1
 SIDE_NAMES = ("home", "away")
 
+ORDER_UNKNOWN = "Rows with a count don't say in what order the dice fell, so streaks aren't tested."
+"""A notice. As one, it stays with the match in an archive, and in the log that `rolls` writes."""
+DATE_NOT_USED = "The date is not used"
+"""The start of a notice."""
+
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 
 
@@ -90,6 +95,11 @@ class Match:
     def game(self) -> str:
         """ "blood-bowl", or the name of a chart pack."""
         return self.system.name
+
+    @property
+    def order_is_known(self) -> bool:
+        """False for a tally, whose rolls are listed face by face."""
+        return ORDER_UNKNOWN not in self.notices
 
     def events_of(self, sort: type[SomeEvent]) -> tuple[SomeEvent, ...]:
         return tuple(event for event in self.events if isinstance(event, sort))

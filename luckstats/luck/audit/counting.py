@@ -52,8 +52,9 @@ def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
     sheet = _Sheet()
     for face, count in enumerate(d6, 1):
         sheet.add(Question(Topic.ONE_FACE, number=face), _ONE_IN_SIX, sum(d6), count)
-    _add_streaks(sheet, throws)
-    _add_rerolls(sheet, match.rolls)
+    if match.order_is_known:
+        _add_streaks(sheet, throws)
+        _add_rerolls(sheet, match.rolls)
     _add_results(sheet, match, high_stakes)
 
     disagreements: Counter[str] = Counter()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from luckstats import limits
@@ -14,6 +15,7 @@ from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.readers.roll_log.chart_rows import ChartRows
+from luckstats.readers.roll_log.counts import Counts
 from luckstats.readers.roll_log.facts import Facts, read_facts
 from luckstats.readers.roll_log.people import People
 from luckstats.readers.roll_log.sheets import NumberedRow, Sheet, extra_headings
@@ -31,33 +33,29 @@ _D6 = frozenset("123456")
 _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
 
 OnRow = Callable[[Row, int, Roll | None], object]
-"""Told of each row once it is read, with the side that it is written under and its roll."""
+"""Told of each row once it is read, with the side that it is written under and its last roll."""
 
 
 def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> Match:
-    def rows() -> Iterator[Row]:
-        for _, cells in _rows(sheet):
-            with suppress(CellError):  # it is reported when its turn comes to be read
-                cells = _fitted(cells, sheet)
-            yield Row(sheet.columns, cells)
-
+    rows = partial(_fitted_rows, sheet)
     _refuse_rolls_above(sheet)
     # Counting is quick, and reading is not.
     thrown = sum(1 for _, cells in _rows(sheet) if Row(sheet.columns, cells).whole("dice"))
     limits.enforce(thrown, limits.ROLLS, "rolls in a match")
-    _refuse_unworked_formulas(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS])
+    _refuse_unworked_formulas(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS, *spec.COUNT_HEADINGS])
     facts = _facts(sheet, game)
-    people = People(rows())
-    parameters = []
+    parameters = _parameters(facts.pack)
+    _refuse_unworked_formulas(sheet, parameters)
+    counts = _counts(sheet, facts.pack)
+    people = People(row for row in rows() if not counts.is_grand_total(row))
+    game_rows: BloodBowlRows | ChartRows
     if facts.pack:
-        charts = facts.pack.charts.values()
-        parameters = [key(name) for chart in charts for name in chart.parameters]
-        _refuse_unworked_formulas(sheet, parameters)
-        match = _read_rows(sheet, people, ChartRows(people, facts.pack, rows), on_row)
+        game_rows = ChartRows(people, facts.pack, rows)
     else:
         _refuse_skill_columns(sheet)
-        match = _read_rows(sheet, people, BloodBowlRows(people, facts.edition, rows), on_row)
-    notices = [*facts.notices, *people.notices, *match.notices]
+        game_rows = BloodBowlRows(people, facts.edition, rows)
+    match = _read_rows(sheet, people, counts, game_rows, on_row)
+    notices = [*facts.notices, *people.notices, *counts.notices, *match.notices]
     if "kind" not in sheet.columns:
         notices.append("The log has no kind column, so its d6 are counted by face, but not judged.")
     if any(roll.total for roll in match.rolls):
@@ -71,11 +69,39 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
         date=facts.date,
         test_game=facts.test_game,
     )
-    if "date" in sheet.columns and "date" not in parameters:
-        match = margins.with_date(match, rows)
+    match = margins.with_date(match, sheet, rows, parameters)
     if "score" in sheet.columns and "score" not in parameters:
         match = margins.with_score(match, rows, people)
     return match
+
+
+def written_out(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
+    """The log with each row as many times as its count says, and the counts emptied."""
+    counts = _counts(sheet, pack)
+    if counts.column is None:
+        return sheet
+    at = sheet.columns[counts.column]
+    table = []
+    for _, cells in sheet.rows():
+        if not _holds_a_throw(cells, sheet):
+            table.append(cells)
+        elif not counts.is_grand_total(row := Row(sheet.columns, _fitted(cells, sheet))):
+            table += [[*row.cells[:at], "", *row.cells[at + 1 :]]] * counts.of(row)
+    return replace(sheet, source=list(enumerate(table, sheet.header_number + 1)).copy)
+
+
+def _parameters(pack: packs.Pack | None) -> list[str]:
+    charts = pack.charts.values() if pack else ()
+    return [key(name) for chart in charts for name in chart.parameters]
+
+
+def _counts(sheet: Sheet, pack: packs.Pack | None) -> Counts:
+    taken = [*_parameters(pack), *spec.DATE_HEADINGS, "score"]
+    counts = Counts(sheet, partial(_fitted_rows, sheet), taken)
+    if counts.column is not None:
+        rolls = sum(count for row, count in counts.each() if row.whole("dice") or count > 1)
+        limits.enforce(rolls, limits.ROLLS, "rolls in a match")
+    return counts
 
 
 def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
@@ -89,21 +115,28 @@ def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
 
 
 def _read_rows(
-    sheet: Sheet, people: People, game_rows: BloodBowlRows | ChartRows, on_row: OnRow | None
+    sheet: Sheet,
+    people: People,
+    counts: Counts,
+    game_rows: BloodBowlRows | ChartRows,
+    on_row: OnRow | None,
 ) -> Match:
     """Every row is tried, so that all the faulty ones are reported at once."""
     problems: list[str] = []
     kinds_seen = set()
     for number, cells in _rows(sheet):
         try:
+            counts.refuse_split(cells)
             row = Row(sheet.columns, _fitted(cells, sheet), number)
+            if counts.is_grand_total(row):
+                continue
             kinds_seen.add(row.kind())
             side = people.side_of(row)
             if row.has("kind") and not row["kind"]:
                 raise CellError("kind", "no kind of roll is given")
             before = len(game_rows.rolls)
             if row.kind() != spec.NO_ROLL or row["dice"]:
-                game_rows.add(row, side)
+                game_rows.add(row, side, counts.of(row))
             game_rows.add_events(row)
             if on_row:
                 on_row(row, side, game_rows.rolls[-1] if len(game_rows.rolls) > before else None)
@@ -150,10 +183,19 @@ def _refuse_skill_columns(sheet: Sheet) -> None:
 
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
     """All but comments and the header repeated."""
-    for number, cells in sheet.rows():
-        comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
-        if not comment and cells != sheet.header:
-            yield number, cells
+    return (row for row in sheet.rows() if _holds_a_throw(row[1], sheet))
+
+
+def _holds_a_throw(cells: list[str], sheet: Sheet) -> bool:
+    comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
+    return not comment and cells != sheet.header
+
+
+def _fitted_rows(sheet: Sheet) -> Iterator[Row]:
+    for number, cells in _rows(sheet):
+        with suppress(CellError):  # it is reported when its turn comes to be read
+            cells = _fitted(cells, sheet)
+        yield Row(sheet.columns, cells, number)
 
 
 def _fitted(cells: list[str], sheet: Sheet) -> list[str]:

@@ -28,7 +28,7 @@ class BloodBowlRows:
         self._recorder.players = people.players
         self.rolls = self._recorder.rolls
         self._sums = dice.Sums(rows, lambda row: spec.KINDS.get(row.kind()) in _SUMMED)
-        self._damage = DamageRows(self._recorder, people, self._sums)
+        self._damage = DamageRows(self._recorder, people, self._sums, rows)
         self._blocking_side: int | None = None
         self._block_dice = 0
         self._stated_result = ""
@@ -49,7 +49,15 @@ class BloodBowlRows:
         for side in row.sides("touchdown_after"):
             self._recorder.timeline.note(Touchdown, side)
 
-    def add(self, row: Row, side: int) -> None:
+    def add(self, row: Row, side: int, count: int = 1) -> None:
+        for _ in range(count):
+            if count > 1:  # these throws did not all follow the row above
+                self._damage.own_falls.interrupt()
+            self._add(row, side)
+        if count > 1:
+            self._damage.own_falls.interrupt()
+
+    def _add(self, row: Row, side: int) -> None:
         recorder = self._recorder
         recorder.timeline.half = row.number("half", 0, 99) or 0
         recorder.timeline.turn = row.number("turn", 0, 9999) or 0

@@ -34,7 +34,11 @@ class ChartRows:
         for side in row.sides("touchdown_after"):
             self._touchdowns.append(Touchdown(side=side, after=len(self._recorder.rolls)))
 
-    def add(self, row: Row, side: int) -> None:
+    def add(self, row: Row, side: int, count: int = 1) -> None:
+        for _ in range(count):
+            self._add(row, side)
+
+    def _add(self, row: Row, side: int) -> None:
         pack = self._pack
         chart = pack.by_key.get(row.kind())
         if chart is None and row.kind() in spec.TOUCHDOWN_WORDS and not row.value("dice"):

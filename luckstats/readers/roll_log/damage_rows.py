@@ -3,7 +3,7 @@
 from luckstats.model import ArmourOutcome, BlockOutcome, Cause, Kind, Roll
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.roll_log import specification as spec
-from luckstats.readers.roll_log.cells import BONUS_SKILLS, CellError, Row
+from luckstats.readers.roll_log.cells import BONUS_SKILLS, CellError, Row, Rows
 from luckstats.readers.roll_log.dice import Sums, Thrown
 from luckstats.readers.roll_log.own_falls import Hit, OwnFalls
 from luckstats.readers.roll_log.people import People
@@ -12,9 +12,9 @@ from luckstats.wording import label
 
 
 class DamageRows:
-    def __init__(self, recorder: Recorder, people: People, sums: Sums) -> None:
+    def __init__(self, recorder: Recorder, people: People, sums: Sums, rows: Rows) -> None:
         self._recorder, self._people, self._sums = recorder, people, sums
-        self.own_falls = OwnFalls(recorder, people)
+        self.own_falls = OwnFalls(recorder, people, rows)
 
     def add(self, row: Row, kind: str, side: int) -> None:
         thrown = self._sums.read(row, 2)
@@ -25,6 +25,8 @@ class DamageRows:
                 f"it is unclear whether {label(bonus[0])} is already counted; "
                 "put what it adds in the modifier column, or 0",
             )
+        if self.own_falls.leaves_out_both_down(row, kind, side, 2):
+            return
         hit = self._hit(row, kind, side)
         if self._people.solo and hit.side != side:
             self.own_falls.leave_out(kind, 2)
@@ -38,7 +40,7 @@ class DamageRows:
             raise row.error("game_result", "cannot come up with this target or modifier")
 
     def casualty(self, row: Row, side: int, d6: tuple[int, ...]) -> None:
-        if not d6:
+        if not d6 or self.own_falls.leaves_out_both_down(row, Kind.CASUALTY, side, len(d6)):
             return
         hit = self._hit(row, Kind.CASUALTY, side)
         if self._people.solo and hit.side != side:

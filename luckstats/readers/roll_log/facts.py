@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import product
 
 from luckstats.errors import ReadError
@@ -22,7 +22,12 @@ _SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
 _DAYS = (
     *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%d.%m.%Y"),
     *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
+    *("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y"),
 )
+_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.ASCII)
+"""A spreadsheet's count of days, from 1982 to 2091. The fraction is the time."""
+_SERIAL_ZERO = datetime(1899, 12, 30)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,10 +97,13 @@ def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
 def date_readings(cell: str) -> set[datetime]:
     """Each date that the cell could be. 1/2/2026 has two."""
     cell = cell.lstrip("'")
+    if _SERIAL.fullmatch(cell):
+        seconds = round(float(cell.replace(",", ".")) * 24 * 60 * 60)
+        return {_SERIAL_ZERO + timedelta(seconds=seconds)}
     if date := iso_date(cell):
         return {date.replace(tzinfo=None, microsecond=0)}
     readings = set()
-    for day, time in product(_DAYS, ("", " %H:%M", " %H:%M:%S")):
+    for day, time in product(_DAYS, _TIMES):
         with suppress(ValueError):
             readings.add(datetime.strptime(cell, day + time))
     return readings

@@ -4,29 +4,63 @@ They could hold anything, so each is read only where its meaning is plain, and n
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
+from datetime import date
 from itertools import pairwise
 
-from luckstats.model import Match
+from luckstats.model import DATE_NOT_USED, Match
 from luckstats.readers.roll_log import dice
+from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import Row, Rows
 from luckstats.readers.roll_log.facts import date_readings
 from luckstats.readers.roll_log.people import People
+from luckstats.readers.roll_log.sheets import Sheet
+from luckstats.wording import printable
 
 _BOTH_SCORES = re.compile(r"'?(\d{1,3}) ?(?:[-\u2013:]|to) ?(\d{1,3})", re.ASCII)
 _ONE_SCORE = re.compile(r"\d{1,3}", re.ASCII)
+_DATE_TITLE = re.compile(r"#? ?date ?[:=,][ ,]*+(.+)", re.IGNORECASE)
 _MOST_SPELLINGS = 5000
 
 
-def with_date(match: Match, rows: Rows) -> Match:
-    """The date is plain if every cell that is filled in can only be the same day."""
-    cells = list(dict.fromkeys(row.whole("date")[:100] for row in rows() if row.whole("date")))
-    if match.date or not cells:
+def with_date(match: Match, sheet: Sheet, rows: Rows, taken: Collection[str]) -> Match:
+    """The date is plain if only one day fits every cell. `taken` headings mean something else."""
+    if match.date or not (cells := _date_cells(sheet, rows, taken)):
         return match
-    readings = [date for cell in cells[:_MOST_SPELLINGS] for date in date_readings(cell) or [None]]
-    if len({date and date.date() for date in readings}) == 1 and readings[0]:
-        return replace(match, date=readings[0])
-    return _passed_over(match, "date", "does not plainly give one day, as 2026-03-31 does")
+    days: set[date] = set()
+    for cell in cells:
+        possible = {reading.date() for reading in date_readings(cell)}
+        if not possible:
+            return _undated(match, f"{_quoted(cell)} is not a date that luckstats can read")
+        if days and not days & possible:
+            return _undated(match, f"{_quoted(cells[0])} and {_quoted(cell)} are different days")
+        days = days & possible or possible
+    if len(days) > 1:
+        either = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(days))
+        return _undated(match, f"{_quoted(cells[0])} could be {either}")
+    return replace(match, date=next(at for at in date_readings(cells[0]) if at.date() in days))
+
+
+def _date_cells(sheet: Sheet, rows: Rows, taken: Collection[str]) -> list[str]:
+    """From a line such as "date: 2026-03-31" above the header, and from the columns."""
+    titles = (_DATE_TITLE.fullmatch(", ".join(filter(None, cells))) for cells in sheet.titles)
+    cells = [found[1] for found in titles if found]
+    for column in ("match_date", *spec.DATE_HEADINGS):
+        if column in sheet.columns and column not in taken:
+            cells += filter(None, (row.whole(column) for row in rows()))
+            if formula := sheet.unworked.get(sheet.columns[column]):
+                cells.append(formula[1])
+    return list(dict.fromkeys(cell[:100] for cell in cells))[:_MOST_SPELLINGS]
+
+
+def _quoted(cell: str) -> str:
+    return f'"{printable(cell[:40])}"'
+
+
+def _undated(match: Match, why: str) -> Match:
+    notice = f"{DATE_NOT_USED}: {why}. Write the match's day like 2026-03-31."
+    return replace(match, notices=(*match.notices, notice))
 
 
 def with_score(match: Match, rows: Rows, people: People) -> Match:
@@ -37,7 +71,8 @@ def with_score(match: Match, rows: Rows, people: People) -> Match:
     if len(match.sides) == 2 and (scores := _both(filled) or _each(filled, people)):
         sides = (replace(side, score=n) for side, n in zip(match.sides, scores, strict=True))
         return replace(match, sides=tuple(sides))
-    return _passed_over(match, "score", "does not plainly give the match's score, as 2-1 does")
+    why = "it does not plainly give the match's score, as 2-1 does"
+    return replace(match, notices=(*match.notices, f"The score column is not used: {why}."))
 
 
 def _both(rows: list[Row]) -> list[int] | None:
@@ -67,7 +102,3 @@ def _each(rows: list[Row], people: People) -> list[int] | None:
 
 def _never_falls(scores: list[int]) -> bool:
     return all(before <= after for before, after in pairwise(scores))
-
-
-def _passed_over(match: Match, column: str, why: str) -> Match:
-    return replace(match, notices=(*match.notices, f"The {column} column is not used: it {why}."))

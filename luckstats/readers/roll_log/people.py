@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from luckstats.model import SIDE_NAMES, Player, Side
+from luckstats.model import HOME, SIDE_NAMES, Player, Side
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.wording import is_slip, key, name_key, plural, suggestion
@@ -22,20 +22,17 @@ class People:
         uses: Counter[str] = Counter()
         sides_stated = False
         for row in rows:
-            sides_stated = sides_stated or bool(row["side"])
+            sides_stated = sides_stated or _states_side(row)
             if coach := row.name("coach"):
                 uses[spellings.setdefault(name_key(coach), coach)] += 1
         self._only_coach = "" if sides_stated else _only_coach(uses)
+        self.solo = not sides_stated and (bool(self._only_coach) or not uses)
         self.notices = [
             f'"{slip[:40]}", on {plural(count, "row")}, is taken as a slip for '
             f'"{self._only_coach[:40]}". If they are two coaches, add a side column.'
             for slip, count in uses.items()
             if self._only_coach not in ("", slip)
         ]
-
-    @property
-    def solo(self) -> bool:
-        return bool(self._only_coach)
 
     @property
     def sides(self) -> tuple[Side, ...]:
@@ -97,6 +94,12 @@ class People:
         if not hint and suggestion(names[1], names[:1], cutoff=0.75):
             hint = "; is one of those two a slip for the other?"
         raise row.error("coach", f"is a third coach, after {both}{hint}")
+
+
+def _states_side(row: Row) -> bool:
+    """A column of "home" does not say who was hit, unless `rolls` or the logger wrote it."""
+    written_by_us = row.has("not_counted") or row.has("uncounted")
+    return bool(row["side"]) and (written_by_us or spec.SIDES.get(key(row["side"])) != HOME)
 
 
 def _player_id(name: str, side: int) -> str:

@@ -114,7 +114,7 @@ def _bounded(line: re.Match[str]) -> str:
 
 
 def _columns(number: int, cells: list[str], bare: bool) -> dict[str, int] | None:
-    keys = [cell and key(cell[:100]) for cell in cells]
+    keys = [key(cell[:100]) or cell[:100] for cell in cells]  # "#" is all punctuation
     columns = {heading: index for index, heading in reversed(list(enumerate(keys)))}
     for name, others in spec.COLUMNS.items():
         heading = next((word for word in map(key, (name, *others)) if word in columns), None)

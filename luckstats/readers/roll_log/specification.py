@@ -21,7 +21,7 @@ DAMAGE_FROM = (Cause.BLOCK, Cause.CROWD, Cause.FOUL)
 COLUMNS = {
     "coach": ("coach name", "who"),
     "kind": ("type", "roll type", "kind of roll", "action", "chart"),
-    "dice": ("die", "roll", "rolls", "rolled", "dice rolled"),
+    "dice": ("die", "roll", "face", "rolls", "rolled", "dice rolled"),
     "target": ("needed", "needs", "need", "target number"),
     "side": (),
     "half": ("period", "quarter"),
@@ -65,6 +65,17 @@ COLUMNS = {
 
 UPHILL_COLUMNS = ("uphill", "reddice", "defenderpicks", "defenderchooses")
 """Yes-or-no columns that can stand for `chooser`."""
+
+_COUNT_WORDS = """count, counts, frequency, freq, times, how many, how many times, how often,
+    number of times, no of times, times rolled, times thrown, number of rolls, no of rolls,
+    number of throws, roll count, occurrences, quantity, qty, repeat, repeats,
+    tally"""
+COUNT_HEADINGS = tuple(map(key, _COUNT_WORDS.split(",")))
+"""For a column that repeats its row. The first that a log has is used."""
+DOUBTFUL_COUNT_HEADINGS = frozenset("# n no num number x total amount rolls throws".split())
+"""These could also head a row's number, a player's, or the sum of the dice."""
+
+DATE_HEADINGS = ("date", "dateplayed", "gamedate", "playedon", "datetime", "timestamp")
 
 TITLE_SETTINGS = {
     "game": "game_system",

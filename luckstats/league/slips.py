@@ -22,10 +22,10 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
     has_divisions = any(result.division for result in played)
     for result in roundless[-_MOST_NAMED:]:
         if has_divisions and not result.division:
-            effect = "and no division, so it stands in a table apart"
+            effect = " or division, so it stands in a table apart"
         else:
-            effect = "so it counts in the standings, but no round's digest lists it"
-        yield f"match {archive.describe(result.id)} is in no round, {effect}"
+            effect = ", so it counts in the standings, but no round's digest lists it"
+        yield f"match {archive.describe(result.id)} is in no round{effect}"
     if (left := len(roundless) - _MOST_NAMED) > 0:
         yield f"also in no round: {plural(left, 'more match', 'more matches')}"
 

@@ -93,6 +93,18 @@ def test_latest_takes_the_newest_and_says_where_it_looked(tmp_path, monkeypatch)
     assert "b.bbr" in cli("report", "--latest", folder).stderr
 
 
+@pytest.mark.parametrize(
+    "name", ["ReplayIndex.xml", "b.bbr.crdownload", "b.bbr.part", "b.bbr.download/b.bbr", "._a.bbr"]
+)
+def test_latest_takes_no_index_and_no_half_download(name, tmp_path):
+    (newer := tmp_path / "in" / name).parent.mkdir(parents=True)
+    newer.write_bytes(b"<ReplayIndex/>" if name.endswith(".xml") else SAMPLE.read_bytes()[:999])
+    (tmp_path / "in" / "b.bbr").touch()  # as Firefox holds the name
+    os.utime(shutil.copy(SAMPLE, "in/a.bbr"), (10, 10))
+    result = cli("report", "--latest", "in")
+    assert (result.exit_code, os.listdir("reports")) == (0, ["a.html"])
+
+
 def test_open_shows_the_page(tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)

@@ -1,5 +1,6 @@
 """Links to many matches in `batch` and `audit`, against a stand-in for FUMBBL on loopback."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -77,6 +78,83 @@ def test_a_groups_tournaments_stay_apart_and_a_bad_one_costs_only_itself(fumbbl)
     assert (result.exit_code, result.stdout) == (1, "3 new, 0 unchanged, 0 duplicate, 1 failed\n")
     assert "fumbbl:tournament/6: FUMBBL says: No such thing" in result.stderr
     assert [division for _, _, division, _ in filings()] == ["Cup (7)", "Cup (7)", "Cup (8)"]
+
+
+def divisions():
+    return [division for _, _, division, _ in filings()]
+
+
+def name(fumbbl, tournament, name):
+    fumbbl.faults[f"/api/tournament/get/{tournament}"] = [Reply({"name": name})] * 9
+
+
+def tables():
+    """Of the standings that the site shows."""
+    rows = json.loads(Path("site/tables/standings.json").read_bytes())["standings"]
+    return {row["division"] for row in rows}
+
+
+@pytest.mark.parametrize("keep_cache", [True, False])
+def test_a_tournament_whose_name_cannot_be_fetched_has_its_own_table(keep_cache, fumbbl):
+    fumbbl.tournaments[8] = [fixture(1, 3)]
+    for number in (7, 8):
+        fumbbl.faults[f"/api/tournament/get/{number}"] = [Reply("Error: Busy")]
+    result = batch("fumbbl:tournament/7", "fumbbl:tournament/8")
+    assert "fumbbl:tournament/7: its name was not fetched" in result.stderr
+    assert tables() == {"Tournament 7", "Tournament 8"}
+    if not keep_cache:
+        shutil.rmtree("cache")
+    batch("fumbbl:tournament/7")
+    assert tables() == {"Cup 7", "Tournament 8"}
+
+    shutil.rmtree("cache")
+    fumbbl.faults["/api/tournament/get/7"] = [Reply("Error: Busy")]
+    batch("fumbbl:tournament/7")
+    assert (tables(), fumbbl.replays_asked) == ({"Cup 7", "Tournament 8"}, [1001, 1002, 1003])
+
+
+@pytest.mark.parametrize("twin", ["Cup 7", "cup07"])
+def test_two_tournaments_of_one_name_stay_apart_from_run_to_run(twin, fumbbl):
+    fumbbl.tournaments[8] = [fixture(1, 3)]
+    name(fumbbl, 8, twin)
+    batch("fumbbl:tournament/7")
+    for numbers in ([8], [7], [8, 7]):
+        batch(*(f"fumbbl:tournament/{number}" for number in numbers))
+        assert divisions() == ["Cup 7", "Cup 7", f"{twin} (8)"]
+        assert tables() == {"Cup 7", f"{twin} (8)"}
+
+
+@pytest.mark.parametrize("keep_cache", [True, False])
+@pytest.mark.parametrize(
+    ("left_in", "mended"), [("", ["Cup", "Cup", "Cup (8)"]), ("Cup", ["Cup (7)", "Cup (7)", "Cup"])]
+)
+def test_what_an_earlier_release_left_in_one_table_is_parted(left_in, mended, keep_cache, fumbbl):
+    fumbbl.tournaments[8] = [fixture(1, 3)]
+    name(fumbbl, 7, "Cup")
+    name(fumbbl, 8, "Cup")
+    batch("fumbbl:tournament/7", "fumbbl:tournament/8")
+    with open_archive(Path("site/luckstats.db"), write=True) as archive, archive.transaction():
+        for match_id, filing in archive.filings().items():
+            archive.file(match_id, filing._replace(division=left_in, fumbbl_tournament=None))
+    if not keep_cache:
+        shutil.rmtree("cache")
+    for number in (7, 8, 7):
+        batch(f"fumbbl:tournament/{number}")
+        assert len(tables()) == 2
+    assert (divisions(), fumbbl.replays_asked) == (mended, [1001, 1002, 1003])
+
+
+@pytest.mark.parametrize(
+    "content", [b'{"status": "queued"}', b"Try again soon", b"coach,kind,dice\nA,rush,4\n"]
+)
+def test_a_download_that_is_no_replay_is_not_kept_and_an_old_one_heals(content, fumbbl):
+    bad, cached = gzip.compress(content), Path("cache/fumbbl/replays/1001.gz")
+    fumbbl.faults["/api/replay/get/1001/gz"] = [Reply(bad)]
+    assert (batch("fumbbl:tournament/7").exit_code, cached.exists()) == (1, False)
+    cached.write_bytes(bad)
+    assert batch("fumbbl:tournament/7").stdout == "1 new, 1 unchanged, 0 duplicate, 0 failed\n"
+    cached.write_bytes(bad)
+    assert (cli("score", "fumbbl:replay/1001").exit_code, cached.read_bytes()) == (0, replay(1))
 
 
 @pytest.mark.parametrize(("count", "pages"), [(0, 1), (24, 1), (25, 2), (49, 3), (60, 3)])

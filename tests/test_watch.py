@@ -87,6 +87,41 @@ def test_a_bad_or_half_file_costs_nothing_and_is_taken_once_whole(kind, discord)
     assert (watch(*kind).exit_code, has_posted(discord, 1, 2)) == (0, True)
 
 
+@either_kind
+def test_an_index_and_half_downloads_are_passed_over(kind, discord):
+    drop("a.gz", replay(1))
+    drop("ReplayIndex.xml", b"<ReplayIndex/>")
+    half = log("A,dodge,4,3", "B,dodge,1,3").encode()
+    for name in ("crdownload", "part", "partial", "tmp", "download", "download/c.csv"):
+        drop(f"{len(name)}.csv.{name}", half)
+    assert (watch(*kind, "--all").exit_code, has_posted(discord, 1)) == (0, True)
+
+
+def test_no_file_of_the_users_is_replaced(discord):
+    drop("a.gz", replay(1))
+    Path("reports").mkdir()
+    watch("--all")
+    (match_id,) = json.loads(next(Path("cache").rglob("notes.json")).read_bytes())["seen"]
+    shutil.rmtree("cache")
+    Path(f"reports/a-{match_id}.html").write_text("mine", "utf-8")
+    before = written()
+    assert ("not written" in watch("--all").stderr, written()) == (True, before)
+    assert Path(f"reports/a-{match_id}.html").read_text("utf-8") == "mine"
+
+
+@pytest.mark.parametrize(("order", "posts"), [("whole short", 1), ("short whole", 2)])
+def test_a_replay_cut_short_is_no_news_after_the_whole_one(order, posts, discord):
+    short = json.loads(gzip.decompress(replay(1)))
+    commands = short["gameLog"]["commandArray"]
+    del commands[len(commands) // 2 :]
+    copies = {"whole": replay(1), "short": json.dumps(short).encode()}
+    for name in order.split():
+        drop(name, copies[name])
+        assert watch("--all").exit_code == 0
+    assert len(discord.messages) == posts
+    assert figures(replay(1))["summary"] in discord.messages[-1]["content"]
+
+
 def test_a_name_used_twice_a_zip_and_reports_kept_among_the_replays(discord):
     drop("1/game.gz", replay(1))
     with zipfile.ZipFile("in/round.zip", "w") as bundle:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from luckstats import links
 from luckstats.cli.inputs import Inputs, as_path, is_link
+from luckstats.cli.tournaments import division_names
 from luckstats.errors import ReadError
 from luckstats.league.database import open_archive
 from luckstats.league.filing import Filing
@@ -28,6 +29,8 @@ class Gathered:
     """Each input or match that could not be had, with the cause. It has been reported."""
     held: int = 0
     """How many matches were not fetched because an archive has them."""
+    refiled: dict[str, Filing] = field(default_factory=dict)
+    """Where those of them that are a tournament's belong, by their ids in the archive."""
 
 
 def gather(
@@ -57,16 +60,20 @@ class _Gathering:
     def add_links(self, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool) -> None:
         listed = _each_once(played for text in typed for played in self._listed(text))
         stored, wanted = _stored(archives), []
+        divisions = division_names(listed, (filing for _, filing in dict.fromkeys(stored.values())))
         for played in listed:
-            filing = next((stored[each] for each in played.links if each in stored), Filing())
+            found = (stored[each] for each in played.links if each in stored)
+            stored_id, filing = next(found, ("", Filing()))
             played = played._replace(
                 match_id=played.match_id or filing.fumbbl_match,
                 replay_id=filing.fumbbl_replay or played.replay_id,
+                tournament=divisions.get(played.tournament_id or 0, ""),
             )
-            filed = filing.fumbbl_replay and (filing.round or not played.round)
             # One that is cached is given again, since a newer reader may read it better.
-            if filed and not self._inputs.fumbbl.is_cached(played):
+            if filing.fumbbl_replay and not self._inputs.fumbbl.is_cached(played):
                 self.gathered.held += 1
+                if played.tournament_id:
+                    self.gathered.refiled[stored_id] = _filing(played)
             else:
                 wanted.append(played)
         if not bulk:
@@ -94,7 +101,7 @@ class _Gathering:
         with self._listener.progress("Fetching", len(wanted)) as step:
             for played in wanted:
                 try:
-                    given = _given(*self._inputs.fumbbl.fetch(played))
+                    known, path = self._inputs.fumbbl.fetch(played)
                 except NoReplayError as error:  # a forfeit must not fail every week's run
                     say = self._fail if played in named else self._listener.warn
                     say(f"{played.label}: {error}")
@@ -103,8 +110,8 @@ class _Gathering:
                 except ReadError as error:
                     self._fail(f"{played.label}: {error}")
                 else:  # only now may a match's link and its replay's turn out to be one
-                    if given.path not in fetched or played.match_id:
-                        fetched[given.path] = given
+                    if path not in fetched or played.match_id:
+                        fetched[path] = Given(path, _filing(known), played.label)
                 step()
         self.gathered.paths += fetched.values()
         self.gathered.unread += [f"{label}: {why}" for label, why in not_asked]
@@ -118,33 +125,34 @@ class _Gathering:
 
 
 def _each_once(listed: Iterable[Played]) -> list[Played]:
-    """A tournament's word on a match is kept before a team's, since it has the round."""
+    """A tournament's word on a match is kept before a team's, since it says more."""
     seen: set[links.Link] = set()
     kept = []
-    for played in sorted(listed, key=lambda played: (not played.round, not played.match_id)):
+    for played in sorted(listed, key=lambda played: (not played.tournament_id, not played.match_id)):
         if seen.isdisjoint(played.links):
             kept.append(played)
         seen.update(played.links)
     return kept
 
 
-def _stored(archives: Iterable[Path]) -> dict[links.Link, Filing]:
+def _stored(archives: Iterable[Path]) -> dict[links.Link, tuple[str, Filing]]:
+    """The id and the filing of each match that came from FUMBBL."""
     found = {}
     for path in archives:
         # The command itself will say what is wrong with an archive.
         with suppress(ReadError), open_archive(path) as archive:
-            for filing in archive.filings().values():
+            for stored_id, filing in archive.filings().items():
                 for link in links.of_ids(filing.fumbbl_match, filing.fumbbl_replay):
-                    found[link] = filing
+                    found[link] = stored_id, filing
     return found
 
 
-def _given(played: Played, path: Path) -> Given:
-    filing = Filing(
+def _filing(played: Played) -> Filing:
+    return Filing(
         division=played.tournament,
         round=played.round,
         link=played.page,
         fumbbl_match=played.match_id,
         fumbbl_replay=played.replay_id,
+        fumbbl_tournament=played.tournament_id,
     )
-    return Given(path, filing, played.label)

@@ -1,20 +1,19 @@
 """From a FUMBBL link to its matches, and from a match to its replay in the cache."""
 
+import hashlib
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from luckstats import links
-from luckstats.errors import ReadError
+from luckstats import links, readers
+from luckstats.errors import ReadError, WriteError
 from luckstats.files import read_file, write_file
 from luckstats.folders import cache_folder
 from luckstats.links import Link, Subject
 from luckstats.online.fumbbl_api import Api
-from luckstats.readers import containers
 from luckstats.wording import printable
 
 _PAGE_LENGTH = 25
@@ -34,7 +33,9 @@ class Played(NamedTuple):
     replay_id: int | None = None
     """0 if it has no replay; None until that is known."""
     tournament: str = ""
+    """Its name, if that could be had."""
     round: str = ""
+    tournament_id: int | None = None
 
     @property
     def links(self) -> list[Link]:
@@ -52,7 +53,7 @@ class Fumbbl:
 
     def __init__(self, say: Callable[[str], None]) -> None:
         self._folder = cache_folder() / "fumbbl"
-        self._api = Api(self._folder, say)
+        self._api, self._say = Api(self._folder, say), say
 
     def close(self) -> None:
         self._api.close()
@@ -80,7 +81,12 @@ class Fumbbl:
         return Played(str(link), int(link.id), _number(self._noted(f"matches/{link.id}")))
 
     def is_cached(self, played: Played) -> bool:
-        return self._replay_path(played).is_file()
+        """Not if the file there is no replay, which earlier releases kept too."""
+        try:
+            self._check_replay(played, read_file(self._replay_path(played)))
+        except ReadError:
+            return False
+        return True
 
     def fetch(self, played: Played) -> tuple[Played, Path]:
         """The match with its replay's id, and the replay's place in the cache."""
@@ -91,18 +97,37 @@ class Fumbbl:
             raise NoReplayError("FUMBBL has no replay of this match; it may have been forfeited")
         if played.match_id:
             self._note(f"matches/{played.match_id}", str(played.replay_id))
-        path = self._replay_path(played)
-        if not _is_whole(path):
+        if not self.is_cached(played):
             with self._api.turns.take():
-                if not _is_whole(path):  # another run may have fetched it while this one waited
-                    write_file(path, self._api.replay(played.replay_id))
-        return played, path
+                if not self.is_cached(played):  # another run may have fetched it meanwhile
+                    data = self._api.replay(played.replay_id)
+                    self._check_replay(played, data)
+                    write_file(self._replay_path(played), data)
+        return played, self._replay_path(played)
+
+    def _check_replay(self, played: Played, data: bytes) -> None:
+        """Raises `ReadError` unless it reads as a FUMBBL replay. One that does is read only once."""
+        note, digest = f"checked/{played.replay_id}", hashlib.sha256(data).hexdigest()
+        if self._noted(note) == digest:
+            return
+        try:
+            format = readers.read_bytes(data).format
+        except ReadError as error:
+            raise ReadError(f"what FUMBBL sent cannot be read: {error}") from None
+        except Exception:  # a bug of ours, which the command will meet and report for this match
+            return
+        if format != "fumbbl":
+            raise ReadError("what FUMBBL sent is not a replay")
+        with suppress(WriteError):  # a cache that can only be read still serves
+            self._note(note, digest)
 
     def _parts(self, link: Link) -> list[Link]:
         """A group's tournaments, or a coach's teams."""
         if link.subject is Subject.GROUP:
             rows = _rows(self._api.json(f"group/tournaments/{link.id}", list))
-            self._note_names(rows)
+            for row in rows:
+                if (number := _number(row.get("id"))) and (name := _name(row)):
+                    self._note(f"tournaments/{number}", name)
             subject = Subject.TOURNAMENT
         else:
             coach = self._api.json(f"coach/teams/{quote(link.id, '', errors='replace')}", dict)
@@ -111,16 +136,6 @@ class Fumbbl:
             rows, subject = _rows(coach["teams"]), Subject.TEAM
         numbers = dict.fromkeys(_number(row.get("id")) for row in rows)
         return [Link(subject, str(number)) for number in numbers if number]
-
-    def _note_names(self, tournaments: list[dict[str, Any]]) -> None:
-        """Two of one name are told apart by id, or they would share a table."""
-        names = {number: _name(row) for row in tournaments if (number := _number(row.get("id")))}
-        uses = Counter(names.values())
-        for number, name in names.items():
-            if name:
-                self._note(
-                    f"tournaments/{number}", f"{name} ({number})" if uses[name] > 1 else name
-                )
 
     def _tournament(self, link: Link) -> Iterator[Played]:
         fixtures = _rows(self._api.json(f"tournament/schedule/{link.id}", list))
@@ -134,15 +149,16 @@ class Fumbbl:
             details = ", ".join(filter(None, (round_name.lower(), teams)))
             label = str(Link(Subject.MATCH, str(match_id)) if match_id else link)
             replay_id = _number(fixture["result"].get("replayId")) or 0
-            yield Played(
-                f"{label} ({details})" if details else label, match_id, replay_id, name, round_name
-            )
+            label = f"{label} ({details})" if details else label
+            yield Played(label, match_id, replay_id, name, round_name, int(link.id))
 
     def _tournament_name(self, link: Link) -> str:
         note = f"tournaments/{link.id}"
         if not self._noted(note):
-            with suppress(ReadError):  # the matches are worth having without it
+            try:
                 self._note(note, _name(self._api.json(f"tournament/get/{link.id}", dict)))
+            except ReadError as error:  # the matches are worth having without it
+                self._say(f"{link}: its name was not fetched ({error}); the next run asks again")
         return self._noted(note)
 
     def _team(self, link: Link) -> Iterator[Played]:
@@ -175,13 +191,6 @@ class Fumbbl:
     def _note(self, name: str, text: str) -> None:
         if text != self._noted(name):
             write_file(self._folder / name, text.encode())
-
-
-def _is_whole(path: Path) -> bool:
-    try:
-        return bool(containers.unwrap(read_file(path)))
-    except ReadError:
-        return False
 
 
 def _is_decided(result: object) -> bool:

@@ -19,7 +19,6 @@ LOG_QUIET_SECONDS = 10.0
 
 _PATIENCE_SECONDS = 60.0
 _LOGS = (".csv", ".tsv", ".txt")
-_DOWNLOADS = (".part", ".partial", ".crdownload", ".download", ".tmp")
 
 Mark = tuple[int, int]
 """A file's size and the time of its last change."""
@@ -85,7 +84,7 @@ class Arrivals:
     def _marks(self) -> dict[Path, Mark]:
         marks = {}
         for path, in_folder in sources.walk(self.folders):
-            if in_folder and path.suffix.lower() not in _DOWNLOADS:
+            if in_folder:
                 with suppress(OSError):  # it has just been moved
                     if (status := path.stat()).st_size:
                         marks[path] = status.st_size, status.st_mtime_ns

@@ -27,6 +27,8 @@ class Notes:
     """The ids of the matches that are no news, and hashes of files that were there at the start."""
     updating: bool = False
     """Whether the site may have gained matches that nobody has been told of."""
+    throws: dict[str, int] = field(default_factory=dict)
+    """How many each reported replay had, by the hash of its first ones."""
 
     @property
     def is_first_run(self) -> bool:
@@ -34,7 +36,8 @@ class Notes:
 
     def save(self) -> None:
         fields = {"files": self.files, "seen": sorted(self.seen), "updating": self.updating}
-        write_file(self.path, json.dumps({"version": VERSION, **fields}).encode())
+        fields |= {"throws": self.throws, "version": VERSION}
+        write_file(self.path, json.dumps(fields).encode())
 
 
 @contextmanager
@@ -66,7 +69,8 @@ def _load(path: Path) -> Notes:
         if fields["version"] > VERSION:
             raise LuckstatsError(f"{path}: these notes are from a newer release of luckstats")
         files = {name: (size, time) for name, (size, time) in fields["files"].items()}
-        return Notes(path, files, set(fields["seen"]), fields["updating"])
+        throws = {opening: int(count) for opening, count in fields.get("throws", {}).items()}
+        return Notes(path, files, set(fields["seen"]), fields["updating"], throws)
     except (ReadError, AttributeError, LookupError, TypeError, ValueError):
         raise ReadError(
             f"{path}: the notes of what was reported cannot be read; "

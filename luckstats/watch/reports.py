@@ -58,8 +58,12 @@ class Reports(Job):
 
     def _report(self, source: Source, data: bytes) -> None:
         match = luckstats.read(data, game=self._game)
-        match_id = next(identify(match).ids())
-        if match_id in self._notes.seen:
+        identity = identify(match)
+        match_id = next(identity.ids())
+        # As after a lost connection. A shorter log, though, may be a correction.
+        is_replay = not match.format.endswith("-log")
+        is_cut_short = is_replay and identity.throws < self._notes.throws.get(identity.opening, 0)
+        if match_id in self._notes.seen or is_cut_short:
             self._voice.say(f"{source.label}: this match has been reported on")
             return
         analysis = luckstats.score(match)
@@ -72,6 +76,8 @@ class Reports(Job):
         luckstats.write_report(analysis, page)
         self._voice.announce(News(analysis, page))
         self._notes.seen.add(match_id)
+        if is_replay:
+            self._notes.throws[identity.opening] = identity.throws
         self._notes.save()
 
 

@@ -106,7 +106,7 @@ class Fumbbl:
         return played, self._replay_path(played)
 
     def _check_replay(self, played: Played, data: bytes) -> None:
-        """Raises `ReadError` unless it reads as a FUMBBL replay. One that does is read only once."""
+        """Raises `ReadError` unless it reads as a FUMBBL replay. Each is read only once."""
         note, digest = f"checked/{played.replay_id}", hashlib.sha256(data).hexdigest()
         if self._noted(note) == digest:
             return

@@ -74,10 +74,10 @@ def test_spellings_are_one_season_division_and_round():
 
 
 def test_each_spelling_keeps_its_address_when_another_becomes_the_usual_one():
-    add("north/1", "AB")
+    add("north/1", "AB", 1)
     build()
-    add("North/1", "CD")
-    add("North/2", "AC")
+    add("North/1", "CD", 2)
+    add("North/2", "AC", 3)
     build()
     game = table("matches")[0]["game"]
     pages = [Path("site", division_path(game, "", name)) for name in ("north", "North")]

@@ -80,7 +80,7 @@ REPORT = Sort(
     "a luckstats match report", lambda head: _is_lone_page(head, b'role="tab" id="tab-overall"')
 )
 AUDIT = Sort(
-    "a page that `luckstats audit` wrote", lambda head: _is_lone_page(head, b'id="findings"')
+    "a page that `luckstats audit` wrote", lambda head: _is_lone_page(head, b">Dice audit</h1>")
 )
 CARD = Sort("a luckstats card", lambda head: png_size(head) == _CARD_SIZE)
 DIGEST_PICTURE = Sort("a digest's picture", _is_digest_picture)

@@ -49,7 +49,9 @@ def made(tmp_path_factory):
     for card in (root / "site").rglob("*.png"):
         card.unlink()
     Figure((12, 6.3), dpi=100).savefig(root / "photo.png")
-    (root / "mine.html").write_text('<!doctype html><p id="findings">Made with luckstats', "utf-8")
+    (root / "mine.html").write_text(
+        "<!doctype html><h1>Dice audit</h1>Made with luckstats", "utf-8"
+    )
     (root / "mine.txt").write_text("**My digest**\nof the round", "utf-8")
     shutil.copy(SAMPLE, root / "game.bbr")
     return root

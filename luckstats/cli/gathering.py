@@ -128,9 +128,7 @@ def _each_once(listed: Iterable[Played]) -> list[Played]:
     """A tournament's word on a match is kept before a team's, since it says more."""
     seen: set[links.Link] = set()
     kept = []
-    for played in sorted(
-        listed, key=lambda each: (not each.tournament_id, not each.match_id)
-    ):
+    for played in sorted(listed, key=lambda each: (not each.tournament_id, not each.match_id)):
         if seen.isdisjoint(played.links):
             kept.append(played)
         seen.update(played.links)

@@ -92,6 +92,7 @@ def batch(
             config=config,
             ruling="replace" if replace else "separate" if separate else None,
             rebuild=not found,
+            refiled=gathered.refiled,
         )
     summary.counts.update({"unchanged": gathered.held, "failed": len(gathered.unread)})
     click.echo(counts_text(summary.counts))

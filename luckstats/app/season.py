@@ -5,25 +5,38 @@ from typing import Any, NamedTuple
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season import Entrant, MatchTally, match_tally
 from luckstats.model import HOME
+from luckstats.model.identity import Identity, Likeness, identify
 from luckstats.report import season_answers, sentences
-from luckstats.wording import name_key, plural
+from luckstats.wording import isolated, name_key, plural
 
 _MOST_SHOWN = 2
 """Two friends who only play each other are both in every match."""
-_TELLING_THROWS = 20
-"""Between the same coaches, two matches that open with this many equal throws are one."""
 
 
 class _Pooled(NamedTuple):
-    throws: int
+    identity: Identity
+    fingerprints: set[int]
     tally: MatchTally
+    format: str
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Among copies the longest counts, and a replay before a log that is as long."""
+        return self.identity.throws, self.format != "roll-log"
+
+    def is_copy(self, other: Identity, fingerprints: set[int]) -> bool:
+        """Comparing in full is slow, so only matches with something in common are compared."""
+        ours = self.identity
+        if ours.fixture in (other.fixture, other.mirrored) or self.fingerprints & fingerprints:
+            return other.likeness(ours) != Likeness.NONE
+        return False
 
 
 class Seasons:
     """Each coach's matches, pooled as a league site pools them. Games are kept apart."""
 
     def __init__(self) -> None:
-        self._matches: dict[tuple[object, ...], _Pooled] = {}
+        self._matches: list[_Pooled] = []
 
     def add(self, analysis: Analysis) -> str:
         """Pool the match, or say why it is left out. Of two copies, the longer counts."""
@@ -33,17 +46,19 @@ class Seasons:
             return "A test game, so it is not pooled."
         if names[0] and names[0] in names[1:]:
             return "One coach played both sides, so it is not pooled."
-        opening = [(roll.kind, roll.dice, roll.faces) for roll in match.rolls[:_TELLING_THROWS]]
-        key = (frozenset(names), *opening)
-        copy = self._matches.get(key)
-        if copy is None or copy.throws < len(match.rolls):
-            self._matches[key] = _Pooled(len(match.rolls), match_tally(analysis))
-        return "The same match as one above, so it is pooled once." if copy else ""
+        identity = identify(match)
+        fingerprints = identity.fingerprints_to_seek()
+        copies = [old for old in self._matches if old.is_copy(identity, fingerprints)]
+        kept = identity.fingerprints_to_keep()
+        new = _Pooled(identity, kept, match_tally(analysis), match.format)
+        best = max([*copies, new], key=lambda copy: copy.rank)
+        self._matches = [old for old in self._matches if not any(old is c for c in copies)] + [best]
+        return "The same match as one above, so it is pooled once." if copies else ""
 
     def of_most_frequent(self) -> list[dict[str, Any]]:
         """Nothing if nobody is in two matches, or if many are in equally many."""
         coaches: dict[tuple[str, str], Entrant] = {}
-        for _, tally in self._matches.values():
+        for tally in (pooled.tally for pooled in self._matches):
             match = tally.match
             for index, side in enumerate(match.sides):
                 if side.coach and not side.computer:
@@ -65,11 +80,11 @@ def _season(coach: Entrant) -> dict[str, Any]:
     figures = {"Own dice": coach.own_dice}
     if coach.against:
         figures |= {
-            f"Opponents' dice, for {coach.coach}": coach.against,
+            f"Opponents' dice, for {isolated(coach.coach)}": coach.against,
             "Both together": coach.net,
         }
     return {
-        "title": f"{coach.coach}, over {plural(len(coach.played), 'match', 'matches')}",
+        "title": f"{isolated(coach.coach)}, over {plural(len(coach.played), 'match', 'matches')}",
         "unusual": season_answers.lead(coach),
         "worth": season_answers.worth(coach.coach, swings, len(coach.played)),
         "figures": [

@@ -248,21 +248,12 @@ def test_correcting_adding_and_deleting_an_earlier_row():
     assert read(table).date.isoformat() == "2026-03-31T00:00:00"
 
 
-def test_a_reroll_that_has_lost_its_block_is_named_by_its_row():
-    table = Table.new()
-    table.roll("rush", "5")
-    table.roll("block 1", "skull")
-    table.roll(None, "push", offer="Reroll")
-    problems = table.send(("correct", "1"), ("delete", ""), rows=True)["problems"]
-    assert problems.startswith("row 2, column reroll")
-
-
 @pytest.mark.parametrize("game", [*packs.game_names(), "opened"])
 def test_any_taps_leave_a_readable_game_and_undo_takes_each_back(game):
     rng = random.Random(game)
     table = Table.opened(TYPED) if game == "opened" else Table.new(game)
     seen, earlier = [], []
-    for _ in range(250):
+    for _ in range(300):
         taps = [button["tap"] for button in table.buttons() if button["tap"][0] != "kind"]
         taps += [key["tap"] for key in table.screen["keys"]] * 3
         taps += [rng.choice(table.screen["kinds"])["tap"], *seen[-30::10]]  # some are stale
@@ -274,7 +265,7 @@ def test_any_taps_leave_a_readable_game_and_undo_takes_each_back(game):
             earlier.append(before | {"undo": []})
     problems = table.send(rows=True)["problems"]
     assert len(table.book["rows"]) > 10
-    assert not problems or "rerolled block" in problems
+    assert not problems
     for wanted in earlier[:-101:-1]:
         assert table.send(("undo", ""))["book"] | {"undo": []} == wanted
     assert not table.screen["can_undo"]
@@ -396,8 +387,8 @@ def test_a_faulty_or_huge_log_is_refused_with_its_cause():
 
 
 def test_a_game_of_a_later_version_is_refused():
-    with pytest.raises(ReadError, match="saved in version 2"):
-        Table(Table.new().book | {"version": 2})
+    with pytest.raises(ReadError, match="saved in version 99"):
+        Table(Table.new().book | {"version": 99})
 
 
 def test_a_version_1_game_opens_with_its_waiting_taps_and_its_undo():

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+import luckstats
 from tests import browser_app
 from tests.browser_app import (
     PATIENCE,
@@ -183,7 +184,7 @@ def test_blocked_storage_is_said_and_the_game_can_still_be_logged(browser, host)
 
 def test_stored_games_open_and_those_that_cannot_are_left_alone(phone):
     first = (STORED / "logged-game.json").read_text("utf-8")
-    entries = {"a": first, "b": first.replace('"version": 1', '"version": 2'), "c": "{"}
+    entries = {"a": first, "b": first.replace('"version": 1', '"version": 99'), "c": "{"}
     phone.page.evaluate(
         """(entries) => {
             for (const id in entries) localStorage.setItem(`luckstats.game.${id}`, entries[id]);
@@ -259,3 +260,28 @@ def test_every_game_fits_the_phone_and_axe_finds_nothing(phone, game, kind, dice
         for button in ("#to-more", "#more summary", "#to-rows", "#to-rows", "#to-games"):
             page.click(button)
             check()
+
+
+def test_a_solo_coach_logs_their_own_casualty_and_corrects_a_block(phone):
+    phone.page.check("#new-solo")
+    phone.page.select_option("#new-game", "blood-bowl")
+    phone.page.fill("#new-home", "Ann")
+    phone.page.click("text=Start the game")
+    phone.roll("block 2", "skull skull")
+    phone.tap("offer", "Reroll")
+    phone.roll(None, "skull push")
+    phone.roll("dodge", "1")
+    phone.roll("armour", "6 6")
+    phone.roll("injury", "6 6")
+    phone.page.tap("#to-rows")
+    phone.page.tap("#rows li:first-child button")
+    phone.tap("delete")
+    phone.idle()
+    phone.page.tap("#rows li:first-child button")
+    phone.tap("kind", "block 3")
+    expect(phone.page.locator("#problem")).to_have_text("Tap the 3 dice to save this.")
+    phone.roll(None, "push push pow")
+    match = luckstats.read(phone.exported().encode())
+    phone.page.evaluate("document.querySelector('#new-solo').checked = false")
+    assert [(roll.kind, len(roll.faces)) for roll in match.rolls] == [("block", 3), ("dodge", 0)]
+    assert [entry.count for entry in match.not_counted] == [4]

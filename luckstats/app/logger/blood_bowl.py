@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations
 
 from luckstats.app.logger import sequence, throws
-from luckstats.app.logger.book import Cells
+from luckstats.app.logger.book import TAPPED, Cells
 from luckstats.app.logger.forms import Ahead, Choices, Field, Form, Values, modifiers, targets
 from luckstats.app.logger.sequence import BLOCKS, block_kind
 from luckstats.app.logger.throws import TOUCHDOWN, Throw
@@ -15,7 +15,7 @@ from luckstats.readers.roll_log import specification as spec
 from luckstats.rules import blocks, kinds
 from luckstats.rules.editions import EDITIONS
 from luckstats.rules.games import BLOOD_BOWL
-from luckstats.wording import label
+from luckstats.wording import key, label
 
 _FACES: Choices = {face: label(face) for face in blocks.FACES}
 _EVERYDAY = (Kind.DODGE, Kind.RUSH, Kind.PICKUP, Kind.PASS, Kind.CATCH, Kind.ARMOUR, spec.FOUL)
@@ -33,12 +33,36 @@ _AGAINST_A_PLAYER = kinds.DAMAGE | kinds.HURTS_ITS_SUBJECT | {Kind.CASUALTY}
 
 
 class BloodBowlGuide:
-    def __init__(self, rules: str) -> None:
-        self._edition = EDITIONS[rules]
+    def __init__(self, rules: str, solo: bool) -> None:
+        self._edition, self._solo = EDITIONS[rules], solo
         self.periods = {str(n): name for n, name in enumerate(BLOOD_BOWL.words.periods, 1)}
 
     def read(self, cells: Cells) -> Throw:
         return throws.read(cells, self._edition.name)
+
+    def read_all(self, rows: Sequence[Cells]) -> list[Throw]:
+        """A block's reroll whose first throw is gone is itself a first throw."""
+        found: list[Throw] = []
+        for throw in map(self.read, rows):
+            if throw.reroll and throw.kind in (Kind.BLOCK, spec.BLOCK_DIE):
+                throw = self._block_reroll(throw, found)
+            found.append(throw)
+        return found
+
+    def _block_reroll(self, throw: Throw, above: Sequence[Throw]) -> Throw:
+        first = sequence.last_block(above, throw.side, directly=TAPPED in throw.cells)
+        if throw.kind == spec.BLOCK_DIE:
+            return throw._replace(lacks_block=first is None)
+        if first is None:
+            return self.read(throw.cells | {"reroll": ""})
+        if key(throw.cells["reroll"]) in spec.ONE_DIE_REROLLS and above[first].dice_count > 1:
+            return self.read(throw.cells | {"reroll": "yes"})  # the word would mean one die
+        return throw
+
+    def may_reroll(self, above: Sequence[Throw], values: Values) -> bool:
+        if values["kind"] in (*BLOCKS, spec.BLOCK_DIE):
+            return sequence.last_block(above, spec.SIDES[values["side"]]) is not None
+        return values["kind"] not in (TOUCHDOWN, Kind.CASUALTY)
 
     def kinds(self) -> Choices:
         return _kinds()
@@ -120,10 +144,10 @@ class BloodBowlGuide:
         return Kind.BLOCK if kind in BLOCKS else kind
 
     def ahead(self, throws: Sequence[Throw]) -> Ahead:
-        return sequence.ahead(throws, self.values)
+        return sequence.ahead(throws, self.values, self._solo)
 
     def turnovers(self, throws: Sequence[Throw]) -> list[int]:
-        return sequence.turnovers(throws)
+        return sequence.turnovers(throws, self._solo)
 
     def result(self, throw: Throw) -> str:
         if throw.outcome == BlockOutcome.TURNOVER:

@@ -6,14 +6,17 @@ from typing import Any
 from luckstats.errors import ReadError
 from luckstats.model import SIDE_NAMES
 from luckstats.rules import packs
-from luckstats.wording import label
+from luckstats.wording import isolated, label
 
-VERSION = 1
+VERSION = 2
 MOST_ROWS = 5000
 """A browser gives a site about 5 MB."""
 
 Cells = dict[str, str]
-"""One row of a roll log, by column. It names its side, and can be read without the others."""
+"""One row of a roll log, by column. It names its side, and can be read without the others.
+
+In a solo game, the only rows of the away side are damage to the coach's own players.
+"""
 
 COMMENT = "_comment"
 """Holds the text of a row that is only a comment."""
@@ -64,9 +67,10 @@ class Book:
         return len(self.sides) == 1
 
     def name(self, side: int) -> str:
+        """To show on the screen."""
         if side == len(self.sides):
             return "Opponent"
-        return self.sides[side]["coach"] or label(SIDE_NAMES[side])
+        return isolated(self.sides[side]["coach"]) or label(SIDE_NAMES[side])
 
     def find_pack(self) -> packs.Pack | None:
         if self.pack:
@@ -77,10 +81,10 @@ class Book:
 
 
 def load(stored: dict[str, Any]) -> Book:
-    if stored.get("version") != VERSION:
+    if stored.get("version") not in range(1, VERSION + 1):
         raise ReadError(
             f"this game is saved in version {stored.get('version')}, and this release reads "
-            f"version {VERSION}; reload the page while you are online"
+            f"up to version {VERSION}; reload the page while you are online"
         )
     try:
         book = Book(**stored)

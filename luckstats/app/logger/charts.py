@@ -39,6 +39,12 @@ class ChartGuide:
     def read(self, cells: Cells) -> Throw:
         return throws.read(cells, self._pack)
 
+    def read_all(self, rows: Sequence[Cells]) -> list[Throw]:
+        return list(map(self.read, rows))
+
+    def may_reroll(self, above: Sequence[Throw], values: Values) -> bool:
+        return True
+
     def kinds(self) -> Choices:
         return {name: label(name) for name in sorted(self._pack.charts)}
 

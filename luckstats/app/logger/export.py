@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from luckstats.app.logger import uncounted
 from luckstats.app.logger.book import COMMENT, TAPPED, Book, Cells
 from luckstats.app.logger.pad import Pad
 from luckstats.app.logger.throws import TOUCHDOWN, Throw, as_row
@@ -60,6 +61,9 @@ def _table(pad: Pad) -> list[list[str]]:
     for column in spec.COLUMNS:
         if column in _ALWAYS or column in used:
             headings.setdefault(column, column)
+    # In a solo log, this column also tells the reader that no damage is left to be turned round.
+    if uncounted.COLUMN in used or (pad.book.solo and pad.book.rules):
+        headings.setdefault(uncounted.COLUMN, uncounted.COLUMN)
     cells = (
         [row[COMMENT]] if COMMENT in row else [row.get(column, "") for column in headings]
         for row in rows
@@ -69,7 +73,12 @@ def _table(pad: Pad) -> list[list[str]]:
 
 def _rows(pad: Pad) -> list[Cells]:
     book = pad.book
-    rows = [dict(cells) for cells in book.rows]
+    rows = [
+        uncounted.hidden(throw.cells) if uncounted.reason(book, throw) else dict(throw.cells)
+        for throw in pad.throws
+    ]
+    if book.solo:
+        rows = [row if COMMENT in row else row | {"side": "home"} for row in rows]
     if book.marks_turnovers:
         for index in pad.guide.turnovers(pad.throws):
             if TAPPED in rows[index]:
@@ -80,12 +89,10 @@ def _rows(pad: Pad) -> list[Cells]:
         next(row for row in rows if row.get("side") == side).update(facts)
     sided = [row for row in rows if COMMENT not in row]
     sided[0].update(book.facts)
-    # A solo log can hold damage to the coach's own players only if it names no sides.
-    unsided = book.solo and any(row["side"] == "away" for row in sided)
+    if left_out := uncounted.counts(book, pad.throws):
+        sided[0]["not_counted"] = uncounted.as_cell(uncounted.listed(book) + left_out)
     for row in sided:
-        row["coach"] = to_cell(book.sides[0 if book.solo else spec.SIDES[row["side"]]]["coach"])
-        if unsided:
-            row["side"] = ""
+        row["coach"] = to_cell(book.sides[spec.SIDES[row["side"]]]["coach"])
     return rows
 
 

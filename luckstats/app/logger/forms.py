@@ -55,6 +55,12 @@ class Guide(Protocol):
 
     def read(self, cells: Cells) -> Throw: ...
 
+    def read_all(self, rows: Sequence[Cells]) -> list[Throw]:
+        """Each row as it stands among the others."""
+
+    def may_reroll(self, above: Sequence[Throw], values: Values) -> bool:
+        """Whether such a roll can be a reroll below those rows."""
+
     def kinds(self) -> Choices:
         """Every kind of roll."""
 

@@ -7,6 +7,7 @@ it, that understanding is written into the row, so that no later change can alte
 from collections.abc import Sequence
 
 from luckstats import limits
+from luckstats.app.logger import uncounted
 from luckstats.app.logger.book import COMMENT, MOST_ROWS, Book, Cells
 from luckstats.app.logger.export import touchdowns
 from luckstats.app.logger.pad import Pad, coach_name
@@ -14,7 +15,7 @@ from luckstats.errors import ReadError
 from luckstats.files import decode_text
 from luckstats.model import SIDE_NAMES, BlockDice, Damage, Kind, Match, Roll, Turnover
 from luckstats.readers import containers, read_bytes, roll_log
-from luckstats.readers.roll_log import facts, sheets, workbooks, writer
+from luckstats.readers.roll_log import dice, facts, sheets, workbooks, writer
 from luckstats.readers.roll_log import specification as spec
 from luckstats.readers.roll_log.cells import Row
 from luckstats.readers.roll_log.sheets import Sheet
@@ -23,6 +24,7 @@ from luckstats.rules.editions import EDITIONS
 from luckstats.rules.games import BLOOD_BOWL
 from luckstats.wording import key, label, to_cell
 
+_D16 = "d16"
 _OF_A_SIDE = ("team", "race", "computer")
 _OF_THE_MATCH = (
     *("log_version", "game_system", "rules", "match_date", "competition", "test_game"),
@@ -63,7 +65,11 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
     )
     _fill(book, sheet, match, columns)
     limits.enforce(len(book.rows), MOST_ROWS, "rows in a game that the logger keeps")
-    logged = touchdowns(Pad(book).throws)
+    throws = Pad(book).throws
+    if uncounted.COLUMN in columns:  # its list includes the rows that are now restored
+        rest = uncounted.listed(book) - uncounted.counts(book, throws)
+        book.facts["not_counted"] = uncounted.as_cell(rest)
+    logged = touchdowns(throws)
     if "final_score" in columns or [side.score for side in match.sides] != logged:
         for index, side in enumerate(match.sides):
             book.unlogged_scores[index] = None if side.score is None else side.score - logged[index]
@@ -112,6 +118,9 @@ def _column_names(sheet: Sheet, count: int) -> list[str]:
 
 def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
     read: dict[int, Cells] = {}
+    rows = [Row(sheet.columns, cells) for _, cells in sheet.rows()]
+    sums = dice.Sums(lambda: rows, _is_summed)
+    has_tables = any(max(_casualty_numbers(row), default=0) > 6 for row in rows)
 
     def keep(row: Row, side: int, roll: Roll | None) -> None:
         cells = dict(zip(columns, row.cells, strict=False))
@@ -127,9 +136,16 @@ def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
             cells |= _understood(row, side, roll, match)
         elif book.solo and _is_own_damage(row, next(reversed(read.values()), {})):
             cells["side"] = "away"
+        if book.rules:
+            cells |= _plain_dice(row, sums)
+            if has_tables:
+                cells |= _plain_casualty(row, book.rules)
+            cells = uncounted.restored(cells, book.solo)
         read[row.line] = {column: cell for column, cell in cells.items() if cell}
 
     roll_log.read(sheet, book.find_pack(), keep)
+    if _D16 not in columns and any(_D16 in cells for cells in read.values()):
+        book.columns.append((_D16, _D16))
     for number, cells in sheet.rows():
         if number in read:
             if read[number].keys() - {"side", "kind"} or key(read[number]["kind"]) != spec.NO_ROLL:
@@ -158,6 +174,33 @@ def _understood(row: Row, side: int, roll: Roll, match: Match) -> Cells:
             listed = sorted(roll.detail.victim_skills - row.skills("opponent_skills"))
             cells["opponent_skills"] = " ".join([row["opponent_skills"], *listed]).strip()
     return cells
+
+
+def _is_summed(row: Row) -> bool:
+    return spec.KINDS.get(row.kind()) in (*kinds.DAMAGE, Kind.KICKOFF, spec.FOUL)
+
+
+def _plain_dice(row: Row, sums: dice.Sums) -> Cells:
+    """Only the log's other rows tell whether 11 or 12 is a total, or two dice."""
+    if not _is_summed(row) or dice.numbers_if_any(row) not in ((11,), (12,)):
+        return {}
+    thrown = sums.read(row, 2)
+    return {"dice": f"total {thrown.total}" if thrown.total else " ".join(map(str, thrown.dice))}
+
+
+def _casualty_numbers(row: Row) -> tuple[int, ...]:
+    return dice.numbers_if_any(row) if spec.KINDS.get(row.kind()) == Kind.CASUALTY else ()
+
+
+def _plain_casualty(row: Row, rules: str) -> Cells:
+    """In a log of the casualty table's own dice, a low number would by itself pass for a d6."""
+    numbers = _casualty_numbers(row)
+    if not numbers or max(numbers) > 6 or row.kind() == spec.LASTING_INJURY:
+        return {}
+    if rules == "2016":
+        return {"dice": "".join(map(str, numbers))}
+    d16, *d6 = map(str, numbers)
+    return {"kind": "lasting_injury" if d6 else spec.NO_ROLL, "dice": "".join(d6), _D16: d16}
 
 
 def _is_own_damage(row: Row, above: Cells) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from luckstats.app.logger import sequence
 from luckstats.app.logger.blood_bowl import BloodBowlGuide
 from luckstats.app.logger.book import COMMENT, MOST_ROWS, TAPPED, Book, Cells, Draft
 from luckstats.app.logger.charts import PARAMETER, ChartGuide
 from luckstats.app.logger.forms import Ahead, Form, Guide, Values
 from luckstats.app.logger.throws import Throw
-from luckstats.model import SIDE_NAMES, Cause
+from luckstats.model import AWAY, SIDE_NAMES, Cause, Kind
 from luckstats.readers.fields import clean_name
 from luckstats.readers.roll_log import specification as spec
 from luckstats.wording import key
@@ -27,7 +28,7 @@ _SAID_OF_THE_ROLL = (
 
 def guide_of(book: Book) -> Guide:
     pack = book.find_pack()
-    return ChartGuide(pack) if pack else BloodBowlGuide(book.rules)
+    return ChartGuide(pack) if pack else BloodBowlGuide(book.rules, book.solo)
 
 
 class Pad:
@@ -37,19 +38,25 @@ class Pad:
 
     def _refresh(self) -> None:
         book = self.book
-        self.throws = [self.guide.read(cells) for cells in book.rows]
+        self.throws = self.guide.read_all(book.rows)
         self._above = self.throws[: book.draft.at]
         self.ahead = self._for_these_sides(self.guide.ahead(self._above))
         self.values: Values = {"side": SIDE_NAMES[self.ahead.side]} | self._chosen()
         self.form: Form | None = None
         if self.values.get("kind") in self.guide.kinds():
+            if not self.shows_sides:
+                self.values["side"] = "home"
             self.values = self._remembered(self.values)
+            if not self.may_reroll:
+                self.values["reroll"] = ""
             self.form = self.guide.form(self.values)
 
     def _for_these_sides(self, ahead: Ahead) -> Ahead:
-        """A solo game has only the coach's own dice."""
+        """A solo game asks only for the coach's own dice."""
         if not self.book.solo:
             return ahead
+        if self._above and self._above[-1].side == AWAY:  # they are logging their own damage
+            return Ahead(0, ahead.opened, ahead.offers)
         offers = [offer for offer in ahead.offers if offer.values.get("side") != "away"]
         theirs = ahead.opened and ahead.opened.get("side") == "away"
         return Ahead(0, None if theirs else ahead.opened, offers)
@@ -85,9 +92,20 @@ class Pad:
     def hurts(self) -> bool:
         return self.guide.hurts(self.values.get("kind", ""))
 
+    @property
+    def shows_sides(self) -> bool:
+        """A solo coach is only asked who is hit."""
+        return self.hurts or not self.book.solo
+
+    @property
+    def may_reroll(self) -> bool:
+        return self.guide.may_reroll(self._above, self.values)
+
     def period(self) -> str:
-        at = self.book.draft.at
-        return self.book.period if at is None else self.book.rows[at].get("half", "")
+        draft = self.book.draft
+        if draft.at is None:
+            return self.book.period
+        return draft.chosen.get("half", self.book.rows[draft.at].get("half", ""))
 
     def row_with(self, dice: Sequence[str]) -> Cells:
         """The row that the draft would make."""
@@ -95,8 +113,7 @@ class Pad:
         cells = self.guide.cells(self.values) | {"dice": " ".join(dice), TAPPED: "yes"}
         if draft.replaces and draft.at is not None:
             cells = self._corrected(self.throws[draft.at], cells)
-        else:
-            cells["half"] = self.period()
+        cells["half"] = self.period()
         return {column: str(cell) for column, cell in cells.items() if cell}
 
     def _corrected(self, old: Throw, new: Cells) -> Cells:
@@ -112,7 +129,7 @@ class Pad:
             cells |= {"kind": new["kind"], "if_failed": "", "reroll": new["reroll"]}
         if was["side"] != self.values["side"]:
             cells |= {"player": "", "opponent": ""}  # they played for the other side
-        named = (name for name in self.values if name not in ("side", "reroll"))
+        named = (name for name in self.values if name not in ("side", "reroll", "half"))
         if any(was.get(name, "") != self.values[name] for name in named):
             parameters = [key(n.removeprefix(PARAMETER)) for n in was if n.startswith(PARAMETER)]
             stale = {*_SAID_OF_THE_ROLL, *parameters} - {"half"}
@@ -121,11 +138,22 @@ class Pad:
         return cells
 
     def kept_dice(self) -> list[str]:
-        """In a correction, the row's own dice."""
-        draft = self.book.draft
-        if not draft.replaces or draft.at is None:
+        """In a correction, the row's own dice, unless the roll now takes other dice."""
+        draft, form = self.book.draft, self.form
+        if not draft.replaces or draft.at is None or form is None:
             return []
-        return self.book.rows[draft.at].get("dice", "").split()
+        old = self.throws[draft.at]
+        if not old.dice_count:
+            return []
+        was = self.guide.form(self.guide.values(old))
+        same_roll = (was.title, was.dice) == (form.title, form.dice)
+        fits = same_roll or (was.faces, old.dice_count) == (form.faces, form.dice)
+        return old.cells["dice"].split() if fits else []
+
+    @property
+    def needs_dice(self) -> bool:
+        """Whether the draft can only be entered by tapping its dice."""
+        return bool(self.book.draft.dice or (self.form and self.form.dice and not self.kept_dice()))
 
     def tap(self, name: str, value: str = "") -> None:
         """A tap that does not fit, as from a screen that is out of date, does nothing."""
@@ -147,7 +175,7 @@ class Pad:
             self._die(value)
         elif name == "kind" and value in self.guide.kinds():
             self._kind(value)
-        elif name == "side" and value in SIDE_NAMES[: len(self.book.sides)]:
+        elif name == "side" and value in SIDE_NAMES and self.shows_sides:
             self._side(value)
         elif name == "offer":
             for offer in self.ahead.offers:
@@ -157,7 +185,10 @@ class Pad:
         elif name == "reroll" and self.form:
             draft.chosen = self._chosen() | {"reroll": "yes" if value else ""}
         elif name == "period" and value in ("", *self.guide.periods):
-            self.book.period = value
+            if draft.at is None:
+                self.book.period = value
+            else:
+                draft.chosen = self._chosen() | {"half": value}
         elif name in ("correct", "insert", "delete", "save", "cancel"):
             self._edit(name, value)
         else:
@@ -174,7 +205,12 @@ class Pad:
         draft, was = self.book.draft, self.values
         keeps_side = draft.side_was_tapped or draft.replaces
         side = was["side"] if keeps_side else SIDE_NAMES[self.ahead.side]
+        damage_side = sequence.damage_side(self._above, kind) if self.guide.hurts(kind) else None
+        if damage_side is not None and not (keeps_side and self.shows_sides):
+            side = SIDE_NAMES[damage_side]
         chosen = {"kind": kind, "side": side}
+        if "half" in draft.chosen:
+            chosen["half"] = draft.chosen["half"]
         if self.form and self.guide.family(kind) == self.guide.family(was["kind"]):
             chosen = self._chosen() | {"kind": kind, "side": was["side"] if draft.chosen else side}
         draft.chosen, draft.dice = chosen, []
@@ -209,8 +245,31 @@ class Pad:
         if self.guide.read(cells).problem or (self.full and not book.draft.replaces):
             return
         at = len(book.rows) if book.draft.at is None else book.draft.at
+        if book.draft.replaces:
+            self._forget_block_result(at)
+            if self.guide.read(cells).kind != self.throws[at].kind:
+                self._forget_first_throw(at)
         book.rows[at : at + book.draft.replaces] = [cells]
         book.draft = Draft()
+
+    def _forget_first_throw(self, at: int) -> None:
+        """Its reroll becomes a first throw, or it would pass for a reroll of the row above."""
+        again = sequence.reroll_of(self.throws, at)
+        if again is not None and not self.throws[at].reroll:
+            self._clear(again, "reroll")
+
+    def _forget_block_result(self, at: int) -> None:
+        """A replay writes how a block ended on its first throw, which would outlast a change."""
+        throw = self.throws[at]
+        while throw.reroll and throw.kind in (Kind.BLOCK, spec.BLOCK_DIE):
+            if (above := sequence.last_block(self.throws[:at], throw.side)) is None:
+                return
+            at, throw = above, self.throws[above]
+            self._clear(at, "game_result")
+
+    def _clear(self, at: int, column: str) -> None:
+        rows = self.book.rows
+        rows[at] = {name: cell for name, cell in rows[at].items() if name != column}
 
     @property
     def full(self) -> bool:
@@ -228,10 +287,12 @@ class Pad:
         elif name == "insert":
             book.draft = Draft(at=at)
         elif name == "delete":
+            self._forget_block_result(at)
+            self._forget_first_throw(at)
             book.rows[at : at + 1] = _left_of(book.rows[at])
             book.draft = Draft()
-        elif name == "save" and self.form and not book.draft.dice:
-            if self.values.items() <= (self.values | self.guide.values(self.throws[at])).items():
+        elif name == "save" and self.form and not self.needs_dice:
+            if book.draft.chosen == self.guide.values(self.throws[at]):
                 book.draft = Draft()
             else:
                 self._enter(self.kept_dice())
@@ -248,6 +309,7 @@ class Pad:
         if side in SIDE_NAMES and (name := coach_name(name)):
             if self.book.solo and side == "away":
                 self.book.sides.append({})
+                self.guide = guide_of(self.book)
             self.book.sides[SIDE_NAMES.index(side)]["coach"] = name
 
 
@@ -258,14 +320,13 @@ def coach_name(typed: str) -> str:
 
 
 def _splice(rows: list[Cells], earlier: list[Cells]) -> dict[str, object]:
-    """How to turn the rows back into the earlier ones, from which they differ in one place."""
+    """How to turn the rows back into the earlier ones."""
     pairs = enumerate(zip(rows, earlier, strict=False))
     at = next((at for at, (now, then) in pairs if now is not then), min(len(rows), len(earlier)))
-    if len(rows) == len(earlier):
-        return {"at": at, "remove": len(rows[at : at + 1]), "restore": earlier[at : at + 1]}
-    if len(rows) > len(earlier):
-        return {"at": at, "remove": 1, "restore": []}
-    return {"at": at, "remove": 0, "restore": [earlier[at]]}
+    new, old = rows[at:], earlier[at:]
+    while new and old and new[-1] is old[-1]:
+        del new[-1], old[-1]
+    return {"at": at, "remove": len(new), "restore": old}
 
 
 def _left_of(deleted: Cells) -> list[Cells]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from luckstats.app.logger import book, export, opening, screen
+from luckstats.app.logger import book, export, migration, opening, screen
 from luckstats.app.logger.pad import Pad
 from luckstats.errors import ReadError
 from luckstats.wording import printable
@@ -25,7 +25,7 @@ def _answer(request: Json, load_file: Callable[[], bytes]) -> Json:
         return {"book": book.dump(opening.new(**request["new"]))}
     if "open" in request:
         return {"book": book.dump(opening.from_file(load_file(), **request["open"]))}
-    pad = Pad(book.load(request["book"]))
+    pad = Pad(migration.upgrade(book.load(request["book"])))
     for name, value in request["taps"]:
         pad.tap(name, value)
     reply: Json = {"book": book.dump(pad.book), "screen": screen.screen(pad)}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from luckstats.app.logger import uncounted
 from luckstats.app.logger.book import COMMENT, MOST_ROWS
 from luckstats.app.logger.export import touchdowns
 from luckstats.app.logger.forms import Choices, Field, Form
@@ -19,7 +20,7 @@ def screen(pad: Pad) -> Json:
     book, values, at = pad.book, pad.values, pad.book.draft.at
     end = len(book.rows) if at is None else at + book.draft.replaces
     shortcuts = pad.guide.shortcuts(pad.throws)
-    kind, period = values.get("kind"), book.period
+    kind, period = values.get("kind"), pad.period()
     return {
         "heading": _heading(pad),
         "recent": [row(pad, index) for index in range(max(end - _RECENT_ROWS, 0), end)],
@@ -45,6 +46,8 @@ def row(pad: Pad, index: int) -> Json:
         what = "Touchdown" if "touchdown_after" in throw.cells else "No roll"
     elif pad.guide.hurts(pad.guide.values(throw)["kind"]):
         what += f" against {pad.book.name(1 - throw.side)}"
+    if uncounted.reason(pad.book, throw):
+        what += ", not counted"
     return shown | {
         "side": SIDE_NAMES[throw.side],
         "who": pad.book.name(throw.side),
@@ -90,14 +93,14 @@ def _offers(pad: Pad) -> list[Json]:
         ]
         return offers if draft.at is None else [*offers, cancel]
     is_reroll = bool(pad.values.get("reroll"))
-    can_save = pad.form and not draft.dice and not _problem(pad, pad.kept_dice())
+    can_save = pad.form and not pad.needs_dice and not _problem(pad, pad.kept_dice())
     return [
         {"label": "Save", "tap": ["save", ""], "disabled": not can_save},
         {
             "label": "Is a reroll",
             "tap": ["reroll", "" if is_reroll else "yes"],
             "pressed": is_reroll,
-            "disabled": not (pad.form and pad.form.dice),
+            "disabled": not (pad.form and pad.may_reroll) or pad.values["kind"] == spec.BLOCK_DIE,
         },
         {"label": "Add above", "tap": ["insert", ""]},
         {"label": "Delete", "tap": ["delete", ""]},
@@ -107,7 +110,7 @@ def _offers(pad: Pad) -> list[Json]:
 
 def _sides(pad: Pad) -> list[Json]:
     """For damage a coach says who is hurt, and the dice go to the other side."""
-    if pad.book.solo:
+    if not pad.shows_sides:
         return []
     buttons = []
     for shown, colour in enumerate(SIDE_NAMES):
@@ -145,12 +148,22 @@ def _form(pad: Pad, form: Form) -> Json:
         keys.append(key)
     fields = [_field(field, pad.values[field.name]) for field in form.fields]
     prompt = _placed(pad, _prompt(pad, form))
+    if pad.book.draft.replaces and not problem and not dice:
+        problem = _why_not_saved(pad, form)
     return {"prompt": prompt, "fields": fields, "keys": keys, "problem": problem}
+
+
+def _why_not_saved(pad: Pad, form: Form) -> str:
+    if pad.needs_dice:
+        return f"Tap the {plural(form.dice, 'die', 'dice').removeprefix('1 ')} to save this."
+    return _problem(pad, pad.kept_dice())
 
 
 def _problem(pad: Pad, dice: list[str]) -> str:
     if pad.full and not pad.book.draft.replaces:
         return f"A game holds at most {plural(MOST_ROWS, 'row')}. Export it, and start another."
+    if pad.values["kind"] == spec.BLOCK_DIE and not pad.may_reroll:
+        return "This side has no block just above to throw again."
     problem = pad.guide.read(pad.row_with(dice)).problem.replace("_", " ")
     return problem and f"{problem[0].upper()}{problem[1:]}."
 

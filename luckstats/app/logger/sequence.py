@@ -72,6 +72,8 @@ class _Play:
 class _Turns:
     """Whose turn it is, folded over the rows."""
 
+    solo: bool
+    """The opponent's turns then leave no rows."""
     active: int = 0
     play: _Play | None = None
     lost_by: int | None = None
@@ -130,7 +132,7 @@ class _Turns:
             self.lost_by = None if _passed(throw) else index
 
     def _take_turn(self, throw: Throw) -> None:
-        if throw.side != self.active or self.fell:
+        if throw.side != self.active or self.fell or (self.solo and not throw.reroll):
             self._close()
         self.active, self.lost_by = throw.side, None
 
@@ -140,15 +142,15 @@ class _Turns:
         self.lost_by, self.fell = None, False
 
 
-def turnovers(throws: Sequence[Throw]) -> list[int]:
+def turnovers(throws: Sequence[Throw], solo: bool) -> list[int]:
     """The rolls that cost their own side a turn. An interception is the other side's roll."""
-    turns = _fold(throws)
+    turns = _fold(throws, solo)
     lost = turns.lost if turns.lost_by is None else [*turns.lost, turns.lost_by]
     return [index for index in lost if throws[index].kind != Kind.INTERCEPTION]
 
 
-def ahead(throws: Sequence[Throw], values_of: Callable[[Throw], Values]) -> Ahead:
-    turns = _fold(throws)
+def ahead(throws: Sequence[Throw], values_of: Callable[[Throw], Values], solo: bool) -> Ahead:
+    turns = _fold(throws, solo)
     side = turns.active if turns.lost_by is None else 1 - turns.active
     if (play := turns.play) is None:
         kick = [] if throws else [Offer("Kickoff", {"kind": Kind.KICKOFF})]
@@ -163,6 +165,38 @@ def ahead(throws: Sequence[Throw], values_of: Callable[[Throw], Values]) -> Ahea
     return Ahead(side, due, offers, "" if turns.lost_by is None else "Turnover")
 
 
+def damage_side(throws: Sequence[Throw], kind: str) -> int | None:
+    """Whose dice a roll of this kind would be, if it is damage that follows from the rows."""
+    if throws and kind == Kind.CASUALTY and throws[-1].kind in kinds.DAMAGE:
+        return throws[-1].side
+    play = _fold(throws, solo=False).play
+    if play and kind in (*kinds.DAMAGE, Kind.CASUALTY) and (due := _damage_due(play, throws[-1])):
+        return spec.SIDES[due["side"]]
+    return None
+
+
+def last_block(above: Sequence[Throw], side: int, *, directly: bool = True) -> int | None:
+    """The row that a block reroll by `side` would be of. `directly`: play has not moved on."""
+    for at in reversed(range(len(above))):
+        throw = above[at]
+        if throw.kind == Kind.BLOCK:
+            return at if throw.side == side else None
+        if directly and throw.kind in (*_IN_OWN_TURN, *kinds.DAMAGE, spec.FOUL, TOUCHDOWN):
+            break
+    return None
+
+
+def reroll_of(throws: Sequence[Throw], index: int) -> int | None:
+    """The row that throws all of this row's dice again."""
+    first = throws[index]
+    for at, throw in enumerate(throws[index + 1 :], index + 1):
+        if throw.reroll and (throw.kind, throw.side) == (first.kind, first.side):
+            return at
+        if throw.kind not in (*BETWEEN, spec.BLOCK_DIE, spec.NO_ROLL, Kind.OTHER):
+            break
+    return None
+
+
 def block_values(dice: BlockDice) -> Values:
     return {
         "kind": block_kind(len(dice.faces), dice.defender_chooses),
@@ -172,8 +206,8 @@ def block_values(dice: BlockDice) -> Values:
     }
 
 
-def _fold(throws: Sequence[Throw]) -> _Turns:
-    turns = _Turns()
+def _fold(throws: Sequence[Throw], solo: bool) -> _Turns:
+    turns = _Turns(solo)
     for index, throw in enumerate(throws):
         turns.add(index, throw)
     return turns

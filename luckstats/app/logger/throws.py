@@ -26,6 +26,17 @@ class Throw(NamedTuple):
     faces: tuple[str, ...] = ()
     """For part of a block thrown again, which is no roll without the block."""
     problem: str = ""
+    lacks_block: bool = False
+    """Whether it is such a part, and its block is gone."""
+
+    @property
+    def dice_count(self) -> int:
+        roll = self.roll
+        if roll:
+            return 2 if roll.total else len(roll.dice + roll.opposing_dice + roll.faces)
+        if self.kind == Kind.KICKOFF:  # a total, which makes no roll
+            return 2
+        return len(self.faces or self.cells.get("dice", "").split())
 
     @property
     def outcome(self) -> str:

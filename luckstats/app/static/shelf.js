@@ -20,7 +20,7 @@ const shelf = (() => {
     if (unsaved.has(id)) return unsaved.get(id).entry;
     try {
       const entry = JSON.parse(storedText(id));
-      const whole = entry.book.version === settings.bookVersion && Array.isArray(entry.taps) && entry.book.rows && entry.book.sides;
+      const whole = entry.book.version <= settings.bookVersion && Array.isArray(entry.taps) && entry.book.rows && entry.book.sides;
       return whole ? entry : null;
     } catch {
       return null;

@@ -139,6 +139,7 @@ def test_a_defenders_mighty_blow_is_off_while_distracted(bits, bonuses):
         ("bitten", "Stunty", "2025", 8, 10),
         ("sabotaged", "Stunty", "2025", 8, 10),
         ("bitten", "Stunty", "2016", 7, 9),  # as in real games of 2017
+        ("stab", "Stunty", "2016", 8, 10),
         ("ktmFumbleInjury", "Right Stuff", "2020", 2, 10),
         ("ktmFumbleApoKoInjury", "Stunty", "2025", 2, 9),
     ],

@@ -107,4 +107,14 @@ def test_a_tally_has_no_streaks_even_once_written_as_rolls():
 def test_a_tally_written_out_has_a_row_for_each_throw():
     sheet = sheets.from_text("\n".join([HEADER, "Me,1,2", "Me,2,0", "Me,3,1", "Total,,3"]))
     rows = [cells for _, cells in roll_log.written_out(sheet, None).rows()]
-    assert rows == [["Me", "1", ""], ["Me", "1", ""], ["Me", "3", ""]]
+    assert rows == [["Me", "1", ""], ["Me", "1", ""], ["Me", "3", ""], ["Total", "", "3"]]
+
+
+@pytest.mark.parametrize("foot", ["Total,21,24", "Sum:,,24", ",TOTAL,24"])
+def test_a_line_of_sums_is_no_throw(foot):
+    match = read(*TALLY, foot, header=HEADER)
+    assert (faces(match), len(match.sides)) == (COUNTS, 1)
+
+
+def test_a_coach_may_be_called_sum():
+    assert faces(read("Sum,1,2", "Sum,5 4,1", header=HEADER)) == [2, 0, 0, 1, 1, 0]

@@ -60,8 +60,6 @@ class Hit:
         for name in self.report.texts(field):
             if not _is_known(name):
                 return f"an unknown modifier, {name}"
-        if self.how == "stab" and "stunty" in self._scene.recorder.skills_of(self.victim):
-            return "a Stunty player was stabbed"
         return self._scene.roster.card_on(self.victim, self._attacker)
 
     def armour_target(self, spells_with_bonus: set[str]) -> int:
@@ -105,6 +103,9 @@ class Hit:
         """The victim's skills, as far as they choose the table for this sort of injury."""
         skills = self._scene.recorder.skills_of(self.victim)
         if self.how in spec.IGNORES_STUNTY and self._scene.options.bites_ignore_stunty:
+            return skills - {"stunty"}
+        if self.how == "stab" and "Stunty" not in self._on_injury:
+            # In 2016 it never counts, and since then it is listed on every throw where it does.
             return skills - {"stunty"}
         return skills | {KICKED} if self.how in spec.KICKS else skills
 

@@ -16,6 +16,7 @@ from luckstats.readers.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.roll_log.cells import CellError, Row
 from luckstats.readers.roll_log.chart_rows import ChartRows
 from luckstats.readers.roll_log.counts import Counts
+from luckstats.readers.roll_log.dice import numbers_if_any
 from luckstats.readers.roll_log.facts import Facts, read_facts
 from luckstats.readers.roll_log.people import People
 from luckstats.readers.roll_log.sheets import NumberedRow, Sheet, extra_headings
@@ -47,7 +48,7 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     parameters = _parameters(facts.pack)
     _refuse_unworked_formulas(sheet, parameters)
     counts = _counts(sheet, facts.pack)
-    people = People(row for row in rows() if not counts.is_grand_total(row))
+    people = People(rows())
     game_rows: BloodBowlRows | ChartRows
     if facts.pack:
         game_rows = ChartRows(people, facts.pack, rows)
@@ -85,7 +86,8 @@ def written_out(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
     for _, cells in sheet.rows():
         if not _holds_a_throw(cells, sheet):
             table.append(cells)
-        elif not counts.is_grand_total(row := Row(sheet.columns, _fitted(cells, sheet))):
+        else:
+            row = Row(sheet.columns, _fitted(cells, sheet))
             table += [[*row.cells[:at], "", *row.cells[at + 1 :]]] * counts.of(row)
     return replace(sheet, source=list(enumerate(table, sheet.header_number + 1)).copy)
 
@@ -128,8 +130,6 @@ def _read_rows(
         try:
             counts.refuse_split(cells)
             row = Row(sheet.columns, _fitted(cells, sheet), number)
-            if counts.is_grand_total(row):
-                continue
             kinds_seen.add(row.kind())
             side = people.side_of(row)
             if row.has("kind") and not row["kind"]:
@@ -182,13 +182,23 @@ def _refuse_skill_columns(sheet: Sheet) -> None:
 
 
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
-    """All but comments and the header repeated."""
+    """All but comments, sums and the header repeated."""
     return (row for row in sheet.rows() if _holds_a_throw(row[1], sheet))
 
 
 def _holds_a_throw(cells: list[str], sheet: Sheet) -> bool:
     comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
-    return not comment and cells != sheet.header
+    return not comment and cells != sheet.header and not _is_sum(cells, sheet)
+
+
+def _is_sum(cells: list[str], sheet: Sheet) -> bool:
+    """The line that a spreadsheet adds at the foot, which is not a coach called Total."""
+    if next(filter(None, cells), "").lower().rstrip(":") not in spec.SUM_WORDS:
+        return False
+    row = Row(sheet.columns, cells)
+    if row.has("kind"):
+        return row.kind() in ("", *spec.SUM_WORDS)
+    return key(row["dice"]) in ("", *spec.SUM_WORDS) or max(numbers_if_any(row), default=0) > 6
 
 
 def _fitted_rows(sheet: Sheet) -> Iterator[Row]:

@@ -52,8 +52,7 @@ class Counts:
         """Passes over a faulty count, which is reported when its row is read."""
         for row in self._rows():
             with suppress(CellError):
-                if not self.is_grand_total(row):
-                    yield row, self.of(row)
+                yield row, self.of(row)
 
     def refuse_split(self, cells: list[str]) -> None:
         """Unquoted, 1,200 is two cells, and the first could be taken for a die."""
@@ -63,9 +62,6 @@ class Counts:
         if count.isdigit() and re.fullmatch(r"\d{3}", rest) and self._sheet.delimiter == ",":
             cause = f'"{count[:40]},{rest}" is split over two cells; write it without the comma'
             raise CellError(self._name, cause)
-
-    def is_grand_total(self, row: Row) -> bool:
-        return self.column is not None and _is_grand_total(row)
 
     @property
     def _name(self) -> str:
@@ -112,7 +108,7 @@ class Counts:
             return False
         numbers, all_sums = [], True
         for row in self._rows():
-            if (cell := row.whole(column)) and row.whole("dice") and not _is_grand_total(row):
+            if (cell := row.whole(column)) and row.whole("dice"):
                 if (number := self._number(cell)) is None:
                     return False
                 numbers.append(number)
@@ -133,12 +129,6 @@ class Counts:
             )
 
 
-def _is_grand_total(row: Row) -> bool:
-    """The sum at the foot of a tally."""
-    first = next(filter(None, row.cells), "")
-    return key(first[:100]) in ("total", "totals", "sum") and not dice.numbers_if_any(row)
-
-
 def _is_numbering(numbers: list[int]) -> bool:
     return len(numbers) > 2 and all(after == before + 1 for before, after in pairwise(numbers))
 
@@ -147,7 +137,7 @@ def _is_tally(rows: Rows) -> bool:
     """Whether the log lists the faces of a die, once each, and not throws as they came."""
     seen, faces = set(), Counter[tuple[str, ...]]()
     for row in rows():
-        if not (thrown := key(row["dice"])) or _is_grand_total(row):
+        if not (thrown := key(row["dice"])):
             continue
         whose = (name_key(row.whole("coach")), row["side"], key(row["kind"]), row["target"])
         is_one_die = spec.is_face(thrown) or len(dice.numbers_if_any(row)) == 1

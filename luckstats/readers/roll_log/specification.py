@@ -74,6 +74,7 @@ COUNT_HEADINGS = tuple(map(key, _COUNT_WORDS.split(",")))
 """For a column that repeats its row. The first that a log has is used."""
 DOUBTFUL_COUNT_HEADINGS = frozenset("# n no num number x total amount rolls throws".split())
 """These could also head a row's number, a player's, or the sum of the dice."""
+SUM_WORDS = ("total", "totals", "sum")
 
 DATE_HEADINGS = ("date", "dateplayed", "gamedate", "playedon", "datetime", "timestamp")
 

@@ -157,6 +157,16 @@ def test_a_digest_counts_an_unnumbered_first_round_and_a_match_in_no_round():
     assert points(digest("--round", "opening day")) == {"A": 3, "B": 0}
 
 
+def test_a_file_in_a_divisions_own_folder_counts_there():
+    add("North/1", "AB")
+    add("north", "CD")
+    add("Other", "EF")
+    said = build()
+    assert "does not fit the folders of 1 file" in said
+    assert "CD.csv) is in no round, so it counts" in said
+    assert points(digest("--division", "North")) == {"A": 3, "B": 0, "C": 3, "D": 0}
+
+
 def test_a_division_that_is_behind_is_posted_and_nothing_twice_as_it_catches_up(services):
     add("North/1", "AB")
     add("North/2", "BA")

@@ -222,9 +222,7 @@ def test_a_migration_erases_what_was_removed_earlier(version):
 
 def test_a_damaged_older_archive_is_migrated_only_to_mend_it():
     write("site/luckstats.db", (STORED / "version-2/luckstats.db").read_bytes())
-    sql(
-        "UPDATE rolls SET turn = 99 WHERE match_id IN (SELECT id FROM matches WHERE format = 'fumbbl')"
-    )
+    sql("UPDATE rolls SET turn = 99 WHERE kind = 'block'")
     before = everything()
     assert (run_batch().exit_code, everything()) == (1, before)
     assert run_batch(STORED / "version-1-replay/game.gz", "--replace").exit_code == 0

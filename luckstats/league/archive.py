@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import date
 
 from luckstats.league.cache import Cache
 from luckstats.league.checksums import DamagedError, checksum
@@ -11,11 +10,11 @@ from luckstats.league.filing import Filing
 from luckstats.league.register import Register
 from luckstats.league.rows import Row, Rows, from_rows
 from luckstats.model import Match
-from luckstats.wording import printable
+from luckstats.wording import isolated, printable
 
 ALWAYS_CHECKED = 200
 """Every run looks for damage in so many matches, and in any other that it loads."""
-SETTINGS = ("league", "league_origin", "layout")
+SETTINGS = ("league", "league_origin")
 """Every archive has these, so that it shows if one is deleted."""
 BAD_VALUE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 """What rebuilding a match raises when a stored value is not one that we wrote."""
@@ -52,11 +51,6 @@ class Archive:
         query = "SELECT date, number FROM matches JOIN identities USING (id) WHERE id = ?"
         when, arrival = self._db.execute(query, (match_id,)).fetchone()
         return (0, f"{when} {match_id}") if when else (arrival, "")
-
-    def day(self, match_id: str) -> date | None:
-        query = "SELECT substr(date, 1, 10) FROM matches WHERE id = ?"
-        (day,) = self._db.execute(query, (match_id,)).fetchone()
-        return date.fromisoformat(day) if day else None
 
     def checksum(self, match_id: str) -> str:
         query = "SELECT checksum FROM plays WHERE match_id = ?"
@@ -112,7 +106,7 @@ class Archive:
             " WHERE id = ? ORDER BY side"
         )
         sides = self._db.execute(query, (match_id,)).fetchall()
-        coaches = " v ".join(str(coach or team) for coach, team, _ in sides)
+        coaches = " v ".join(isolated(str(coach or team)) for coach, team, _ in sides)
         day = sides[0][2] if sides else None
         file = self.register.source(match_id).name
         facts = ", ".join(filter(None, (coaches, day, file and f"from {file}")))

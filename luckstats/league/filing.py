@@ -64,6 +64,10 @@ class Pattern:
             return None
         return _fit(self._levels, folders)
 
+    def of_outer_folders(self, folders: Sequence[str]) -> Filing | None:
+        """As far as they go, for a file that lies above the pattern's last level."""
+        return _fit(self._levels, folders)
+
     def of_text(self, text: str) -> Filing | None:
         return _fit([_compiled(self.text)], [text])
 

@@ -146,6 +146,7 @@ class Intake:
         if self._layout:
             if self.layout_is_new:
                 self._layout.file_earlier_uploads()
+            self._layout.file_without_rounds()
             self._layout.report()
         if self.site:
             for root in self._roots:

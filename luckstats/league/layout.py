@@ -57,7 +57,7 @@ class Layout:
         self._by_bytes: defaultdict[str, list[_Sighting]] = defaultdict(list)
         self._given_roots: set[str] = set()
         self._walked_roots: set[str] = set()
-        self._misfits: list[str] = []
+        self._misfits: list[tuple[str, Source]] = []
         self._moves: list[str] = []
 
     def see(self, source: Source, sha256: str) -> None:
@@ -72,7 +72,7 @@ class Layout:
         filing, found = self._archive.filing(match_id), self._filing_of(source)
         if not found:
             if not filing.where:
-                self._misfits.append(source.label)
+                self._misfits.append((match_id, source))
         elif filing.link and not is_source:  # its tournament has the last word
             self._archive.file(match_id, filing.filled_from(found))
         elif original := self._original(match_id, filing, found):
@@ -121,6 +121,20 @@ class Layout:
                 if known and not known.removed and self._filing_of(source):
                     self.file(known.match_id, source, is_source=known.is_source)
 
+    def file_without_rounds(self) -> None:
+        """A file in a division's own folder is in that division, if the league has one so named."""
+        if not self._misfits:
+            return
+        divisions = {each.group[:2] for each in self._archive.filings().values() if each.where}
+        misfits, self._misfits = self._misfits, []
+        with self._archive.transaction():
+            for match_id, source in misfits:
+                found = self._pattern.of_outer_folders(source.folders or ())
+                if found and found.where and found.group[:2] in divisions:
+                    self._archive.file(match_id, self._archive.filing(match_id).filled_from(found))
+                else:
+                    self._misfits.append((match_id, source))
+
     def report(self) -> None:
         if self._moves:
             count = plural(len(self._moves), "match has", "matches have")
@@ -128,7 +142,7 @@ class Layout:
         if self._misfits:
             self._warn(
                 f'the layout "{self._pattern.text}" does not fit the folders of '
-                f"{plural(len(self._misfits), 'file')}, such as {self._misfits[0]}; "
+                f"{plural(len(self._misfits), 'file')}, such as {self._misfits[0][1].label}; "
                 "give `batch` the folder that the layout starts in"
             )
 

@@ -14,6 +14,7 @@ from luckstats.files import cause, read_file
 from luckstats.league import choice_of_settings, ownership
 from luckstats.league import settings as league_settings
 from luckstats.league.archive import ALWAYS_CHECKED, Archive
+from luckstats.league.checksums import DamagedError
 from luckstats.league.database import FILE_NAME, open_archive
 from luckstats.league.filing import Filing
 from luckstats.league.intake import Intake, Listener, Summary, command
@@ -56,7 +57,7 @@ def batch(
             archive.check(None if rebuild else ALWAYS_CHECKED)
         choice = choice_of_settings.choose(archive, folder, plain, config, listener)
         layout = choice.settings.layout
-        layout_is_new = bool(layout and layout.text != archive.get("layout"))
+        layout_is_new = bool(layout and layout.text != _last_layout(archive))
         choice.keep(archive)
         with archive.transaction():
             for match_id, filing in (refiled or {}).items():
@@ -120,6 +121,13 @@ def remove(
         publish(archive, settings, folder, workers, listener)
         archive.erase_deleted()
     return described
+
+
+def _last_layout(archive: Archive) -> str:
+    try:
+        return archive.get("layout")
+    except DamagedError:  # it only saves filing the earlier uploads again
+        return ""
 
 
 def _name_hash(path: Path) -> str:

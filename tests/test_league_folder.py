@@ -1,5 +1,6 @@
 """A site's folder: whose files are whose, and that ours follow the archive."""
 
+import json
 import os
 import shutil
 import zlib
@@ -163,6 +164,13 @@ def test_a_run_that_stopped_leaves_nothing_wrong(files, monkeypatch):
         assert run_batch("uploads").exit_code
     remove()
     assert contents() == before
+
+
+def test_an_unreadable_file_is_counted_and_never_named():
+    write("uploads/private-letter.bbr", "oops")
+    batch("uploads")
+    assert len(json.loads(contents()["tables/audit.json"])["unread_files"]) == 1
+    assert [path for path, content in contents().items() if b"private-letter" in content] == []
 
 
 def test_nothing_of_a_removed_match_stays_in_a_page_or_the_cache(monkeypatch):

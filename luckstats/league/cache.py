@@ -105,11 +105,6 @@ class Cache:
     def note_page(self, page: Page) -> None:
         self._db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", page)
 
-    def note_pages(self, paths: Iterable[str], owner: str, stamp: str) -> None:
-        """For a migration: files of an earlier release, whose content is not known."""
-        for path in paths:
-            self.note_page(Page(path, owner, stamp, b"", ""))
-
     def outdate(self, path: str) -> None:
         """A page, and the lines that were made with it."""
         self.set_lines(path, [])

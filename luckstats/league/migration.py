@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from luckstats.league import settings
 from luckstats.league.archive import BAD_VALUE, Archive
+from luckstats.league.cache import Page
 from luckstats.league.filing import Filing
 from luckstats.league.placement import Reader, Upload
 from luckstats.league.register import hash_of_name
@@ -52,7 +53,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             _copy_filings(db, archive)
             _copy_unread(db, archive)
         for (path,) in db.execute(pages).fetchall():
-            archive.cache.note_pages([path], path, "")
+            archive.cache.note_page(Page(path, path, stamp="", sha256=b"", size_and_time=""))
 
 
 def _copy_plays(db: sqlite3.Connection, archive: Archive, version: int) -> None:

@@ -108,10 +108,11 @@ def test_a_game_that_version_1_saved_without_a_first_throw_exports():
         {"kind": "block_die", "dice": "pow"},
         {"kind": "block", "dice": "push pow", "reroll": "yes"},
         {"kind": "rush", "dice": "4", "target": "2+"},
+        {"kind": "kickoff", "dice": "12"},
         {"kind": "block", "dice": "push", "reroll": "yes"},
     )
     assert kinds(table) == [("block", False), ("rush", False), ("block", False)]
-    assert list(not_counted(read(table)).values()) == [1]
+    assert list(not_counted(read(table)).values()) == [1, 2]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,10 @@ SOLO = log(
     *("Ann,dodge,1,3", "Ann,armour,11,9", "Ann,injury,10,", "Ann,casualty,14 3,"),
     *("Ann,kickoff,12,", "Ann,block,pow,", "Ann,armour,9,9", "Ann,injury,10,", "Ann,casualty,4,"),
 )
+BOTH_DOWN = ["Ann,block,both down,", "Ann,armour,6 6,9", "Ann,injury,6 6,", "Ann,casualty,14 2,"]
+BOTH_DOWN += ["Ann,armour,1 2,9"]
 STARTS = {
+    "both down": lambda: Table.opened(log(*BOTH_DOWN, "Bob,rush,4,2")),
     **{game: lambda game=game: Table.new(game) for game in packs.game_names()},
     "solo": lambda: Table.new(coaches=["Ann"]),
     "solo pack": lambda: Table.new("nfl-dice", coaches=["Ann"]),
@@ -172,10 +176,26 @@ STARTS = {
 
 def test_a_typed_row_keeps_its_meaning_when_the_rows_that_explained_it_go():
     table = Table.opened(SOLO)
-    assert judged(read(table)) == judged(luckstats.read(SOLO.encode()))
+    wanted = luckstats.read(SOLO.encode())
+    assert (judged(read(table)), not_counted(read(table))) == (judged(wanted), not_counted(wanted))
     for row in "763210":
         table.send(("correct", row), ("delete", ""))
     assert kinds(table) == [("block", False)]  # the 4 is still a d16, and the 12 a total
+
+
+@pytest.mark.parametrize("more", [[], ["Bob,rush,4,2"]])
+def test_a_both_downs_unclear_damage_counts_once_the_coach_says_who_was_hit(more):
+    typed = log(*BOTH_DOWN, *more)
+    table, wanted = Table.opened(Table.opened(typed).log), luckstats.read(typed.encode())
+    assert (judged(read(table)), not_counted(read(table))) == (judged(wanted), not_counted(wanted))
+    table.send(("correct", "4"), ("save", ""))
+    assert throws(read(table))[1] == (0, "armour", (1, 2), 9, "held", False)
+
+
+def test_a_tally_opens_with_a_row_for_each_throw():
+    match = read(Table.opened(log("Me,1,3", "Me,2,2", header="coach,dice,count")))
+    assert [roll.dice for roll in match.rolls] == [(1,)] * 3 + [(2,)] * 2
+    assert not match.order_is_known
 
 
 def random_tap(table, rng):

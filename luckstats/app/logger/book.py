@@ -22,6 +22,8 @@ COMMENT = "_comment"
 """Holds the text of a row that is only a comment."""
 TAPPED = "_tapped"
 """Marks a row that was entered here, and not opened from a log."""
+VICTIM_UNKNOWN = "_victim_unknown"
+"""Marks an opened log's damage after a Both Down, until the coach says who was hit."""
 
 
 @dataclass(kw_only=True)

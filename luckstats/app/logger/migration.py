@@ -3,14 +3,24 @@
 from luckstats.app.logger.book import TAPPED, VERSION, Book
 from luckstats.app.logger.pad import guide_of
 from luckstats.app.logger.sequence import damage_side
-from luckstats.model import AWAY
+from luckstats.model import AWAY, Kind
 
 
 def upgrade(book: Book) -> Book:
-    if book.version == 1 and book.solo:
-        _say_who_was_hit(book)
+    if book.version == 1 and book.rules:
+        _say_which_kickoffs_are_totals(book)
+        if book.solo:
+            _say_who_was_hit(book)
     book.version = VERSION
     return book
+
+
+def _say_which_kickoffs_are_totals(book: Book) -> None:
+    """Version 1 spelled out an opened log's 11 or 12 only where it was two dice."""
+    guide = guide_of(book)
+    for cells in book.rows:
+        if cells.get("dice") in ("11", "12") and guide.read(cells).kind == Kind.KICKOFF:
+            cells["dice"] = f"total {cells['dice']}"
 
 
 def _say_who_was_hit(book: Book) -> None:

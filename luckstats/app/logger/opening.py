@@ -4,16 +4,28 @@ A log's cells stay as they were typed. Where the reader understood a row only fr
 it, that understanding is written into the row, so that no later change can alter its meaning.
 """
 
+import json
 from collections.abc import Sequence
 
 from luckstats import limits
 from luckstats.app.logger import uncounted
-from luckstats.app.logger.book import COMMENT, MOST_ROWS, Book, Cells
+from luckstats.app.logger.book import COMMENT, MOST_ROWS, VICTIM_UNKNOWN, Book, Cells
 from luckstats.app.logger.export import touchdowns
 from luckstats.app.logger.pad import Pad, coach_name
+from luckstats.app.logger.sequence import BETWEEN
 from luckstats.errors import ReadError
 from luckstats.files import decode_text
-from luckstats.model import SIDE_NAMES, BlockDice, Damage, Kind, Match, Roll, Turnover
+from luckstats.model import (
+    ORDER_UNKNOWN,
+    SIDE_NAMES,
+    BlockDice,
+    BlockOutcome,
+    Damage,
+    Kind,
+    Match,
+    Roll,
+    Turnover,
+)
 from luckstats.readers import containers, read_bytes, roll_log
 from luckstats.readers.roll_log import dice, facts, sheets, workbooks, writer
 from luckstats.readers.roll_log import specification as spec
@@ -51,12 +63,14 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
     match, pack = _read(data, game, list(own))
     limits.enforce(len(match.rolls), MOST_ROWS, "rows in a game that the logger keeps")
     sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
+    is_own_pack = pack is not None and pack.name == match.game
+    sheet = roll_log.written_out(sheet, pack if is_own_pack else packs.find(match.game))
     header = _whole_header(sheet)
     columns = _column_names(sheet, len(header))
     book = Book(
         game=match.game,
         title=match.system.title,
-        pack=own.get(pack, "") if pack and pack.name == match.game else "",
+        pack=own.get(pack, "") if pack and is_own_pack else "",
         rules=match.edition if match.game == BLOOD_BOWL.name else "",
         sides=[{"coach": side.coach} for side in match.sides],
         titles=[cells for cells in sheet.titles if not facts.title_settings([cells])],
@@ -65,6 +79,9 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
     )
     _fill(book, sheet, match, columns)
     limits.enforce(len(book.rows), MOST_ROWS, "rows in a game that the logger keeps")
+    notices = json.loads(book.facts.get("game_notices", "[]"))
+    if not match.order_is_known and ORDER_UNKNOWN not in notices:  # the counts are written out
+        book.facts["game_notices"] = json.dumps([*notices, ORDER_UNKNOWN])
     throws = Pad(book).throws
     if uncounted.COLUMN in columns:  # its list includes the rows that are now restored
         rest = uncounted.listed(book) - uncounted.counts(book, throws)
@@ -118,11 +135,13 @@ def _column_names(sheet: Sheet, count: int) -> list[str]:
 
 def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
     read: dict[int, Cells] = {}
+    both_down = False
     rows = [Row(sheet.columns, cells) for _, cells in sheet.rows()]
     sums = dice.Sums(lambda: rows, _is_summed)
     has_tables = any(max(_casualty_numbers(row), default=0) > 6 for row in rows)
 
     def keep(row: Row, side: int, roll: Roll | None) -> None:
+        nonlocal both_down
         cells = dict(zip(columns, row.cells, strict=False))
         if not row.has("kind"):
             cells["kind"] = row.kind()
@@ -134,8 +153,10 @@ def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
         cells |= {"coach": "", "final_score": "", "side": SIDE_NAMES[side]}
         if roll:
             cells |= _understood(row, side, roll, match)
-        elif book.solo and _is_own_damage(row, next(reversed(read.values()), {})):
-            cells["side"] = "away"
+            if roll.odds and roll.kind not in BETWEEN:
+                both_down = roll.outcome == BlockOutcome.BOTH_DOWN
+        elif book.rules and _is_left_out(row, next(reversed(read.values()), {}), book.solo):
+            cells |= {"side": "away"} if book.solo and not both_down else {VICTIM_UNKNOWN: "yes"}
         if book.rules:
             cells |= _plain_dice(row, sums)
             if has_tables:
@@ -203,7 +224,8 @@ def _plain_casualty(row: Row, rules: str) -> Cells:
     return {"kind": "lasting_injury" if d6 else spec.NO_ROLL, "dice": "".join(d6), _D16: d16}
 
 
-def _is_own_damage(row: Row, above: Cells) -> bool:
-    """For a row of a solo log that gave no roll."""
+def _is_left_out(row: Row, above: Cells, solo: bool) -> bool:
+    """Whether a row that gave no roll is damage that the reader does not count."""
     kind = spec.KINDS.get(row.kind())
-    return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and above.get("side") == "away")
+    follows_such = VICTIM_UNKNOWN in above or (solo and above.get("side") == "away")
+    return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and follows_such)

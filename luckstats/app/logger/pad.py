@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from luckstats.app.logger import sequence
 from luckstats.app.logger.blood_bowl import BloodBowlGuide
-from luckstats.app.logger.book import COMMENT, MOST_ROWS, TAPPED, Book, Cells, Draft
+from luckstats.app.logger.book import COMMENT, MOST_ROWS, TAPPED, VICTIM_UNKNOWN, Book, Cells, Draft
 from luckstats.app.logger.charts import PARAMETER, ChartGuide
 from luckstats.app.logger.forms import Ahead, Form, Guide, Values
 from luckstats.app.logger.throws import Throw
@@ -120,7 +120,7 @@ class Pad:
         """What the logger has no buttons for is kept, and so is the wording of what is the same."""
         was = self.guide.values(old)
         cells = old.cells | {column: new[column] for column in ("side", "dice", TAPPED)}
-        cells |= {"game_result": "", "ended_turn": "", COMMENT: ""}
+        cells |= {"game_result": "", "ended_turn": "", COMMENT: "", VICTIM_UNKNOWN: ""}
         if cells["dice"] != old.cells.get("dice"):
             cells["kind"] = new["kind"]  # the old word may have said which dice they were
         if was["reroll"] != self.values["reroll"]:
@@ -292,7 +292,8 @@ class Pad:
             book.rows[at : at + 1] = _left_of(book.rows[at])
             book.draft = Draft()
         elif name == "save" and self.form and not self.needs_dice:
-            if book.draft.chosen == self.guide.values(self.throws[at]):
+            unchanged = book.draft.chosen == self.guide.values(self.throws[at])
+            if unchanged and VICTIM_UNKNOWN not in book.rows[at]:
                 book.draft = Draft()
             else:
                 self._enter(self.kept_dice())

@@ -3,7 +3,7 @@
 from typing import Any
 
 from luckstats.app.logger import uncounted
-from luckstats.app.logger.book import COMMENT, MOST_ROWS
+from luckstats.app.logger.book import COMMENT, MOST_ROWS, VICTIM_UNKNOWN
 from luckstats.app.logger.export import touchdowns
 from luckstats.app.logger.forms import Choices, Field, Form
 from luckstats.app.logger.pad import Pad
@@ -44,6 +44,8 @@ def row(pad: Pad, index: int) -> Json:
     what = pad.guide.details(throw)
     if throw.kind == spec.NO_ROLL:
         what = "Touchdown" if "touchdown_after" in throw.cells else "No roll"
+    elif VICTIM_UNKNOWN in throw.cells:
+        what += " against either player"
     elif pad.guide.hurts(pad.guide.values(throw)["kind"]):
         what += f" against {pad.book.name(1 - throw.side)}"
     if uncounted.reason(pad.book, throw):

@@ -84,7 +84,7 @@ def _fill(site, size):
 
 
 def _add(archive, number, original, names, date, rng):
-    identity, rows, tallied = original
+    identity, rows, tallied, _ = original
     digest = sha256(b"%d" % number).hexdigest()
     throws = identity.played.split(";")[:-1]
     rng.shuffle(throws)

@@ -227,3 +227,8 @@ def test_a_damaged_older_archive_is_migrated_only_to_mend_it():
     assert (run_batch().exit_code, everything()) == (1, before)
     assert run_batch(STORED / "version-1-replay/game.gz", "--replace").exit_code == 0
     assert run_batch().exit_code == 0
+
+
+def test_batch_names_a_date_that_could_be_two_days():
+    write("game.csv", "date: 03/04/2026\n" + log(*typed_rows()))
+    assert 'game.csv: The date is not used: "03/04/2026"' in run_batch("game.csv").stderr

@@ -24,7 +24,7 @@ from luckstats.league.placement import Placement, Reader, Reading, Ruling, Statu
 from luckstats.league.register import hash_of_name, hash_of_path
 from luckstats.league.rows import Rows, to_rows
 from luckstats.league.sources import Given, Source
-from luckstats.model import Match
+from luckstats.model import DATE_NOT_USED, Match
 from luckstats.model.identity import Identity, identify
 from luckstats.rules import packs
 from luckstats.rules.packs import GameChoice
@@ -63,10 +63,13 @@ class Prepared(NamedTuple):
     identity: Identity
     rows: Rows
     tallied: Tallied
+    warnings: Sequence[str] = ()
+    """What the admin should know of how it was read."""
 
 
 def prepare(match: Match) -> Prepared:
-    return Prepared(identify(match), to_rows(match), tallies.of(match))
+    warnings = [notice for notice in match.notices if notice.startswith(DATE_NOT_USED)]
+    return Prepared(identify(match), to_rows(match), tallies.of(match), warnings)
 
 
 def add(
@@ -262,6 +265,8 @@ class Intake:
         except Exception as error:
             return Failure.of(error)
         self._seen.add((upload.sha256, match_id))
+        for warning in match.warnings if status in ("new", "updated") else ():
+            self.listener.warn(f"{source.label}: {warning}")
         if status == "new":
             self._summary.added.append(match_id)
             if self.ruling == "replace":

@@ -169,3 +169,13 @@ def test_a_watchs_notes(tmp_path, monkeypatch):
     with open_notes(tmp_path, None) as notes:
         assert notes.files == {"in/game.bbr": (2048, 1767225600000000000)}
         assert (notes.seen, notes.updating) == ({"0123456789ab"}, True)
+
+
+@pytest.mark.parametrize(
+    ("format", "races"), [("bb3", ["Amazon", "Norse"]), ("fumbbl", ["Norse", "High Elf"])]
+)
+def test_blood_bowl_3s_misnamed_races_are_corrected(restore, format, races):
+    restore(WITH_A_REPLAY)  # version 1 has no checksums, so it can stand for another match
+    sql(f"UPDATE matches SET format = '{format}'")
+    sql("UPDATE sides SET race = iif(side, 'High Elf', 'Norse')")
+    assert [side.race for match in luckstats.read_archive("site") for side in match.sides] == races

@@ -7,11 +7,13 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from luckstats.league import settings
 from luckstats.league.archive import BAD_VALUE, Archive
 from luckstats.league.cache import Page
+from luckstats.league.checksums import DamagedError
 from luckstats.league.filing import Filing
 from luckstats.league.placement import Reader, Upload
 from luckstats.league.register import hash_of_name
@@ -44,6 +46,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
         for table in ("matches", "sides", "players", "odds", "rolls"):
             db.execute(f"INSERT INTO main.{table} SELECT * FROM old.{table}")
         _copy_plays(db, archive, version)
+        _correct_races(db, archive)
         _copy_register(db, archive, version)
         _copy_settings(db, archive, version)
         if version == 1:
@@ -65,6 +68,24 @@ def _copy_plays(db: sqlite3.Connection, archive: Archive, version: int) -> None:
         if play is None:
             checksum, play = _play_of_version_1(archive, match_id, checksum)
         archive.store_play(match_id, checksum or "", play)
+
+
+def _correct_races(db: sqlite3.Connection, archive: Archive) -> None:
+    """Both versions gave two of Blood Bowl 3's races the wrong names."""
+    query = (
+        "SELECT DISTINCT id FROM main.matches JOIN main.sides ON match_id = id"
+        " WHERE format = 'bb3' AND race IN ('Norse', 'High Elf')"
+    )
+    right = {"Norse": "Amazon", "High Elf": "Norse"}
+    for (match_id,) in db.execute(query).fetchall():
+        with suppress(DamagedError):
+            rows = archive.rows(match_id)
+            sides = [(*side[:2], right.get(side[2], side[2]), *side[3:]) for side in rows.sides]
+            for side, row in enumerate(sides):
+                update = "UPDATE main.sides SET race = ? WHERE match_id = ? AND side = ?"
+                db.execute(update, (row[2], match_id, side))
+            update = "UPDATE main.plays SET checksum = ? WHERE match_id = ?"
+            db.execute(update, (rows._replace(sides=sides).checksum(), match_id))
 
 
 def _copy_register(db: sqlite3.Connection, archive: Archive, version: int) -> None:

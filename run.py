@@ -2,7 +2,8 @@
 
 python run.py report replays/simulated-lopsided.bbr    any luckstats command
 python run.py app                                      builds the browser app, and opens it
-python run.py test                                     the tests; more arguments go to pytest
+python run.py test                                     the quick tests; more arguments go to pytest
+python run.py test --all                               also browsers, real replays and fuzzing
 """
 
 import hashlib

@@ -9,8 +9,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.shared import Report, process, seconds
-from tests.browser_app import PATIENCE, built, hosted, wait_until_kept
-from tests.helpers import COMMAND, REAL, SAMPLE, real_names
+from tests.support.browser_app import PATIENCE, built, hosted, wait_until_kept
+from tests.support.helpers import COMMAND, REAL, SAMPLE, real_names
 
 REPLAYS_A_FORMAT = 5
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks import made_up
 from benchmarks.shared import Report, best, process
-from tests.helpers import COMMAND, REAL
-from tests.simulator import fumbbl
-from tests.simulator.play import play
+from tests.support.helpers import COMMAND, REAL
+from tests.support.simulator import fumbbl
+from tests.support.simulator.play import play
 
 SMALL = 200
 _READ = "import sys, luckstats\nfor path in sys.argv[1:]: luckstats.read(path)"

@@ -10,8 +10,8 @@ from luckstats.luck.audit import ALARM, audit
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FAMILY_OF, Question, Topic
 from luckstats.workers import workers
-from tests.simulator.faults import FAULTS
-from tests.simulator.seasons import evidence
+from tests.support.simulator.faults import FAULTS
+from tests.support.simulator.seasons import evidence
 
 FAIR_SEASONS, MOST_FALSE_ALARMS = 1000, 62
 RIGGED_SEASONS, LEAST_CAUGHT = 20, 18

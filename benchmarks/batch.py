@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.shared import Report, best, process
-from tests.helpers import COMMAND, REAL
-from tests.simulator import fumbbl
-from tests.simulator.play import play
+from tests.support.helpers import COMMAND, REAL
+from tests.support.simulator import fumbbl
+from tests.support.simulator.play import play
 
 
 def main(report, scratch):

@@ -17,9 +17,9 @@ from luckstats.readers.bb3 import rolls as bb3_rolls
 from luckstats.readers.xml import number
 from luckstats.stats.corrections import holm
 from luckstats.workers import workers
-from tests.helpers import REAL, ROOT
-from tests.simulator import bb3
-from tests.simulator.play import play
+from tests.support.helpers import REAL, ROOT
+from tests.support.simulator import bb3
+from tests.support.simulator.play import play
 
 MATCHES, AS_RECORDED_MATCHES = 10_000, 1000
 LEVELS = (5, 20, 100)

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 
 from luckstats.workers import workers
-from tests import fuzzing
+from tests.support import fuzzing
 
 CHUNK, HANG_SECONDS = 50, 120
 

@@ -11,10 +11,10 @@ import httpx
 import psutil
 
 from benchmarks.shared import Report, seconds
-from luckstats.league.database import open_archive
-from luckstats.league.intake import Intake, Listener
+from luckstats.league.archive.database import open_archive
+from luckstats.league.intake.reading import Intake, Listener
 from luckstats.workers import workers
-from tests.helpers import REAL, figures, server
+from tests.support.helpers import REAL, figures, server
 
 CLIENTS, UPLOADS, MOST_TRIES = 16, 500, 300
 BAD = {422: b"not a replay", 413: bytes(3 * 2**20)}

@@ -8,10 +8,10 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.shared import Report, best
-from tests.browser_app import built, hosted, wait_until_kept
-from tests.phone import SCREEN, Phone
-from tests.simulator.play import play
-from tests.tapping import Coach, Table
+from tests.support.browser_app import built, hosted, wait_until_kept
+from tests.support.phone import SCREEN, Phone
+from tests.support.simulator.play import play
+from tests.support.tapping import Coach, Table
 
 MATCHES = 3
 ANSWER_TIMES = """async (book) => {

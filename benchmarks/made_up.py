@@ -9,17 +9,18 @@ from unittest.mock import patch
 
 import luckstats
 from luckstats import readers
-from luckstats.league import jobs, tallies
-from luckstats.league.archive import Archive
-from luckstats.league.cache import Tallied
-from luckstats.league.database import FILE_NAME, open_archive
-from luckstats.league.intake import Listener, prepare
-from luckstats.league.placement import Reader, Upload
+from luckstats.league import tallies
+from luckstats.league.archive.cache import Tallied
+from luckstats.league.archive.database import FILE_NAME, open_archive
+from luckstats.league.archive.store import Archive
+from luckstats.league.intake.placement import Reader, Upload
+from luckstats.league.intake.reading import Listener, prepare
+from luckstats.league.publish import jobs
 from luckstats.league.site import batch
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.model.identity import Identity
 from luckstats.workers import workers
-from tests.helpers import REAL
+from tests.support.helpers import REAL
 
 FIRST_DAY = datetime(2010, 1, 1)
 MATCHES_A_COACH = 20

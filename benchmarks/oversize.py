@@ -10,8 +10,8 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests import oversize
-from tests.helpers import COMMAND, SAMPLE
+from tests.support import oversize
+from tests.support.helpers import COMMAND, SAMPLE
 
 
 def cost(path):

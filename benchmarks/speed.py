@@ -19,8 +19,8 @@ from benchmarks.shared import Report, averaged, best, process, seconds
 from luckstats.readers import containers
 from luckstats.report.data import headlines_json
 from luckstats.stats import exact
-from tests.helpers import COMMAND, REAL, log
-from tests.simulator import bb2, bb3, fumbbl
+from tests.support.helpers import COMMAND, REAL, log
+from tests.support.simulator import bb2, bb3, fumbbl
 
 PARSE_ONLY = (
     "import base64, sys, zlib, xml.etree.ElementTree as E;"

@@ -14,7 +14,7 @@ import luckstats
 from benchmarks.shared import Report
 from luckstats.fit import whole_matches
 from luckstats.luck.stakes import fitting, weigh
-from tests.helpers import REAL
+from tests.support.helpers import REAL
 
 FOLDS, RESAMPLES, MOST_Z = 5, 2000, 3.3
 

@@ -17,7 +17,7 @@ from luckstats.api import (
 from luckstats.errors import LuckstatsError, ReadError, TooLargeError, WriteError
 
 if TYPE_CHECKING:
-    from luckstats.league.reading import read_archive
+    from luckstats.league.archive.database import read_archive
     from luckstats.luck.analysis import Verdict
     from luckstats.luck.figure import Figure
     from luckstats.model import Match, Player, Roll, Side

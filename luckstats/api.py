@@ -52,7 +52,7 @@ def to_json(analysis: Analysis) -> dict[str, Any]:
 
 def to_records(analysis: Analysis) -> list[dict[str, Any]]:
     """A flat dictionary for each roll, in order of play, ready for `pandas.DataFrame`."""
-    from luckstats.report.records import roll_records
+    from luckstats.report.data import roll_records
 
     return roll_records(analysis)
 
@@ -69,14 +69,14 @@ def luck_of(rolls: Iterable[Roll]) -> Figure | None:
 
 def render_report(analysis: Analysis) -> bytes:
     """The report, as one self-contained HTML page in UTF-8."""
-    from luckstats.report.page import match_page
+    from luckstats.report.match.page import match_page
 
     return match_page(analysis)
 
 
 def render_card(analysis: Analysis) -> bytes:
     """The share card, as a 1200 by 630 PNG."""
-    from luckstats.report.card import card
+    from luckstats.report.card.layout import card
 
     return card(analysis)
 

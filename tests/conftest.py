@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import luckstats
 from luckstats.folders import cache_folder
-from tests.helpers import SAMPLE, unanswered
+from tests.support.helpers import SAMPLE, unanswered
 
 settings.register_profile(
     "seeded",
@@ -18,6 +18,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests that are marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        slow = [t for t in items if t.get_closest_marker("slow") or "browser" in t.fixturenames]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [test for test in items if test not in slow]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -13,8 +13,8 @@ from scipy import stats
 
 import luckstats
 from luckstats.report.sentences import FAIR_MATCHES_WITH_A_1_IN_20
-from tests.helpers import ROOT, cli
-from tests.simulator.seasons import season
+from tests.support.helpers import ROOT, cli
+from tests.support.simulator.seasons import season
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 BLOCK = re.compile(r"(?:<!-- (\S+) -->\n)? *```(\w+)\n(.*?)```", re.S)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from luckstats.folders import game_folders
-from tests.helpers import SAMPLE, cli
+from tests.support.helpers import SAMPLE, cli
 
 REPLAYS = "steamapps/compatdata/1/pfx/drive_c/users/steamuser/AppData/Local/BB3/Saved/Replays"
 FLATPAK = ".var/app/com.valvesoftware.Steam/.local/share/Steam"

@@ -15,7 +15,7 @@ import luckstats
 from luckstats import fit, outputs
 from luckstats.app import build
 from luckstats.luck.stakes import WEIGHTS_FILE
-from tests.helpers import COMMAND, ROOT, SAMPLE, cli, log
+from tests.support.helpers import COMMAND, ROOT, SAMPLE, cli, log
 
 SORTS = {
     "report.html": outputs.REPORT,

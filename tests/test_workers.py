@@ -11,8 +11,8 @@ import pytest
 from luckstats import readers
 from luckstats.errors import LuckstatsError
 from luckstats.workers import Failure, workers
-from tests.helpers import SHARED, needs_shared
-from tests.leagues import run_batch, typed_log, write
+from tests.support.helpers import SHARED, needs_shared
+from tests.support.leagues import run_batch, typed_log, write
 
 
 def square_or_die(number):

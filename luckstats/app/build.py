@@ -13,8 +13,8 @@ from luckstats.app.parts import parts
 from luckstats.errors import ReadError
 from luckstats.files import read_file
 from luckstats.outputs import Sort
-from luckstats.report.painter import png
-from luckstats.report.picture import GROUND, INK, Picture
+from luckstats.report.card.painter import png
+from luckstats.report.card.picture import GROUND, INK, Picture
 
 _ICON_SIZES = (192, 512)
 _PARTS = "parts"

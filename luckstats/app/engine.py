@@ -15,12 +15,12 @@ from luckstats import limits, links
 from luckstats.app.games import describe
 from luckstats.app.season import Seasons
 from luckstats.errors import ReadError
+from luckstats.games import packs
+from luckstats.games.packs import Pack
 from luckstats.model import Match
 from luckstats.readers import containers, read_bytes
 from luckstats.report import answers, sentences
-from luckstats.report.card import card_layout
-from luckstats.rules import packs
-from luckstats.rules.packs import Pack
+from luckstats.report.card.layout import card_layout
 from luckstats.wording import printable
 
 Json = dict[str, Any]

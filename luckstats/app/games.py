@@ -1,7 +1,7 @@
 """The games that the page offers, each with a roll log to start from."""
 
-from luckstats.rules.games import BLOOD_BOWL
-from luckstats.rules.packs import Pack
+from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.games.packs import Pack
 
 _HEADER = "coach,kind,dice,target"
 _BLOOD_BOWL_TEMPLATE = f"""\

@@ -6,13 +6,12 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.app import engine
-from luckstats.app.logger import requests
 from luckstats.errors import ReadError
+from luckstats.logger import requests
 
 
 def warm_up(sample: Any) -> None:
     """Import the readers and compile the templates, while the coach is still finding the file."""
-    from luckstats.readers import bb2, fumbbl, logs  # noqa: F401
 
     engine.answer([_upload(sample)])
 

@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from luckstats import limits
 from luckstats.app.games import describe
-from luckstats.app.logger import book
+from luckstats.games import packs
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.logger import saved_game
 from luckstats.report import html
-from luckstats.rules import packs
-from luckstats.rules.editions import EDITIONS
 
 _FOLDER = Path(__file__).parent
 
@@ -45,7 +45,7 @@ def for_browser(parts: Mapping[str, object]) -> str:
         "limitMib": limits.FILE_BYTES // limits.MIB,
         "parts": parts,
         "worker": static("worker.js"),
-        "bookVersion": book.VERSION,
+        "bookVersion": saved_game.VERSION,
     }
     # The worker and Pyodide start from blobs, which the page has fetched and unpacked.
     own_policy = (

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from luckstats.app import runtime
 from luckstats.report import html
-from luckstats.report.method import METHOD_FILE
+from luckstats.report.match.method import METHOD_FILE
 
 Member = tuple[str, bytes]
 
@@ -48,7 +48,9 @@ def parts(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
         for file in _PACKAGE.rglob("*")
         if file.is_file()
     }
-    ours["luckstats/report/method.md"] = METHOD_FILE.read_bytes()  # in a checkout, under docs/
+    ours["luckstats/report/match/method.md"] = (
+        METHOD_FILE.read_bytes()
+    )  # from docs/
     return {
         "loader": pyodide["pyodide.mjs"],
         "glue": pyodide["pyodide.asm.mjs"],

@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.season import Entrant, MatchTally, match_tally
+from luckstats.luck.season.pooled import Entrant, MatchTally, match_tally
 from luckstats.model import HOME
 from luckstats.model.identity import Identity, Likeness, identify
-from luckstats.report import season_answers, sentences
+from luckstats.report import sentences
+from luckstats.report.site import season_answers
 from luckstats.wording import isolated, name_key, plural
 
 _MOST_SHOWN = 2

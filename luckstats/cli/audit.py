@@ -10,8 +10,7 @@ import click
 
 from luckstats import outputs
 from luckstats.cli.inputs import INPUT, bulk_option, expand_inputs, is_link
-from luckstats.cli.long_work import jobs_option, listener, scheduler_option
-from luckstats.cli.shared import PATH, game_option
+from luckstats.cli.shared import PATH, game_option, jobs_option, listener, scheduler_option
 from luckstats.wording import printable
 
 

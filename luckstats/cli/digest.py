@@ -14,7 +14,7 @@ from luckstats.cli.shared import PATH
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    from luckstats.league.rounds import Round
+    from luckstats.league.digest.rounds import Round
     from luckstats.online.discord import Webhook
 
 _LONGEST_NAME = 50
@@ -52,8 +52,8 @@ def digest(
       luckstats digest site --round 3
       luckstats digest site --discord
     """
-    from luckstats.league.digest import round_title
-    from luckstats.league.rounds import read_round
+    from luckstats.league.digest.content import round_title
+    from luckstats.league.digest.rounds import read_round
 
     round = read_round(site, name, division)
     words = re.findall(
@@ -80,9 +80,9 @@ class _Made(NamedTuple):
 
 
 def _made(round: Round) -> _Made:
-    from luckstats.league.digest import digest_of
-    from luckstats.report.digest import message
-    from luckstats.report.digest_picture import digest_picture
+    from luckstats.league.digest.content import digest_of
+    from luckstats.report.digest.picture import digest_picture
+    from luckstats.report.digest.text import message
 
     summed_up = digest_of(round)
     title = f"{summed_up.league}: {summed_up.round}"
@@ -91,7 +91,7 @@ def _made(round: Round) -> _Made:
 
 def _post_news(webhook: Webhook, round: Round, made: _Made, *, catch_up: bool, again: bool) -> None:
     """Only the divisions that the channel has not had, after any rounds that it missed."""
-    from luckstats.league import digest_posts
+    from luckstats.league.digest import posts as digest_posts
     from luckstats.online.discord import Outcome, Post
 
     def was_sent(key: str) -> bool:

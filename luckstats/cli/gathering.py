@@ -12,10 +12,10 @@ from luckstats import links
 from luckstats.cli.inputs import Inputs, as_path, is_link
 from luckstats.cli.tournaments import division_names
 from luckstats.errors import ReadError
-from luckstats.league.database import open_archive
+from luckstats.league.archive.database import open_archive
 from luckstats.league.filing import Filing
-from luckstats.league.intake import Listener
-from luckstats.league.sources import Given
+from luckstats.league.intake.reading import Listener
+from luckstats.league.intake.sources import Given
 from luckstats.wording import plural
 
 if TYPE_CHECKING:

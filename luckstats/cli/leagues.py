@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 import click
 
 from luckstats.cli.inputs import INPUT, bulk_option, expand_inputs
-from luckstats.cli.long_work import jobs_option, listener, scheduler_option
-from luckstats.cli.shared import PATH, expand, game_option
+from luckstats.cli.shared import PATH, expand, game_option, jobs_option, listener, scheduler_option
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
     from collections import Counter
 
-    from luckstats.league.placement import Status
+    from luckstats.league.intake.placement import Status
 
 _ALWAYS_COUNTED: tuple[Status, ...] = ("new", "unchanged", "duplicate", "failed")
 _COUNTED_IF_ANY: tuple[tuple[Status, str], ...] = (
@@ -69,7 +68,8 @@ def batch(
       luckstats batch fumbbl:tournament/12345 -o site
     """
     from luckstats.cli.gathering import gather
-    from luckstats.league import database, site
+    from luckstats.league import site
+    from luckstats.league.archive import database
     from luckstats.workers import workers
 
     found, archive = expand_inputs(paths), output / database.FILE_NAME

@@ -59,7 +59,7 @@ def report(
       luckstats report fumbbl:match/4407782 --discord
     """
     from luckstats.report import html
-    from luckstats.report.page import match_page
+    from luckstats.report.match.page import match_page
     from luckstats.report.terminal import summary
 
     if latest:
@@ -134,7 +134,7 @@ def rolls(file: str, game: str | None) -> None:
     Example:
       luckstats rolls final.bbr > final.csv
     """
-    from luckstats.readers.roll_log.writer import write
+    from luckstats.readers.logs.roll_log.writer import write
 
     # As bytes, so that it is UTF-8 whatever the console's encoding.
     click.echo(write(Inputs().find(_only_one(file)).read(game)).encode(), nl=False)
@@ -151,8 +151,8 @@ def games(name: str | None, game: str | None) -> None:
       luckstats games gridiron
       luckstats games my-game.toml
     """
-    from luckstats.report.games import pack_text
-    from luckstats.rules import packs
+    from luckstats.cli.games_listing import pack_text
+    from luckstats.games import packs
 
     chosen = name or game
     found = map(packs.find, [chosen] if chosen else packs.bundled_names())
@@ -170,7 +170,7 @@ def _only_one(file: str) -> str:
 
 
 def _newest_replay(folders: list[Path]) -> Path:
-    from luckstats.league.sources import walk
+    from luckstats.league.intake.sources import walk
 
     replays = [
         path

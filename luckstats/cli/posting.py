@@ -44,7 +44,7 @@ def match_post(analysis: Analysis, link: str | None = None) -> Post:
     from luckstats.model.identity import identify
     from luckstats.online.discord import Post
     from luckstats.report import chat, sentences
-    from luckstats.report.card import card
+    from luckstats.report.card.layout import card
 
     match = analysis.match
     return Post(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from luckstats.cli.long_work import jobs_option
+from luckstats.cli.shared import jobs_option
 from luckstats.errors import LuckstatsError
 
 

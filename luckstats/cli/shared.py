@@ -1,9 +1,14 @@
 """What several commands do alike."""
 
+from __future__ import annotations
+
 import glob
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,7 +20,7 @@ PATH = click.Path(path_type=Path, readable=False)
 
 def _check_game(_context: click.Context, _option: click.Parameter, game: str | None) -> str | None:
     if game is not None:
-        from luckstats.rules import packs
+        from luckstats.games import packs
 
         try:
             packs.find(game)
@@ -54,3 +59,38 @@ def expand(paths: Iterable[Path]) -> list[Path]:
         matches = sorted(glob.glob(str(path).replace("[", "[[]"))) if wild else []
         found += list(map(Path, matches)) or [path]
     return found
+
+
+if TYPE_CHECKING:
+    from luckstats.league.intake.reading import Listener
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes to use.  [default: all cores]",
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster instead."
+)
+
+
+def listener() -> Listener:
+    from luckstats.league.intake.reading import Listener
+
+    return Listener(warn=_warn, progress=_progress)
+
+
+def _warn(message: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(err=True)  # to get off the progress bar's line
+    complain(message)
+
+
+@contextmanager
+def _progress(title: str, total: int) -> Iterator[Callable[[], None]]:
+    hidden = not total or not sys.stderr.isatty()
+    with click.progressbar(
+        length=total, label=title, file=sys.stderr, hidden=hidden, show_pos=True
+    ) as bar:
+        yield lambda: bar.update(1)

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from luckstats import links
-from luckstats.league.filing import Filing
-from luckstats.league.spelling import spelling_key
+from luckstats.league.filing import Filing, spelling_key
 
 if TYPE_CHECKING:
     from luckstats.online.fumbbl import Played

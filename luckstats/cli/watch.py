@@ -12,16 +12,15 @@ from typing import TYPE_CHECKING
 import click
 
 from luckstats.cli.leagues import counts_text
-from luckstats.cli.long_work import jobs_option
 from luckstats.cli.posting import discord_option, match_post
-from luckstats.cli.shared import PATH, complain, game_option, show_page
+from luckstats.cli.shared import PATH, complain, game_option, jobs_option, show_page
 from luckstats.errors import ReadError
 from luckstats.folders import game_folders
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    from luckstats.cli.courier import Courier
-    from luckstats.league.intake import Listener, Summary
+    from luckstats.cli.retrying_poster import Courier
+    from luckstats.league.intake.reading import Listener, Summary
     from luckstats.online.discord import Webhook
     from luckstats.watch.job import Job, News
 
@@ -65,7 +64,7 @@ def watch(
       luckstats watch --open
       luckstats watch uploads --site site --discord
     """
-    from luckstats.cli.courier import Courier
+    from luckstats.cli.retrying_poster import Courier
     from luckstats.watch.job import Voice
     from luckstats.watch.notes import open_notes
     from luckstats.watch.reports import Reports

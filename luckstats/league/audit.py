@@ -6,14 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from luckstats.errors import LuckstatsError, ReadError
-from luckstats.league import database, intake, sources, tallies
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import ALWAYS_CHECKED, Archive
-from luckstats.league.cache import SpoiltCacheError
-from luckstats.league.database import open_archive
-from luckstats.league.intake import Intake, Listener, Summary
-from luckstats.league.placement import Reading, likeness
-from luckstats.league.sources import Given
+from luckstats.league import tallies
+from luckstats.league.archive import database
+from luckstats.league.archive.cache import SpoiltCacheError
+from luckstats.league.archive.database import open_archive
+from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
+from luckstats.league.intake import reading as run_
+from luckstats.league.intake import sources
+from luckstats.league.intake.placement import Reading, likeness
+from luckstats.league.intake.reading import Intake, Listener, Summary
+from luckstats.league.intake.sources import Given
 from luckstats.luck.audit import Audit, audit
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
@@ -111,9 +114,9 @@ def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
         for match_id in archive.ids():
             reading, rows = _reading(archive, match_id), archive.rows(match_id)
             tallied = archive.cache.tallied(match_id) if cached else tallies.of_rows(rows)
-            match = intake.Prepared(reading.identity, rows, tallied)
+            match = run_.Prepared(reading.identity, rows, tallied)
             elsewhere = _like(reading, gathered, Likeness.OVERLAPPING) - own
-            placed = intake.add(
+            placed = run_.add(
                 gathered, reading.file, match, ruling=None if elsewhere else "separate"
             )
             own.add(placed.match_id)

@@ -13,9 +13,8 @@ from typing import Any
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import decode_text, parse_toml, read_file
-from luckstats.league.filing import Filing, Pattern
-from luckstats.league.spelling import spelling_key
-from luckstats.luck.standings import Points
+from luckstats.league.filing import Filing, Pattern, spelling_key
+from luckstats.luck.season.standings import Points
 from luckstats.model import Match
 from luckstats.wording import key, name_key, suggestion
 

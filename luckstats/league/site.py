@@ -11,18 +11,19 @@ import filelock
 from luckstats import readers
 from luckstats.errors import ReadError, WriteError
 from luckstats.files import cause, read_file
-from luckstats.league import choice_of_settings, ownership
+from luckstats.league import choice_of_settings
 from luckstats.league import settings as league_settings
-from luckstats.league.archive import ALWAYS_CHECKED, Archive
-from luckstats.league.checksums import DamagedError
-from luckstats.league.database import FILE_NAME, open_archive
+from luckstats.league.archive.checksums import DamagedError
+from luckstats.league.archive.database import FILE_NAME, open_archive
+from luckstats.league.archive.register import hash_of_name
+from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
 from luckstats.league.filing import Filing
-from luckstats.league.intake import Intake, Listener, Summary, command
-from luckstats.league.layout import Layout
-from luckstats.league.placement import Reader, Reading, Ruling, Upload
-from luckstats.league.publishing import publish
-from luckstats.league.register import hash_of_name
-from luckstats.league.sources import Given, path_hash
+from luckstats.league.intake.layout import Layout
+from luckstats.league.intake.placement import Reader, Reading, Ruling, Upload
+from luckstats.league.intake.reading import Intake, Listener, Summary, command
+from luckstats.league.intake.sources import Given, path_hash
+from luckstats.league.publish import ownership
+from luckstats.league.publish.publisher import publish
 from luckstats.model.identity import Likeness, identify
 from luckstats.wording import printable
 from luckstats.workers import Workers

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import luckstats
+from luckstats.games.catalogue import stored_game
 from luckstats.league import running_audit
-from luckstats.league.archive import Archive
-from luckstats.league.cache import SpoiltCacheError, Tallied
-from luckstats.league.rows import Rows, definition_of, from_rows, odds_of
+from luckstats.league.archive.cache import SpoiltCacheError, Tallied
+from luckstats.league.archive.rows import Rows, definition_of, from_rows, odds_of
+from luckstats.league.archive.store import Archive
 from luckstats.luck.analysis import Analysis, Verdict
-from luckstats.luck.season import MatchTally, SideTally, Throw, Worth, match_tally
+from luckstats.luck.season.pooled import MatchTally, SideTally, Throw, Worth, match_tally
 from luckstats.model import Match, Side
-from luckstats.rules.games import stored_game
 
 _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
 

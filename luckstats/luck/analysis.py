@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from luckstats.luck.blocking import in_verdict
-from luckstats.luck.box import TurnEnding, turn_endings
 from luckstats.luck.figure import Degree, Figure, luck
-from luckstats.luck.sides import SideLuck, side_luck
+from luckstats.luck.match.blocking import in_verdict
+from luckstats.luck.match.box import TurnEnding, turn_endings
+from luckstats.luck.match.sides import SideLuck, side_luck
+from luckstats.luck.match.story import Story
 from luckstats.luck.stakes import Stakes, weigh
-from luckstats.luck.story import Story
 from luckstats.model import AWAY, HOME, Match, Roll
 
 

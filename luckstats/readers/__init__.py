@@ -11,7 +11,7 @@ from luckstats.model import Match
 from luckstats.readers import containers, xml
 
 if TYPE_CHECKING:
-    from luckstats.rules.packs import GameChoice
+    from luckstats.games.packs import GameChoice
 
 VERSION = 3
 """Raise this when any file would read differently, so that archives read their files again."""

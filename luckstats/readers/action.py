@@ -1,5 +1,6 @@
 """The rolls of the action in progress, so that each new roll can be linked to the ones before."""
 
+from luckstats.games.blood_bowl import kinds
 from luckstats.model import (
     ArmourOutcome,
     BlockOutcome,
@@ -10,7 +11,6 @@ from luckstats.model import (
     Kind,
     Roll,
 )
-from luckstats.rules import kinds
 
 _ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
 

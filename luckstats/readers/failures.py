@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from luckstats.games.blood_bowl import kinds
+from luckstats.games.blood_bowl.rerolls import team_reroll
 from luckstats.model import IfFailed, Kind, Player, PlayerState, Position, Roll, Square, Turn
 from luckstats.readers.action import Action
 from luckstats.readers.timeline import Timeline
-from luckstats.rules import kinds
-from luckstats.rules.rerolls import team_reroll
 
 
 class Failures:

@@ -1,5 +1,6 @@
 """Checks on values that come from a file, whatever its format."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -28,3 +29,15 @@ def checked_d6(dice: Iterable[int], exactly: int | None = None) -> tuple[int, ..
     if len(thrown) > limits.DICE_A_ROLL or exactly not in (None, len(thrown)):
         raise ReadError(f"the replay is damaged: a roll has {len(thrown)} dice")
     return thrown
+
+
+def version_notices(game: str, written: str, newest: tuple[int, ...], edition: str) -> list[str]:
+    """Only as many of the version's numbers count as `newest` has."""
+    numbers = re.findall(r"[0-9]{1,6}", written.strip()[:40])
+    if tuple(map(int, numbers[: len(newest)])) <= newest:
+        return []
+    return [
+        f"This replay is from a newer version of {game} ({'.'.join(numbers)}) than luckstats "
+        f"knows. It was read under the {edition} rules. If those have changed, some odds may be "
+        "wrong."
+    ]

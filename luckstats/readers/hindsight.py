@@ -4,9 +4,9 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from luckstats.games.blood_bowl.targets import check_outcome
 from luckstats.model import Cause, CheckOutcome
 from luckstats.readers.xml import number
-from luckstats.rules.targets import check_outcome
 
 DIVING_TACKLE = "Diving Tackle was used after the throw"
 

@@ -11,6 +11,9 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
+from luckstats.games.blood_bowl import blocks, damage, kinds, targets
+from luckstats.games.blood_bowl.editions import Edition
+from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.model import (
     ArmourOutcome,
     BlockDice,
@@ -34,13 +37,10 @@ from luckstats.model import (
     TurnoverCause,
 )
 from luckstats.readers.action import Action
-from luckstats.readers.doubts import Doubts
 from luckstats.readers.failures import Failures
 from luckstats.readers.fields import checked_d6, clean_name
+from luckstats.readers.read_issues import Doubts
 from luckstats.readers.timeline import Timeline
-from luckstats.rules import blocks, damage, kinds, targets
-from luckstats.rules.editions import Edition
-from luckstats.rules.games import BLOOD_BOWL
 
 _LARGEST_MODIFIER = 20
 _REMEDIES: dict[str, Remedy] = {

@@ -2,7 +2,7 @@
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Degree, Figure
-from luckstats.luck.story import Mismatch, Story
+from luckstats.luck.match.story import Mismatch, Story
 from luckstats.model import HOME, Kind, Match
 from luckstats.report import sentences
 from luckstats.report.sentences import coach_name, per_cent

@@ -3,14 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
-from luckstats.luck.actions import Tally
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure, Unevenness
-from luckstats.luck.flow import Flow
-from luckstats.luck.overall import Pool
-from luckstats.luck.players import PlayerLuck
-from luckstats.luck.runs import Moment
-from luckstats.luck.sides import Headlines, SideLuck
+from luckstats.luck.match.actions import Tally, success
+from luckstats.luck.match.flow import Flow
+from luckstats.luck.match.overall import Pool
+from luckstats.luck.match.runs import Moment
+from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
 from luckstats.luck.stakes import Stakes
 from luckstats.model import Game, Section, Side
 from luckstats.report.sentences import verdict_sentence
@@ -176,4 +175,35 @@ def _turns(analysis: Analysis) -> list[Json]:
         for turn, chance, ending in zip(
             analysis.match.turns, analysis.stakes.turns, analysis.turn_endings, strict=True
         )
+    ]
+
+
+def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
+    match = analysis.match
+    names: dict[str | None, str] = {player.id: player.name for player in match.players}
+    stakes = analysis.stakes.rolls if analysis.stakes else {}
+    return [
+        {
+            "side": roll.side,
+            "coach": match.sides[roll.side].coach,
+            "kind": str(roll.kind),
+            "half": roll.half,
+            "turn": roll.turn,
+            "player": names.get(roll.player),
+            "opponent": names.get(roll.opponent),
+            "dice": f"total {roll.total}"
+            if roll.total
+            else " ".join(map(str, roll.faces or roll.dice)),
+            "target": roll.target,
+            "chance": roll.odds and roll.odds.expected_success,
+            "outcome": str(roll.outcome) or None,
+            "success": roll.odds and success(roll),
+            "reroll": roll.reroll,
+            "replaces": roll.replaces,
+            "cause": str(roll.cause) or None,
+            "source": roll.source,
+            "turnover": roll.turnover,
+            "swing": stakes[roll.index].swing if roll.index in stakes else None,
+        }
+        for roll in match.rolls
     ]

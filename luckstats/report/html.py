@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from luckstats import wording
 from luckstats.luck.figure import Rarity
-from luckstats.report import probes, sentences
+from luckstats.report import sentences, tooltips
 from luckstats.report.compiled import template_cache
 
 _FOLDER = Path(__file__).parent
@@ -58,7 +58,7 @@ def _environment() -> jinja2.Environment:
         "amount": sentences.amount,
         "figure_text": sentences.figure_text,
         "one_in": Rarity.__str__,
-        "rank": probes.rank,
+        "rank": tooltips.rank,
     }
     environment.filters.update(helpers)
     environment.globals.update(static=static)

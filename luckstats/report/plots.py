@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.flow import Flow, Node
+from luckstats.luck.match.flow import Flow, Node
 from luckstats.model import SIDE_NAMES, Match, Roll
 from luckstats.report.sentences import amount, coach_name
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from luckstats.games.blood_bowl import kinds
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import Degree, Figure, Rarity, Unevenness, one_in_text
 from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Odds, Player, Roll
-from luckstats.rules import kinds
 from luckstats.wording import isolated, label, name_key
 
 FAIR_MATCHES_WITH_A_1_IN_20 = 38

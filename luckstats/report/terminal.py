@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
-from luckstats.luck.sides import SideLuck
+from luckstats.luck.match.sides import SideLuck
 from luckstats.model import SIDE_NAMES, Section
 from luckstats.report import answers, sentences
 from luckstats.report.sentences import figure_text

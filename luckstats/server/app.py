@@ -18,7 +18,7 @@ import luckstats
 from luckstats import links
 from luckstats.app.page import server_policy
 from luckstats.files import decode_text
-from luckstats.rules import packs
+from luckstats.games import packs
 from luckstats.server import pages, tasks
 from luckstats.server.guard import Guard
 from luckstats.server.leaving import while_wanted

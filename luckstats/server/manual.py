@@ -1,7 +1,7 @@
 """The page at /docs."""
 
+from luckstats.games import packs
 from luckstats.report import html
-from luckstats.rules import packs
 from luckstats.server.options import Options
 from luckstats.server.problems import CAUSES
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from luckstats.league import sources
+from luckstats.league.intake import sources
 from luckstats.watch.retry import Retry
 
 QUIET_SECONDS = 2.0

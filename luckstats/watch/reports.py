@@ -8,8 +8,8 @@ from pathlib import Path
 import luckstats
 from luckstats import outputs
 from luckstats.errors import ReadError
-from luckstats.league import sources
-from luckstats.league.sources import File, Source
+from luckstats.league.intake import sources
+from luckstats.league.intake.sources import File, Source
 from luckstats.model.identity import identify
 from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.job import Job, News, Voice

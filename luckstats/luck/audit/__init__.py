@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
+from luckstats.games.blood_bowl.kinds import CHECKS
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
 from luckstats.luck.audit.single_look import LEVEL, Test, tests_of
 from luckstats.model import Kind
-from luckstats.rules.kinds import CHECKS
 from luckstats.stats import anytime
 from luckstats.stats.arrays import Floats
 

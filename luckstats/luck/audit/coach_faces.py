@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.luck.audit.evidence import Counts
 from luckstats.luck.figure import yes_or_no
-from luckstats.rules.games import BLOCK_DIE, D6
 from luckstats.stats import anytime, binomial, exact
 from luckstats.stats.arrays import Floats, Ints, accumulate, grown
 

@@ -9,16 +9,16 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games.blood_bowl.blocks import FACE_WAYS
+from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS, face_needed, total_needed
+from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit.evidence import CELL, Counts, Evidence
 from luckstats.luck.audit.questions import Question, Topic
-from luckstats.luck.blocking import in_verdict
-from luckstats.luck.overall import face_counts
-from luckstats.luck.runs import rerolls
+from luckstats.luck.match.blocking import in_verdict
+from luckstats.luck.match.overall import face_counts
+from luckstats.luck.match.runs import rerolls
 from luckstats.model import HOME, BlockDice, ChartThrow, Check, Damage, Face, Match, Odds, Roll
-from luckstats.rules.blocks import FACE_WAYS
-from luckstats.rules.games import BLOCK_DIE, D6
-from luckstats.rules.targets import TWO_DICE_WAYS, face_needed, total_needed
 from luckstats.stats.arrays import Ways
 
 HIGH_STAKES = 0.1

@@ -3,9 +3,9 @@
 from enum import auto
 from typing import NamedTuple
 
+from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
+from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.model.names import Name
-from luckstats.rules.games import BLOCK_DIE, D6
-from luckstats.rules.targets import TWO_DICE_WAYS
 from luckstats.stats.anytime import newcomers_weight
 
 

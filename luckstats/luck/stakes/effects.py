@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any, NamedTuple
 
+from luckstats.games.blood_bowl import kinds
 from luckstats.model import WIDTH, Cause, IfFailed, Kind, Piece, Position, Roll
-from luckstats.rules import kinds
 
 Amount = Any
 """A number, or an array of them when many rolls are played forward at once."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL, team_reroll
 from luckstats.luck.stakes.chance import Weights, turns_to_come, win_chance
 from luckstats.luck.stakes.effects import LOSES_THE_ACTION, chance_to_heal, effects
 from luckstats.luck.stakes.forward import Scene, played_forward
 from luckstats.luck.stakes.situation import Situations, View
 from luckstats.luck.stakes.squads import Numbers
 from luckstats.model import IfFailed, Kind, Match, Position, Roll
-from luckstats.rules.rerolls import GETS_A_REROLL, team_reroll
 
 _MOST_OUTCOMES = 4
 

@@ -4,16 +4,15 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
+from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.model import Match, Side
 from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.play import Play
 from luckstats.readers.bb2.steps import Steps, plain_name
-from luckstats.readers.fields import iso_date
+from luckstats.readers.fields import iso_date, version_notices
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.versions import version_notices
 from luckstats.readers.xml import number
-from luckstats.rules.editions import EDITIONS
 
 
 def claims(data: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from luckstats.games.blood_bowl.damage import armour_target
 from luckstats.model import Cause
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import Record
@@ -9,7 +10,6 @@ from luckstats.readers.hindsight import Hit, unforeseen_bonus
 from luckstats.readers.pieces import square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
-from luckstats.rules.damage import armour_target
 
 
 @dataclass

@@ -4,6 +4,8 @@ import html
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from luckstats.games.blood_bowl.blocks import FACES
+from luckstats.games.blood_bowl.kinds import HURTS_ITS_SUBJECT
 from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.boards import BoardState
@@ -13,8 +15,6 @@ from luckstats.readers.bb2.steps import END_OF_TURN, KICKOFF_TABLE, Record, numb
 from luckstats.readers.hindsight import DIVING_TACKLE, undone
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
-from luckstats.rules.blocks import FACES
-from luckstats.rules.kinds import HURTS_ITS_SUBJECT
 
 _LOOK_AHEAD = 12
 

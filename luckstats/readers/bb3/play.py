@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
+from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import dice, items, player_id
 from luckstats.readers.bb3.pitch import CHANGE_THE_BOARD, Pitch
@@ -12,7 +13,6 @@ from luckstats.readers.bb3.steps import NO_RESULT, StepResult, Subject
 from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
-from luckstats.rules.blocks import FACES
 
 
 class Play:

@@ -6,17 +6,17 @@ from datetime import datetime
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
+from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.model import Match, Side
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.boards import Clock
 from luckstats.readers.bb3.messages import text
 from luckstats.readers.bb3.play import Play
 from luckstats.readers.bb3.steps import ReplayStep, StepResult, parsed_step
+from luckstats.readers.fields import version_notices
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Timeline
-from luckstats.readers.versions import version_notices
 from luckstats.readers.xml import number
-from luckstats.rules.editions import EDITIONS
 
 
 def read_replay(parts: Iterable[Element | ReplayStep]) -> Match:

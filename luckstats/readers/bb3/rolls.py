@@ -3,6 +3,7 @@
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from luckstats.games.blood_bowl.damage import armour_target
 from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import dice, player_id
@@ -17,7 +18,6 @@ from luckstats.readers.hindsight import (
 )
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
-from luckstats.rules.damage import armour_target
 
 _STAR_RULE = "A star's bonus was added after the throw"
 

@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from luckstats.games.blood_bowl.blocks import face_result, skills_in_play
 from luckstats.model import BlockOutcome, Face
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.checks import refuses_reroll
 from luckstats.readers.fumbbl.fields import Fields, damaged
 from luckstats.readers.fumbbl.scene import Scene
 from luckstats.readers.fumbbl.stream import Report
-from luckstats.rules.blocks import face_result, skills_in_play
 
 _UNCLEAR = "Block dice whose first roll is not recorded, as in a Multiple Block"
 _ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from luckstats.games.blood_bowl import kinds
 from luckstats.model import Kind, PlayerState
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.fields import Fields
 from luckstats.readers.fumbbl.roster import skill_name
 from luckstats.readers.fumbbl.scene import Scene
 from luckstats.readers.fumbbl.stream import Report
-from luckstats.rules import kinds
 
 
 class Checks:

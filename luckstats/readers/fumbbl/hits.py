@@ -5,12 +5,12 @@ The game looks at the dice before it decides which modifiers to list, so the lis
 
 import re
 
+from luckstats.games.blood_bowl.damage import KICKED, armour_target
 from luckstats.model import Cause
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import Block, injury_type
 from luckstats.readers.fumbbl.scene import Scene
 from luckstats.readers.fumbbl.stream import Report
-from luckstats.rules.damage import KICKED, armour_target
 
 _COUNTED = re.compile(r"(\d{1,2}) (Offensive|Defensive|Niggling)")
 _BLOCKING_SKILLS = frozenset({"mighty_blow", "claws"})

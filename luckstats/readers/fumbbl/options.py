@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from luckstats.games.blood_bowl.editions import EDITIONS, Edition
 from luckstats.readers.fumbbl.fields import Fields, as_written
-from luckstats.rules.editions import EDITIONS, Edition
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
+from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.luck.audit import Audit
 from luckstats.luck.audit.questions import FACE_SETS, Family, Question, Topic
 from luckstats.luck.audit.single_look import Test
@@ -12,10 +14,8 @@ from luckstats.report.audit import plots, summary
 from luckstats.report.audit.findings import asked, finding, name, points
 from luckstats.report.audit.summary import standing_finding as standing_finding
 from luckstats.report.data import SCHEMA
-from luckstats.report.page import with_plotly
+from luckstats.report.match.page import with_plotly
 from luckstats.report.terminal import table
-from luckstats.rules.games import BLOCK_DIE, D6
-from luckstats.rules.targets import TWO_DICE_WAYS
 from luckstats.wording import label, plural, printable, without_isolation
 
 _TITLES = {

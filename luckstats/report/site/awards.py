@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from luckstats.luck.awards import Award, Claim, MatchAward, match_awards
 from luckstats.luck.figure import Figure, Rarity
-from luckstats.luck.season import in_a_league_of
-from luckstats.luck.standings import Result
+from luckstats.luck.season.awards import Award, Claim, MatchAward, match_awards
+from luckstats.luck.season.pooled import in_a_league_of
+from luckstats.luck.season.standings import Result
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.sentences import amount, how_often
 from luckstats.report.site.shared import Line, List, Site, clipped

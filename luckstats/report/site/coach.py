@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from luckstats.luck.actions import Tally, grouped, success, tally
-from luckstats.luck.awards import claims
-from luckstats.luck.blocking import in_verdict
 from luckstats.luck.figure import Figure
-from luckstats.luck.season import Entrant, MatchTally
-from luckstats.luck.standings import Result
+from luckstats.luck.match.actions import Tally, grouped, success, tally
+from luckstats.luck.match.blocking import in_verdict
+from luckstats.luck.season.awards import claims
+from luckstats.luck.season.pooled import Entrant, MatchTally
+from luckstats.luck.season.standings import Result
 from luckstats.model import Game, Match, Roll
-from luckstats.report import panels, probes, season_answers, sentences
+from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path, part_path
-from luckstats.report.site import awards, matches, pictures, search, tables
+from luckstats.report.match import panels
+from luckstats.report.site import awards, matches, pictures, search, season_answers, tables
 from luckstats.report.site.paging import thinned
 from luckstats.report.site.shared import Line, List, Site, clipped, rendered, signed
 from luckstats.wording import isolated, name_key
@@ -147,7 +148,7 @@ def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
     sort = List.COACHES if entrant.team is None else List.TEAMS
     tie = f"{entrant.coach}\n{entrant.team or ''}"
     row = rendered("luck_row", entrant=entrant, path=path, figures=_figures(entrant))
-    yield Line(sort.of(entrant.game.name), probes.rank(entrant.net), tie, row)
+    yield Line(sort.of(entrant.game.name), tooltips.rank(entrant.net), tie, row)
     yield from tables.entrant_lines(entrant, sort, tie)
     name = entrant.team or entrant.coach
     what = f"Team of {isolated(entrant.coach)}" if entrant.team else f"Coach, {entrant.game.title}"

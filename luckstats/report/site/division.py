@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import escape
 
-from luckstats.luck.standings import Result, Standing
+from luckstats.luck.season.standings import Result, Standing
 from luckstats.report.addresses import coach_path, division_path
 from luckstats.report.sentences import amount
 from luckstats.report.site import pictures

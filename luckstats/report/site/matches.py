@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from luckstats.luck.figure import one_in_text
-from luckstats.luck.season import MatchTally
-from luckstats.luck.standings import Result
+from luckstats.luck.season.pooled import MatchTally
+from luckstats.luck.season.standings import Result
 from luckstats.model import Match
 from luckstats.report import sentences
 from luckstats.report.addresses import match_path

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from luckstats.luck.standings import Standing
+from luckstats.luck.season.standings import Standing
 from luckstats.report.addresses import coach_path
 from luckstats.report.site.shared import clipped, signed
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from luckstats.luck.standings import Points
+from luckstats.luck.season.standings import Points
 from luckstats.model.names import Name
 from luckstats.report import html
 from luckstats.wording import isolated, without_isolation

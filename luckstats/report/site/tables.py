@@ -11,10 +11,10 @@ from itertools import chain
 from typing import Any
 
 from luckstats.luck.figure import Figure
-from luckstats.luck.season import Entrant, MatchTally
-from luckstats.luck.standings import Result, Standing
+from luckstats.luck.season.pooled import Entrant, MatchTally
+from luckstats.luck.season.standings import Result, Standing
 from luckstats.model import SIDE_NAMES
-from luckstats.report import probes, sentences
+from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.data import SCHEMA, figure_json, headlines_json
 from luckstats.report.site.shared import Line, List
@@ -77,7 +77,7 @@ def entrant_lines(entrant: Entrant, name: List, tie: str) -> Iterator[Line]:
     return _lines(
         name,
         game.name,
-        (probes.rank(next(iter(own.values()))), tie),
+        (tooltips.rank(next(iter(own.values()))), tie),
         row | _flat(figures | both) | counts,
         full | headlines_json(entrant.luck, game),
     )

@@ -1,0 +1,58 @@
+"""What a digest says of a round. Each match is scored again, to find the round's moment."""
+
+from dataclasses import replace
+
+from luckstats.league.digest.rounds import DivisionRound, Round
+from luckstats.luck.analysis import Analysis
+from luckstats.luck.season.standings import standings
+from luckstats.report.digest import text
+from luckstats.report.digest.text import Digest, Division
+from luckstats.report.site.shared import clipped
+
+_LONGEST_TITLE = 70
+
+
+def digest_of(round: Round) -> Digest:
+    played, moments = {}, []
+    for result, match in round.matches():
+        sides = (replace(s, coach=clipped(s.coach), team=clipped(s.team)) for s in match.sides)
+        analysis = Analysis(replace(match, sides=tuple(sides)))
+        played[result.id] = text.played(analysis)
+        moments.append(text.moment(analysis))
+    names = {each.round for each in round.divisions}
+    divisions = [
+        Division(
+            _joined(_division_name(each, round), _round_name(each) if len(names) > 1 else ""),
+            [played[result.id] for result in each.results],
+            [
+                replace(row, coach=clipped(row.coach))
+                for row in standings(each.so_far, round.settings.points, round.names)
+            ],
+        )
+        for each in round.divisions
+    ]
+    return Digest(
+        league=_joined(round.settings.title, round.season),
+        round=_joined(round_title(round)),
+        divisions=divisions,
+        moment=max(filter(None, moments), default=None),
+        address=round.settings.address,
+    )
+
+
+def round_title(round: Round) -> str:
+    names = set(map(_round_name, round.divisions))
+    return names.pop() if len(names) == 1 else "Latest rounds"
+
+
+def _round_name(part: DivisionRound) -> str:
+    return f"Round {part.round}" if part.round.isdigit() else part.round or "Latest matches"
+
+
+def _division_name(part: DivisionRound, round: Round) -> str:
+    return part.division or ("In no division" if round.has_divisions else "")
+
+
+def _joined(*names: str) -> str:
+    """Each is cut on its own, so that a long one can't push out the next."""
+    return ", ".join(clipped(name, _LONGEST_TITLE) for name in names if name)

@@ -1,0 +1,325 @@
+"""Reading files into an archive, each match once."""
+
+import hashlib
+import os
+import re
+import shlex
+import sqlite3
+import subprocess
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from luckstats import readers
+from luckstats.errors import LuckstatsError, ReadError
+from luckstats.games import packs
+from luckstats.games.packs import GameChoice
+from luckstats.league import tallies
+from luckstats.league.archive.cache import Tallied
+from luckstats.league.archive.register import hash_of_name, hash_of_path
+from luckstats.league.archive.rows import Rows, to_rows
+from luckstats.league.archive.store import Archive
+from luckstats.league.filing import Pattern
+from luckstats.league.intake import sources
+from luckstats.league.intake.layout import Layout, remember_root
+from luckstats.league.intake.placement import (
+    Placement,
+    Reader,
+    Reading,
+    Ruling,
+    Status,
+    Upload,
+    place,
+)
+from luckstats.league.intake.sources import Given, Source
+from luckstats.model import DATE_NOT_USED, Match
+from luckstats.model.identity import Identity, identify
+from luckstats.wording import printable
+from luckstats.workers import Failure, Workers
+
+Step = Callable[[], None]
+
+_TYPED_FORMATS = ("roll-log", "drive-log")
+
+
+@dataclass(frozen=True)
+class Listener:
+    """How long work tells its caller of problems and progress."""
+
+    warn: Callable[[str], None] = lambda message: None
+    progress: Callable[[str, int], AbstractContextManager[Step]] = lambda title, total: nullcontext(
+        lambda: None
+    )
+
+
+@dataclass
+class Summary:
+    counts: Counter[Status] = field(default_factory=Counter)
+    added: list[str] = field(default_factory=list)
+    """The ids of the new matches."""
+    unread: list[str] = field(default_factory=list)
+    """Each file that failed, as "its name: why"."""
+    settings: str = ""
+    """Which league settings were used, in words. Empty if there are none."""
+
+
+class Prepared(NamedTuple):
+    """All that the archive stores of a match."""
+
+    identity: Identity
+    rows: Rows
+    tallied: Tallied
+    warnings: Sequence[str] = ()
+    """What the admin should know of how it was read."""
+
+
+def prepare(match: Match) -> Prepared:
+    warnings = [notice for notice in match.notices if notice.startswith(DATE_NOT_USED)]
+    return Prepared(identify(match), to_rows(match), tallies.of(match), warnings)
+
+
+def add(
+    archive: Archive,
+    file: Upload,
+    match: Prepared,
+    present: frozenset[tuple[str, str]] = frozenset(),
+    ruling: Ruling | None = None,
+    is_another: Callable[[str], bool] = lambda match_id: False,
+) -> Placement:
+    """Do what `place` decides. Call inside a transaction."""
+    register = archive.register
+    reading = Reading(file, match.identity, match.rows.checksum())
+    candidates = [each for each in register.candidates(reading) if not is_another(each.id)]
+    placement = place(reading, candidates, present, ruling)
+    status, match_id, doubt, twins = placement
+    if status == "new":
+        match_id = next(each for each in match.identity.ids() if not register.knows(each))
+    for twin in twins:
+        archive.drop(twin)
+        register.forget(twin, files_to=match_id)
+    if status in ("new", "updated"):
+        register.enter(match_id, file, match.identity)
+        archive.store(match_id, match.rows)
+        archive.cache.set_tallied(match_id, match.tallied)
+    if ruling == "replace" and status == "updated":
+        register.mark_chosen(match_id)
+    if not doubt:  # a doubtful file is named on every run, until it is settled
+        register.note_file(match_id, file)
+    return placement._replace(match_id=match_id)
+
+
+def command(*words: object) -> str:
+    """A luckstats command that can be pasted into this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return printable(join(["luckstats", *map(str, words)]))
+
+
+@dataclass
+class Intake:
+    """One run over some files. A bad file is reported, and the rest is done."""
+
+    archive: Archive
+    workers: Workers
+    listener: Listener
+    game: str | None = None
+    layout: Pattern | None = None
+    ruling: Ruling | None = None
+    site: Path | None = None
+    """The folder to name in the command that settles a doubt. An audit has none."""
+    layout_is_new: bool = False
+
+    def run(self, inputs: Sequence[Path | Given]) -> Summary:
+        tallies.expire(self.archive)
+        self._pack = packs.find(self.game) if self.game else None
+        self._summary = Summary()
+        self._seen: set[tuple[str, str]] = set()
+        self._roots: set[Path] = set()
+        self._failed: list[tuple[Source, str]] = []
+        self._layout = self.layout and Layout(self.archive, self.layout, self.listener.warn)
+        for path in map(sources.path_of, inputs):
+            if path.is_file() and (why := sources.why_passed_over(path)):
+                self.listener.warn(f"{path}: passed over: {why}")
+        files = list(sources.files(inputs))
+        # Whether a log corrects its namesake depends on which files the whole run holds.
+        uploads = [self._survey(source) for source in sources.sources(files)]
+        self._present = frozenset((each.sha256, each.name) for each in uploads if each)
+        if self.ruling and len(uploads) != 1:
+            raise LuckstatsError(f"--{self.ruling} is about one file, but there are {len(uploads)}")
+        with self.listener.progress("Reading", len(uploads)) as self._step:
+            being_read: deque[tuple[Source, Upload]] = deque()
+            unread = self._unread(zip(sources.sources(files), uploads, strict=False), being_read)
+            for result in self.workers.map(_read, unread):
+                source, upload = being_read.popleft()
+                self._done(source, self._store(source, upload, result))
+        self._note_unread(inputs)
+        if self._layout:
+            if self.layout_is_new:
+                self._layout.file_earlier_uploads()
+            self._layout.file_without_rounds()
+            self._layout.report()
+        if self.site:
+            for root in self._roots:
+                remember_root(root)
+        return self._summary
+
+    def _note_unread(self, inputs: Sequence[Path | Given]) -> None:
+        """A site says what it lacks, until the file is read, or gone from the folder it was in."""
+        register = self.archive.register
+        names = {hash_of_name(name) for _, name in self._present}
+        with self.archive.transaction():
+            for each in inputs:
+                register.forget_unread(hash_of_path(sources.path_of(each)))
+            for name in names & register.unread_name_hashes():
+                register.forget_unread(name)
+            for source, cause in self._failed:
+                if os.path.exists(source.file.path):  # a mistyped path leaves no trace
+                    root, name = hash_of_path(source.file.start), printable(source.name)
+                    register.note_unread(source.path_hash, root, hash_of_name(name), _public(cause))
+
+    def _survey(self, source: Source) -> Upload | None:
+        """None if it can't be read, or only once, as a pipe."""
+        try:
+            upload = self._upload(source, source.load()) if source.file.path.is_file() else None
+        except (ReadError, MemoryError, OSError):
+            return None
+        if source.folders is not None:
+            self._roots.add(source.file.start)
+        if upload and self._layout:
+            self._layout.see(source, upload.sha256)
+        return upload
+
+    def _upload(self, source: Source, data: bytes) -> Upload:
+        pack = f"{self._pack.name}@{self._pack.digest}" if self._pack else ""
+        return Upload(
+            hashlib.sha256(data).hexdigest(),
+            printable(source.name),
+            Reader(str(readers.VERSION), pack),
+            path_hash=source.path_hash,
+            root_hash=hash_of_path(source.file.start),
+        )
+
+    def _unread(
+        self, run: Iterable[tuple[Source, Upload | None]], being_read: deque[tuple[Source, Upload]]
+    ) -> Iterator[tuple[bytes, GameChoice | None]]:
+        for source, surveyed in run:
+            if surveyed and not self.ruling and (status := self._recognise(source, surveyed)):
+                self._done(source, status)
+                continue
+            try:
+                data = source.load()
+            except (ReadError, MemoryError) as error:
+                self._done(source, Failure.of(error))
+                continue
+            upload = self._upload(source, data)
+            being_read.append((source, upload))
+            yield data, self._pack or self.game
+
+    def _recognise(self, source: Source, upload: Upload) -> Status | None:
+        """What these bytes are to the archive, or None if they must be read."""
+        register = self.archive.register
+        here = register.at_path(upload.path_hash)
+        if here and here.file.sha256 != upload.sha256:  # an edit, which may take another back
+            return None
+        known = [here] if here else register.with_bytes(upload.sha256)
+        for match_id, earlier, removed, is_source in sorted(
+            known, key=lambda each: each.file.name != upload.name
+        ):
+            same_name = bool(here) or earlier.name == upload.name
+            # Under another name, a known log may be the correction of a second one.
+            if not upload.reader.reads_as(earlier.reader) or (earlier.typed and not same_name):
+                continue
+            if self._is_another(match_id, source, upload):
+                continue
+            with self.archive.transaction():
+                new_root = source.folders is not None and earlier.root_hash != upload.root_hash
+                if new_root or not here:
+                    register.note_file(match_id, upload._replace(reader=earlier.reader))
+                if removed:
+                    return "removed"
+                self._file(match_id, source, is_source=is_source)
+            again = (upload.sha256, match_id) in self._seen
+            self._seen.add((upload.sha256, match_id))
+            return "unchanged" if same_name and not again else "duplicate"
+        return None
+
+    def _is_another(self, match_id: str, source: Source, upload: Upload) -> bool:
+        return bool(self._layout and self._layout.is_another_match(match_id, source, upload.sha256))
+
+    def _store(self, source: Source, upload: Upload, match: Prepared | Failure) -> Status | Failure:
+        if isinstance(match, Failure):
+            return match
+        format, game = match.rows.match[:2]
+        used_pack = self._pack and game == self._pack.name
+        upload = upload._replace(
+            typed=format in _TYPED_FORMATS,
+            reader=upload.reader if used_pack else Reader(upload.reader.version),
+        )
+        try:
+            with self.archive.transaction():
+                status, match_id, doubt, _ = add(
+                    self.archive,
+                    upload,
+                    match,
+                    self._present,
+                    self.ruling,
+                    lambda match_id: self._is_another(match_id, source, upload),
+                )
+                if status in ("new", "updated", "duplicate"):
+                    self._file(match_id, source, is_source=status != "duplicate")
+        except sqlite3.OperationalError:
+            raise  # the disk is full, or the like: no fault of this file
+        except Exception as error:
+            return Failure.of(error)
+        self._seen.add((upload.sha256, match_id))
+        for warning in match.warnings if status in ("new", "updated") else ():
+            self.listener.warn(f"{source.label}: {warning}")
+        if status == "new":
+            self._summary.added.append(match_id)
+            if self.ruling == "replace":
+                self.listener.warn(
+                    f"{source.label}: no stored match is like it, so it replaced none. "
+                    "Take the old one out with `remove`"
+                )
+        if doubt:
+            why = doubt.format(f"match {self.archive.describe(match_id)}")
+            self.listener.warn(f"{source.label}: set aside: {why}{self._remedy(source)}")
+        return status
+
+    def _remedy(self, source: Source) -> str:
+        if self.site is None:
+            return ""
+        path = source.name if source.member else source.file.path
+        batch = command(
+            "batch", path, "-o", self.site, *(("--game", self.game) if self.game else ())
+        )
+        how = "unzip it and run" if source.member else "run"
+        return f". To store it instead, {how}: {batch} --replace (or --separate for another match)"
+
+    def _file(self, match_id: str, source: Source, *, is_source: bool) -> None:
+        if source.file.given:
+            filing = source.file.given.filing.filled_from(self.archive.filing(match_id))
+            self.archive.file(match_id, filing)
+        elif self._layout:
+            self._layout.file(match_id, source, is_source=is_source)
+
+    def _done(self, source: Source, outcome: Status | Failure) -> None:
+        self._step()
+        if not isinstance(outcome, Failure):
+            self._summary.counts[outcome] += 1
+        elif not source.incidental:
+            self._summary.counts["failed"] += 1
+            self._summary.unread.append(f"{printable(source.name)}: {outcome.cause}")
+            self._failed.append((source, outcome.cause))
+            self.listener.warn(f"{source.label}: {outcome.cause}")
+
+
+def _public(cause: str) -> str:
+    """Without what it quotes from the file, which may be a private one that strayed in."""
+    return re.sub(r'".*"', '"…"', cause.partition("\n")[0]).rstrip(":")
+
+
+def _read(task: tuple[bytes, GameChoice | None]) -> Prepared:
+    return prepare(readers.read_bytes(task[0], game=task[1]))

@@ -1,0 +1,203 @@
+"""The files behind the paths that a user gives: folders walked, zips of replays opened."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from luckstats.errors import ReadError
+from luckstats.files import cause, read_file
+from luckstats.league.archive.database import FILE_NAME
+from luckstats.league.archive.register import hash_of_path
+from luckstats.league.filing import Filing, natural_order
+from luckstats.readers import containers
+
+SITE_ENTRIES = frozenset(
+    {"index.html", "audit.html", "plotly.min.js", "matches", "coaches", "tables"}
+)
+
+_SHARED_FOLDERS = ("matches", "divisions", "lists")  # a site's own, but replays may be there too
+_OTHER_DOCUMENTS = (
+    ".md",
+    ".html",
+    ".htm",
+    ".toml",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".pdf",
+    ".js",
+    ".css",
+)
+
+
+class Given(NamedTuple):
+    """A file with what its source says of the match, as a tournament names its round."""
+
+    path: Path
+    filing: Filing
+    label: str = ""
+    """What to call it in a message, if not by its path."""
+
+
+class File(NamedTuple):
+    path: Path
+    folders: tuple[str, ...] | None = None
+    """Those between it and the folder that was given. None if the file itself was given."""
+    given: Given | None = None
+
+    @property
+    def start(self) -> Path:
+        """The path that it was found under, or its own."""
+        return self.path if self.folders is None else self.path.parents[len(self.folders)]
+
+
+class Source(NamedTuple):
+    """A file, or a member of a zip of several."""
+
+    file: File
+    member: str
+    load: Callable[[], bytes]
+    """Works until the next source is asked for."""
+
+    @property
+    def label(self) -> str:
+        """What to call it in a message."""
+        whole = (self.file.given and self.file.given.label) or str(self.file.path)
+        return f"{whole}/{self.member}" if self.member else whole
+
+    @property
+    def name(self) -> str:
+        return self.member.rpartition("/")[2] or self.file.path.name
+
+    @property
+    def path_hash(self) -> str:
+        return path_hash(self.file.path, self.member)
+
+    @property
+    def folders(self) -> tuple[str, ...] | None:
+        """A zip in a folder counts as a folder itself."""
+        if not self.member:
+            return self.file.folders
+        outer = () if self.file.folders is None else (*self.file.folders, self.file.path.stem)
+        return (*outer, *self.member.split("/")[:-1])
+
+    @property
+    def incidental(self) -> bool:
+        """Whether it is a README or the like that a folder held, and no failure if unreadable."""
+        return self.folders is not None and _is_document(self.name)
+
+
+def path_hash(path: Path, member: str = "") -> str:
+    return hash_of_path(f"{path}/{member}")
+
+
+def why_passed_over(path: Path) -> str:
+    """Of a file that was named itself, as by a wildcard. Empty if it is to be read."""
+    if path.name.lower().endswith(containers.UNFINISHED_DOWNLOADS):
+        return "its download has not finished"
+    return (
+        "it is the game's list of replays" if path.name.lower() == containers.REPLAY_INDEX else ""
+    )
+
+
+def path_of(each: Path | Given) -> Path:
+    return each.path if isinstance(each, Given) else each
+
+
+def files(inputs: Iterable[Path | Given]) -> Iterator[File]:
+    for each in inputs:
+        if isinstance(each, Given):
+            yield File(each.path, given=each)
+            continue
+        for path, found in walk([each]):
+            yield File(path, path.parent.relative_to(each).parts if found else None)
+
+
+def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether it was only found in a folder. A site's own files are passed over."""
+    for path in paths:
+        if not path.is_dir():
+            if not why_passed_over(path):
+                yield path, False
+            continue
+        closed: list[OSError] = []
+        trees = [path.resolve()]
+        for folder, folders, files in os.walk(path, onerror=closed.append, followlinks=True):
+            site = FILE_NAME in files
+            folders[:] = [
+                name
+                for name in sorted(folders, key=natural_order)
+                if _wanted(name, site and name != "matches") and _is_new(Path(folder, name), trees)
+            ]
+            for name in sorted(files):
+                file = Path(folder, name)
+                if (
+                    _wanted(name, site)
+                    and not _is_a_sites_page(file)
+                    and (file.is_file() or not file.exists())
+                ):
+                    yield file, True
+        yield from ((Path(error.filename), False) for error in closed)
+
+
+def _is_new(folder: Path, trees: list[Path]) -> bool:
+    """False for a link into or above the `trees` that are being walked. Another link is added."""
+    if folder.resolve() == folder.parent.resolve() / folder.name:
+        return True
+    target = folder.resolve()
+    if any(target.is_relative_to(tree) or tree.is_relative_to(target) for tree in trees):
+        return False
+    trees.append(target)
+    return True
+
+
+def sources(files: Iterable[File]) -> Iterator[Source]:
+    for file in files:
+        with ExitStack() as stack:
+            try:
+                members = _bundle(file, stack)
+            except ReadError as error:
+                members = [Source(file, "", partial(_fail, error))]
+            yield from members or [Source(file, "", partial(read_file, file.path))]
+
+
+def _bundle(file: File, stack: ExitStack) -> list[Source]:
+    """The members of a zip of replays; nothing for any other file."""
+    try:
+        if not file.path.is_file():
+            return []
+        opened = stack.enter_context(file.path.open("rb"))
+        if not containers.is_zip(opened.read(4)):
+            return []
+        archive = stack.enter_context(containers.open_zip(opened))
+    except OSError as error:
+        raise ReadError(cause(error)) from None
+    members = containers.members(archive)
+    is_a_replay = len(members) < 2 and file.path.suffix.lower() != ".zip"  # as Blood Bowl 2's are
+    if is_a_replay or containers.is_workbook(archive):
+        return []
+    return [
+        Source(file, member.filename, partial(containers.read_member, archive, member))
+        for member in members
+    ]
+
+
+def _wanted(name: str, in_site: bool) -> bool:
+    ours = in_site and (name in SITE_ENTRIES or name.startswith(FILE_NAME))
+    return not ours and not containers.is_clutter(name)
+
+
+def _is_document(name: str) -> bool:
+    return name.lower().endswith(_OTHER_DOCUMENTS) or name.lower().startswith(("readme", "notes"))
+
+
+def _is_a_sites_page(file: Path) -> bool:
+    return file.suffix in (".html", ".js", ".png") and file.parent.name in _SHARED_FOLDERS
+
+
+def _fail(error: ReadError) -> bytes:
+    raise error

@@ -1,0 +1,233 @@
+"""Starting a game: empty, or from a log to carry on.
+
+A log's cells stay as they were typed. Where the reader understood a row only from the rows round
+it, that understanding is written into the row, so that no later change can alter its meaning.
+"""
+
+import json
+from collections.abc import Sequence
+
+from luckstats import limits
+from luckstats.errors import ReadError
+from luckstats.files import decode_text
+from luckstats.games import packs
+from luckstats.games.blood_bowl import kinds
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.logger import uncounted
+from luckstats.logger.export import touchdowns
+from luckstats.logger.pad import Pad, coach_name
+from luckstats.logger.saved_game import COMMENT, MOST_ROWS, VICTIM_UNKNOWN, Book, Cells
+from luckstats.logger.sequence import BETWEEN
+from luckstats.model import (
+    ORDER_UNKNOWN,
+    SIDE_NAMES,
+    BlockDice,
+    BlockOutcome,
+    Damage,
+    Kind,
+    Match,
+    Roll,
+    Turnover,
+)
+from luckstats.readers import containers, read_bytes
+from luckstats.readers.logs import roll_log
+from luckstats.readers.logs.roll_log import dice, facts, sheets, workbooks, writer
+from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.cells import Row
+from luckstats.readers.logs.roll_log.sheets import Sheet
+from luckstats.wording import key, label, to_cell
+
+_D16 = "d16"
+_OF_A_SIDE = ("team", "race", "computer")
+_OF_THE_MATCH = (
+    *("log_version", "game_system", "rules", "match_date", "competition", "test_game"),
+    *("not_counted", "game_notices"),
+)
+
+
+def new(game: str, own_pack: str, rules: str, coaches: Sequence[str], day: str) -> Book:
+    """One coach makes a solo game."""
+    named = zip(coaches, SIDE_NAMES, strict=False)
+    sides = [{"coach": coach_name(coach) or label(side)} for coach, side in named]
+    book = Book(game=game, title="", pack=own_pack, sides=sides, facts={"match_date": day})
+    pack = book.find_pack()
+    if not pack and rules not in EDITIONS:
+        raise ReadError(f"the rules must be one of {', '.join(EDITIONS)}")
+    system = pack.system if pack else BLOOD_BOWL
+    book.game, book.title, book.rules = system.name, system.title, "" if pack else rules
+    return book
+
+
+def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
+    """`game` is for a log that names none. A replay or a drive log is first made a roll log."""
+    own = {packs.parse(text.encode()): text for text in own_packs}
+    match, pack = _read(data, game, list(own))
+    limits.enforce(len(match.rolls), MOST_ROWS, "rows in a game that the logger keeps")
+    sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
+    is_own_pack = pack is not None and pack.name == match.game
+    sheet = roll_log.written_out(sheet, pack if is_own_pack else packs.find(match.game))
+    header = _whole_header(sheet)
+    columns = _column_names(sheet, len(header))
+    book = Book(
+        game=match.game,
+        title=match.system.title,
+        pack=own.get(pack, "") if pack and is_own_pack else "",
+        rules=match.edition if match.game == BLOOD_BOWL.name else "",
+        sides=[{"coach": side.coach} for side in match.sides],
+        titles=[cells for cells in sheet.titles if not facts.title_settings([cells])],
+        columns=list(zip(columns, header, strict=True)),
+        marks_turnovers=bool(match.events_of(Turnover)),
+    )
+    _fill(book, sheet, match, columns)
+    limits.enforce(len(book.rows), MOST_ROWS, "rows in a game that the logger keeps")
+    notices = json.loads(book.facts.get("game_notices", "[]"))
+    if not match.order_is_known and ORDER_UNKNOWN not in notices:  # the counts are written out
+        book.facts["game_notices"] = json.dumps([*notices, ORDER_UNKNOWN])
+    throws = Pad(book).throws
+    if uncounted.COLUMN in columns:  # its list includes the rows that are now restored
+        rest = uncounted.listed(book) - uncounted.counts(book, throws)
+        book.facts["not_counted"] = uncounted.as_cell(rest)
+    logged = touchdowns(throws)
+    if "final_score" in columns or [side.score for side in match.sides] != logged:
+        for index, side in enumerate(match.sides):
+            book.unlogged_scores[index] = None if side.score is None else side.score - logged[index]
+    book.period = str(match.rolls[-1].half or "") if match.rolls else ""
+    return book
+
+
+def _read(data: bytes, game: str, own: list[packs.Pack]) -> tuple[Match, packs.Pack | None]:
+    named = [pack for pack in own if pack.name.encode() in data]
+    chosen = [pack for pack in own if pack.name == game]
+    if not chosen and game in packs.bundled_names():
+        chosen = list(filter(None, [packs.find(game)]))
+    refusals = []
+    for pack in (*named, None, *chosen):
+        try:
+            match = read_bytes(data, game=pack)
+        except ReadError as error:
+            refusals.append(error)
+        else:
+            return match, pack
+    says_its_game = (error for error in refusals if "says that its game is" not in str(error))
+    raise list(says_its_game)[0 if named else -1]
+
+
+def _sheet(data: bytes) -> Sheet:
+    data = containers.unwrap(data)
+    if containers.is_zip(data):
+        return workbooks.find_log(data)
+    sheet = sheets.from_text(decode_text(data))
+    assert sheet is not None
+    return sheet
+
+
+def _whole_header(sheet: Sheet) -> list[str]:
+    """A workbook may have notes to the right of its last heading."""
+    filled = (index for _, cells in sheet.rows() for index, cell in enumerate(cells) if cell)
+    return sheet.header + [""] * (max(filled, default=0) + 1 - len(sheet.header))
+
+
+def _column_names(sheet: Sheet, count: int) -> list[str]:
+    """The standard name where there is one, and else whatever the reader would look it up by."""
+    names = {index: name for name, index in sheet.columns.items() if name}
+    names |= {sheet.columns[name]: name for name in spec.COLUMNS if name in sheet.columns}
+    return [names.get(index, f"_{index}") for index in range(count)]
+
+
+def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
+    read: dict[int, Cells] = {}
+    both_down = False
+    rows = [Row(sheet.columns, cells) for _, cells in sheet.rows()]
+    sums = dice.Sums(lambda: rows, _is_summed)
+    has_tables = any(max(_casualty_numbers(row), default=0) > 6 for row in rows)
+
+    def keep(row: Row, side: int, roll: Roll | None) -> None:
+        nonlocal both_down
+        cells = dict(zip(columns, row.cells, strict=False))
+        if not row.has("kind"):
+            cells["kind"] = row.kind()
+        if not read:
+            book.facts = {name: cell for name in _OF_THE_MATCH if (cell := cells.pop(name, ""))}
+        for name in _OF_A_SIDE:
+            if cells.get(name) and name not in book.sides[side]:
+                book.sides[side][name] = cells.pop(name)
+        cells |= {"coach": "", "final_score": "", "side": SIDE_NAMES[side]}
+        if roll:
+            cells |= _understood(row, side, roll, match)
+            if roll.odds and roll.kind not in BETWEEN:
+                both_down = roll.outcome == BlockOutcome.BOTH_DOWN
+        elif book.rules and _is_left_out(row, next(reversed(read.values()), {}), book.solo):
+            cells |= {"side": "away"} if book.solo and not both_down else {VICTIM_UNKNOWN: "yes"}
+        if book.rules:
+            cells |= _plain_dice(row, sums)
+            if has_tables:
+                cells |= _plain_casualty(row, book.rules)
+            cells = uncounted.restored(cells, book.solo)
+        read[row.line] = {column: cell for column, cell in cells.items() if cell}
+
+    roll_log.read(sheet, book.find_pack(), keep)
+    if _D16 not in columns and any(_D16 in cells for cells in read.values()):
+        book.columns.append((_D16, _D16))
+    for number, cells in sheet.rows():
+        if number in read:
+            if read[number].keys() - {"side", "kind"} or key(read[number]["kind"]) != spec.NO_ROLL:
+                book.rows.append(read[number])
+        elif cells != sheet.header:
+            book.rows.append({COMMENT: ", ".join(filter(None, cells))})
+
+
+def _understood(row: Row, side: int, roll: Roll, match: Match) -> Cells:
+    cells = {"side": SIDE_NAMES[roll.side]}
+    if row["dice"].strip("'()[] ").startswith(("11", "12")) and (roll.total or len(roll.dice) == 2):
+        cells["dice"] = f"total {roll.total}" if roll.total else " ".join(map(str, roll.dice))
+    if isinstance(roll.detail, BlockDice):
+        if roll.odds is None:
+            cells["kind"] = spec.BLOCK_DIE
+        if key(row["chooser"]) not in ("", "attacker", "defender"):
+            cells["chooser"] = "defender" if roll.detail.defender_chooses else "attacker"
+    if roll.side != side:
+        victim = next((player.name for player in match.players if player.id == roll.opponent), "")
+        cells |= {"player": "", "opponent": to_cell(victim)}
+    if isinstance(roll.detail, Damage):
+        stated = row["damage_from"] or row["damage_cause"] or spec.KINDS[row.kind()] == spec.FOUL
+        if roll.side != side and not stated:
+            cells["damage_cause"] = str(roll.cause)
+        if roll.detail.victim_skills != row.skills("opponent_skills") and roll.detail.victim_skills:
+            listed = sorted(roll.detail.victim_skills - row.skills("opponent_skills"))
+            cells["opponent_skills"] = " ".join([row["opponent_skills"], *listed]).strip()
+    return cells
+
+
+def _is_summed(row: Row) -> bool:
+    return spec.KINDS.get(row.kind()) in (*kinds.DAMAGE, Kind.KICKOFF, spec.FOUL)
+
+
+def _plain_dice(row: Row, sums: dice.Sums) -> Cells:
+    """Only the log's other rows tell whether 11 or 12 is a total, or two dice."""
+    if not _is_summed(row) or dice.numbers_if_any(row) not in ((11,), (12,)):
+        return {}
+    thrown = sums.read(row, 2)
+    return {"dice": f"total {thrown.total}" if thrown.total else " ".join(map(str, thrown.dice))}
+
+
+def _casualty_numbers(row: Row) -> tuple[int, ...]:
+    return dice.numbers_if_any(row) if spec.KINDS.get(row.kind()) == Kind.CASUALTY else ()
+
+
+def _plain_casualty(row: Row, rules: str) -> Cells:
+    """In a log of the casualty table's own dice, a low number would by itself pass for a d6."""
+    numbers = _casualty_numbers(row)
+    if not numbers or max(numbers) > 6 or row.kind() == spec.LASTING_INJURY:
+        return {}
+    if rules == "2016":
+        return {"dice": "".join(map(str, numbers))}
+    d16, *d6 = map(str, numbers)
+    return {"kind": "lasting_injury" if d6 else spec.NO_ROLL, "dice": "".join(d6), _D16: d16}
+
+
+def _is_left_out(row: Row, above: Cells, solo: bool) -> bool:
+    """Whether a row that gave no roll is damage that the reader does not count."""
+    kind = spec.KINDS.get(row.kind())
+    follows_such = VICTIM_UNKNOWN in above or (solo and above.get("side") == "away")
+    return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and follows_such)

@@ -1,0 +1,100 @@
+"""A game as the browser stores it. tests/stored keeps one of each version."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from luckstats.errors import ReadError
+from luckstats.games import packs
+from luckstats.model import SIDE_NAMES
+from luckstats.wording import isolated, label
+
+VERSION = 2
+MOST_ROWS = 5000
+"""A browser gives a site about 5 MB."""
+
+Cells = dict[str, str]
+"""One row of a roll log, by column. It names its side, and can be read without the others.
+
+In a solo game, the only rows of the away side are damage to the coach's own players.
+"""
+
+COMMENT = "_comment"
+"""Holds the text of a row that is only a comment."""
+TAPPED = "_tapped"
+"""Marks a row that was entered here, and not opened from a log."""
+VICTIM_UNKNOWN = "_victim_unknown"
+"""Marks an opened log's damage after a Both Down, until the coach says who was hit."""
+
+
+@dataclass(kw_only=True)
+class Draft:
+    """The roll that is being tapped in."""
+
+    chosen: dict[str, str] = field(default_factory=dict)
+    """Anything that is not chosen is remembered from the last such roll."""
+    dice: list[str] = field(default_factory=list)
+    side_was_tapped: bool = False
+    at: int | None = None
+    """Its place among the rows, if that is not the end."""
+    replaces: bool = False
+
+
+@dataclass(kw_only=True)
+class Book:
+    version: int = VERSION
+    game: str
+    title: str
+    pack: str = ""
+    """The text of the coach's own pack, so that the game needs no other file."""
+    rules: str = ""
+    sides: list[Cells]
+    """For each, `coach` and whatever else a log says of a side. A solo game has one."""
+    unlogged_scores: list[int | None] = field(default_factory=lambda: [None, None])
+    """Where an opened log gave a final score, the part of it that no row accounts for."""
+    titles: list[list[str]] = field(default_factory=list)
+    """An opened log's lines above its header."""
+    columns: list[tuple[str, str]] = field(default_factory=list)
+    """An opened log's columns in order, each as its name here and its heading."""
+    facts: Cells = field(default_factory=dict)
+    """What a log says of the whole match, on its first row."""
+    rows: list[Cells] = field(default_factory=list)
+    marks_turnovers: bool = True
+    """A log must mark all of its turnovers or none, or the report would count too few."""
+    period: str = ""
+    draft: Draft = field(default_factory=Draft)
+    undo: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def solo(self) -> bool:
+        return len(self.sides) == 1
+
+    def name(self, side: int) -> str:
+        """To show on the screen."""
+        if side == len(self.sides):
+            return "Opponent"
+        return isolated(self.sides[side]["coach"]) or label(SIDE_NAMES[side])
+
+    def find_pack(self) -> packs.Pack | None:
+        if self.pack:
+            return packs.parse(self.pack.encode())
+        if self.game not in packs.game_names():  # never a path
+            raise ReadError(f'there is no game "{self.game[:60]}"; add its pack first')
+        return packs.find(self.game)
+
+
+def load(stored: dict[str, Any]) -> Book:
+    if stored.get("version") not in range(1, VERSION + 1):
+        raise ReadError(
+            f"this game is saved in version {stored.get('version')}, and this release reads "
+            f"up to version {VERSION}; reload the page while you are online"
+        )
+    try:
+        book = Book(**stored)
+        book.draft = Draft(**stored["draft"])
+    except (KeyError, TypeError):
+        raise ReadError("this saved game is damaged") from None
+    return book
+
+
+def dump(book: Book) -> dict[str, Any]:
+    return vars(book) | {"draft": vars(book.draft)}

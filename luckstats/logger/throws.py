@@ -1,0 +1,96 @@
+"""What one row comes to, as the roll log's reader has it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.packs import Pack
+from luckstats.logger.saved_game import COMMENT, Cells
+from luckstats.model import Kind, Roll
+from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.blood_bowl import BloodBowlRows
+from luckstats.readers.logs.roll_log.cells import CellError, Row
+from luckstats.readers.logs.roll_log.chart_rows import ChartRows
+from luckstats.readers.logs.roll_log.people import People
+
+TOUCHDOWN = "touchdown"
+
+
+class Throw(NamedTuple):
+    cells: Cells
+    side: int
+    kind: str
+    """By its standard name."""
+    roll: Roll | None = None
+    reroll: bool = False
+    faces: tuple[str, ...] = ()
+    """For part of a block thrown again, which is no roll without the block."""
+    problem: str = ""
+    lacks_block: bool = False
+    """Whether it is such a part, and its block is gone."""
+
+    @property
+    def dice_count(self) -> int:
+        roll = self.roll
+        if roll:
+            return 2 if roll.total else len(roll.dice + roll.opposing_dice + roll.faces)
+        if self.kind == Kind.KICKOFF:  # a total, which makes no roll
+            return 2
+        return len(self.faces or self.cells.get("dice", "").split())
+
+    @property
+    def outcome(self) -> str:
+        """A block's is that of its own dice, however the block ended."""
+        if self.roll is None:
+            return ""
+        return self.roll.outcome if self.roll.faces else self.roll.result or self.roll.outcome
+
+
+def read(cells: Cells, game: Pack | str) -> Throw:
+    """`game` is a pack, or the name of an edition of Blood Bowl."""
+    return _read(tuple(cells.items()), game)
+
+
+@lru_cache(maxsize=8192)
+def _read(items: tuple[tuple[str, str], ...], game: Pack | str) -> Throw:
+    cells = dict(items)
+    if COMMENT in cells:
+        return Throw(cells, 0, spec.NO_ROLL)
+    row, side = as_row(cells), spec.SIDES[cells["side"]]
+    throw = Throw(cells, side, _kind(row, game))
+    if throw.kind == spec.NO_ROLL and not row["dice"]:
+        return throw
+    if throw.kind == Kind.CASUALTY and isinstance(game, str):
+        return throw  # only the whole log tells a casualty's d16 from a d6
+    try:
+        if throw.kind == spec.BLOCK_DIE and isinstance(game, str):
+            return throw._replace(faces=row.faces(), reroll=True)
+        # By itself it can be no reroll.
+        roll = _roll(as_row(cells | {"reroll": ""}), side, game)
+        return throw._replace(roll=roll, reroll=row.reroll())
+    except CellError as error:
+        return throw._replace(problem=str(error))
+
+
+def as_row(cells: Cells) -> Row:
+    whole = {"opponent_skills": ""} | cells
+    return Row({column: index for index, column in enumerate(whole)}, list(whole.values()))
+
+
+def _kind(row: Row, game: Pack | str) -> str:
+    word = row.kind()
+    if isinstance(game, Pack) and word in game.by_key:
+        return game.by_key[word].name
+    if word in spec.TOUCHDOWN_WORDS:
+        return TOUCHDOWN
+    return word if isinstance(game, Pack) else spec.KINDS.get(word, word)
+
+
+def _roll(row: Row, side: int, game: Pack | str) -> Roll | None:
+    reader: BloodBowlRows | ChartRows
+    if isinstance(game, Pack):
+        reader = ChartRows(People([]), game, lambda: [row])
+    else:
+        reader = BloodBowlRows(People([]), EDITIONS[game], lambda: [row])
+    reader.add(row, side)
+    return reader.rolls[0] if reader.rolls else None

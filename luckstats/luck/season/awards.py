@@ -1,0 +1,91 @@
+"""Who has a claim to each of a season's awards."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import auto
+from typing import NamedTuple
+
+from luckstats.luck.figure import Degree, Figure, Rarity, figure, yes_or_no
+from luckstats.luck.season.pooled import Entrant
+from luckstats.luck.season.standings import Result
+from luckstats.model import CheckOutcome, Kind
+from luckstats.model.names import Name
+
+
+class Award(Name):
+    UNLUCKIEST = auto()
+    LUCKIEST = auto()
+    DOUBLE_SKULLS = auto()
+    WORST_RUSHER = auto()
+    WORST_DODGER = auto()
+    ROBBED = auto()
+    WON_DESPITE_THE_DICE = auto()
+
+
+class Claim(NamedTuple):
+    award: Award
+    rank: float
+    """The lowest wins."""
+    figure: Figure
+
+
+class MatchAward(NamedTuple):
+    award: Award
+    result: Result
+    side: int
+    rarity: Rarity
+    among: int
+    """How many matches it was chosen from."""
+
+
+def claims(coach: Entrant) -> Iterator[Claim]:
+    """Nobody wins an award for luck with even dice, or with only a few."""
+    if (net := coach.net) and _is_telling(net):
+        yield Claim(
+            Award.LUCKIEST if net.direction == "lucky" else Award.UNLUCKIEST, net.log10_p, net
+        )
+    if coach.game.block_die is None:
+        return
+    own = coach.own
+    throws = {yes_or_no(1, 6**2): own.two_dice, yes_or_no(1, 6**3): own.three_dice}
+    if own.all_skulls and (skulls := figure(throws, own.all_skulls, good=False)):
+        # Of two coaches with as many, the one who was due fewer wins.
+        yield Claim(Award.DOUBLE_SKULLS, -own.all_skulls - 1 / (1 + skulls.expected), skulls)
+    for award, kind in ((Award.WORST_RUSHER, Kind.RUSH), (Award.WORST_DODGER, Kind.DODGE)):
+        falls = _failures(coach, kind)
+        if falls and falls.direction == "unlucky" and _is_telling(falls):
+            yield Claim(award, falls.log10_p, falls)
+
+
+def match_awards(results: Sequence[Result]) -> Iterator[MatchAward]:
+    """The worst dice that didn't win and the worst that did: by swing, or else by verdict."""
+    decided = [result for result in results if result.counts]
+    field = [result for result in decided if result.swing is not None] or decided
+    for award, won in ((Award.ROBBED, False), (Award.WON_DESPITE_THE_DICE, True)):
+        sides = [(r, side) for r in field for side in (0, 1) if (r.margin(side) > 0) == won]
+        worst = min(sides, key=lambda pair: _fortune(*pair), default=None)
+        if worst and _fortune(*worst) < 0:
+            result, side = worst
+            log10_p = result.verdict_log10_p if result.swing is None else result.swing_log10_p
+            rarity = Rarity(log10_p=log10_p, rolls=sum(each.rolls for each in result.sides))
+            if rarity.degree != Degree.EVEN:
+                yield MatchAward(award, result, side, rarity, len(field))
+
+
+def _fortune(result: Result, side: int) -> float:
+    if result.swing is not None:
+        return result.swing_for(side)
+    return result.verdict_log10_p if result.sides[side].surplus < 0 else 0.0
+
+
+def _failures(coach: Entrant, kind: Kind) -> Figure | None:
+    if kind not in coach.kinds:
+        return None
+    events: Counter[tuple[tuple[int, int], ...]] = Counter()
+    for (odds, _), count in coach.kinds[kind].counts.items():
+        events[yes_or_no(odds[CheckOutcome.FAILED].ways, odds.throws)] += count
+    return figure(events, coach.kinds[kind].outcomes[CheckOutcome.FAILED].count, good=False)
+
+
+def _is_telling(luck: Figure) -> bool:
+    return not luck.words and luck.degree != Degree.EVEN

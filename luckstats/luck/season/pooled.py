@@ -1,0 +1,212 @@
+"""Luck over many matches. It pools the rolls: adding up match figures would drift unlucky.
+
+Each match is first boiled down to a tally. Tallies add up, so a season never reads a roll.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from luckstats.luck.analysis import Analysis, Verdict
+from luckstats.luck.figure import Figure, Judged, Rarity, events_and_total, figure
+from luckstats.luck.match.actions import Actions, Tally
+from luckstats.luck.match.blocking import blocking_of_counts, in_verdict, is_first_roll
+from luckstats.luck.match.overall import Overall, pool_of_counts
+from luckstats.luck.match.sides import Headlines, SideLuck
+from luckstats.model import Face, Game, Kind, Match, Odds
+from luckstats.stats.corrections import log10_any_of
+
+Group = TypeVar("Group")
+
+
+class Throw(NamedTuple):
+    """All that a season tells judged rolls apart by."""
+
+    kind: str
+    player: str
+    """Their name, since ids last only for a match."""
+    odds: Odds
+    outcome: str
+
+
+class SideTally(NamedTuple):
+    judged: Counter[Throw]
+    """The rolls of Actions and Blocking."""
+    blocks_ended: Counter[str]
+    """After rerolls."""
+    d6: tuple[int, ...]
+    block_faces: tuple[int, ...]
+    """Empty in a game that has no block dice."""
+    two_dice: int
+    three_dice: int
+    """Throws of so many block dice, rerolls included."""
+    all_skulls: int
+    """Those of them that showed nothing else."""
+    casualties: int
+
+    @property
+    def surplus(self) -> float:
+        """Successes less what fair dice would average."""
+        total = tally_of(self.judged.items())
+        return total.successes - total.expected
+
+
+class Worth(NamedTuple):
+    """What a match's dice were worth to home, in wins."""
+
+    swing: float
+    spread: float
+    log10_p: float
+
+
+class MatchTally(NamedTuple):
+    match: Match
+    """Without its rolls, events and players."""
+    sides: tuple[SideTally, ...]
+    verdict: Verdict | None
+    worth: Worth | None
+
+
+def match_tally(analysis: Analysis) -> MatchTally:
+    worth = None
+    if stakes := analysis.stakes:
+        worth = Worth(stakes.swing, stakes.spread, stakes.luck.log10_p if stakes.luck else 0.0)
+    return MatchTally(
+        replace(analysis.match, rolls=(), events=(), players=()),
+        tuple(map(_side_tally, analysis.sides)),
+        analysis.verdict,
+        worth,
+    )
+
+
+@dataclass
+class Entrant:
+    """A coach, or one of a coach's teams. Ask for figures only once every match is added."""
+
+    game: Game
+    coach: str
+    team: str | None = None
+    played: list[tuple[MatchTally, int]] = field(default_factory=list)
+    """Each match, and the side played in it."""
+
+    @cached_property
+    def own(self) -> SideTally:
+        return _sum([tally.sides[side] for tally, side in self.played])
+
+    @cached_property
+    def kinds(self) -> dict[str, Tally]:
+        """The most frequent first. Blocks are their first rolls."""
+        return _by_size(((t.kind, t, n) for t, n in self.own.judged.items()))
+
+    @cached_property
+    def luck(self) -> Headlines:
+        own, game = self.own, self.game
+        kinds = dict(self.kinds)
+        blocks = kinds.pop(Kind.BLOCK, tally_of([])) if game.block_die else None
+        return Headlines(
+            overall=Overall(
+                d6=pool_of_counts(game.d6, own.d6),
+                block=game.block_die and pool_of_counts(game.block_die, own.block_faces),
+            ),
+            actions=Actions(total=sum(kinds.values(), tally_of([])), kinds=kinds),
+            blocking=blocking_of_counts(blocks, own.blocks_ended) if blocks else None,
+        )
+
+    @cached_property
+    def own_dice(self) -> Figure | None:
+        return figure(*events_and_total(self._for))
+
+    @cached_property
+    def against(self) -> Figure | None:
+        """The opponents' dice, as they were for this coach: good ones are unlucky."""
+        return figure(*events_and_total(self._against))
+
+    @cached_property
+    def net(self) -> Figure | None:
+        """Own dice less the opponents', as in a match's verdict."""
+        return figure(*events_and_total(self._for + self._against))
+
+    def players(self, kind: str) -> dict[tuple[str, str], Tally]:
+        """By team and name, the busiest first."""
+        return _by_size(self._by_player[kind])
+
+    @cached_property
+    def _by_player(self) -> dict[str, list[tuple[tuple[str, str], Throw, int]]]:
+        kinds = defaultdict(list)
+        for tally, side in self.played:
+            team = tally.match.sides[side].team
+            for throw, count in tally.sides[side].judged.items():
+                kinds[throw.kind].append(((team, throw.player), throw, count))
+        return kinds
+
+    @cached_property
+    def _for(self) -> Judged:
+        return _signed([self.own], 1)
+
+    @cached_property
+    def _against(self) -> Judged:
+        return _signed((t.sides[1 - side] for t, side in self.played if len(t.sides) == 2), -1)
+
+
+def in_a_league_of(size: int, rarity: Rarity) -> Rarity:
+    """How often fair dice put at least one of so many coaches, or matches, this far out."""
+    return Rarity(log10_p=log10_any_of(rarity.log10_p, size), rolls=rarity.rolls)
+
+
+def tally_of(throws: Iterable[tuple[Throw, int]]) -> Tally:
+    counts: Counter[tuple[Odds, str]] = Counter()
+    for throw, count in throws:
+        counts[throw.odds, throw.outcome] += count
+    return Tally(counts)
+
+
+def _side_tally(luck: SideLuck) -> SideTally:
+    names = {player.id: player.name for player in luck.match.players}
+    several = [roll.faces for roll in luck.rolls if len(roll.faces) > 1]
+    return SideTally(
+        judged=Counter(
+            Throw(str(roll.kind), names.get(roll.player or "", ""), roll.odds, str(roll.outcome))
+            for roll in luck.rolls
+            if roll.odds and in_verdict(roll)
+        ),
+        blocks_ended=Counter(str(roll.result) for roll in luck.rolls if is_first_roll(roll)),
+        d6=luck.overall.d6.counts,
+        block_faces=luck.overall.block.counts if luck.overall.block else (),
+        two_dice=sum(len(faces) == 2 for faces in several),
+        three_dice=sum(len(faces) == 3 for faces in several),
+        all_skulls=sum(set(faces) == {Face.SKULL} for faces in several),
+        casualties=luck.box.casualties.count if luck.box else 0,
+    )
+
+
+def _sum(sides: list[SideTally]) -> SideTally:
+    judged: Counter[Throw] = Counter()
+    ended: Counter[str] = Counter()
+    for side in sides:
+        judged.update(side.judged)
+        ended.update(side.blocks_ended)
+    return SideTally(
+        judged=judged,
+        blocks_ended=ended,
+        d6=tuple(map(sum, zip(*(side.d6 for side in sides), strict=True))),
+        block_faces=tuple(map(sum, zip(*(side.block_faces for side in sides), strict=True))),
+        two_dice=sum(side.two_dice for side in sides),
+        three_dice=sum(side.three_dice for side in sides),
+        all_skulls=sum(side.all_skulls for side in sides),
+        casualties=sum(side.casualties for side in sides),
+    )
+
+
+def _signed(sides: Iterable[SideTally], sign: int) -> Judged:
+    total = tally_of(throw for side in sides for throw in side.judged.items())
+    return Counter({(odds, outcome, sign): n for (odds, outcome), n in total.counts.items()})
+
+
+def _by_size(throws: Iterable[tuple[Group, Throw, int]]) -> dict[Group, Tally]:
+    groups = defaultdict(list)
+    for group, throw, count in throws:
+        groups[group].append((throw, count))
+    tallies = [(group, tally_of(own)) for group, own in groups.items()]
+    return dict(sorted(tallies, key=lambda pair: (-pair[1].rolls, pair[0])))

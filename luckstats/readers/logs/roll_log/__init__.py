@@ -1,0 +1,259 @@
+"""Roll logs: a table with a row for each throw. docs/roll-logs.md describes the format."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+
+from luckstats import limits
+from luckstats.errors import ReadError
+from luckstats.games import packs
+from luckstats.games.blood_bowl.kinds import CHECKS
+from luckstats.games.packs import GameChoice
+from luckstats.model import Kind, Match, Roll
+from luckstats.readers.logs.roll_log import margins
+from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.blood_bowl import BloodBowlRows
+from luckstats.readers.logs.roll_log.cells import CellError, Row
+from luckstats.readers.logs.roll_log.chart_rows import ChartRows
+from luckstats.readers.logs.roll_log.counts import Counts
+from luckstats.readers.logs.roll_log.dice import numbers_if_any
+from luckstats.readers.logs.roll_log.facts import Facts, read_facts
+from luckstats.readers.logs.roll_log.people import People
+from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet, extra_headings
+from luckstats.wording import key, plural, printable
+
+_MOST_PROBLEMS = 1000
+_TOTALS = (
+    "Some rolls are written as totals. They are judged at their odds, "
+    "but their dice are left out of the face counts."
+)
+_D6 = frozenset("123456")
+_ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
+
+OnRow = Callable[[Row, int, Roll | None], object]
+"""Told of each row once it is read, with the side that it is written under and its last roll."""
+
+
+def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> Match:
+    rows = partial(_fitted_rows, sheet)
+    _refuse_rolls_above(sheet)
+    # Counting is quick, and reading is not.
+    thrown = sum(1 for _, cells in _rows(sheet) if Row(sheet.columns, cells).whole("dice"))
+    limits.enforce(thrown, limits.ROLLS, "rolls in a match")
+    _refuse_unworked_formulas(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS, *spec.COUNT_HEADINGS])
+    facts = _facts(sheet, game)
+    parameters = _parameters(facts.pack)
+    _refuse_unworked_formulas(sheet, parameters)
+    counts = _counts(sheet, facts.pack)
+    people = People(rows())
+    game_rows: BloodBowlRows | ChartRows
+    if facts.pack:
+        game_rows = ChartRows(people, facts.pack, rows)
+    else:
+        _refuse_skill_columns(sheet)
+        game_rows = BloodBowlRows(people, facts.edition, rows)
+    match = _read_rows(sheet, people, counts, game_rows, on_row)
+    notices = [*facts.notices, *people.notices, *counts.notices, *match.notices]
+    if "kind" not in sheet.columns:
+        notices.append("The log has no kind column, so its d6 are counted by face, but not judged.")
+    if any(roll.total for roll in match.rolls):
+        notices.append(_TOTALS)
+    match = replace(
+        match,
+        events=tuple(event for event in match.events if event.side < len(match.sides)),
+        not_counted=facts.not_counted + match.not_counted,
+        notices=tuple(dict.fromkeys(notices)),
+        competition=facts.competition,
+        date=facts.date,
+        test_game=facts.test_game,
+    )
+    match = margins.with_date(match, sheet, rows, parameters)
+    if "score" in sheet.columns and "score" not in parameters:
+        match = margins.with_score(match, rows, people)
+    return match
+
+
+def written_out(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
+    """The log with each row as many times as its count says, and the counts emptied."""
+    counts = _counts(sheet, pack)
+    if counts.column is None:
+        return sheet
+    at = sheet.columns[counts.column]
+    table = []
+    for _, cells in sheet.rows():
+        if not _holds_a_throw(cells, sheet):
+            table.append(cells)
+        else:
+            row = Row(sheet.columns, _fitted(cells, sheet))
+            table += [[*row.cells[:at], "", *row.cells[at + 1 :]]] * counts.of(row)
+    return replace(sheet, source=list(enumerate(table, sheet.header_number + 1)).copy)
+
+
+def _parameters(pack: packs.Pack | None) -> list[str]:
+    charts = pack.charts.values() if pack else ()
+    return [key(name) for chart in charts for name in chart.parameters]
+
+
+def _counts(sheet: Sheet, pack: packs.Pack | None) -> Counts:
+    taken = [*_parameters(pack), *spec.DATE_HEADINGS, "score"]
+    counts = Counts(sheet, partial(_fitted_rows, sheet), taken)
+    if counts.column is not None:
+        rolls = sum(count for row, count in counts.each() if row.whole("dice") or count > 1)
+        limits.enforce(rolls, limits.ROLLS, "rolls in a match")
+    return counts
+
+
+def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
+    if (first := next(_rows(sheet), None)) is None:
+        raise ReadError("the roll log has a header, but no rolls")
+    number, cells = first
+    try:
+        return read_facts(sheet.titles, Row(sheet.columns, cells), game)
+    except CellError as error:
+        raise ReadError(_problem(number, error)) from None
+
+
+def _read_rows(
+    sheet: Sheet,
+    people: People,
+    counts: Counts,
+    game_rows: BloodBowlRows | ChartRows,
+    on_row: OnRow | None,
+) -> Match:
+    """Every row is tried, so that all the faulty ones are reported at once."""
+    problems: list[str] = []
+    kinds_seen = set()
+    for number, cells in _rows(sheet):
+        try:
+            counts.refuse_split(cells)
+            row = Row(sheet.columns, _fitted(cells, sheet), number)
+            kinds_seen.add(row.kind())
+            side = people.side_of(row)
+            if row.has("kind") and not row["kind"]:
+                raise CellError("kind", "no kind of roll is given")
+            before = len(game_rows.rolls)
+            if row.kind() != spec.NO_ROLL or row["dice"]:
+                game_rows.add(row, side, counts.of(row))
+            game_rows.add_events(row)
+            if on_row:
+                on_row(row, side, game_rows.rolls[-1] if len(game_rows.rolls) > before else None)
+        except CellError as error:
+            problems.append(_problem(number, error))
+            if len(problems) == _MOST_PROBLEMS:
+                problems.append("(the rows after these were not checked)")
+                break
+    if problems:
+        likely_game = "" if isinstance(game_rows, ChartRows) else _likely_game(kinds_seen)
+        raise _refusal(problems, likely_game)
+    return game_rows.match(people.sides)
+
+
+def _refuse_rolls_above(sheet: Sheet) -> None:
+    """Sorting a sheet can move rolls above its header, where they would pass for titles."""
+    for row in (Row(sheet.columns, cells) for cells in sheet.titles):
+        die = re.split(r"[ +,]", row["dice"])[0]
+        if key(row["kind"]) in spec.KINDS and (die in _D6 or spec.is_face(die)):
+            raise ReadError(printable(f'a "{row["kind"]}" roll is above the header; move it below'))
+
+
+def _refuse_unworked_formulas(sheet: Sheet, columns: list[str]) -> None:
+    """A program that writes a workbook may leave its formulas for a spreadsheet to work out."""
+    for column in columns:
+        if (index := sheet.columns.get(column)) in sheet.unworked:
+            number, formula = sheet.unworked[index]
+            cause = (
+                f'the formula "{formula[:40]}" has no stored value; '
+                "open the workbook in a spreadsheet and save it again"
+            )
+            raise ReadError(_problem(number, CellError(column, cause)))
+
+
+def _refuse_skill_columns(sheet: Sheet) -> None:
+    """Other extra columns are notes, but passing over one of these would give wrong odds."""
+    for heading in extra_headings(sheet.header, sheet.columns):
+        if _ABOUT_SKILLS.search(key(heading[:100])):
+            raise ReadError(
+                f'the column "{printable(heading[:40])}" would be passed over; put what it holds '
+                "under skills, opponent_skills or modifier, or else head it notes"
+            )
+
+
+def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
+    """All but comments, sums and the header repeated."""
+    return (row for row in sheet.rows() if _holds_a_throw(row[1], sheet))
+
+
+def _holds_a_throw(cells: list[str], sheet: Sheet) -> bool:
+    comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
+    return not comment and cells != sheet.header and not _is_sum(cells, sheet)
+
+
+def _is_sum(cells: list[str], sheet: Sheet) -> bool:
+    """The line that a spreadsheet adds at the foot, which is not a coach called Total."""
+    if next(filter(None, cells), "").lower().rstrip(":") not in spec.SUM_WORDS:
+        return False
+    row = Row(sheet.columns, cells)
+    if row.has("kind"):
+        return row.kind() in ("", *spec.SUM_WORDS)
+    return key(row["dice"]) in ("", *spec.SUM_WORDS) or max(numbers_if_any(row), default=0) > 6
+
+
+def _fitted_rows(sheet: Sheet) -> Iterator[Row]:
+    for number, cells in _rows(sheet):
+        with suppress(CellError):  # it is reported when its turn comes to be read
+            cells = _fitted(cells, sheet)
+        yield Row(sheet.columns, cells, number)
+
+
+def _fitted(cells: list[str], sheet: Sheet) -> list[str]:
+    """Commas in the dice, as in `armour,5,4,9+`, push the cells after them to the right."""
+    at = sheet.columns["dice"]
+    if sheet.delimiter == "," and (spilled := _spilled_dice(cells, sheet)):
+        end = at + 1 + spilled
+        cells = [*cells[:at], " ".join(cells[at:end]), *cells[end:]]
+    if any(cells[len(sheet.header) :]) and sheet.delimiter:
+        raise CellError("dice", "the row has more cells than there are headings")
+    return cells
+
+
+def _spilled_dice(cells: list[str], sheet: Sheet) -> int:
+    columns, extra = sheet.columns, len(cells) - len(sheet.header)
+    rest, next_column = cells[columns["dice"] :], columns["dice"] + 1
+    faces = len(list(takewhile(spec.is_face, rest[:4]))) - 1
+    if faces < 1:
+        one_die = extra > 0 and spec.KINDS.get(key(Row(columns, cells)["kind"])) in CHECKS
+        return extra if extra > 0 and not one_die and set(rest[: extra + 1]) <= _D6 else 0
+    if next_column == columns.get("target"):
+        return faces
+    if extra > 0 or next_column in map(columns.get, ("coach", "player", "opponent")):
+        return min(max(extra, 0), faces)
+    raise CellError(
+        "dice",
+        f'it is unclear whether "{rest[1][:40]}" is a die too; write dice with spaces between '
+        "them, or put the target column next",
+    )
+
+
+def _likely_game(kinds_seen: set[str]) -> str:
+    """The bundled pack that a log which names no game may be for."""
+    if kinds_seen <= set(map(key, Kind)):
+        return ""
+    found = (packs.find(name) for name in packs.bundled_names())
+    return next((pack.name for pack in found if pack and kinds_seen <= pack.by_key.keys()), "")
+
+
+def _refusal(problems: list[str], likely_game: str) -> ReadError:
+    hint = ""
+    if likely_game:
+        hint = f' (if the game is {likely_game}, put "game: {likely_game}" above the header)'
+    if len(problems) == 1:
+        return ReadError(problems[0] + hint)
+    heading = f"{plural(min(len(problems), _MOST_PROBLEMS), 'row')} cannot be read{hint}:"
+    return ReadError("\n  ".join([heading, *problems]))
+
+
+def _problem(number: int, error: CellError) -> str:
+    return printable(f"row {number}, column {error.column}: {error}")

@@ -1,0 +1,214 @@
+"""The share card's layout: 1200 by 630, to be read as a chat preview."""
+
+import math
+from itertools import pairwise
+
+from luckstats.luck.analysis import Analysis
+from luckstats.luck.match.overall import Pool
+from luckstats.luck.match.sides import SideLuck
+from luckstats.luck.match.story import Story
+from luckstats.model import AWAY, HOME, Match, Touchdown
+from luckstats.report import answers, sentences, tooltips
+from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
+
+WIDTH, HEIGHT = 1200, 630
+
+_MARGIN = 56
+_RIGHT = WIDTH - _MARGIN
+_GAP, _PADDING = 20, 22
+_BOX_TOP, _BOX_HEIGHT = 164, 148
+_BOX_WIDTH = (_RIGHT - _MARGIN - _GAP) / 2
+_PANEL = "#1a2330"
+_TINT = "40"
+"""The opacity of a side's colour where it fills an area."""
+
+
+def card(analysis: Analysis) -> bytes:
+    from luckstats.report.card.painter import png
+
+    return png(card_layout(analysis))
+
+
+def card_layout(analysis: Analysis) -> Picture:
+    picture = Picture(WIDTH, HEIGHT)
+    _header(picture, analysis.match)
+    _unusual(picture, analysis)
+    if analysis.story:
+        _worth(picture, analysis.story)
+        _win_chance(picture, analysis.story)
+    else:
+        _bell(picture, analysis)
+        for luck in analysis.sides:
+            _figures(picture, luck)
+    return picture
+
+
+def _header(picture: Picture, match: Match) -> None:
+    context = " \u00b7 ".join(sentences.warnings(match)[:1] or sentences.context(match))
+    picture.text(_MARGIN, 36, context, size=20, width=930, colour=MUTED)
+    picture.text(
+        _RIGHT, 36, "luckstats", size=20, width=140, colour=MUTED, align="right", bold=True
+    )
+    solo = len(match.sides) == 1
+    if not solo:
+        score = sentences.score_line(match).replace("-", "\u2013")
+        picture.rect(WIDTH / 2 - 76, 68, 152, 72, INK, radius=14)
+        picture.text(
+            WIDTH / 2, 104, score, size=48, width=132, colour=GROUND, align="center", bold=True
+        )
+    places: tuple[tuple[int, Align], ...] = ((_MARGIN, "left"), (_RIGHT, "right"))
+    for side, (x, align) in enumerate(places[: len(match.sides)]):
+        team, coach = sentences.team_name(match, side), sentences.coach_name(match, side)
+        below = " \u00b7 ".join(
+            filter(None, ("" if coach == team else coach, match.sides[side].race))
+        )
+        colour, width = SIDE_COLOURS[side], _RIGHT - _MARGIN if solo else 450
+        y = 90 if below else 104
+        picture.text(x, y, team, size=36, width=width, colour=colour, align=align, bold=True)
+        picture.text(x, 128, below, size=22, width=width, align=align)
+
+
+def _answer(picture: Picture, x: float, question: str, lines: list[str], side: int | None) -> None:
+    """A box with one or two large lines, and a small one beneath."""
+    *large, small = lines
+    left, width = x + _PADDING, _BOX_WIDTH - 2 * _PADDING
+    colour = INK if side is None else SIDE_COLOURS[side]
+    picture.rect(x, _BOX_TOP, _BOX_WIDTH, _BOX_HEIGHT, _PANEL, radius=14)
+    picture.text(left, _BOX_TOP + 24, question, size=18, width=width, colour=MUTED)
+    size, places = (32, (72,)) if len(large) == 1 else (27, (57, 89))
+    for line, y in zip(large, places, strict=True):
+        picture.text(left, _BOX_TOP + y, line, size=size, width=width, colour=colour, bold=True)
+    picture.text(left, _BOX_TOP + 124, small, size=19, width=width)
+
+
+def _in_lines(sentence: str) -> list[str]:
+    """One line if it is short, and otherwise two that break at the space nearest its middle."""
+    spaces = [at for at, char in enumerate(sentence) if char == " "]
+    if len(sentence) <= 26 or not spaces:
+        return [sentence]
+    middle = min(spaces, key=lambda at: abs(at - len(sentence) / 2))
+    comma = sentence.find(", ") + 1
+    at = comma if 0 < comma <= 32 else middle
+    return [sentence[:at], sentence[at + 1 :]]
+
+
+def _unusual(picture: Picture, analysis: Analysis) -> None:
+    lead, _ = answers.unusual(analysis)
+    figure = answers.unusual_figure(analysis)
+    how = "this one-sided" if len(analysis.sides) == 2 else "this far out"
+    small = f"Fair dice are {how} {sentences.how_often(figure)}." if figure else ""
+    side = sentences.named_side(analysis.verdict)
+    _answer(picture, _MARGIN, "How unusual were the dice?", [*_in_lines(lead), small], side)
+
+
+def _worth(picture: Picture, story: Story) -> None:
+    amount, to_whom = answers.worth(story)
+    lines = [amount.capitalize(), to_whom, "An estimate, from what hung on each roll."]
+    _answer(picture, _RIGHT - _BOX_WIDTH, "What were they worth?", lines, story.gainer)
+
+
+def _win_chance(picture: Picture, story: Story) -> None:
+    left, top, bottom = _MARGIN + 62, 372, 580
+    turns, even = story.turns, (top + bottom) / 2
+    step = (_RIGHT - 14 - left) / len(turns)
+    chances = [turns[0].chance, *(turn.chance_after for turn in turns)]
+    points = [(left + at * step, bottom - c * (bottom - top)) for at, c in enumerate(chances)]
+    right = points[-1][0]
+
+    picture.text(
+        (left + right) / 2, 342, "Win chance", size=20, width=200, align="center", bold=True
+    )
+    for y, share, colour in ((top, "100%", HOME), (even, "50%", None), (bottom, "100%", AWAY)):
+        ink = MUTED if colour is None else SIDE_COLOURS[colour]
+        picture.line([(left, y), (right, y)], WASH, width=2)
+        picture.text(left - 10, y, share, size=17, width=52, colour=ink, align="right")
+    for side, keep, y in ((HOME, min, 342), (AWAY, max, 604)):
+        area = [(x, keep(at, even)) for x, at in _with_crossings(points, even)]
+        picture.polygon([(left, even), *area, (right, even)], SIDE_COLOURS[side] + _TINT)
+        name = sentences.coach_name(story.match, side)
+        picture.text(left, y, name, size=19, width=300, colour=SIDE_COLOURS[side], bold=True)
+    for at, (before, turn) in enumerate(pairwise(turns), 1):
+        if turn.turn.half > before.turn.half:
+            x, name = points[at][0], story.match.system.words.interval(turn.turn.half)
+            picture.line([(x, top), (x, bottom)], MUTED, width=1.5, dash=5)
+            picture.text(x, 604, name, size=17, width=140, colour=MUTED, align="center")
+    picture.line(points, INK, width=4)
+    for (x, y), turn in zip(points[1:], turns, strict=True):
+        for event in turn.events:
+            if isinstance(event, Touchdown):
+                picture.circle(x, y, 15, SIDE_COLOURS[event.side])
+                picture.text(
+                    x, y, "TD", size=14, width=26, colour=GROUND, align="center", bold=True
+                )
+    ending = "Replay ends" if story.result is None else "Full time"
+    picture.text(right, 604, ending, size=17, width=140, colour=MUTED, align="right")
+
+
+def _with_crossings(points: list[tuple[float, float]], level: float) -> list[tuple[float, float]]:
+    """The same line, with a point wherever it passes through this height."""
+    line = points[:1]
+    for x, y in points[1:]:
+        last_x, last_y = line[-1]
+        if (last_y - level) * (y - level) < 0:
+            line.append((last_x + (x - last_x) * (level - last_y) / (y - last_y), level))
+        line.append((x, y))
+    return line
+
+
+def _bell(picture: Picture, analysis: Analysis) -> None:
+    x, match = _RIGHT - _BOX_WIDTH, analysis.match
+    left, span, base, peak = x + _PADDING, _BOX_WIDTH - 2 * _PADDING, _BOX_TOP + 108, 78
+    picture.rect(x, _BOX_TOP, _BOX_WIDTH, _BOX_HEIGHT, _PANEL, radius=14)
+    curve = [
+        (
+            left + span * step / 80,
+            base - peak * math.exp(-((tooltips.CURVE_EDGE * (step / 40 - 1)) ** 2) / 2),
+        )
+        for step in range(81)
+    ]
+    picture.polygon([(left, base), *curve, (left + span, base)], WASH)
+    picture.line(curve, MUTED, width=2)
+    solo = len(match.sides) == 1
+    ends = ("unlucky", "lucky") if solo else [sentences.coach_name(match, s) for s in (HOME, AWAY)]
+    colours = (MUTED, MUTED) if solo else SIDE_COLOURS
+    y, width = base + 20, span / 2 - 10
+    picture.text(left, y, ends[0], size=18, width=width, colour=colours[0])
+    picture.text(left + span, y, ends[1], size=18, width=width, colour=colours[1], align="right")
+    if figure := answers.unusual_figure(analysis):
+        share = tooltips.marker(figure) / 100
+        at = left + span * (share if solo else 1 - share)  # home is on the left
+        picture.line([(at, base - peak - 10), (at, base)], INK, width=4)
+        picture.circle(at, base - peak - 10, 8, INK)
+
+
+def _figures(picture: Picture, luck: SideLuck) -> None:
+    """A side's figures and its six-sided dice: across the card if it plays alone."""
+    colour, solo = SIDE_COLOURS[luck.side], len(luck.match.sides) == 1
+    left = (_MARGIN, _RIGHT - _BOX_WIDTH)[luck.side] + _PADDING
+    width = _BOX_WIDTH - 2 * _PADDING if solo else 300
+    name = sentences.coach_name(luck.match, luck.side)
+    picture.text(left, 352, name, size=26, width=width, colour=colour, bold=True)
+    figures = {"Six-sided dice": luck.overall.d6.luck, "Actions": luck.actions.luck}
+    if luck.blocking:
+        figures["Blocking"] = luck.blocking.luck
+    step = 222 / len(figures)
+    for row, (title, figure) in enumerate(figures.items()):
+        y = 362 + step * (row + 0.5)
+        picture.text(left, y, title, size=18, width=width, colour=MUTED)
+        picture.text(left, y + 27, sentences.figure_text(figure), size=26, width=width)
+    if solo:
+        _bars(picture, luck.overall.d6, _RIGHT - _BOX_WIDTH + _PADDING, width, colour)
+    else:
+        _bars(picture, luck.overall.d6, left + width + 16, 174, colour)
+
+
+def _bars(picture: Picture, pool: Pool, left: float, width: float, colour: str) -> None:
+    if not pool.luck:
+        return
+    base, height, step = 566, 180, width / len(pool.counts)
+    for at, (face, count) in enumerate(zip(pool.die.faces, pool.counts, strict=True)):
+        x, tall = left + step * (at + 0.5), height * count / max(pool.counts)
+        picture.rect(x - 0.36 * step, base - tall, 0.72 * step, tall, colour)
+        picture.text(x, base - tall - 13, str(count), size=16, width=step, align="center")
+        picture.text(x, base + 18, f"{face}s", size=16, width=step, colour=MUTED, align="center")
+    picture.line([(left, base), (left + width, base)], MUTED, width=1.5)

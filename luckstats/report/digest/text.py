@@ -1,0 +1,135 @@
+"""A round of a league in words: results, swings, the moment of the round and the standings."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from luckstats.luck.analysis import Analysis
+from luckstats.luck.season.standings import Standing
+from luckstats.report import answers, chat, sentences
+from luckstats.report.match.plays import play_sentence
+from luckstats.report.site.shared import signed
+from luckstats.wording import plural
+
+RESULTS = "Results, and what the dice were worth"
+MOMENT = "Moment of the round"
+ESTIMATES = "What the dice were worth is an estimate."
+
+_PODIUM = 3
+_MOST_DIVISIONS, _MOST_LINES = 20, 100  # more could hardly fit one message
+
+
+class Played(NamedTuple):
+    coaches: tuple[str, ...]
+    score: str
+    swing: float | None
+    """Home's. None for a match without positions."""
+    gainer: int | None
+    dice: str
+    """What they were worth, or failing that how unusual they were."""
+
+    @property
+    def result(self) -> str:
+        return f" {self.score} ".join(self.coaches)
+
+
+class Moment(NamedTuple):
+    size: float
+    match: str
+    told: str
+
+
+class Division(NamedTuple):
+    name: str
+    matches: Sequence[Played]
+    table: Sequence[Standing]
+
+    def biggest(self, most: int) -> list[Played]:
+        """In order of play. Where there is no room for all, the largest swings stay."""
+        by_size = sorted(self.matches, key=lambda match: -abs(match.swing or 0))
+        kept = set(map(id, by_size[:most]))
+        return [match for match in self.matches if id(match) in kept]
+
+
+class Digest(NamedTuple):
+    league: str
+    round: str
+    divisions: Sequence[Division]
+    moment: Moment | None
+    address: str
+    """The site's, if it is known."""
+
+
+def played(analysis: Analysis) -> Played:
+    match, story = analysis.match, analysis.story
+    coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
+    score = sentences.score_line(match)
+    if story is None:
+        return Played(coaches, score, None, None, f"no estimate. {answers.unusual(analysis)[0]}")
+    return Played(coaches, score, story.stakes.swing, story.gainer, " ".join(answers.worth(story)))
+
+
+def moment(analysis: Analysis) -> Moment | None:
+    """The play that moved the win chance most."""
+    if not (analysis.stakes and analysis.stakes.plays):
+        return None
+    play = analysis.stakes.plays[0]
+    return Moment(abs(play.swing), played(analysis).result, play_sentence(analysis, play))
+
+
+def message(digest: Digest) -> str:
+    """For a chat. To fit one message it drops the foot of each table, then results, then more."""
+    return "\n".join(next(filter(chat.fits, _ever_shorter(digest))))
+
+
+def dice_wins(row: Standing) -> str:
+    return signed(row.dice_wins) if row.weighed else ""
+
+
+def more(count: int, noun: str, several: str = "") -> str:
+    return f"\u2026 and {plural(count, f'more {noun}', several and f'more {several}')}"
+
+
+def _ever_shorter(digest: Digest) -> Iterator[list[str]]:
+    divisions = min(len(digest.divisions), _MOST_DIVISIONS)
+    longest = max(max(len(each.matches), len(each.table)) for each in digest.divisions)
+    most = min(longest, _MOST_LINES)
+    for rows in range(most, _PODIUM, -1):
+        yield _lines(digest, divisions, most, rows)
+    for matches in range(most, _PODIUM, -1):
+        yield _lines(digest, divisions, matches, _PODIUM)
+    for fewer in range(divisions, 0, -1):
+        yield _lines(digest, fewer, _PODIUM, _PODIUM)
+    yield _lines(digest, 1, 1, 1)
+    yield _lines(digest._replace(moment=None, address=""), 1, 1, 1)
+
+
+def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]:
+    lines = [chat.bold(f"{digest.league}: {digest.round}")]
+    for division in digest.divisions[:divisions]:
+        heading = f"{division.name}: {RESULTS.lower()}" if division.name else RESULTS
+        lines += ["", chat.bold(heading)]
+        lines += [chat.plain(f"{each.result}: {each.dice}") for each in division.biggest(matches)]
+        if (left := len(division.matches) - matches) > 0:
+            lines.append(more(left, "match", "matches"))
+        if division.table:
+            lines += [chat.bold("Standings"), *map(_standing, division.table[:rows])]
+        if (left := len(division.table) - rows) > 0:
+            lines.append(more(left, "coach", "coaches"))
+    if (left := len(digest.divisions) - divisions) > 0:
+        lines += ["", more(left, "division")]
+    if digest.moment:
+        lines += ["", chat.bold(f"{MOMENT}: {digest.moment.match}"), chat.plain(digest.moment.told)]
+        lines += ["", ESTIMATES]
+    return [*lines, f"<{digest.address}>"] if digest.address else lines
+
+
+def _standing(row: Standing) -> str:
+    points = f"{sentences.amount(row.points)} {'point' if row.points == 1 else 'points'}"
+    dice = f" (dice {dice_wins(row)} wins)" if row.weighed else ""
+    return chat.plain(f"{_ordinal(row.place)} {row.coach}: {points}{dice}")
+
+
+def _ordinal(place: int) -> str:
+    """A chat would renumber a list of "1.", and lose its ties."""
+    endings = {} if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{place}{endings.get(place % 10, 'th')}"

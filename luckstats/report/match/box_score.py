@@ -1,0 +1,98 @@
+"""The Story tab's two tables: the box score, and "Dice or play?"."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, astuple
+from typing import NamedTuple
+
+from luckstats.luck.match.actions import Count
+from luckstats.luck.match.sides import SideLuck
+from luckstats.report.sentences import amount, coach_name
+from luckstats.wording import plural
+
+_BOX = {
+    "armour_breaks": ("Armour breaks", "given the armour rolls made"),
+    "removals": ("Removals caused", "given the injury rolls made"),
+    "casualties": ("Casualties caused", "given the injury rolls made"),
+    "turnovers": ("Own turnovers", "given the rolls and rerolls chosen"),
+}
+_BLOCKS = {
+    "three_dice": "Three-dice blocks",
+    "two_dice": "Two-dice blocks",
+    "one_die": "One-die blocks",
+    "uphill": "Uphill blocks",
+}
+
+
+class Cell(NamedTuple):
+    text: str
+    note: str = ""
+    bar: float | None = None
+    """In per cent of the cell's width, as is `mark`."""
+    mark: float | None = None
+
+
+class Line(NamedTuple):
+    name: str
+    note: str
+    cells: list[Cell]
+
+
+def box_lines(sides: Sequence[SideLuck]) -> list[Line]:
+    lines = []
+    for field, (name, given) in _BOX.items():
+        counts: list[Count] = [getattr(luck.box, field) for luck in sides]
+        unit = 100 / max(1, *(max(count.count, count.expected) for count in counts))
+        cells = [
+            Cell(str(n.count), f"fair: {amount(n.expected)}", unit * n.count, unit * n.expected)
+            for n in counts
+        ]
+        lines.append(Line(name, given, cells))
+    return lines
+
+
+def risk_lines(sides: Sequence[SideLuck]) -> list[Line]:
+    risks = [luck.risk for luck in sides if luck.risk]
+    mixes = [asdict(risk.blocks) for risk in risks]
+    unit = 100 / max(1, *(count for mix in mixes for count in mix.values()))
+    lines = [
+        Line(name, "", [Cell(str(mix[field]), bar=unit * mix[field]) for mix in mixes])
+        for field, name in _BLOCKS.items()
+    ]
+    lines.append(Line("Rolls that risked the turn", "", [Cell(str(r.risks)) for r in risks]))
+    if all(risk.without_reroll is not None for risk in risks):
+        cells = [Cell(str(risk.without_reroll)) for risk in risks]
+        lines.append(Line("Of those, with no reroll in hand", "", cells))
+    left = [luck.players_left for luck in sides]
+    if any(players is not None for players in left):
+        cells = [Cell("\u2013" if players is None else amount(players)) for players in left]
+        lines.append(Line("Players yet to act", "at a turnover, on average", cells))
+    return lines
+
+
+def risk_sentence(sides: Sequence[SideLuck]) -> str:
+    """What the chosen rolls would cost with fair dice, apart from what they did cost."""
+    clauses: list[str] = []
+    for luck in sides:
+        assert luck.box is not None
+        name, turnovers = coach_name(luck.match, luck.side), luck.box.turnovers
+        due = round(turnovers.expected)
+        if clauses:
+            clauses.append(f"{name}'s would bring about {due}, and brought {turnovers.count}")
+        else:
+            clauses.append(
+                f"With fair dice, {name}'s risks would bring about {plural(due, 'turnover')}, "
+                f"and these dice brought {turnovers.count}"
+            )
+    return "; ".join(clauses) + "."
+
+
+def poor_blocks(sides: Sequence[SideLuck]) -> str:
+    """How many blocks were thrown without the choice of two dice. Empty if none were."""
+    mixes = [(luck, luck.risk.blocks) for luck in sides if luck.risk]
+    if not any(mix.one_die + mix.uphill for _, mix in mixes):
+        return ""
+    shares = [
+        f"{mix.one_die + mix.uphill} of {sum(astuple(mix))} for {coach_name(luck.match, luck.side)}"
+        for luck, mix in mixes
+    ]
+    return f"Blocks on one die or uphill: {', and '.join(shares)}."

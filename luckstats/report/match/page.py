@@ -1,0 +1,153 @@
+"""A match's report page."""
+
+from luckstats.luck.analysis import Analysis
+from luckstats.luck.match.sides import SideLuck
+from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
+from luckstats.report import answers, chat, html, plots, sentences, tooltips
+from luckstats.report.match import box_score, flows, moments, panels, story
+from luckstats.report.match.method import method_html
+from luckstats.report.match.narrator import Narrator
+from luckstats.report.match.panels import View
+from luckstats.report.match.roll_list import roll_list
+from luckstats.wording import label
+
+_PLOTLY_SLOT = b"<script id=plotly type=text/plain>"
+_TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
+_FLOWS = {Section.BLOCKING: flows.blocking_panel, Section.CHARTS: flows.charts_panel}
+
+
+def match_page(
+    analysis: Analysis,
+    *,
+    site_root: str | None = None,
+    league: str | None = None,
+    page_url: str | None = None,
+    card_url: str | None = None,
+    source_link: str | None = None,
+) -> bytes:
+    """With `site_root`, the page links back there under the `league`'s name, and loads plotly.js
+    from it. The two URLs are for link previews, and `source_link` is the match on FUMBBL.
+    """
+    match = analysis.match
+    narrator, tabs = Narrator(match), _tabs(analysis)
+    judged = any(luck.running_lead for luck in analysis.sides)
+    title, description = sentences.title(match), " ".join(answers.headline(analysis))
+    page = html.render(
+        "match.html",
+        site_root=site_root,
+        league=league,
+        page_url=page_url,
+        card_url=card_url,
+        source_link=source_link,
+        title=title,
+        description=description,
+        for_chat=chat.without_pings(f"{title}. {description}"),
+        match=match,
+        game=match.system,
+        score=sentences.score_line(match).replace("-", "\u2013"),
+        context=sentences.context(match),
+        warnings=sentences.warnings(match),
+        caution=sentences.caution(match),
+        answers=_answers(analysis, narrator),
+        tabs=tabs,
+        sides=[_side(luck, narrator) for luck in analysis.sides],
+        story=_story(analysis, narrator) if Section.STORY in tabs else None,
+        plays=moments.decisive(analysis.story, narrator) if analysis.story else [],
+        running_line=plots.running_line(analysis, narrator.describe) if judged else None,
+        action_kinds=list(dict.fromkeys(k for luck in analysis.sides for k in luck.actions.kinds)),
+        rolls=roll_list(narrator),
+        method=method_html(match.system.sections),
+    )
+    return with_plotly(page)
+
+
+def with_plotly(page: str) -> bytes:
+    """Put the script in as bytes: as text, its 5 MB would be copied several times over."""
+    before, slot, after = page.encode().partition(_PLOTLY_SLOT)
+    return b"".join((before, slot, html.plotly_js(), after)) if slot else before
+
+
+def _tabs(analysis: Analysis) -> dict[Section, str]:
+    tabs = {
+        section: _TAB_NAMES.get(section, label(section))
+        for section in analysis.match.system.sections
+    }
+    if not any(row.player for luck in analysis.sides for row in luck.players):
+        del tabs[Section.PLAYERS]
+    return tabs
+
+
+def _answers(analysis: Analysis, narrator: Narrator) -> View:
+    lead, measure = answers.unusual(analysis)
+    figure, side = answers.unusual_figure(analysis), sentences.named_side(analysis.verdict)
+    view: View = {
+        "lead": lead,
+        "measure": measure,
+        "figure": figure,
+        "role": "" if side is None else SIDE_NAMES[side],
+        "marker": figure and tooltips.marker(figure),
+        "ends": ("unlucky", "lucky"),
+        "why": answers.why_they_differ(analysis),
+        "worth": None,
+        "no_worth": answers.why_no_worth(analysis.match),
+    }
+    if figure and len(analysis.sides) == 2:
+        # Home is on the left of the page, so its luck moves the marker left.
+        view |= {
+            "marker": 100 - tooltips.marker(figure),
+            "ends": (narrator.coach(HOME), narrator.coach(AWAY)),
+        }
+    if told := analysis.story:
+        view["worth"] = {
+            "words": " ".join(answers.worth(told)),
+            "measure": answers.worth_measure(told),
+            "role": "" if told.gainer is None else SIDE_NAMES[told.gainer],
+            "size": sentences.per_cent(abs(told.stakes.swing)),
+            "at": round(50 - 50 * min(max(told.stakes.swing, -1), 1), 1),
+            "fitted_on": answers.FITTED_ON,
+        }
+    return view
+
+
+def _story(analysis: Analysis, narrator: Narrator) -> View:
+    return {
+        "timeline": analysis.story and story.timeline(analysis.story, narrator),
+        "drives": story.drive_lines(analysis.story, narrator) if analysis.story else [],
+        "box": box_score.box_lines(analysis.sides),
+        "risk": box_score.risk_lines(analysis.sides),
+        "risk_sentence": box_score.risk_sentence(analysis.sides),
+        "poor_blocks": box_score.poor_blocks(analysis.sides),
+    }
+
+
+def _side(luck: SideLuck, narrator: Narrator) -> View:
+    match, side = luck.match, luck.side
+    return {
+        "role": SIDE_NAMES[side],
+        "coach": narrator.coach(side),
+        "team": sentences.team_name(match, side),
+        "race": match.sides[side].race,
+        "scorers": _scorers(match, side, narrator),
+        "luck": luck,
+        "pools": panels.pool_panels(luck.overall),
+        "actions": panels.actions_panel(luck),
+        "flows": {
+            name: panel(luck) for name, panel in _FLOWS.items() if name in match.system.sections
+        },
+        "runs": [moments.unlikely(moment, narrator) for moment in luck.moments],
+        "partial_rerolls": sum(1 for roll in luck.rolls if roll.reroll and roll.odds is None),
+        "players": [(sentences.player_name(row.player), row) for row in luck.players],
+    }
+
+
+def _scorers(match: Match, side: int, narrator: Narrator) -> list[str]:
+    """Such as "#5 Ann (turns 4 and 16)"."""
+    turns: dict[str, list[str]] = {}
+    for touchdown in match.touchdowns:
+        if touchdown.side == side and touchdown.turn:
+            scorer = narrator.name(touchdown.player, "Touchdown")
+            turns.setdefault(scorer, []).append(str(touchdown.turn))
+    return [
+        f"{scorer} ({'turns' if len(numbers) > 1 else 'turn'} {sentences.listed(numbers)})"
+        for scorer, numbers in turns.items()
+    ]

@@ -1,0 +1,163 @@
+"""The Story tab, as plain values for its template."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from luckstats.luck.match.story import DriveSwing, Story, TeamTurn, side_of
+from luckstats.model import (
+    AWAY,
+    HOME,
+    SIDE_NAMES,
+    Departure,
+    Event,
+    PlayerState,
+    Recovery,
+    Remedy,
+    Touchdown,
+    Turnover,
+    TurnoverCause,
+)
+from luckstats.report.match.narrator import Narrator
+from luckstats.report.match.panels import View
+from luckstats.report.sentences import kind_name, per_cent, when
+from luckstats.wording import plural
+
+_CLEARLY_BEHIND = 0.4
+_SWING_STEP = 0.25
+"""The running share's axis ends on a multiple of this."""
+_DEPARTURES = {
+    PlayerState.KO: "is knocked out",
+    PlayerState.CASUALTY: "is a casualty",
+    PlayerState.SENT_OFF: "is sent off",
+}
+_REMEDIES = {Remedy.REGENERATION: "regenerates", Remedy.APOTHECARY: "is saved by the apothecary"}
+
+
+def timeline(story: Story, narrator: Narrator) -> View:
+    """Both lines run one unit a team turn, and from 0 at the top to 100 at the bottom."""
+    turns = story.turns
+    reach = _SWING_STEP * math.ceil(max(abs(t.swing_so_far) for t in turns) / _SWING_STEP or 1)
+    return {
+        "summary": _course(story, narrator),
+        "turns": [_turn(turn, narrator) for turn in turns],
+        "chances": [100 - 100 * c for c in (turns[0].chance, *(t.chance_after for t in turns))],
+        "swings": [50, *(50 - 50 * turn.swing_so_far / reach for turn in turns)],
+        "reach": per_cent(reach),
+        "numbers": _turn_numbers(turns),
+        "intervals": [
+            (at, story.match.system.words.interval(turn.turn.half))
+            for at, (before, turn) in enumerate(pairwise(turns), 1)
+            if turn.turn.half > before.turn.half
+        ],
+    }
+
+
+def gain(swing: float, narrator: Narrator) -> View:
+    """A swing with the side that it went to, which is nobody if it rounds to nothing."""
+    size = per_cent(abs(swing))
+    if size == per_cent(0):
+        return {"role": "", "size": size, "coach": "either side"}
+    side = side_of(swing)
+    return {"role": SIDE_NAMES[side], "size": size, "coach": narrator.coach(side)}
+
+
+def drive_lines(story: Story, narrator: Narrator) -> list[View]:
+    return [_drive(drive, narrator) for drive in story.drives]
+
+
+def _course(story: Story, narrator: Narrator) -> str:
+    if story.result in (0, 1):
+        winner = HOME if story.result else AWAY
+        name, (turn, lowest) = narrator.coach(winner), story.lowest_ebb(winner)
+        if lowest >= 0.5:
+            return f"{name} never started a turn as the underdog, and won."
+        if lowest >= _CLEARLY_BEHIND:
+            return f"{name} was never far behind, and won."
+        return f"{name} was down to {_chance(lowest)} on turn {turn.turn}, and won."
+    (home_turn, home_low), (away_turn, away_low) = map(story.lowest_ebb, (HOME, AWAY))
+    ending = "The replay stops before the end." if story.result is None else "It ended in a draw."
+    return (
+        f"{narrator.coach(HOME)}'s chance was lowest on turn {home_turn.turn}, at "
+        f"{_chance(home_low)}, and {narrator.coach(AWAY)}'s on turn {away_turn.turn}, at "
+        f"{_chance(away_low)}. {ending}"
+    )
+
+
+def _chance(chance: float) -> str:
+    """While the match is on, the model is never sure."""
+    return per_cent(min(max(chance, 0.01), 0.99))
+
+
+def _turn(turn: TeamTurn, narrator: Narrator) -> View:
+    side = turn.turn.side
+    before, after = (c if side == HOME else 1 - c for c in (turn.chance, turn.chance_after))
+    dice, total = gain(turn.swing, narrator), gain(turn.swing_so_far, narrator)
+    said = [
+        f"Turn {turn.turn.turn}, {narrator.coach(side)}: "
+        f"their win chance goes from {per_cent(before)} to {per_cent(after)}.",
+        f"The dice are worth {dice['size']} to {dice['coach']}, "
+        f"making {total['size']} to {total['coach']} so far.",
+        *filter(None, (_happened(event, narrator) for event in turn.events)),
+    ]
+    marks: tuple[list[str], list[str]] = [], []
+    for event in turn.events:
+        if isinstance(event, Departure | Turnover):
+            marks[event.side].append("removal" if isinstance(event, Departure) else "turnover")
+    scorers = [event.side for event in turn.events if isinstance(event, Touchdown)]
+    return {
+        "text": " ".join(said),
+        "marks": marks,
+        "touchdown": SIDE_NAMES[scorers[0]] if scorers else None,
+    }
+
+
+def _happened(event: Event, narrator: Narrator) -> str:
+    match event:
+        case Touchdown():
+            return f"{narrator.name(event.player, narrator.coach(event.side))} scores a touchdown."
+        case Departure():
+            fate = _DEPARTURES.get(event.to, "leaves the pitch")
+            return f"{narrator.name(event.player, 'A player')} {fate}."
+        case Recovery() if event.by in _REMEDIES:
+            return f"{narrator.name(event.player, 'A player')} {_REMEDIES[event.by]}."
+        case Turnover(cause=TurnoverCause.FAILED_ROLL, roll=int(index)):
+            return f"A failed {kind_name(narrator.match.rolls[index].kind)} ends the turn."
+        case Turnover():
+            return "It ends in a turnover."
+    return ""
+
+
+def _turn_numbers(turns: Sequence[TeamTurn]) -> dict[int, int]:
+    """Where each number starts. One that a riot brings back is not written again."""
+    places: dict[int, int] = {}
+    for at, turn in enumerate(turns):
+        if turn.turn.turn > max(places, default=0):
+            places[turn.turn.turn] = at
+    return places
+
+
+def _drive(entry: DriveSwing, narrator: Narrator) -> View:
+    drive, touchdown = entry.drive, entry.drive.touchdown
+    first, last = drive.turns[0], drive.turns[-1]
+    receiver, score = 1 - drive.kickoff.side, list(first.position.score)
+    ending = "and nobody scored"
+    if touchdown:
+        score[touchdown.side] += 1
+        scorer = narrator.name(touchdown.player, "a player")
+        ending = f"and {scorer} scored"
+        if touchdown.side != receiver:
+            ending = f"but {scorer} scored for {narrator.coach(touchdown.side)}"
+    lost = Counter(event.side for event in drive.events if isinstance(event, Departure))
+    losses = [f"{narrator.coach(s)} lost {plural(lost[s], 'player')}" for s in sorted(lost)]
+    return {
+        "when": f"Turns {first.turn}\u2013{last.turn}"
+        if last.turn > first.turn
+        else when(first, narrator.match.system),
+        "text": f"{narrator.coach(receiver)} received, {ending}.",
+        "losses": ", and ".join(losses),
+        "scorer": SIDE_NAMES[touchdown.side] if touchdown else "",
+        "score": f"{score[HOME]}\u2013{score[AWAY]}",
+        "gain": gain(entry.swing, narrator),
+    }

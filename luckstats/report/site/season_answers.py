@@ -1,0 +1,40 @@
+"""The two answers for a coach's season: how unusual the dice were, and what they were worth."""
+
+from collections.abc import Sequence
+
+from luckstats.luck.figure import Degree
+from luckstats.luck.season.pooled import Entrant
+from luckstats.report import sentences
+from luckstats.wording import isolated, plural
+
+
+def lead(coach: Entrant) -> str:
+    net, name = coach.net, isolated(coach.coach)
+    if net is None or net.words:
+        return f"{name} has thrown too few dice to tell."
+    if net.degree == Degree.EVEN:
+        return f"The dice have been even for {name}."
+    kind = net.direction == "lucky"
+    how = {
+        Degree.ORDINARY: f"been ordinary, and a little {'kind' if kind else 'unkind'} to",
+        Degree.LEANED: f"leaned {'towards' if kind else 'against'}",
+        Degree.FAVOURED: "favoured" if kind else "gone against",
+    }[net.degree]
+    often = sentences.how_often(net, "coach")
+    return f"The dice have {how} {name}: fair dice put {often} this far out, either way."
+
+
+def worth(name: str, swings: Sequence[float], played: int) -> str:
+    if not swings:
+        return ""
+    total = sum(swings)
+    over = (
+        ""
+        if len(swings) == played
+        else f", over the {plural(len(swings), 'replay')} with positions"
+    )
+    if not round(total, 1):
+        return f"Weighed by what hung on each roll, they came to next to nothing{over}."
+    size = f"{abs(total):.1f} {'wins' if abs(total) >= 0.95 else 'of a win'}"
+    gave = f"{'gave' if total > 0 else 'cost'} {isolated(name)} about {size}"
+    return f"Weighed by what hung on each roll, they {gave}{over}. That is an estimate."

@@ -1,0 +1,243 @@
+"""Each match stays where the admin put it, and the archive is fit to publish."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from luckstats import workers
+from tests.support.helpers import cli, log
+from tests.support.leagues import (
+    batch,
+    everything,
+    run_batch,
+    sql,
+    table,
+    typed_log,
+    typed_rows,
+    write,
+)
+from tests.support.simulator import fumbbl
+from tests.support.simulator.play import play
+
+LAYOUT = 'layout = "{division}/{round}"'
+NO_DICE = "coach,kind,dice,target\nA,touchdown,,\nB,touchdown,,\nA,touchdown,,\n"
+STORED = Path(__file__).parents[1] / "stored"
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(workers, "cores", lambda: 1)
+    write("up/league.toml", f"match_pages = false\n{LAYOUT}")
+
+
+def rounds():
+    return sorted(row["round"] for row in table("matches"))
+
+
+def zip_up(path, **members):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+
+
+def published():
+    return b"".join(file.read_bytes() for file in Path("site").rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize("stray", ["up/North/R1/game.csv", "up/North/R3/b.csv", "late/North/R3/b"])
+def test_a_stray_copy_moves_nothing_and_its_removal_takes_no_match(stray):
+    typed_log("up/North/R2/game.csv")
+    batch("up")
+    typed_log(stray)
+    both = (str(Path(stray)), str(Path("up/North/R2/game.csv")))
+    for _ in range(2):
+        said = run_batch(Path(stray).parts[0]).stderr
+        assert (rounds(), [name in said for name in both]) == (["R2"], [True, True])
+    result = cli("remove", stray, "-o", "site")
+    assert (result.exit_code, both[1] in result.stderr, rounds()) == (1, True, ["R2"])
+
+
+def test_a_stray_copy_that_no_run_has_seen_takes_no_match_either():
+    typed_log("up/North/R2/game.csv")
+    batch("up")
+    typed_log("up/North/R3/game.csv")
+    assert cli("remove", "up/North/R3/game.csv", "-o", "site").exit_code == 1
+    assert cli("remove", "up/North/R2/game.csv", "-o", "site").exit_code == 0
+    assert rounds() == []
+
+
+@pytest.mark.parametrize(
+    ("zip_name", "member"),
+    [("up/North/R3.zip", "game.gz"), ("up/North.zip", "R3/a.gz"), ("all.zip", "North/R3/game.gz")],
+)
+def test_a_file_that_moved_into_a_zip_moves_its_match(zip_name, member):
+    write("up/North/R2/game.gz", replay := fumbbl.replay(play(1)))
+    batch("up")
+    Path("up/North/R2/game.gz").unlink()
+    zip_up(zip_name, **{member: replay})
+    assert "from North, R2 to North, R3" in run_batch(Path(zip_name).parts[0]).stderr
+    assert rounds() == ["R3"]
+
+
+def test_two_files_that_swap_folders_swap_their_matches():
+    for first, second in ((1, 2), (2, 1)):
+        typed_log("up/North/R1/game.csv", game=first, coaches=(f"A{first}", "B"))
+        typed_log("up/North/R2/game.csv", game=second, coaches=(f"A{second}", "B"))
+        batch("up")
+    assert {row["round"]: row["home_coach"] for row in table("matches")} == {"R1": "A2", "R2": "A1"}
+
+
+@pytest.mark.parametrize("name", ["game.csv", "corrected.csv"])
+@pytest.mark.parametrize("rolls", [25, 30, 35])
+def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
+    typed_log("up/North/R1/game.csv", slip=3)
+    batch("up")
+    typed_log(f"fixed/{name}", rolls)
+    batch(f"fixed/{name}", "--replace")
+    for version in ("this", "a later reader"):
+        if version != "this":
+            monkeypatch.setattr("luckstats.readers.VERSION", version)
+        assert "set aside" not in batch("up")
+        assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(rolls, 0)]
+    assert rounds() == ["R1"]
+
+
+def test_a_log_that_replaced_a_replay_outranks_its_copies_and_can_be_edited():
+    write("up/North/R1/game.gz", fumbbl.replay(play(1)))
+    batch("up")
+    rows = cli("rolls", "up/North/R1/game.gz").stdout
+    write("fixed.csv", rows.replace("Away Coach", "Corrected"))
+    batch("fixed.csv", "--replace")
+    write("up/North/R1/other.json", json.dumps(fumbbl.document(play(1))))
+    assert batch("up").endswith("1 set aside")
+    assert table("matches")[0]["away_coach"] == "Corrected"
+    write("fixed.csv", rows.replace("Away Coach", "Corrected again"))
+    assert batch("fixed.csv").endswith("1 updated")
+
+
+@pytest.mark.parametrize("name", ["b.csv.crdownload", "b.csv.part", "b.csv.download/b.csv"])
+def test_an_unfinished_download_is_not_published(name):
+    typed_log("up/North/R1/a.csv")
+    typed_log(f"up/North/R1/{name}", game=2)
+    write("up/North/R1/ReplayIndex.xml", "<ReplayIndex/>")
+    assert batch("up") == "1 new, 0 unchanged, 0 duplicate, 0 failed"
+    files = [file for file in Path("up/North/R1").iterdir() if file.is_file()]
+    assert batch(*files) == "0 new, 1 unchanged, 0 duplicate, 0 failed"
+
+
+def test_a_linked_folder_is_read_once():
+    typed_log("elsewhere/R1/a.csv")
+    typed_log("up/South/R2/b.csv", game=2)
+    for link, target in (("up/North", "elsewhere"), ("up/Current", "up/South"), ("up/Z", ".")):
+        Path(link).symlink_to(Path(target).resolve(), target_is_directory=True)
+    assert batch("up") == "2 new, 0 unchanged, 0 duplicate, 0 failed"
+    assert sorted(row["division"] for row in table("matches")) == ["North", "South"]
+
+
+@pytest.mark.parametrize("second", [NO_DICE, NO_DICE + "B,touchdown,,\n"])
+@pytest.mark.parametrize("at_once", [True, False])
+def test_like_logs_with_no_dice_in_two_rounds_are_two_matches(second, at_once):
+    write("up/North/R1/game.csv", NO_DICE)
+    if not at_once:
+        batch("up")
+    write("up/North/R2/game.csv", second)
+    batch("up")
+    assert (batch("up"), rounds()) == ("0 new, 2 unchanged, 0 duplicate, 0 failed", ["R1", "R2"])
+    Path("up/North/R1").rename("up/North/R3")
+    batch("up")
+    assert rounds() == ["R2", "R3"]
+    assert cli("remove", "up/North/R2/game.csv", "-o", "site").exit_code == 0
+    assert (batch("up").endswith("1 removed earlier"), rounds()) == (True, ["R3"])
+
+
+@pytest.mark.parametrize("still_there", [True, False])
+def test_a_new_layout_files_the_earlier_uploads_or_says_why_not(still_there):
+    typed_log("logs/North/R1/a.csv")
+    batch("logs")
+    typed_log("logs/North/R2/not-yet-given.csv", game=2)
+    if not still_there:
+        shutil.rmtree("logs")
+    result = run_batch("--config", "up/league.toml")
+    assert (result.exit_code, rounds()) == ((0, ["R1"]) if still_there else (1, [""]))
+    assert ("has filed no match" in result.stderr) != still_there
+
+
+@pytest.mark.parametrize(
+    "name", ["matches", "sides", "rolls", "plays", "identities", "filings", "settings"]
+)
+def test_a_row_deleted_by_hand_gets_a_line_that_mends_it(name):
+    typed_log("up/North/R1/game.csv")
+    batch("up")
+    sql(f"DELETE FROM {name}")
+    before = everything()
+    for command in ("batch up -o site", "audit site", "digest site"):
+        result = cli(*command.split())
+        if command != "digest site" or result.exit_code:
+            assert (result.exit_code, result.stderr.count("is damaged")) == (1, 1), command
+    assert everything() == before
+    mend = ("up/North/R1/game.csv", "--replace", "--config", "up/league.toml")
+    assert (run_batch(*mend).exit_code, run_batch("up").exit_code, rounds()) == (0, 0, ["R1"])
+
+
+@pytest.mark.parametrize("name", ["matches", "plays", "identities"])
+def test_a_match_with_a_deleted_row_can_be_removed(name):
+    typed_log("game.csv")
+    batch("game.csv")
+    ((match_id,),) = sql("SELECT id FROM matches")
+    sql(f"DELETE FROM {name}")
+    assert cli("remove", match_id, "-o", "site").exit_code == 0
+    assert (run_batch().exit_code, sql("SELECT count(*) FROM rolls")) == (0, [(0,)])
+
+
+@pytest.mark.parametrize("kept", [10, 100, 5000, 30_000])
+def test_a_half_copied_archive_gets_a_next_step(kept):
+    typed_log("game.csv")
+    batch("game.csv")
+    write("site/luckstats.db", Path("site/luckstats.db").read_bytes()[:kept])
+    result = run_batch("game.csv")
+    assert (result.exit_code, "copy it again" in result.stderr) == (1, True)
+
+
+def test_the_site_holds_nothing_private():
+    write("up/league.toml", f"# Hushed comment\n{LAYOUT}")
+    typed_log("up/North/R1/game.csv")
+    write("up/North/R1/Hushed name.csv", log("A,Hushed cell,x,y"))
+    write("up/North/R1/Hushed sheet.csv", "Hushed heading,Hushed too\n1,2\n")
+    typed_log("up/North/Hushed round/Hushed upload.csv", game=2, coaches=("Hushed coach", "B"))
+    batch("up")
+    assert b"Hushed coach" in published()
+    cli("remove", "up/North/Hushed round/Hushed upload.csv", "-o", "site")
+    assert b"hushed" not in published().lower()
+    write("up/North/R1/Hushed copy.csv", log(*typed_rows(31, game=2, coaches=("Hushed", "B"))))
+    assert batch("up").endswith("2 failed, 2 removed earlier")
+    assert b"hushed" not in published().lower()
+    assert sql("SELECT played FROM identities WHERE removed") == [("",)]
+    assert len(json.loads(Path("site/tables/audit.json").read_bytes())["unread_files"]) == 2
+
+
+@pytest.mark.parametrize("version", ["version-1-replay", "version-2"])
+def test_a_migration_erases_what_was_removed_earlier(version):
+    write("site/luckstats.db", (STORED / version / "luckstats.db").read_bytes())
+    assert b"wrong.csv" in published()
+    assert run_batch().exit_code == 0
+    assert b"wrong.csv" not in published()
+    assert batch(STORED / "version-1-replay/wrong.csv").endswith("1 removed earlier")
+
+
+def test_a_damaged_older_archive_is_migrated_only_to_mend_it():
+    write("site/luckstats.db", (STORED / "version-2/luckstats.db").read_bytes())
+    sql("UPDATE rolls SET turn = 99 WHERE kind = 'block'")
+    before = everything()
+    assert (run_batch().exit_code, everything()) == (1, before)
+    assert run_batch(STORED / "version-1-replay/game.gz", "--replace").exit_code == 0
+    assert run_batch().exit_code == 0
+
+
+def test_batch_names_a_date_that_could_be_two_days():
+    write("game.csv", "date: 03/04/2026\n" + log(*typed_rows()))
+    assert 'game.csv: The date is not used: "03/04/2026"' in run_batch("game.csv").stderr

@@ -1,0 +1,186 @@
+"""The positions that each reader gives, against those that the simulator wrote."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+import luckstats
+from luckstats.model import Departure, Recovery, Square
+from luckstats.readers.timeline import Timeline
+from tests.support import position_checks as checks
+from tests.support.position_checks import Tally
+from tests.support.simulator import bb2, bb3, fumbbl
+from tests.support.simulator.events import Block, Check, Damage, DriveEnd, Turn
+from tests.support.simulator.play import play
+from tests.support.simulator.staging import scenes
+
+WRITERS = {
+    "bb3": bb3.xml,
+    "bb2": bb2.xml,
+    "fumbbl 2016": lambda game: fumbbl.replay(game, "2016"),
+    "fumbbl 2020": fumbbl.replay,
+}
+ONE_REROLL_A_TURN = ("bb2", "fumbbl 2016")
+SEEDS = (0, 1, 2, 63)
+
+every_format = pytest.mark.parametrize("format", WRITERS)
+
+
+def game_for(format, seed):
+    return play(seed, defenders_hit_back=format in ONE_REROLL_A_TURN)
+
+
+@cache
+def simulated(format, seed):
+    game = game_for(format, seed)
+    return scenes(game), luckstats.read(WRITERS[format](game))
+
+
+def as_read(position):
+    facts = position._asdict()
+    for piece in facts.pop("pieces"):
+        can_act = piece.can_act and piece.side == position.active
+        facts[piece.player] = piece._replace(can_act=can_act)[1:]
+    facts["reroll_spent"] &= position.active is not None
+    return facts
+
+
+def as_staged(board, format):
+    facts = {
+        name: getattr(board, name)
+        for name in "half turns active score receiving receives_next_half ball rerolls".split()
+    }
+    for name in ("carrier", "acting"):
+        facts[name] = getattr(board, name) and str(getattr(board, name).id)
+    facts["apothecaries"] = board.apothecaries
+    limited = format in ONE_REROLL_A_TURN and board.active is not None
+    facts["reroll_spent"] = limited and board.rerolled_this_turn
+    for player, (state, square, can_act) in board.spots.items():
+        can_act = can_act and player.side == board.active
+        facts[str(player.id)] = player.side, state, square, can_act, player.value, player.movement
+    return facts
+
+
+def differences(format, staged, match):
+    """Each place where the reader's position is not the simulator's."""
+    thrown = [board for scene in staged for board in scene.thrown]
+    turns = [scene.after for scene in staged if isinstance(scene.event, Turn)]
+    scored = [s.before for s in staged if isinstance(s.event, DriveEnd) and s.event.end.scorer]
+    pairs = [
+        *zip(match.rolls, thrown, strict=True),
+        *zip(match.turns, turns, strict=True),
+        *zip(match.touchdowns, scored, strict=True),
+    ]
+    found = []
+    for item, board in pairs:
+        ours, theirs = as_read(item.position), as_staged(board, format)
+        # The games differ on whether a casualty has left by the time that its table is rolled.
+        unsettled = item.opponent if getattr(item, "kind", "") == "casualty" else None
+        found += [
+            (item, name, ours.get(name), theirs.get(name))
+            for name in ours.keys() | theirs.keys()
+            if ours.get(name) != theirs.get(name) and name != unsettled
+        ]
+    return found
+
+
+@every_format
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_position_is_the_one_that_was_written(format, seed):
+    assert differences(format, *simulated(format, seed)) == []
+
+
+@every_format
+@pytest.mark.parametrize("check", checks.CHECKS)
+def test_positions_agree_with_the_game(format, check):
+    tally = sum((check(simulated(format, seed)[1]) for seed in SEEDS), Tally())
+    assert tally.offenders == ()
+    assert tally.total >= 5
+
+
+@every_format
+def test_who_left_and_who_came_back(format):
+    staged, match = simulated(format, 63)
+    events = [scene.event for scene in staged]
+    hits = [e for e in events if isinstance(e, Damage)]
+    left = [
+        (str(hit.victim.id), "reserves" if hit.injury == "stunned" else hit.injury)
+        for hit in hits
+        if hit.injury in ("ko", "casualty") or hit.source == "crowd"
+    ]
+    woke = [e for e in events if isinstance(e, Check) and e.kind == "ko_recovery" and e.passed]
+    assert [(event.player, event.to) for event in match.events_of(Departure)] == left != []
+    assert [e.player for e in match.events_of(Recovery)] == [str(e.player.id) for e in woke] != []
+
+
+@every_format
+@pytest.mark.parametrize("length", [40, 171, 333])
+def test_cutting_a_replay_short_changes_no_position_before_the_cut(format, length):
+    game = game_for(format, 1)
+    game.events[length:] = []
+    tally = checks.cutting_changes_nothing(
+        simulated(format, 1)[1], luckstats.read(WRITERS[format](game))
+    )
+    assert (tally.offenders, tally.total > length / 3) == ((), True)
+
+
+def test_the_simulator_stages_no_roll_by_its_outcome():
+    game = play(1)
+    game.events[150:] = []
+    staged = scenes(game)
+    changes = {
+        Check: lambda check: replace(check, die=7 - check.die, second=None, loner=None),
+        Block: lambda block: replace(block, dice=(1 if block.chosen > 1 else 6,), second=None),
+        Damage: lambda hit: replace(hit, armour_dice=(6, 6), injury_dice=(6, 6)),
+    }
+    for index, event in enumerate(game.events):
+        if type(event) in changes:
+            other = replace(game, events=[*game.events[:index], changes[type(event)](event)])
+            assert scenes(other)[-1].thrown[0] == staged[index].thrown[0]
+
+
+def _stays_put(self, player, square):
+    """A walk that goes nowhere, as if a step's own messages were not read."""
+
+
+def _mirrored(cell):
+    return Square(25 - cell[0], cell[1]) if cell and cell[0] >= 0 else None
+
+
+def _stretched(cell):
+    return Square(cell[0], 2 * cell[1]) if cell and cell[0] >= 0 else None
+
+
+@pytest.mark.parametrize(
+    ("check", "target", "fault"),
+    [
+        (checks.scorers_hold_the_ball, "luckstats.readers.pieces.square_at", _mirrored),
+        (checks.casualties_leave_the_pitch, "luckstats.readers.pieces.DUGOUT", {}),
+        (checks.blockers_are_adjacent, "luckstats.readers.pieces.square_at", _stretched),
+        (checks.pickups_are_on_the_ball, "luckstats.readers.pieces.Pieces.walk", _stays_put),
+    ],
+)
+def test_each_check_finds_a_fault_planted_in_a_reader(check, target, fault, monkeypatch):
+    game = play(63)
+    monkeypatch.setattr(target, fault)
+    match = luckstats.read(bb3.xml(game))
+    assert check(match).offenders
+    assert differences("bb3", scenes(game), match)
+
+
+def test_the_cut_finds_a_position_that_holds_later_play(monkeypatch):
+    position = Timeline.position
+    final_scores = {}
+
+    def with_hindsight(timeline):
+        return position(timeline)._replace(score=final_scores["score"])
+
+    monkeypatch.setattr(Timeline, "position", with_hindsight)
+    matches = []
+    for length in (None, 40):
+        game = play(1)
+        game.events = game.events[:length]
+        final_scores["score"] = game.score
+        matches.append(luckstats.read(fumbbl.replay(game)))
+    assert checks.cutting_changes_nothing(*matches).offenders

@@ -1,5 +1,0 @@
-"""Made-up matches whose true rolls are known, written in each game's format.
-
-A development tool. It has its own statement of the rules and uses none of luckstats'.
-`python -m tests.simulator` writes the samples again.
-"""

@@ -1,6 +1,6 @@
 """Installs a wheel, then this repository by its git URL, and uses each from outside the checkout.
 
-Run by CI as `python -m tests.support.installs`. It is no pytest test, because it downloads packages.
+CI runs `python -m tests.support.installs`. It is no pytest test, because it downloads packages.
 """
 
 import os

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -51,13 +52,23 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise ReadError(f"it is not valid TOML: {error}") from None
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Write the file whole or not at all, creating its folder."""
+def write_file(
+    path: Path,
+    content: bytes | Iterable[bytes],
+    *,
+    should_replace: Callable[[Path], bool] = lambda new: True,
+) -> None:
+    """Write the file atomically (whole or not at all), creating its folder.
+
+    `should_replace` is given the finished temporary file. If it returns False or raises,
+    `path` is left as it was.
+    """
+    chunks = [content] if isinstance(content, bytes) else content
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
+            _write(path, chunks)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(Path(os.path.realpath(path)), chunks, should_replace)
     except OSError as error:
         raise WriteError(f"{path}: cannot be written: {cause(error)}") from None
 
@@ -66,13 +77,19 @@ def cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, chunks: Iterable[bytes], should_replace: Callable[[Path], bool]) -> None:
     with suppress(FileExistsError):  # opening the file below gives the clearer error
         path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
     try:
-        partial.write_bytes(data)
-        partial.replace(path)
+        _write(partial, chunks)
+        if should_replace(partial):
+            partial.replace(path)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _write(path: Path, chunks: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(chunks)

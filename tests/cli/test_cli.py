@@ -9,6 +9,8 @@ from base64 import b64encode
 import pytest
 
 import luckstats
+from luckstats import outputs
+from luckstats.files import write_file
 from tests.support.helpers import ROOT, SAMPLE, cli, figures, log, process
 from tests.support.simulator import bb2, bb3
 from tests.support.simulator.__main__ import samples
@@ -46,12 +48,11 @@ def test_a_failed_run_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
     earlier = page.read_bytes()
     assert cli("report", "absent.bbr", "-o", page).exit_code == 1
 
-    def full_disk(path, data):
-        with path.open("wb") as file:
-            file.write(data[:100])
+    def full_disk():
+        yield b"<!doctype html>"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(type(page), "write_bytes", full_disk)
+    monkeypatch.setattr(outputs, "write_file", lambda path, _: write_file(path, full_disk()))
     result = cli("report", SAMPLE, "-o", page)
     assert (result.exit_code, result.stderr) == (
         1,

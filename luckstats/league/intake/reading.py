@@ -3,12 +3,9 @@
 import hashlib
 import os
 import re
-import shlex
 import sqlite3
-import subprocess
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -35,24 +32,14 @@ from luckstats.league.intake.placement import (
     place,
 )
 from luckstats.league.intake.sources import Given, Source
+from luckstats.league.listener import Listener as Listener
+from luckstats.league.listener import command as command
 from luckstats.model import DATE_NOT_USED, Match
 from luckstats.model.identity import Identity, identify
 from luckstats.wording import printable
 from luckstats.workers import Failure, Workers
 
-Step = Callable[[], None]
-
 _TYPED_FORMATS = ("roll-log", "drive-log")
-
-
-@dataclass(frozen=True)
-class Listener:
-    """How long work tells its caller of problems and progress."""
-
-    warn: Callable[[str], None] = lambda message: None
-    progress: Callable[[str, int], AbstractContextManager[Step]] = lambda title, total: nullcontext(
-        lambda: None
-    )
 
 
 @dataclass
@@ -109,12 +96,6 @@ def add(
     if not doubt:  # a doubtful file is named on every run, until it is settled
         register.note_file(match_id, file)
     return placement._replace(match_id=match_id)
-
-
-def command(*words: object) -> str:
-    """A luckstats command that can be pasted into this system's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return printable(join(["luckstats", *map(str, words)]))
 
 
 @dataclass

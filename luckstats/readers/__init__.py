@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import gc
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.model import Match
 from luckstats.readers import containers, xml
+from luckstats.readers.formats import REPLAY_FORMATS
 
 if TYPE_CHECKING:
     from luckstats.games.packs import GameChoice
@@ -36,20 +38,15 @@ def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
 def _read(data: bytes, game: GameChoice | None) -> Match:
     """Each reader checks the fields that it reads, so any error but a `ReadError` is our bug."""
     # Readers are imported when they are needed, to keep start-up short.
-    if xml.root_name(data):
-        from luckstats.readers import bb3
-
-        if bb3.claims(data):
-            return bb3.read(data)
-        from luckstats.readers import bb2
-
-        if bb2.claims(data):
-            return bb2.read(data)
+    is_xml = bool(xml.root_name(data))
+    for name, replay_format in REPLAY_FORMATS.items():
+        if replay_format.is_xml == is_xml:
+            reader = import_module(f"luckstats.readers.{name}")
+            if reader.claims(data):
+                match: Match = reader.read(data)
+                return match
+    if is_xml:
         raise ReadError("it is XML or HTML, but not a Blood Bowl replay")
-    from luckstats.readers import fumbbl
-
-    if fumbbl.claims(data):
-        return fumbbl.read(data)
     from luckstats.readers import logs
 
     return logs.read(data, game)

@@ -49,15 +49,15 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `--help` doesn't wait for numpy.
-_HOMES = {
-    "Analysis": "notebook",
-    "Verdict": "luck.analysis",
-    "Figure": "luck.figure",
-    "read_archive": "league.reading",
+_LAZY_MODULES = {
+    "Analysis": "luckstats.notebook",
+    "Verdict": "luckstats.luck.analysis",
+    "Figure": "luckstats.luck.figure",
+    "read_archive": "luckstats.league.archive.database",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'luckstats' has no attribute {name!r}")
-    return getattr(import_module(f"luckstats.{_HOMES.get(name, 'model')}"), name)
+    return getattr(import_module(_LAZY_MODULES.get(name, "luckstats.model")), name)

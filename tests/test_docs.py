@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 import luckstats
-from luckstats.report.sentences import FAIR_MATCHES_WITH_A_1_IN_20
+from luckstats.games.catalogue import BLOOD_BOWL
 from tests.support.helpers import ROOT, cli
 from tests.support.simulator.seasons import season
 
@@ -68,6 +68,7 @@ def shows_a_1_in_20(match):
     return any(figure.p <= 1 / 20 for figure in figures)
 
 
+@pytest.mark.slow
 def test_the_pages_warning_and_the_manual_agree_with_fair_matches():
     matches = 600
     count = sum(shows_a_1_in_20(match) for match, _ in season(1, matches=matches))
@@ -75,5 +76,5 @@ def test_the_pages_warning_and_the_manual_agree_with_fair_matches():
     in_the_manual = re.search(
         r'"1 in 20" somewhere: ([\d.]+)%', PAGES["measurements.md"].read_text("utf-8")
     )
-    assert low < FAIR_MATCHES_WITH_A_1_IN_20 / 100 < high
-    assert float(in_the_manual[1]) == pytest.approx(FAIR_MATCHES_WITH_A_1_IN_20, abs=0.5)
+    assert low < BLOOD_BOWL.fair_matches_with_a_1_in_20 / 100 < high
+    assert float(in_the_manual[1]) == pytest.approx(BLOOD_BOWL.fair_matches_with_a_1_in_20, abs=0.5)

@@ -48,9 +48,7 @@ def parts(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
         for file in _PACKAGE.rglob("*")
         if file.is_file()
     }
-    ours["luckstats/report/match/method.md"] = (
-        METHOD_FILE.read_bytes()
-    )  # from docs/
+    ours["luckstats/report/match/method.md"] = METHOD_FILE.read_bytes()  # from docs/
     return {
         "loader": pyodide["pyodide.mjs"],
         "glue": pyodide["pyodide.asm.mjs"],

@@ -8,18 +8,21 @@ from luckstats.model import (
     Die,
     Game,
     InjuryOutcome,
+    Kind,
     Section,
     Words,
 )
 
-D6 = Die("Six-sided dice", (1, 2, 3, 4, 5, 6), (-4, -2, -1, 1, 2, 4), (1,) * 6, unit=4)
-BLOCK_DIE = Die("Block dice", FACES, (-2, -1, 0, 1, 2), tuple(FACE_WAYS.values()), unit=1)
+D6 = Die("d6", "Six-sided dice", (1, 2, 3, 4, 5, 6), (-4, -2, -1, 1, 2, 4), (1,) * 6, unit=4)
+BLOCK_DIE = Die("block", "Block dice", FACES, (-2, -1, 0, 1, 2), tuple(FACE_WAYS.values()), unit=1)
 
 BLOOD_BOWL = Game(
     name="blood-bowl",
     title="Blood Bowl",
-    d6=D6,
+    dice=(D6, BLOCK_DIE),
     block_die=BLOCK_DIE,
+    awards_for_failing=(Kind.RUSH, Kind.DODGE),
+    fair_matches_with_a_1_in_20=38,
     sections=(
         Section.STORY,
         Section.OVERALL,
@@ -63,7 +66,7 @@ def chart_game(name: str, title: str) -> Game:
     return Game(
         name=name,
         title=title,
-        d6=D6,
+        dice=(D6,),
         block_die=None,
         sections=(
             Section.OVERALL,

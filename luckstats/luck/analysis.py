@@ -26,7 +26,7 @@ class Verdict(Figure):
         if self.favoured is None or self.degree == Degree.EVEN:
             return f"{super().__str__()}, in favour of neither side"
         side = "home" if self.favoured == HOME else "away"
-        if self.words:
+        if self.too_few:
             return f"too few rolls to tell, in favour of the {side} side"
         return f"{super().__str__()}, in favour of the {side} side"
 

@@ -3,19 +3,19 @@
 import math
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal
 
 from luckstats.model import Odds, Roll
-from luckstats.stats import chi_square, exact
+from luckstats.stats import exact
 
 Direction = Literal["lucky", "unlucky", "even"]
-Judged = Counter[tuple[Odds, str, int]]
-"""Rolls by odds, outcome and sign; the sign is -1 for those counted against."""
+RollCounts = Counter[tuple[Odds, str]]
+"""How many rolls there were of each odds and outcome."""
 
 _FEW_ROLLS = 3
 _ROUNDING = 1e-9
@@ -30,6 +30,14 @@ class Degree(IntEnum):
     ORDINARY = 2
     LEANED = 5
     FAVOURED = 20
+
+
+_DIRECTION_TEXTS = {
+    Degree.EVEN: "even",
+    Degree.ORDINARY: "{} but ordinary",
+    Degree.LEANED: "leaning {}",
+    Degree.FAVOURED: "{}",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,18 +73,26 @@ class Figure(Rarity):
     expected: float
 
     @property
+    def too_few(self) -> bool:
+        """Whether there are too few rolls to show a "1 in X"."""
+        return self.rolls <= _FEW_ROLLS
+
+    @property
+    def direction_text(self) -> str:
+        """Such as "leaning lucky". Beside "1 in 1.1", a plain "unlucky" would mislead."""
+        return _DIRECTION_TEXTS[self.degree].format(self.direction)
+
+    @property
     def words(self) -> str | None:
-        """What to say in place of the "1 in X", when there are too few rolls for one."""
-        if self.rolls > _FEW_ROLLS:
-            return None
-        return f"very {self.direction}" if self.degree >= Degree.LEANED else "average"
+        """What the page shows in place of the "1 in X", when there are too few rolls for one."""
+        return self.direction_text if self.too_few else None
 
     def __str__(self) -> str:
         return self.words or super().__str__()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unevenness(Rarity):
+class ChiSquare(Rarity):
     """The Odds figure: how uneven the mix of faces was, whichever way it fell."""
 
     chi_square: float
@@ -84,35 +100,34 @@ class Unevenness(Rarity):
     """Whether a face is expected fewer than five times, which makes the test approximate."""
 
 
+def count_rolls(rolls: Iterable[Roll]) -> RollCounts:
+    """Those that have odds."""
+    return Counter((roll.odds, roll.outcome) for roll in rolls if roll.odds is not None)
+
+
 def luck(rolls: Iterable[Roll], against: Iterable[Roll] = ()) -> Figure | None:
     """The luck of these rolls, each judged at its own odds, less that of any `against`."""
-    judged = Counter(
-        (roll.odds, roll.outcome, sign)
-        for sign, selection in ((1, rolls), (-1, against))
-        for roll in selection
-        if roll.odds is not None
-    )
-    return figure(*events_and_total(judged))
+    return luck_of_counts(count_rolls(rolls), count_rolls(against))
 
 
-def events_and_total(judged: Judged) -> tuple[exact.Events, int]:
-    """What these rolls could have scored, and what they did."""
+def luck_of_counts(own: RollCounts, against: RollCounts | None = None) -> Figure | None:
     events: Counter[exact.Distribution] = Counter()
     total = 0
-    for (odds, outcome, sign), count in judged.items():
-        events[scores_of(odds, sign)] += count
-        total += sign * count * odds[outcome].score
-    return events, total
+    for sign, counts in ((1, own), (-1, against or Counter())):
+        for (odds, outcome), count in counts.items():
+            events[_scores(odds, sign)] += count
+            total += sign * count * odds[outcome].score
+    return figure(events, total)
 
 
-def frequency(rolls: Iterable[Roll], outcome: str, *, good: bool) -> Figure | None:
+def frequency(counts: RollCounts, outcome: str, *, good: bool) -> Figure | None:
     """Whether one outcome came up more or less often than it should have."""
     events: Counter[exact.Distribution] = Counter()
     seen = 0
-    for roll in rolls:
-        if roll.odds is not None:
-            events[yes_or_no(roll.odds[outcome].ways, roll.odds.throws)] += 1
-            seen += roll.outcome == outcome
+    for (odds, came_up), count in counts.items():
+        events[yes_or_no(odds[outcome].ways, odds.throws)] += count
+        if came_up == outcome:
+            seen += count
     return figure(events, seen, good=good)
 
 
@@ -125,22 +140,12 @@ def figure(events: exact.Events, total: int, *, good: bool = True, unit: int = 1
     direction: Direction = (
         "even" if total == expected else "lucky" if total > expected else "unlucky"
     )
-    result = Figure(
+    return Figure(
         log10_p=log10_p,
         rolls=rolls,
-        direction=direction,
+        direction=direction if good else _OPPOSITE[direction],
         observed=total / unit,
         expected=float(expected / unit),
-    )
-    return result if good else replace(result, direction=_OPPOSITE[direction])
-
-
-def unevenness(counts: Sequence[int], ways: Sequence[int]) -> Unevenness | None:
-    if not sum(counts):
-        return None
-    fit = chi_square.goodness_of_fit(counts, ways)
-    return Unevenness(
-        log10_p=fit.log10_p, rolls=sum(counts), chi_square=fit.chi_square, rough=fit.rough
     )
 
 
@@ -149,7 +154,7 @@ def yes_or_no(ways: int, throws: int) -> exact.Distribution:
 
 
 @lru_cache(maxsize=4096)
-def scores_of(odds: Odds, sign: int = 1) -> exact.Distribution:
+def _scores(odds: Odds, sign: int) -> exact.Distribution:
     return tuple((sign * outcome.score, outcome.ways) for outcome in odds.outcomes)
 
 

@@ -1,4 +1,4 @@
-"""All that differs from one game to another, as one value. `rules/games.py` has the values."""
+"""All that differs from one game to another, as one value. `games/catalogue.py` has the values."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -11,12 +11,25 @@ from luckstats.model.names import Name
 class Die(NamedTuple):
     """A sort of die, and how good each of its faces is for whoever throws it."""
 
+    name: str
+    """Its pool's key in the JSON."""
     title: str
     faces: tuple[Hashable, ...]
     scores: tuple[int, ...]
     ways: tuple[int, ...]
     unit: int
     """The method's scores are multiplied by this, to make them whole."""
+
+    @property
+    def mean(self) -> float | None:
+        """What it averages if it is fair. None if its faces are pictures."""
+        return self.mean_of(self.ways)
+
+    def mean_of(self, counts: tuple[int, ...]) -> float | None:
+        """The average of so many of each face. None without dice, or if they are pictures."""
+        faces = zip(self.faces, counts, strict=True)
+        total = sum(face * count for face, count in faces if isinstance(face, int))
+        return total / sum(counts) if total else None
 
 
 class Section(Name):
@@ -68,7 +81,12 @@ class Game:
     name: str
     """As typed after `--game`."""
     title: str
-    d6: Die
+    dice: tuple[Die, ...]
+    """Each has a pool in Overall."""
     block_die: Die | None
     sections: tuple[Section, ...]
     words: Words
+    awards_for_failing: tuple[str, ...] = ()
+    """The kinds of roll at which a season names the coach who failed most."""
+    fair_matches_with_a_1_in_20: int | None = None
+    """Per cent, among the page's main figures, where benchmarks/calibration.py has measured it."""

@@ -52,7 +52,7 @@ def unusual(analysis: Analysis) -> tuple[str, str]:
 def unusual_figure(analysis: Analysis) -> Figure | None:
     """The verdict, or a solo side's own luck. None with too few rolls for a "1 in X"."""
     figure = analysis.verdict if len(analysis.sides) == 2 else analysis.sides[HOME].luck
-    return figure if figure and not figure.words else None
+    return figure if figure and not figure.too_few else None
 
 
 def worth(story: Story) -> tuple[str, str]:
@@ -76,7 +76,7 @@ def worth_sentence(story: Story) -> str:
 
 def worth_measure(story: Story) -> str:
     luck = story.stakes.luck
-    if luck is None or luck.words:
+    if luck is None or luck.too_few:
         return ""
     return f"With fair dice, a swing this big comes {sentences.how_often(luck)}."
 
@@ -84,7 +84,7 @@ def worth_measure(story: Story) -> str:
 def why_they_differ(analysis: Analysis) -> str:
     story, verdict = analysis.story, analysis.verdict
     luckier = sentences.named_side(verdict)
-    if story is None or verdict is None or verdict.words or luckier == story.gainer:
+    if story is None or verdict is None or verdict.too_few or luckier == story.gainer:
         return ""
     if story.gainer is None and verdict.degree == Degree.ORDINARY:
         return ""  # a little luck and next to no gain agree well enough

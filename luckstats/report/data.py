@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.figure import Figure, Unevenness
+from luckstats.luck.figure import ChiSquare, Figure
 from luckstats.luck.match.actions import Tally, success
 from luckstats.luck.match.flow import Flow
 from luckstats.luck.match.overall import Pool
@@ -51,14 +51,15 @@ def analysis_json(analysis: Analysis) -> Json:
 
 
 def headlines_json(luck: Headlines, game: Game) -> Json:
-    overall, blocking = luck.overall, luck.blocking
+    pools = {name: _pool(pool) for name, pool in luck.overall.pools.items()}
+    blocking = luck.blocking
     kinds = {}
     for kind, tally in luck.actions.kinds.items():
         kinds[str(kind)] = _tally(tally)
         if Section.CHARTS in game.sections:
             kinds[kind]["outcomes"] = {name: asdict(n) for name, n in tally.outcomes.items()}
     return {
-        "overall": {"d6": _pool(overall.d6), "block": overall.block and _pool(overall.block)},
+        "overall": {"d6": None, "block": None} | pools,
         "actions": {"luck": figure_json(luck.actions.luck), "kinds": kinds},
         "blocking": blocking
         and {
@@ -69,7 +70,7 @@ def headlines_json(luck: Headlines, game: Game) -> Json:
     }
 
 
-def figure_json(figure: Figure | Unevenness | None) -> Json | None:
+def figure_json(figure: Figure | ChiSquare | None) -> Json | None:
     if figure is None:
         return None
     rarity = {"p": figure.p, "log10_p": figure.log10_p, "one_in": figure.one_in}

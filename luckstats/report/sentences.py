@@ -5,12 +5,9 @@ from collections.abc import Sequence
 
 from luckstats.games.blood_bowl import kinds
 from luckstats.luck.analysis import Verdict
-from luckstats.luck.figure import Degree, Figure, Rarity, Unevenness, one_in_text
+from luckstats.luck.figure import ChiSquare, Degree, Figure, Rarity, one_in_text
 from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Odds, Player, Roll
 from luckstats.wording import isolated, label, name_key
-
-FAIR_MATCHES_WITH_A_1_IN_20 = 38
-"""Per cent, among the twelve figures and the verdict. Measured by benchmarks/calibration.py."""
 
 TEST_GAME = "This is a test game: its dice could be set by hand."
 
@@ -25,12 +22,6 @@ _VERDICTS = {
     Degree.ORDINARY: "The dice were ordinary, and a little kinder to {}",
     Degree.LEANED: "The dice leaned towards {}",
     Degree.FAVOURED: "The dice favoured {}",
-}
-_DIRECTIONS = {
-    Degree.EVEN: "even",
-    Degree.ORDINARY: "{} but ordinary",
-    Degree.LEANED: "leaning {}",
-    Degree.FAVOURED: "{}",
 }
 
 
@@ -90,7 +81,7 @@ def player_name(player: Player | None) -> str:
 
 def named_side(verdict: Verdict | None) -> int | None:
     """The side that the verdict's words name. Even dice, and very few, name none."""
-    if verdict is None or verdict.words or verdict.degree == Degree.EVEN:
+    if verdict is None or verdict.too_few or verdict.degree == Degree.EVEN:
         return None
     return verdict.favoured
 
@@ -99,7 +90,7 @@ def verdict_lead(match: Match, verdict: Verdict | None) -> str:
     """The verdict's first half."""
     if len(match.sides) == 1:
         return "A solo game has no verdict"
-    if verdict is None or verdict.words:
+    if verdict is None or verdict.too_few:
         return "Too few dice were thrown for a verdict"
     side = named_side(verdict)
     if side is None:
@@ -134,25 +125,21 @@ def verdict_sentence(match: Match, verdict: Verdict | None) -> str:
 
 
 def caution(match: Match) -> str:
-    if match.system.block_die and len(match.sides) == 2:  # the twelve figures that were measured
+    share = match.system.fair_matches_with_a_1_in_20
+    if share and len(match.sides) == 2:
         return (
-            f'The rest is detail: {FAIR_MATCHES_WITH_A_1_IN_20}% of fair matches show a "1 in 20" '
+            f'The rest is detail: {share}% of fair matches show a "1 in 20" '
             "somewhere among their Luck and Odds figures."
         )
     return 'The more figures you look at, the likelier it is that fair dice show a "1 in 20".'
 
 
-def figure_text(figure: Figure | Unevenness | None) -> str:
+def figure_text(figure: Figure | ChiSquare | None) -> str:
     if figure is None:
         return "no dice"
-    if isinstance(figure, Unevenness):
+    if isinstance(figure, ChiSquare):
         return f"{figure} (rough)" if figure.rough else str(figure)
-    return figure.words or f"{figure}, {direction_text(figure)}"
-
-
-def direction_text(figure: Figure) -> str:
-    """Beside "1 in 1.1", a plain "unlucky" would be read as a complaint upheld."""
-    return _DIRECTIONS[figure.degree].format(figure.direction)
+    return figure.words or f"{figure}, {figure.direction_text}"
 
 
 def amount(value: float) -> str:

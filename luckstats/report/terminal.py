@@ -47,12 +47,11 @@ def table(rows: Iterable[Sequence[str]]) -> list[str]:
 
 
 def _cells(luck: SideLuck) -> dict[str, str]:
-    d6, block = luck.overall.d6, luck.overall.block
-    cells = {"d6 luck": _counted(d6.luck, "die", "dice"), "d6 odds": figure_text(d6.odds)}
-    if block:
-        cells["block dice luck"] = _counted(block.luck, "die", "dice")
-        cells["block dice odds"] = figure_text(block.odds)
-    cells = {f"Overall, {name}": text for name, text in cells.items()}
+    cells = {}
+    for name, pool in luck.overall.pools.items():
+        dice = pool.die.title.lower() if pool.die.mean is None else name
+        cells[f"Overall, {dice} luck"] = _counted(pool.luck, "die", "dice")
+        cells[f"Overall, {dice} odds"] = figure_text(pool.odds)
     cells["Actions"] = _counted(luck.actions.luck, "roll")
     if luck.blocking:
         cells["Blocking"] = _counted(luck.blocking.luck, "block")

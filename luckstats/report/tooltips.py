@@ -6,7 +6,7 @@ from luckstats.luck.figure import Figure, bell_position
 from luckstats.luck.match.actions import Tally
 from luckstats.luck.match.overall import Pool
 from luckstats.model import Words
-from luckstats.report.sentences import amount, direction_text
+from luckstats.report.sentences import amount
 from luckstats.wording import label, plural
 
 CURVE_EDGE = 3.5
@@ -29,7 +29,7 @@ class Probe(NamedTuple):
 def probe(title: str, figure: Figure | None, detail: str) -> Probe:
     if figure is None:
         return Probe(title, "No dice", "", detail, None)
-    direction = "" if figure.words else direction_text(figure)
+    direction = "" if figure.too_few else figure.direction_text
     return Probe(title, str(figure), direction, detail, marker(figure))
 
 
@@ -100,7 +100,7 @@ def of_pool(pool: Pool) -> Probe:
     if pool.luck is None:
         return probe(die.title, None, _NONE)
     if pool.mean is not None:
-        return probe(die.title, pool.luck, f"{thrown} averaged {pool.mean:.2f} (fair: 3.5).")
+        return probe(die.title, pool.luck, f"{thrown} averaged {pool.mean:.2f} (fair: {die.mean}).")
     good = [at for at, score in enumerate(die.scores) if score > 0]
     bad = [at for at, score in enumerate(die.scores) if score < 0]
     return probe(

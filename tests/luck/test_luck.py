@@ -1,18 +1,19 @@
 import json
 import math
 import re
+from dataclasses import replace
 
 import pytest
 from scipy import stats
 
 import luckstats
-from luckstats.games.catalogue import BLOCK_DIE, D6
+from luckstats.games.catalogue import BLOCK_DIE, D6, chart_game
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import Figure, bell_position, one_in_text
 from luckstats.luck.match import overall, runs
-from luckstats.luck.match.actions import running_surplus
 from luckstats.luck.match.flow import Stage, block_flow
 from luckstats.report.sentences import figure_text, verdict_sentence
+from luckstats.report.terminal import summary
 from tests.support.helpers import figures, log
 
 FULL = "coach,kind,dice,target,reroll,ended_turn"
@@ -67,23 +68,33 @@ def test_the_pool_uses_the_methods_scores():
     assert "direction" not in pool["odds"]
 
 
+def test_a_game_has_a_pool_for_each_of_its_dice_and_only_its_own_sections():
+    match = luckstats.read(log("A,dodge,4,3+", "B,block,pow,").encode())
+    game = replace(chart_game("made-up", "Made up"), dice=(D6, BLOCK_DIE))
+    analysis = luckstats.score(replace(match, system=game))
+    away = luckstats.to_json(analysis)["sides"][1]
+    assert away["overall"]["block"]["counts"] == [0, 0, 0, 0, 1]
+    assert (away["blocking"], away["box"]) == (None, None)
+    assert "of fair matches" not in summary(analysis)
+
+
 def test_a_ko_is_half_a_success():
     injury = figures(log("A,injury,4 4,", "A,injury,6 6,", "A,injury,1 1,"))["sides"][0]["actions"][
         "kinds"
     ]["injury"]
     assert (injury["successes"], injury["expected"]) == (1.5, pytest.approx(3 * (9 / 2 + 6) / 36))
-    assert running_surplus(rolls("A,injury,4 4,", "A,rush,1,2")) == pytest.approx(
-        [7.5 / 36, 7.5 / 36 - 5 / 6]
-    )
+    (side,) = luckstats.score(luckstats.read(log("A,injury,4 4,", "A,rush,1,2").encode())).sides
+    assert [lead for _, lead in side.running_lead] == pytest.approx([7.5 / 36, 7.5 / 36 - 5 / 6])
 
 
 @pytest.mark.parametrize(
     ("dice", "words"),
     [
-        ("6", "average"),  # p = 1
-        ("1", "average"),  # 1 in 3
-        ("11", "very unlucky"),  # 1 in 9
-        ("16", "average"),
+        ("6", "even"),  # p = 1
+        ("1", "unlucky but ordinary"),  # 1 in 3
+        ("11", "leaning unlucky"),  # 1 in 9
+        ("16", "even"),
+        ("111", "unlucky"),  # 1 in 27
         ("1111", None),
     ],
 )
@@ -92,8 +103,10 @@ def test_three_rolls_or_fewer_get_words(dice, words):
     assert side["actions"]["luck"]["words"] == words
 
 
-def test_one_long_shot_is_very_lucky():
-    assert figures(log("A,dodge,6,6+"))["sides"][0]["actions"]["luck"]["words"] == "very lucky"
+def test_one_long_shot_has_the_same_words_in_the_json_and_the_terminal():
+    analysis = luckstats.score(luckstats.read(log("A,dodge,6,6+").encode()))
+    assert re.search(r"Actions +leaning lucky \(1 roll\)", summary(analysis))
+    assert figures(log("A,dodge,6,6+"))["sides"][0]["actions"]["luck"]["words"] == "leaning lucky"
 
 
 @pytest.mark.parametrize(

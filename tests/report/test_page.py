@@ -124,7 +124,7 @@ def test_dots_rows_and_headings(report):
     easy.hover()
     assert shown(panel) == worded(binomial(1, 4, 2 / 3), "unlucky")
     hard.hover()
-    assert shown(panel) == "average"  # a passed 5+ is only 1 in 3
+    assert shown(panel) == "lucky but ordinary"  # a passed 5+ is only 1 in 3
     heading.hover()
     assert shown(panel) == wanted(
         figures(log(*rows))["sides"][0]["actions"]["kinds"]["dodge"]["luck"]

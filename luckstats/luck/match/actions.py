@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import TypeVar
 
-from luckstats.luck.figure import Figure, events_and_total, figure
+from luckstats.luck.figure import Figure, RollCounts, count_rolls, luck_of_counts
 from luckstats.model import Odds, Roll
 
 Key = TypeVar("Key")
@@ -27,7 +26,7 @@ class Tally:
     A success runs from 0 for a roll's worst outcome to 1 for its best, so a KO is a half.
     """
 
-    counts: Counter[tuple[Odds, str]]
+    counts: RollCounts
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.counts + other.counts)
@@ -49,8 +48,7 @@ class Tally:
 
     @cached_property
     def luck(self) -> Figure | None:
-        judged = Counter({(odds, outcome, 1): n for (odds, outcome), n in self.counts.items()})
-        return figure(*events_and_total(judged))
+        return luck_of_counts(self.counts)
 
     @cached_property
     def outcomes(self) -> Mapping[str, Count]:
@@ -76,19 +74,20 @@ class Tally:
     @cached_property
     def by_outcomes(self) -> Mapping[tuple[str, ...], "Tally"]:
         """The rolls that could end in the same ways, such as all that pass or fail."""
-        groups: defaultdict[tuple[str, ...], Counter[tuple[Odds, str]]] = defaultdict(Counter)
-        for (odds, outcome), count in self.counts.items():
-            groups[tuple(possible.name for possible in odds.outcomes)][odds, outcome] = count
-        return {names: Tally(counts) for names, counts in groups.items()}
+        return self._split(lambda odds: odds.names)
 
     @cached_property
     def by_odds(self) -> Mapping[Odds, "Tally"]:
         """The easiest first."""
-        groups: defaultdict[Odds, Counter[tuple[Odds, str]]] = defaultdict(Counter)
-        for (odds, outcome), count in self.counts.items():
-            groups[odds][odds, outcome] = count
+        groups = self._split(lambda odds: odds)
         order = sorted(groups, key=lambda odds: (-odds.expected_success, odds.label))
-        return {odds: Tally(groups[odds]) for odds in order}
+        return {odds: groups[odds] for odds in order}
+
+    def _split(self, key: Callable[[Odds], Key]) -> dict[Key, "Tally"]:
+        groups: defaultdict[Key, RollCounts] = defaultdict(Counter)
+        for (odds, outcome), count in self.counts.items():
+            groups[key(odds)][odds, outcome] = count
+        return {name: Tally(counts) for name, counts in groups.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +114,7 @@ def actions(rolls: Iterable[Roll]) -> Actions:
 
 
 def tally(rolls: Iterable[Roll]) -> Tally:
-    return Tally(Counter((roll.odds, roll.outcome) for roll in rolls if roll.odds is not None))
+    return Tally(count_rolls(rolls))
 
 
 def success(roll: Roll) -> float:
@@ -125,11 +124,6 @@ def success(roll: Roll) -> float:
 def surplus(roll: Roll) -> float:
     """Its success less what fair dice would average."""
     return success(roll) - roll.odds.expected_success if roll.odds else 0.0
-
-
-def running_surplus(rolls: Iterable[Roll]) -> list[float]:
-    """How far ahead of fair dice a side stood after each roll."""
-    return list(accumulate(map(surplus, rolls)))
 
 
 def grouped(rolls: Iterable[Roll], key: Callable[[Roll], Key]) -> dict[Key, list[Roll]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from luckstats.luck.figure import Figure, frequency
+from luckstats.luck.figure import Figure, count_rolls, frequency
 from luckstats.luck.match.actions import grouped
 from luckstats.luck.match.blocking import is_first_roll
 from luckstats.model import Cause, Roll
@@ -52,7 +52,9 @@ class Flow:
         tested = {node.stage for node in self.nodes if node.test}
         for source, target in self.links:
             rolls = self.reached.get((source, target.kind), ()) if target in tested else ()
-            tests[source, target] = frequency(rolls, target.outcome, good=target in self.good)
+            tests[source, target] = frequency(
+                count_rolls(rolls), target.outcome, good=target in self.good
+            )
         return tests
 
 
@@ -91,7 +93,7 @@ def block_flow(rolls: Iterable[Roll]) -> Flow:
     def tested(column: int, kind: str, *outcomes: str) -> Iterable[Node]:
         for outcome in outcomes:
             stage = Stage(column, kind, outcome)
-            test = frequency(by_kind.get(kind, ()), outcome, good=outcome in _GOOD)
+            test = frequency(count_rolls(by_kind.get(kind, ())), outcome, good=outcome in _GOOD)
             yield Node(stage, counts[stage], test)
 
     undiced = (Stage(2, "armour", "crowd"), Stage(2, "armour", "no_roll"))
@@ -159,7 +161,7 @@ def _outcome_nodes(column: int, rolls: list[Roll]) -> list[Node]:
         Node(
             Stage(column, rolls[0].kind, outcome.name),
             seen[outcome.name],
-            frequency(rolls, outcome.name, good=_is_good(rolls[0], outcome.name)),
+            frequency(count_rolls(rolls), outcome.name, good=_is_good(rolls[0], outcome.name)),
         )
         for outcome in reversed(odds.outcomes)
     ]

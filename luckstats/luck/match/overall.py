@@ -1,12 +1,13 @@
 """Overall: a side's dice as one pool, whatever they were for."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from luckstats.luck.figure import Figure, Unevenness, figure, unevenness, yes_or_no
+from luckstats.luck.figure import ChiSquare, Figure, figure, yes_or_no
 from luckstats.model import Die
+from luckstats.stats.chi_square import goodness_of_fit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,14 +16,12 @@ class Pool:
     counts: tuple[int, ...]
     """By face: 1 to 6, or skull, both down, push, stumble, pow."""
     luck: Figure | None
-    odds: Unevenness | None
+    odds: ChiSquare | None
 
     @property
     def mean(self) -> float | None:
         """The average number thrown. None without dice, and for a die whose faces are pictures."""
-        faces = zip(self.die.faces, self.counts, strict=True)
-        total = sum(face * count for face, count in faces if isinstance(face, int))
-        return total / sum(self.counts) if total else None
+        return self.die.mean_of(self.counts)
 
     @cached_property
     def face_tests(self) -> tuple[Figure | None, ...]:
@@ -34,11 +33,19 @@ class Pool:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Overall:
-    d6: Pool
-    block: Pool | None
-    """None in a game that has no block dice."""
+    pools: Mapping[str, Pool]
+    """One for each of the game's dice, by the die's name."""
+
+    @property
+    def d6(self) -> Pool:
+        return self.pools["d6"]
+
+    @property
+    def block(self) -> Pool | None:
+        """None in a game that has no block dice."""
+        return self.pools.get("block")
 
 
 def face_counts(die: Die, thrown: Iterable[Hashable]) -> tuple[int, ...]:
@@ -57,5 +64,11 @@ def pool_of_counts(die: Die, counts: tuple[int, ...]) -> Pool:
         die=die,
         counts=counts,
         luck=figure(events, total, unit=die.unit),
-        odds=unevenness(counts, die.ways),
+        odds=_chi_square(die, counts),
     )
+
+
+def _chi_square(die: Die, counts: tuple[int, ...]) -> ChiSquare | None:
+    if not sum(counts):
+        return None
+    return ChiSquare(rolls=sum(counts), **goodness_of_fit(counts, die.ways)._asdict())

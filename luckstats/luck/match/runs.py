@@ -89,6 +89,5 @@ def _runs(rolls: Sequence[Roll]) -> list[list[Roll]]:
 
 def _chance(roll: Roll, lucky: bool) -> float:
     assert roll.odds is not None
-    names = [outcome.name for outcome in roll.odds.outcomes]
-    rank = names.index(roll.outcome)
+    names, rank = roll.odds.names, roll.odds.rank(roll.outcome)
     return sum(map(roll.odds.chance, names[rank:] if lucky else names[: rank + 1]))

@@ -1,9 +1,10 @@
 """One side's figures in a match."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate
 
 from luckstats.luck.figure import Figure, luck
 from luckstats.luck.match import runs
@@ -13,14 +14,14 @@ from luckstats.luck.match.actions import (
     actions,
     grouped,
     is_action,
-    running_surplus,
+    surplus,
     tally,
 )
 from luckstats.luck.match.blocking import Blocking, blocking, in_verdict, is_first_roll
 from luckstats.luck.match.box import Box, Risk, box, mean_players_left, risk, turn_endings
 from luckstats.luck.match.flow import Flow, block_flow, chart_flow
 from luckstats.luck.match.overall import Overall, Pool, pool
-from luckstats.model import Game, Match, Player, Roll, Section
+from luckstats.model import Match, Player, Roll, Section
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class SideLuck(Headlines):
     def running_lead(self) -> list[tuple[Roll, float]]:
         """Each action, with how far ahead of fair dice it left the side."""
         rolls = list(filter(is_action, self.rolls))
-        return list(zip(rolls, running_surplus(rolls), strict=True))
+        return list(zip(rolls, accumulate(map(surplus, rolls)), strict=True))
 
     @property
     def turns_ended_by_blocks(self) -> int:
@@ -82,9 +83,9 @@ class SideLuck(Headlines):
     @cached_property
     def first_roll_faces(self) -> Pool | None:
         """The block dice without their rerolls."""
-        die = self.match.system.block_die
-        first_rolls = filter(is_first_roll, self.rolls)
-        return die and pool(die, chain.from_iterable(roll.faces for roll in first_rolls))
+        every_roll = self.overall.block
+        faces = (face for roll in self.rolls if is_first_roll(roll) for face in roll.faces)
+        return every_roll and pool(every_roll.die, faces)
 
     @cached_property
     def flow(self) -> Flow:
@@ -127,28 +128,18 @@ class SideLuck(Headlines):
 
 
 def side_luck(match: Match, side: int) -> SideLuck:
-    rolls = tuple(roll for roll in match.rolls if roll.side == side)
-    own = headlines(rolls, d6_of(match, side), match.system)
+    game, rolls = match.system, tuple(roll for roll in match.rolls if roll.side == side)
+    # A die's pool takes whatever was thrown that is one of its faces: numbers or pictures.
+    thrown = Counter[Hashable](
+        face
+        for roll in match.rolls
+        for face in ((*roll.dice, *roll.faces) if roll.side == side else roll.opposing_dice)
+    )
     return SideLuck(
-        overall=own.overall,
-        actions=own.actions,
-        blocking=own.blocking,
+        overall=Overall({die.name: pool(die, thrown.elements()) for die in game.dice}),
+        actions=actions(rolls),
+        blocking=blocking(rolls) if Section.BLOCKING in game.sections else None,
         match=match,
         side=side,
         rolls=rolls,
-    )
-
-
-def headlines(rolls: Sequence[Roll], d6: Iterable[int], game: Game) -> Headlines:
-    faces = chain.from_iterable(roll.faces for roll in rolls)
-    return Headlines(
-        overall=Overall(d6=pool(game.d6, d6), block=game.block_die and pool(game.block_die, faces)),
-        actions=actions(rolls),
-        blocking=blocking(rolls) if Section.BLOCKING in game.sections else None,
-    )
-
-
-def d6_of(match: Match, side: int) -> Iterable[int]:
-    return chain.from_iterable(
-        roll.dice if roll.side == side else roll.opposing_dice for roll in match.rolls
     )

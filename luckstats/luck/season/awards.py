@@ -1,11 +1,10 @@
 """Who has a claim to each of a season's awards."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import auto
 from typing import NamedTuple
 
-from luckstats.luck.figure import Degree, Figure, Rarity, figure, yes_or_no
+from luckstats.luck.figure import Degree, Figure, Rarity, figure, frequency, yes_or_no
 from luckstats.luck.season.pooled import Entrant
 from luckstats.luck.season.standings import Result
 from luckstats.model import CheckOutcome, Kind
@@ -20,6 +19,9 @@ class Award(Name):
     WORST_DODGER = auto()
     ROBBED = auto()
     WON_DESPITE_THE_DICE = auto()
+
+
+_FOR_FAILING: dict[str, Award] = {Kind.RUSH: Award.WORST_RUSHER, Kind.DODGE: Award.WORST_DODGER}
 
 
 class Claim(NamedTuple):
@@ -40,21 +42,20 @@ class MatchAward(NamedTuple):
 
 def claims(coach: Entrant) -> Iterator[Claim]:
     """Nobody wins an award for luck with even dice, or with only a few."""
-    if (net := coach.net) and _is_telling(net):
+    if (net := coach.net) and _is_notable(net):
         yield Claim(
             Award.LUCKIEST if net.direction == "lucky" else Award.UNLUCKIEST, net.log10_p, net
         )
-    if coach.game.block_die is None:
-        return
     own = coach.own
     throws = {yes_or_no(1, 6**2): own.two_dice, yes_or_no(1, 6**3): own.three_dice}
     if own.all_skulls and (skulls := figure(throws, own.all_skulls, good=False)):
         # Of two coaches with as many, the one who was due fewer wins.
         yield Claim(Award.DOUBLE_SKULLS, -own.all_skulls - 1 / (1 + skulls.expected), skulls)
-    for award, kind in ((Award.WORST_RUSHER, Kind.RUSH), (Award.WORST_DODGER, Kind.DODGE)):
-        falls = _failures(coach, kind)
-        if falls and falls.direction == "unlucky" and _is_telling(falls):
-            yield Claim(award, falls.log10_p, falls)
+    for kind in coach.game.awards_for_failing:
+        if kind in coach.kinds:
+            falls = frequency(coach.kinds[kind].counts, CheckOutcome.FAILED, good=False)
+            if falls and falls.direction == "unlucky" and _is_notable(falls):
+                yield Claim(_FOR_FAILING[kind], falls.log10_p, falls)
 
 
 def match_awards(results: Sequence[Result]) -> Iterator[MatchAward]:
@@ -63,8 +64,8 @@ def match_awards(results: Sequence[Result]) -> Iterator[MatchAward]:
     field = [result for result in decided if result.swing is not None] or decided
     for award, won in ((Award.ROBBED, False), (Award.WON_DESPITE_THE_DICE, True)):
         sides = [(r, side) for r in field for side in (0, 1) if (r.margin(side) > 0) == won]
-        worst = min(sides, key=lambda pair: _fortune(*pair), default=None)
-        if worst and _fortune(*worst) < 0:
+        worst = min(sides, key=lambda pair: _luck_of_side(*pair), default=None)
+        if worst and _luck_of_side(*worst) < 0:
             result, side = worst
             log10_p = result.verdict_log10_p if result.swing is None else result.swing_log10_p
             rarity = Rarity(log10_p=log10_p, rolls=sum(each.rolls for each in result.sides))
@@ -72,20 +73,11 @@ def match_awards(results: Sequence[Result]) -> Iterator[MatchAward]:
                 yield MatchAward(award, result, side, rarity, len(field))
 
 
-def _fortune(result: Result, side: int) -> float:
+def _luck_of_side(result: Result, side: int) -> float:
     if result.swing is not None:
         return result.swing_for(side)
     return result.verdict_log10_p if result.sides[side].surplus < 0 else 0.0
 
 
-def _failures(coach: Entrant, kind: Kind) -> Figure | None:
-    if kind not in coach.kinds:
-        return None
-    events: Counter[tuple[tuple[int, int], ...]] = Counter()
-    for (odds, _), count in coach.kinds[kind].counts.items():
-        events[yes_or_no(odds[CheckOutcome.FAILED].ways, odds.throws)] += count
-    return figure(events, coach.kinds[kind].outcomes[CheckOutcome.FAILED].count, good=False)
-
-
-def _is_telling(luck: Figure) -> bool:
-    return not luck.words and luck.degree != Degree.EVEN
+def _is_notable(luck: Figure) -> bool:
+    return not luck.too_few and luck.degree != Degree.EVEN

@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from luckstats.luck.analysis import Analysis, Verdict
-from luckstats.luck.figure import Figure, Judged, Rarity, events_and_total, figure
+from luckstats.luck.figure import Figure, Rarity, RollCounts, luck_of_counts
 from luckstats.luck.match.actions import Actions, Tally
 from luckstats.luck.match.blocking import blocking_of_counts, in_verdict, is_first_roll
 from luckstats.luck.match.overall import Overall, pool_of_counts
 from luckstats.luck.match.sides import Headlines, SideLuck
-from luckstats.model import Face, Game, Kind, Match, Odds
+from luckstats.model import Face, Game, Kind, Match, Odds, Section
 from luckstats.stats.corrections import log10_any_of
 
 Group = TypeVar("Group")
@@ -104,29 +104,27 @@ class Entrant:
     def luck(self) -> Headlines:
         own, game = self.own, self.game
         kinds = dict(self.kinds)
-        blocks = kinds.pop(Kind.BLOCK, tally_of([])) if game.block_die else None
+        blocks = kinds.pop(Kind.BLOCK, tally_of([])) if Section.BLOCKING in game.sections else None
+        counts = {"d6": own.d6, "block": own.block_faces}
         return Headlines(
-            overall=Overall(
-                d6=pool_of_counts(game.d6, own.d6),
-                block=game.block_die and pool_of_counts(game.block_die, own.block_faces),
-            ),
+            overall=Overall({die.name: pool_of_counts(die, counts[die.name]) for die in game.dice}),
             actions=Actions(total=sum(kinds.values(), tally_of([])), kinds=kinds),
             blocking=blocking_of_counts(blocks, own.blocks_ended) if blocks else None,
         )
 
     @cached_property
     def own_dice(self) -> Figure | None:
-        return figure(*events_and_total(self._for))
+        return luck_of_counts(self._for)
 
     @cached_property
     def against(self) -> Figure | None:
         """The opponents' dice, as they were for this coach: good ones are unlucky."""
-        return figure(*events_and_total(self._against))
+        return luck_of_counts(Counter(), self._against)
 
     @cached_property
     def net(self) -> Figure | None:
         """Own dice less the opponents', as in a match's verdict."""
-        return figure(*events_and_total(self._for + self._against))
+        return luck_of_counts(self._for, self._against)
 
     def players(self, kind: str) -> dict[tuple[str, str], Tally]:
         """By team and name, the busiest first."""
@@ -142,12 +140,13 @@ class Entrant:
         return kinds
 
     @cached_property
-    def _for(self) -> Judged:
-        return _signed([self.own], 1)
+    def _for(self) -> RollCounts:
+        return tally_of(self.own.judged.items()).counts
 
     @cached_property
-    def _against(self) -> Judged:
-        return _signed((t.sides[1 - side] for t, side in self.played if len(t.sides) == 2), -1)
+    def _against(self) -> RollCounts:
+        opponents = (t.sides[1 - side] for t, side in self.played if len(t.sides) == 2)
+        return tally_of(entry for side in opponents for entry in side.judged.items()).counts
 
 
 def in_a_league_of(size: int, rarity: Rarity) -> Rarity:
@@ -156,7 +155,7 @@ def in_a_league_of(size: int, rarity: Rarity) -> Rarity:
 
 
 def tally_of(throws: Iterable[tuple[Throw, int]]) -> Tally:
-    counts: Counter[tuple[Odds, str]] = Counter()
+    counts: RollCounts = Counter()
     for throw, count in throws:
         counts[throw.odds, throw.outcome] += count
     return Tally(counts)
@@ -197,11 +196,6 @@ def _sum(sides: list[SideTally]) -> SideTally:
         all_skulls=sum(side.all_skulls for side in sides),
         casualties=sum(side.casualties for side in sides),
     )
-
-
-def _signed(sides: Iterable[SideTally], sign: int) -> Judged:
-    total = tally_of(throw for side in sides for throw in side.judged.items())
-    return Counter({(odds, outcome, sign): n for (odds, outcome), n in total.counts.items()})
 
 
 def _by_size(throws: Iterable[tuple[Group, Throw, int]]) -> dict[Group, Tally]:

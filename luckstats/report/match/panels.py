@@ -15,11 +15,10 @@ View = dict[str, Any]
 _MOST_DOTS = 150
 
 
-def pool_panels(pools: Overall) -> list[View]:
+def pool_panels(overall: Overall) -> list[View]:
     return [
         {"probe": tooltips.of_pool(pool), "odds": pool.odds, "bars": bars(pool)}
-        for pool in (pools.d6, pools.block)
-        if pool
+        for pool in overall.pools.values()
     ]
 
 

@@ -1,1 +1,1 @@
-"""The odds of a roll. Every reader shares these, and they know nothing of any file."""
+"""Each game's rules and odds. Every reader shares these, and they know no file format."""

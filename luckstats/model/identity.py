@@ -14,7 +14,7 @@ from luckstats.model.match import Match, Side
 from luckstats.model.rolls import Roll
 from luckstats.wording import name_key
 
-_TELLING_THROWS = 20  # fewer could fall alike by chance
+_IDENTIFYING_THROWS = 20  # fewer could fall alike by chance
 _FEWEST_SAME = 3
 _FEWEST_ALIKE = 10
 _MOST_COMPARED = 600
@@ -54,9 +54,9 @@ class Identity(NamedTuple):
         return self.throws < _FEWEST_SAME
 
     def likeness(self, stored: "Identity", *, same_path: bool = False) -> Likeness:
-        """A few throws only tell of one match if the names and day agree, or the file's path."""
+        """A few equal throws only mean the same match if names and day agree, or the path."""
         ours, theirs = sorted((self._throws(), stored._throws()), key=len)
-        if len(ours) < _TELLING_THROWS and not same_path:
+        if len(ours) < _IDENTIFYING_THROWS and not same_path:
             if stored.fixture not in (self.fixture, self.mirrored):
                 return Likeness.NONE
             if len(ours) < _FEWEST_SAME:
@@ -95,15 +95,15 @@ class Identity(NamedTuple):
 def identify(match: Match) -> Identity:
     throws = [f"{roll.side}{roll.kind}:{_dice(roll)};" for roll in match.rolls]
     fixture = _fixture(match, match.sides)
-    telling = len(throws) >= _TELLING_THROWS
-    opening = _hash([match.game if telling else fixture, throws[:_TELLING_THROWS]])
+    identifying = len(throws) >= _IDENTIFYING_THROWS
+    opening = _hash([match.game if identifying else fixture, throws[:_IDENTIFYING_THROWS]])
     return Identity(opening, fixture, "".join(throws), _fixture(match, match.sides[::-1]))
 
 
 def _partial_likeness(shorter: list[str], longer: list[str]) -> Likeness:
     spare = max(len(shorter) // 5, 1)
     # Comparing in full is slow, and either likeness needs this many short runs in common.
-    needed = min(len(shorter) - _RUN * spare, _TELLING_THROWS) - (_RUN - 1)
+    needed = min(len(shorter) - _RUN * spare, _IDENTIFYING_THROWS) - (_RUN - 1)
     in_longer = set(_runs(longer))
     if sum(run in in_longer for run in _runs(shorter)) < needed:
         return Likeness.NONE
@@ -112,8 +112,8 @@ def _partial_likeness(shorter: list[str], longer: list[str]) -> Likeness:
     shared = SequenceMatcher(None, shorter, start, autojunk=False).get_matching_blocks()
     if len(shorter) - sum(run.size for run in shared) <= spare:
         return Likeness.ALIKE
-    telling = set(_runs(longer, _TELLING_THROWS)) & set(_runs(shorter, _TELLING_THROWS))
-    if any(len(set(run)) > _RUN for run in telling):  # twenty sixes are loaded dice, not a copy
+    identifying = set(_runs(longer, _IDENTIFYING_THROWS)) & set(_runs(shorter, _IDENTIFYING_THROWS))
+    if any(len(set(run)) > _RUN for run in identifying):  # twenty sixes are loaded dice, not a copy
         return Likeness.OVERLAPPING
     return Likeness.NONE
 

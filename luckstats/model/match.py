@@ -12,7 +12,7 @@ HOME, AWAY = 0, 1
 SIDE_NAMES = ("home", "away")
 
 ORDER_UNKNOWN = "Rows with a count don't say in what order the dice fell, so streaks aren't tested."
-"""A notice. As one, it stays with the match in an archive, and in the log that `rolls` writes."""
+"""A notice rather than a field, so that archives and the log that `rolls` writes keep it."""
 DATE_NOT_USED = "The date is not used"
 """The start of a notice."""
 
@@ -80,7 +80,7 @@ class Match:
     not_counted: tuple[NotCounted, ...] = ()
     disagreements: tuple[Disagreement, ...] = ()
     notices: tuple[str, ...] = ()
-    """Sentences on how the file was read that its reader should see, as that its rules are new."""
+    """Warnings for the user about how the file was read, such as that its rules are new."""
     competition: str = ""
     date: datetime | None = None
     """As the file gives it, in no time zone."""
@@ -101,8 +101,8 @@ class Match:
         """False for a tally, whose rolls are listed face by face."""
         return ORDER_UNKNOWN not in self.notices
 
-    def events_of(self, sort: type[SomeEvent]) -> tuple[SomeEvent, ...]:
-        return tuple(event for event in self.events if isinstance(event, sort))
+    def events_of(self, event_type: type[SomeEvent]) -> tuple[SomeEvent, ...]:
+        return tuple(event for event in self.events if isinstance(event, event_type))
 
     @property
     def turns(self) -> tuple[Turn, ...]:

@@ -127,5 +127,5 @@ class Roll:
 
     @property
     def source(self) -> int | None:
-        """The roll that this damage or follow-up came of."""
+        """The roll that this damage or follow-up resulted from."""
         return self.detail.source if isinstance(self.detail, Damage | ChartThrow) else None

@@ -1,9 +1,9 @@
 """The rolls of the action in progress, so that each new roll can be linked to the ones before."""
 
 from luckstats.games.blood_bowl import kinds
+from luckstats.games.blood_bowl.blocks import ATTACKER_FALLS
 from luckstats.model import (
     ArmourOutcome,
-    BlockOutcome,
     Cause,
     Check,
     CheckOutcome,
@@ -11,8 +11,6 @@ from luckstats.model import (
     Kind,
     Roll,
 )
-
-_ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
 
 
 class Action:
@@ -142,7 +140,7 @@ class Action:
     def _failed(self, index: int) -> bool:
         roll = self._rolls[index]
         if roll.kind == Kind.BLOCK:
-            return self.block is not None and self._rolls[self.block].result in _ATTACKER_FALLS
+            return self.block is not None and self._rolls[self.block].result in ATTACKER_FALLS
         if isinstance(roll.detail, Check) and roll.detail.overturned:
             return True
         return (roll.result or roll.outcome) == CheckOutcome.FAILED

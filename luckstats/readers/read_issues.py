@@ -7,7 +7,7 @@ from luckstats.model import BlockDice, Disagreement, Face, Kind, NotCounted, Rol
 from luckstats.readers.fields import clean_name
 
 
-class Doubts:
+class ReadIssues:
     """In every method, `why` names anything we know of that could explain the difference."""
 
     def __init__(self, rolls: list[Roll]) -> None:

@@ -39,7 +39,7 @@ from luckstats.model import (
 from luckstats.readers.action import Action
 from luckstats.readers.failures import Failures
 from luckstats.readers.fields import checked_d6, clean_name
-from luckstats.readers.read_issues import Doubts
+from luckstats.readers.read_issues import ReadIssues
 from luckstats.readers.timeline import Timeline
 
 _LARGEST_MODIFIER = 20
@@ -61,7 +61,7 @@ class Recorder:
         self.timeline = Timeline(self.rolls)
         self.notices: list[str] = []
         self._action = Action(self.rolls)
-        self._doubts = Doubts(self.rolls)
+        self._issues = ReadIssues(self.rolls)
         self._failures = Failures(self.rolls, self.players, self.timeline)
 
     # Dice
@@ -105,7 +105,7 @@ class Recorder:
         )
         if roll is None:
             return
-        self._doubts.compare(kind, result, outcome, why)
+        self._issues.compare(kind, result, outcome, why)
         if (result or outcome) == CheckOutcome.PASSED:
             if kind in _REMEDIES:
                 self.timeline.note(
@@ -161,7 +161,7 @@ class Recorder:
         side = self.opposing(victim) if side is None else side
         ours = targets.armour_outcome(total or sum(thrown), target)
         result = "" if broken is None else ArmourOutcome.BROKEN if broken else ArmourOutcome.HELD
-        result = self._standing_result(Kind.ARMOUR, result, ours, left_out)
+        result = self._result_to_keep(Kind.ARMOUR, result, ours, left_out)
         origin = self._action.damage(Kind.ARMOUR, side, victim, cause, reroll)
         roll = self._add(
             side,
@@ -176,7 +176,7 @@ class Recorder:
             reroll=reroll,
         )
         if roll:
-            self._doubts.compare(roll.kind, result, ours, why)
+            self._issues.compare(roll.kind, result, ours, why)
 
     def injury(
         self,
@@ -203,7 +203,7 @@ class Recorder:
             result = InjuryOutcome.KO
         ours = damage.injury_outcome((total or sum(thrown)) + modifier, table, self.edition)
         suffered = result or ours
-        result = self._standing_result(Kind.INJURY, result, ours, left_out)
+        result = self._result_to_keep(Kind.INJURY, result, ours, left_out)
         origin = self._action.damage(Kind.INJURY, side, victim, cause, reroll)
         roll = self._add(
             side,
@@ -218,8 +218,8 @@ class Recorder:
             reroll=reroll,
         )
         if roll:
-            self._doubts.compare(roll.kind, result, ours, why)
-            self._carry_off(roll, suffered)
+            self._issues.compare(roll.kind, result, ours, why)
+            self._note_departure(roll, suffered)
 
     def block(
         self,
@@ -262,7 +262,7 @@ class Recorder:
         if roll is None:
             self._action.block = None
         elif self._action.block is not None:
-            self._doubts.faces_to_pick[self._action.block] = thrown
+            self._issues.faces_to_pick[self._action.block] = thrown
         self.block_result(outcome)  # until the game says otherwise
 
     def reroll_block_dice(self, faces: Iterable[str]) -> None:
@@ -272,7 +272,7 @@ class Recorder:
             self.not_counted("Block dice rerolled outside a block", len(thrown))
         elif thrown:
             first = self.rolls[self._action.block]
-            faces_to_pick = self._doubts.faces_to_pick
+            faces_to_pick = self._issues.faces_to_pick
             faces_to_pick[first.index] = tuple({*faces_to_pick[first.index], *thrown})
             self._add(
                 first.side,
@@ -284,7 +284,7 @@ class Recorder:
             )
 
     def return_to_block(self, attacker: str | None, defender: str | None) -> None:
-        """In a Multiple Block: the attacker's fall is to come of this earlier block."""
+        """In a Multiple Block: link the attacker's fall to this earlier block."""
         side = self.side_of(attacker)
         if side is not None and (block := self._action.block_on(side, defender)) is not None:
             self._action.block = block
@@ -293,7 +293,7 @@ class Recorder:
         """How the game ended the block that is being settled."""
         block = self._action.block
         if block is not None and why:
-            self._doubts.why_blocks_ended[block] = why
+            self._issues.why_blocks_ended[block] = why
         if block is not None and self.rolls[block].result != result:
             self.amend(block, result=BlockOutcome(result))
 
@@ -355,7 +355,7 @@ class Recorder:
     # What we could not read
 
     def not_counted(self, what: str, count: int) -> None:
-        self._doubts.leave_out(what, count)
+        self._issues.leave_out(what, count)
 
     def no_target(self, kind: str) -> None:
         self.not_counted(f"A die with no target ({kind.replace('_', ' ')})", 1)
@@ -402,21 +402,22 @@ class Recorder:
             rolls=tuple(self.rolls),
             events=tuple(self.timeline.events),
             players=tuple(self.players.values()),
-            not_counted=self._doubts.not_counted(),
-            disagreements=self._doubts.disagreements(),
+            not_counted=self._issues.not_counted(),
+            disagreements=self._issues.disagreements(),
             notices=tuple(dict.fromkeys(map(clean_name, self.notices))),
             competition=clean_name(competition),
             date=date and date.replace(tzinfo=None, microsecond=0),
             test_game=test_game,
         )
 
-    def _standing_result(self, kind: Kind, result: str, ours: str, left_out: str) -> str:
+    def _result_to_keep(self, kind: Kind, result: str, ours: str, left_out: str) -> str:
+        """The game's result is dropped where it includes a bonus that the odds leave out."""
         if not left_out:
             return result
-        self._doubts.compare(kind, result, ours, f"{left_out} was added after the throw")
+        self._issues.compare(kind, result, ours, f"{left_out} was added after the throw")
         return ""
 
-    def _carry_off(self, injury: Roll, suffered: str) -> None:
+    def _note_departure(self, injury: Roll, suffered: str) -> None:
         events = self.timeline.events
         if (
             events
@@ -442,7 +443,7 @@ class Recorder:
         if odds and not odds[fields["outcome"]].ways:
             # The odds must be wrong, and scoring the roll would give "1 in infinity".
             self.not_counted(f"A result that the odds rule out ({kind})", len(fields["dice"]))
-            self._doubts.disagree(kind, "the odds rule the result out")
+            self._issues.disagree(kind, "the odds rule the result out")
             return None
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
         for role in ("player", "opponent"):

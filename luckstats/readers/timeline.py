@@ -1,4 +1,4 @@
-"""The clock, the score and the board, folded over a match's events once, as they are read."""
+"""The clock, the score and the board, kept up to date as a match is read."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -88,10 +88,10 @@ class Timeline:
         """Call this before the KO rolls, where no touchdown or new half has ended the drive."""
         self._in_turn, self.acting = False, None
 
-    def note(self, sort: type[Event], side: int, **fields: Any) -> None:
+    def note(self, event_type: type[Event], side: int, **fields: Any) -> None:
         limits.enforce(len(self.events) + 1, limits.EVENTS, "events in a match")
         self.events.append(
-            sort(side=side, after=len(self._rolls), half=self.half, turn=self.turn, **fields)
+            event_type(side=side, after=len(self._rolls), half=self.half, turn=self.turn, **fields)
         )
 
     def position(self) -> Position | None:

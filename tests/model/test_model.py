@@ -181,6 +181,7 @@ def test_the_box_score_and_risks_of_a_log():
 
 
 @needs_shared
+@pytest.mark.slow
 def test_real_turnovers_average_what_was_expected():
     boxes = [
         side.box.turnovers

@@ -1,5 +1,6 @@
 """What block dice come to, given Block, Dodge, Tackle, Wrestle and Juggernaut."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -7,6 +8,8 @@ from luckstats.model import BlockOutcome, Face, Odds, Outcome
 
 FACE_WAYS = {Face.SKULL: 1, Face.BOTH_DOWN: 1, Face.PUSH: 2, Face.STUMBLE: 1, Face.POW: 1}
 FACES = tuple(FACE_WAYS)
+FACES_BY_NUMBER = dict(enumerate(Counter(FACE_WAYS).elements(), 1))
+"""For an ordinary die that stands in for a block die: 1 is a skull, and 6 a pow."""
 RESULT_SCORES = {
     BlockOutcome.TURNOVER: 0,
     BlockOutcome.BOTH_DOWN: 0,
@@ -15,6 +18,7 @@ RESULT_SCORES = {
 }
 RESULTS = tuple(RESULT_SCORES)
 """From the attacker's worst to best."""
+ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
 JUGGERNAUT_BLITZ = "juggernaut_blitz"
 """Juggernaut does nothing on a plain block, so a roll lists it by this name when it is in play."""
 ATTACKER_SKILLS = frozenset({"block", "tackle", "wrestle", JUGGERNAUT_BLITZ})

@@ -1,18 +1,34 @@
 """Blood Bowl 2 replays, from clients 2.x and 3.x."""
 
+import html
+from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
+from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.kinds import HURTS_ITS_SUBJECT
 from luckstats.model import Match, Side
 from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
-from luckstats.readers.bb2.play import Play
-from luckstats.readers.bb2.steps import Steps, plain_name
+from luckstats.readers.bb2.damage import DamageReader
+from luckstats.readers.bb2.pitch import Pitch
+from luckstats.readers.bb2.steps import (
+    END_OF_TURN,
+    KICKOFF_TABLE,
+    BoardState,
+    Record,
+    Steps,
+    numbers,
+    plain_name,
+)
 from luckstats.readers.fields import iso_date, version_notices
+from luckstats.readers.hindsight import DIVING_TACKLE, undone
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
+
+_LOOK_AHEAD = 12
 
 
 def claims(data: bytes) -> bool:
@@ -43,7 +59,7 @@ def read(data: bytes) -> Match:
     recorder.notices += version_notices("Blood Bowl 2", version, spec.NEWEST_VERSION, "2016")
     for player in steps.players.values():
         recorder.add_player(player)
-    Play(recorder, steps.records).read()
+    _RollReader(recorder, steps.records).read()
     names = (plain_name(infos, f"{row_name}/Name") for row_name in ("RowLeague", "RowCompetition"))
     date = None if row is None else iso_date(row.findtext("Finished", "").strip())
     return recorder.match("bb2", sides, competition=", ".join(filter(None, names)), date=date)
@@ -59,3 +75,214 @@ def _side(team: Element, coach: Element | None) -> Side:
         score=number(team, "Touchdown"),
         computer=login == "AI",
     )
+
+
+class _RollReader:
+    """Decides which records hold new dice, and what single dice and block dice needed."""
+
+    def __init__(self, recorder: Recorder, records: list[Record]) -> None:
+        self._recorder, self._records = recorder, records
+        self._damage = DamageReader(recorder)
+        self._half = 1
+        self._kicking_side: int | None = None
+        self._defender: str | None = None
+        self._pitch = Pitch(recorder)
+        self._broke_tackle = self._blitzing = self._scored = False
+        self._last_turn: tuple[int, int] | None = None
+        """The side and number of the drive's latest turn."""
+
+    def read(self) -> None:
+        timeline = self._recorder.timeline
+        for index, record in enumerate(self._records):
+            # Both sides act at a kickoff, and one's counter may be a turn behind.
+            timeline.set_clock(self._half, max(record.turn, timeline.turn), record.active)
+            if record.board_before:
+                self._pitch.set_up(record.board_before)
+            for action in record.moves_before:
+                self._pitch.follow(action)
+            self._read_event(record)
+            if record.dice and record.roll_type not in spec.LEFT_OUT:
+                self._pitch.before_roll(record)
+                self._read_dice(record, self._records[index + 1 : index + _LOOK_AHEAD])
+                self._pitch.after_roll(record, self._defender)
+            if record.board_after:
+                self._new_phase(record.board_after)
+
+    def _read_event(self, record: Record) -> None:
+        """What a record says apart from its dice."""
+        recorder = self._recorder
+        if record.action == spec.ACTIVATION:
+            self._activation(record.player)
+        elif record.action == spec.BLITZ_ACTION:
+            self._blitzing = True
+        elif record.action == spec.KICK_ACTION:
+            self._kick(record.player)
+        elif record.action == spec.TOUCHDOWN_ACTION:
+            self._scored = True
+            recorder.touchdown(record.player)
+        elif record.action == spec.REFEREE_ACTION:
+            if record["IsOrderCompleted"] and record["ResultType"] == spec.TURNOVER:
+                self._pitch.send_off(record.player)
+        elif record.roll_type in (spec.KO_RECOVERY, spec.MASTER_CHEF):
+            recorder.timeline.end_drive()  # they come before the event that ends the turn
+        elif record.element.tag == END_OF_TURN:
+            self._end_turn(record)
+        elif record.element.tag == KICKOFF_TABLE:
+            self._kickoff(record.element)
+
+    def _activation(self, player: str | None) -> None:
+        self._recorder.activation(player)
+        self._damage.activation(player)
+        self._pitch.activation(player)
+        self._broke_tackle = self._blitzing = False
+
+    def _kick(self, kicker: str | None) -> None:
+        self._kicking_side, self._last_turn = self._recorder.side_of(kicker), None
+        if self._kicking_side is not None:
+            self._recorder.timeline.kickoff(self._kicking_side)
+
+    def _new_phase(self, board: BoardState) -> None:
+        timeline = self._recorder.timeline
+        self._pitch.set_up(board)
+        if board.phase != spec.IN_PLAY:
+            timeline.end_drive()
+        elif self._last_turn != (board.active, board.turn):
+            self._last_turn = board.active, board.turn
+            timeline.start_turn(self._half, board.turn, board.active)
+
+    def _read_dice(self, record: Record, ahead: list[Record]) -> None:
+        recorder, roll_type = self._recorder, record.roll_type
+        self._damage.note(record)
+        if roll_type == spec.BLOCK:
+            self._block(record)
+        elif roll_type in (spec.ARMOUR, spec.INJURY, spec.CASUALTY, *spec.PILING_ON):
+            self._damage.add(record, ahead)
+        elif record["RollStatus"] == spec.OLD_DICE:
+            return
+        elif roll_type in spec.CHECKS and len(record.dice) == 1:
+            self._check(record, ahead)
+        elif roll_type == spec.SCATTER:
+            if len(record.dice) == 2:  # a kick's d8 and d6; any other scatter is d8s
+                recorder.pool("deviation", record.dice[1:], self._kicking_side)
+        elif roll_type == spec.THROW_IN:
+            recorder.pool("throw_in", record.dice, record.active)
+        elif roll_type == spec.MASTER_CHEF:
+            if self._kicking_side is not None:
+                recorder.pool("master_chef", record.dice, record["CoachChoices/ConcernedTeam"])
+        else:
+            what = spec.UNVERIFIED.get(roll_type, f"Unknown roll type {roll_type}")
+            recorder.not_counted(what, len(record.dice))
+
+    def _check(self, record: Record, ahead: list[Record]) -> None:
+        recorder, kind, player = self._recorder, spec.CHECKS[record.roll_type], record.player
+        written = record
+        if kind == "dodge":
+            same = (r for r in ahead if r.roll_type == spec.DODGE and r.player == player)
+            following = next(same, None)
+            asks_break_tackle = record["SubResultType"] == spec.BREAK_TACKLE
+            if asks_break_tackle and following and following["RollStatus"] == record["RollStatus"]:
+                return  # the same die comes again
+            if not record["Requirement"] and following:  # a prompt has a die but no target
+                written = following
+        if not written["Requirement"]:
+            recorder.no_target(kind)
+            return
+        side, passed = None, record["ResultType"] == spec.PASSED
+        if kind in HURTS_ITS_SUBJECT and player not in recorder.players:
+            player = record.player_on_cell()
+        if kind == "interception":  # the record names the thrower, and always says "passed"
+            side, player = recorder.opposing(player), None
+        settled, afterwards = written.modifiers()
+        die, target = record.dice[0], self._requirement(written) - settled
+        tackled = spec.DIVING_TACKLE in afterwards and undone(die, target, passed=passed)
+        recorder.check(
+            kind,
+            die,
+            target,
+            player=player,
+            side=side,
+            reroll=record["RollStatus"] != spec.FIRST_TRY,
+            passed=None if kind == "interception" else passed,
+            why=DIVING_TACKLE if tackled else "",
+        )
+        if tackled:
+            recorder.overturn(kind, player)
+        if kind == "dodge" and passed and self._used_break_tackle(record):
+            self._broke_tackle = True
+
+    def _requirement(self, record: Record) -> int:
+        """A dodge's is written with Break Tackle only after the skill was needed."""
+        state = record.players.get(record.player or "")
+        if record.roll_type != spec.DODGE or not state or "break_tackle" not in state.player.skills:
+            return record["Requirement"]
+        bonus = self._recorder.edition.break_tackle_bonus(state.strength, state.agility)
+        return 7 - min(state.agility, 6) - (0 if self._broke_tackle else bonus)
+
+    def _used_break_tackle(self, record: Record) -> bool:
+        """Whether the die passed only thanks to strength."""
+        state = record.players.get(record.player or "")
+        if not state or "break_tackle" not in state.player.skills:
+            return False
+        return record.dice[0] < min(7 - min(state.agility, 6) - record.modifiers()[0], 6)
+
+    def _block(self, record: Record) -> None:
+        """Faces are followed by as many outcomes; the completed record names the chosen pair."""
+        if record["IsOrderCompleted"]:
+            if result := spec.BLOCK_OUTCOMES.get(record.dice[-1]):
+                self._recorder.block_result(result)
+                self._damage.block_ended(record.player, self._defender, result)
+            return
+        asks_about_a_skill = (
+            record["SubResultType"] in spec.BLOCK_PROMPTS
+            or record["RequestType"] == spec.SKILL_PROMPT
+        )
+        if record["RollStatus"] == spec.OLD_DICE or asks_about_a_skill:
+            return
+        values = record.dice[: len(record.dice) // 2]
+        if not values or not all(0 <= value < len(FACES) for value in values):
+            self._recorder.not_counted("Block dice with an unknown face", len(values))
+            return
+        self._defender = record.player_on_cell()
+        self._recorder.block(
+            record.player,
+            self._defender,
+            (FACES[value] for value in values),
+            defender_chooses=record["Requirement"] < 0,
+            reroll=record["RollStatus"] != spec.FIRST_TRY,
+            skills=(record.skills_of(record.player), record.skills_of(self._defender)),
+            blitz=self._blitzing,
+        )
+
+    def _end_turn(self, record: Record) -> None:
+        recorder = self._recorder
+        if record["Turnover"]:
+            recorder.turnover()
+        if not self._scored:
+            recorder.touchdown(str(record["TouchdownScorer"]))
+        self._scored = False
+        self._activation(None)
+        if record["NextTurnType"] in (1, 2):
+            self._half += 1
+
+    def _kickoff(self, event: Element) -> None:
+        recorder = self._recorder
+        recorder.pool("kickoff", numbers(event, "ListDice"), self._kicking_side)
+        self._damage.kickoff_event()
+        for message in _messages(event):
+            if message.tag == "RulesEventKickOffClash":
+                if number(message, "Event") == spec.THROW_A_ROCK:  # the others use a d3
+                    recorder.pool("roll_off", numbers(message, "HostTeamResult"), 0)
+                    recorder.pool("roll_off", numbers(message, "GuestTeamResult"), 1)
+            elif message.tag == "RulesEventPlayerInvaded":
+                side = recorder.opposing(str(number(message, "PlayerId")))
+                recorder.pool("pitch_invasion", numbers(message, "Die"), side)
+            elif message.tag != "RulesEventMeteo":
+                fields = ("Die", "Dice", "ListDice", "ListDices")
+                count = sum(die > 0 for name in fields for die in numbers(message, name))
+                recorder.not_counted(f"Dice in an unknown record, {message.tag}", count)
+
+
+def _messages(event: Element) -> Iterator[Element]:
+    for data in event.iterfind("EventResults/StringMessage/MessageData"):
+        if text := (data.text or "").strip():
+            yield xml.parse((text if text.startswith("<") else html.unescape(text)).encode())

@@ -30,21 +30,21 @@ def _modifiers(record: Record, hit: _Hit) -> tuple[int, set[int]]:
     return settled, afterwards
 
 
-class Damage:
+class DamageReader:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._acting: str | None = None
         self._block: tuple[str | None, str | None, str] = (None, None, "")
         """The attacker, defender and result of this activation's last block."""
-        self._broken = _Hit()
+        self._broken_armour = _Hit()
         self._cause = Cause.UNKNOWN
-        """Of any damage now that is not a block's or a foul's."""
-        self._piled_on: Record | None = None
+        """The cause of the next damage, if it is not a block's or a foul's."""
+        self._piling_on_prompt: Record | None = None
         """A prompt that showed dice before the record that gives their target."""
         self._rerolling = self._stunty_badly_hurt = False
 
     def activation(self, player: str | None) -> None:
-        self._acting, self._block, self._broken = player, (None, None, ""), _Hit()
+        self._acting, self._block, self._broken_armour = player, (None, None, ""), _Hit()
         self._cause = Cause.UNKNOWN
 
     def kickoff_event(self) -> None:
@@ -65,22 +65,25 @@ class Damage:
             self._casualty(record)
         elif record.roll_type in spec.PILING_ON:
             if not record["IsOrderCompleted"]:
-                self._piled_on = record
+                self._piling_on_prompt = record
                 self._rerolling = bool(ahead) and ahead[0].roll_type == record.roll_type
         elif len(record.dice) != 2:
             self._recorder.not_counted("A damage roll without two dice", len(record.dice))
-        elif self._piled_on or record["RollStatus"] != spec.OLD_DICE:
+        elif self._piling_on_prompt or record["RollStatus"] != spec.OLD_DICE:
             self._roll(record, ahead)
 
     def _roll(self, record: Record, ahead: list[Record]) -> None:
-        prompt, self._piled_on = self._piled_on, None
+        prompt, self._piling_on_prompt = self._piling_on_prompt, None
         first = prompt.dice if prompt and self._rerolling else None
         if record.roll_type == spec.ARMOUR:
             self._armour(record, self._hit(record, ahead), first)
         else:
-            hit, self._broken = self._broken, _Hit()
+            hit, self._broken_armour = self._broken_armour, _Hit()
             self._injury(
-                record, hit if hit.victim == record.player else self._bare(record), ahead, first
+                record,
+                hit if hit.victim == record.player else self._hit_without_armour(record),
+                ahead,
+                first,
             )
 
     def _hit(self, record: Record, ahead: list[Record]) -> _Hit:
@@ -100,7 +103,7 @@ class Damage:
         skills = record.skills_of(hitter)
         return _Hit(victim, cause, hitter, int("mighty_blow" in skills), "claws" in skills)
 
-    def _bare(self, record: Record) -> _Hit:
+    def _hit_without_armour(self, record: Record) -> _Hit:
         """An injury with no armour roll: the crowd, a rock, or a fallen Ball & Chain."""
         attacker, defender, _ = self._block
         if "ball_and_chain" in record.skills_of(record.player):
@@ -129,7 +132,7 @@ class Damage:
             reroll=bool(first),
         )
         hit.bonus_spent = bool(afterwards)
-        self._broken = hit if broken else _Hit()
+        self._broken_armour = hit if broken else _Hit()
 
     def _injury(
         self, record: Record, hit: _Hit, ahead: list[Record], first: list[int] | None
@@ -166,7 +169,5 @@ class Damage:
                 self._recorder.casualty(record.player, [record.dice[0] // 10])
         elif status != spec.OLD_DICE and len(record.dice) == 4:
             self._recorder.casualty(record.player, [record.dice[1] // 10])
-        elif (
-            status != spec.OLD_DICE and record.dice[0] <= spec.WORST_BADLY_HURT
-        ):  # the coach's pick
-            self._recorder.patched_up(record.player)
+        elif status != spec.OLD_DICE and record.dice[0] <= spec.WORST_BADLY_HURT:
+            self._recorder.patched_up(record.player)  # the coach picked this of the two results

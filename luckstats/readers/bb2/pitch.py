@@ -4,8 +4,7 @@ from xml.etree.ElementTree import Element
 
 from luckstats.model import Departure, PlayerState, Recovery, Square
 from luckstats.readers.bb2 import specification as spec
-from luckstats.readers.bb2.boards import BoardState, cell_of
-from luckstats.readers.bb2.steps import Record, target_cell
+from luckstats.readers.bb2.steps import BoardState, Record, cell_of, target_cell
 from luckstats.readers.pieces import Pieces, square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number

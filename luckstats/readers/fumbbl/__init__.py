@@ -3,16 +3,34 @@
 import json
 import re
 import sys
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError, TooLargeError
-from luckstats.model import Match, Side
+from luckstats.model import Kind, Match, Side
 from luckstats.readers.fields import iso_date
-from luckstats.readers.fumbbl.fields import Fields, as_written
-from luckstats.readers.fumbbl.options import options_of
-from luckstats.readers.fumbbl.play import Play
+from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.blocks import Blocks, injury_type
+from luckstats.readers.fumbbl.checks import Checks
+from luckstats.readers.fumbbl.commands import (
+    PLAYER_ADDED,
+    CommandLog,
+    Fields,
+    Handlers,
+    Report,
+    added_players,
+    setting_text,
+    text,
+)
+from luckstats.readers.fumbbl.context import Context, Options, read_options
+from luckstats.readers.fumbbl.damage import DamageReader
+from luckstats.readers.fumbbl.pitch import Pitch
+from luckstats.readers.fumbbl.pools import Pools
+from luckstats.readers.fumbbl.roster import Roster
+from luckstats.readers.fumbbl.turnovers import Turnovers
+from luckstats.readers.fumbbl.turns import Turns
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.unpacking import from_json
 
@@ -30,7 +48,7 @@ def read(data: bytes) -> Match:
         raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
     game = Fields(replay["game"], "game")
     log = Fields(replay["gameLog"], "gameLog").items("commandArray")
-    options = options_of(game)
+    options = read_options(game)
     recorder = Recorder(options.edition)
     if options.unknown_rules:
         recorder.notices.append(
@@ -38,13 +56,130 @@ def read(data: bytes) -> Match:
             f"({options.unknown_rules}). It was read under the {options.edition.name} rules, "
             "so some odds may be wrong."
         )
-    Play(recorder, options, game, log).read()
+    _Dispatcher(recorder, options, game, log).read()
     return recorder.match(
         "fumbbl",
         (_side(game, "Home"), _side(game, "Away")),
-        date=iso_date(as_written(game.raw.get("started"))),
+        date=iso_date(setting_text(game.raw.get("started"))),
         test_game=game.flag("testing"),
     )
+
+
+class _Dispatcher:
+    """One pass over a replay, which sends each report and change to the part that reads it."""
+
+    def __init__(self, recorder: Recorder, options: Options, game: Fields, log: list[Any]) -> None:
+        roster = Roster(recorder, game, added_players(log))
+        pitch = Pitch(recorder, roster)
+        self._turnovers = Turnovers(recorder, pitch)
+        turns = Turns(recorder, pitch, self._turnovers)
+        self._changes: Handlers = pitch.handlers | turns.handlers | roster.handlers
+        dialogs = [] if options.edition.name == "2016" else [spec.DIALOG]  # no dice in them then
+        commands = CommandLog(log, {*self._changes, *dialogs})
+        self._context = context = Context(recorder, options, commands, roster, pitch, turns)
+        self._checks, self._blocks, self._pools = Checks(context), Blocks(context), Pools(context)
+        self._damage = DamageReader(context, self._blocks)
+        self._changes[spec.DIALOG] = self._blocks.dialog
+        self._reports: dict[str, Callable[[Report], None]] = {
+            **self._checks.handlers,
+            **self._pools.handlers,
+            PLAYER_ADDED: self._player_added,
+            "playerAction": self._player_action,
+            "startHalf": turns.start_half,
+            "turnEnd": self._turn_end,
+            "injury": self._injury,
+            "apothecaryRoll": self._damage.apothecary,
+            "apothecaryChoice": self._damage.apothecary_choice,
+            "block": self._announce_block,
+            "blockRoll": self._blocks.roll,
+            "blockReRoll": self._blocks.reroll_some,
+            "blockChoice": self._blocks.choice,
+            "skillUse": self._skill_use,
+            "scatterPlayer": self._scatter_player,
+        }
+
+    def read(self) -> None:
+        turns, apply = self._context.turns, self._changes
+        for reports, changes in self._context.log.commands:
+            for report in reports:
+                self._report(report)
+            # A command's changes are the result of its dice, so they come after them.
+            for change in changes:
+                key = change.get("modelChangeKey")
+                if type(key) is not str:
+                    key = text(key, "modelChangeKey")
+                apply[change["modelChangeId"]](key, change.get("modelChangeValue"))
+            if turns.clock_changed:
+                turns.update_clock()
+        self._context.log.close()
+
+    def _report(self, report: Report) -> None:
+        context, name = self._context, report.name
+        context.log.latest = report
+        if name in spec.LEFT_OUT:
+            return
+        if name not in spec.BEFORE_STANDING_UP:
+            context.pitch.stand_up()
+        if name in spec.AFTER_A_DRIVE:
+            context.turns.end_drive_if_due(report)
+        if name != "playerAction":
+            context.pitch.update_board()
+            self._turnovers.watch(report)
+        self._reports.get(name, self._pools.unknown)(report)
+
+    def _player_added(self, report: Report) -> None:
+        player = report.part("player").text("playerId")
+        if (
+            player in self._context.recorder.players
+            and report.number("playerState") != spec.MISSING
+        ):
+            self._context.pitch.enter(player)
+
+    def _player_action(self, report: Report) -> None:
+        context, player = self._context, report.id("actingPlayerId")
+        if player != context.acting:
+            self._checks.new_activation()
+            context.began_prone = context.pitch.is_down(player)
+        context.acting, context.blitzing = player, "blitz" in report.text("playerAction").lower()
+        self._blocks.close()
+        context.recorder.activation(player)
+        self._turnovers.new_action()
+
+    def _turn_end(self, report: Report) -> None:
+        self._turnovers.end_turn()
+        self._player_action(report)
+        self._checks.end_of_drive(report)
+
+    def _announce_block(self, report: Report) -> None:
+        self._checks.block_thrown()
+        self._blocks.announce(report)
+
+    def _injury(self, report: Report) -> None:
+        if injury_type(report) == "dropDodge":
+            self._checks.dodge_failed()
+        self._damage.injury(report)
+
+    def _skill_use(self, report: Report) -> None:
+        use = report.text("skillUse") if report.flag("used") else ""
+        if use in spec.REPEATS_THE_DIE:
+            self._checks.expect_repeat()
+        elif use == "reRollArmour":
+            self._damage.expect_new_armour_dice()
+        elif use == "reRollInjury":
+            self._damage.expect_new_injury_dice()
+        elif use and report.text("skill") == "Diving Tackle":
+            self._checks.diving_tackle()
+
+    def _scatter_player(self, report: Report) -> None:
+        """A Ball & Chain's step is a d6. A thrown player's scatter is on d8s."""
+        recorder, player, thrown = (
+            self._context.recorder,
+            self._context.acting,
+            report.dice("rolls"),
+        )
+        if len(thrown) == 1 and "ball_and_chain" in recorder.skills_of(player):
+            self._blocks.close()  # whoever they run over next is not hurt by their last block
+            recorder.pool(Kind.BALL_AND_CHAIN, thrown, recorder.side_of(player), player)
 
 
 def _parse(data: bytes) -> Any:

@@ -2,16 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from luckstats.games.blood_bowl.blocks import face_result, skills_in_play
+from luckstats.games.blood_bowl.blocks import (
+    ATTACKER_FALLS,
+    FACES_BY_NUMBER,
+    face_result,
+    skills_in_play,
+)
 from luckstats.model import BlockOutcome, Face
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.checks import refuses_reroll
-from luckstats.readers.fumbbl.fields import Fields, damaged
-from luckstats.readers.fumbbl.scene import Scene
-from luckstats.readers.fumbbl.stream import Report
-
-_UNCLEAR = "Block dice whose first roll is not recorded, as in a Multiple Block"
-_ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
+from luckstats.readers.fumbbl.commands import Fields, Report, damaged
+from luckstats.readers.fumbbl.context import Context
 
 
 class Block(NamedTuple):
@@ -28,10 +29,10 @@ class Blocks:
     the dice that stand are in each choice.
     """
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._recorder = scene, scene.recorder
+    def __init__(self, context: Context) -> None:
+        self._context, self._recorder = context, context.recorder
         self.on: dict[str | None, Block] = {}
-        """By defender, the blocks that any damage now would come of."""
+        """By defender, the blocks that could have caused the next damage."""
         self._defender: str | None = None
         self._announced = self._awaiting_choice = False
         self._from_dialog: set[str | None] = set()
@@ -52,39 +53,39 @@ class Blocks:
             return
         if self._awaiting_choice:
             if announced:
-                self._throw(report, reroll=True)
+                self._record_throw(report, reroll=True)
         elif report.has("defenderId"):  # a Multiple Block's reroll, which its choice will repeat
-            earlier = self._scene.stream.beside(report)[0]
+            earlier = self._context.log.neighbours(report)[0]
             if earlier.name != "blockReRoll" and not refuses_reroll(earlier):
-                self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
+                self._leave_out(report)
         elif announced:
             self.on.clear()
-            self._throw(report, reroll=False)
+            self._record_throw(report, reroll=False)
         else:
-            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
+            self._leave_out(report)
 
     def reroll_some(self, report: Report) -> None:
         self._announced = False
         if self._awaiting_choice:
             self._recorder.reroll_block_dice(_faces(report))
         elif not self._from_dialog:
-            self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
+            self._leave_out(report)
 
     def choice(self, report: Report) -> None:
         defender = report.id("defenderId")
         if not self._awaiting_choice and defender not in self._from_dialog:
-            if defender and self._scene.acting:
+            if defender and self._context.acting:
                 self._record(defender, report, report.number("nrOfDice") < 0)
-                self._settle(defender, report, spec.ENDS_AN_ACTION)
+                self._record_result(defender, report, spec.ENDS_AN_ACTION)
             else:
-                self._recorder.not_counted(_UNCLEAR, len(_faces(report)))
+                self._leave_out(report)
         self._announced = self._awaiting_choice = False
 
     def dialog(self, _: str, value: Any) -> None:
         """Record each of a Multiple Block's throws with its own rerolls after it."""
         if not isinstance(value, dict) or "blockRolls" not in value or self._from_dialog:
             return
-        self._scene.pitch.show()
+        self._context.pitch.update_board()
         for entry in Fields(value, "dialog").parts("blockRolls"):
             defender = entry.id("playerId")
             if defender in self._from_dialog or not entry.flag("blockRoll"):
@@ -92,14 +93,17 @@ class Blocks:
             self._from_dialog.add(defender)
             uphill = entry.number("nrOfDice") < 0 or entry.raw.get("isOwnChoice") is False
             self._record(defender, entry, uphill)
-            self._follow(defender, uphill)
+            self._record_rerolls(defender, uphill)
 
-    def _follow(self, defender: str | None, uphill: bool) -> None:
-        stream, new_dice = self._scene.stream, False
-        target = None
-        for report in stream.after(stream.latest, spec.ENDS_AN_ACTION):
+    def _leave_out(self, report: Report) -> None:
+        what = "Block dice whose first roll is not recorded, as in a Multiple Block"
+        self._recorder.not_counted(what, len(_faces(report)))
+
+    def _record_rerolls(self, defender: str | None, uphill: bool) -> None:
+        log, target, new_dice = self._context.log, None, False
+        for report in log.after(log.latest, spec.ENDS_AN_ACTION):
             if report.name == "blockChoice" and report.id("defenderId") == defender:
-                self._settle(defender, report, spec.ENDS_AN_ACTION)
+                self._record_result(defender, report, spec.ENDS_AN_ACTION)
                 return
             if report.name == "block":
                 target, new_dice = report.id("defenderId"), True
@@ -116,50 +120,50 @@ class Blocks:
                 self._record(defender, report, uphill, reroll=True)
                 new_dice = False
 
-    def _throw(self, report: Report, *, reroll: bool) -> None:
-        rest = self._scene.stream.after(report, spec.ENDS_AN_ACTION)
+    def _record_throw(self, report: Report, *, reroll: bool) -> None:
+        rest = self._context.log.after(report, spec.ENDS_AN_ACTION)
         choice = next((later for later in rest if later.name == "blockChoice"), None)
         uphill = choice is not None and choice.number("nrOfDice") < 0
         self._record(self._defender, report, uphill, reroll=reroll)
         self._awaiting_choice = True
         if choice:
-            self._settle(self._defender, choice, spec.ENDS_A_BLOCK)
+            self._record_result(self._defender, choice, spec.ENDS_A_BLOCK)
 
     def _record(
         self, defender: str | None, dice: Fields, uphill: bool, *, reroll: bool = False
     ) -> None:
-        scene = self._scene
-        self.on[defender] = Block(scene.acting, False, scene.is_distracted(defender))
+        context = self._context
+        self.on[defender] = Block(context.acting, False, context.is_distracted(defender))
         self._recorder.block(
-            scene.acting,
+            context.acting,
             defender,
             _faces(dice),
             defender_chooses=uphill,
             reroll=reroll,
             skills=self._skills(defender),
-            blitz=scene.blitzing,
+            blitz=context.blitzing,
             distracted=self.on[defender].distracted,
         )
 
     def _skills(self, defender: str | None) -> tuple[frozenset[str], frozenset[str]]:
-        ours, theirs = map(self._recorder.skills_of, (self._scene.acting, defender))
-        if "right_stuff" in theirs and self._scene.options.right_stuff_cancels_tackle:
+        ours, theirs = map(self._recorder.skills_of, (self._context.acting, defender))
+        if "right_stuff" in theirs and self._context.options.right_stuff_cancels_tackle:
             ours -= {"tackle"}
         return ours, theirs
 
-    def _settle(self, defender: str | None, choice: Report, until: frozenset[str]) -> None:
+    def _record_result(self, defender: str | None, choice: Report, until: frozenset[str]) -> None:
         """The game names only the face; who fell shows in the injuries that follow."""
-        scene, block = self._scene, self.on[defender]
-        aftermath = list(scene.stream.after(choice, until))
+        context, block = self._context, self.on[defender]
+        aftermath = list(context.log.after(choice, until))
         hurt = {(r.id("defenderId"), injury_type(r)) for r in aftermath if r.name == "injury"}
         face = spec.CHOSEN_FACES.get(choice.text("blockResult"), Face.PUSH)
         skills = self._skills(defender)
         ours = face_result(
-            face, *skills_in_play(*skills, blitz=scene.blitzing, distracted=block.distracted)
+            face, *skills_in_play(*skills, blitz=context.blitzing, distracted=block.distracted)
         )
-        # In a Multiple Block the attacker's fall may have come of the other block.
+        # In a Multiple Block the attacker's fall may be due to the other block.
         alone = until is spec.ENDS_A_BLOCK
-        could_fall = face in (Face.SKULL, Face.BOTH_DOWN) and (alone or ours in _ATTACKER_FALLS)
+        could_fall = face in (Face.SKULL, Face.BOTH_DOWN) and (alone or ours in ATTACKER_FALLS)
         attacker_fell = could_fall and any((block.attacker, fall) in hurt for fall in spec.FALLS)
         defender_fell = any((defender, fall) in hurt for fall in spec.FALLS)
         if (defender, "crowdpush") in hurt and face in (Face.STUMBLE, Face.POW):
@@ -169,26 +173,26 @@ class Blocks:
         else:
             result = BlockOutcome.KNOCKDOWN if defender_fell else BlockOutcome.PUSH
         self.on[defender] = block._replace(attacker_fell=attacker_fell)
-        why = "" if result == ours else self._why(block.attacker, defender, aftermath)
+        why = "" if result == ours else self._explain(block.attacker, defender, aftermath)
         self._recorder.block_result(result, why)
         for other, earlier in self.on.items():
             if earlier.attacker_fell and not attacker_fell:
                 self._recorder.return_to_block(block.attacker, other)
 
-    def _why(self, attacker: str | None, defender: str | None, aftermath: list[Report]) -> str:
+    def _explain(self, attacker: str | None, defender: str | None, aftermath: list[Report]) -> str:
         for report in aftermath:
             if report.name == "steadyFootingRoll" and report.flag("successful"):
                 return "Steady Footing kept a player up"
-        return self._scene.roster.card_on(attacker, defender)
+        return self._context.roster.card_on(attacker, defender)
 
 
 def injury_type(report: Report) -> str:
-    """Without the mark that says who gets the credit, as in crowdpushForSpp."""
+    """Without the suffix that says who gets the credit, as in crowdpushForSpp."""
     return report.text("injuryType").replace("ForSpp", "")
 
 
 def _faces(report: Fields) -> list[Face]:
     dice = report.dice("blockRoll")
-    if not all(die in spec.BLOCK_FACES for die in dice):
+    if not all(die in FACES_BY_NUMBER for die in dice):
         raise damaged("blockRoll", "dice from 1 to 6")
-    return [spec.BLOCK_FACES[die] for die in dice]
+    return [FACES_BY_NUMBER[die] for die in dice]

@@ -6,18 +6,15 @@ from functools import partial
 from luckstats.games.blood_bowl import kinds
 from luckstats.model import Kind, PlayerState
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.commands import Fields, Report
+from luckstats.readers.fumbbl.context import Context
 from luckstats.readers.fumbbl.roster import skill_name
-from luckstats.readers.fumbbl.scene import Scene
-from luckstats.readers.fumbbl.stream import Report
 
 
 class Checks:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._recorder = scene, scene.recorder
-        self._last: tuple[str, str | None] | None = None
-        """The kind and player of the last roll that could be rerolled."""
-        self._reroll_granted = self._repeat_due = self._broke_tackle = self._tackled = False
+    def __init__(self, context: Context) -> None:
+        self._context, self._recorder = context, context.recorder
+        self.new_activation()
         self.handlers: dict[str, Callable[[Report], None]] = {
             **{name: partial(self._record, kind) for name, kind in spec.CHECKS.items()},
             **{
@@ -42,7 +39,8 @@ class Checks:
         }
 
     def new_activation(self) -> None:
-        self._last = None
+        self._last: tuple[str, str | None] | None = None
+        """The kind and player of the last roll that could be rerolled."""
         self._reroll_granted = self._repeat_due = self._broke_tackle = self._tackled = False
 
     def block_thrown(self) -> None:
@@ -59,7 +57,7 @@ class Checks:
         """The 2025 rules don't say whether a Diving Tackle worked. It shows in what follows."""
         if self._tackled:
             self._tackled = False
-            self._recorder.overturn(Kind.DODGE, self._scene.acting)
+            self._recorder.overturn(Kind.DODGE, self._context.acting)
 
     def end_of_drive(self, report: Report) -> None:
         rolled_for = set()
@@ -76,16 +74,16 @@ class Checks:
                     passed=entry.flag("recovering"),
                 )
             if entry.flag("recovering"):
-                self._scene.pitch.put(player, PlayerState.RESERVES)
+                self._context.pitch.put(player, PlayerState.RESERVES)
             rolled_for.add(player)
         for entry in report.parts("heatExhaustionArray"):
-            self._judge(Kind.HEAT, entry, 2, entry.id("playerId"), not entry.flag("exhausted"))
+            self._add_check(Kind.HEAT, entry, 2, entry.id("playerId"), not entry.flag("exhausted"))
 
     def _record(self, kind: Kind, report: Report, target: int | None = None) -> None:
         """The usual shape of report, which names the player and says whether the die passed."""
-        self._judge(kind, report, target, report.id("playerId"), _result(report))
+        self._add_check(kind, report, target, report.id("playerId"), _result(report))
 
-    def _judge(
+    def _add_check(
         self,
         kind: Kind,
         report: Fields,
@@ -110,10 +108,10 @@ class Checks:
             die,
             report.number("minimumRoll") if target is None else target,
             player=player,
-            side=None if player else self._scene.roster.side_of_team(report.id("teamId")),
+            side=None if player else self._context.roster.side_of_team(report.id("teamId")),
             reroll=reroll,
             passed=passed,
-            why=self._scene.roster.card_on(player),
+            why=self._context.roster.card_on(player),
         )
         if kind not in (Kind.MASCOT, Kind.TEAM_CAPTAIN):  # these come between a roll and its reroll
             self._last, self._reroll_granted = (kind, player), False
@@ -126,10 +124,9 @@ class Checks:
         rescued = any(name.startswith("Break Tackle") for name in report.texts("rollModifiers"))
         has_it = "break_tackle" in self._recorder.skills_of(player)
         if has_it and not rescued and not self._broke_tackle:
-            figure = self._scene.roster.figure
-            target -= self._recorder.edition.break_tackle_bonus(
-                figure(player, "strength"), figure(player, "agility")
-            )
+            strength = self._context.roster.characteristic(player, "strength")
+            agility = self._context.roster.characteristic(player, "agility")
+            target -= self._recorder.edition.break_tackle_bonus(strength, agility)
         self._broke_tackle = self._broke_tackle or (rescued and report.flag("successful"))
         if not report.number("roll") and not report.flag("successful"):  # after Diving Tackle
             self._recorder.overturn(Kind.DODGE, player)
@@ -137,12 +134,12 @@ class Checks:
 
     def _pass(self, report: Report) -> None:
         if not report.flag("bomb"):  # a reroll is written with the ball already in the air
-            self._scene.pitch.put_ball(report.id("playerId"), held=True)
+            self._context.pitch.put_ball(report.id("playerId"), held=True)
         self._record(Kind.PASS, report)
 
     def _catch(self, report: Report) -> None:
         if not report.flag("bomb"):
-            self._scene.pitch.put_ball(report.id("playerId"), held=False)
+            self._context.pitch.put_ball(report.id("playerId"), held=False)
         self._record(Kind.CATCH, report)
 
     def _confusion(self, report: Report) -> None:
@@ -156,9 +153,9 @@ class Checks:
         """Only Loner and Pro throw a die. For any other source, `roll` is 0 or a target."""
         player, die = report.id("playerId"), report.number("roll")
         source, passed = report.text("reRollSource"), report.flag("successful")
-        self._scene.turns.spend_reroll(report)
+        self._context.turns.spend_reroll(report)
         if die and source == "Loner":
-            target = self._scene.roster.skill_value(player, "loner", 4)
+            target = self._context.roster.skill_value(player, "loner", 4)
             self._recorder.check(Kind.LONER, die, target, player=player, passed=passed)
         elif die and source == "Pro":
             target = self._recorder.edition.pro_target
@@ -183,7 +180,7 @@ class Checks:
 
     def _biased_referee(self, report: Report) -> None:
         """The die is the other side's, since a pass spots the foul."""
-        fouler, die = self._scene.acting, report.number("roll")
+        fouler, die = self._context.acting, report.number("roll")
         if die:
             side = None if fouler else 1 - self._recorder.timeline.active
             self._recorder.check(
@@ -196,7 +193,7 @@ class Checks:
             kind, target = spec.SPELLS[effect]
             self._record(kind, report, target)
         elif effect == "zap":
-            strength = self._scene.roster.figure(report.id("playerId"), "strength")
+            strength = self._context.roster.characteristic(report.id("playerId"), "strength")
             self._record(Kind.ZAP, report, strength)
         elif report.number("roll"):
             self._recorder.not_counted(f"A roll for an unknown spell, {effect}", 1)
@@ -206,31 +203,31 @@ class Checks:
         status = report.text("status")
         passed = status not in spec.BREATH_MISSES if status else None
         target = max(report.number("minimumRoll"), 2) + 2
-        self._judge(Kind.BREATHE_FIRE, report, target, report.id("playerId"), passed)
+        self._add_check(Kind.BREATHE_FIRE, report, target, report.id("playerId"), passed)
 
     def _bomb_in_hand(self, report: Report) -> None:
-        self._judge(Kind.BOMB_EXPLODES, report, 4, report.id("catcherId"), _result(report))
+        self._add_check(Kind.BOMB_EXPLODES, report, 4, report.id("catcherId"), _result(report))
 
     def _stalling(self, report: Report) -> None:
         recorder, player = self._recorder, report.id("playerId")
         side = recorder.side_of(player)
         target = 5
         if recorder.edition.name == "2025" and side is not None:
-            target = self._scene.turns.counter(side) or target
+            target = self._context.turns.counter(side) or target
         if target == 1:  # it cannot miss
             recorder.pool(Kind.STALLING, report.dice("roll"), recorder.opposing(player))
         else:
             self._record(Kind.STALLING, report, target)
 
     def _tentacles_or_shadowing(self, report: Report) -> None:
-        recorder, escaping = self._recorder, self._scene.acting
+        recorder, escaping = self._recorder, self._context.acting
         tentacles = report.text("skill") == "Tentacles"
         if thrown := report.dice("tentacleRoll"):
             kind = Kind.TENTACLES_ESCAPE if tentacles else Kind.SHADOWING_ESCAPE
             recorder.pool(kind, thrown, recorder.side_of(escaping), escaping)
         else:
             kind = Kind.TENTACLES if tentacles else Kind.SHADOWING
-            self._judge(kind, report, None, report.id("defenderId"), _result(report))
+            self._add_check(kind, report, None, report.id("defenderId"), _result(report))
 
 
 def refuses_reroll(report: Report) -> bool:

@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
+from luckstats.model import Piece, PlayerState, Square
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import damaged, number, text
+from luckstats.readers.fumbbl.commands import Handlers, damaged, number, text
 from luckstats.readers.fumbbl.roster import Roster
-from luckstats.readers.fumbbl.stream import Handlers
+from luckstats.readers.pieces import square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Board
 
-_SQUARES = {(x, y): Square(x, y) for x in range(LENGTH) for y in range(WIDTH)}
 _ON_THE_PITCH = frozenset({PlayerState.STANDING, PlayerState.PRONE, PlayerState.STUNNED})
 
 
 class Pitch:
-    """Most changes have no roll after them, so the board is only brought up to date by `show`."""
+    """Most changes have no roll after them, so the board waits for `update_board`."""
 
     def __init__(self, recorder: Recorder, roster: Roster) -> None:
         self._recorder, self._roster = recorder, roster
@@ -26,7 +25,7 @@ class Pitch:
         self._squares: dict[str, Square | None] = {}
         self._flags: dict[str | None, int] = {}
         self._changed: dict[str, None] = {}
-        self._rising: str | None = None
+        self._standing_up: str | None = None
         """The game shows a prone player as moving from the moment that they are chosen."""
         self._ball: Square | None = None
         self._ball_is_loose = True
@@ -40,10 +39,10 @@ class Pitch:
         for player in roster.starters:
             self.enter(player)
 
-    def show(self) -> None:
+    def update_board(self) -> None:
         board = self.board
-        while self._roster.altered:
-            if (player := self._roster.altered.pop()) in self._states:
+        while self._roster.changed:
+            if (player := self._roster.changed.pop()) in self._states:
                 self._changed[player] = None
         for player in self._changed:
             board.pieces[player] = self._piece(player)
@@ -68,15 +67,15 @@ class Pitch:
         """For what has happened already, but that the game writes only after the next roll."""
         if player in self._states:
             self._states[player], self._changed[player] = state, None
-            self.show()
+            self.update_board()
 
     def knock_down(self, player: str | None) -> None:
         if not self.is_down(player):
             self.put(player, PlayerState.PRONE)
 
     def stand_up(self) -> None:
-        if self._rising:
-            player, self._rising = self._rising, None
+        if self._standing_up:
+            player, self._standing_up = self._standing_up, None
             self._changed[player] = None
 
     def put_ball(self, player: str | None, *, held: bool) -> None:
@@ -86,11 +85,11 @@ class Pitch:
 
     def clear(self) -> None:
         """The drive is over. The game empties the pitch only along with the KO rolls' results."""
-        self.in_play, self._ball, self._rising = False, None, None
+        self.in_play, self._ball, self._standing_up = False, None, None
         for player, state in self._states.items():
             if state in _ON_THE_PITCH:
                 self.enter(player)
-        self.show()
+        self.update_board()
 
     def _piece(self, player: str) -> Piece:
         state, square = self._states[player], self._squares[player]
@@ -98,7 +97,7 @@ class Pitch:
             square = None
         elif square is None:
             state = PlayerState.RESERVES
-        elif player == self._rising:
+        elif player == self._standing_up:
             state = PlayerState.PRONE
         can_act = (
             square is not None
@@ -111,8 +110,8 @@ class Pitch:
     def _move(self, player: str, value: Any) -> None:
         if player in self._states:
             self._squares[player], self._changed[player] = square_of(value), None
-            if player == self._rising:
-                self._rising = None
+            if player == self._standing_up:
+                self._standing_up = None
 
     def _set_state(self, player: str, value: Any) -> None:
         before = self._states.get(player)
@@ -126,9 +125,9 @@ class Pitch:
             return  # the game bans even a dead player's secret weapon
         self._states[player], self._changed[player] = state, None
         if code == spec.MOVING and before is PlayerState.PRONE:
-            self._rising = player
-        elif code != spec.MOVING and player == self._rising:
-            self._rising = None
+            self._standing_up = player
+        elif code != spec.MOVING and player == self._standing_up:
+            self._standing_up = None
         if state is before or state in _ON_THE_PITCH:
             return
         if state is PlayerState.SENT_OFF:
@@ -152,7 +151,7 @@ def square_of(value: Any) -> Square | None:
     if not value:
         return None
     if type(value) is list and len(value) == 2 and type(value[0]) is type(value[1]) is int:
-        return _SQUARES.get((value[0], value[1]))
+        return square_at((value[0], value[1]))
     raise damaged("coordinate", "two whole numbers")
 
 

@@ -6,10 +6,9 @@ from functools import partial
 
 from luckstats.model import LENGTH, WIDTH, Kind
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import Fields
+from luckstats.readers.fumbbl.commands import Fields, Report
+from luckstats.readers.fumbbl.context import Context
 from luckstats.readers.fumbbl.pitch import square_of
-from luckstats.readers.fumbbl.scene import Scene
-from luckstats.readers.fumbbl.stream import Report
 
 _ROLL_FIELD = re.compile(r"(?!minimum|.*[rR]e[rR]oll)(?:.*Roll|roll)")
 _CORNERS = frozenset((x, y) for x in (0, LENGTH - 1) for y in (0, WIDTH - 1))
@@ -17,8 +16,8 @@ _OVERTIME = 3
 
 
 class Pools:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._recorder = scene, scene.recorder
+    def __init__(self, context: Context) -> None:
+        self._context, self._recorder = context, context.recorder
         self._kicked_off = False
         """Dice before the first kickoff are nobody's."""
         self.handlers: dict[str, Callable[[Report], None]] = {
@@ -48,33 +47,33 @@ class Pools:
         if player:
             side = recorder.side_of(player)
         elif report.has("teamId"):
-            side = self._scene.roster.side_of_team(report.id("teamId"))
-        elif self._scene.acting:
-            side = recorder.side_of(self._scene.acting)
+            side = self._context.roster.side_of_team(report.id("teamId"))
+        elif self._context.acting:
+            side = recorder.side_of(self._context.acting)
         if self._kicked_off:
             recorder.pool(kind, report.dice(field), side, player)
 
     def _kick(self, report: Report) -> None:
-        scene = self._scene
-        scene.turns.kick(report)
-        nearby = scene.stream.beside(report)
+        context = self._context
+        context.turns.kick(report)
+        nearby = context.log.neighbours(report)
         used_kick = any(other.text("skill") == "Kick" and other.flag("used") for other in nearby)
-        if not (used_kick and scene.options.kick_is_a_d3):
+        if not (used_kick and context.options.kick_is_a_d3):
             distance = report.dice("rollScatterDistance")
-            self._recorder.pool(Kind.DEVIATION, distance, scene.turns.playing)
+            self._recorder.pool(Kind.DEVIATION, distance, context.turns.playing)
 
     def _kickoff_table(self, report: Report) -> None:
-        scene = self._scene
-        scene.turns.kick(report)
+        context = self._context
+        context.turns.kick(report)
         self._kicked_off = True
-        if scene.turns.half < _OVERTIME or scene.options.overtime_kickoff_is_rolled:
-            self._recorder.pool(Kind.KICKOFF, report.dice("kickoffRoll"), scene.turns.playing)
+        if context.turns.half < _OVERTIME or context.options.overtime_kickoff_is_rolled:
+            self._recorder.pool(Kind.KICKOFF, report.dice("kickoffRoll"), context.turns.playing)
 
     def _roll_off(self, report: Report) -> None:
         recorder = self._recorder
         if report.name == "extraReRoll" and recorder.edition.name == "2016":  # d3s
             return
-        with_mascots = map(self._scene.roster.side_of_team, report.texts(spec.REROLLED_A_ONE))
+        with_mascots = map(self._context.roster.side_of_team, report.texts(spec.REROLLED_A_ONE))
         rerolled = set(with_mascots)
         for side, which in enumerate(("Home", "Away")):
             if side in rerolled:
@@ -93,7 +92,9 @@ class Pools:
 
     def _swoop(self, report: Report) -> None:
         """A d6 for each square's direction in 2016, a d3 in 2020, and a d6 of squares in 2025."""
-        self._pool(Kind.SWOOP, "distance" if self._scene.options.swoop_is_a_d6 else "rolls", report)
+        self._pool(
+            Kind.SWOOP, "distance" if self._context.options.swoop_is_a_d6 else "rolls", report
+        )
 
     def _secret_weapons(self, report: Report) -> None:
         count = 2 * len(report.dice("rolls"))

@@ -1,6 +1,7 @@
-"""Players by id, with the figures and skill values that odds depend on."""
+"""Players by id, with the characteristics and skill values that odds depend on."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -9,17 +10,37 @@ from luckstats import limits
 from luckstats.model import Player
 from luckstats.readers.fields import clean_name
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import Fields, as_written, items, text
-from luckstats.readers.fumbbl.stream import Handlers, Report
-from luckstats.readers.fumbbl.values import player_value
+from luckstats.readers.fumbbl.commands import Fields, Handlers, items, setting_text, text
 from luckstats.readers.recorder import Recorder
 
+_ROOKIE_VALUE, _PRIMARY_SKILL_VALUE = 50, 20
+_SECONDARY_SKILL_VALUE = {"2016": 30, "2020": 40, "2025": 40}
+_INCREASE_VALUES = {
+    "2016": {"+MA": 30, "+AV": 30, "+AG": 40, "+ST": 50},
+    "2020": {"+MA": 20, "+AV": 10, "+PA": 20, "+AG": 40, "+ST": 80},
+    "2025": {"+MA": 20, "+AV": 10, "+PA": 20, "+AG": 30, "+ST": 60},
+}
+_CATEGORIES = {
+    "General": """block dauntless dirty_player fend frenzy kick kick_off_return pass_block pro
+        shadowing strip_ball sure_hands tackle wrestle steady_footing taunt""",
+    "Agility": """catch defensive diving_catch diving_tackle dodge jump_up leap sidestep sneaky_git
+        sprint sure_feet safe_pair_of_hands hit_and_run""",
+    "Strength": """arm_bar brawler break_tackle grab guard juggernaut mighty_blow multiple_block
+        piling_on pile_driver stand_firm strong_arm thick_skull bullseye""",
+    "Passing": """accurate cannoneer cloud_burster dump_off fumblerooskie hail_mary_pass leader
+        nerves_of_steel on_the_ball pass running_pass safe_pass safe_throw give_and_go punt""",
+    "Mutation": """big_hand claws disturbing_presence extra_arms foul_appearance horns
+        iron_hard_skin monstrous_mouth prehensile_tail tentacles two_heads very_long_legs""",
+}
+_CATEGORY_OF = {skill: name for name, skills in _CATEGORIES.items() for skill in skills.split()}
+_FREE_SKILLS = frozenset({"loner", "hatred"})
+"""A journeyman's or a mercenary's trait, and one that an injury leaves."""
 _NOBODY = Fields({}, "player")
 _SKILL_VALUE = re.compile(r"\+?([1-6])\+?")
 
 
 class Roster:
-    def __init__(self, recorder: Recorder, game: Fields, hired: list[Report]) -> None:
+    def __init__(self, recorder: Recorder, game: Fields, hired: list[Fields]) -> None:
         self._recorder = recorder
         self._players: dict[str | None, Fields] = {}
         self._values: dict[tuple[str | None, str], int] = {}
@@ -28,8 +49,8 @@ class Roster:
         self._effects: dict[str | None, dict[str, spec.Effect]] = {}
         """By player, then by the prayer or event that they come from."""
         self._cards: dict[str | None, list[str]] = {}
-        self.altered: list[str] = []
-        """Players whose profile has changed, for the pitch to take up."""
+        self.changed: list[str] = []
+        """Players whose profile has changed, until the pitch has caught up."""
         self.handlers: Handlers = {
             "fieldModelAddPrayer": self._start_effect,
             "fieldModelAddEnhancements": self._start_effect,
@@ -57,20 +78,20 @@ class Roster:
             if not self._players[player].flag("recoveringInjury")
             and self._players[player].text("playerType") not in spec.JOIN_DURING_A_MATCH
         ]
-        """The roster is written as it was at the end, so with the dead that were raised."""
+        """The file's roster is from the match's end, so it includes the dead that were raised."""
 
     def side_of_team(self, team: str | None) -> int | None:
         return self._team_sides.get(team)
 
-    def figure(self, player: str | None, name: str) -> int:
-        """Armour or movement as it is now, or another characteristic."""
-        figure = self._players.get(player, _NOBODY).number(name)
+    def characteristic(self, player: str | None, name: str) -> int:
+        """Such as strength. Armour and movement are as prayers and snacks have left them."""
+        value = self._players.get(player, _NOBODY).number(name)
         for effect in self._effects.get(player, {}).values():
-            if name == "armour" and (effect.armour < 0 or figure < spec.BEST_ARMOUR):
-                figure += effect.armour
+            if name == "armour" and (effect.armour < 0 or value < spec.BEST_ARMOUR):
+                value += effect.armour
             elif name == "movement":
-                figure = max(figure + effect.movement, 1)
-        return figure
+                value = max(value + effect.movement, 1)
+        return value
 
     def profile(self, player: str) -> tuple[int, int, int]:
         """A player's side, value and movement."""
@@ -121,8 +142,8 @@ class Roster:
         known = self._recorder.players[player]
         self._recorder.add_player(replace(known, skills=self._own_skills[player] | lent))
         side, value, _ = self._profiles[player]
-        self._profiles[player] = side, value, self.figure(player, "movement")
-        self.altered.append(player)
+        self._profiles[player] = side, value, self.characteristic(player, "movement")
+        self.changed.append(player)
 
     def _add(self, player: Fields, side: int, position: Fields) -> None:
         player_id = clean_name(player.text("playerId"))
@@ -140,10 +161,10 @@ class Roster:
             *player.part("skillValuesMap").raw.items(),
         ]
         for skill, value in values:
-            if digit := _SKILL_VALUE.fullmatch(as_written(value)):
+            if digit := _SKILL_VALUE.fullmatch(setting_text(value)):
                 self._values[player_id, skill_name(skill)] = int(digit[1])
         skills = player.texts("skillArray")
-        worth = player_value(
+        worth = _player_value(
             self._recorder.edition.name,
             position.number("cost"),
             [skill_name(s) for s in skills if s not in innate and not s.startswith(("+", "-"))],
@@ -161,6 +182,23 @@ class Roster:
                 skills=self._own_skills[player_id],
             )
         )
+
+
+def _player_value(
+    edition: str, cost: int, gained: Iterable[str], increases: Iterable[str], primary: list[str]
+) -> int:
+    """In thousands. A replay gives a position's cost, but not that of the skills gained.
+
+    `primary` names the categories in which the position learns skills cheaply.
+    """
+    value = cost // 1000 or _ROOKIE_VALUE
+    for skill in gained:
+        category = _CATEGORY_OF.get(skill)
+        if category and primary and category not in primary:
+            value += _SECONDARY_SKILL_VALUE[edition]
+        elif skill not in _FREE_SKILLS:
+            value += _PRIMARY_SKILL_VALUE
+    return value + sum(_INCREASE_VALUES[edition].get(increase, 0) for increase in increases)
 
 
 @lru_cache(maxsize=1024)

@@ -90,9 +90,6 @@ BEFORE_STANDING_UP = frozenset(
 
 # Blocks and damage
 
-BLOCK_FACES = {
-    1: Face.SKULL, 2: Face.BOTH_DOWN, 3: Face.PUSH, 4: Face.PUSH, 5: Face.STUMBLE, 6: Face.POW,
-}  # fmt: skip
 CHOSEN_FACES = {
     "SKULL": Face.SKULL, "BOTH DOWN": Face.BOTH_DOWN, "PUSHBACK": Face.PUSH,
     "POW/PUSH": Face.STUMBLE, "POW": Face.POW,
@@ -121,7 +118,7 @@ IGNORES_STUNTY = ("bitten", "sabotaged")
 KICKS = ("ktmInjury", "ktmFumbleInjury", "ktmFumbleApoKoInjury")
 
 ARMOUR_MODIFIERS = {"Chainsaw": 3, "Foul": 1, "Stakes": 1}
-"""Those always listed, beside assists."""
+"""Those always listed, besides assists."""
 ONE_OFF_BONUSES = frozenset({"Arm Bar", "Bomb", "Fireball", "Lightning"})
 """+1 on the armour roll if the bare dice fail, otherwise on the injury roll."""
 SKILL_BONUSES = {
@@ -140,7 +137,7 @@ MODIFIERS = frozenset(
     {*ARMOUR_MODIFIERS, *ONE_OFF_BONUSES, *SKILL_BONUSES, *CHOSEN_AFTER_THE_THROW}
     | {"Claws", "Stunty", "Thick Skull", "Iron Hard Skin"}
 )
-"""All that we know, beside those that start with a count."""
+"""All that we know, besides those that start with a count."""
 
 # Players
 
@@ -185,19 +182,6 @@ BEST_ARMOUR = 11
 
 # Changes
 
-CHANGES = frozenset(
-    """
-    fieldModelSetPlayerCoordinate fieldModelSetPlayerState fieldModelSetBallCoordinate
-    fieldModelSetBallMoving actingPlayerSetPlayerId
-    gameSetHomePlaying gameSetHalf gameSetTurnMode turnDataSetTurnNr turnDataSetReRolls
-    turnDataSetReRollUsed turnDataSetApothecaries
-    playerResultSetTouchdowns teamResultSetScore teamResultSetConceded
-    fieldModelAddPrayer fieldModelRemovePrayer fieldModelAddEnhancements fieldModelAddWisdom
-    fieldModelAddSkillEnhancements fieldModelRemoveSkillEnhancements
-    fieldModelAddIntensiveTraining fieldModelAddCard fieldModelRemoveCard
-    """.split()
-)
-"""The changes that we follow."""
 DIALOG = "gameSetDialogParameter"
 BETWEEN_DRIVES = frozenset({"setup", "endGame"})
 """Values of the turn mode."""

@@ -5,8 +5,8 @@ The recorder knows the failed rolls. This watches for the other ways to lose a t
 
 from luckstats.model import TurnoverCause
 from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.commands import Report
 from luckstats.readers.fumbbl.pitch import Pitch
-from luckstats.readers.fumbbl.stream import Report
 from luckstats.readers.recorder import Recorder
 
 
@@ -43,7 +43,7 @@ class Turnovers:
         recorder, pitch = self._recorder, self._pitch
         if not pitch.in_play:
             return
-        pitch.show()
+        pitch.update_board()
         if self._foul_called:
             recorder.foul_called()
         if self._fumble is not None and self._fumble < len(recorder.rolls):

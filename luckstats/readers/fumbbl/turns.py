@@ -4,25 +4,24 @@ from typing import Any
 
 from luckstats.model import TURNS_A_HALF
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.fields import number, text
+from luckstats.readers.fumbbl.commands import Handlers, Report, number, text
 from luckstats.readers.fumbbl.pitch import Pitch
-from luckstats.readers.fumbbl.stream import Handlers, Report
 from luckstats.readers.fumbbl.turnovers import Turnovers
 from luckstats.readers.recorder import Recorder
 
 
 class Turns:
-    """A command can move the clock in several steps, so `settle` is called after its last."""
+    """A command can move the clock in several steps, so `update_clock` is called after its last."""
 
     def __init__(self, recorder: Recorder, pitch: Pitch, turnovers: Turnovers) -> None:
         self._recorder, self._pitch, self._turnovers = recorder, pitch, turnovers
         self.half, self.playing, self.mode = 1, 0, ""
-        self.unsettled = False
+        self.clock_changed = False
         self._conceded = False
         self._scorer: str | None = None
         self._counters = [0, 0]
         self._advanced: set[int] = set()
-        """The sides whose counters the command in hand has set."""
+        """The sides whose counters the current command has set."""
         self._kick_is_in_the_air = False
         self.handlers: Handlers = {
             "gameSetHomePlaying": self._set_playing,
@@ -38,7 +37,7 @@ class Turns:
         }
         recorder.timeline.set_clock(1, 0, 0)
 
-    def settle(self) -> None:
+    def update_clock(self) -> None:
         timeline, counter = self._recorder.timeline, self._counters[self.playing]
         turn = TURNS_A_HALF * (self.half - 1) + counter if counter else 0
         riot = self.mode == "kickoff" and len(self._advanced) == 2
@@ -46,11 +45,11 @@ class Turns:
         if playable and counter and self.playing in self._advanced:
             self._pitch.board.reroll_spent = self._kick_is_in_the_air = False
             self._pitch.in_play = True
-            self._pitch.show()
+            self._pitch.update_board()
             timeline.start_turn(self.half, turn, self.playing)
         timeline.set_clock(self.half, turn, self.playing)
         self._advanced.clear()
-        self.unsettled = False
+        self.clock_changed = False
 
     def counter(self, side: int) -> int:
         """The side's turn in this half."""
@@ -63,7 +62,7 @@ class Turns:
         self._apply_now(report, "gameSetHomePlaying", "gameSetHalf")
         self._recorder.timeline.end_drive()
         self._pitch.in_play = False
-        self.settle()
+        self.update_clock()
         if not self._kick_is_in_the_air:
             self._recorder.timeline.kickoff(self.playing)
         self._kick_is_in_the_air = True
@@ -92,13 +91,13 @@ class Turns:
             self.handlers[change["modelChangeId"]](key, change.get("modelChangeValue"))
 
     def _set_playing(self, _: str, home: Any) -> None:
-        self.playing, self.unsettled = 0 if home else 1, True
+        self.playing, self.clock_changed = 0 if home else 1, True
 
     def _set_half(self, _: str, value: Any) -> None:
-        self.half, self.unsettled = number(value, "half"), True
+        self.half, self.clock_changed = number(value, "half"), True
 
     def _set_mode(self, _: str, value: Any) -> None:
-        before, self.mode, self.unsettled = self.mode, text(value, "gameSetTurnMode"), True
+        before, self.mode, self.clock_changed = self.mode, text(value, "gameSetTurnMode"), True
         if self.mode == "blitz":
             self._pitch.in_play = True
         elif self.mode == "kickoff":  # its free turn ends here, before the ball lands
@@ -119,7 +118,7 @@ class Turns:
         side, score = _side(key), number(value, "teamResultSetScore")
         in_play = not self._conceded and self.mode not in spec.BETWEEN_DRIVES
         if in_play and score == self._recorder.timeline.score[side] + 1:
-            self._pitch.show()
+            self._pitch.update_board()
             self._recorder.touchdown(self._scorer or self._pitch.board.carrier, side)
             self._scorer = None
             self._end_drive()
@@ -132,7 +131,7 @@ class Turns:
     def _set_counter(self, key: str, value: Any) -> None:
         self._counters[_side(key)] = number(value, "turnDataSetTurnNr")
         self._advanced.add(_side(key))
-        self.unsettled = True
+        self.clock_changed = True
 
     def _set_rerolls(self, key: str, value: Any) -> None:
         self._pitch.board.rerolls[_side(key)] = max(number(value, "turnDataSetReRolls"), 0)

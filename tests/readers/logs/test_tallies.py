@@ -10,8 +10,8 @@ from luckstats.luck.audit.questions import Topic
 from luckstats.readers.logs import roll_log
 from luckstats.readers.logs.roll_log import sheets
 from luckstats.readers.logs.roll_log.writer import write
-from tests.readers.logs.test_typed_logs import read, refusal
 from tests.support.helpers import SHARED, figures, needs_shared
+from tests.support.typed_logs import read, refusal
 
 COUNTS = [4, 2, 3, 9, 1, 5]
 TALLY = [f"Me,{face},{count}" for face, count in enumerate(COUNTS, 1)]

@@ -13,19 +13,9 @@ from luckstats.report.terminal import summary
 from luckstats.wording import is_slip, suggestion
 from tests.support.helpers import ROOT, SHARED, figures, log, needs_shared, throws
 from tests.support.oversize import text_row, workbook
+from tests.support.typed_logs import WIDE, read, refusal
 
 CASES = SHARED / "cases" / "logs"
-WIDE = "coach,kind,dice,target,player,reroll,turn"
-
-
-def read(*rows, header=WIDE, game=None):
-    return luckstats.read(log(*rows, header=header).encode(), game=game)
-
-
-def refusal(*rows, **how):
-    with pytest.raises(luckstats.ReadError) as error:
-        read(*rows, **how)
-    return str(error.value)
 
 
 def sides_of(match, *kinds):

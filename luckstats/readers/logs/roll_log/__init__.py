@@ -13,14 +13,13 @@ from luckstats.games import packs
 from luckstats.games.blood_bowl.kinds import CHECKS
 from luckstats.games.packs import GameChoice
 from luckstats.model import Kind, Match, Roll
-from luckstats.readers.logs.roll_log import margins
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.logs.roll_log.cells import CellError, Row
 from luckstats.readers.logs.roll_log.chart_rows import ChartRows
 from luckstats.readers.logs.roll_log.counts import Counts
 from luckstats.readers.logs.roll_log.dice import numbers_if_any
-from luckstats.readers.logs.roll_log.facts import Facts, read_facts
+from luckstats.readers.logs.roll_log.facts import Facts, read_facts, with_date, with_score
 from luckstats.readers.logs.roll_log.people import People
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet, extra_headings
 from luckstats.wording import key, plural, printable
@@ -38,15 +37,15 @@ OnRow = Callable[[Row, int, Roll | None], object]
 
 
 def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> Match:
-    rows = partial(_fitted_rows, sheet)
+    rows = partial(_joined_rows, sheet)
     _refuse_rolls_above(sheet)
     # Counting is quick, and reading is not.
     thrown = sum(1 for _, cells in _rows(sheet) if Row(sheet.columns, cells).whole("dice"))
     limits.enforce(thrown, limits.ROLLS, "rolls in a match")
-    _refuse_unworked_formulas(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS, *spec.COUNT_HEADINGS])
+    _refuse_uncalculated(sheet, [*spec.COLUMNS, *spec.UPHILL_COLUMNS, *spec.COUNT_HEADINGS])
     facts = _facts(sheet, game)
     parameters = _parameters(facts.pack)
-    _refuse_unworked_formulas(sheet, parameters)
+    _refuse_uncalculated(sheet, parameters)
     counts = _counts(sheet, facts.pack)
     people = People(rows())
     game_rows: BloodBowlRows | ChartRows
@@ -70,9 +69,9 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
         date=facts.date,
         test_game=facts.test_game,
     )
-    match = margins.with_date(match, sheet, rows, parameters)
+    match = with_date(match, sheet, rows, parameters)
     if "score" in sheet.columns and "score" not in parameters:
-        match = margins.with_score(match, rows, people)
+        match = with_score(match, rows, people)
     return match
 
 
@@ -84,10 +83,10 @@ def written_out(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
     at = sheet.columns[counts.column]
     table = []
     for _, cells in sheet.rows():
-        if not _holds_a_throw(cells, sheet):
+        if not _is_data_row(cells, sheet):
             table.append(cells)
         else:
-            row = Row(sheet.columns, _fitted(cells, sheet))
+            row = Row(sheet.columns, _join_split_dice(cells, sheet))
             table += [[*row.cells[:at], "", *row.cells[at + 1 :]]] * counts.of(row)
     return replace(sheet, source=list(enumerate(table, sheet.header_number + 1)).copy)
 
@@ -99,7 +98,7 @@ def _parameters(pack: packs.Pack | None) -> list[str]:
 
 def _counts(sheet: Sheet, pack: packs.Pack | None) -> Counts:
     taken = [*_parameters(pack), *spec.DATE_HEADINGS, "score"]
-    counts = Counts(sheet, partial(_fitted_rows, sheet), taken)
+    counts = Counts(sheet, partial(_joined_rows, sheet), taken)
     if counts.column is not None:
         rolls = sum(count for row, count in counts.each() if row.whole("dice") or count > 1)
         limits.enforce(rolls, limits.ROLLS, "rolls in a match")
@@ -129,7 +128,7 @@ def _read_rows(
     for number, cells in _rows(sheet):
         try:
             counts.refuse_split(cells)
-            row = Row(sheet.columns, _fitted(cells, sheet), number)
+            row = Row(sheet.columns, _join_split_dice(cells, sheet), number)
             kinds_seen.add(row.kind())
             side = people.side_of(row)
             if row.has("kind") and not row["kind"]:
@@ -147,7 +146,7 @@ def _read_rows(
                 break
     if problems:
         likely_game = "" if isinstance(game_rows, ChartRows) else _likely_game(kinds_seen)
-        raise _refusal(problems, likely_game)
+        raise _combined_error(problems, likely_game)
     return game_rows.match(people.sides)
 
 
@@ -159,11 +158,11 @@ def _refuse_rolls_above(sheet: Sheet) -> None:
             raise ReadError(printable(f'a "{row["kind"]}" roll is above the header; move it below'))
 
 
-def _refuse_unworked_formulas(sheet: Sheet, columns: list[str]) -> None:
+def _refuse_uncalculated(sheet: Sheet, columns: list[str]) -> None:
     """A program that writes a workbook may leave its formulas for a spreadsheet to work out."""
     for column in columns:
-        if (index := sheet.columns.get(column)) in sheet.unworked:
-            number, formula = sheet.unworked[index]
+        if (index := sheet.columns.get(column)) in sheet.uncalculated:
+            number, formula = sheet.uncalculated[index]
             cause = (
                 f'the formula "{formula[:40]}" has no stored value; '
                 "open the workbook in a spreadsheet and save it again"
@@ -183,10 +182,10 @@ def _refuse_skill_columns(sheet: Sheet) -> None:
 
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
     """All but comments, sums and the header repeated."""
-    return (row for row in sheet.rows() if _holds_a_throw(row[1], sheet))
+    return (row for row in sheet.rows() if _is_data_row(row[1], sheet))
 
 
-def _holds_a_throw(cells: list[str], sheet: Sheet) -> bool:
+def _is_data_row(cells: list[str], sheet: Sheet) -> bool:
     comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
     return not comment and cells != sheet.header and not _is_sum(cells, sheet)
 
@@ -201,25 +200,25 @@ def _is_sum(cells: list[str], sheet: Sheet) -> bool:
     return key(row["dice"]) in ("", *spec.SUM_WORDS) or max(numbers_if_any(row), default=0) > 6
 
 
-def _fitted_rows(sheet: Sheet) -> Iterator[Row]:
+def _joined_rows(sheet: Sheet) -> Iterator[Row]:
     for number, cells in _rows(sheet):
         with suppress(CellError):  # it is reported when its turn comes to be read
-            cells = _fitted(cells, sheet)
+            cells = _join_split_dice(cells, sheet)
         yield Row(sheet.columns, cells, number)
 
 
-def _fitted(cells: list[str], sheet: Sheet) -> list[str]:
+def _join_split_dice(cells: list[str], sheet: Sheet) -> list[str]:
     """Commas in the dice, as in `armour,5,4,9+`, push the cells after them to the right."""
     at = sheet.columns["dice"]
-    if sheet.delimiter == "," and (spilled := _spilled_dice(cells, sheet)):
-        end = at + 1 + spilled
+    if sheet.delimiter == "," and (extra := _extra_dice_cells(cells, sheet)):
+        end = at + 1 + extra
         cells = [*cells[:at], " ".join(cells[at:end]), *cells[end:]]
     if any(cells[len(sheet.header) :]) and sheet.delimiter:
         raise CellError("dice", "the row has more cells than there are headings")
     return cells
 
 
-def _spilled_dice(cells: list[str], sheet: Sheet) -> int:
+def _extra_dice_cells(cells: list[str], sheet: Sheet) -> int:
     columns, extra = sheet.columns, len(cells) - len(sheet.header)
     rest, next_column = cells[columns["dice"] :], columns["dice"] + 1
     faces = len(list(takewhile(spec.is_face, rest[:4]))) - 1
@@ -245,7 +244,7 @@ def _likely_game(kinds_seen: set[str]) -> str:
     return next((pack.name for pack in found if pack and kinds_seen <= pack.by_key.keys()), "")
 
 
-def _refusal(problems: list[str], likely_game: str) -> ReadError:
+def _combined_error(problems: list[str], likely_game: str) -> ReadError:
     hint = ""
     if likely_game:
         hint = f' (if the game is {likely_game}, put "game: {likely_game}" above the header)'

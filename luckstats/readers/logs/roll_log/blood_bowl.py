@@ -59,8 +59,7 @@ class BloodBowlRows:
 
     def _add(self, row: Row, side: int) -> None:
         recorder = self._recorder
-        recorder.timeline.half = row.number("half", 0, 99) or 0
-        recorder.timeline.turn = row.number("turn", 0, 9999) or 0
+        recorder.timeline.half, recorder.timeline.turn = row.half_and_turn()
         if row.kind() in spec.TOUCHDOWN_WORDS:
             self._touchdown(row, side)
             return
@@ -135,9 +134,9 @@ class BloodBowlRows:
     def _has_casualty_tables(self) -> bool:
         """Whether the casualty rows hold the table's own dice, as one number above 6 shows."""
         return any(
-            spec.KINDS.get(row.kind()) == Kind.CASUALTY and max(dice.numbers_if_any(row)) > 6
+            max(dice.numbers_if_any(row), default=0) > 6
             for row in self._rows()
-            if dice.numbers_if_any(row)
+            if spec.KINDS.get(row.kind()) == Kind.CASUALTY
         )
 
     def _check(self, row: Row, kind: str, side: int, player: str | None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from luckstats import limits
-from luckstats.games.blood_bowl.blocks import JUGGERNAUT_BLITZ
+from luckstats.games.blood_bowl.blocks import FACES_BY_NUMBER, JUGGERNAUT_BLITZ
 from luckstats.games.blood_bowl.damage import KICKED
 from luckstats.readers.fields import clean_name
 from luckstats.readers.logs.roll_log import specification as spec
@@ -65,9 +65,8 @@ class Row:
 
     def name(self, column: str) -> str:
         """A name that `rolls` wrote is longer than itself where characters are spelled out."""
-        if not (cell := self.whole(column)):
-            return ""
-        return clean_name(from_cell(cell))
+        cell = self.whole(column)
+        return cell and clean_name(from_cell(cell))
 
     def sides(self, column: str) -> list[int]:
         words = self[column].lower().split()
@@ -95,13 +94,19 @@ class Row:
             raise self.error(column, f"is outside {lowest} to {highest}")
         return value
 
+    def modifier(self) -> int:
+        return self.number("modifier", -20, 20) or 0
+
+    def half_and_turn(self) -> tuple[int, int]:
+        return self.number("half", 0, 99) or 0, self.number("turn", 0, 9999) or 0
+
     def target(self, kind: str, highest: int, default: int | None = None) -> int:
         """What the bare dice must reach."""
         target = self.number("target", 1, highest) or default
         if target is None:
             name = kind.replace("_", " ")
             raise CellError("target", f"this {name} roll needs a target, such as 4+")
-        return target - (self.number("modifier", -20, 20) or 0)
+        return target - self.modifier()
 
     def choice(self, column: str, choices: tuple[str, ...]) -> str:
         word = key(self[column])
@@ -158,7 +163,7 @@ def _faces(cell: str) -> tuple[str, ...]:
     text = " ".join(cell.lower().split())
     if re.fullmatch(r"[1-6](?:(?:[ +,;/&.-]| and )*[1-6]){0,2}", text):
         refuse_date("dice", cell)
-        return tuple(spec.NUMBERED_FACES[number] for number in re.findall(r"\d", text))
+        return tuple(FACES_BY_NUMBER[int(number)] for number in re.findall(r"\d", text))
     faces = []
     for times, word in _FACE.findall(text):
         if not times and word in _PLURALS:

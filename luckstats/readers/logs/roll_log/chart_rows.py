@@ -25,14 +25,14 @@ class ChartRows:
             format="roll-log",
             system=self._pack.system,
             sides=sides,
-            rolls=tuple(self._recorder.rolls),
+            rolls=tuple(self.rolls),
             events=tuple(self._touchdowns),
             players=tuple(self._people.players.values()),
         )
 
     def add_events(self, row: Row) -> None:
         for side in row.sides("touchdown_after"):
-            self._touchdowns.append(Touchdown(side=side, after=len(self._recorder.rolls)))
+            self._touchdowns.append(Touchdown(side=side, after=len(self.rolls)))
 
     def add(self, row: Row, side: int, count: int = 1) -> None:
         for _ in range(count):
@@ -42,7 +42,7 @@ class ChartRows:
         pack = self._pack
         chart = pack.by_key.get(row.kind())
         if chart is None and row.kind() in spec.TOUCHDOWN_WORDS and not row.value("dice"):
-            self._touchdowns.append(Touchdown(side=side, after=len(self._recorder.rolls)))
+            self._touchdowns.append(Touchdown(side=side, after=len(self.rolls)))
             return
         if chart is None and not row.has("kind"):
             raise CellError("kind", f"a log of {pack.name} needs this column, to name the chart")
@@ -51,15 +51,16 @@ class ChartRows:
             raise row.error("kind", f"is not a chart of {pack.name}{hint}")
         if not chart.takes_modifier:
             row.refuse("modifier", f"is given, but the {chart.name} chart takes none")
-        chart = _sized(chart, row)
+        chart = _chart_for_dice_count(chart, row)
         if chart.read == "sum":
             thrown = self._sums.read(row, chart.dice)
         else:
-            thrown = dice.Thrown(dice.each_die(row, chart.dice))
-        modifier, parameters = row.number("modifier", -20, 20) or 0, _parameters(row, chart)
+            thrown = dice.DiceOrTotal(dice.each_die(row, chart.dice))
+        modifier, parameters = row.modifier(), _parameters(row, chart)
+        period, turn = row.half_and_turn()
         try:
             if chart.at_least and parameters:
-                _refuse_foregone(chart, modifier, parameters)
+                _refuse_certain_outcome(chart, modifier, parameters)
             self._recorder.throw(
                 chart,
                 side,
@@ -68,8 +69,8 @@ class ChartRows:
                 modifier=modifier,
                 parameters=parameters,
                 reroll=row.reroll(),
-                period=row.number("half", 0, 99) or 0,
-                turn=row.number("turn", 0, 9999) or 0,
+                period=period,
+                turn=turn,
                 player=self._people.player(row.name("player"), side),
             )
         except ChartError as error:
@@ -86,7 +87,7 @@ def _listing(pack: Pack) -> str:
     return f"; its charts are {', '.join(names[:_MOST_LISTED])}{more}"
 
 
-def _sized(chart: Chart, row: Row) -> Chart:
+def _chart_for_dice_count(chart: Chart, row: Row) -> Chart:
     """Where a chart can be thrown with more dice, the row's own dice tell how many."""
     if not chart.with_more_dice:
         return chart
@@ -101,7 +102,7 @@ def _sized(chart: Chart, row: Row) -> Chart:
     return next((size for size in chart.with_more_dice if size.dice == count), chart)
 
 
-def _refuse_foregone(chart: Chart, modifier: int, parameters: Parameters) -> None:
+def _refuse_certain_outcome(chart: Chart, modifier: int, parameters: Parameters) -> None:
     """A target that one die cannot reach most likely means that the "die" is a total of two."""
     if len(set(table(chart, modifier, parameters).lines.values())) == 1:
         targets = " and ".join(value for _, value in parameters)

@@ -35,7 +35,7 @@ class Counts:
             self._look_for_counts()
         if (column := self.column) is not None:
             self._is_tally = self._is_tally and any(row.whole(column) for row in rows())
-            self._explain(column)
+            self._add_notices(column)
 
     def of(self, row: Row) -> int:
         if self.column is None:
@@ -79,7 +79,7 @@ class Counts:
     def _look_for_counts(self) -> None:
         """Under a heading that doesn't say so."""
         possible = [name for name in self._extra if self._could_be_counts(name)]
-        likely = [name for name in possible if self._is_doubtful(name)]
+        likely = [name for name in possible if self._heading_suggests_counts(name)]
         if self._is_tally and len(likely) == 1:
             self.column = likely[0]
             self.notices.append(
@@ -98,8 +98,8 @@ class Counts:
                 for name in (likely if "kind" in self._sheet.columns else possible)
             )
 
-    def _is_doubtful(self, column: str) -> bool:
-        if column in spec.DOUBTFUL_COUNT_HEADINGS:
+    def _heading_suggests_counts(self, column: str) -> bool:
+        if column in spec.AMBIGUOUS_COUNT_HEADINGS:
             return True
         return bool(_ABOUT_COUNTS.search(column) or suggestion(column, ["count"], cutoff=0.8))
 
@@ -115,7 +115,7 @@ class Counts:
                 all_sums = all_sums and number == sum(dice.numbers_if_any(row))
         return bool(set(numbers) - {1}) and not all_sums and not _is_numbering(numbers)
 
-    def _explain(self, column: str) -> None:
+    def _add_notices(self, column: str) -> None:
         counted = [(count, len(dice.numbers_if_any(row))) for row, count in self.each()]
         if all(count <= 1 for count, _ in counted) and not self._is_tally:
             return

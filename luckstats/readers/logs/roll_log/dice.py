@@ -9,13 +9,13 @@ from luckstats import limits
 from luckstats.readers.logs.roll_log.cells import CellError, Row, Rows, refuse_date
 
 _TOTAL = re.compile(r"(?:total|sum)[\s:=]*", re.IGNORECASE)
-_EITHER_WAY = (11, 12)
+_AMBIGUOUS_TOTALS = (11, 12)
 """Each is a total of two dice, and also two dice run together."""
 _HIGHEST_LONE_TOTAL = 18
 """Where nothing says how many dice there are, a number up to this may be a total or a d16."""
 
 
-class Thrown(NamedTuple):
+class DiceOrTotal(NamedTuple):
     dice: tuple[int, ...]
     total: int | None = None
     """Set in place of the dice, if only their sum is written."""
@@ -62,29 +62,29 @@ class Sums:
     def __init__(self, rows: Rows, adds_two_dice: Callable[[Row], bool]) -> None:
         self._rows, self._adds_two_dice = rows, adds_two_dice
 
-    def read(self, row: Row, count: int) -> Thrown:
+    def read(self, row: Row, count: int) -> DiceOrTotal:
         first, *rest = numbers(row)
         if rest or count == 1 or (len(str(first)) == count and first > 6 * count):
-            return Thrown(each_die(row, count))
+            return DiceOrTotal(each_die(row, count))
         if not count <= first <= 6 * count:
             raise row.error("dice", f"is neither {count} dice nor a total that they can make")
-        if count == 2 and first in _EITHER_WAY and not says_total(row):
-            if self._habits == {"run together"}:
-                return Thrown(each_die(row, count))
-            if self._habits != {"totals"}:
+        if count == 2 and first in _AMBIGUOUS_TOTALS and not says_total(row):
+            if self._notations == {"run together"}:
+                return DiceOrTotal(each_die(row, count))
+            if self._notations != {"totals"}:
                 advice = f'write "total {first}" or "1 {first - 10}"'
                 raise row.error("dice", f"could be a total or two dice; {advice}")
-        return Thrown((), first)
+        return DiceOrTotal((), first)
 
     @cached_property
-    def _habits(self) -> set[str]:
+    def _notations(self) -> set[str]:
         """How the log's other rows write two dice as one number."""
-        habits = set()
+        notations = set()
         for row in filter(self._adds_two_dice, self._rows()):
             written = numbers_if_any(row)
-            if len(written) == 1 and written[0] not in _EITHER_WAY:
-                habits.add("totals" if written[0] < min(_EITHER_WAY) else "run together")
-        return habits
+            if len(written) == 1 and written[0] not in _AMBIGUOUS_TOTALS:
+                notations.add("totals" if written[0] < min(_AMBIGUOUS_TOTALS) else "run together")
+        return notations
 
 
 @lru_cache(maxsize=4096)

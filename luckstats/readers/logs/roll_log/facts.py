@@ -1,22 +1,26 @@
-"""What a log says about the whole match, in lines above its header or on its first row."""
+"""What a log says about the whole match: its game, rules, date and score."""
 
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from itertools import product
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from itertools import pairwise, product
 
 from luckstats.errors import ReadError
 from luckstats.games import packs
 from luckstats.games.blood_bowl.editions import EDITIONS, Edition
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.games.packs import GameChoice
-from luckstats.model import NotCounted
+from luckstats.model import DATE_NOT_USED, Match, NotCounted
 from luckstats.readers.fields import clean_name, iso_date
+from luckstats.readers.logs.roll_log import dice
 from luckstats.readers.logs.roll_log import specification as spec
-from luckstats.readers.logs.roll_log.cells import CellError, Row
-from luckstats.wording import key, suggestion
+from luckstats.readers.logs.roll_log.cells import CellError, Row, Rows
+from luckstats.readers.logs.roll_log.people import People
+from luckstats.readers.logs.roll_log.sheets import Sheet
+from luckstats.wording import key, printable, suggestion
 
 _SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
 _DAYS = (
@@ -28,6 +32,10 @@ _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.ASCII)
 """A spreadsheet's count of days, from 1982 to 2091. The fraction is the time."""
 _SERIAL_ZERO = datetime(1899, 12, 30)
+_BOTH_SCORES = re.compile(r"'?(\d{1,3}) ?(?:[-\u2013:]|to) ?(\d{1,3})", re.ASCII)
+_ONE_SCORE = re.compile(r"\d{1,3}", re.ASCII)
+_DATE_TITLE = re.compile(r"#? ?date ?[:=,][ ,]*+(.+)", re.IGNORECASE)
+_MOST_DATE_CELLS = 5000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,13 +77,19 @@ def title_settings(titles: list[list[str]]) -> dict[str, str]:
     for cells in titles:
         found = _SETTING.fullmatch(",".join(filter(None, cells))[:200].replace(":,", ":"))
         if found and (column := spec.TITLE_SETTINGS.get(found[1].lower())):
-            # "Game: the final" and "Game: 3" are titles.
-            is_name = re.fullmatch(r"[a-z][a-z0-9_.-]*", found[2]) or suggestion(
-                found[2], packs.game_names(), 0.8
-            )
-            if column != "game_system" or is_name:
-                settings[column] = found[2]
+            value = found[2].strip("\"'")
+            if column != "game_system" or _names_a_game(value):
+                settings[column] = value
     return settings
+
+
+def _names_a_game(text: str) -> bool:
+    """Whether it is a pack's name or file. "Game: the final" and "Game: 3" are only titles."""
+    return bool(
+        text.lower().endswith(".toml")
+        or re.fullmatch(r"[a-z][a-z0-9_.-]*", text)
+        or suggestion(text, packs.game_names(), 0.8)
+    )
 
 
 def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
@@ -94,7 +108,7 @@ def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
     return packs.find(named)
 
 
-def date_readings(cell: str) -> set[datetime]:
+def _possible_dates(cell: str) -> set[datetime]:
     """Each date that the cell could be. 1/2/2026 has two."""
     cell = cell.lstrip("'")
     if _SERIAL.fullmatch(cell):
@@ -112,7 +126,7 @@ def date_readings(cell: str) -> set[datetime]:
 def _date(row: Row) -> datetime | None:
     if not row["match_date"].lstrip("'"):
         return None
-    readings = date_readings(row["match_date"])
+    readings = _possible_dates(row["match_date"])
     if len(readings) != 1:
         cause = "could have the day or the month first" if readings else "is not a date"
         raise row.error("match_date", f"{cause}; write it like 2026-03-31")
@@ -140,3 +154,86 @@ def _json(cell: str) -> object:
         return json.loads(cell)
     except (ValueError, RecursionError):
         return None
+
+
+def with_date(match: Match, sheet: Sheet, rows: Rows, taken: Collection[str]) -> Match:
+    """A column headed `date` could hold anything, so it is never refused.
+
+    It is used if only one day fits every cell. `taken` headings mean something else.
+    """
+    if match.date or not (cells := _date_cells(sheet, rows, taken)):
+        return match
+    days: set[date] = set()
+    for cell in cells:
+        possible = {reading.date() for reading in _possible_dates(cell)}
+        if not possible:
+            return _undated(match, f"{_quoted(cell)} is not a date that luckstats can read")
+        if days and not days & possible:
+            return _undated(match, f"{_quoted(cells[0])} and {_quoted(cell)} are different days")
+        days = days & possible or possible
+    if len(days) > 1:
+        either = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(days))
+        return _undated(match, f"{_quoted(cells[0])} could be {either}")
+    return replace(match, date=next(at for at in _possible_dates(cells[0]) if at.date() in days))
+
+
+def _date_cells(sheet: Sheet, rows: Rows, taken: Collection[str]) -> list[str]:
+    """From a line such as "date: 2026-03-31" above the header, and from the columns."""
+    titles = (_DATE_TITLE.fullmatch(", ".join(filter(None, cells))) for cells in sheet.titles)
+    cells = [found[1] for found in titles if found]
+    for column in ("match_date", *spec.DATE_HEADINGS):
+        if column in sheet.columns and column not in taken:
+            cells += filter(None, (row.whole(column) for row in rows()))
+            if formula := sheet.uncalculated.get(sheet.columns[column]):
+                cells.append(formula[1])
+    return list(dict.fromkeys(cell[:100] for cell in cells))[:_MOST_DATE_CELLS]
+
+
+def _quoted(cell: str) -> str:
+    return f'"{printable(cell[:40])}"'
+
+
+def _undated(match: Match, why: str) -> Match:
+    notice = f"{DATE_NOT_USED}: {why}. Write the match's day like 2026-03-31."
+    return replace(match, notices=(*match.notices, notice))
+
+
+def with_score(match: Match, rows: Rows, people: People) -> Match:
+    """Likewise for `score`, which is used if written "2-1", home first, or as each coach's own."""
+    filled = [row for row in rows() if row.whole("score")]
+    if any(side.score is not None for side in match.sides) or not filled:
+        return match
+    if len(match.sides) == 2 and (scores := _paired_scores(filled) or _own_scores(filled, people)):
+        sides = (replace(side, score=n) for side, n in zip(match.sides, scores, strict=True))
+        return replace(match, sides=tuple(sides))
+    why = "it does not plainly give the match's score, as 2-1 does"
+    return replace(match, notices=(*match.notices, f"The score column is not used: {why}."))
+
+
+def _paired_scores(rows: list[Row]) -> list[int] | None:
+    found = [_BOTH_SCORES.fullmatch(row.whole("score")) for row in rows]
+    pairs = [(int(score[1]), int(score[2])) for score in found if score]
+    if len(pairs) < len(rows):
+        return None
+    home, away = (list(scores) for scores in zip(*pairs, strict=True))
+    return [home[-1], away[-1]] if _never_falls(home) and _never_falls(away) else None
+
+
+def _own_scores(rows: list[Row], people: People) -> list[int] | None:
+    if not all(_ONE_SCORE.fullmatch(row.whole("score")) for row in rows):
+        return None
+    if all(int(row["score"]) == sum(dice.numbers_if_any(row)) != 0 for row in rows):
+        return None  # it is what the dice scored
+    by_side: tuple[list[int], list[int]] = [], []
+    for row in rows:
+        by_side[people.side_of(row)].append(int(row["score"]))
+    for scores in by_side:
+        final = len(set(scores)) == 1
+        running = scores[:1] == [0] and _never_falls(scores)
+        if not final and not running:
+            return None
+    return [scores[-1] for scores in by_side]
+
+
+def _never_falls(scores: list[int]) -> bool:
+    return all(before <= after for before, after in pairwise(scores))

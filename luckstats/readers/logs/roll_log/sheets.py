@@ -14,7 +14,7 @@ from luckstats.wording import key, printable, suggestion
 
 MOST_TITLE_ROWS = 100
 _MOST_HEADINGS = 1000
-_SHAPE_THE_ODDS = ("kind", "modifier", "reroll", "skills", "opponent_skills", "chooser")
+_AFFECT_THE_ODDS = ("kind", "modifier", "reroll", "skills", "opponent_skills", "chooser")
 """Optional columns that a slip in the heading must not turn into notes."""
 
 NumberedRow = tuple[int, list[str]]
@@ -30,7 +30,7 @@ class Sheet:
     source: Callable[[], Iterable[NumberedRow]]
     """Gives the rows that hold anything, from the top, as often as it is called."""
     delimiter: str = ""
-    unworked: dict[int, tuple[int, str]] = field(default_factory=dict)
+    uncalculated: dict[int, tuple[int, str]] = field(default_factory=dict)
     """For a column, the row and text of its first formula that has no stored value."""
 
     def rows(self) -> Iterator[NumberedRow]:
@@ -124,7 +124,7 @@ def _columns(number: int, cells: list[str], bare: bool) -> dict[str, int] | None
         return None
     if "kind" not in columns and (not bare or "target" in columns):
         return None
-    missing = [name for name in _SHAPE_THE_ODDS if name not in columns]
+    missing = [name for name in _AFFECT_THE_ODDS if name not in columns]
     for extra in extra_headings(cells, columns):
         if hint := suggestion(extra, missing, cutoff=0.83):
             unknown = f'the heading "{printable(extra[:40])}" is unknown'

@@ -72,7 +72,7 @@ _COUNT_WORDS = """count, counts, frequency, freq, times, how many, how many time
     tally"""
 COUNT_HEADINGS = tuple(map(key, _COUNT_WORDS.split(",")))
 """For a column that repeats its row. The first that a log has is used."""
-DOUBTFUL_COUNT_HEADINGS = frozenset("# n no num number x total amount rolls throws".split())
+AMBIGUOUS_COUNT_HEADINGS = frozenset("# n no num number x total amount rolls throws".split())
 """These could also head a row's number, a player's, or the sum of the dice."""
 SUM_WORDS = ("total", "totals", "sum")
 
@@ -123,8 +123,6 @@ _FACE_WORDS = {
 }
 FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
 FACE_KEYS = {key(word): face for word, face in FACES.items()}
-NUMBERED_FACES = dict(zip("123456", "skull both_down push push stumble pow".split(), strict=True))
-"""An ordinary die that stands in for a block die."""
 
 ONE_DIE_REROLLS = frozenset({"brawler", "pro", "hatred"})
 """These throw only one of a block's dice again."""

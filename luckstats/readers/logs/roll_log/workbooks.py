@@ -1,18 +1,40 @@
 """Finding the roll log among the sheets of an .xlsx workbook."""
 
 import io
+import re
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, time
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.readers.logs.roll_log import workbook_limits
+from luckstats.readers import containers
 from luckstats.readers.logs.roll_log.sheets import MOST_TITLE_ROWS, NumberedRow, Sheet, find_header
+
+_LIMITS = {
+    "XML tags": limits.WORKBOOK_TAGS,
+    "XML attributes": limits.WORKBOOK_ATTRIBUTES,
+    "rows": limits.ROLLS,
+    "cells": limits.WORKBOOK_CELLS,
+    "different texts": limits.WORKBOOK_TEXTS,
+    "XML tags outside the cells": limits.WORKBOOK_OTHER_TAGS,
+}
+_XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*+<")
+_TAG_NAME = re.compile(rb"<(?:[^\s<>/:]++:)?+([^\s<>/]++)")
+_IN_A_CELL = (b"v", b"f", b"is", b"t")
+_TOKEN = re.compile(
+    rb"""<(?:
+        !--.*?(?:-->|\Z) | \?.*?(?:\?>|\Z) | !\[CDATA\[.*?(?:\]\]>|\Z)  # these can hold a "<"
+        | [^<]{%d}
+    )"""
+    % limits.WORKBOOK_TOKEN_LENGTH,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def find_log(data: bytes) -> Sheet:
@@ -22,12 +44,12 @@ def find_log(data: bytes) -> Sheet:
 
 
 def _find_log(data: bytes) -> Sheet:
-    parts = workbook_limits.survey(data)
-    workbook_limits.limit_sheets(parts[name] for name in _sheet_parts(data) if name in parts)
+    parts = _checked_parts(data)
+    _limit_sheets(parts[name] for name in _sheet_parts(data) if name in parts)
     worksheets, reader = _worksheets(data, formulas=False), _RowReader()
     unread = [reader.rows(worksheet) for worksheet in worksheets]
     tops = [list(islice(rows, MOST_TITLE_ROWS)) for rows in unread]
-    found = _headed(tops, bare=False) or _headed(tops, bare=True)
+    found = _sheets_with_a_header(tops, bare=False) or _sheets_with_a_header(tops, bare=True)
     if len(found) != 1:
         problem = "several sheets are" if found else "no sheet is"
         raise ReadError(f"{problem} headed coach, kind and dice; a workbook holds one game")
@@ -36,10 +58,13 @@ def _find_log(data: bytes) -> Sheet:
     if not any(part.has_formulas for part in parts.values()):
         return sheet
     with_formulas = _worksheets(data, formulas=True)[index]
-    return replace(sheet, unworked=_unworked(worksheets[index], with_formulas, sheet.header_number))
+    return replace(
+        sheet,
+        uncalculated=_uncalculated(worksheets[index], with_formulas, sheet.header_number),
+    )
 
 
-def _headed(tops: list[list[NumberedRow]], *, bare: bool) -> list[tuple[int, Sheet]]:
+def _sheets_with_a_header(tops: list[list[NumberedRow]], *, bare: bool) -> list[tuple[int, Sheet]]:
     sheets = (find_header(top.copy, bare=bare) for top in tops)
     return [(index, sheet) for index, sheet in enumerate(sheets) if sheet]
 
@@ -65,14 +90,74 @@ class _RowReader:
                 yield number, cells
 
 
-def _unworked(values: Any, formulas: Any, header_number: int) -> dict[int, tuple[int, str]]:
+class _Part(NamedTuple):
+    """One of the files in a workbook's zip."""
+
+    counts: Counter[str]
+    has_formulas: bool
+
+
+def _checked_parts(data: bytes) -> dict[str, _Part]:
+    """The workbook's parts by name. Limits are checked on their bytes, before openpyxl runs."""
+    parts = {}
+    total: Counter[str] = Counter()
+    with containers.open_zip(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        limits.enforce(len(members), limits.WORKBOOK_PARTS, "parts in a workbook")
+        size = sum(member.file_size for member in members)
+        limits.enforce_size(size, limits.TEXT_BYTES, "an inflated workbook")
+        for member in members:
+            # Without its zero bytes, UTF-16 has the same tags as UTF-8.
+            part = _part(containers.read_member(archive, member).replace(b"\0", b""))
+            parts[member.filename] = part
+            total += part.counts
+            _enforce(total)
+    return parts
+
+
+def _limit_sheets(sheets: Iterable[_Part]) -> None:
+    """Several sheets can name the same part, which is then parsed once for each."""
+    total: Counter[str] = Counter()
+    for sheet in sheets:
+        total += sheet.counts
+        _enforce(total)
+    limits.enforce_size(total["bytes"], limits.TEXT_BYTES, "an inflated workbook")
+
+
+def _part(content: bytes) -> _Part:
+    if not _XML_START.match(content):
+        return _Part(Counter(), has_formulas=False)
+    if b"<!DOCTYPE" in content:
+        raise ReadError("the workbook has a DOCTYPE; entities are not expanded")
+    counts = Counter({"XML tags": content.count(b"<"), "XML attributes": content.count(b"=")})
+    _enforce(counts)
+    for token in _TOKEN.finditer(content):
+        length = token.end() - token.start()
+        limits.enforce(length, limits.WORKBOOK_TOKEN_LENGTH, "characters in one XML tag or text")
+    tags = Counter(_TAG_NAME.findall(content))
+    counts["bytes"] = len(content)
+    counts["rows"], counts["cells"] = tags.pop(b"row", 0), tags.pop(b"c", 0)
+    counts["different texts"] = tags.pop(b"si", 0)
+    has_formulas = b"f" in tags
+    for name in _IN_A_CELL:  # each at most once a cell or text
+        tags[name] = max(tags[name] - counts["cells"] - counts["different texts"], 0)
+    counts["XML tags outside the cells"] = tags.total()
+    return _Part(counts, has_formulas)
+
+
+def _enforce(counts: Counter[str]) -> None:
+    for unit, limit in _LIMITS.items():
+        limits.enforce(counts[unit], limit, f"{unit} in a workbook")
+
+
+def _uncalculated(values: Any, formulas: Any, header_number: int) -> dict[int, tuple[int, str]]:
     found: dict[int, tuple[int, str]] = {}
     rows = zip(_rows(values), _rows(formulas), strict=True)
     for number, (stored_row, written_row) in enumerate(rows, 1):
         for column, (stored, written) in enumerate(zip(stored_row, written_row, strict=True)):
             # A formula that came to empty text has the type "str".
-            unworked = stored.value is None and stored.data_type != "str"
-            if unworked and written.data_type == "f" and number > header_number:
+            uncalculated = stored.value is None and stored.data_type != "str"
+            if uncalculated and written.data_type == "f" and number > header_number:
                 found.setdefault(column, (number, getattr(written.value, "text", written.value)))
     return {column: (number, str(formula)) for column, (number, formula) in found.items()}
 

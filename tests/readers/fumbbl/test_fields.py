@@ -27,6 +27,15 @@ TEAM = {"teamId": "Home"}
 RECOVERY = {"playerId": HITTER, "roll": 4, "recovering": True, "bloodweiserBabes": 1}
 MULTIPLE = {"blockRolls": [{"playerId": VICTIM, "blockRoll": [1, 6], "nrOfDice": 2}]}
 HIRED = {"playerId": "star", "movement": 6, "skillArray": ["Loner"]}
+CHANGES = """
+    actingPlayerSetPlayerId fieldModelAddCard fieldModelAddEnhancements
+    fieldModelAddIntensiveTraining fieldModelAddPrayer fieldModelAddSkillEnhancements
+    fieldModelAddWisdom fieldModelRemoveCard fieldModelRemovePrayer
+    fieldModelRemoveSkillEnhancements fieldModelSetBallCoordinate fieldModelSetBallMoving
+    fieldModelSetPlayerCoordinate fieldModelSetPlayerState gameSetHalf gameSetHomePlaying
+    gameSetTurnMode playerResultSetTouchdowns teamResultSetConceded teamResultSetScore
+    turnDataSetApothecaries turnDataSetReRollUsed turnDataSetReRolls turnDataSetTurnNr
+""".split()
 SCENES = {
     "checks": [
         acts(action="blitzMove"),
@@ -70,7 +79,7 @@ SCENES = {
     ],
     "changes": [
         command(player=HIRED, playerState=9, **TEAM),
-        *(change(name, HITTER, None) for name in sorted(spec.CHANGES)),
+        *(change(name, HITTER, None) for name in CHANGES),
         check("goForItRoll", 2, 2),
     ],
 }

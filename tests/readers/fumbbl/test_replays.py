@@ -15,7 +15,7 @@ from tests.support import position_checks as checks
 from tests.support.helpers import REAL, needs_shared, real, real_names
 from tests.support.position_checks import Tally
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 
 EVERY = real_names("fumbbl", "season", "training")
 FACES = {

@@ -1,10 +1,14 @@
-"""The rules that a match was played under, and those of its league's options that touch dice."""
+"""The match's rules and options, and the state that every part of the reader shares."""
 
 import re
 from dataclasses import dataclass
 
 from luckstats.games.blood_bowl.editions import EDITIONS, Edition
-from luckstats.readers.fumbbl.fields import Fields, as_written
+from luckstats.readers.fumbbl.commands import CommandLog, Fields, setting_text
+from luckstats.readers.fumbbl.pitch import Pitch
+from luckstats.readers.fumbbl.roster import Roster
+from luckstats.readers.fumbbl.turns import Turns
+from luckstats.readers.recorder import Recorder
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,9 +29,9 @@ class Options:
     overtime_kickoff_is_rolled: bool
 
 
-def options_of(game: Fields) -> Options:
+def read_options(game: Fields) -> Options:
     written = {
-        option.text("gameOptionId"): as_written(option.raw["gameOptionValue"]).lower()
+        option.text("gameOptionId"): setting_text(option.raw["gameOptionValue"]).lower()
         for option in game.part("gameOptions").parts("gameOptionArray")
         if option.has("gameOptionValue")
     }
@@ -45,3 +49,23 @@ def options_of(game: Fields) -> Options:
         swoop_is_a_d6=edition.name == "2025" and written.get("swoopDistance", "0") == "0",
         overtime_kickoff_is_rolled=written.get("overtimeKickOffResults", "all") == "all",
     )
+
+
+@dataclass
+class Context:
+    """The state that every part of the reader shares."""
+
+    recorder: Recorder
+    options: Options
+    log: CommandLog
+    roster: Roster
+    pitch: Pitch
+    turns: Turns
+    acting: str | None = None
+    """The player who last declared an action."""
+    blitzing: bool = False
+    began_prone: bool = False
+
+    def is_distracted(self, player: str | None) -> bool:
+        """Whether the player has no tackle zone, under rules where that costs them skills."""
+        return self.options.edition.name != "2016" and self.pitch.has_lost_tackle_zone(player)

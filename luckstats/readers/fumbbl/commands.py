@@ -1,21 +1,69 @@
-"""A replay's commands: the reports that tell of dice, and the changes that those dice made."""
+"""A replay's commands: reports that tell of dice, and the changes that those dice made.
+
+Each field of the JSON is checked as it is read.
+"""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 from luckstats.errors import ReadError
-from luckstats.readers.fumbbl.fields import Fields, items
 
+_LARGEST_NUMBER = 10**9
 Change = dict[str, Any]
 """There are tens of thousands, so they stay as they were parsed until they are applied."""
-
 Handlers = dict[str, Callable[[str, Any], None]]
 """What to do with each sort of change, given its key and its value."""
-
 PLAYER_ADDED = "<player added>"
 """Such a command is passed on as if it were a report."""
-
 _LONGEST_SEQUENCE = 60
+
+
+class Fields:
+    """A JSON object. An empty value may be null, an empty list or a missing key."""
+
+    __slots__ = ("raw",)
+
+    def __init__(self, raw: Any, what: str) -> None:
+        if type(raw) is not dict:
+            raise damaged(what, "an object")
+        self.raw: dict[str, Any] = raw
+
+    def has(self, name: str) -> bool:
+        return self.raw.get(name) is not None
+
+    def flag(self, name: str) -> bool:
+        return bool(self.raw.get(name))
+
+    def text(self, name: str) -> str:
+        return text(self.raw.get(name), name)
+
+    def id(self, name: str) -> str | None:
+        """A player's or a team's id, if there is one."""
+        return text(self.raw.get(name), name) or None
+
+    def number(self, name: str) -> int:
+        return number(self.raw.get(name), name)
+
+    def items(self, name: str) -> list[Any]:
+        return items(self.raw.get(name), name)
+
+    def texts(self, name: str) -> list[str]:
+        return [text(item, name) for item in self.items(name)]
+
+    def numbers(self, name: str) -> list[int]:
+        """A list of numbers, or a single one."""
+        value = self.raw.get(name)
+        return [number(item, name) for item in (value if type(value) is list else [value])]
+
+    def dice(self, name: str) -> list[int]:
+        """The dice in a field, without the zeros that stand for none."""
+        return [die for die in self.numbers(name) if die]
+
+    def part(self, name: str) -> "Fields":
+        return Fields(self.raw.get(name) or {}, name)
+
+    def parts(self, name: str) -> list["Fields"]:
+        return [Fields(item, name) for item in self.items(name)]
 
 
 class Report(Fields):
@@ -34,7 +82,7 @@ class Report(Fields):
         return taken
 
 
-class Stream:
+class CommandLog:
     """The commands that hold a report, a new player or one of the `wanted` changes."""
 
     def __init__(self, log: list[Any], wanted: Container[str]) -> None:
@@ -70,8 +118,46 @@ class Stream:
                 return
             yield later
 
-    def beside(self, report: Report) -> list[Report]:
+    def neighbours(self, report: Report) -> list[Report]:
         return self.reports[max(report.index - 1, 0) : report.index + 2]
+
+
+def text(value: Any, name: str) -> str:
+    if type(value) is str:
+        return value
+    if value:
+        raise damaged(name, "text")
+    return ""
+
+
+def number(value: Any, name: str) -> int:
+    if type(value) is int and abs(value) < _LARGEST_NUMBER:
+        return value
+    if value:
+        raise damaged(name, "a whole number of a size that a game holds")
+    return 0
+
+
+def items(value: Any, name: str) -> list[Any]:
+    if type(value) is list:
+        return value
+    if value:
+        raise damaged(name, "a list")
+    return []
+
+
+def setting_text(value: Any) -> str:
+    """For a setting that may be text, a number or a flag. Anything else is no setting."""
+    return str(value) if type(value) in (str, int, bool) else ""
+
+
+def damaged(name: str, expected: str) -> ReadError:
+    return ReadError(f"the replay is damaged: `{name}` should hold {expected}")
+
+
+def added_players(log: list[Any]) -> list[Fields]:
+    """The commands that bring in a player who is not on the roster, such as a star."""
+    return [Fields(entry, "command") for entry in log if type(entry) is dict and "player" in entry]
 
 
 def _unpack(command: Any, wanted: Container[str]) -> tuple[Any, list[Change]]:

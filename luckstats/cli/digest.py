@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +15,7 @@ from luckstats.cli.shared import PATH
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    from luckstats.league.digest.rounds import Round
+    from luckstats.league.digest.rounds import DivisionRound, Round
     from luckstats.online.discord import Webhook
 
 _LONGEST_NAME = 50
@@ -63,33 +64,35 @@ def digest(
     text_file, picture_file = stem.with_suffix(".txt"), stem.with_suffix(".png")
     outputs.check(text_file, outputs.DIGEST_TEXT)
     outputs.check(picture_file, outputs.DIGEST_PICTURE)
-    made = _made(round)
-    click.echo(made.text)
-    outputs.write(text_file, f"{made.text}\n".encode(), outputs.DIGEST_TEXT)
+    rendered = _render(round)
+    click.echo(rendered.text)
+    outputs.write(text_file, f"{rendered.text}\n".encode(), outputs.DIGEST_TEXT)
     click.echo(printable(f"Text: {text_file}"), err=True)
-    outputs.write(picture_file, made.picture, outputs.DIGEST_PICTURE)
+    outputs.write(picture_file, rendered.picture, outputs.DIGEST_PICTURE)
     click.echo(printable(f"Picture: {picture_file}"), err=True)
     if webhook:
-        _post_news(webhook, round, made, catch_up=name is None, again=again)
+        _post_news(webhook, round, rendered, catch_up=name is None, again=again)
 
 
-class _Made(NamedTuple):
+class _Rendered(NamedTuple):
     text: str
     picture: bytes
     title: str
 
 
-def _made(round: Round) -> _Made:
+def _render(round: Round) -> _Rendered:
     from luckstats.league.digest.content import digest_of
     from luckstats.report.digest.picture import digest_picture
     from luckstats.report.digest.text import message
 
     summed_up = digest_of(round)
     title = f"{summed_up.league}: {summed_up.round}"
-    return _Made(message(summed_up), digest_picture(summed_up), title)
+    return _Rendered(message(summed_up), digest_picture(summed_up), title)
 
 
-def _post_news(webhook: Webhook, round: Round, made: _Made, *, catch_up: bool, again: bool) -> None:
+def _post_news(
+    webhook: Webhook, round: Round, rendered: _Rendered, *, catch_up: bool, again: bool
+) -> None:
     """Only the divisions that the channel has not had, after any rounds that it missed."""
     from luckstats.league.digest import posts as digest_posts
     from luckstats.online.discord import Outcome, Post
@@ -98,11 +101,16 @@ def _post_news(webhook: Webhook, round: Round, made: _Made, *, catch_up: bool, a
         outcome = webhook.earlier(key)
         return outcome == Outcome.POSTED_BEFORE if again else outcome is not None
 
-    missed = list(digest_posts.missed(round, was_sent)) if catch_up else []
-    latest = round.divisions if again else digest_posts.unposted(round, was_sent)
+    def news(was_sent: digest_posts.WasSent) -> list[Sequence[DivisionRound]]:
+        missed = digest_posts.missed(round, was_sent) if catch_up else ()
+        return [*missed, digest_posts.unposted(round, was_sent)]
+
+    *missed, latest = due = news(was_sent)
+    if again and due == news(lambda key: webhook.earlier(key) is not None):
+        latest = round.divisions  # nothing is unconfirmed, so the user wants it all again
     posts = [each for parts in (*missed, latest) for each in digest_posts.in_posts(round, parts)]
     for each in posts:
-        text, picture, title = made if each == round else _made(each)
+        text, picture, title = rendered if each == round else _render(each)
         if each != round:
             names = ", ".join(part.division for part in each.divisions if part.division)
             click.echo(printable(f"To post: {title}{names and f' ({names})'}"), err=True)

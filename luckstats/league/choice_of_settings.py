@@ -38,6 +38,11 @@ def choose(
     homes = dict.fromkeys((folder, *(p if os.path.isdir(p) else p.parent for p in paths)))
     files = (home / FILE_NAME for home in homes)
     nearby = {_origin(file, folder): file for file in files if os.path.isfile(file)}
+    if league_settings.has_comments(folder / FILE_NAME):
+        listener.warn(
+            f"{folder / FILE_NAME}: whoever can see the site can read this file's comments. "
+            "Delete them, or move the file out of the site's folder and give it with --config"
+        )
     if config:
         given = _from_file(config, folder)
         if given.settings.text or not (stored := _stored(archive)).settings.text:

@@ -34,25 +34,29 @@ def usual_spellings(names: Iterable[str], key_of: Callable[[str], str]) -> dict[
 
 
 def near_twins(names: Iterable[str], key_of: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    """Pairs with the same numbers, whose words differ only in punctuation or by one slip."""
+    """Pairs with the same numbers, whose words differ only in punctuation, a typo or a short form."""
     by_numbers = defaultdict(list)
     for name in sorted(set(names) - {""}):
         spelled = key_of(name)
         words = re.findall(r"[^\W\d_]+", spelled)
         by_numbers[tuple(re.findall(r"\d+", spelled))].append((name, key(spelled), words))
-    for group in by_numbers.values():
+    for numbers, group in by_numbers.items():
         for (first, letters, words), (second, other_letters, other_words) in combinations(group, 2):
-            if letters == other_letters or _one_slip_apart(words, other_words):
+            if letters == other_letters or _one_word_apart(words, other_words, bool(numbers)):
                 yield first, second
 
 
-def _one_slip_apart(words: list[str], others: list[str]) -> bool:
+def _one_word_apart(words: list[str], others: list[str], numbered: bool) -> bool:
     if len(words) != len(others):
         return False
     unlike = [pair for pair in zip(words, others, strict=True) if pair[0] != pair[1]]
     if len(unlike) != 1:
         return False
-    return min(map(len, unlike[0])) >= _SHORTEST_MISTYPED and is_slip(*unlike[0])
+    short, long = sorted(unlike[0], key=len)
+    letters = iter(long)
+    if numbered and short[0] == long[0] and all(letter in letters for letter in short):
+        return True  # "Rnd 2" for "Round 2"
+    return len(short) >= _SHORTEST_MISTYPED and is_slip(short, long)
 
 
 PARTS = ("season", "division", "round")

@@ -138,6 +138,15 @@ def for_archive(toml_text: str) -> str:
     return _as_json(parse_toml(toml_text))
 
 
+def has_comments(path: Path) -> bool:
+    """Whether the file has a # that is in none of its names or values."""
+    try:
+        text = decode_text(read_file(path, limits.PACK_BYTES))
+        return text.count("#") > for_archive(text).count("#")
+    except ReadError:
+        return False
+
+
 def _as_json(fields: dict[str, Any]) -> str:
     return json.dumps(fields, ensure_ascii=False, default=str) if fields else ""
 

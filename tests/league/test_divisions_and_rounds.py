@@ -22,10 +22,10 @@ pytestmark = pytest.mark.usefixtures("services")
 LAYOUT = 'layout = "{division}/{round}"'
 
 
-def add(place, coaches, day=None):
-    """The first coach wins 1-0, on this day of January."""
+def add(place, coaches, day=None, score="1-0"):
+    """The first coach wins, on this day of January."""
     date = f"2026-01-{day:02}" if day else ""
-    rows = [f"{row},1-0,{date}" for row in typed_rows(game=place + coaches, coaches=coaches)]
+    rows = [f"{row},{score},{date}" for row in typed_rows(game=place + coaches, coaches=coaches)]
     write(f"in/{place}/{coaches}.csv", log(*rows, header="coach,kind,dice,target,score,date"))
 
 
@@ -43,7 +43,7 @@ def digest(*options):
 
 
 def pairings(text):
-    return ["".join(pair) for pair in re.findall(r"^(\w) 1-0 (\w):", text, re.MULTILINE)]
+    return ["".join(pair) for pair in re.findall(r"^(\w) 1-\d (\w):", text, re.MULTILINE)]
 
 
 def points(text):
@@ -130,6 +130,14 @@ def test_near_twins_and_a_member_who_never_played_are_pointed_out():
         ("Opening:1,Round 3:3,Round 2:", "Opening,Round 2,Round 3"),
         ("Final:3,Round 1:", "Round 1,Final"),
         ("Last 16:1,Last 8:2,Final:3", "Last 16,Last 8,Final"),
+        ("10 Jan:1,24 Jan:2,7 Feb:3", "10 Jan,24 Jan,7 Feb"),
+        ("10.01:1,24.01:2,07.02:3", "10.01,24.01,07.02"),
+        ("Week 51:1,Week 52:2,Week 1:3", "Week 51,Week 52,Week 1"),
+        ("Week 3:1,Week 4:2,Week 1:3,Week 2:4", "Week 3,Week 4,Week 1,Week 2"),
+        ("Top 12:1,Top 6:2", "Top 12,Top 6"),
+        ("1st round:1,4th round:2,3rd place:3", "1st round,4th round,3rd place"),
+        ("1st round:1,3rd round:2,2nd round:3", "1st round,2nd round,3rd round"),
+        ("Round of 4:,Round of 16:,Round of 8:", "Round of 16,Round of 8,Round of 4"),
         ("Round3:,4:,round 02:", "round 02,Round3,4"),
         (
             "Round 2:,Round 10:,Round 1:,Quarter-final 2:,Quarter-final 1:,Final:",
@@ -233,3 +241,55 @@ def test_more_divisions_than_a_picture_shows_go_in_more_posts(services):
     assert len(posted(services)) == 2
     assert "Division 8" in services.discord.messages[1]["content"]
     assert posted(services) == []
+
+
+def test_a_late_match_is_posted_though_a_later_round_was_posted_by_name(services):
+    add("North/1", "AB")
+    add("North/2", "AC")
+    build()
+    posted(services)
+    add("North/1", "CD")
+    add("North/3", "AD")
+    build()
+    assert posted(services, "--round", "3") == [["AD"]]
+    assert (posted(services), posted(services)) == ([["AB", "CD"]], [])
+
+
+def test_a_corrected_score_is_news(services):
+    add("North/1", "AB")
+    build()
+    posted(services)
+    add("North/1", "AB", score="1-4")
+    build()
+    assert (posted(services), posted(services)) == ([["AB"]], [])
+    assert "A 1-4 B" in services.discord.messages[-1]["content"]
+    add("North/1", "AB", score="1-3")
+    add("North/2", "BA")
+    build()
+    assert posted(services) == [["AB"], ["BA"]]
+
+
+def test_again_sends_only_what_was_never_confirmed(services):
+    add("North/1", "AB")
+    build()
+    posted(services)
+    add("South/1", "CD")
+    build()
+    services.discord.faults[Discord.PATH] = [Reply(status=502)]
+    assert cli("digest", "site", "--discord").exit_code == 1
+    assert posted(services, "--again") == [["CD"]]
+
+
+@pytest.mark.parametrize("short", ["Rnd 2", "R2", "Rd. 2"])
+def test_a_short_form_of_a_round_is_a_near_twin(short):
+    assert list(near_twins([short, "Round 2", "Week 2"], round_key)) == [(short, "Round 2")]
+
+
+def test_what_is_said_of_a_solo_log_and_of_matches_in_no_division():
+    add("North/1", "AB")
+    add("South", "CD")
+    write("in/solo.csv", log("E,dodge,6,4"))
+    said = build(f'{LAYOUT}\n[divisions]\nSouth = ["C", "D"]')
+    assert "solo.csv) is in no round, so no round's digest lists it" in said
+    headings = re.findall(r"\*\*(.*): results", digest())
+    assert headings == ["North, Round 1", "South, latest matches", "Other matches"]

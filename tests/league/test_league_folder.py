@@ -184,3 +184,11 @@ def test_nothing_of_a_removed_match_stays_in_a_page_or_the_cache(monkeypatch):
     kept += [repr(sql(f"SELECT * FROM {name}")).encode() for name in ("lines", "pages", "tallies")]
     assert [each[:50] for each in kept if b"leaver" in each.lower() or gone.encode() in each] == []
     assert sql("SELECT memo FROM memos WHERE name = 'audit'") == [(zlib.compress(b"", 1),)]
+
+
+def test_a_site_that_git_checked_out_on_windows_is_still_ours():
+    batch("uploads")
+    for path, content in contents().items():
+        write(f"site/{path}", content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    remove()
+    assert_fresh()

@@ -54,3 +54,10 @@ def test_the_line_that_the_warning_gives_clears_the_settings():
     write("none.toml", run_batch("in").stderr.split("this line: ")[1].splitlines()[0])
     run_batch("--config", "none.toml")
     assert coaches() == {"A", "B"}
+
+
+def test_comments_in_the_sites_own_file_are_pointed_out_on_every_run():
+    write("site/league.toml", SETTINGS)
+    assert all("can read this file's comments" in run_batch().stderr for _ in range(2))
+    write("site/league.toml", 'title = "Cup #1"')
+    assert "comments" not in run_batch().stderr

@@ -19,10 +19,9 @@ def digest_of(round: Round) -> Digest:
         analysis = Analysis(replace(match, sides=tuple(sides)))
         played[result.id] = text.played(analysis)
         moments.append(text.moment(analysis))
-    names = {each.round for each in round.divisions}
     divisions = [
         Division(
-            _joined(_division_name(each, round), _round_name(each) if len(names) > 1 else ""),
+            _heading(each, round),
             [played[result.id] for result in each.results],
             [
                 replace(row, coach=clipped(row.coach))
@@ -49,8 +48,12 @@ def _round_name(part: DivisionRound) -> str:
     return f"Round {part.round}" if part.round.isdigit() else part.round or "Latest matches"
 
 
-def _division_name(part: DivisionRound, round: Round) -> str:
-    return part.division or ("In no division" if round.has_divisions else "")
+def _heading(part: DivisionRound, round: Round) -> str:
+    """The division, with its round where the divisions are in different ones."""
+    name = part.division or ("Other matches" if round.has_divisions else "")
+    if len({each.round for each in round.divisions}) == 1 or not (part.round or part.division):
+        return _joined(name)
+    return _joined(name, _round_name(part) if part.round else "latest matches")
 
 
 def _joined(*names: str) -> str:

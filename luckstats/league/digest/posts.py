@@ -14,23 +14,28 @@ WasSent = Callable[[str], bool]
 
 
 def key(parts: Iterable[DivisionRound]) -> str:
-    """By its matches: a round that has gained one is news, and one worded anew is not."""
-    ids = sorted(result.id for part in parts for result in part.results)
-    return f"digest {' '.join(ids)}"
+    """By its results: a new match or a corrected score is news, and new wording is not."""
+    return " ".join(sorted(f"digest {_score_key(r)}" for part in parts for r in part.results))
 
 
 def part_keys(round: Round, was_sent: WasSent) -> list[str]:
-    """Earlier rounds are covered by the standings, so a first post brings no backlog after it."""
-    covered = (r for part in round.divisions for r in part.so_far if r.round or not part.round)
-    matches = [each for each in map(_match_key, covered) if not was_sent(each)]
-    return [key([part]) for part in round.divisions] + matches
+    """A division's first post also covers its earlier rounds, so that no backlog follows it."""
+    keys = []
+    for part in round.divisions:
+        own = next(own for own in round.history if part in own)
+        earlier = [r for r in part.so_far if r.round or not part.round]
+        covered = part.results if _has_been_posted(own, was_sent) else earlier
+        keys.append(key([part]))
+        keys += [each for r in covered for each in (_match_key(r), _score_key(r))]
+    return [each for each in keys if not was_sent(each)]
 
 
 def keys_of(part: DivisionRound, round: Round) -> list[str]:
-    """A division's round may have been posted alone, or with that round of all the others."""
+    """Earlier releases noted only the ids: of one division's round, or of that round of all."""
     every = (each for own in round.history for each in own)
-    whole = (each for each in every if (each.season, each.round) == (part.season, part.round))
-    return [key([part]), key(whole)]
+    whole = [each for each in every if (each.season, each.round) == (part.season, part.round)]
+    ids = (sorted(r.id for each in parts for r in each.results) for parts in ([part], whole))
+    return [key([part]), *(f"digest {' '.join(own)}" for own in ids)]
 
 
 def unposted(round: Round, was_sent: WasSent) -> list[DivisionRound]:
@@ -38,13 +43,13 @@ def unposted(round: Round, was_sent: WasSent) -> list[DivisionRound]:
 
 
 def missed(round: Round, was_sent: WasSent) -> Iterator[list[DivisionRound]]:
-    """Earlier rounds that have gained a match since their division was posted, oldest first."""
-    shown = {key([part]) for part in round.divisions}
+    """Earlier rounds with a result that is new since their division was posted, oldest first."""
 
     def of_division(own: Sequence[DivisionRound]) -> list[DivisionRound]:
-        sent = {r.id for r in own[-1].so_far if was_sent(_match_key(r))}
-        gained = (part for part in own if any(r.id not in sent for r in part.results))
-        return [part for part in gained if sent and key([part]) not in shown]
+        if not _has_been_posted(own, was_sent):
+            return []
+        earlier = (part for part in own if part not in round.divisions)
+        return [part for part in earlier if not all(map(was_sent, map(_score_key, part.results)))]
 
     for _, season in groupby(round.history, lambda own: own[0].season):
         for together in zip_longest(*map(of_division, season)):
@@ -57,5 +62,13 @@ def in_posts(round: Round, parts: Sequence[DivisionRound]) -> Iterator[Round]:
         yield round._replace(divisions=parts[start : start + MOST_DIVISIONS])
 
 
+def _has_been_posted(division: Sequence[DivisionRound], was_sent: WasSent) -> bool:
+    return any(was_sent(_match_key(result)) for result in division[-1].so_far)
+
+
 def _match_key(result: Result) -> str:
     return f"in a digest {result.id}"
+
+
+def _score_key(result: Result) -> str:
+    return f"{result.id} {[side.score for side in result.sides]}"

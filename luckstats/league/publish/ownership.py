@@ -9,6 +9,7 @@ from pathlib import Path
 
 from luckstats.errors import WriteError
 from luckstats.league.archive.database import FILE_NAME
+from luckstats.outputs import is_page
 from luckstats.report.addresses import PAGE_NAME
 
 _GENERATOR = b'<meta name="generator" content="luckstats">'
@@ -52,16 +53,18 @@ def is_ours(root: Path, path: str, *, or_a_stub: bool = False) -> bool:
         return False
     try:
         with file.open("rb") as opened:
-            data = opened.read(-1 if file.suffix in (".html", ".png") else len(start))
+            data = opened.read(-1 if file.suffix in (".html", ".png") else 2 * len(start))
     except OSError:
         return False
-    if not data.startswith(start):
+    if file.suffix != ".png":
+        data = data.replace(b"\r\n", b"\n")  # as git checks it out on Windows
+    if not (is_page(data) if file.suffix == ".html" else data.startswith(start)):
         return or_a_stub and start.startswith(data.rstrip(b"\0"))  # a crash can leave zeros
     if file.suffix == ".png":
         return b"Software\0luckstats" in data or b"IEND" not in data
     if file.suffix != ".html":
         return True
-    if address := _ANY_ADDRESS.match(data, len(start)):
+    if address := _ANY_ADDRESS.search(data):
         return address[1] == path.encode()
     return any(link in data for link in _SITE_LINKS) or b"</html>" not in data
 

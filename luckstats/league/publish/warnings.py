@@ -21,7 +21,9 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
     roundless = _in_no_round(played)
     has_divisions = any(result.division for result in played)
     for result in roundless[-_MOST_NAMED:]:
-        if has_divisions and not result.division:
+        if not result.counts:
+            effect = ", so no round's digest lists it"
+        elif has_divisions and not result.division:
             effect = " or division, so it stands in a table apart"
         else:
             effect = ", so it counts in the standings, but no round's digest lists it"

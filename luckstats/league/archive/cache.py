@@ -105,6 +105,10 @@ class Cache:
     def note_page(self, page: Page) -> None:
         self._db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", page)
 
+    def note_old_page(self, path: str) -> None:
+        """An earlier release wrote it, so it is ours, and out of date."""
+        self.note_page(Page(path, path, "", b"", ""))
+
     def outdate(self, path: str) -> None:
         """A page, and the lines that were made with it."""
         self.set_lines(path, [])

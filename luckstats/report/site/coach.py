@@ -11,7 +11,7 @@ from luckstats.luck.match.blocking import in_verdict
 from luckstats.luck.season.awards import claims
 from luckstats.luck.season.pooled import Entrant, MatchTally
 from luckstats.luck.season.standings import Result
-from luckstats.model import Game, Match, Roll
+from luckstats.model import Game, Match, Roll, Section
 from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path, part_path
 from luckstats.report.match import panels
@@ -50,7 +50,8 @@ class Played(NamedTuple):
 
 def headings(game: Game) -> list[str]:
     """Those of the luck table's figures."""
-    detail = list(_HEADINGS.values()) if game.block_die else [_HEADINGS["overall_d6"]]
+    has_blocks = Section.BLOCKING in game.sections
+    detail = list(_HEADINGS.values()) if has_blocks else [_HEADINGS["overall_d6"]]
     return ["Net", "For", "Against", *detail]
 
 

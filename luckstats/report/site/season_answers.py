@@ -10,7 +10,7 @@ from luckstats.wording import isolated, plural
 
 def lead(coach: Entrant) -> str:
     net, name = coach.net, isolated(coach.coach)
-    if net is None or net.words:
+    if net is None or net.too_few:
         return f"{name} has thrown too few dice to tell."
     if net.degree == Degree.EVEN:
         return f"The dice have been even for {name}."

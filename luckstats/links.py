@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, unquote_plus, urlsplit
 from luckstats.errors import ReadError
 
 FUMBBL = "https://fumbbl.com"
+MOST_REPLAYS = 200
+"""How many new replays one run may fetch without --bulk."""
 
 _LONGEST = 2000
 _ID = re.compile(r"[0-9]{1,12}")

@@ -1,4 +1,4 @@
-"""The command line: a thin door onto the rest. Commands import what they need when they run."""
+"""The command line. Commands import what they need when they run, so that start-up is quick."""
 
 import atexit
 import gc
@@ -9,8 +9,8 @@ import sys
 import click
 
 import luckstats
-from luckstats.cli import app, audit, digest, leagues, matches, serve, standard_output, watch
-from luckstats.cli.shared import complain
+from luckstats.cli import digest, leagues, matches, watch, web
+from luckstats.cli.console import check_stdout_writes, complain
 from luckstats.errors import LuckstatsError
 
 
@@ -45,9 +45,9 @@ for _command in (
     leagues.batch,
     digest.digest,
     leagues.remove,
-    audit.audit,
-    app.app,
-    serve.serve,
+    leagues.audit,
+    web.app,
+    web.serve,
 ):
     commands.add_command(_command)
 
@@ -61,5 +61,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows console may lack a name's letters
             stream.reconfigure(errors="replace")
-    standard_output.check_writes()
+    check_stdout_writes()
     commands(prog_name="luckstats", windows_expand_args=False)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,27 +15,17 @@ import click
 
 import luckstats
 from luckstats import links
-from luckstats.cli.shared import complain, expand
+from luckstats.cli.console import complain, listener
 from luckstats.errors import ReadError
 from luckstats.files import read_file
 
 if TYPE_CHECKING:
     from luckstats.model import Match
-    from luckstats.online.fumbbl import Fumbbl, Played
-
-MOST_REPLAYS = 200
-
-INPUT = click.Path(readable=False)
-"""Kept as typed, since a `Path` would spoil a link."""
-
-bulk_option = click.option(
-    "--bulk",
-    is_flag=True,
-    help=f"Fetch over {MOST_REPLAYS} replays from FUMBBL. Ask the site's owner first.",
-)
+    from luckstats.online.fumbbl import Fumbbl
+    from luckstats.online.gathering import Gathering
 
 
-class Found(NamedTuple):
+class MatchFile(NamedTuple):
     """One match's file: the user's own, or a replay in the cache."""
 
     file: Path
@@ -51,8 +42,18 @@ class Found(NamedTuple):
             raise ReadError(f"{self.label}: {error}") from None
 
 
+def expand(paths: Iterable[Path]) -> list[Path]:
+    """Wildcards, for shells that leave them to the program. A file of that very name wins."""
+    found: list[Path] = []
+    for path in paths:
+        wild = not os.path.exists(path) and any(mark in str(path) for mark in "*?")
+        matches = sorted(glob.glob(str(path).replace("[", "[[]"))) if wild else []
+        found += list(map(Path, matches)) or [path]
+    return found
+
+
 def expand_inputs(typed: Iterable[str]) -> list[str]:
-    """With wildcards expanded. The ? of a link is none."""
+    """With wildcards expanded. The ? in a link is not one."""
     found: list[str] = []
     for text in typed:
         found += [text] if "://" in text or is_link(text) else map(str, expand([Path(text)]))
@@ -87,34 +88,34 @@ class Inputs:
         click.get_current_context().call_on_close(fumbbl.close)
         return fumbbl
 
-    def find(self, text: str) -> Found:
+    def find(self, text: str) -> MatchFile:
         """One match, fetched if need be. Raises `ReadError`, which names the input."""
         if not is_link(text):
             path = as_path(text)
-            return Found(path, str(path), path.stem)
+            return MatchFile(path, str(path), path.stem)
         try:
             link = links.parse(text)
             if not link.is_one_match:
                 raise ReadError(f"a {link.subject} has many matches; give it to `batch` or `audit`")
-            played, path = self.fumbbl.fetch(self.fumbbl.one_match(link))
+            remote, path = self.fumbbl.fetch(self.fumbbl.one_match(link))
         except ReadError as error:
             raise ReadError(f"{text}: {error}") from None
-        return Found(path, text, f"fumbbl-{link.subject}-{link.id}", played.page)
+        return MatchFile(path, text, f"fumbbl-{link.subject}-{link.id}", remote.page)
 
-    def refuse_bulk(self, wanted: Iterable[Played]) -> None:
-        new = sum(played.replay_id != 0 and not self.fumbbl.is_cached(played) for played in wanted)
-        if new > MOST_REPLAYS:
-            raise ReadError(
-                f"that is {new:,} replays to fetch, so none was fetched. FUMBBL is run by "
-                f"volunteers: for more than {MOST_REPLAYS}, ask the site's owner first, "
-                "and then add --bulk"
-            )
+    def refuse_bulk(self, typed: Iterable[str]) -> None:
+        if given_links := list(filter(is_link, typed)):
+            self.fumbbl.refuse_bulk(self.fumbbl.named_matches(given_links))
 
-    def single_matches(self, typed: Iterable[str]) -> set[Played]:
-        """Those of the inputs that are links to one match."""
-        found = set()
-        for text in filter(is_link, typed):
-            with suppress(ReadError):  # reading it will say what is wrong
-                if (link := links.parse(text)).is_one_match:
-                    found.add(self.fumbbl.one_match(link))
-        return found
+    def gather(self, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool) -> Gathering:
+        """Paths, and links that may each stand for many matches."""
+        from luckstats.online.gathering import Gathering
+
+        gathering = Gathering(listener())
+        for text in filterfalse(is_link, typed):
+            try:
+                gathering.paths.append(as_path(text))
+            except ReadError as error:
+                gathering.fail(str(error))
+        if given_links := list(filter(is_link, typed)):
+            gathering.add_links(self.fumbbl, given_links, archives, bulk=bulk)
+        return gathering

@@ -1,16 +1,25 @@
-"""The commands that keep a league site."""
+"""The commands that take many matches: those that keep a league site, and `audit`."""
 
 from __future__ import annotations
 
+import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from luckstats.cli.inputs import INPUT, bulk_option, expand_inputs
-from luckstats.cli.shared import PATH, expand, game_option, jobs_option, listener, scheduler_option
-from luckstats.wording import printable
+from luckstats import outputs
+from luckstats.cli.console import listener, say
+from luckstats.cli.inputs import Inputs, expand, expand_inputs, is_link
+from luckstats.cli.shared import (
+    INPUT,
+    PATH,
+    bulk_option,
+    game_option,
+    jobs_option,
+    scheduler_option,
+)
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -67,7 +76,6 @@ def batch(
       luckstats batch uploads/ round-3.zip -o site
       luckstats batch fumbbl:tournament/12345 -o site
     """
-    from luckstats.cli.gathering import gather
     from luckstats.league import site
     from luckstats.league.archive import database
     from luckstats.workers import workers
@@ -79,7 +87,7 @@ def batch(
         replace == separate or len(found) != 1 or Path(found[0]).is_dir()
     ):
         raise click.UsageError("Give one file, with either --replace or --separate.")
-    gathered = gather(found, [archive], listener(), bulk=bulk)
+    gathered = Inputs().gather(found, [archive], bulk=bulk)
     if not gathered.paths and not archive.is_file():
         sys.exit(int(bool(gathered.unread)))
     with workers(jobs, scheduler) as pool:
@@ -94,12 +102,12 @@ def batch(
             rebuild=not found,
             refiled=gathered.refiled,
         )
-    summary.counts.update({"unchanged": gathered.held, "failed": len(gathered.unread)})
+    summary.counts.update({"unchanged": gathered.already_stored, "failed": len(gathered.unread)})
     click.echo(counts_text(summary.counts))
     if summary.settings:
-        click.echo(printable(f"Settings: {summary.settings}"), err=True)
+        say(f"Settings: {summary.settings}")
     if (output / "index.html").is_file():
-        click.echo(printable(f"Site: {output / 'index.html'}"), err=True)
+        say(f"Site: {output / 'index.html'}")
     sys.exit(int(summary.counts["failed"] > 0))
 
 
@@ -128,3 +136,55 @@ def remove(matches: tuple[Path, ...], output: Path, undo: bool) -> None:
     with workers() as pool:
         for match in site.remove(expand(matches), output, pool, listener(), undo=undo):
             click.echo(f"{match} {'may be added again' if undo else 'removed'}")
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=INPUT, nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("-o", "--output", type=PATH, metavar="OUT.html", help="Also write a page with plots.")
+@bulk_option
+@jobs_option
+@scheduler_option
+@game_option
+def audit(
+    paths: tuple[str, ...],
+    as_json: bool,
+    output: Path | None,
+    bulk: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    game: str | None,
+) -> None:
+    """Test many matches for fair dice. A PATH is a replay, a folder, a zip or an archive.
+
+    A PATH may also be a link to a FUMBBL match, tournament, group, team or coach.
+
+    \b
+    Examples:
+      luckstats audit replays/ -o audit.html
+      luckstats audit site/luckstats.db --json
+    """
+    from luckstats.league.audit import archive_at, audit_paths
+    from luckstats.report.audit import audit_json, audit_page, audit_text
+    from luckstats.workers import workers
+
+    typed = expand_inputs(paths)
+    found = [Path(text) for text in typed if not is_link(text)]
+    if output:
+        outputs.check(output, outputs.AUDIT)
+    gathered = Inputs().gather(typed, filter(None, map(archive_at, found)), bulk=bulk)
+    with workers(jobs, scheduler) as pool:
+        result, summary = audit_paths(
+            gathered.paths, pool, listener(), game=game, unfetched=gathered.unread
+        )
+    counts = summary.counts
+    counts["failed"] += len(gathered.unread)
+    if copies := counts["duplicate"] + counts["unchanged"] + counts["updated"]:
+        say(f"Copies of a match already read, counted once: {copies}")
+    if counts["removed"]:
+        say(f"Left out, as removed from the archive: {counts['removed']}")
+    click.echo(json.dumps(audit_json(result), allow_nan=False) if as_json else audit_text(result))
+    if output:
+        outputs.write(output, audit_page(result), outputs.AUDIT)
+        say(f"Page: {output}")
+    sys.exit(int(counts["failed"] > 0))

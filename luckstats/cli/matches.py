@@ -12,9 +12,10 @@ import click
 
 import luckstats
 from luckstats import outputs
-from luckstats.cli.inputs import INPUT, Inputs, bulk_option, expand_inputs
+from luckstats.cli.console import complain, open_in_browser, say
+from luckstats.cli.inputs import Inputs, expand_inputs
 from luckstats.cli.posting import again_option, discord_option, match_post, send
-from luckstats.cli.shared import PATH, complain, game_option, show_page
+from luckstats.cli.shared import INPUT, PATH, bulk_option, game_option
 from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders
 from luckstats.wording import printable
@@ -64,7 +65,7 @@ def report(
 
     if latest:
         file = str(_newest_replay([Path(file)] if file else game_folders()))
-        click.echo(printable(f"Newest replay: {file}"), err=True)
+        say(f"Newest replay: {file}")
     elif file is None:
         raise click.UsageError("Give a replay, or --latest.")
     found = Inputs().find(_only_one(file))
@@ -79,12 +80,12 @@ def report(
     click.echo(summary(analysis))
     html.keep_compiled(luckstats.__version__)
     outputs.write(output, match_page(analysis, source_link=found.link), outputs.REPORT)
-    click.echo(printable(f"Report: {output}"), err=True)
+    say(f"Report: {output}")
     if card:
         luckstats.write_card(analysis, card)
-        click.echo(printable(f"Card: {card}"), err=True)
+        say(f"Card: {card}")
     if show:
-        show_page(output)
+        open_in_browser(output)
     if webhook:
         send(webhook, match_post(analysis, found.link), again=again)
 
@@ -105,7 +106,7 @@ def score(files: tuple[str, ...], as_json: bool, bulk: bool, game: str | None) -
 
     inputs, paths, failed = Inputs(), expand_inputs(files), False
     if not bulk:
-        inputs.refuse_bulk(inputs.single_matches(paths))
+        inputs.refuse_bulk(paths)
     for path in paths:
         try:
             analysis = luckstats.score(inputs.find(path).read(game))

@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING
 
 import click
 
+from luckstats.cli.console import complain, open_in_browser, say
 from luckstats.cli.leagues import counts_text
-from luckstats.cli.posting import discord_option, match_post
-from luckstats.cli.shared import PATH, complain, game_option, jobs_option, show_page
+from luckstats.cli.posting import discord_option, match_post, send
+from luckstats.cli.shared import PATH, game_option, jobs_option
 from luckstats.errors import ReadError
 from luckstats.folders import game_folders
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    from luckstats.cli.retrying_poster import Courier
     from luckstats.league.intake.reading import Listener, Summary
-    from luckstats.online.discord import Webhook
-    from luckstats.watch.job import Job, News
+    from luckstats.online.discord import Post, Webhook
+    from luckstats.watch.job import Job, NewMatch
 
-LOOK_SECONDS = 1.0
+POLL_SECONDS = 1.0
 
-_LONGEST_LOOK_SECONDS = 20.0
+_LONGEST_POLL_SECONDS = 20.0
 _SHARE_OF_A_CORE = 0.02  # the game may be running, so a large folder is looked at less often
 
 
@@ -64,8 +64,7 @@ def watch(
       luckstats watch --open
       luckstats watch uploads --site site --discord
     """
-    from luckstats.cli.retrying_poster import Courier
-    from luckstats.watch.job import Voice
+    from luckstats.watch.job import Callbacks
     from luckstats.watch.notes import open_notes
     from luckstats.watch.reports import Reports
     from luckstats.watch.site import Site
@@ -74,30 +73,56 @@ def watch(
         raise click.UsageError("With --site, the reports are the site's pages; leave out -o.")
     folders = _folders(folder)
     with open_notes(folder, site) as notes, suppress(KeyboardInterrupt):
-        courier = Courier(webhook, notes.path.with_name("outbox")) if webhook else None
-        voice = Voice(partial(_announce, show, courier), _say, complain)
+        poster = _RetryingPoster(webhook, notes.path.with_name("outbox")) if webhook else None
+        callbacks = Callbacks(partial(_announce, show, poster), say, complain)
         if site:
-            job: Job = Site(folders, site, notes, voice, partial(_batch, folders, site, jobs, game))
+            job: Job = Site(
+                folders, site, notes, callbacks, partial(_batch, folders, site, jobs, game)
+            )
         else:
-            job = Reports(folders, output or Path("reports"), notes, voice, game)
+            job = Reports(folders, output or Path("reports"), notes, callbacks, game)
         if notes.is_first_run and not everything:
-            job.pass_over()
+            job.skip_existing()
         notes.save()
         if not once:
-            _say(f"Watching {' and '.join(map(str, folders))} (Ctrl-C stops it)")
-        _keep_looking(job, courier, once=once)
-        sys.exit(int(job.has_failed or bool(courier and courier.has_failed)))
+            say(f"Watching {' and '.join(map(str, folders))} (Ctrl-C stops it)")
+        _keep_polling(job, poster, once=once)
+        sys.exit(int(job.has_failed or bool(poster and poster.has_failed)))
 
 
-def _keep_looking(job: Job, courier: Courier | None, *, once: bool) -> None:
+class _RetryingPoster:
+    """Keeps each post in the outbox until Discord has it."""
+
+    def __init__(self, webhook: Webhook, folder: Path) -> None:
+        from luckstats.online.outbox import Outbox
+        from luckstats.watch.arrivals import Retry
+
+        self._webhook, self._outbox, self._retry = webhook, Outbox(folder), Retry()
+        self.has_failed = False
+
+    def add(self, post: Post) -> None:
+        self._outbox.put(post)
+        self._retry.reset()
+
+    def send_due(self) -> None:
+        if self._retry.is_due():
+            problems = self._outbox.send_all(partial(send, self._webhook))
+            for problem in problems:
+                complain(problem)
+            self.has_failed = bool(problems)
+            if problems:
+                self._retry.postpone()
+
+
+def _keep_polling(job: Job, poster: _RetryingPoster | None, *, once: bool) -> None:
     while True:
-        job.look()
-        if courier:
-            courier.deliver()
+        job.poll()
+        if poster:
+            poster.send_due()
         if once and not job.arrivals.more_coming:
             return
-        pause = min(job.arrivals.cost / _SHARE_OF_A_CORE, _LONGEST_LOOK_SECONDS)
-        time.sleep(max(pause, LOOK_SECONDS))
+        pause = min(job.arrivals.cpu_seconds / _SHARE_OF_A_CORE, _LONGEST_POLL_SECONDS)
+        time.sleep(max(pause, POLL_SECONDS))
 
 
 def _folders(given: Path | None) -> list[Path]:
@@ -121,21 +146,17 @@ def _batch(
     with workers(jobs) as pool:
         summary = batch(folders, site, pool, listener, game=game)
     if summary.counts["new"] or summary.counts["updated"]:
-        _say(f"{site}: {counts_text(summary.counts)}")
+        say(f"{site}: {counts_text(summary.counts)}")
     return summary
 
 
-def _announce(show: bool, courier: Courier | None, news: News) -> None:
+def _announce(show: bool, poster: _RetryingPoster | None, new: NewMatch) -> None:
     from luckstats.report import answers, sentences
 
-    if courier:
-        courier.take(match_post(news.analysis, news.link))
-    for line in (sentences.title(news.analysis.match), *answers.headline(news.analysis)):
+    if poster:
+        poster.add(match_post(new.analysis, new.link))
+    for line in (sentences.title(new.analysis.match), *answers.headline(new.analysis)):
         click.echo(printable(line))
-    _say(f"Report: {news.page}")
+    say(f"Report: {new.page}")
     if show:
-        show_page(news.page)
-
-
-def _say(line: str) -> None:
-    click.echo(printable(line), err=True)
+        open_in_browser(new.page)

@@ -24,7 +24,7 @@ VARIABLE = "LUCKSTATS_DISCORD_WEBHOOK"
 LONGEST_WAIT_SECONDS = 30.0
 
 _TRIES = 4
-_UNSURE = ".unsure"
+_UNCONFIRMED = ".unsure"
 _UNSTATED_WAIT_SECONDS = 5.0
 _LONGEST_DESCRIPTION = 1000
 _SUPPRESS_EMBEDS = 1 << 2
@@ -92,7 +92,7 @@ class Webhook:
             raise LuckstatsError(f"{VARIABLE} is not a webhook's address, which starts https://")
         self._address = address.copy_set_param("wait", "true")  # or a lost message looks sent
         self._folder = notes_folder() / "discord" / _hash(address.path.rstrip("/"))
-        self._turns = web.Turns(self._folder)
+        self._throttle = web.Throttle(self._folder)
         # Not "gone": earlier releases wrote that after any 404, even for a mistyped thread.
         self._deleted = self._folder / "deleted"
         self._is_unauthorised = False
@@ -100,7 +100,7 @@ class Webhook:
     def post(self, post: Post, *, again: bool = False) -> Outcome:
         """Raises `WriteError` unless Discord confirms it, now or in an earlier run."""
         notes = [self._note(key) for key in dict.fromkeys((post.key, *post.parts))]
-        with self._turns.take():
+        with self._throttle.lock():
             if not again and (outcome := self.earlier(post.key)):
                 return outcome
             for _ in range(_TRIES):
@@ -108,7 +108,7 @@ class Webhook:
                 if self._accepted(post, notes):
                     for note in notes:
                         write_file(note, b"")
-                        note.with_suffix(_UNSURE).unlink()
+                        note.with_suffix(_UNCONFIRMED).unlink()
                     return Outcome.POSTED
         raise _NotPostedError("it keeps asking us to slow down; try again later")
 
@@ -117,7 +117,7 @@ class Webhook:
         note = self._note(key)
         if note.exists():
             return Outcome.POSTED_BEFORE
-        return Outcome.PERHAPS_POSTED_BEFORE if note.with_suffix(_UNSURE).exists() else None
+        return Outcome.PERHAPS_POSTED_BEFORE if note.with_suffix(_UNCONFIRMED).exists() else None
 
     def _note(self, key: str) -> Path:
         return self._folder / _hash(f"{self._address.params.get('thread_id')} {key}")
@@ -128,19 +128,19 @@ class Webhook:
             raise _NotPostedError(_GONE)
         if self._is_unauthorised:
             raise _NotPostedError(_WRONG_TOKEN)
-        wait = self._turns.seconds_left()
+        wait = self._throttle.seconds_left()
         if wait > LONGEST_WAIT_SECONDS:
             raise _NotPostedError(f"it asks for a wait; try again in {wait / 60:,.0f} min")
         time.sleep(wait)
 
     def _accepted(self, post: Post, notes: Sequence[Path]) -> bool:
-        """False if we are to slow down. The notes are left unsure whenever Discord may have it."""
-        unsure = (note.with_suffix(_UNSURE) for note in notes)
-        added = [file for file in unsure if not file.exists()]  # an earlier doubt outlasts this try
+        """False if we are to slow down. The notes stay unconfirmed if Discord may have it."""
+        unconfirmed = (note.with_suffix(_UNCONFIRMED) for note in notes)
+        added = [file for file in unconfirmed if not file.exists()]  # earlier tries' must stay
         for file in added:
             write_file(file, b"")
         try:
-            accepted = self._judge(self._send(post))
+            accepted = self._check_response(self._send(post))
         except _NotPostedError:
             _delete(added)
             raise
@@ -175,17 +175,19 @@ class Webhook:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
             raise UnconfirmedError() from None
 
-    def _judge(self, response: httpx.Response) -> bool:
+    def _check_response(self, response: httpx.Response) -> bool:
         status, said = response.status_code, _json(response)
         if status == httpx.codes.TOO_MANY_REQUESTS:
             stated = map(
-                web.seconds, (said.get("retry_after"), response.headers.get("retry-after"))
+                web.wait_seconds, (said.get("retry_after"), response.headers.get("retry-after"))
             )
             waits = (wait for wait in stated if wait is not None)
-            self._turns.hold_back(next(waits, _UNSTATED_WAIT_SECONDS))
+            self._throttle.delay_next(next(waits, _UNSTATED_WAIT_SECONDS))
             return False
         if response.headers.get("x-ratelimit-remaining") == "0":
-            self._turns.hold_back(web.seconds(response.headers.get("x-ratelimit-reset-after")) or 0)
+            self._throttle.delay_next(
+                web.wait_seconds(response.headers.get("x-ratelimit-reset-after")) or 0
+            )
         if response.is_success and "id" in said:
             return True
         if response.is_success or response.is_server_error:  # it may have saved it, and then failed

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class NoReplayError(ReadError):
     """The match was decided, but FUMBBL keeps no replay of it."""
 
 
-class Played(NamedTuple):
+class RemoteMatch(NamedTuple):
     """A match on FUMBBL, with as much as is known of it so far."""
 
     label: str
@@ -58,7 +58,9 @@ class Fumbbl:
     def close(self) -> None:
         self._api.close()
 
-    def matches(self, link: Link, failed: Callable[[Link, ReadError], None]) -> Iterator[Played]:
+    def matches(
+        self, link: Link, failed: Callable[[Link, ReadError], None]
+    ) -> Iterator[RemoteMatch]:
         """What was played. A list that can't be had goes to `failed`, and the others go on."""
         try:
             match link.subject:
@@ -74,41 +76,61 @@ class Fumbbl:
         except ReadError as error:
             failed(link, error)
 
-    def one_match(self, link: Link) -> Played:
+    def one_match(self, link: Link) -> RemoteMatch:
         """A match's or a replay's link, without asking anything."""
         if link.subject is Subject.REPLAY:
-            return Played(str(link), replay_id=int(link.id))
-        return Played(str(link), int(link.id), _number(self._noted(f"matches/{link.id}")))
+            return RemoteMatch(str(link), replay_id=int(link.id))
+        return RemoteMatch(
+            str(link), int(link.id), _number(self._cached_text(f"matches/{link.id}"))
+        )
 
-    def is_cached(self, played: Played) -> bool:
+    def is_cached(self, remote: RemoteMatch) -> bool:
         """Not if the file there is no replay, which earlier releases kept too."""
         try:
-            self._check_replay(played, read_file(self._replay_path(played)))
+            self._check_replay(remote, read_file(self._replay_path(remote)))
         except ReadError:
             return False
         return True
 
-    def fetch(self, played: Played) -> tuple[Played, Path]:
-        """The match with its replay's id, and the replay's place in the cache."""
-        if played.replay_id is None:
-            found = self._api.json(f"match/get/{played.match_id}", dict)
-            played = played._replace(replay_id=_number(found.get("replayId")))
-        if not played.replay_id:
-            raise NoReplayError("FUMBBL has no replay of this match; it may have been forfeited")
-        if played.match_id:
-            self._note(f"matches/{played.match_id}", str(played.replay_id))
-        if not self.is_cached(played):
-            with self._api.turns.take():
-                if not self.is_cached(played):  # another run may have fetched it meanwhile
-                    data = self._api.replay(played.replay_id)
-                    self._check_replay(played, data)
-                    write_file(self._replay_path(played), data)
-        return played, self._replay_path(played)
+    def named_matches(self, typed: Iterable[str]) -> set[RemoteMatch]:
+        """Those of the links that are to one match each."""
+        found = set()
+        for text in typed:
+            with suppress(ReadError):  # fetching it will say what is wrong
+                if (link := links.parse(text)).is_one_match:
+                    found.add(self.one_match(link))
+        return found
 
-    def _check_replay(self, played: Played, data: bytes) -> None:
+    def refuse_bulk(self, wanted: Iterable[RemoteMatch]) -> None:
+        new = sum(remote.replay_id != 0 and not self.is_cached(remote) for remote in wanted)
+        if new > links.MOST_REPLAYS:
+            raise ReadError(
+                f"that is {new:,} replays to fetch, so none was fetched. FUMBBL is run by "
+                f"volunteers: for more than {links.MOST_REPLAYS}, ask the site's owner first, "
+                "and then add --bulk"
+            )
+
+    def fetch(self, remote: RemoteMatch) -> tuple[RemoteMatch, Path]:
+        """The match with its replay's id, and the replay's place in the cache."""
+        if remote.replay_id is None:
+            found = self._api.json(f"match/get/{remote.match_id}", dict)
+            remote = remote._replace(replay_id=_number(found.get("replayId")))
+        if not remote.replay_id:
+            raise NoReplayError("FUMBBL has no replay of this match; it may have been forfeited")
+        if remote.match_id:
+            self._cache_text(f"matches/{remote.match_id}", str(remote.replay_id))
+        if not self.is_cached(remote):
+            with self._api.throttle.lock():
+                if not self.is_cached(remote):  # another run may have fetched it meanwhile
+                    data = self._api.replay(remote.replay_id)
+                    self._check_replay(remote, data)
+                    write_file(self._replay_path(remote), data)
+        return remote, self._replay_path(remote)
+
+    def _check_replay(self, remote: RemoteMatch, data: bytes) -> None:
         """Raises `ReadError` unless it reads as a FUMBBL replay. Each is read only once."""
-        note, digest = f"checked/{played.replay_id}", hashlib.sha256(data).hexdigest()
-        if self._noted(note) == digest:
+        entry, digest = f"checked/{remote.replay_id}", hashlib.sha256(data).hexdigest()
+        if self._cached_text(entry) == digest:
             return
         try:
             format = readers.read_bytes(data).format
@@ -119,7 +141,7 @@ class Fumbbl:
         if format != "fumbbl":
             raise ReadError("what FUMBBL sent is not a replay")
         with suppress(WriteError):  # a cache that can only be read still serves
-            self._note(note, digest)
+            self._cache_text(entry, digest)
 
     def _parts(self, link: Link) -> list[Link]:
         """A group's tournaments, or a coach's teams."""
@@ -127,7 +149,7 @@ class Fumbbl:
             rows = _rows(self._api.json(f"group/tournaments/{link.id}", list))
             for row in rows:
                 if (number := _number(row.get("id"))) and (name := _name(row)):
-                    self._note(f"tournaments/{number}", name)
+                    self._cache_text(f"tournaments/{number}", name)
             subject = Subject.TOURNAMENT
         else:
             coach = self._api.json(f"coach/teams/{quote(link.id, '', errors='replace')}", dict)
@@ -137,7 +159,7 @@ class Fumbbl:
         numbers = dict.fromkeys(_number(row.get("id")) for row in rows)
         return [Link(subject, str(number)) for number in numbers if number]
 
-    def _tournament(self, link: Link) -> Iterator[Played]:
+    def _tournament(self, link: Link) -> Iterator[RemoteMatch]:
         fixtures = _rows(self._api.json(f"tournament/schedule/{link.id}", list))
         decided = [fixture for fixture in fixtures if _is_decided(fixture.get("result"))]
         name = self._tournament_name(link) if decided else ""
@@ -150,18 +172,18 @@ class Fumbbl:
             label = str(Link(Subject.MATCH, str(match_id)) if match_id else link)
             replay_id = _number(fixture["result"].get("replayId")) or 0
             label = f"{label} ({details})" if details else label
-            yield Played(label, match_id, replay_id, name, round_name, int(link.id))
+            yield RemoteMatch(label, match_id, replay_id, name, round_name, int(link.id))
 
     def _tournament_name(self, link: Link) -> str:
-        note = f"tournaments/{link.id}"
-        if not self._noted(note):
+        entry = f"tournaments/{link.id}"
+        if not self._cached_text(entry):
             try:
-                self._note(note, _name(self._api.json(f"tournament/get/{link.id}", dict)))
+                self._cache_text(entry, _name(self._api.json(f"tournament/get/{link.id}", dict)))
             except ReadError as error:  # the matches are worth having without it
                 self._say(f"{link}: its name was not fetched ({error}); the next run asks again")
-        return self._noted(note)
+        return self._cached_text(entry)
 
-    def _team(self, link: Link) -> Iterator[Played]:
+    def _team(self, link: Link) -> Iterator[RemoteMatch]:
         """A page starts with the match that it is asked for by, so that one comes twice."""
         seen: set[int] = set()
         path = f"team/matches/{link.id}"
@@ -171,25 +193,25 @@ class Fumbbl:
                 if (match_id := _number(row.get("id"))) and match_id not in seen:
                     seen.add(match_id)
                     last = match_id
-                    played = self.one_match(Link(Subject.MATCH, str(match_id)))
+                    remote = self.one_match(Link(Subject.MATCH, str(match_id)))
                     if "replayId" in row:
-                        played = played._replace(replay_id=_number(row["replayId"]) or 0)
-                    yield played
+                        remote = remote._replace(replay_id=_number(row["replayId"]) or 0)
+                    yield remote
             if len(page) < _PAGE_LENGTH or last is None:
                 return
             path = f"team/matches/{link.id}/{last}"
 
-    def _replay_path(self, played: Played) -> Path:
-        return self._folder / "replays" / f"{played.replay_id}.gz"
+    def _replay_path(self, remote: RemoteMatch) -> Path:
+        return self._folder / "replays" / f"{remote.replay_id}.gz"
 
-    def _noted(self, name: str) -> str:
+    def _cached_text(self, name: str) -> str:
         try:
             return read_file(self._folder / name).decode(errors="replace")
         except ReadError:
             return ""
 
-    def _note(self, name: str, text: str) -> None:
-        if text != self._noted(name):
+    def _cache_text(self, name: str, text: str) -> None:
+        if text != self._cached_text(name):
             write_file(self._folder / name, text.encode())
 
 

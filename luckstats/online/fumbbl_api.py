@@ -39,7 +39,7 @@ class _SiteError(ReadError):
 class _BusyError(_SiteError):
     def __init__(self, response: httpx.Response) -> None:
         super().__init__(f"FUMBBL is busy or down (status {response.status_code}); try again later")
-        self.seconds = web.seconds(response.headers.get("retry-after"))
+        self.seconds = web.wait_seconds(response.headers.get("retry-after"))
 
 
 class Api:
@@ -50,7 +50,7 @@ class Api:
         if base is None:
             raise LuckstatsError("LUCKSTATS_FUMBBL_URL is not a web address")
         self._base, self._say = base, say
-        self.turns = web.Turns(folder)
+        self.throttle = web.Throttle(folder)
         self._client = web.client(base, f"luckstats/{luckstats.__version__} (dice-luck reports)")
         self._failures: list[str] = []
         self._long_waits = 0
@@ -113,8 +113,8 @@ class Api:
 
     @contextmanager
     def _request(self, address: httpx.URL) -> Iterator[httpx.Response]:
-        with self.turns.take():
-            time.sleep(min(self.turns.seconds_left(), SECONDS_APART))
+        with self.throttle.lock():
+            time.sleep(min(self.throttle.seconds_left(), SECONDS_APART))
             try:
                 with self._client.stream("GET", address) as response:
                     yield response
@@ -125,7 +125,7 @@ class Api:
             except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
                 raise _SiteError("the download was cut off") from None
             finally:
-                self.turns.hold_back(SECONDS_APART)
+                self.throttle.delay_next(SECONDS_APART)
 
 
 def _body(response: httpx.Response, limit: int) -> bytes:

@@ -51,7 +51,7 @@ def client(address: httpx.URL, user_agent: str) -> httpx.Client:
         ) from None
 
 
-def seconds(value: object) -> float | None:
+def wait_seconds(value: object) -> float | None:
     """A wait as a service states it: in seconds, or as a date. None if it is neither."""
     try:
         wait = float(str(value))
@@ -64,7 +64,7 @@ def seconds(value: object) -> float | None:
     return max(wait, 0) if math.isfinite(wait) else None
 
 
-class Turns:
+class Throttle:
     """Lets every luckstats process of one user take turns at a service, and wait as it asks."""
 
     def __init__(self, folder: Path) -> None:
@@ -73,7 +73,7 @@ class Turns:
         self._not_before = folder / "not-before"
 
     @contextmanager
-    def take(self) -> Iterator[None]:
+    def lock(self) -> Iterator[None]:
         """May be nested."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -88,7 +88,7 @@ class Turns:
         finally:
             self._lock.release()
 
-    def hold_back(self, wait: float) -> None:
+    def delay_next(self, wait: float) -> None:
         write_file(self._not_before, str(time.time() + wait).encode())
 
     def seconds_left(self) -> float:

@@ -1,5 +1,6 @@
 """The routes."""
 
+import asyncio
 import logging
 import re
 from collections.abc import AsyncIterator, Callable
@@ -10,7 +11,7 @@ from urllib.parse import quote
 from fastapi import FastAPI, File, Query, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
@@ -20,14 +21,11 @@ from luckstats.app.page import server_policy
 from luckstats.files import decode_text
 from luckstats.games import packs
 from luckstats.server import pages, tasks
-from luckstats.server.guard import Guard
-from luckstats.server.leaving import while_wanted
-from luckstats.server.manual import manual_page
-from luckstats.server.options import Options
-from luckstats.server.pool import Pool, WorkerError
+from luckstats.server.guard import Guard, Options
 from luckstats.server.problems import CAUSES, Problem, error_response
 from luckstats.server.schema import Score
 from luckstats.wording import printable
+from luckstats.workers import Pool, WorkerError
 
 _GAMES = packs.game_names()
 
@@ -50,9 +48,8 @@ _LINK_BYTES = 4096
 def create_app(options: Options) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.pool = Pool(options.workers, options.seconds, tasks.warm_up)
-        yield
-        app.state.pool.close()
+        with Pool(options.workers, options.seconds, tasks.warm_up) as app.state.pool:
+            yield
 
     app = FastAPI(
         title="luckstats",
@@ -64,7 +61,6 @@ def create_app(options: Options) -> FastAPI:
         lifespan=lifespan,
     )
     _add_api(app)
-    _add_signposts(app, options)
     pages.add_pages(app, options)
     _add_error_handlers(app, options)
     app.add_middleware(Guard, options=options, policy=server_policy())
@@ -97,19 +93,19 @@ def _add_api(app: FastAPI) -> None:
             response_class=Response,
             responses={200: success, **_PROBLEMS},
         )
-        async def route(request: Request, file: Upload, game: Game = None) -> Response:
+        async def route(file: Upload, game: Game = None) -> Response:
             if game and game not in _GAMES:  # never a path: a client must not make us open files
                 raise HTTPException(400, f"`game` must be one of {', '.join(_GAMES)}.")
-            called = printable(pages.file_name(file))
+            filename = printable(pages.file_name(file))
             data = await file.read()
             if advice := links.how_to_save(decode_text(data[:_LINK_BYTES])):
                 return error_response(422, advice)
             try:
-                body = await while_wanted(app.state.pool.run(task, data, game or None), request)
+                body = await asyncio.wrap_future(app.state.pool.submit(task, data, game or None))
             except luckstats.ReadError as error:
                 status = 413 if isinstance(error, luckstats.TooLargeError) else 422
-                return error_response(status, f"{called}: {error}")
-            disposition = _disposition(f"{called.rpartition('.')[0] or called}.{suffix}")
+                return error_response(status, f"{filename}: {error}")
+            disposition = _disposition(f"{filename.rpartition('.')[0] or filename}.{suffix}")
             return Response(
                 body, media_type=media_type, headers={"Content-Disposition": disposition}
             )
@@ -119,16 +115,10 @@ def _add_api(app: FastAPI) -> None:
     add("report", tasks.report, "text/html", "html", "The report page")
     add("card", tasks.card, "image/png", "png", "The share card")
 
-
-def _add_signposts(app: FastAPI, options: Options) -> None:
     @app.head("/health", include_in_schema=False)
     @app.get("/health", summary="Whether the server is up")
     async def health() -> dict[str, str]:
         return {"status": "ok", "version": luckstats.__version__}
-
-    @app.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
-    async def manual(request: Request) -> HTMLResponse:
-        return HTMLResponse(manual_page(options, str(request.base_url)))
 
 
 def _add_error_handlers(app: FastAPI, options: Options) -> None:

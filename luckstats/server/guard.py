@@ -2,13 +2,13 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from luckstats.limits import MIB
-from luckstats.server.options import Options
 from luckstats.server.problems import error_response
 
 UPLOAD_SECONDS = 60
@@ -18,10 +18,22 @@ _FORM_OVERHEAD = 16 * 1024
 _PAUSE_SECONDS = 5  # in a body that is only being thrown away
 
 
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How the server was asked to run."""
+
+    workers: int
+    queue: int
+    upload_mib: int
+    seconds: float
+    origins: tuple[str, ...] = ()
+    prefix: str = ""
+
+
 class Guard:
     def __init__(self, app: ASGIApp, *, options: Options, policy: str) -> None:
         self._app, self._options = app, options
-        self._places = options.workers + options.queue
+        self._free_slots = options.workers + options.queue
         self._headers = {
             "Content-Security-Policy": policy,
             "X-Content-Type-Options": "nosniff",
@@ -57,16 +69,16 @@ class Guard:
             await self._app(scope, body.receive, send)
         elif body.stated_size > body.most_bytes:
             await error_response(413, body.too_large)(scope, body.receive, send)
-        elif not self._places:
+        elif not self._free_slots:
             retry = {"Retry-After": str(RETRY_SECONDS)}
             busy = error_response(503, "The server is busy. Try again in a moment.", retry)
             await busy(scope, body.receive, send)
         else:
-            self._places -= 1
+            self._free_slots -= 1
             try:
                 await self._app(scope, body.receive, send)
             finally:
-                self._places += 1
+                self._free_slots += 1
 
 
 class _Body:

@@ -1,5 +1,6 @@
-"""The page that the browser app also uses, with this server's workers as its engine."""
+"""The pages for people: the upload page, which the browser app shares, and the manual at /docs."""
 
+import asyncio
 import re
 from typing import Annotated
 
@@ -7,9 +8,30 @@ from fastapi import FastAPI, Form, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
 from luckstats.app import page
+from luckstats.games import packs
+from luckstats.report import html
 from luckstats.server import tasks
-from luckstats.server.leaving import while_wanted
-from luckstats.server.options import Options
+from luckstats.server.guard import Options
+from luckstats.server.problems import CAUSES
+
+EXAMPLE_LOG = """\
+coach,kind,dice,target
+Home,dodge,5,4+
+Home,pickup,6,4+
+Away,dodge,1,4+
+Away,catch,3,4+
+"""
+EXAMPLE_REQUEST = "curl --fail-with-body --retry 30 -F file=@game.csv -o score.json {base}v1/score"
+EXAMPLE_REPLY = """\
+{
+  "schema": 1,
+  "format": "roll-log",
+  "verdict": {"p": 0.125, "one_in": 8.0, "direction": "lucky", "rolls": 4},
+  "sides": [
+    {"coach": "Home", "actions": {"kinds": {"dodge": {"successes": 1, "expected": 0.5}}}},
+    {"coach": "Away", "actions": {"kinds": {"dodge": {"successes": 0, "expected": 0.5}}}}
+  ]
+}"""
 
 
 def add_pages(app: FastAPI, options: Options) -> None:
@@ -26,14 +48,32 @@ def add_pages(app: FastAPI, options: Options) -> None:
     # For the page alone: it is no part of the API, and may change with any release.
     @app.post("/page", include_in_schema=False)
     async def answer(
-        request: Request,
         file: list[UploadFile],
         game: Annotated[str, Form()] = "",
         member: Annotated[int | None, Form()] = None,
     ) -> Response:
         files = [(file_name(each), await each.read()) for each in file]
-        body = await while_wanted(app.state.pool.run(tasks.page, files, game, member), request)
+        body = await asyncio.wrap_future(app.state.pool.submit(tasks.page, files, game, member))
         return Response(body, media_type="application/octet-stream")
+
+    @app.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
+    async def manual(request: Request) -> HTMLResponse:
+        return HTMLResponse(_manual_page(options, str(request.base_url)))
+
+
+def _manual_page(options: Options, base: str) -> str:
+    """`base` is the address at which the reader reached the server."""
+    return html.render(
+        "api.html",
+        title="The HTTP API",
+        site_root=None,
+        options=options,
+        games=packs.game_names(),
+        causes=CAUSES,
+        log=EXAMPLE_LOG,
+        request=EXAMPLE_REQUEST.format(base=base),
+        reply=EXAMPLE_REPLY,
+    )
 
 
 def file_name(upload: UploadFile) -> str:

@@ -10,7 +10,7 @@ from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.notes import Notes
 
 
-class News(NamedTuple):
+class NewMatch(NamedTuple):
     """A match whose page has just been written."""
 
     analysis: Analysis
@@ -18,29 +18,29 @@ class News(NamedTuple):
     link: str | None = None
 
 
-class Voice(NamedTuple):
-    announce: Callable[[News], None]
+class Callbacks(NamedTuple):
+    announce: Callable[[NewMatch], None]
     """Called before the match is noted as done, so that a crash can't lose it."""
     say: Callable[[str], None]
     warn: Callable[[str], None]
 
 
 class Job(ABC):
-    def __init__(self, arrivals: Arrivals, notes: Notes, voice: Voice) -> None:
-        self.arrivals, self._notes, self._voice = arrivals, notes, voice
+    def __init__(self, arrivals: Arrivals, notes: Notes, callbacks: Callbacks) -> None:
+        self.arrivals, self._notes, self._callbacks = arrivals, notes, callbacks
         self.has_failed = False
         self._warnings: set[str] = set()
 
     @abstractmethod
-    def pass_over(self) -> None:
-        """Take what is in the folder now as no news."""
+    def skip_existing(self) -> None:
+        """Report nothing of what is in the folder now."""
 
     @abstractmethod
-    def look(self) -> None:
+    def poll(self) -> None:
         """Deal with whatever has arrived whole. A bad file is reported, and the rest is done."""
 
     def _warn_once(self, message: str) -> None:
         """What fails is tried again and again, and would fill the terminal."""
         if message not in self._warnings:
             self._warnings.add(message)
-            self._voice.warn(message)
+            self._callbacks.warn(message)

@@ -13,7 +13,7 @@ import filelock
 from luckstats.errors import LuckstatsError, ReadError, WriteError
 from luckstats.files import cause, read_file, write_file
 from luckstats.folders import notes_folder
-from luckstats.watch.arrivals import Mark
+from luckstats.watch.arrivals import SizeAndTime
 
 VERSION = 1
 
@@ -21,10 +21,10 @@ VERSION = 1
 @dataclass
 class Notes:
     path: Path
-    files: dict[str, Mark] = field(default_factory=dict)
+    files: dict[str, SizeAndTime] = field(default_factory=dict)
     """Those that were dealt with."""
     seen: set[str] = field(default_factory=set)
-    """The ids of the matches that are no news, and hashes of files that were there at the start."""
+    """The ids of the matches not to report, and hashes of files that were there at the start."""
     updating: bool = False
     """Whether the site may have gained matches that nobody has been told of."""
     throws: dict[str, int] = field(default_factory=dict)

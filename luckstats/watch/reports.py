@@ -12,7 +12,7 @@ from luckstats.league.intake import sources
 from luckstats.league.intake.sources import File, Source
 from luckstats.model.identity import identify
 from luckstats.watch.arrivals import Arrivals
-from luckstats.watch.job import Job, News, Voice
+from luckstats.watch.job import Callbacks, Job, NewMatch
 from luckstats.watch.notes import Notes
 from luckstats.wording import plural
 from luckstats.workers import Failure
@@ -22,31 +22,38 @@ _LONGEST_NAME = 50  # in characters of up to four bytes, so that it fits any fil
 
 class Reports(Job):
     def __init__(
-        self, folders: Sequence[Path], output: Path, notes: Notes, voice: Voice, game: str | None
+        self,
+        folders: Sequence[Path],
+        output: Path,
+        notes: Notes,
+        callbacks: Callbacks,
+        game: str | None,
     ) -> None:
-        super().__init__(Arrivals(folders, notes.files), notes, voice)
+        super().__init__(Arrivals(folders, notes.files), notes, callbacks)
         self._output, self._game = output, game
 
-    def pass_over(self) -> None:
+    def skip_existing(self) -> None:
         paths, count = self.arrivals.new(), 0
         for source in _sources(paths):
             count += 1
-            with suppress(ReadError):  # by content, so that moving an old file makes no news
+            with suppress(ReadError):  # by content, so that moving an old file doesn't report it
                 self._notes.seen.add(_hash(source.load()))
         self.arrivals.done(paths)
         if count:
-            self._voice.say(f"Passed over as there before the first watch: {plural(count, 'file')}")
+            self._callbacks.say(
+                f"Passed over as there before the first watch: {plural(count, 'file')}"
+            )
 
-    def look(self) -> None:
+    def poll(self) -> None:
         for path in self.arrivals.ready():
-            taken = [self._take(source) for source in _sources([path])]
-            if all(taken):
+            succeeded = [self._try_to_report(source) for source in _sources([path])]
+            if all(succeeded):
                 self.arrivals.done([path])
             else:
                 self.arrivals.failed([path])
             self._notes.save()
 
-    def _take(self, source: Source) -> bool:
+    def _try_to_report(self, source: Source) -> bool:
         try:
             if _hash(data := source.load()) not in self._notes.seen:
                 self._report(source, data)
@@ -64,7 +71,7 @@ class Reports(Job):
         is_replay = not match.format.endswith("-log")
         is_cut_short = is_replay and identity.throws < self._notes.throws.get(identity.opening, 0)
         if match_id in self._notes.seen or is_cut_short:
-            self._voice.say(f"{source.label}: this match has been reported on")
+            self._callbacks.say(f"{source.label}: this match has been reported on")
             return
         analysis = luckstats.score(match)
         name = Path(source.name).stem[:_LONGEST_NAME]
@@ -74,7 +81,7 @@ class Reports(Job):
         outputs.check(page, outputs.REPORT)
         luckstats.write_card(analysis, page.with_suffix(".png"))
         luckstats.write_report(analysis, page)
-        self._voice.announce(News(analysis, page))
+        self._callbacks.announce(NewMatch(analysis, page))
         self._notes.seen.add(match_id)
         if is_replay:
             self._notes.throws[identity.opening] = identity.throws

@@ -10,7 +10,7 @@ from luckstats.league.intake.reading import Listener, Summary
 from luckstats.luck.analysis import Analysis
 from luckstats.report.addresses import match_path
 from luckstats.watch.arrivals import Arrivals
-from luckstats.watch.job import Job, News, Voice
+from luckstats.watch.job import Callbacks, Job, NewMatch
 from luckstats.watch.notes import Notes
 from luckstats.workers import Failure
 
@@ -21,19 +21,19 @@ class Site(Job):
         folders: Sequence[Path],
         site: Path,
         notes: Notes,
-        voice: Voice,
+        callbacks: Callbacks,
         batch: Callable[[Listener], Summary],
     ) -> None:
         # The archive knows which files it has read, so every start gives it the whole folder.
-        super().__init__(Arrivals(folders, {}), notes, voice)
+        super().__init__(Arrivals(folders, {}), notes, callbacks)
         self._site, self._batch = site, batch
 
-    def pass_over(self) -> None:
+    def skip_existing(self) -> None:
         """The site still gets it all."""
         if paths := self.arrivals.new():
-            self._note(paths, failed=self._run_batch())
+            self._record(paths, failed=self._run_batch())
 
-    def look(self) -> None:
+    def poll(self) -> None:
         paths = self.arrivals.ready()
         if not paths or self.arrivals.more_coming:  # `batch` would read a half-written file too
             return
@@ -42,22 +42,22 @@ class Site(Job):
         except LuckstatsError as error:  # such as settings that someone is halfway through editing
             self._warn_once(str(error))
             failed = True
-        self._note(paths, failed=failed)
+        self._record(paths, failed=failed)
 
     def _update(self) -> bool:
         """Whether anything failed."""
-        if not self._notes.updating:  # what the admin has added by hand meanwhile is no news
+        if not self._notes.updating:  # what the admin has added by hand meanwhile is not announced
             self._notes.seen, self._notes.updating = set(self._ids()), True
             self._notes.save()
         failed = self._run_batch()
-        told = [self._tell(each) for each in self._ids() if each not in self._notes.seen]
-        self._notes.updating = not all(told)
+        announced = [self._announce(each) for each in self._ids() if each not in self._notes.seen]
+        self._notes.updating = not all(announced)
         self._notes.save()
-        return failed or not all(told)
+        return failed or not all(announced)
 
-    def _tell(self, match_id: str) -> bool:
+    def _announce(self, match_id: str) -> bool:
         try:
-            self._voice.announce(self._news(match_id))
+            self._callbacks.announce(self._new_match(match_id))
         except Exception as error:  # not even a bug of ours may end the watch
             self._warn_once(f"match {match_id}: {Failure.of(error).cause}")
             return False
@@ -68,7 +68,7 @@ class Site(Job):
     def _run_batch(self) -> bool:
         return self._batch(Listener(self._warn_once)).counts["failed"] > 0
 
-    def _note(self, paths: Sequence[Path], *, failed: bool) -> None:
+    def _record(self, paths: Sequence[Path], *, failed: bool) -> None:
         if failed:
             self.has_failed = True
             self.arrivals.failed(paths)
@@ -82,11 +82,11 @@ class Site(Job):
         with open_archive(file) as archive:
             return archive.ids()
 
-    def _news(self, match_id: str) -> News:
+    def _new_match(self, match_id: str) -> NewMatch:
         with open_archive(self._site / FILE_NAME) as archive:
             settings = league_settings.parse(archive.get("league"))
             match = archive.match(match_id)
         page = match_path(match_id) if settings.match_pages else "index.html"
-        return News(
+        return NewMatch(
             Analysis(match), self._site / page, settings.address and settings.address + page
         )

@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 import httpx
 import psutil
 import pytest
-
 from luckstats.server.pool import Pool, WorkerError
+
 from tests.support.helpers import ROOT, SAMPLE, cli, log, server
 
 FRIEND = "https://league.example"

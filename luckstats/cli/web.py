@@ -1,10 +1,11 @@
-"""The command that starts the server."""
+"""The commands for a browser: the server, and the app that needs none."""
 
-from __future__ import annotations
+from pathlib import Path
 
 import click
 
-from luckstats.cli.shared import jobs_option
+from luckstats.cli.console import open_in_browser, say
+from luckstats.cli.shared import PATH, jobs_option
 from luckstats.errors import LuckstatsError
 
 
@@ -66,10 +67,10 @@ def serve(
 
     try:
         import_module("python_multipart")
-        from luckstats import server
+        from luckstats.server import guard, run
     except ImportError:
         raise LuckstatsError(missing_extra("serve", "web")) from None
-    options = server.Options(
+    options = guard.Options(
         workers=jobs or cores(),
         queue=queue,
         upload_mib=max_upload,
@@ -77,6 +78,45 @@ def serve(
         origins=tuple(origin.rstrip("/") for origin in allow_origin),
         prefix=f"/{prefix.strip('/')}".rstrip("/"),
     )
-    listener = server.listen(host, port)
-    click.echo(f"Serving at {server.address(listener)} (Ctrl-C stops it)", err=True)
-    server.serve(listener, options, show=show)
+    listener = run.listen(host, port)
+    _announce(run.address(listener), show=show)
+    run.serve(listener, options)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="Where to write it.")
+@click.option("--open", "show", is_flag=True, help="Serve it on this machine, and open it.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8020,
+    metavar="N",
+    help="For --open. A browser keeps logged games by address, so keep to one.",
+)
+def app(output: Path, show: bool, port: int) -> None:
+    """Write the browser app as static files, to publish on any web host.
+
+    The first build fetches Pyodide and a few libraries, with npm and pip.
+
+    \b
+    Example:
+      luckstats app -o coach-app --open
+    """
+    from luckstats.app.build import build
+    from luckstats.app.preview import static_server
+    from luckstats.folders import cache_folder
+
+    size = build(output, cache_folder() / "app", lambda line: click.echo(line, err=True))
+    say(f"App: {output / 'index.html'} ({size / 1e6:.1f} MB in all)")
+    if show:
+        with static_server(output, port) as server:
+            _announce(f"http://127.0.0.1:{server.server_port}/", show=True)
+            server.serve_forever()
+
+
+def _announce(address: str, *, show: bool) -> None:
+    import threading
+
+    say(f"Serving at {address} (Ctrl-C stops it)")
+    if show:  # in a thread, since a text browser would wait for a server that has not started
+        threading.Thread(target=open_in_browser, args=[address], daemon=True).start()

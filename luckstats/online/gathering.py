@@ -1,0 +1,167 @@
+"""Which matches to fetch for the links given to `batch` or `audit`, and where each belongs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from luckstats import links
+from luckstats.errors import ReadError
+from luckstats.league.archive.database import open_archive
+from luckstats.league.filing import Filing, spelling_key
+from luckstats.league.intake.reading import Listener
+from luckstats.league.intake.sources import Given
+from luckstats.online.fumbbl import Fumbbl, NoReplayError, RemoteMatch
+from luckstats.online.fumbbl_api import NotAskedError
+from luckstats.wording import plural
+
+
+class Gathering:
+    """The inputs of one run. A failure costs only its own match."""
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self.paths: list[Path | Given] = []
+        self.unread: list[str] = []
+        """Each input or match that could not be had, with the cause. It has been reported."""
+        self.already_stored = 0
+        """How many matches were not fetched because an archive has them."""
+        self.refiled: dict[str, Filing] = {}
+        """Where those of them that are a tournament's belong, by their ids in the archive."""
+
+    def fail(self, message: str) -> None:
+        self._listener.warn(message)
+        self.unread.append(message)
+
+    def add_links(
+        self, fumbbl: Fumbbl, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool
+    ) -> None:
+        """Fetches what neither the cache nor the archives hold."""
+        listed = _without_repeats(remote for text in typed for remote in self._listed(fumbbl, text))
+        stored, wanted = _stored(archives), []
+        divisions = _division_names(
+            listed, (filing for _, filing in dict.fromkeys(stored.values()))
+        )
+        for remote in listed:
+            found = (stored[each] for each in remote.links if each in stored)
+            stored_id, filing = next(found, ("", Filing()))
+            remote = remote._replace(
+                match_id=remote.match_id or filing.fumbbl_match,
+                replay_id=filing.fumbbl_replay or remote.replay_id,
+                tournament=divisions.get(remote.tournament_id or 0, ""),
+            )
+            # One that is cached is given again, since a newer reader may read it better.
+            if filing.fumbbl_replay and not fumbbl.is_cached(remote):
+                self.already_stored += 1
+                if remote.tournament_id:
+                    self.refiled[stored_id] = _filing(remote)
+            else:
+                wanted.append(remote)
+        if not bulk:
+            fumbbl.refuse_bulk(wanted)
+        self._fetch(fumbbl, wanted, named=fumbbl.named_matches(typed))
+
+    def _listed(self, fumbbl: Fumbbl, text: str) -> list[RemoteMatch]:
+        try:
+            link = links.parse(text)
+        except ReadError as error:
+            self.fail(f"{text}: {error}")
+            return []
+        failures = len(self.unread)
+        found = list(fumbbl.matches(link, lambda at, why: self.fail(f"{at}: {why}")))
+        if not found and len(self.unread) == failures:
+            self._listener.warn(f"{link}: FUMBBL lists no match that has been played")
+        return found
+
+    def _fetch(
+        self, fumbbl: Fumbbl, wanted: Sequence[RemoteMatch], named: set[RemoteMatch]
+    ) -> None:
+        fetched: dict[Path, Given] = {}
+        not_asked = []
+        with self._listener.progress("Fetching", len(wanted)) as step:
+            for remote in wanted:
+                try:
+                    known, path = fumbbl.fetch(remote)
+                except NoReplayError as error:  # a forfeit must not fail every week's run
+                    say = self.fail if remote in named else self._listener.warn
+                    say(f"{remote.label}: {error}")
+                except NotAskedError as error:
+                    not_asked.append((remote.label, error))
+                except ReadError as error:
+                    self.fail(f"{remote.label}: {error}")
+                else:  # only now may a match's link and its replay's turn out to be one
+                    if path not in fetched or remote.match_id:
+                        fetched[path] = Given(path, _filing(known), remote.label)
+                step()
+        self.paths += fetched.values()
+        self.unread += [f"{label}: {why}" for label, why in not_asked]
+        if not_asked:
+            count = plural(len(not_asked), "more match", "more matches")
+            self._listener.warn(f"{count}: {not_asked[0][1]}")
+
+
+def _without_repeats(listed: Iterable[RemoteMatch]) -> list[RemoteMatch]:
+    """A tournament's entry for a match is kept rather than a team's, since it says more."""
+    seen: set[links.Link] = set()
+    kept = []
+    for remote in sorted(listed, key=lambda each: (not each.tournament_id, not each.match_id)):
+        if seen.isdisjoint(remote.links):
+            kept.append(remote)
+        seen.update(remote.links)
+    return kept
+
+
+def _stored(archives: Iterable[Path]) -> dict[links.Link, tuple[str, Filing]]:
+    """The id and the filing of each match that came from FUMBBL."""
+    found = {}
+    for path in archives:
+        # The command itself will say what is wrong with an archive.
+        with suppress(ReadError), open_archive(path) as archive:
+            for stored_id, filing in archive.filings().items():
+                for link in links.of_ids(filing.fumbbl_match, filing.fumbbl_replay):
+                    found[link] = stored_id, filing
+    return found
+
+
+def _filing(remote: RemoteMatch) -> Filing:
+    return Filing(
+        division=remote.tournament,
+        round=remote.round,
+        link=remote.page,
+        fumbbl_match=remote.match_id,
+        fumbbl_replay=remote.replay_id,
+        fumbbl_tournament=remote.tournament_id,
+    )
+
+
+def _division_names(listed: Sequence[RemoteMatch], stored: Iterable[Filing]) -> dict[int, str]:
+    """Each tournament's division, by its id: never unnamed, and never another tournament's.
+
+    Where two have one name, the newer gets its id after it.
+    """
+    tournament_of = {link: remote.tournament_id for remote in listed for link in remote.links}
+    used_by: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
+    owners: defaultdict[str, set[int | None]] = defaultdict(set)
+    for filing in stored:
+        if filing.division and (ids := links.of_ids(filing.fumbbl_match, filing.fumbbl_replay)):
+            # Earlier releases stored no tournament. None is one that this run doesn't list.
+            tournament = next(filter(None, map(tournament_of.get, ids)), filing.fumbbl_tournament)
+            used_by[tournament][filing.division] += 1
+            owners[spelling_key(filing.division)].add(tournament)
+
+    names = {}
+    for remote in listed:
+        if number := remote.tournament_id:
+            earlier = used_by[number]
+            fallback = max(earlier, key=earlier.__getitem__, default=f"Tournament {number}")
+            names[number] = remote.tournament or fallback
+    uses = Counter(map(spelling_key, names.values()))
+    for number, name in names.items():
+        is_new_twin = uses[spelling_key(name)] > 1 and name not in used_by[number]
+        if is_new_twin or f"{name} ({number})" in used_by[number]:
+            name += f" ({number})"
+        while owners[spelling_key(name)] - {number}:
+            name += f" ({number})"
+        owners[spelling_key(name)].add(number)
+        names[number] = name
+    return names

@@ -1,16 +1,18 @@
 """No single file ends a batch, whatever it does to the process that reads it."""
 
+import multiprocessing
 import os
 import shutil
 import sys
+import time
 import types
 from unittest.mock import MagicMock
 
 import pytest
 
-from luckstats import readers
-from luckstats.errors import LuckstatsError
-from luckstats.workers import Failure, workers
+from luckstats import links, readers
+from luckstats.errors import LuckstatsError, ReadError
+from luckstats.workers import Failure, Pool, WorkerError, workers
 from tests.support.helpers import SHARED, needs_shared
 from tests.support.leagues import run_batch, typed_log, write
 
@@ -26,6 +28,33 @@ def test_a_task_that_kills_its_worker_fails_alone():
         results = list(pool.map(square_or_die, range(6)))
     assert isinstance(results.pop(3), Failure)
     assert results == [0, 1, 4, 16, 25]
+
+
+def test_a_task_that_overruns_or_dies_costs_no_other():
+    with Pool(2, seconds=1) as pool:
+        slow, dying = pool.submit(time.sleep, 600), pool.submit(os._exit, 1)
+        others = [pool.submit(abs, -number) for number in range(4)]
+        assert isinstance(slow.exception(), TimeoutError)
+        assert isinstance(dying.exception(), WorkerError)
+        assert [each.result() for each in others] == [0, 1, 2, 3]
+
+
+def test_a_worker_that_died_while_idle_is_replaced():
+    with Pool(1) as pool:
+        first = pool.submit(os.getpid).result()
+        (worker,) = (child for child in multiprocessing.active_children() if child.pid == first)
+        worker.kill()
+        worker.join()
+        assert pool.submit(os.getpid).result() != first
+
+
+def test_only_our_own_errors_keep_their_message():
+    with Pool(1) as pool:
+        ours, other = pool.submit(links.parse, "fumbbl:match/x"), pool.submit(int, "a secret")
+        with pytest.raises(ReadError, match="whole number"):
+            ours.result()
+        with pytest.raises(WorkerError, match=r"^ValueError$"):
+            other.result()
 
 
 @pytest.mark.parametrize(
@@ -48,6 +77,7 @@ def test_a_file_that_exhausts_memory_or_meets_a_bug(error, words, tmp_path, monk
     assert words in line
 
 
+@pytest.mark.slow
 @needs_shared
 def test_the_oversize_files_leave_the_rest_done(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

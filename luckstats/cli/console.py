@@ -16,7 +16,7 @@ from luckstats.files import cause
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    from luckstats.league.intake.reading import Listener
+    from luckstats.league.listener import Listener
 
 
 def say(line: str) -> None:
@@ -38,7 +38,7 @@ def open_in_browser(page: Path | str) -> None:
 
 
 def listener() -> Listener:
-    from luckstats.league.intake.reading import Listener
+    from luckstats.league.listener import Listener
 
     return Listener(warn=_warn, progress=_progress)
 

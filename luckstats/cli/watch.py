@@ -20,7 +20,8 @@ from luckstats.folders import game_folders
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
-    from luckstats.league.intake.reading import Listener, Summary
+    from luckstats.league.intake.reading import Summary
+    from luckstats.league.listener import Listener
     from luckstats.online.discord import Post, Webhook
     from luckstats.watch.job import Job, NewMatch
 

@@ -1,19 +1,23 @@
 """Which matches to fetch for the links given to `batch` or `audit`, and where each belongs."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from luckstats import links
 from luckstats.errors import ReadError
 from luckstats.league.archive.database import open_archive
 from luckstats.league.filing import Filing, spelling_key
-from luckstats.league.intake.reading import Listener
 from luckstats.league.intake.sources import Given
-from luckstats.online.fumbbl import Fumbbl, NoReplayError, RemoteMatch
-from luckstats.online.fumbbl_api import NotAskedError
+from luckstats.league.listener import Listener
 from luckstats.wording import plural
+
+if TYPE_CHECKING:  # a run without links must not wait for httpx to load
+    from luckstats.online.fumbbl import Fumbbl, RemoteMatch
 
 
 class Gathering:
@@ -76,6 +80,9 @@ class Gathering:
     def _fetch(
         self, fumbbl: Fumbbl, wanted: Sequence[RemoteMatch], named: set[RemoteMatch]
     ) -> None:
+        from luckstats.online.fumbbl import NoReplayError
+        from luckstats.online.fumbbl_api import NotAskedError
+
         fetched: dict[Path, Given] = {}
         not_asked = []
         with self._listener.progress("Fetching", len(wanted)) as step:

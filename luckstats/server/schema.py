@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from luckstats.readers.formats import FORMAT_NAMES
+
 
 class _Described(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
@@ -183,7 +185,7 @@ class Score(_Described):
     """What `luckstats score --json` prints. Later releases may add fields."""
 
     version: Literal[1] = Field(alias="schema")
-    format: Literal["bb3", "bb2", "fumbbl", "roll-log", "drive-log"]
+    format: Literal[FORMAT_NAMES]  # type: ignore[valid-type]
     game: str
     competition: str
     date: str | None

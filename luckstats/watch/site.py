@@ -6,7 +6,8 @@ from pathlib import Path
 from luckstats.errors import LuckstatsError
 from luckstats.league import settings as league_settings
 from luckstats.league.archive.database import FILE_NAME, open_archive
-from luckstats.league.intake.reading import Listener, Summary
+from luckstats.league.intake.reading import Summary
+from luckstats.league.listener import Listener
 from luckstats.luck.analysis import Analysis
 from luckstats.report.addresses import match_path
 from luckstats.watch.arrivals import Arrivals

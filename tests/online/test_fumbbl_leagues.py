@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from luckstats.cli import inputs
 from luckstats.league.archive.database import open_archive
 from luckstats.links import Link, Subject
 from luckstats.online.fumbbl import Fumbbl
@@ -161,7 +160,7 @@ def test_a_download_that_is_no_replay_is_not_kept_and_an_old_one_heals(content, 
 def test_inclusive_pages_lose_and_repeat_nothing(count, pages, fumbbl):
     fumbbl.teams[5] = range(1, count + 1)
     client = Fumbbl(pytest.fail)
-    found = [played.match_id for played in client.matches(Link(Subject.TEAM, "5"), pytest.fail)]
+    found = [each.match_id for each in client.matches(Link(Subject.TEAM, "5"), pytest.fail)]
     client.close()
     assert (found, len(fumbbl.requests)) == (list(range(count, 0, -1)), pages)
 
@@ -176,7 +175,7 @@ def test_over_200_replays_need_the_flag(command, fumbbl):
 
 @pytest.mark.parametrize("command", [batch, audit])
 def test_the_limit_counts_only_new_replays_and_the_flag_lifts_it(command, fumbbl, monkeypatch):
-    monkeypatch.setattr(inputs, "MOST_REPLAYS", 1)
+    monkeypatch.setattr("luckstats.links.MOST_REPLAYS", 1)
     assert command("fumbbl:tournament/7").exit_code == 1
     assert command("fumbbl:tournament/7", "--bulk").exit_code == 0
     fumbbl.tournaments[7] += [fixture(3, 3), fixture(3, 4, replayId=0)]

@@ -74,6 +74,7 @@ def test_another_sites_address_is_neither_a_link_nor_a_path():
         inputs.as_path(address)
 
 
+@pytest.mark.slow
 def test_runs_side_by_side_take_turns_a_second_apart(fumbbl):
     command = [*COMMAND, "score", "fumbbl:match/1", "fumbbl:replay/1002"]
     runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]

@@ -65,6 +65,7 @@ def test_every_command_is_tried():
     assert {run.split()[0] for run in RUNS} | {"serve"} | BY_DESIGN == set(commands.commands)
 
 
+@pytest.mark.slow
 def test_no_command_connects_to_anything(attempts):
     Path("in").mkdir()
     Path("in/a.gz").write_bytes(replay(1))
@@ -75,6 +76,7 @@ def test_no_command_connects_to_anything(attempts):
     assert "socket.connect 127.0.0.1" in attempts()  # so the guard does see a connection
 
 
+@pytest.mark.slow
 def test_the_server_fetches_no_link(attempts, services):
     with server("--jobs", 1) as running:
         for data, is_read in ((replay(1), True), (b"fumbbl:match/1", False)):

@@ -1,47 +1,25 @@
 """Against real servers on loopback."""
 
-import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
 import httpx
 import psutil
 import pytest
-from luckstats.server.pool import Pool, WorkerError
 
 from tests.support.helpers import ROOT, SAMPLE, cli, log, server
+from tests.support.http_requests import get, post, start_upload
 
 FRIEND = "https://league.example"
 
 
 @pytest.fixture(scope="module")
 def url():
-    with server("--max-upload", 1, "--allow-origin", FRIEND) as running:
+    with server("--jobs", 1, "--max-upload", 1, "--allow-origin", FRIEND) as running:
         yield running.url
-
-
-def post(url, route, data, name="game.bbr", **how):
-    return httpx.post(
-        f"{url}/v1/{route}", files={"file": (name, data)}, timeout=120, trust_env=False, **how
-    )
-
-
-def get(address, **how):
-    return httpx.get(address, timeout=120, trust_env=False, **how)
-
-
-def start_upload(url, headers):
-    connection = socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=60)
-    form = "Content-Type: multipart/form-data; boundary=b"
-    head = f"POST /v1/score HTTP/1.1\r\nHost: x\r\n{form}\r\n{headers}\r\n\r\n"
-    connection.sendall(head.encode())
-    return connection
 
 
 def test_it_gives_what_the_command_line_gives(url, tmp_path):
@@ -55,7 +33,7 @@ def test_it_gives_what_the_command_line_gives(url, tmp_path):
 def test_a_chart_log_names_a_bundled_pack_and_never_a_file(url):
     data = log("A,hail_mary,5 5,").encode()
     assert post(url, "score", data, params={"game": "gridiron"}).json()["game"] == "gridiron"
-    path = ROOT / "luckstats" / "rules" / "packs" / "gridiron.toml"
+    (path,) = (ROOT / "luckstats").rglob("gridiron.toml")
     assert post(url, "score", data, params={"game": str(path)}).status_code == 400
 
 
@@ -96,6 +74,7 @@ def test_only_listed_origins_are_allowed(url):
         assert answer.headers.get("access-control-allow-origin") == allowed
 
 
+@pytest.mark.slow
 def test_a_full_queue_a_dead_worker_and_a_quiet_log(tmp_path):
     with server("--jobs", 1, "--queue", 0, env=os.environ | {"TMPDIR": str(tmp_path)}) as running:
         assert post(running.url, "score", SAMPLE.read_bytes()).status_code == 200
@@ -121,51 +100,13 @@ def test_a_full_queue_a_dead_worker_and_a_quiet_log(tmp_path):
     assert running.log == ""
 
 
-def test_the_pool_survives_slow_and_dying_work():
-    async def scenario(pool):
-        slow = asyncio.ensure_future(pool.run(time.sleep, 600))
-        await asyncio.sleep(0)
-        assert await pool.run(bytes, 2) == b"\0\0"
-        with pytest.raises(TimeoutError):
-            await slow
-        with pytest.raises(WorkerError):
-            await pool.run(os._exit, 1)
-        assert [await pool.run(bytes, 1) for _ in range(3)] == [b"\0"] * 3
-
-    pool = Pool(2, 2, time.time)
-    try:
-        # In a thread, since Playwright may hold this one's event loop.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, scenario(pool)).result()
-    finally:
-        pool.close()
-
-
-def test_work_that_nobody_wants_is_stopped_or_never_started(tmp_path):
-    async def scenario(pool):
-        await pool.run(bytes, 1)
-        running = asyncio.ensure_future(pool.run(time.sleep, 600))
-        waiting = asyncio.ensure_future(pool.run(os.mkdir, tmp_path / "started"))
-        await asyncio.sleep(0.2)
-        waiting.cancel()
-        running.cancel()
-        assert await asyncio.wait_for(pool.run(bytes, 1), 60) == b"\0"
-
-    pool = Pool(1, 90, time.time)
-    try:
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, scenario(pool)).result()
-    finally:
-        pool.close()
-    assert list(tmp_path.iterdir()) == []
-
-
 def test_without_the_web_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_multipart", None)
     result = cli("serve")
     assert (result.exit_code, 'pip install ".[web]"' in result.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(url, tmp_path):
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
     command = [

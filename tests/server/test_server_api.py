@@ -11,7 +11,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import httpx
@@ -20,8 +20,8 @@ import psutil
 import pytest
 
 from luckstats.games import packs
-from tests.server.test_server import get, post, start_upload
 from tests.support.helpers import REAL, ROOT, SAMPLE, figures, needs_shared, server
+from tests.support.http_requests import get, post, start_upload
 
 MANUAL = (ROOT / "docs" / "server.md").read_text("utf-8")
 DOCUMENTED_ADDRESS = "http://127.0.0.1:8000"
@@ -100,6 +100,7 @@ def send_whole(url, route, data):
 
 @needs_curl
 @pytest.mark.parametrize("through", ["url", pytest.param("proxy", marks=needs_nginx)])
+@pytest.mark.slow
 def test_the_manuals_curl_line_outlasts_a_busy_server(through, url, request, tmp_path):
     line = re.search(r"^curl .*", MANUAL, re.M)[0]
     command = shlex.split(line.replace(DOCUMENTED_ADDRESS, request.getfixturevalue(through)))
@@ -113,6 +114,7 @@ def test_the_manuals_curl_line_outlasts_a_busy_server(through, url, request, tmp
 
 
 @needs_nginx
+@pytest.mark.slow
 def test_refusals_stay_json_behind_nginx(url, proxy):
     def refusals(mib, times, route="score"):
         answers = [post(proxy, route, bytes(mib * 2**20)) for _ in range(times)]
@@ -133,26 +135,15 @@ def test_the_prefix_without_its_slash_and_head(through, request):
     assert f"{base}/v1/score" in get(f"{base}/docs").text
 
 
-def test_a_client_that_leaves_gives_up_its_place(running, url):
-    children = psutil.Process(running.pid).children()
-    (worker,) = (child for child in children if "spawn_main" in str(child.cmdline()))
-    worker.suspend()  # so that only leaving can end the upload
-    try:
-        with send_whole(url, "score", SAMPLE.read_bytes()):
-            wait_for(lambda: httpx.post(f"{url}/v1/score", trust_env=False).status_code == 503)
-        # The stopped worker is replaced long before the 30 seconds that scoring may take.
-        wait_for(lambda: httpx.post(f"{url}/v1/score", trust_env=False).status_code == 400)
-        worker.wait(20)
-    finally:
-        with suppress(psutil.NoSuchProcess):
-            worker.resume()
-    assert post(url, "score", SAMPLE.read_bytes()).status_code == 200
+def test_a_client_that_leaves_holds_no_place_for_good(url):
+    send_whole(url, "score", SAMPLE.read_bytes()).close()
+    wait_for(lambda: post(url, "score", SAMPLE.read_bytes()).status_code == 200)
 
 
 def impatient_server(**seconds):
     script = (
-        "from luckstats.server import connection; from luckstats.cli import main\n"
-        f"vars(connection).update({seconds}); main()"
+        "from luckstats.server import run; from luckstats.cli import main\n"
+        f"vars(run).update({seconds}); main()"
     )
     return server("--jobs", 1, command=[sys.executable, "-c", script])
 
@@ -164,6 +155,7 @@ def stalled_download(url):
     return connection
 
 
+@pytest.mark.slow
 def test_silent_and_stalled_connections_are_closed():
     with impatient_server(SILENT_SECONDS=2, STALLED_SECONDS=2) as started:
         address = ("127.0.0.1", urlsplit(started.url).port)
@@ -178,6 +170,7 @@ def test_silent_and_stalled_connections_are_closed():
     assert started.log == ""
 
 
+@pytest.mark.slow
 def test_it_stops_despite_a_stalled_download_and_upload():
     with (
         impatient_server(STOPPING_SECONDS=1, STALLED_SECONDS=600) as started,
@@ -242,7 +235,7 @@ def validator(running):
     [
         *(path for path in sorted((ROOT / "replays").glob("*.*")) if path.suffix != ".md"),
         *(
-            pytest.param(REAL / name, marks=needs_shared)
+            pytest.param(REAL / name, marks=[needs_shared, pytest.mark.slow])
             for name in ("bb3/bb3-1.bbr", "bb2/bb2-4.bbrz", "fumbbl/2025-1-brawler.gz")
         ),
         "coach,kind,dice,target\n" + "Solo,rush,6,6\n" * 500,

@@ -29,7 +29,7 @@ either_kind = pytest.mark.parametrize("kind", [(), SITE], ids=["reports", "site"
 
 @pytest.fixture
 def discord(services, monkeypatch):
-    monkeypatch.setattr(command, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(command, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(arrivals, "QUIET_SECONDS", 0.01)
     monkeypatch.setattr(arrivals, "LOG_QUIET_SECONDS", 0.01)
     Path("in").mkdir()
@@ -248,6 +248,7 @@ def test_what_cannot_be_watched_is_named(discord, monkeypatch):
         assert said in cli("watch", "--once").stderr
 
 
+@pytest.mark.slow
 def test_the_real_command_outlasts_a_slow_copy_and_a_vanished_folder(discord):
     arguments = [*COMMAND, "watch", "in", "--discord"]
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it

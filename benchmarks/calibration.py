@@ -15,7 +15,7 @@ from scipy import stats
 import luckstats
 from luckstats.readers.bb3 import rolls as bb3_rolls
 from luckstats.readers.xml import number
-from luckstats.stats.corrections import holm
+from luckstats.stats.significance import holm
 from luckstats.workers import workers
 from tests.support.helpers import REAL, ROOT
 from tests.support.simulator import bb3

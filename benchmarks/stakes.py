@@ -4,7 +4,6 @@ With folders as arguments, the package's own weights are tried on those instead.
 """
 
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +12,11 @@ from scipy import stats
 import luckstats
 from benchmarks.shared import Report
 from luckstats.fit import whole_matches
-from luckstats.luck.stakes import fitting, weigh
+from luckstats.luck.stakes import fitted_weights, fitting, weigh
 from tests.support.helpers import REAL
+from tests.support.swings import MOST_Z, pooled_z
 
-FOLDS, RESAMPLES, MOST_Z = 5, 2000, 3.3
+FOLDS, RESAMPLES = 5, 2000
 
 
 def cross_validated(matches):
@@ -25,22 +25,6 @@ def cross_validated(matches):
         weights = fitting.fit([match for at, match in enumerate(matches) if at % FOLDS != fold])
         weighed[fold::FOLDS] = [weigh(match, weights) for match in matches[fold::FOLDS]]
     return weighed
-
-
-def pooled_z(weighed):
-    """For each kind of roll and for all: the swings for whoever threw, in standard deviations."""
-    sums = defaultdict(lambda: np.zeros(2))
-    for stake in (stake for stakes in weighed for stake in stakes.rolls.values()):
-        odds, sign = stake.roll.odds, -1 if stake.roll.side else 1
-        variance = sum(
-            odds.chance(name) * (chance - stake.before) ** 2
-            for name, chance in stake.chances.items()
-        )
-        for kind in (stake.roll.kind, "all"):
-            sums[kind] += sign * stake.swing, variance
-    return {
-        kind: total / variance**0.5 for kind, (total, variance) in sums.items() if variance > 1e-12
-    }
 
 
 def with_interval(measure, *columns):
@@ -114,6 +98,11 @@ def main(folders):
         report.row("Pooled |z| of all swings", abs(z.pop("all")), most=MOST_Z)
         furthest = max(z, key=lambda kind: abs(z[kind]))
         report.row(f"The furthest of {len(z)} kinds, {furthest}", abs(z[furthest]), most=MOST_Z)
+        if not folders:
+            again = fitting.fit(matches)
+            gap = max(abs(again[name] - weight) for name, weight in fitted_weights().items())
+            # Another processor may round the last digit the other way.
+            report.row("A refit's largest change to the weights", gap, most=0.0021, digits=3)
         print_bins(np.concatenate(chances), np.repeat(results, turns))
 
 

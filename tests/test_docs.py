@@ -23,7 +23,13 @@ RUNNABLE = sorted(
 )
 
 
-@pytest.mark.parametrize("name", RUNNABLE)
+BUILD_A_SITE = ("leagues.md", "archive.md", "audit.md")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=pytest.mark.slow) if n in BUILD_A_SITE else n for n in RUNNABLE],
+)
 def test_the_examples(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "replays", tmp_path / "replays")
     monkeypatch.chdir(tmp_path)

@@ -1,1 +1,1 @@
-"""How lucky each side was. Every figure is `figure.luck` over some selection of rolls."""
+"""How lucky each side was, in a match, over a season and in an audit."""

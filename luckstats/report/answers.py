@@ -94,7 +94,7 @@ def why_they_differ(analysis: Analysis) -> str:
         reason = _MISMATCHES[story.mismatch(luckier)].format(coach_name(story.match, luckier))
     if story.gainer is not None:
         joint = ":" if luckier is None else ", while"
-        reason += f"{joint} {_gained_most(story, story.gainer)}"
+        reason += f"{joint} {_largest_gain(story, story.gainer)}"
     return f"The two answers differ because {reason}."
 
 
@@ -107,7 +107,7 @@ def why_no_worth(match: Match) -> str:
     )
 
 
-def _gained_most(story: Story, side: int) -> str:
+def _largest_gain(story: Story, side: int) -> str:
     gain = story.best_gain(side)
     whose = "their own" if gain.thrower == side else f"{coach_name(story.match, gain.thrower)}'s"
     rolls = "blocks" if gain.kind == Kind.BLOCK else f"{sentences.kind_name(gain.kind)} rolls"

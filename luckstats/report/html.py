@@ -2,19 +2,35 @@
 
 import importlib.util
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from luckstats import wording
 from luckstats.luck.figure import Rarity
 from luckstats.report import sentences, tooltips
-from luckstats.report.compiled import template_cache
 
 _FOLDER = Path(__file__).parent
+_PLOTLY_SLOT = b"<script id=plotly type=text/plain>"
+
+
+class _TemplateCache(jinja2.FileSystemBytecodeCache):
+    """A cache that is damaged or can't be written costs time, and never the page."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        try:
+            super().load_bytecode(bucket)
+        except Exception:  # unpickling a damaged file can raise anything
+            bucket.reset()
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
 
 
 def render(template: str, **values: Any) -> str:
@@ -22,8 +38,19 @@ def render(template: str, **values: Any) -> str:
 
 
 def keep_compiled(release: str) -> None:
-    """For a process that makes one page and ends."""
-    _environment().bytecode_cache = template_cache(release)
+    """For a process that makes one page and ends: compiling templates would add a fifth to it.
+
+    Jinja keeps them in a temporary folder that is private to the user, and notices any change.
+    """
+    pattern = f"luckstats-{release}-{jinja2.__version__}-%s.cache"
+    with suppress(OSError, RuntimeError):
+        _environment().bytecode_cache = _TemplateCache(pattern=pattern)
+
+
+def with_plotly(page: str) -> bytes:
+    """Put the script in as bytes: as text, its 5 MB would be copied several times over."""
+    before, slot, after = page.encode().partition(_PLOTLY_SLOT)
+    return b"".join((before, slot, plotly_js(), after)) if slot else before
 
 
 @cache

@@ -6,7 +6,20 @@ from collections.abc import Sequence
 from luckstats.games.blood_bowl import kinds
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import ChiSquare, Degree, Figure, Rarity, one_in_text
-from luckstats.model import SIDE_NAMES, BlockOutcome, Event, Game, Kind, Match, Odds, Player, Roll
+from luckstats.model import (
+    SIDE_NAMES,
+    BlockOutcome,
+    Cause,
+    Damage,
+    Event,
+    Game,
+    Kind,
+    Match,
+    Odds,
+    Player,
+    Roll,
+)
+from luckstats.readers.formats import REPLAY_FORMATS
 from luckstats.wording import isolated, label, name_key
 
 TEST_GAME = "This is a test game: its dice could be set by hand."
@@ -15,7 +28,6 @@ PLAIN = "Plain"
 """The label of a chart's odds when nothing modifies them."""
 
 _NEARLY_OVER = 15  # a full match can end with a turn or two without dice
-_REPLAYS = {"bb3": "Blood Bowl 3", "bb2": "Blood Bowl 2", "fumbbl": "FUMBBL"}
 _LOGS = {"roll-log": "roll log", "drive-log": "drive log"}
 _EVERYDAY_KINDS = kinds.ENDS_THE_TURN | kinds.DAMAGE | {Kind.INTERCEPTION, Kind.KO_RECOVERY}
 _VERDICTS = {
@@ -52,7 +64,7 @@ def context(match: Match) -> list[str]:
     if is_log(match):
         parts = [f"{match.system.title}, {_LOGS[match.format]}"]
     else:
-        parts = [_REPLAYS.get(match.format, match.format)]
+        parts = [REPLAY_FORMATS[match.format].title]
     if match.competition:
         parts.append(isolated(match.competition))
     if match.date:
@@ -208,3 +220,61 @@ def block_result(outcome: str) -> str:
 
 def not_counted_lines(match: Match) -> list[str]:
     return [f"{entry.what}: {entry.count:,}" for entry in match.not_counted]
+
+
+_CAUSES = {
+    Cause.UNKNOWN: "cause not recorded",
+    Cause.BLOCK: "after a block",
+    Cause.CROWD: "after a push into the crowd",
+    Cause.FOUL: "from a foul",
+    Cause.FAILED_BLOCK: "after their own block went wrong",
+    Cause.FALL: "after a fall",
+    Cause.OFF_THE_PITCH: "after going into the crowd",
+    Cause.WEAPON: "from a weapon",
+    Cause.SPELL: "from a spell",
+    Cause.THROWN_PLAYER: "after a thrown player landed",
+    Cause.TEAM_MATE: "at the hands of a team-mate",
+    Cause.FANS: "after a missile from the stands",
+}
+
+
+class Narrator:
+    """Puts a match's rolls into words, with their players' names."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self._names: dict[str | None, str] = {
+            player.id: player_name(player) for player in match.players
+        }
+
+    def name(self, player: str | None, otherwise: str = "") -> str:
+        return self._names.get(player, otherwise)
+
+    def coach(self, side: int) -> str:
+        return coach_name(self.match, side)
+
+    def when(self, roll: Roll) -> str:
+        return when(roll, self.match.system)
+
+    def cause(self, roll: Roll) -> str:
+        """What led to an armour or injury roll, such as "after a failed dodge"."""
+        if not isinstance(roll.detail, Damage):
+            return ""
+        if roll.cause == Cause.FALL and roll.source is not None:
+            return f"after a failed {kind_name(self.match.rolls[roll.source].kind)}"
+        return _CAUSES[roll.cause]
+
+    def who(self, roll: Roll) -> str:
+        """The players concerned, and for damage its cause."""
+        player, opponent = self.name(roll.player), self.name(roll.opponent)
+        if roll.cause in (Cause.FALL, Cause.FAILED_BLOCK) or not player:
+            players = opponent and f"on {opponent}"
+        else:
+            players = f"{player} against {opponent}" if opponent else player
+        return ", ".join(filter(None, (players, self.cause(roll))))
+
+    def describe(self, roll: Roll) -> str:
+        place = ", ".join(filter(None, (self.when(roll), self.who(roll))))
+        thrown = f"{'rerolled' if roll.reroll else 'rolled'} {dice_text(roll)}"
+        throw = f"{roll_name(roll)}, {thrown}, {outcome_text(roll)}"
+        return f"{place}: {throw}" if place else throw

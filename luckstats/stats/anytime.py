@@ -5,7 +5,7 @@ pot is the likelihood ratio of a fixed mixture of biased dice against fair ones.
 is a martingale, so it ever reaches 20 with a chance of at most 1 in 20 (Ville's inequality). The
 same holds for a weighted mean of pots, if each weight is fixed before its bettor's first bet.
 
-Every pot here is a natural logarithm.
+A pot is what the literature calls an e-value. Every pot here is a natural logarithm.
 """
 
 import math
@@ -22,7 +22,7 @@ TILTS = np.array([sign * 0.0025 * 2.0**step for step in range(11) for sign in (-
 
 _CONCENTRATIONS = 10.0 ** np.arange(7)
 """From a die that shows one face to one that is a few hundredths of a point off."""
-_NOW_AND_THEN = 0.05
+_SHARE_STAKED = 0.05
 
 
 def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
@@ -46,13 +46,13 @@ def price(event: Ways) -> Floats:
     return prices
 
 
-def now_and_then(pots: Floats) -> Floats:
+def partly_staked(pots: Floats) -> Floats:
     """What is left of staking only a small share on each round, which no bad round can ruin."""
-    left: Floats = np.logaddexp(math.log(1 - _NOW_AND_THEN), math.log(_NOW_AND_THEN) + pots)
+    left: Floats = np.logaddexp(math.log(1 - _SHARE_STAKED), math.log(_SHARE_STAKED) + pots)
     return left
 
 
-def newcomers_weight(earlier: int, room: int) -> float:
+def weight_by_arrival(earlier: int, room: int) -> float:
     """Weights that sum to 1 however many come. The first `room` share half of it."""
     return room / ((room + earlier) * (room + earlier + 1))
 

@@ -1,6 +1,6 @@
 """The exact two-sided tail of a sum of independent whole-number scores.
 
-Every "1 in X" but the chi-square Odds comes from `two_sided`.
+Every luck figure comes from `two_sided`. An audit has the same tails from `bulk_tails`.
 """
 
 import math

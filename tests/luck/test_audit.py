@@ -14,7 +14,7 @@ from luckstats.luck.audit.ledger import BATCH, Ledger
 from luckstats.luck.audit.questions import FAMILY_OF, Family, Question, Topic, weight
 from luckstats.luck.match.blocking import in_verdict
 from luckstats.model import Touchdown
-from luckstats.report.audit import standing_finding
+from luckstats.report.audit.summary import standing_finding
 from tests.support.audits import audited, said, typed
 from tests.support.helpers import SAMPLE, cli, log, needs_shared, real
 from tests.support.simulator import fumbbl
@@ -129,6 +129,7 @@ def test_over_every_throw_of_the_next_match_each_pot_averages_what_it_was():
 
 
 @needs_shared
+@pytest.mark.slow
 def test_high_stakes_are_a_tenth_of_a_win_between_the_best_and_worst_outcome():
     analysis = luckstats.score(real("bb3/bb3-1.bbr"))
     chances = [
@@ -200,6 +201,7 @@ def test_the_command_counts_a_match_once_and_leaves_test_games_out(tmp_path):
     assert b"1 test game left out" in (tmp_path / "a.html").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_sites_folder_gives_its_archive_and_its_replays(tmp_path):
     for seed in range(3):
         (tmp_path / f"game-{seed}").write_bytes(fumbbl.replay(play(seed)))

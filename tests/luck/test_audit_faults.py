@@ -85,9 +85,10 @@ def check_caught(result, question, opening, *, up):
     words = finding(result, test)
     assert words.startswith(opening)
     seen, fair = map(float, re.search(r"([\d.]+)% of the time, against ([\d.]+)%", words).groups())
-    # A side's share is given for whichever side was favoured.
-    assert (seen > fair) == (up or test.family == Family.SIDES)
-    assert abs(seen - fair) == pytest.approx(100 * abs(test.effect), abs=0.11)
+    shares = [test.observed, test.fair]
+    if test.family == Family.SIDES and not up:  # given for whichever side was favoured
+        shares = [1 - share for share in shares]
+    assert [seen, fair] == pytest.approx([100 * share for share in shares], abs=0.051)
 
 
 def test_every_topic_has_a_fault():
@@ -146,6 +147,21 @@ def test_kinds_without_a_target(kind, pack, good, bad, named, up):
     result = audited([typed(*rows(kind, [good if up else bad]), game=pack or None)])
     opening = f"One kind of roll {'succeeds' if up else 'fails'} too often: {named}"
     check_caught(result, Question(Topic.KIND, kind, pack=pack), opening, up=up)
+
+
+@pytest.mark.parametrize(
+    ("passed", "target", "words"),
+    [
+        # Home's 60 rolls need the target. Away's 40 need 4+, and half of them pass.
+        (50, 6, "the home side's way 70.0% of the time, against 30.0%"),
+        (10, 2, "the away side's way 70.0% of the time, against 30.0%"),
+        (0, 5, "the away side's way 80.0% of the time, against 60.0%"),
+    ],
+)
+def test_a_sides_shares_are_its_own_and_in_order(passed, target, words):
+    home = rows("dodge", [6] * passed + [1] * (60 - passed), target, count=60)
+    result = audited([typed(*home, *rows("dodge", [1, 6], 4, count=40, coach="B"))])
+    assert words in finding(result, result.test_of(Question(Topic.HOME)))
 
 
 def honest(coach):

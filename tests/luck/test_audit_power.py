@@ -8,7 +8,7 @@ from scipy import stats
 
 from luckstats.luck.audit.questions import Family, Question, Topic
 from luckstats.report.audit.findings import points
-from luckstats.stats import binomial, exact, many
+from luckstats.stats import binomial, bulk_tails, exact
 from tests.support.audits import audited, typed
 from tests.support.simulator.seasons import evidence
 
@@ -99,7 +99,7 @@ def test_many_tails_at_once_equal_one_at_a_time(counts, share):
     events = {tuple(enumerate(e)): count for e, count in zip(EVENTS, counts, strict=True) if count}
     total = round(share * sum((len(e) - 1) * count for e, count in events.items()))
     total = 2 if total == 1 and not any(counts[:3]) else total  # the last event can't score 1
-    found = many.two_sided(EVENTS, np.array([counts]), np.array([total]), 0.01)
+    found = bulk_tails.two_sided(EVENTS, np.array([counts]), np.array([total]), 0.01)
     assert found.log10_p[0] == pytest.approx(exact.two_sided(events, total).log10_p, abs=1e-4)
 
 

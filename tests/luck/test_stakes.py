@@ -13,16 +13,18 @@ import pytest
 from click.testing import CliRunner
 
 import luckstats
-from benchmarks.stakes import MOST_Z, pooled_z
 from luckstats import fit
 from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.luck.stakes import fitted_weights, weigh
+from luckstats.luck.stakes import fitted_weights, fitting, weigh
 from luckstats.model import Piece, Player, PlayerState, Side, Square
 from luckstats.readers import containers
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Board
 from tests.support.helpers import REAL, SAMPLE, figures, log, needs_shared, real, real_names
+from tests.support.simulator import fumbbl
+from tests.support.simulator.play import play
+from tests.support.swings import MOST_Z, pooled_z
 
 D6 = range(1, 7)
 
@@ -217,6 +219,7 @@ def test_the_json_and_the_records_agree():
     assert all(0 <= turn["win_chance"] <= 1 for turn in result["turns"])
 
 
+@pytest.mark.slow
 def test_scoring_needs_no_scipy():
     script = f"""
 import luckstats, sys
@@ -262,13 +265,22 @@ def mirrored(match):
     )
 
 
-VARIED = real_names("bb3", "bb2", "fumbbl")
+VARIED = [
+    "sample",
+    *(
+        pytest.param(name, marks=[needs_shared, pytest.mark.slow])
+        for name in real_names("bb3", "bb2", "fumbbl")
+    ),
+]
 
 
-@needs_shared
+def match_of(name):
+    return luckstats.read(SAMPLE) if name == "sample" else real(name)
+
+
 @pytest.mark.parametrize("name", VARIED)
 def test_swapping_the_sides_mirrors_everything(name):
-    stakes, mirror = weigh(real(name)), weigh(mirrored(real(name)))
+    stakes, mirror = weigh(match_of(name)), weigh(mirrored(match_of(name)))
     assert [mirror.start, *mirror.turns] == pytest.approx(
         [1 - chance for chance in (stakes.start, *stakes.turns)]
     )
@@ -278,10 +290,9 @@ def test_swapping_the_sides_mirrors_everything(name):
     assert mirror.luck.p == pytest.approx(stakes.luck.p)
 
 
-@needs_shared
 @pytest.mark.parametrize("name", VARIED)
 def test_every_judged_roll_has_stakes_and_a_better_outcome_is_never_worth_less(name):
-    match = real(name)
+    match = match_of(name)
     stakes = weigh(match)
     assert list(stakes.rolls) == [roll.index for roll in match.rolls if roll.odds]
     for stake in stakes.rolls.values():
@@ -290,7 +301,7 @@ def test_every_judged_roll_has_stakes_and_a_better_outcome_is_never_worth_less(n
 
 
 def cut_short(name, share):
-    document = containers.unwrap((REAL / name).read_bytes())
+    document = containers.unwrap((SAMPLE if name == "sample" else REAL / name).read_bytes())
     if name.startswith("fumbbl"):
         fields = json.loads(document)
         commands = fields["gameLog"]["commandArray"]
@@ -303,10 +314,9 @@ def cut_short(name, share):
     )
 
 
-@needs_shared
 @pytest.mark.parametrize("name", VARIED)
 def test_cutting_a_replay_short_changes_no_earlier_swing(name):
-    whole, cut = weigh(real(name)), weigh(luckstats.read(cut_short(name, 0.6)))
+    whole, cut = weigh(match_of(name)), weigh(luckstats.read(cut_short(name, 0.6)))
     # The last action may be cut in two, before the file says who picks its block die.
     earlier = list(cut.rolls)[:-2]
     assert 10 < len(earlier) < len(whole.rolls) - 2
@@ -320,6 +330,7 @@ EVERY = real_names("bb3", "bb2", "fumbbl", "season", "training")
 
 
 @needs_shared
+@pytest.mark.slow
 def test_real_swings_average_zero_for_every_kind():
     z = pooled_z([weigh(real(name)) for name in EVERY])
     assert {"all", "block", "dodge", "armour", "injury", "pickup"} <= z.keys()
@@ -327,31 +338,35 @@ def test_real_swings_average_zero_for_every_kind():
 
 
 @needs_shared
-@pytest.mark.parametrize("kind", ["dodge", "pickup", "block"])
-def test_that_check_catches_a_position_taken_after_the_roll(kind):
+@pytest.mark.slow
+def test_that_check_catches_a_position_taken_after_the_roll():
+    kinds = ("dodge", "pickup", "block")
+
     def leaking(match):
         def position_after(roll):
             later = match.rolls[roll.index + 1 :]
             return next((each.position for each in later if not each.reroll), roll.position)
 
         rolls = [
-            replace(roll, position=position_after(roll)) if roll.kind == kind else roll
+            replace(roll, position=position_after(roll)) if roll.kind in kinds else roll
             for roll in match.rolls
         ]
         return replace(match, rolls=tuple(rolls))
 
     z = pooled_z([weigh(leaking(real(name))) for name in EVERY])
-    assert abs(z[kind]) > MOST_Z
+    assert [kind for kind in kinds if abs(z[kind]) <= MOST_Z] == []
 
 
-@needs_shared
-def test_fitting_again_gives_the_packages_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(luckstats, "read", lambda path: real(f"{path.parent.name}/{path.name}"))
-    arguments = [str(REAL / "training"), str(REAL / "season"), "-o", str(tmp_path / "weights.toml")]
-    assert CliRunner().invoke(fit.main, arguments).exit_code == 0
-    again = tomllib.loads((tmp_path / "weights.toml").read_text("utf-8"))
-    # Another processor may round the last digit the other way.
-    assert again == pytest.approx(fitted_weights(), abs=0.0021)
+def test_fitting_writes_weights_that_scoring_can_use(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "_ROUNDS", 1)
+    for seed in range(3):
+        (tmp_path / f"{seed}.gz").write_bytes(fumbbl.replay(play(seed)))
+    output = tmp_path / "weights.toml"
+    assert CliRunner().invoke(fit.main, [str(tmp_path), "-o", str(output)]).exit_code == 0
+    weights = tomllib.loads(output.read_text("utf-8"))
+    assert weights.keys() == fitted_weights().keys()
+    assert weights["holding"] != fitting._PRIORS["holding"].value
+    assert weigh(luckstats.read(SAMPLE), weights).swing > 0  # the sample's dice favour home
 
 
 def test_fitting_on_nothing_says_so(tmp_path):

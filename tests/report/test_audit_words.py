@@ -10,8 +10,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from luckstats.luck.audit.questions import Question, Topic
-from luckstats.report.audit import audit_json, audit_page, standing_finding
+from luckstats.report.audit import audit_json, audit_page
 from luckstats.report.audit.findings import finding
+from luckstats.report.audit.summary import standing_finding
 from tests.support.audits import audited, said, typed
 from tests.support.helpers import cli, log
 from tests.support.simulator.seasons import evidence
@@ -111,16 +112,16 @@ def test_doctored_logs_read_rightly_everywhere(tmp_path, doctor, right, wrong):
         assert not re.search(wrong, text)
 
 
-def test_unread_files_are_counted_and_named(tmp_path):
+def test_unread_files_are_counted_and_named_except_on_a_site(tmp_path):
     folder = write_season(tmp_path / "logs", matches=3)
     names = [f"broken & {number}.bbr" for number in range(6)]
     for name in names:
         (folder / name).write_text(name, "utf-8")
-    *audits, index = everywhere(folder)
-    for text in (*audits, index):
+    terminal, page, *site = everywhere(folder)
+    for text in (terminal, page, *site):
         assert "6 files could not be read" in text
-    for text in audits:
-        assert [name for name in names if name not in text] == []
+        # A site is public, and an unreadable file may be a private one.
+        assert [name for name in names if name in text] == ([] if text in site else names)
     for path in (folder, tmp_path / "site"):
         found = json.loads(cli("audit", path, "--json", "--jobs", 1).stdout)
         assert (found["matches"], found["unread"], len(found["unread_files"])) == (3, 6, 6)

@@ -13,7 +13,7 @@ from luckstats.model import Touchdown
 from luckstats.report import answers
 from luckstats.report.card.layout import card_layout
 from luckstats.report.match import box_score, method, plays
-from luckstats.report.match.narrator import Narrator
+from luckstats.report.sentences import Narrator
 from tests.support.helpers import ROOT, SAMPLE, cli, log, needs_shared, process, real, real_names
 from tests.support.simulator import bb3
 from tests.support.simulator.play import play
@@ -88,6 +88,7 @@ def test_a_third_sentence_comes_when_the_answers_name_different_sides(seed):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_luck_that_came_too_late_is_explained():
     analysis = luckstats.score(real("bb3/bb3-6.bbr"))
     assert answers.headline(analysis)[2].startswith(
@@ -99,6 +100,7 @@ def test_luck_that_came_too_late_is_explained():
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_comebacks_moments_lead_to_its_touchdown():
     analysis = luckstats.score(real("bb3/bb3-8.bbr"))
     told = " ".join(plays.play_sentence(analysis, one) for one in analysis.stakes.plays[:6])
@@ -106,6 +108,7 @@ def test_a_comebacks_moments_lead_to_its_touchdown():
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_failed_rush_on_the_line_is_told_in_full():
     analysis = luckstats.score(real("bb3/bb3-1.bbr"))
     assert plays.play_sentence(analysis, analysis.stakes.plays[0]).startswith(
@@ -115,6 +118,7 @@ def test_a_failed_rush_on_the_line_is_told_in_full():
 
 
 @needs_shared
+@pytest.mark.slow
 @pytest.mark.parametrize("name", real_names("bb2", "bb3", "fumbbl"))
 def test_every_real_play_can_be_told_and_damage_names_its_cause(name):
     analysis = luckstats.score(real(name))
@@ -176,6 +180,7 @@ def test_the_pages_method_is_the_manuals():
     assert not re.search(r"\*\*|\]\(|`|\|--|<!--|## ", shown.unescape())  # Markdown left unread
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_of_templates_changes_no_page(tmp_path):
     def page():
         folders = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(tmp_path))
@@ -201,6 +206,7 @@ def test_a_log_with_nothing_to_tell_still_gets_a_page_and_a_card(row, others):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_foul_that_ended_the_turn_says_why():
     match = real("fumbbl/2025-2-old-pro.gz")
     foul = [roll for roll in match.rolls if roll.cause == "foul" and roll.turn == 12]

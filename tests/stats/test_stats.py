@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
 
-from luckstats.stats import anytime, chi_square, exact
-from luckstats.stats.corrections import holm, log10_any_of
+from luckstats.stats import anytime, exact, significance
+from luckstats.stats.significance import holm, log10_any_of
 
 D6 = tuple((score, 1) for score in (-4, -2, -1, 1, 2, 4))
 
@@ -77,7 +77,7 @@ def test_a_pooled_season_equals_scipy(hits):
 def test_chi_square_equals_scipy(counts):
     ways = [1 + index % 2 for index in range(len(counts))]
     expected = stats.chisquare(counts, np.array(ways) * sum(counts) / sum(ways))
-    fit = chi_square.goodness_of_fit(counts, ways)
+    fit = significance.goodness_of_fit(counts, ways)
     assert fit.chi_square == pytest.approx(expected.statistic)
     assert 10**fit.log10_p == pytest.approx(expected.pvalue, rel=1e-8, abs=1e-300)
 
@@ -85,12 +85,12 @@ def test_chi_square_equals_scipy(counts):
 def test_chi_square_beyond_the_range_of_a_float():
     # With one degree of freedom it is a normal tail, whose log scipy does give.
     expected = (math.log(2) + special.log_ndtr(-100)) / math.log(10)
-    assert chi_square.log10_survival(10_000, 1) == pytest.approx(expected, abs=1e-9)
+    assert significance.log10_survival(10_000, 1) == pytest.approx(expected, abs=1e-9)
 
 
 def test_chi_square_is_rough_below_five_a_face():
-    assert chi_square.goodness_of_fit([5, 5, 5, 5, 5, 4], [1] * 6).rough
-    assert not chi_square.goodness_of_fit([5] * 6, [1] * 6).rough
+    assert significance.goodness_of_fit([5, 5, 5, 5, 5, 4], [1] * 6).rough
+    assert not significance.goodness_of_fit([5] * 6, [1] * 6).rough
 
 
 def test_holm():
@@ -106,6 +106,6 @@ def test_e_processes_average_one_under_fair_dice():
     counts = np.array([np.bincount(t, minlength=3) for t in product((0, 1, 2, 2), repeat=4)])
     faces = anytime.pot_of_faces(counts, [1, 1, 2])
     winnings = np.outer(counts @ [0, 0.5, 1], anytime.TILTS) - 4 * anytime.price((1, 1, 2))
-    for pots in (faces, anytime.now_and_then(faces), anytime.log_mean(winnings)):
+    for pots in (faces, anytime.partly_staked(faces), anytime.log_mean(winnings)):
         assert np.exp(pots).mean() == pytest.approx(1)
         assert np.exp(pots).max() > 1.1

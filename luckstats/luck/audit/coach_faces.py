@@ -17,7 +17,7 @@ from luckstats.stats import anytime, binomial, exact
 from luckstats.stats.arrays import Floats, Ints, accumulate, grown
 
 
-class Handful(IntEnum):
+class DiceGroup(IntEnum):
     """A sort of a coach's dice, by its place in `Evidence.own_faces`."""
 
     EVERY_D6 = 0
@@ -26,30 +26,30 @@ class Handful(IntEnum):
 
     @property
     def ways(self) -> tuple[int, ...]:
-        return BLOCK_DIE.ways if self == Handful.BLOCK else D6.ways
+        return BLOCK_DIE.ways if self == DiceGroup.BLOCK else D6.ways
 
 
-class Look(NamedTuple):
+class FaceCount(NamedTuple):
     """One count of a coach's faces."""
 
-    handful: Handful
+    group: DiceGroup
     faces: tuple[int, ...]
     """Their places on the die."""
     one_match: bool
 
     @property
     def chance(self) -> float:
-        return sum(self.handful.ways[face] for face in self.faces) / 6
+        return sum(self.group.ways[face] for face in self.faces) / 6
 
 
 class Furthest(NamedTuple):
-    """The look in which a coach's faces are furthest from fair."""
+    """The count in which a coach's faces are furthest from fair."""
 
-    look: Look
+    counted: FaceCount
     hits: int
     dice: int
     compared: int
-    """Out of how many looks, in effect, it was picked."""
+    """Out of how many counts, in effect, it was picked."""
     log10_p: float
     """Allowing for that, by Bonferroni's bound."""
     opponent: int
@@ -57,25 +57,25 @@ class Furthest(NamedTuple):
 
 
 _HIGH = (3, 4, 5)
-LOOKS = [
-    Look(handful, faces, one_match)
+FACE_COUNTS = [
+    FaceCount(group, faces, one_match)
     for one_match in (False, True)
-    for handful in Handful
-    for faces in [*((face,) for face in range(len(handful.ways))), _HIGH]
-    if faces != _HIGH or handful != Handful.BLOCK
+    for group in DiceGroup
+    for faces in [*((face,) for face in range(len(group.ways))), _HIGH]
+    if faces != _HIGH or group != DiceGroup.BLOCK
 ]
 
 
 class CoachFaces:
-    """Every table has a row for each coach, and most a column for each handful."""
+    """Every table has a row for each coach, and most a column for each group."""
 
     def __init__(self) -> None:
         self.matches: Ints = np.zeros(0, np.int64)
-        self.counts: Ints = np.zeros((0, len(Handful), 6), np.int64)
-        self.occasional_pots: Floats = np.zeros((0, len(Handful)))
+        self.counts: Ints = np.zeros((0, len(DiceGroup), 6), np.int64)
+        self.occasional_pots: Floats = np.zeros((0, len(DiceGroup)))
         self.strangest_counts: Ints = np.zeros_like(self.counts)
-        self.strangest_pots: Floats = np.zeros((0, len(Handful)))
-        self.strangest_opponents: Ints = np.zeros((0, len(Handful)), np.int64)
+        self.strangest_pots: Floats = np.zeros((0, len(DiceGroup)))
+        self.strangest_opponents: Ints = np.zeros((0, len(DiceGroup)), np.int64)
 
     def add(self, coaches: Ints, opponents: Ints, thrown: Sequence[Sequence[Counts]]) -> Floats:
         """Each entry is one side of a match. Returns its coach's pot after that match."""
@@ -85,41 +85,46 @@ class CoachFaces:
         first_match = accumulate(self.matches, coaches, np.ones_like(coaches)) == 1
         alone = _pots(counts)
         self.strangest_pots[coaches[first_match]] = -np.inf
-        for entry, handful in np.argwhere(alone > self.strangest_pots[coaches]).tolist():
-            place = coaches[entry], handful
-            if alone[entry, handful] > self.strangest_pots[place]:
-                self.strangest_pots[place] = alone[entry, handful]
-                self.strangest_counts[place] = counts[entry, handful]
+        for entry, group in np.argwhere(alone > self.strangest_pots[coaches]).tolist():
+            place = coaches[entry], group
+            if alone[entry, group] > self.strangest_pots[place]:
+                self.strangest_pots[place] = alone[entry, group]
+                self.strangest_counts[place] = counts[entry, group]
                 self.strangest_opponents[place] = opponents[entry]
         steady = _pots(accumulate(self.counts, coaches, counts))
-        occasional = accumulate(self.occasional_pots, coaches, anytime.now_and_then(alone))
+        occasional = accumulate(self.occasional_pots, coaches, anytime.partly_staked(alone))
         return anytime.log_mean(np.hstack([steady, occasional]))
 
     def furthest(self) -> Iterator[Furthest]:
         """For each coach in turn."""
         tables = [
-            (self.strangest_counts if look.one_match else self.counts)[:, look.handful]
-            for look in LOOKS
+            (self.strangest_counts if counted.one_match else self.counts)[:, counted.group]
+            for counted in FACE_COUNTS
         ]
         dice = np.column_stack([table.sum(axis=1) for table in tables])
         hits = np.column_stack(
-            [table[:, look.faces].sum(axis=1) for table, look in zip(tables, LOOKS, strict=True)]
+            [
+                table[:, counted.faces].sum(axis=1)
+                for table, counted in zip(tables, FACE_COUNTS, strict=True)
+            ]
         )
-        one_match = np.array([look.one_match for look in LOOKS])
-        compared = len(LOOKS) * np.where(one_match, self.matches[:, None], 1)
-        tails = binomial.smaller_tail(hits, dice, np.array([look.chance for look in LOOKS]))
+        one_match = np.array([counted.one_match for counted in FACE_COUNTS])
+        compared = len(FACE_COUNTS) * np.where(one_match, self.matches[:, None], 1)
+        tails = binomial.smaller_tail(
+            hits, dice, np.array([counted.chance for counted in FACE_COUNTS])
+        )
         bounds = np.where(dice > 0, 2 * tails * compared, np.inf)
         for coach, column in enumerate(bounds.argmin(axis=1).tolist()):
-            look, place = LOOKS[column], (coach, column)
+            counted, place = FACE_COUNTS[column], (coach, column)
             if bounds[place] > 0:
                 log10_p = min(np.log10(bounds[place]), 0)
             else:  # beyond the range of a float, where the far side's tail adds nothing
-                event = yes_or_no(round(6 * look.chance), 6)
+                event = yes_or_no(round(6 * counted.chance), 6)
                 tail = exact.two_sided({event: int(dice[place])}, int(hits[place]))
                 log10_p = tail.log10_p + np.log10(2 * compared[place])
-            opponent = self.strangest_opponents[coach, look.handful] if look.one_match else -1
+            opponent = self.strangest_opponents[coach, counted.group] if counted.one_match else -1
             yield Furthest(
-                look=look,
+                counted=counted,
                 hits=int(hits[place]),
                 dice=int(dice[place]),
                 compared=int(compared[place]),
@@ -131,7 +136,7 @@ class CoachFaces:
 def detectable(found: Sequence[Furthest], level: float) -> Floats:
     """For each, the shift in those faces of those dice that would be flagged 9 times in 10."""
     dice = np.array([each.dice for each in found], np.int64)
-    chances = np.array([each.look.chance for each in found])
+    chances = np.array([each.counted.chance for each in found])
     tails = level / 2 / np.array([each.compared for each in found])
     low, high = binomial.critical_shares(dice, chances, tails)
     return binomial.detectable(chances, low, high, dice.astype(float))
@@ -139,5 +144,5 @@ def detectable(found: Sequence[Furthest], level: float) -> Floats:
 
 def _pots(counts: Ints) -> Floats:
     return np.column_stack(
-        [anytime.pot_of_faces(counts[:, each, : len(each.ways)], each.ways) for each in Handful]
+        [anytime.pot_of_faces(counts[:, each, : len(each.ways)], each.ways) for each in DiceGroup]
     )

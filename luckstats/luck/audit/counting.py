@@ -49,13 +49,13 @@ def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
     own_faces = [_own_faces(match.rolls, side) for side in range(len(match.sides))]
     block = [sum(counts) for counts in zip(*(own[-1] for own in own_faces), strict=True)]
 
-    sheet = _Sheet()
+    table = _ScoreTable()
     for face, count in enumerate(d6, 1):
-        sheet.add(Question(Topic.ONE_FACE, number=face), _ONE_IN_SIX, sum(d6), count)
+        table.add(Question(Topic.ONE_FACE, number=face), _ONE_IN_SIX, sum(d6), count)
     if match.order_is_known:
-        _add_streaks(sheet, throws)
-        _add_rerolls(sheet, match.rolls)
-    _add_results(sheet, match, high_stakes)
+        _add_streaks(table, throws)
+        _add_rerolls(table, match.rolls)
+    _add_results(table, match, high_stakes)
 
     disagreements: Counter[str] = Counter()
     for entry in match.disagreements:
@@ -67,11 +67,11 @@ def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
         [sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)],
         own_faces,
         disagreements,
-        *sheet.tables(),
+        *table.tables(),
     )
 
 
-class _Sheet:
+class _ScoreTable:
     """Scores by question and event."""
 
     def __init__(self) -> None:
@@ -115,7 +115,7 @@ def _own_faces(rolls: Sequence[Roll], side: int) -> list[Counts]:
     ]
 
 
-def _add_streaks(sheet: _Sheet, throws: Sequence[tuple[int, ...]]) -> None:
+def _add_streaks(table: _ScoreTable, throws: Sequence[tuple[int, ...]]) -> None:
     """People often write the higher die first, which would pass for a streak between throws."""
     safe = [throw for throw in throws if len(throw) == 2]
     safe += [a + b for a, b in pairwise(throws) if len(a) == len(b) == 1]
@@ -124,35 +124,35 @@ def _add_streaks(sheet: _Sheet, throws: Sequence[tuple[int, ...]]) -> None:
         (safe, Topic.REPEATS, Topic.RUNS),
         (as_written, Topic.REPEATS_AS_WRITTEN, Topic.RUNS_AS_WRITTEN),
     ):
-        sheet.add(Question(repeats), _ONE_IN_SIX, len(pairs), sum(a == b for a, b in pairs))
-        sheet.add(
+        table.add(Question(repeats), _ONE_IN_SIX, len(pairs), sum(a == b for a, b in pairs))
+        table.add(
             Question(runs), _ONE_IN_TWO, len(pairs), sum((a > 3) == (b > 3) for a, b in pairs)
         )
 
 
-def _add_rerolls(sheet: _Sheet, rolls: Sequence[Roll]) -> None:
+def _add_rerolls(table: _ScoreTable, rolls: Sequence[Roll]) -> None:
     for first, second in rerolls(rolls):
         assert second.odds is not None
-        sheet.add_rolls(Question(Topic.REROLL_SUCCESS), {_scored(second.odds, second.outcome): 1})
+        table.add_rolls(Question(Topic.REROLL_SUCCESS), {_scored(second.odds, second.outcome): 1})
         if first is None:
             continue
         if len(first.dice) == len(second.dice) == 1:
-            sheet.add(Question(Topic.REROLL_COPIES), _ONE_IN_SIX, 1, int(first.dice == second.dice))
+            table.add(Question(Topic.REROLL_COPIES), _ONE_IN_SIX, 1, int(first.dice == second.dice))
         elif first.faces and len(first.faces) == len(second.faces):
             same = sorted(first.faces) == sorted(second.faces)
-            sheet.add(Question(Topic.BLOCK_REROLL_COPIES), _again(first.faces), 1, int(same))
+            table.add(Question(Topic.BLOCK_REROLL_COPIES), _same_faces(first.faces), 1, int(same))
 
 
-def _again(faces: Sequence[Face]) -> Ways:
+def _same_faces(faces: Sequence[Face]) -> Ways:
     """Whether block dice show these same faces, in any order."""
     ways = len(set(permutations(faces))) * prod(FACE_WAYS[face] for face in faces)
     return 6 ** len(faces) - ways, ways
 
 
-def _add_results(sheet: _Sheet, match: Match, high_stakes: Collection[int]) -> None:
+def _add_results(table: _ScoreTable, match: Match, high_stakes: Collection[int]) -> None:
     by_sort: defaultdict[tuple[str, type, int | None], list[Scored]] = defaultdict(list)
     by_side: defaultdict[tuple[int, int | None], list[Scored]] = defaultdict(list)
-    for leader, rolls in _spells(match):
+    for leader, rolls in _rolls_by_leader(match):
         for roll in rolls:
             if roll.odds is None or not in_verdict(roll):
                 continue
@@ -160,20 +160,20 @@ def _add_results(sheet: _Sheet, match: Match, high_stakes: Collection[int]) -> N
             by_sort[roll.kind, type(roll.detail), roll.target].append(scored)
             by_side[roll.side, leader].append(scored)
             if roll.index in high_stakes:
-                sheet.add_rolls(Question(Topic.HIGH_STAKES), {scored: 1})
+                table.add_rolls(Question(Topic.HIGH_STAKES), {scored: 1})
             if _by_the_carrier(roll):
-                sheet.add_rolls(Question(Topic.CARRIER), {scored: 1})
+                table.add_rolls(Question(Topic.CARRIER), {scored: 1})
 
     for (kind, sort, target), results in by_sort.items():
         counts = Counter(results)
         for question in _questions(kind, sort, target, match.game):
-            sheet.add_rolls(question, counts)
+            table.add_rolls(question, counts)
     for (side, leader), results in by_side.items():
         counts = Counter(results)
         if coach := match.sides[side].coach:
-            sheet.add_rolls(Question(Topic.COACH, coach), counts)
+            table.add_rolls(Question(Topic.COACH, coach), counts)
         for topic, favourite in _favourites(match, leader):
-            sheet.add_rolls(Question(topic), counts, against=side != favourite)
+            table.add_rolls(Question(topic), counts, against=side != favourite)
 
 
 def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Question, ...]:
@@ -216,7 +216,7 @@ def _scored(odds: Odds, outcome: str) -> Scored:
     return tuple(ways), odds[outcome].score - worst
 
 
-def _spells(match: Match) -> Iterator[tuple[int | None, Sequence[Roll]]]:
+def _rolls_by_leader(match: Match) -> Iterator[tuple[int | None, Sequence[Roll]]]:
     """The rolls between touchdowns, each lot with the side that led meanwhile."""
     score, start = [0, 0], 0
     for touchdown in match.touchdowns:

@@ -96,7 +96,7 @@ class Ledger:
         for fields in questions:
             question = stored_question(*fields)
             if question.topic == Topic.COACH:
-                ledger._enrol(question.subject)
+                ledger._coach_number(question.subject)
             ledger._row(question)
         return ledger
 
@@ -142,7 +142,9 @@ class Ledger:
     def _add_coach_faces(self, batch: Sequence[Evidence]) -> list[Changes]:
         entries, thrown = [], []
         for number, match in enumerate(batch):
-            coaches = [self._enrol(self._rename(name)) if name else -1 for name in match.coaches]
+            coaches = [
+                self._coach_number(self._rename(name)) if name else -1 for name in match.coaches
+            ]
             for side, coach in enumerate(coaches):
                 if coach >= 0:
                     row = self._row(Question(Topic.COACH_FACES, self.coaches[coach]))
@@ -189,7 +191,7 @@ class Ledger:
 
     def _row_as_written(self, question: Question) -> int:
         if question.topic is Topic.COACH:
-            coach = self._enrol(self._rename(question.subject))
+            coach = self._coach_number(self._rename(question.subject))
             question = Question(Topic.COACH, self.coaches[coach])
         return self._row(question)
 
@@ -203,7 +205,7 @@ class Ledger:
                 self._members[family].append(row)
         return row
 
-    def _enrol(self, name: str) -> int:
+    def _coach_number(self, name: str) -> int:
         """A coach's number. Both their bettors join before their first match's dice are seen."""
         number = self._coach_numbers.setdefault(name_key(name), len(self.coaches))
         if number == len(self.coaches):

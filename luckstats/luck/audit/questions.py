@@ -6,7 +6,7 @@ from typing import NamedTuple
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.model.names import Name
-from luckstats.stats.anytime import newcomers_weight
+from luckstats.stats.anytime import weight_by_arrival
 
 
 class Family(Name):
@@ -33,7 +33,7 @@ class Topic(Name):
     CHECK_TARGET = auto()
     REPEATS = auto()
     RUNS = auto()
-    """These two compare only neighbours whose order no scribe can change."""
+    """These two compare only neighbours whose order can't change when they are written down."""
     REPEATS_AS_WRITTEN = auto()
     RUNS_AS_WRITTEN = auto()
     """These two compare every die with the one before. They have no bettor."""
@@ -89,7 +89,7 @@ _MEMBERS = {
     Family.STAKES: 2,
     Family.TARGETS: 17,
 }
-_ROOM = {Family.KINDS: 6, Family.COACHES: 200}
+_EXPECTED_MEMBERS = {Family.KINDS: 6, Family.COACHES: 200}
 
 
 def weight(family: Family, earlier: int) -> float:
@@ -98,6 +98,6 @@ def weight(family: Family, earlier: int) -> float:
     Nobody knows how many coaches or kinds are to come. Sharing out evenly among those seen so far
     would change weights after the bets, so each gets its weight as it first appears.
     """
-    if family in _ROOM:
-        return newcomers_weight(earlier, _ROOM[family])
+    if family in _EXPECTED_MEMBERS:
+        return weight_by_arrival(earlier, _EXPECTED_MEMBERS[family])
     return 1 / _MEMBERS[family]

@@ -10,8 +10,8 @@ from luckstats.luck.audit import coach_faces
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
 from luckstats.luck.figure import Rarity
-from luckstats.stats import binomial, chi_square, many
-from luckstats.stats.corrections import holm
+from luckstats.stats import binomial, bulk_tails, significance
+from luckstats.stats.significance import holm
 
 LEVEL = 0.05
 SHARE = 0.5
@@ -37,7 +37,7 @@ class Test(Rarity):
     """The effect is the largest of this many."""
     face: int = 0
     """In a set of faces, the place of the one furthest out."""
-    look: coach_faces.Look | None = None
+    counted: coach_faces.FaceCount | None = None
     """For a coach's faces, which of them were furthest out."""
     opponent: str = ""
     """The other coach, where that was in one match."""
@@ -81,7 +81,7 @@ def tests_of(ledger: Ledger) -> list[Test]:
 
     level = _strictest_level(len(of_dice) + len(face_sets))
     dice = [*_scores(ledger, of_dice, level)]
-    dice += [_evenness(topic, counts, level) for topic, counts in face_sets.items()]
+    dice += [_chi_square_test(topic, counts, level) for topic, counts in face_sets.items()]
     level = _strictest_level(len(of_coaches) + len(ledger.coaches))
     coaches = [*_scores(ledger, of_coaches, level), *_coach_faces(ledger, level)]
     return sorted([*_adjusted(dice), *_adjusted(coaches)], key=_place)
@@ -115,15 +115,15 @@ def _rows_that_vary(ledger: Ledger) -> dict[Question, int]:
         for topic, as_written in _AS_WRITTEN.items():
             if Question(as_written) in ledger.questions:
                 rows[Question(topic)] = ledger.questions[Question(as_written)]
-    varies = (many.moments(list(ledger.events), ledger.rolls).variance > 0).tolist()
+    varies = (bulk_tails.moments(list(ledger.events), ledger.rolls).variance > 0).tolist()
     return {question: row for question, row in rows.items() if varies[row]}
 
 
 def _scores(ledger: Ledger, rows: dict[Question, int], level: float) -> Iterator[Test]:
     events, places = list(ledger.events), list(rows.values())
     rolls, scores = ledger.rolls[places], ledger.scores[places]
-    mean, variance, span, even_events = many.moments(events, rolls)
-    log10_p, low, high = many.two_sided(events, rolls, scores, level)
+    mean, variance, span, even_events = bulk_tails.moments(events, rolls)
+    log10_p, low, high = bulk_tails.two_sided(events, rolls, scores, level)
     fair = mean / span
     columns = {
         "rolls": rolls.sum(axis=1),
@@ -142,25 +142,25 @@ def _face_sets(ledger: Ledger) -> dict[Topic, list[int]]:
     found = {}
     for (topic, ways), row in zip(FACE_SETS.items(), ledger.faces.tolist(), strict=True):
         counts = row[: len(ways)]
-        if sum(counts) and not chi_square.goodness_of_fit(counts, ways).rough:
+        if sum(counts) and not significance.goodness_of_fit(counts, ways).rough:
             found[topic] = counts
     return found
 
 
-def _evenness(topic: Topic, counts: list[int], level: float) -> Test:
+def _chi_square_test(topic: Topic, counts: list[int], level: float) -> Test:
     ways, dice = FACE_SETS[topic], sum(counts)
     fair = np.array(ways) / sum(ways)
     errors = np.sqrt(fair * (1 - fair) / dice)
     face = int(np.argmax(np.abs(np.array(counts) / dice - fair) / errors))
 
     # The statistic is at least the square of any one face's distance, in standard errors.
-    margins = math.sqrt(chi_square.critical_value(len(ways) - 1, level)) * errors
+    margins = math.sqrt(significance.critical_value(len(ways) - 1, level)) * errors
     low, high = np.floor((fair - margins) * dice) / dice, np.ceil((fair + margins) * dice) / dice
     low[low < 0], high[high > 1] = np.nan, np.nan
     return Test(
         question=Question(topic),
         rolls=dice,
-        log10_p=chi_square.goodness_of_fit(counts, ways).log10_p,
+        log10_p=significance.goodness_of_fit(counts, ways).log10_p,
         observed=counts[face] / dice,
         fair=float(fair[face]),
         tries=dice,
@@ -180,10 +180,10 @@ def _coach_faces(ledger: Ledger, level: float) -> Iterator[Test]:
             rolls=found.dice,
             log10_p=found.log10_p,
             observed=found.hits / found.dice,
-            fair=found.look.chance,
+            fair=found.counted.chance,
             tries=found.dice,
             detectable=detectable,
             compared=found.compared,
-            look=found.look,
+            counted=found.counted,
             opponent=ledger.coaches[found.opponent] if found.opponent >= 0 else "",
         )

@@ -1,0 +1,1 @@
+"""The figures of one match, for each side and for the whole."""

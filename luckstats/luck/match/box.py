@@ -107,7 +107,7 @@ def turn_endings(match: Match) -> list[TurnEnding]:
         elif isinstance(event, Kickoff):
             in_a_turn = False
         elif isinstance(event, Turnover) and in_a_turn:
-            left = None if event.roll is None else _yet_to_act(match.rolls[event.roll])
+            left = None if event.roll is None else _players_yet_to_act(match.rolls[event.roll])
             endings[-1] = TurnEnding(endings[-1].turn, event, left)
     return endings
 
@@ -166,7 +166,7 @@ def _failed(roll: Roll) -> bool:
     return roll.odds is not None and roll.odds[roll.outcome].score == 0
 
 
-def _yet_to_act(roll: Roll) -> int:
+def _players_yet_to_act(roll: Roll) -> int:
     assert roll.position is not None
     return sum(
         piece.side == roll.side and piece.can_act and piece.player != roll.player

@@ -96,12 +96,12 @@ def block_flow(rolls: Iterable[Roll]) -> Flow:
             test = frequency(count_rolls(by_kind.get(kind, ())), outcome, good=outcome in _GOOD)
             yield Node(stage, counts[stage], test)
 
-    undiced = (Stage(2, "armour", "crowd"), Stage(2, "armour", "no_roll"))
+    without_dice = (Stage(2, "armour", "crowd"), Stage(2, "armour", "no_roll"))
     nodes = [
         Node(Stage(0, "block"), len(blocks)),
         *tested(1, "block", "knockdown", "both_down", "push", "turnover"),
         *tested(2, "armour", "broken", "held"),
-        *(Node(stage, counts[stage]) for stage in undiced if counts[stage]),
+        *(Node(stage, counts[stage]) for stage in without_dice if counts[stage]),
         *tested(3, "injury", "casualty", "ko", "stunned"),
     ]
     good = frozenset(stage for stage in counts if stage.outcome in _GOOD)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from luckstats.luck.figure import ChiSquare, Figure, figure, yes_or_no
 from luckstats.model import Die
-from luckstats.stats.chi_square import goodness_of_fit
+from luckstats.stats.significance import goodness_of_fit
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from luckstats.luck.figure import Figure, figure, yes_or_no
 from luckstats.luck.match.actions import success, surplus
 from luckstats.model import Damage, Kind, Roll
 
-_WORTH_TELLING = 1 / 6 + 1e-9
+_THRESHOLD_TO_SHOW = 1 / 6 + 1e-9
 _MOMENTS_EACH_WAY = 3
 
 
@@ -40,7 +40,7 @@ def key_moments(rolls: Sequence[Roll]) -> list[Moment]:
         moment
         for lucky in (False, True)
         for moment in [m for m in moments if m.lucky == lucky][:_MOMENTS_EACH_WAY]
-        if 0 < moment.chance <= _WORTH_TELLING
+        if 0 < moment.chance <= _THRESHOLD_TO_SHOW
     ]
 
 

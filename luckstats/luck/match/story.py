@@ -116,7 +116,7 @@ class Story:
         swings = self._swings_from([drive.kickoff.after for drive in drives])
         return tuple(map(DriveSwing, drives, swings))
 
-    def lowest_ebb(self, side: int) -> tuple[Turn, float]:
+    def lowest_chance(self, side: int) -> tuple[Turn, float]:
         """The turn that started with this side's win chance at its lowest, and that chance."""
         turn = min(self.turns, key=lambda turn: for_side(side, turn.chance))
         return turn.turn, turn.chance if side == HOME else 1 - turn.chance

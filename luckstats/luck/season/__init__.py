@@ -1,0 +1,1 @@
+"""Figures over many matches: pooled luck, standings and awards."""

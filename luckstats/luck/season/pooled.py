@@ -16,7 +16,7 @@ from luckstats.luck.match.blocking import blocking_of_counts, in_verdict, is_fir
 from luckstats.luck.match.overall import Overall, pool_of_counts
 from luckstats.luck.match.sides import Headlines, SideLuck
 from luckstats.model import Face, Game, Kind, Match, Odds, Section
-from luckstats.stats.corrections import log10_any_of
+from luckstats.stats.significance import log10_any_of
 
 Group = TypeVar("Group")
 

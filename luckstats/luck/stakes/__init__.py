@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from luckstats.luck.figure import Figure, figure
+from luckstats.luck.stakes.branches import ALLOWS_A_REROLL, Branches, branches
 from luckstats.luck.stakes.chance import Weights, win_chance
-from luckstats.luck.stakes.forks import ALLOWS_A_REROLL, Forks, forks
-from luckstats.luck.stakes.situation import View, at_the_kick, situations
+from luckstats.luck.stakes.situation import Viewpoint, at_the_kick, situations
 from luckstats.model import HOME, Damage, Kickoff, Kind, Match, Position, Roll
 from luckstats.stats import exact
 
@@ -78,7 +78,7 @@ class Stakes:
         plays: list[list[Stake]] = []
         play_of: dict[int | None, list[Stake]] = {}
         for stake in self.rolls.values():
-            play = play_of.get(_carries_on_from(stake.roll, self.rolls))
+            play = play_of.get(_previous_in_play(stake.roll, self.rolls))
             if play is None:
                 play = []
                 plays.append(play)
@@ -97,10 +97,13 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     if not match.turns:
         return None
     weights = weights or fitted_weights()
-    views = [View(_opening(match), HOME), *(View(turn.position, HOME) for turn in match.turns)]
+    views = [
+        Viewpoint(_opening(match), HOME),
+        *(Viewpoint(turn.position, HOME) for turn in match.turns),
+    ]
     start, *turns = win_chance(situations(views), weights).tolist()
-    found = forks([match])
-    rolls, events, total = _on_the_grid(found, weights) if found else ({}, Counter(), 0)
+    found = branches([match])
+    rolls, events, total = _rounded_stakes(found, weights) if found else ({}, Counter(), 0)
     swing = sum((stake.swing for stake in rolls.values()), 0.0)
     luck = figure(events, total)
     return Stakes(
@@ -118,7 +121,7 @@ def fitted_weights() -> Weights:
     return tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
 
 
-def _carries_on_from(roll: Roll, stakes: Mapping[int, Stake]) -> int | None:
+def _previous_in_play(roll: Roll, stakes: Mapping[int, Stake]) -> int | None:
     if roll.replaces is not None:
         return roll.replaces
     if isinstance(roll.detail, Damage):
@@ -137,7 +140,9 @@ def _opening(match: Match) -> Position:
     return (isinstance(first, Kickoff) and at_the_kick(match, first)) or match.turns[0].position
 
 
-def _on_the_grid(found: Forks, weights: Weights) -> tuple[dict[int, Stake], exact.Events, int]:
+def _rounded_stakes(
+    found: Branches, weights: Weights
+) -> tuple[dict[int, Stake], exact.Events, int]:
     """Each stake as a whole number of steps above its roll's worst, which makes it a score."""
     values = found.stakes(weights)
     steps = np.rint((values - values[:, :1]) * _STEPS).astype(int)

@@ -16,30 +16,30 @@ Weights = Mapping[str, float]
 """The fitted numbers. `weights.toml` says what each means."""
 
 _TEAM = 11
-_A_RESERVE = 0.4
+_RESERVE_VALUE = 0.4
 """What a player on the bench is usually worth, in 100,000s."""
-_NO_SPREAD = 0.02
+_LEAST_SPREAD = 0.02
 """At the final whistle. It is not 0 only so that we can divide by it."""
 _RUSH = 0.9
 """Between a 2+ with a reroll and one without."""
 _CERTAIN = 50.0
-"""Log-odds that leave no doubt."""
+"""Log-odds that stand for certainty."""
 
 
 def win_chance(now: Situations, weights: Weights) -> Numbers:
-    """For the side that is looking. A draw counts as half a win."""
+    """For the viewpoint's side. A draw counts as half a win."""
     scores = drive_chances(now, weights)
     we_score, they_score = scores
     squad = Squad(*now.squad)
-    lead = _less_theirs(now.score)[0]
-    strength = _less_theirs(_lasting_strength(squad, weights))[0]
+    lead = _ours_minus_theirs(now.score)[0]
+    strength = _ours_minus_theirs(_lasting_strength(squad, weights))[0]
     next_half = TURNS_A_HALF * now.half_to_come[0]
-    next_kick = weights["next_half"] * _less_theirs(now.receives_next_half)[0]
+    next_kick = weights["next_half"] * _ours_minus_theirs(now.receives_next_half)[0]
 
     def after(touchdowns: int, turns: Numbers, reply: Numbers) -> Numbers:
         halves = (turns + next_half) / TURNS_A_HALF
         margin = lead + touchdowns + reply + next_kick + strength * halves
-        spread = weights["spread"] * halves ** weights["spread_growth"] + _NO_SPREAD
+        spread = weights["spread"] * halves ** weights["spread_growth"] + _LEAST_SPREAD
         return (_logistic((margin - 0.5) / spread) + _logistic((margin + 0.5) / spread)) / 2
 
     # Whoever concedes receives, and has what is left of the half to reply in.
@@ -105,18 +105,18 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
         - now.distance * (w["distance"] + holds * w["holding_distance"]) / 10
     )
     around_the_ball = (
-        (w["close"] + loose * w["loose_close"]) * _less_theirs(np.sqrt(squad.close + 0.5))
+        (w["close"] + loose * w["loose_close"]) * _ours_minus_theirs(np.sqrt(squad.close + 0.5))
         + (w["in_reach"] + loose * w["loose_in_reach"])
-        * _less_theirs(np.sqrt(squad.in_reach + 0.5))
-        - w["prone"] * _less_theirs(squad.prone)
-        - w["stunned"] * _less_theirs(squad.stunned)
-        + w["to_act"] * _less_theirs(np.sqrt(squad.to_act))
-        + w["favour"] * _less_theirs(now.favour)
+        * _ours_minus_theirs(np.sqrt(squad.in_reach + 0.5))
+        - w["prone"] * _ours_minus_theirs(squad.prone)
+        - w["stunned"] * _ours_minus_theirs(squad.stunned)
+        + w["to_act"] * _ours_minus_theirs(np.sqrt(squad.to_act))
+        + w["favour"] * _ours_minus_theirs(now.favour)
     )
     # At a kickoff the best eleven that are fit will take the field.
     on_the_bench = np.maximum(squad.fit - _TEAM, 0)
     players = np.where(in_play, squad.on_pitch, squad.fit - on_the_bench)
-    value = np.where(in_play, squad.pitch_value, squad.fit_value - _A_RESERVE * on_the_bench)
+    value = np.where(in_play, squad.pitch_value, squad.fit_value - _RESERVE_VALUE * on_the_bench)
     numbers = w["player"] * players + w["player_value"] * value + w["reroll"] * np.sqrt(now.rerolls)
     time_to_tell = np.minimum(turns + w["at_once"], TURNS_A_HALF) / TURNS_A_HALF
 
@@ -127,7 +127,7 @@ def _log_odds_of_scoring(now: Situations, w: Weights) -> Numbers:
         - chases * w["to_win_the_ball"]
     )
     clock = w["time"] * np.log(turns + 0.01) - np.logaddexp(0, w["hurry"] * (w["margin"] - spare))
-    log_odds = ball + in_play * around_the_ball + _less_theirs(numbers) * time_to_tell + clock
+    log_odds = ball + in_play * around_the_ball + _ours_minus_theirs(numbers) * time_to_tell + clock
     return np.where(turns > 0, log_odds, -_CERTAIN)
 
 
@@ -141,12 +141,12 @@ def _lasting_strength(squad: Squad, w: Weights) -> Numbers:
     value = squad.fit_value + w["wakes_up"] * squad.knocked_out_value
     unused = (1 - w["bench"]) * np.maximum(players - _TEAM, 0)
     strength: Numbers = w["later_player"] * (players - unused) + w["later_value"] * (
-        value - _A_RESERVE * unused
+        value - _RESERVE_VALUE * unused
     )
     return strength
 
 
-def _less_theirs(pair: Numbers) -> Numbers:
+def _ours_minus_theirs(pair: Numbers) -> Numbers:
     difference: Numbers = pair - pair[::-1]
     return difference
 

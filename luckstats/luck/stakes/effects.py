@@ -32,7 +32,7 @@ LOSES_THE_ACTION = frozenset(
 _DECIDES_A_RETURN = frozenset({Kind.REGENERATION, Kind.BRIBE, Kind.ARGUE_THE_CALL})
 
 
-class Fate(NamedTuple):
+class StateChances(NamedTuple):
     """The chances of a player ending up in each state. What is left is that nothing changes."""
 
     idle: Amount = 0
@@ -47,8 +47,8 @@ class Fate(NamedTuple):
 class Effect(NamedTuple):
     """As the side that threw the dice sees it."""
 
-    player: Fate = Fate()
-    opponent: Fate = Fate()
+    player: StateChances = StateChances()
+    opponent: StateChances = StateChances()
     ends_our_turn: Amount = 0
     ends_their_turn: Amount = 0
     drops_ball: Amount = 0
@@ -84,11 +84,11 @@ def effects(
     if kind in kinds.HURTS_ITS_SUBJECT:
         return NOTHING, Effect(opponent=_knocked_down(heals[1]))
     if kind in LOSES_THE_ACTION:
-        return Effect(player=Fate(idle=1)), NOTHING
+        return Effect(player=StateChances(idle=1)), NOTHING
     if kind in _DECIDES_A_RETURN:
-        return Effect(player=Fate(gone=1)), Effect(player=Fate(reserves=1))
+        return Effect(player=StateChances(gone=1)), Effect(player=StateChances(reserves=1))
     if kind in (Kind.KO_RECOVERY, Kind.HEAT):
-        return Effect(player=Fate(knocked_out=1)), Effect(player=Fate(reserves=1))
+        return Effect(player=StateChances(knocked_out=1)), Effect(player=StateChances(reserves=1))
     return NOTHING, Effect(favour=1)
 
 
@@ -126,15 +126,18 @@ def _damage(kind: str, cause: Cause, heals: float) -> tuple[Effect, ...]:
     ends = float(cause in (Cause.FALL, Cause.FAILED_BLOCK))
     if kind == Kind.ARMOUR:
         # A stab or a chainsaw that does not break armour leaves its victim standing.
-        fates = [Fate() if cause == Cause.WEAPON else Fate(prone=1), _injured(heals)]
+        states = [
+            StateChances() if cause == Cause.WEAPON else StateChances(prone=1),
+            _injured(heals),
+        ]
     else:
         in_crowd = cause in (Cause.CROWD, Cause.OFF_THE_PITCH)
-        fates = [
-            Fate(reserves=1) if in_crowd else Fate(stunned=1),
-            Fate(knocked_out=1),
-            Fate(reserves=heals, gone=1 - heals),
+        states = [
+            StateChances(reserves=1) if in_crowd else StateChances(stunned=1),
+            StateChances(knocked_out=1),
+            StateChances(reserves=heals, gone=1 - heals),
         ]
-    return tuple(Effect(opponent=fate, ends_their_turn=ends) for fate in fates)
+    return tuple(Effect(opponent=state, ends_their_turn=ends) for state in states)
 
 
 def _ball(kind: str, player: Piece | None, position: Position, ends: float) -> tuple[Effect, ...]:
@@ -154,15 +157,15 @@ def _ball(kind: str, player: Piece | None, position: Position, ends: float) -> t
 
 
 @cache
-def _knocked_down(heals: float) -> Fate:
-    hurt = Fate(*(_USUAL_ARMOUR_BREAKS * chance for chance in _injured(heals)))
+def _knocked_down(heals: float) -> StateChances:
+    hurt = StateChances(*(_USUAL_ARMOUR_BREAKS * chance for chance in _injured(heals)))
     return hurt._replace(prone=1 - _USUAL_ARMOUR_BREAKS)
 
 
 @cache
-def _injured(heals: float) -> Fate:
+def _injured(heals: float) -> StateChances:
     stunned, knocked_out, casualty = _INJURIES
-    return Fate(
+    return StateChances(
         stunned=stunned,
         knocked_out=knocked_out,
         reserves=casualty * heals,

@@ -7,24 +7,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.luck.stakes.effects import Effect, Fate
+from luckstats.luck.stakes.effects import Effect, StateChances
 from luckstats.luck.stakes.situation import (
     USUAL_MOVEMENT,
     Situations,
-    View,
+    Viewpoint,
     situations,
     squares_left,
 )
-from luckstats.luck.stakes.squads import Census, Numbers, Squad
+from luckstats.luck.stakes.squads import Numbers, PlayerArrays, Squad
 from luckstats.model import Piece
 
 _US, _THEM = 0, 1
 
 
-class Scene(NamedTuple):
+class PendingRoll(NamedTuple):
     """A roll about to be thrown, as its own side sees it."""
 
-    view: View
+    view: Viewpoint
     player: Piece | None
     opponent: Piece | None
     effects: tuple[Effect, ...]
@@ -32,8 +32,8 @@ class Scene(NamedTuple):
     """The chance that a coach who wants a reroll gets one."""
 
 
-class _Part(NamedTuple):
-    """What one of a scene's two players amounts to."""
+class _Participant(NamedTuple):
+    """What one of a roll's two players adds to their squad."""
 
     share: Squad
     value: Numbers
@@ -43,21 +43,21 @@ class _Part(NamedTuple):
     is_known: Numbers
 
 
-def played_forward(scenes: Sequence[Scene]) -> Situations:
-    """A column for each effect of each scene, in order."""
-    scene_of = np.repeat(np.arange(len(scenes)), [len(scene.effects) for scene in scenes])
-    before = situations([scene.view for scene in scenes]).columns(scene_of)
-    effect = _as_arrays([effect for scene in scenes for effect in scene.effects])
+def played_forward(pending: Sequence[PendingRoll]) -> Situations:
+    """A column for each effect of each roll, in order."""
+    roll_of = np.repeat(np.arange(len(pending)), [len(each.effects) for each in pending])
+    before = situations([each.view for each in pending]).columns(roll_of)
+    effect = _as_arrays([effect for each in pending for effect in each.effects])
     squad, holds, run = before.squad.copy(), before.holds.copy(), before.run.copy()
 
-    players = _parts([(scene.player, scene.view) for scene in scenes], scene_of)
-    opponents = _parts([(scene.opponent, scene.view) for scene in scenes], scene_of)
-    for side, part, fate in ((_US, players, effect.player), (_THEM, opponents, effect.opponent)):
-        changes = sum(fate)
-        squad[:, side] += part.is_known * np.array(_share_after(fate, part)) - changes * np.array(
+    players = _participants([(each.player, each.view) for each in pending], roll_of)
+    opponents = _participants([(each.opponent, each.view) for each in pending], roll_of)
+    for side, part, state in ((_US, players, effect.player), (_THEM, opponents, effect.opponent)):
+        changes = sum(state)
+        squad[:, side] += part.is_known * np.array(_share_after(state, part)) - changes * np.array(
             part.share
         )
-        holds[side] *= 1 - part.carries * (changes - fate.idle)
+        holds[side] *= 1 - part.carries * (changes - state.idle)
         run[side] *= 1 - part.carries * changes
 
     holds *= 1 - np.maximum(effect.drops_ball, effect.takes_ball)
@@ -92,42 +92,44 @@ def _as_arrays(effects: list[Effect]) -> Effect:
     players, opponents, *rest = (
         np.array(field).T[..., chosen] for field in zip(*places, strict=True)
     )
-    return Effect(Fate(*players), Fate(*opponents), *rest)
+    return Effect(StateChances(*players), StateChances(*opponents), *rest)
 
 
-def _parts(cast: list[tuple[Piece | None, View]], scene_of: NDArray[np.intp]) -> _Part:
-    alone = Census(
-        [view.position for _, view in cast], [[piece] if piece else [] for piece, _ in cast]
+def _participants(
+    pieces: list[tuple[Piece | None, Viewpoint]], roll_of: NDArray[np.intp]
+) -> _Participant:
+    alone = PlayerArrays(
+        [view.position for _, view in pieces], [[piece] if piece else [] for piece, _ in pieces]
     )
-    facts = np.array([_facts(piece, view) for piece, view in cast]).T
-    return _Part(Squad(*alone.squads().sum(axis=1)[:, scene_of]), *facts[:, scene_of])
+    facts = np.array([_facts(piece, view) for piece, view in pieces]).T
+    return _Participant(Squad(*alone.squads().sum(axis=1)[:, roll_of]), *facts[:, roll_of])
 
 
-def _facts(piece: Piece | None, view: View) -> tuple[float, ...]:
+def _facts(piece: Piece | None, view: Viewpoint) -> tuple[float, ...]:
     if piece is None:
         return 0, USUAL_MOVEMENT, 0, False, False
     carries = piece.player == view.position.carrier
     return piece.value / 100, piece.movement, squares_left(piece, view), carries, True
 
 
-def _share_after(fate: Fate, part: _Part) -> Squad:
+def _share_after(state: StateChances, part: _Participant) -> Squad:
     """The player's share of their squad in each state that they may end up in, added up."""
     always = np.ones_like(part.value)
-    on_pitch = always * (fate.idle + fate.prone + fate.stunned)
-    fit = on_pitch + fate.reserves
+    on_pitch = always * (state.idle + state.prone + state.stunned)
+    fit = on_pitch + state.reserves
     return Squad(
         on_pitch=on_pitch,
         pitch_value=on_pitch * part.value,
-        prone=always * fate.prone,
-        stunned=always * fate.stunned,
+        prone=always * state.prone,
+        stunned=always * state.stunned,
         fit=fit,
         fit_value=fit * part.value,
-        knocked_out=always * fate.knocked_out,
-        knocked_out_value=fate.knocked_out * part.value,
+        knocked_out=always * state.knocked_out,
+        knocked_out_value=state.knocked_out * part.value,
         marking=0 * always,
         in_range=0 * always,
         close=0 * always,
-        in_reach=part.share.in_reach * fate.idle + part.share.in_reach_if_prone * fate.prone,
+        in_reach=part.share.in_reach * state.idle + part.share.in_reach_if_prone * state.prone,
         in_reach_if_prone=0 * always,
         to_act=0 * always,
         ready=0 * always,

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.luck.stakes.squads import RUSHES, Census, Numbers
+from luckstats.luck.stakes.squads import RUSHES, Numbers, PlayerArrays
 from luckstats.model import (
     AWAY,
     END_ZONES,
@@ -57,20 +57,22 @@ class Situations:
         return type(self)(*(getattr(self, field.name)[..., which] for field in fields(self)))
 
 
-class View(NamedTuple):
+class Viewpoint(NamedTuple):
+    """A position, as one side sees it."""
+
     position: Position
     side: int
     moved: int = 0
     """How far the acting player has come in this turn."""
 
 
-def situations(views: Sequence[View]) -> Situations:
+def situations(views: Sequence[Viewpoint]) -> Situations:
     positions = [view.position for view in views]
-    squads = Census(positions, [position.pieces for position in positions]).squads()
-    rest = np.array([_standing(view) for view in views]).reshape(len(views), 2, -1).T
-    away_looks = np.array([view.side == AWAY for view in views])
+    squads = PlayerArrays(positions, [position.pieces for position in positions]).squads()
+    rest = np.array([_position_numbers(view) for view in views]).reshape(len(views), 2, -1).T
+    seen_by_away = np.array([view.side == AWAY for view in views])
     return Situations(
-        *(np.where(away_looks, pairs[..., ::-1, :], pairs) for pairs in (squads, *rest))
+        *(np.where(seen_by_away, pairs[..., ::-1, :], pairs) for pairs in (squads, *rest))
     )
 
 
@@ -80,7 +82,7 @@ def at_the_kick(match: Match, kickoff: Kickoff) -> Position | None:
     return position if position and position.active is None else None
 
 
-def squares_left(piece: Piece, view: View) -> int:
+def squares_left(piece: Piece, view: Viewpoint) -> int:
     """How far the player can still go in this turn, rushing if need be."""
     if piece.side != view.position.active:
         return 0
@@ -89,7 +91,7 @@ def squares_left(piece: Piece, view: View) -> int:
     return piece.movement + RUSHES if piece.can_act else 0
 
 
-def _standing(view: View) -> list[float]:
+def _position_numbers(view: Viewpoint) -> list[float]:
     """For home and then for away, in the order of `Situations` after the squad."""
     position = view.position
     kickoff = position.active is None

@@ -45,7 +45,7 @@ class Squad(NamedTuple):
     """Yet to act, and in reach."""
 
 
-class Census:
+class PlayerArrays:
     """The players of many positions, as arrays with an entry for each player in each position."""
 
     def __init__(self, positions: Sequence[Position], pieces: Sequence[Sequence[Piece]]) -> None:

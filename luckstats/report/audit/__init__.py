@@ -12,9 +12,7 @@ from luckstats.luck.audit.single_look import Test
 from luckstats.report import html
 from luckstats.report.audit import plots, summary
 from luckstats.report.audit.findings import asked, finding, name, points
-from luckstats.report.audit.summary import standing_finding as standing_finding
 from luckstats.report.data import SCHEMA
-from luckstats.report.match.page import with_plotly
 from luckstats.report.terminal import table
 from luckstats.wording import label, plural, printable, without_isolation
 
@@ -104,7 +102,7 @@ def audit_json(audit: Audit) -> dict[str, Any]:
 def audit_text(audit: Audit) -> str:
     paragraphs = [_wrapped(summary.verdict(audit)), _bullets(_flags(audit))]
     if audit.unread:
-        files = _some(audit.unread, _MOST_UNREAD_IN_TEXT)
+        files = _first_few(audit.unread, _MOST_UNREAD_IN_TEXT)
         paragraphs.append(f"{summary.unread(audit)}\n{_bullets(files)}")
     paragraphs += map(_wrapped, summary.remarks(audit))
 
@@ -128,7 +126,7 @@ def audit_page(audit: Audit, *, site_root: str | None = None, league: str | None
         more_flags=len(audit.flagged) - len(flags),
         remarks=summary.remarks(audit),
         unread=summary.unread(audit),
-        unread_files=_some(audit.unread, _MOST_ON_A_PAGE),
+        unread_files=_first_few(audit.unread, _MOST_ON_A_PAGE),
         sections={
             _TITLES[family]: [_row(audit, test) for test in tests]
             for family, tests in (families | {Family.COACHES: coaches}).items()
@@ -142,7 +140,7 @@ def audit_page(audit: Audit, *, site_root: str | None = None, league: str | None
         },
         running=plots.evidence(audit.anytime) if audit.tests else None,
     )
-    return with_plotly(page)
+    return html.with_plotly(page)
 
 
 def _table(audit: Audit) -> list[str]:
@@ -181,7 +179,7 @@ def _furthest_coaches(audit: Audit, least: int) -> list[Test]:
     return tests[: min(max(flagged, least), _MOST_ON_A_PAGE)]
 
 
-def _some(files: Sequence[str], most: int) -> list[str]:
+def _first_few(files: Sequence[str], most: int) -> list[str]:
     shown = [file if len(file) <= 400 else f"{file[:400]}..." for file in files[:most]]
     if more := len(files) - len(shown):
         shown.append(f"And {more:,} more, which the JSON lists.")

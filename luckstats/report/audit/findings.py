@@ -1,16 +1,171 @@
-"""One test in words: a neutral question, and what was found."""
+"""One test of an audit in words: a neutral question, and what was found."""
 
 import math
+from typing import NamedTuple
 
 from luckstats.luck.audit import OVERWHELMING, Audit
-from luckstats.luck.audit.coach_faces import Handful
+from luckstats.luck.audit.coach_faces import DiceGroup
 from luckstats.luck.audit.questions import Question, Topic
 from luckstats.luck.audit.single_look import LEVEL, Test
 from luckstats.luck.figure import Degree
 from luckstats.model import Kind
-from luckstats.report.audit.phrases import PHRASES
 from luckstats.report.sentences import how_often, listed
 from luckstats.wording import isolated, label, plural
+
+
+class Phrases(NamedTuple):
+    """Templates, whose fields `_fields` and `_furthest_faces` fill in."""
+
+    name: str
+    """What programs know the test by. It never changes."""
+    question: str
+    measured: str
+    """{often} stands for "19.5% of the time"."""
+    too_high: str
+    too_low: str = ""
+    """These two open the finding of a flagged test. A set of faces has only the first."""
+
+
+PHRASES = {
+    Topic.D6_FACES: Phrases(
+        "d6 faces",
+        "How evenly does the d6 fall?",
+        "{faces} were furthest out, and came up {often}",
+        "The faces of the d6 are uneven",
+    ),
+    Topic.ONE_FACE: Phrases(
+        "d6 shows {number}",
+        "How often do {faces} come up?",
+        "{faces} came up {often}",
+        "There are too many {faces}",
+        "There are too few {faces}",
+    ),
+    Topic.BLOCK_FACES: Phrases(
+        "Block faces",
+        "How evenly do the block dice fall?",
+        "{faces} were furthest out, and came up {often}",
+        "The faces of the block dice are uneven",
+    ),
+    Topic.TOTALS: Phrases(
+        "2d6 totals",
+        "Do two dice add up as they should?",
+        "{faces} were furthest out, and came up {often}",
+        "The totals of two dice are off",
+    ),
+    Topic.ACTIONS: Phrases(
+        "All actions",
+        "How often do actions succeed?",
+        "actions succeeded {often}",
+        "Actions succeed too often",
+        "Actions fail too often",
+    ),
+    Topic.KIND: Phrases(
+        "{kind}{pack}",
+        "How often do {kind} rolls{pack} succeed?",
+        "{kind} rolls{pack} succeeded {often}{partly}",
+        "One kind of roll succeeds too often",
+        "One kind of roll fails too often",
+    ),
+    Topic.ARMOUR_TARGET: Phrases(
+        "Armour needing {number}+",
+        "How often does armour break on {number}+?",
+        "armour that needed {number}+ broke {often}",
+        "Armour breaks too often",
+        "Armour holds too often",
+    ),
+    Topic.CHECK_TARGET: Phrases(
+        "One die needing {number}+",
+        "How often does one die make {number}+?",
+        "a die that needed {number}+ made it {often}",
+        "Rolls of {number}+ succeed too often",
+        "Rolls of {number}+ fail too often",
+    ),
+    Topic.REPEATS: Phrases(
+        "Streaks: a die repeats the one before",
+        "How often does a die repeat the one before?",
+        "a die showed the same face as the one before {often}",
+        "Dice repeat too often",
+        "Dice repeat too rarely",
+    ),
+    Topic.RUNS: Phrases(
+        "Streaks: high follows high, low follows low",
+        "How often do dice stay high, or stay low?",
+        "high followed high, or low followed low, {often}",
+        "Dice run hot and cold too much",
+        "Dice swing between high and low too much",
+    ),
+    Topic.REROLL_COPIES: Phrases(
+        "A reroll repeats the failed die",
+        "How often does a reroll repeat the die?",
+        "a reroll showed the same face again {often}",
+        "Rerolls repeat the failed die too often",
+        "Rerolls repeat the failed die too rarely",
+    ),
+    Topic.BLOCK_REROLL_COPIES: Phrases(
+        "A rerolled block repeats its faces",
+        "How often does a block's reroll repeat it?",
+        "a rerolled block showed the same faces again {often}",
+        "Rerolled blocks repeat too often",
+        "Rerolled blocks repeat too rarely",
+    ),
+    Topic.REROLL_SUCCESS: Phrases(
+        "Rerolls",
+        "How often do rerolls succeed?",
+        "rerolls succeeded {often}",
+        "Rerolls succeed too often",
+        "Rerolls fail too often",
+    ),
+    Topic.HOME: Phrases(
+        "The home side is favoured",
+        "How often do rolls go the home side's way?",
+        "rolls went {side}'s way {often}",
+        "The home side was favoured",
+        "The away side was favoured",
+    ),
+    Topic.LEADER: Phrases(
+        "The side that leads is favoured",
+        "How often do rolls go the leader's way?",
+        "rolls went {side}'s way {often}",
+        "The side that led was favoured",
+        "The side that trailed was favoured",
+    ),
+    Topic.COMPUTER: Phrases(
+        "The computer is favoured",
+        "How often do rolls go the computer's way?",
+        "rolls went {side}'s way {often}",
+        "The computer was favoured",
+        "The computer's opponent was favoured",
+    ),
+    Topic.HIGH_STAKES: Phrases(
+        "Rolls with high stakes",
+        "How often do rolls succeed when it matters?",
+        "rolls with a tenth of a win or more at stake succeeded {often}",
+        "The dice succeed too often when it matters",
+        "The dice fail too often when it matters",
+    ),
+    Topic.CARRIER: Phrases(
+        "Rolls by the ball carrier",
+        "How often do the ball carrier's rolls succeed?",
+        "the ball carrier's rolls succeeded {often}",
+        "The ball carrier succeeds too often",
+        "The ball carrier fails too often",
+    ),
+    Topic.COACH: Phrases(
+        "Dice dealt to {subject}",
+        "How often do {subject}'s rolls succeed?",
+        "the rolls of {subject} succeeded {often}",
+        "One coach's rolls succeed too often",
+        "One coach's rolls fail too often",
+    ),
+    Topic.COACH_FACES: Phrases(
+        "Faces dealt to {subject}",
+        "How evenly do {subject}'s dice fall?",
+        "on {dice}, {faces} came up {often}",
+        "One coach's dice show too many {faces}",
+        "One coach's dice show too few {faces}",
+    ),
+}
+
 
 _SIDES = {
     Topic.HOME: ("the home side", "the away side"),
@@ -19,10 +174,10 @@ _SIDES = {
 }
 _D6 = ("ones", "twos", "threes", "fours", "fives", "sixes")
 _BLOCK = ("skulls", "both downs", "pushes", "stumbles", "pows")
-_HANDFULS = {
-    Handful.EVERY_D6: ("six-sided die", "six-sided dice"),
-    Handful.SINGLE_D6: ("single die", "single dice"),
-    Handful.BLOCK: ("block die", "block dice"),
+_GROUPS = {
+    DiceGroup.EVERY_D6: ("six-sided die", "six-sided dice"),
+    DiceGroup.SINGLE_D6: ("single die", "single dice"),
+    DiceGroup.BLOCK: ("block die", "block dice"),
 }
 _PARTLY: dict[str, str] = {
     Kind.BLOCK: " (a push counts as half)",
@@ -42,12 +197,12 @@ def asked(question: Question) -> str:
 
 def finding(audit: Audit, test: Test) -> str:
     """Which way, how much and how sure; and for a flag, what might lessen it."""
-    return " ".join([what_happened(test), _how_sure(test), *caveats(audit, test)])
+    return " ".join([what_happened(test), _significance(test), *caveats(audit, test)])
 
 
 def what_happened(test: Test) -> str:
     topic, words = test.question.topic, PHRASES[test.question.topic]
-    fields = _fields(test.question) | _looked_at(test)
+    fields = _fields(test.question) | _furthest_faces(test)
     observed, fair = test.observed, test.fair
     if topic in _SIDES:
         fields["side"] = _SIDES[topic][0]
@@ -57,7 +212,7 @@ def what_happened(test: Test) -> str:
     text = words.measured.format_map(fields | {"often": f"{seen} of the time, against {due}"})
     if not test.flagged:
         return f"{text[0].upper()}{text[1:]}."
-    opening = words.too_high if test.effect > 0 else words.too_low
+    opening = words.too_high if test.effect > 0 else words.too_low or words.too_high
     return f"{opening.format_map(fields)}: {text}."
 
 
@@ -84,7 +239,7 @@ def points(detectable: float) -> str | None:
     return f"{tenths / 10:.1f}" if tenths < 1000 else None
 
 
-def _how_sure(test: Test) -> str:
+def _significance(test: Test) -> str:
     if test.degree == Degree.EVEN:
         return "Fair dice usually stray this far."
     strays = f"dice stray this far {how_often(test, 'time')}"
@@ -114,13 +269,13 @@ def _fields(question: Question) -> dict[str, str]:
     return fields
 
 
-def _looked_at(test: Test) -> dict[str, str]:
+def _furthest_faces(test: Test) -> dict[str, str]:
     """For a set of faces, those that were furthest out."""
-    if look := test.look:
-        names = _BLOCK if look.handful == Handful.BLOCK else _D6
-        faces = [names[face] for face in look.faces]
-        dice = f"{isolated(test.question.subject)}'s {plural(test.rolls, *_HANDFULS[look.handful])}"
-        if look.one_match:
+    if counted := test.counted:
+        names = _BLOCK if counted.group == DiceGroup.BLOCK else _D6
+        faces = [names[face] for face in counted.faces]
+        dice = f"{isolated(test.question.subject)}'s {plural(test.rolls, *_GROUPS[counted.group])}"
+        if counted.one_match:
             dice += (
                 f" in one match with {isolated(test.opponent)}"
                 if test.opponent

@@ -1,0 +1,1 @@
+"""The share card: laid out as plain shapes, and then painted."""

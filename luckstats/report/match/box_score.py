@@ -31,14 +31,14 @@ class Cell(NamedTuple):
     mark: float | None = None
 
 
-class Line(NamedTuple):
+class TableRow(NamedTuple):
     name: str
     note: str
     cells: list[Cell]
 
 
-def box_lines(sides: Sequence[SideLuck]) -> list[Line]:
-    lines = []
+def box_rows(sides: Sequence[SideLuck]) -> list[TableRow]:
+    rows = []
     for field, (name, given) in _BOX.items():
         counts: list[Count] = [getattr(luck.box, field) for luck in sides]
         unit = 100 / max(1, *(max(count.count, count.expected) for count in counts))
@@ -46,27 +46,27 @@ def box_lines(sides: Sequence[SideLuck]) -> list[Line]:
             Cell(str(n.count), f"fair: {amount(n.expected)}", unit * n.count, unit * n.expected)
             for n in counts
         ]
-        lines.append(Line(name, given, cells))
-    return lines
+        rows.append(TableRow(name, given, cells))
+    return rows
 
 
-def risk_lines(sides: Sequence[SideLuck]) -> list[Line]:
+def risk_rows(sides: Sequence[SideLuck]) -> list[TableRow]:
     risks = [luck.risk for luck in sides if luck.risk]
     mixes = [asdict(risk.blocks) for risk in risks]
     unit = 100 / max(1, *(count for mix in mixes for count in mix.values()))
-    lines = [
-        Line(name, "", [Cell(str(mix[field]), bar=unit * mix[field]) for mix in mixes])
+    rows = [
+        TableRow(name, "", [Cell(str(mix[field]), bar=unit * mix[field]) for mix in mixes])
         for field, name in _BLOCKS.items()
     ]
-    lines.append(Line("Rolls that risked the turn", "", [Cell(str(r.risks)) for r in risks]))
+    rows.append(TableRow("Rolls that risked the turn", "", [Cell(str(r.risks)) for r in risks]))
     if all(risk.without_reroll is not None for risk in risks):
         cells = [Cell(str(risk.without_reroll)) for risk in risks]
-        lines.append(Line("Of those, with no reroll in hand", "", cells))
+        rows.append(TableRow("Of those, with no reroll in hand", "", cells))
     left = [luck.players_left for luck in sides]
     if any(players is not None for players in left):
         cells = [Cell("\u2013" if players is None else amount(players)) for players in left]
-        lines.append(Line("Players yet to act", "at a turnover, on average", cells))
-    return lines
+        rows.append(TableRow("Players yet to act", "at a turnover, on average", cells))
+    return rows
 
 
 def risk_sentence(sides: Sequence[SideLuck]) -> str:

@@ -10,21 +10,20 @@ from luckstats.luck.stakes import Play
 from luckstats.model import HOME, SIDE_NAMES, PlayerState, Roll
 from luckstats.report import sentences
 from luckstats.report.match import plays
-from luckstats.report.match.narrator import Narrator
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import address_of
 from luckstats.report.match.story import gain
-from luckstats.report.sentences import per_cent
+from luckstats.report.sentences import Narrator, per_cent
 from luckstats.wording import label
 
 _MOST_PLAYS = 6
-_WORTH_TELLING = 0.01
+_THRESHOLD_TO_SHOW = 0.01
 _ADDS_UP = 0.03
 
 
 def decisive(story: Story, narrator: Narrator) -> list[View]:
     ranked = [
-        play for play in story.stakes.plays[:_MOST_PLAYS] if abs(play.swing) >= _WORTH_TELLING
+        play for play in story.stakes.plays[:_MOST_PLAYS] if abs(play.swing) >= _THRESHOLD_TO_SHOW
     ]
     return [_play(story, play, narrator) | {"rank": at} for at, play in enumerate(ranked, 1)]
 
@@ -53,13 +52,13 @@ def _play(story: Story, play: Play, narrator: Narrator) -> View:
         "told": plays.tell(narrator, play),
         "throws": _throws(rolls, narrator),
         "gain": gain(play.swing, narrator),
-        "chances": _from_and_to(play),
+        "chances": _chance_before_and_after(play),
         "pitch": _pitch(first),
         "address": address_of(rolls, narrator),
     }
 
 
-def _from_and_to(play: Play) -> str:
+def _chance_before_and_after(play: Play) -> str:
     """The gainer's win chance. Empty if more than the dice moved it between the play's throws."""
     before, after = play.stakes[0].before, play.stakes[-1].after
     if abs(after - before - play.swing) > _ADDS_UP:

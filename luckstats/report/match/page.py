@@ -4,16 +4,15 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.sides import SideLuck
 from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
 from luckstats.report import answers, chat, html, plots, sentences, tooltips
-from luckstats.report.match import box_score, flows, moments, panels, story
+from luckstats.report.match import box_score, moments, panels, story
 from luckstats.report.match.method import method_html
-from luckstats.report.match.narrator import Narrator
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import roll_list
+from luckstats.report.sentences import Narrator
 from luckstats.wording import label
 
-_PLOTLY_SLOT = b"<script id=plotly type=text/plain>"
 _TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
-_FLOWS = {Section.BLOCKING: flows.blocking_panel, Section.CHARTS: flows.charts_panel}
+_FLOWS = {Section.BLOCKING: panels.blocking_panel, Section.CHARTS: panels.charts_panel}
 
 
 def match_page(
@@ -58,13 +57,7 @@ def match_page(
         rolls=roll_list(narrator),
         method=method_html(match.system.sections),
     )
-    return with_plotly(page)
-
-
-def with_plotly(page: str) -> bytes:
-    """Put the script in as bytes: as text, its 5 MB would be copied several times over."""
-    before, slot, after = page.encode().partition(_PLOTLY_SLOT)
-    return b"".join((before, slot, html.plotly_js(), after)) if slot else before
+    return html.with_plotly(page)
 
 
 def _tabs(analysis: Analysis) -> dict[Section, str]:
@@ -113,8 +106,8 @@ def _story(analysis: Analysis, narrator: Narrator) -> View:
     return {
         "timeline": analysis.story and story.timeline(analysis.story, narrator),
         "drives": story.drive_lines(analysis.story, narrator) if analysis.story else [],
-        "box": box_score.box_lines(analysis.sides),
-        "risk": box_score.risk_lines(analysis.sides),
+        "box": box_score.box_rows(analysis.sides),
+        "risk": box_score.risk_rows(analysis.sides),
         "risk_sentence": box_score.risk_sentence(analysis.sides),
         "poor_blocks": box_score.poor_blocks(analysis.sides),
     }

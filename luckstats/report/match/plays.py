@@ -23,8 +23,7 @@ from luckstats.model import (
     Remedy,
     Roll,
 )
-from luckstats.report.match.narrator import Narrator
-from luckstats.report.sentences import kind_name, listed, per_cent
+from luckstats.report.sentences import Narrator, kind_name, listed, per_cent
 from luckstats.wording import label
 
 _SOON = 3
@@ -64,7 +63,7 @@ _REMEDIES = {Remedy.REGENERATION: "regenerated", Remedy.APOTHECARY: "the apothec
 _HIT_BY_A_PLAYER = (Cause.BLOCK, Cause.CROWD, Cause.FOUL, Cause.WEAPON)
 
 
-class Telling(NamedTuple):
+class PlayText(NamedTuple):
     """Each part is one or more whole sentences, or empty."""
 
     attempt: str
@@ -73,14 +72,14 @@ class Telling(NamedTuple):
     sequel: str
 
 
-def tell(narrator: Narrator, play: Play) -> Telling:
+def tell(narrator: Narrator, play: Play) -> PlayText:
     rolls = [stake.roll for stake in play.stakes]
     sequel = list(consequences(narrator, rolls))
     if side_of(play.swing) != rolls[0].side and _saved_by_a_reroll(rolls):
         sequel.insert(0, "It worked, but it took a reroll.")
     if touchdown := _touchdown_soon_after(narrator, rolls[0], side_of(play.swing)):
         sequel.append(touchdown)
-    return Telling(_attempt(narrator, rolls), _throws(rolls), " ".join(sequel))
+    return PlayText(_attempt(narrator, rolls), _throws(rolls), " ".join(sequel))
 
 
 def play_sentence(analysis: Analysis, play: Play) -> str:
@@ -108,7 +107,7 @@ def consequences(narrator: Narrator, rolls: Sequence[Roll]) -> Iterator[str]:
         if event.to == PlayerState.SENT_OFF and event.roll in indexes:
             yield f"{narrator.name(event.player, 'The fouler')} was sent off."
     turnover = any(roll.turnover for roll in rolls)
-    if _loosed_the_ball(rolls):
+    if _dropped_the_ball(rolls):
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
     elif turnover and rolls[0].cause == Cause.FOUL:
         yield "The referee saw the foul, and that ended the turn."
@@ -126,7 +125,7 @@ def _was_hit(roll: Roll) -> bool:
     return roll.cause in _HIT_BY_A_PLAYER and roll.player is not None
 
 
-def _cast(narrator: Narrator, roll: Roll, player: str | None) -> str:
+def _player_phrase(narrator: Narrator, roll: Roll, player: str | None) -> str:
     name = narrator.name(player, "a player")
     carries = player is not None and roll.position and roll.position.carrier == player
     return f"ball carrier {name}" if carries and roll.kind != Kind.PASS else name
@@ -135,7 +134,9 @@ def _cast(narrator: Narrator, roll: Roll, player: str | None) -> str:
 def _attempt(narrator: Narrator, rolls: Sequence[Roll]) -> str:
     first = rolls[0]
     assert first.odds is not None
-    player, opponent = (_cast(narrator, first, who) for who in (first.player, first.opponent))
+    player, opponent = (
+        _player_phrase(narrator, first, who) for who in (first.player, first.opponent)
+    )
     odds = per_cent(first.odds.chance(first.odds.outcomes[-1].name))
     if isinstance(first.detail, BlockDice):
         dice = first.odds.label.replace(", uphill", " uphill")
@@ -228,7 +229,7 @@ def _hurt(narrator: Narrator, injury: Roll) -> str:
     return f"{victim} {fate}."
 
 
-def _loosed_the_ball(rolls: Sequence[Roll]) -> bool:
+def _dropped_the_ball(rolls: Sequence[Roll]) -> bool:
     """Whether the carrier was one of the play's players, and went down in it."""
     carrier = rolls[0].position and rolls[0].position.carrier
     if not carrier:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from luckstats.model import Roll
 from luckstats.report import sentences
-from luckstats.report.match.narrator import Narrator
 from luckstats.report.match.panels import View
+from luckstats.report.sentences import Narrator
 
 _MOST_LISTED = 5000
 
 
 def roll_list(narrator: Narrator) -> View:
     rolls = narrator.match.rolls[:_MOST_LISTED]
-    dated = sorted((roll for roll in rolls if _turn_key(roll, narrator)), key=_clock)
+    dated = sorted((roll for roll in rolls if _turn_key(roll, narrator)), key=_half_and_turn)
     return {
         "rows": [_row(roll, narrator) for roll in rolls],
         "kinds": sorted({roll.kind for roll in rolls}),
@@ -31,7 +31,7 @@ def address_of(rolls: Sequence[Roll], narrator: Narrator) -> str | None:
     return f"#rolls?marked={marked}"
 
 
-def _clock(roll: Roll) -> tuple[int, int]:
+def _half_and_turn(roll: Roll) -> tuple[int, int]:
     return roll.half, roll.turn
 
 

@@ -19,9 +19,8 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
-from luckstats.report.match.narrator import Narrator
 from luckstats.report.match.panels import View
-from luckstats.report.sentences import kind_name, per_cent, when
+from luckstats.report.sentences import Narrator, kind_name, per_cent, when
 from luckstats.wording import plural
 
 _CLEARLY_BEHIND = 0.4
@@ -40,7 +39,7 @@ def timeline(story: Story, narrator: Narrator) -> View:
     turns = story.turns
     reach = _SWING_STEP * math.ceil(max(abs(t.swing_so_far) for t in turns) / _SWING_STEP or 1)
     return {
-        "summary": _course(story, narrator),
+        "summary": _summary(story, narrator),
         "turns": [_turn(turn, narrator) for turn in turns],
         "chances": [100 - 100 * c for c in (turns[0].chance, *(t.chance_after for t in turns))],
         "swings": [50, *(50 - 50 * turn.swing_so_far / reach for turn in turns)],
@@ -67,16 +66,16 @@ def drive_lines(story: Story, narrator: Narrator) -> list[View]:
     return [_drive(drive, narrator) for drive in story.drives]
 
 
-def _course(story: Story, narrator: Narrator) -> str:
+def _summary(story: Story, narrator: Narrator) -> str:
     if story.result in (0, 1):
         winner = HOME if story.result else AWAY
-        name, (turn, lowest) = narrator.coach(winner), story.lowest_ebb(winner)
+        name, (turn, lowest) = narrator.coach(winner), story.lowest_chance(winner)
         if lowest >= 0.5:
             return f"{name} never started a turn as the underdog, and won."
         if lowest >= _CLEARLY_BEHIND:
             return f"{name} was never far behind, and won."
         return f"{name} was down to {_chance(lowest)} on turn {turn.turn}, and won."
-    (home_turn, home_low), (away_turn, away_low) = map(story.lowest_ebb, (HOME, AWAY))
+    (home_turn, home_low), (away_turn, away_low) = map(story.lowest_chance, (HOME, AWAY))
     ending = "The replay stops before the end." if story.result is None else "It ended in a draw."
     return (
         f"{narrator.coach(HOME)}'s chance was lowest on turn {home_turn.turn}, at "

@@ -1,23 +1,23 @@
-"""The chi-square test of how evenly faces fell."""
+"""The chi-square test of how evenly faces fell, and corrections for making many tests."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Fit(NamedTuple):
+class GoodnessOfFit(NamedTuple):
     chi_square: float
     log10_p: float
     rough: bool
     """Whether some face is expected fewer than five times."""
 
 
-def goodness_of_fit(counts: Sequence[int], ways: Sequence[int]) -> Fit:
+def goodness_of_fit(counts: Sequence[int], ways: Sequence[int]) -> GoodnessOfFit:
     """How well the counts fit faces whose chances are in the proportions of `ways`."""
     total = sum(counts)
     expected = [total * share / sum(ways) for share in ways]
     statistic = sum((seen - due) ** 2 / due for seen, due in zip(counts, expected, strict=True))
-    return Fit(statistic, log10_survival(statistic, len(counts) - 1), min(expected) < 5)
+    return GoodnessOfFit(statistic, log10_survival(statistic, len(counts) - 1), min(expected) < 5)
 
 
 def log10_survival(statistic: float, degrees: int) -> float:
@@ -46,3 +46,22 @@ def critical_value(degrees: int, level: float) -> float:
     from scipy.special import chdtri  # late, since one match's page does without scipy
 
     return float(chdtri(degrees, level))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted p-values: flagging those under a level keeps any false alarm under that level."""
+    adjusted = [1.0] * len(p_values)
+    floor = 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        floor = max(floor, min((len(p_values) - rank) * p_values[index], 1.0))
+        adjusted[index] = floor
+    return adjusted
+
+
+def log10_any_of(log10_p: float, tries: int) -> float:
+    """The chance that at least one of several independent tries is this extreme."""
+    if log10_p < -100:
+        return log10_p + math.log10(tries)
+    if log10_p >= 0:
+        return 0.0
+    return math.log10(-math.expm1(tries * math.log1p(-(10**log10_p))))

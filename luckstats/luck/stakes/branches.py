@@ -1,4 +1,4 @@
-"""Each judged roll as a fork in the match, with a win chance at the end of every branch."""
+"""Each outcome of each judged roll as a branch of the match, with the win chance that it leaves."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL, team_reroll
 from luckstats.luck.stakes.chance import Weights, turns_to_come, win_chance
 from luckstats.luck.stakes.effects import LOSES_THE_ACTION, chance_to_heal, effects
-from luckstats.luck.stakes.forward import Scene, played_forward
-from luckstats.luck.stakes.situation import Situations, View
+from luckstats.luck.stakes.forward import PendingRoll, played_forward
+from luckstats.luck.stakes.situation import Situations, Viewpoint
 from luckstats.luck.stakes.squads import Numbers
 from luckstats.model import IfFailed, Kind, Match, Position, Roll
 
@@ -20,7 +20,7 @@ ALLOWS_A_REROLL = frozenset({Kind.LONER, Kind.PRO, Kind.MASCOT})
 
 
 @dataclass(frozen=True)
-class Forks:
+class Branches:
     """A row for each roll. One with fewer than four outcomes repeats its best, at no chance."""
 
     rolls: list[Roll]
@@ -43,47 +43,47 @@ class Forks:
         values = win_chance(self.situations, weights)
         # A coach can always make as little of a better outcome as of a worse one.
         final = np.maximum.accumulate(values[self.leads_to], axis=1)
-        thrown_again = (final * self.odds).sum(axis=1)
+        with_reroll = (final * self.odds).sum(axis=1)
         cost = np.maximum(values[self.leads_to[:, -1]] - values[self.reroll_spent], 0)
-        gain = self.can_reroll[:, None] * (thrown_again[:, None] - final) - cost[:, None]
+        gain = self.can_reroll[:, None] * (with_reroll[:, None] - final) - cost[:, None]
         stakes: Numbers = final + weights["rerolls_taken"] * np.maximum(gain, 0)
 
         waiting = self.grants_reroll - 1
-        as_it_fell = final[waiting, self.came_up[waiting]]
-        stakes[self.grants_reroll] = np.maximum(thrown_again[waiting], as_it_fell)[:, None]
-        stakes[self.grants_reroll, 0] = as_it_fell
+        without_reroll = final[waiting, self.came_up[waiting]]
+        stakes[self.grants_reroll] = np.maximum(with_reroll[waiting], without_reroll)[:, None]
+        stakes[self.grants_reroll, 0] = without_reroll
 
         # Guesses about a long future scatter, so the gaps between them are a little too wide.
         future = np.minimum(turns_to_come(self.situations)[self.reroll_spent] / 2, 1)
         average = (stakes * self.odds).sum(axis=1, keepdims=True)
-        stakes -= weights["doubt"] * future[:, None] * (stakes - average)
+        stakes -= weights["shrinkage"] * future[:, None] * (stakes - average)
         return stakes
 
 
-def forks(matches: Sequence[Match]) -> Forks | None:
+def branches(matches: Sequence[Match]) -> Branches | None:
     """None if no roll has both odds and a position."""
-    found = [entry for match in matches for entry in _scenes(match)]
+    found = [entry for match in matches for entry in _pending_rolls(match)]
     if not found:
         return None
-    rolls, scenes = zip(*found, strict=True)
+    rolls, pending = zip(*found, strict=True)
     judged = [roll.odds for roll in rolls if roll.odds]
     outcomes = np.array([len(odds.outcomes) for odds in judged])
-    columns = np.array([len(scene.effects) for scene in scenes])
+    columns = np.array([len(each.effects) for each in pending])
     ends = columns.cumsum()
     branch = np.minimum(np.arange(_MOST_OUTCOMES), outcomes[:, None] - 1)
     chances = {
         odds: [odds.chance(outcome.name) for outcome in odds.outcomes] for odds in set(judged)
     }
-    return Forks(
+    return Branches(
         rolls=list(rolls),
-        situations=played_forward(scenes),
+        situations=played_forward(pending),
         leads_to=(ends - columns)[:, None] + branch,
         reroll_spent=ends - 1,
         odds=np.array([[*chances[odds], 0, 0][:_MOST_OUTCOMES] for odds in judged]),
         came_up=np.array(
             [odds.rank(roll.outcome) for odds, roll in zip(judged, rolls, strict=True)]
         ),
-        can_reroll=np.array([scene.can_reroll for scene in scenes]),
+        can_reroll=np.array([each.can_reroll for each in pending]),
         grants_reroll=np.array(
             [row for row in range(1, len(rolls)) if _grants_reroll(rolls[row], rolls[row - 1])],
             dtype=np.intp,
@@ -99,7 +99,7 @@ def _grants_reroll(roll: Roll, before: Roll) -> bool:
     )
 
 
-def _scenes(match: Match) -> Iterator[tuple[Roll, Scene]]:
+def _pending_rolls(match: Match) -> Iterator[tuple[Roll, PendingRoll]]:
     skills: dict[str | None, frozenset[str]] = {
         player.id: player.skills for player in match.players
     }
@@ -127,8 +127,8 @@ def _scenes(match: Match) -> Iterator[tuple[Roll, Scene]]:
         moved = _moved(turn_start, position)
         if roll.kind == Kind.RUSH and player:
             moved = max(moved, player.movement + 1)
-        view = View(position, roll.side, moved)
-        yield roll, Scene(view, player, opponent, possible, GETS_A_REROLL.get(in_hand, 0.0))
+        view = Viewpoint(position, roll.side, moved)
+        yield roll, PendingRoll(view, player, opponent, possible, GETS_A_REROLL.get(in_hand, 0.0))
 
 
 def _moved(turn_start: Position | None, position: Position) -> int:

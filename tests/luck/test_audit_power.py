@@ -34,7 +34,7 @@ def least_power(power, fair, shift):
     return min(power(chance) for chance in (fair - shift, fair + shift) if 0 <= chance <= 1)
 
 
-@pytest.fixture(scope="module", params=[2, 10, 120])
+@pytest.fixture(scope="module", params=[2, 10, pytest.param(120, marks=pytest.mark.slow)])
 def result(request):
     return audited(evidence(1, matches=request.param))
 

@@ -91,16 +91,18 @@ def everywhere(folder):
             "home side (is|was) favoured",
         ),
         (shun_repeats, r"Dice repeat too rarely: .*? [1-3]\.\d% of the time", "repeat too often"),
-        (
+        pytest.param(
             copy_rerolls,
             r"Rerolls repeat the failed die too often: .*? [56]\d\.\d% of the time",
             "no alarm|not raised|never raised|1 audit in 20",
+            marks=pytest.mark.slow,
         ),
-        (
+        pytest.param(
             roll_sixes,
             "too many sixes: on Home 1's 25 six-sided dice in one match with Away 3, "
             r"sixes came up 100% of the time, against 16\.7%",
             "Nothing suspicious",
+            marks=pytest.mark.slow,
         ),
     ],
     ids=["away", "repeats", "rerolls", "sixes"],

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.readers import unpacking
+from luckstats.text import decode_text
 
 UNFINISHED_DOWNLOADS = (".crdownload", ".download", ".filepart", ".opdownload", ".part", ".partial")
 REPLAY_INDEX = "replayindex.xml"
@@ -24,18 +24,13 @@ _PIECE = 8192
 """Deflate packs about a thousand bytes into one at best, so this is at most 9 MB."""
 _BASE64_START = re.compile(rb"\s*(?:[A-Za-z0-9+/]\s*){16}")
 _ZIP_ENTRY = b"PK\x01\x02"
-_WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_UTF_16_START = re.compile(rb"\xff\xfe|\xfe\xff|\0\0\xfe\xff|\0?(?:[\t-~]\0){4}")
 
 
 def unwrap(data: bytes) -> bytes:
     """What is inside: text with no byte-order mark, or a workbook."""
     for _ in range(_MOST_WRAPPINGS):
-        data = _narrow(data)
+        data = _as_utf_8(data)
         if data.startswith(b"\x1f\x8b"):
             data = _gunzip(data)
         elif _is_zlib(data):
@@ -154,20 +149,15 @@ def _only_replay(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     return found[0]
 
 
-def _narrow(data: bytes) -> bytes:
-    """Windows editors and spreadsheets save UTF-16; everything after this point expects bytes."""
-    encoding = next((name for mark, name in _WIDE_MARKS.items() if data.startswith(mark)), None)
-    if encoding is None and re.match(rb"(?:[\t-~]\0){4}", data):
-        encoding = "utf-16-le"
-    if encoding is None and re.match(rb"(?:\0[\t-~]){4}", data):
-        encoding = "utf-16-be"
-    if encoding is None:
+def _as_utf_8(data: bytes) -> bytes:
+    """Windows editors and spreadsheets save UTF-16, in which no format could be recognised."""
+    if not _UTF_16_START.match(data):
         return data.removeprefix(codecs.BOM_UTF8)
     limits.enforce_size(len(data), limits.TEXT_BYTES, "UTF-16 text")
-    try:
-        return data.decode(encoding).encode("utf-8")
-    except UnicodeError:
-        raise ReadError("its UTF-16 text is cut off or damaged") from None
+    text = decode_text(data)
+    if len(text) == len(data):  # it was read a byte at a time
+        raise ReadError("its UTF-16 text is cut off or damaged")
+    return text.encode()
 
 
 def _is_zlib(data: bytes) -> bool:
@@ -187,7 +177,7 @@ def _hides_zlib(data: bytes) -> bool:
 
 def _decode_base64(data: bytes) -> bytes:
     try:
-        return unpacking.from_base64(data)
+        return binascii.a2b_base64(data + b"==")  # line breaks and missing padding do no harm
     except binascii.Error:
         raise ReadError("the file is cut off: its base64 ends early") from None
 
@@ -201,11 +191,11 @@ def _gunzip(data: bytes) -> bytes:
 
 def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
     """What the stream holds, and what follows it. Going by pieces spares the allocator."""
-    stream, inflated = unpacking.zlib.decompressobj(window), io.BytesIO()
+    stream, inflated = zlib.decompressobj(window), io.BytesIO()
     for start in range(0, len(data), _PIECE):
         try:
             inflated.write(stream.decompress(data[start : start + _PIECE]))
-        except unpacking.zlib.error:  # type: ignore[misc]
+        except zlib.error:
             raise ReadError("the file is damaged: its compressed data does not unpack") from None
         limits.enforce_size(inflated.tell(), limits.INFLATED_BYTES, "an inflated file")
         if stream.eof:

@@ -27,13 +27,18 @@ def root_name(data: bytes) -> bytes:
     return found[1] if found else b""
 
 
+def enforce_totals(data: bytes) -> None:
+    if len(data) > _HARMLESS_BYTES:
+        limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
+        limits.enforce(data.count(b"="), limits.XML_ATTRIBUTES, "XML attributes")
+
+
 def children(data: bytes) -> Iterator[Element]:
     """The root's children in order. Each is let go once the next is asked for."""
     if len(data) <= _HARMLESS_BYTES:
         yield from _children(data)
         return
-    limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
-    limits.enforce(data.count(b"="), limits.XML_ATTRIBUTES, "XML attributes")
+    enforce_totals(data)
     names: set[str] = set()  # the parser keeps each name that it has met
     for child in _children(data):
         names.update([element.tag for element in child.iter()])
@@ -75,7 +80,7 @@ def _children(data: bytes) -> Iterator[Element]:
 
 
 def parse(data: bytes) -> Element:
-    """A small document that a replay holds as text."""
+    """A small document: a message that a replay holds as text, or one board."""
     if b"<!DOCTYPE" in data:
         raise ReadError(_DOCTYPE)
     if len(data) > limits.XML_TAGS_PER_STEP:
@@ -84,37 +89,7 @@ def parse(data: bytes) -> Element:
     try:
         return ElementTree.fromstring(data.decode("utf-8"))
     except (ElementTree.ParseError, UnicodeDecodeError):
-        raise ReadError("the replay is damaged: a message in it is not XML") from None
-
-
-class SharedParser:
-    """Parses small documents as parts of one, since starting a parser costs more than they do."""
-
-    def __init__(self) -> None:
-        self._start()
-
-    def parse(self, data: bytes) -> Element:
-        if len(data) > _CHUNK or b"!" in data or b"?" in data:  # a comment need never end
-            return parse(data)
-        if self._fed > _CHUNK:  # a parser keeps each name that it has met
-            self._start()
-        self._fed += len(data)
-        try:
-            self._parser.feed(b"<document>%b</document>" % data)
-            [document] = self._root
-            [element] = document
-        except (ElementTree.ParseError, ValueError):  # it is not one whole element
-            self._start()
-            return parse(data)
-        self._root.clear()
-        return parse(data) if document.text or element.tail else element
-
-    def _start(self) -> None:
-        builder = ElementTree.TreeBuilder()
-        holder = builder.start("holder", {})
-        self._parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
-        self._parser.feed(b"<documents>")
-        self._root, self._fed = holder[0], 0
+        raise ReadError("the replay is damaged: a message or board in it is not XML") from None
 
 
 def number(element: Element, path: str, default: int = 0) -> int:
@@ -125,10 +100,12 @@ def number(element: Element, path: str, default: int = 0) -> int:
     return default if text is None else whole(text, path)
 
 
-def listed(element: Element, name: str) -> Sequence[Element]:
-    """The items of a list, such as Modifiers."""
+def listed(element: Element, name: str, item: str | None = None) -> Sequence[Element]:
+    """The items of a list, such as Modifiers; only those called `item`, if that is given."""
     found = element.find(name)
-    return () if found is None else found[:]
+    if found is None:
+        return ()
+    return found.findall(item) if item else found[:]
 
 
 def whole(text: str, field: str) -> int:

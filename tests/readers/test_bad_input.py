@@ -10,9 +10,10 @@ import pytest
 import luckstats
 from luckstats import limits
 from luckstats.readers import containers
+from luckstats.readers.formats import REPLAY_FORMATS
 from luckstats.readers.recorder import Recorder
 from tests.support import fuzzing, oversize
-from tests.support.helpers import COMMAND, SAMPLE, SHARED, cli, needs_shared
+from tests.support.helpers import COMMAND, SAMPLE, SHARED, cli, log, needs_shared
 from tests.support.oversize import zipped
 from tests.support.simulator import bb2, bb3, fumbbl
 from tests.support.simulator.play import play
@@ -53,10 +54,11 @@ SHARED_OVERSIZE = {
 def test_one_line_names_the_file_and_the_cause(case, tmp_path):
     make, cause = BAD[case]
     (path := tmp_path / "upload.bin").write_bytes(make())
-    result = cli("score", path, SAMPLE, "--json")
+    (good := tmp_path / "good.csv").write_text(log("A,rush,2,2"), "utf-8")
+    result = cli("score", path, good, "--json")
     (line,) = result.stderr.splitlines()
     assert (result.exit_code, "upload.bin" in line, cause in line) == (1, True, True), line
-    assert json.loads(result.stdout)["format"] == "bb3"
+    assert json.loads(result.stdout)["format"] == "roll-log"
 
 
 def refusal_within_a_gibibyte(path):
@@ -76,6 +78,14 @@ def refusal_within_a_gibibyte(path):
     return line.partition(f"{path.name}: too large: ")[2]
 
 
+@pytest.mark.parametrize("case", ["many steps", "long attribute", "long cell", "long name"])
+def test_past_a_limit_the_refusal_names_it(case):
+    make, limit = oversize.FILES[case]
+    with pytest.raises(luckstats.TooLargeError, match=limit):
+        luckstats.read(make())
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("case", oversize.FILES | oversize.PACKS)
 def test_past_a_limit_the_refusal_fits_in_a_gibibyte(case, tmp_path):
     make, limit = (oversize.FILES | oversize.PACKS)[case]
@@ -85,11 +95,13 @@ def test_past_a_limit_the_refusal_fits_in_a_gibibyte(case, tmp_path):
 
 
 @needs_shared
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHARED_OVERSIZE)
 def test_the_shared_oversize_files_name_their_limit(name):
     assert SHARED_OVERSIZE[name] in refusal_within_a_gibibyte(SHARED / "cases" / "oversize" / name)
 
 
+@pytest.mark.slow
 def test_the_members_of_inner_zips_are_not_counted(tmp_path):
     inner = zipped({"a": b""})
     outer = zipped(((f"{n}.zip", inner) for n in range(25_001)), zipfile.ZIP_STORED)
@@ -113,13 +125,20 @@ def test_a_path_that_is_no_file(name, cause, tmp_path):
 
 
 @pytest.mark.parametrize("target", fuzzing.TARGETS)
+def test_a_few_mutated_files_are_read_or_refused(target):
+    assert fuzzing.run(target, range(4)).total() == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", fuzzing.TARGETS)
 def test_mutated_files_are_read_or_refused(target):
     outcomes = fuzzing.run(target, range(120))
     assert outcomes["refused"] > 0
     assert outcomes["read"] > 0
 
 
-@pytest.mark.parametrize("target", ["bb3", "bb2", "fumbbl", "roll log"])
+@pytest.mark.slow
+@pytest.mark.parametrize("target", [*REPLAY_FORMATS, "roll log"])
 @pytest.mark.parametrize("bug", [AttributeError, KeyError, TypeError, ValueError])
 def test_the_fuzzing_fails_on_a_bug_planted_in_the_recorder(target, bug, monkeypatch):
     """It strikes only some files, so a reader that called it damage would pass the test above."""

@@ -10,31 +10,20 @@ from luckstats.model import Departure, Recovery, Square
 from luckstats.readers.timeline import Timeline
 from tests.support import position_checks as checks
 from tests.support.position_checks import Tally
-from tests.support.simulator import bb2, bb3, fumbbl
+from tests.support.simulator import bb3, fumbbl
 from tests.support.simulator.events import Block, Check, Damage, DriveEnd, Turn
 from tests.support.simulator.play import play
 from tests.support.simulator.staging import scenes
+from tests.support.simulator.writers import WRITERS, every_format
 
-WRITERS = {
-    "bb3": bb3.xml,
-    "bb2": bb2.xml,
-    "fumbbl 2016": lambda game: fumbbl.replay(game, "2016"),
-    "fumbbl 2020": fumbbl.replay,
-}
-ONE_REROLL_A_TURN = ("bb2", "fumbbl 2016")
 SEEDS = (0, 1, 2, 63)
-
-every_format = pytest.mark.parametrize("format", WRITERS)
-
-
-def game_for(format, seed):
-    return play(seed, defenders_hit_back=format in ONE_REROLL_A_TURN)
+slow = pytest.mark.slow
 
 
 @cache
 def simulated(format, seed):
-    game = game_for(format, seed)
-    return scenes(game), luckstats.read(WRITERS[format](game))
+    game = WRITERS[format].play(seed)
+    return scenes(game), luckstats.read(WRITERS[format].write(game))
 
 
 def as_read(position):
@@ -54,7 +43,7 @@ def as_staged(board, format):
     for name in ("carrier", "acting"):
         facts[name] = getattr(board, name) and str(getattr(board, name).id)
     facts["apothecaries"] = board.apothecaries
-    limited = format in ONE_REROLL_A_TURN and board.active is not None
+    limited = WRITERS[format].edition == "2016" and board.active is not None
     facts["reroll_spent"] = limited and board.rerolled_this_turn
     for player, (state, square, can_act) in board.spots.items():
         can_act = can_act and player.side == board.active
@@ -86,11 +75,12 @@ def differences(format, staged, match):
 
 
 @every_format
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [pytest.param(n, marks=() if n == 63 else slow) for n in SEEDS])
 def test_every_position_is_the_one_that_was_written(format, seed):
     assert differences(format, *simulated(format, seed)) == []
 
 
+@slow
 @every_format
 @pytest.mark.parametrize("check", checks.CHECKS)
 def test_positions_agree_with_the_game(format, check):
@@ -115,12 +105,14 @@ def test_who_left_and_who_came_back(format):
 
 
 @every_format
-@pytest.mark.parametrize("length", [40, 171, 333])
+@pytest.mark.parametrize(
+    "length", [40, pytest.param(171, marks=slow), pytest.param(333, marks=slow)]
+)
 def test_cutting_a_replay_short_changes_no_position_before_the_cut(format, length):
-    game = game_for(format, 1)
+    game = WRITERS[format].play(1)
     game.events[length:] = []
     tally = checks.cutting_changes_nothing(
-        simulated(format, 1)[1], luckstats.read(WRITERS[format](game))
+        simulated(format, 1)[1], luckstats.read(WRITERS[format].write(game))
     )
     assert (tally.offenders, tally.total > length / 3) == ((), True)
 
@@ -166,7 +158,7 @@ def test_each_check_finds_a_fault_planted_in_a_reader(check, target, fault, monk
     monkeypatch.setattr(target, fault)
     match = luckstats.read(bb3.xml(game))
     assert check(match).offenders
-    assert differences("bb3", scenes(game), match)
+    assert differences("bb3 2020", scenes(game), match)
 
 
 def test_the_cut_finds_a_position_that_holds_later_play(monkeypatch):

@@ -5,16 +5,14 @@ import json
 import re
 from base64 import b64encode, encodebytes
 from dataclasses import replace
-from itertools import product
 from xml.etree import ElementTree
 
 import pytest
 
 import luckstats
 from luckstats.luck.match.flow import follow_blocks
-from luckstats.readers import containers
-from luckstats.readers.bb3.replay import read_replay
-from tests.support.helpers import REAL, needs_shared, real_names, throws
+from tests.support.helpers import throws
+from tests.support.scenes import HITTER, PAIRS, VICTIM, bb2_with, bb3_with, scene, skilled
 from tests.support.simulator import bb2, bb3, fumbbl
 from tests.support.simulator.events import (
     Activation,
@@ -22,34 +20,12 @@ from tests.support.simulator.events import (
     Check,
     Damage,
     Game,
-    Kickoff,
-    Player,
     Turn,
     TurnEnd,
 )
 from tests.support.simulator.markup import tag
 from tests.support.simulator.play import play
-
-# Each with whether a defender's Mighty Blow works on a falling attacker.
-WRITERS = {
-    "bb3": (bb3.replay, False),
-    "bb2": (bb2.replay, True),
-    "fumbbl 2016": (lambda game: fumbbl.replay(game, "2016"), True),
-    "fumbbl 2020": (fumbbl.replay, False),
-    "fumbbl 2025": (lambda game: fumbbl.replay(game, "2025"), True),
-}
-PAIRS = list(product(range(1, 7), repeat=2))
-HITTER, VICTIM = Player(1, 0, "Hitter"), Player(37, 1, "Victim", armour=10)
-
-every_format = pytest.mark.parametrize("format", WRITERS)
-
-
-def scene(*events, players=(HITTER, VICTIM)):
-    return Game(list(players), [Kickoff(players[0], 3, (3, 4)), Turn(1, 0, 1), *events])
-
-
-def skilled(player, *skills, **changes):
-    return replace(player, skills=frozenset(skills), **changes)
+from tests.support.simulator.writers import WRITERS, every_format
 
 
 def rolls_of(data, kind):
@@ -57,11 +33,12 @@ def rolls_of(data, kind):
 
 
 @every_format
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
+)
 def test_a_simulated_match_reads_back_roll_for_roll(format, seed):
-    write, hits_back = WRITERS[format]
-    game = play(seed, defenders_hit_back=hits_back)
-    match = luckstats.read(write(game))
+    game = WRITERS[format].play(seed)
+    match = luckstats.read(WRITERS[format].write(game))
     assert throws(match) == game.throws()
     assert match.format == format.split()[0]
     assert [(s.coach, s.team, s.score) for s in match.sides] == list(
@@ -79,8 +56,7 @@ def test_a_simulated_match_reads_back_roll_for_roll(format, seed):
 
 @every_format
 def test_rolls_know_their_player_half_and_turn(format):
-    write, hits_back = WRITERS[format]
-    game, expected = play(7, defenders_hit_back=hits_back), []
+    game, expected = WRITERS[format].play(7), []
     for event in game.events:
         if isinstance(event, Turn):
             turn = event
@@ -88,7 +64,10 @@ def test_rolls_know_their_player_half_and_turn(format):
             expected.append(
                 (turn.half, turn.number, str(event.attacker.id), str(event.defender.id))
             )
-    first_rolls = [block.first_roll for block in follow_blocks(luckstats.read(write(game)).rolls)]
+    first_rolls = [
+        block.first_roll
+        for block in follow_blocks(luckstats.read(WRITERS[format].write(game)).rolls)
+    ]
     assert [(r.half, r.turn, r.player, r.opponent) for r in first_rolls] == expected
 
 
@@ -103,7 +82,7 @@ def test_armour_odds_are_the_same_whatever_the_dice(format, skill, source, targe
     if source == "block":
         lead_up.append(Block(hitter, VICTIM, (6,)))
     events = [e for dice in PAIRS for e in (*lead_up, Damage(source, VICTIM, dice, (1, 1), hitter))]
-    rolls = rolls_of(WRITERS[format][0](scene(*events, players=(hitter, VICTIM))), "armour")
+    rolls = rolls_of(WRITERS[format].write(scene(*events, players=(hitter, VICTIM))), "armour")
     assert [roll.target for roll in rolls] == [target] * 36
     assert sum(roll.outcome == "broken" for roll in rolls) == rolls[0].odds["broken"].ways
 
@@ -130,7 +109,7 @@ def test_injury_odds_are_the_same_whatever_the_dice(
     events = [
         e for dice in PAIRS for e in (*lead_up, Damage(source, victim, armour_dice, dice, hitter))
     ]
-    rolls = rolls_of(WRITERS[format][0](scene(*events, players=(hitter, victim))), "injury")
+    rolls = rolls_of(WRITERS[format].write(scene(*events, players=(hitter, victim))), "injury")
     assert {tuple(outcome.ways for outcome in roll.odds.outcomes) for roll in rolls} == {ways}
     assert (
         tuple(sum(roll.outcome == name for roll in rolls) for name in ("stunned", "ko", "casualty"))
@@ -155,7 +134,7 @@ def test_break_tackle_odds_are_the_same_whatever_the_die(format):
         Check("dodge", dodger, 5, 4, break_tackle=bonus),
         Check("dodge", dodger, 5, 4),
     ]
-    rolls = rolls_of(WRITERS[format][0](scene(*events, players=(dodger, VICTIM))), "dodge")
+    rolls = rolls_of(WRITERS[format].write(scene(*events, players=(dodger, VICTIM))), "dodge")
     assert [roll.target for roll in rolls] == [5 - bonus] * 7 + [5]
 
 
@@ -166,12 +145,12 @@ def test_a_reroll_showing_the_same_faces_still_counts(format):
         Check("rush", HITTER, 2, 1, asked=True, second=1),
         Block(HITTER, VICTIM, (3, 3), second=(3, 3)),
     )
-    assert throws(luckstats.read(WRITERS[format][0](game))) == game.throws()
+    assert throws(luckstats.read(WRITERS[format].write(game))) == game.throws()
 
 
 @every_format
 def test_a_match_with_no_dice_is_scored(format):
-    analysis = luckstats.score(luckstats.read(WRITERS[format][0](Game([HITTER, VICTIM], []))))
+    analysis = luckstats.score(luckstats.read(WRITERS[format].write(Game([HITTER, VICTIM], []))))
     assert (analysis.verdict, analysis.sides[0].blocking.blocks) == (None, 0)
 
 
@@ -179,53 +158,6 @@ def indented(document):
     tree = ElementTree.fromstring(document)
     ElementTree.indent(tree)
     return ElementTree.tostring(tree, xml_declaration=True, encoding="utf-8")
-
-
-def reordered(document):
-    tree = ElementTree.fromstring(document)
-    for parent in (*tree.iter("StepResult"), *tree.iter("StringMessage"), *tree.iter("BoardState")):
-        parent[:] = parent[::-1]
-    return ElementTree.tostring(tree)
-
-
-LAYOUTS = {
-    "as saved": lambda document: document,
-    "indented": indented,
-    "reordered": reordered,
-    "crlf and a mark": lambda document: (
-        b"\xef\xbb\xbf" + indented(document).replace(b"\n", b"\r\n")
-    ),
-    "utf-16": lambda document: document.decode().encode("utf-16"),
-    "spaces in tags": lambda document: re.sub(
-        rb"(</?(?:BoardState|StepResult|GameTurn|MessageData))>", rb"\1 >", document
-    ),
-    "attributes": lambda document: re.sub(
-        rb"<(TeamState|Step|EventEndTurn)>", rb'<\1 a="1">', document
-    ),
-    "comments": lambda document: document.replace(
-        b"<ListTeams>", b"<!-- </BoardState> --><ListTeams>"
-    ),
-    "wrapped messages": lambda document: re.sub(
-        rb"(<MessageData>)([^<]{30})", rb"\1\n \2\n", document
-    ),
-}
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_fast_path_equals_a_plain_parse_in_any_layout(layout):
-    document = bb3.xml(play(3))
-    assert luckstats.read(LAYOUTS[layout](document)) == read_replay(
-        ElementTree.fromstring(document)
-    )
-
-
-@needs_shared
-@pytest.mark.parametrize("name", real_names("bb3"))
-def test_the_fast_path_equals_a_plain_parse_on_real_files(name):
-    document = containers.unwrap((REAL / name).read_bytes())
-    plain = read_replay(ElementTree.fromstring(document))
-    for layout in LAYOUTS if name.endswith("4.bbr") else ("as saved", "indented"):
-        assert luckstats.read(LAYOUTS[layout](document)) == plain, layout
 
 
 @pytest.mark.parametrize(
@@ -241,7 +173,7 @@ def test_the_fast_path_equals_a_plain_parse_on_real_files(name):
     ],
 )
 def test_wrappings_make_no_difference(wrap):
-    data = bb3.replay(play(3))
+    data = bb3.replay(scene(Activation(HITTER), Block(HITTER, VICTIM, (6,))))
     assert luckstats.read(wrap(data)) == luckstats.read(data)
 
 
@@ -251,12 +183,6 @@ def test_unpacked_files_read_the_same():
     assert luckstats.read(json.dumps(fumbbl.document(game), indent=1).encode()) == luckstats.read(
         fumbbl.replay(game)
     )
-
-
-def bb3_with(*messages):
-    step = tag("PlayerStep", PlayerId=1, TargetId=37, StepType=1)
-    events = (bb3.sequence(step, message) for message in messages)
-    return luckstats.read(bb3.xml(scene(), extra_steps=tag("ReplayStep", *events)))
 
 
 def test_bb3_lists_what_it_does_not_know():
@@ -322,10 +248,6 @@ def test_bb3_unfinished_match_takes_its_score_from_play():
     game = play(0)
     match = luckstats.read(re.sub(rb"<EndGame>.*</EndGame>", b"", bb3.xml(game)))
     assert tuple(side.score for side in match.sides) == game.score != (0, 0)
-
-
-def bb2_with(*results, player=VICTIM, action=6):
-    return luckstats.read(bb2.xml(scene(), extra_events=[bb2.action(player, action, *results)]))
 
 
 def test_bb2_dodge_prompt_borrows_the_next_target():

@@ -16,7 +16,7 @@ from luckstats.readers.logs.roll_log.writer import write
 from luckstats.report.match.page import match_page
 from tests.support.helpers import REAL, needs_shared, real, real_names
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 
 EVERY = real_names("bb3", "bb2", "fumbbl", "season")
 
@@ -29,6 +29,8 @@ CORRECTIONS |= {
     ("season/026.gz", 1, "armour_expected"): 4 / 36,
     ("season/095.gz", 0, "armour_expected"): 4 / 36,
 }
+MAY_HAVE_NO_RESULT = {("bb2", "injury"), ("bb2", "interception"), ("fumbbl", "injury")}
+"""The only rolls whose result a game sometimes leaves unsaid."""
 
 
 def measured(side):
@@ -75,7 +77,18 @@ def test_our_rules_give_the_games_own_result(name):
             ours = targets.check_outcome(roll.dice[0], roll.target)
         else:
             continue
-        assert ours == roll.result or (not roll.result and match.format != "bb3"), roll
+        if roll.result or (match.format, roll.kind) not in MAY_HAVE_NO_RESULT:
+            assert ours == roll.result, roll
+
+
+@pytest.mark.parametrize("folders", ["bb2", "fumbbl season"])
+def test_most_injuries_have_the_games_own_result(folders):
+    matches = map(real, real_names(*folders.split()))
+    given = [
+        bool(roll.result) for match in matches for roll in match.rolls if roll.kind == "injury"
+    ]
+    print(sum(given), len(given))
+    assert sum(given) > 0.8 * len(given)
 
 
 @pytest.mark.parametrize("name", EVERY)

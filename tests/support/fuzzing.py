@@ -23,13 +23,15 @@ from luckstats.luck.audit.counting import evidence_of
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.model.identity import identify
+from luckstats.readers.formats import REPLAY_FORMATS
 from luckstats.readers.logs.roll_log.writer import write
 from luckstats.report.audit import audit_json
 from luckstats.report.match.page import match_page
 from luckstats.report.terminal import summary
 from tests.support.helpers import ROOT
-from tests.support.simulator import bb2, bb3, charts, fumbbl
+from tests.support.simulator import bb3, charts
 from tests.support.simulator.play import play
+from tests.support.simulator.writers import MODULES
 
 _ODD_TEXT = [
     b"",
@@ -184,16 +186,14 @@ def seed_files():
         book.active.append(line.split(","))
     book.save(workbook)
     return {
-        "bb3": bb3.xml(game),
-        "bb2": bb2.xml(game),
-        "fumbbl": fumbbl.document(game, "2025"),
+        **{name: module.document(game, module.EDITIONS[-1]) for name, module in MODULES.items()},
         "roll log": roll_log.encode(),
         "typed log": _TYPED_LOG,
         "soccer log": _SOCCER_LOG,
         "workbook": workbook.getvalue(),
         "chart log": charts.log("nfl-dice", 2).encode(),
         "drive log": (ROOT / "replays" / "made-up-drive-log.txt").read_bytes(),
-        "pack": (ROOT / "luckstats" / "rules" / "packs" / "gridiron.toml").read_bytes(),
+        "pack": (ROOT / "luckstats" / "games" / "packs" / "gridiron.toml").read_bytes(),
     }
 
 
@@ -212,10 +212,15 @@ def _packed(pack, *mutators):
     return mutate
 
 
+def _replay(name):
+    if not REPLAY_FORMATS[name].is_xml:
+        return _packed(MODULES[name].pack, mutate_json)
+    inner = mutate_message if name == "bb3" else mutate_xml
+    return _packed(MODULES[name].pack, mutate_bytes, mutate_xml, inner, inner)
+
+
 TARGETS = {
-    "bb3": _packed(bb3.pack, mutate_bytes, mutate_xml, mutate_message, mutate_message),
-    "bb2": _packed(bb2.pack, mutate_bytes, mutate_xml, mutate_xml),
-    "fumbbl": _packed(fumbbl.pack, mutate_json),
+    **{name: _replay(name) for name in REPLAY_FORMATS},
     "roll log": _text,
     "typed log": _text,
     "soccer log": _text,

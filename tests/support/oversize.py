@@ -66,11 +66,12 @@ def _numbered(pattern, count):
     return b"".join(pattern % number for number in range(count))
 
 
-def _steps(content, count):
-    return _gzip(b"<Replay>", (b"<ReplayStep>" + content + b"</ReplayStep>") * count)
+def _steps(content, count, header=b""):
+    return _gzip(b"<Replay>", header, (b"<ReplayStep>" + content + b"</ReplayStep>") * count)
 
 
 _HEADINGS = text_row("coach", "kind", "dice")
+_BB3 = b"<ReplayVersion/>"
 _LONG = 40 * MIB
 
 FILES = {
@@ -82,6 +83,15 @@ FILES = {
     # XML
     "many tags": (lambda: _gzip(b"<Replay>", b"<a/>" * 40_000_000), "XML tags"),
     "one huge step": (lambda: _steps(b"<a/>" * 4_000_000, 1), "one step"),
+    "many boards": (lambda: _steps(b"<BoardState></BoardState>", 500_000, _BB3), "steps in a"),
+    "one huge board": (
+        lambda: _steps(b"<BoardState>%b</BoardState>" % (b"<a/>" * 4_000_000), 1, _BB3),
+        "one step",
+    ),
+    "many tags in boards": (
+        lambda: _steps(b"<BoardState>%b</BoardState>" % (b"<a/>" * 200_000), 240, _BB3),
+        "XML tags",
+    ),
     "many steps": (lambda: _steps(b"", 500_000), "steps in a replay"),
     "long attribute": (lambda: _gzip(b'<Replay><a b="', b"x" * _LONG), "one XML tag"),
     "long tag name": (lambda: _gzip(b"<Replay><a", b"x" * _LONG), "one XML tag"),

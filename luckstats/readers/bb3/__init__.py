@@ -1,13 +1,23 @@
-"""Blood Bowl 3 replays."""
+"""Blood Bowl 3 replays: who played, the clock, and the events in order."""
 
 import re
+from dataclasses import replace
+from datetime import datetime
+from xml.etree.ElementTree import Element
 
 from luckstats import limits
-from luckstats.model import Match
+from luckstats.errors import ReadError
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.model import Match, Side
 from luckstats.readers import xml
-from luckstats.readers.bb3.plain_text import UnusualLayoutError
-from luckstats.readers.bb3.replay import read_replay
-from luckstats.readers.bb3.scanning import Scanner
+from luckstats.readers.bb3 import boards, shortcuts
+from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.events import EventReader
+from luckstats.readers.bb3.messages import StepResult, text
+from luckstats.readers.fields import version_notices
+from luckstats.readers.recorder import Recorder
+from luckstats.readers.timeline import Timeline
+from luckstats.readers.xml import listed, number
 
 
 def claims(data: bytes) -> bool:
@@ -17,7 +27,92 @@ def claims(data: bytes) -> bool:
 
 
 def read(data: bytes) -> Match:
+    recorder = Recorder(EDITIONS["2020"])
+    events = EventReader(recorder)
+    steps = _StepReader(events, recorder.timeline)
+    sides: list[Side] = []
+    scores: list[int] = []
+    competition, date = "", None
+    for part, board in shortcuts.children(data):
+        if part.tag == "ReplayStep":
+            steps.read(part, board)
+        elif part.tag == "ReplayVersion":
+            version = part.text or ""
+            recorder.notices += version_notices(
+                "Blood Bowl 3", version, spec.NEWEST_VERSION, "2020"
+            )
+        elif part.tag == "Rosters":
+            for side, roster in enumerate(part.findall("TeamRoster")[:2]):
+                for player in roster.iterfind("Players/PlayerData"):
+                    events.players.add(player, side)
+        elif part.tag == "NotificationGameJoined":
+            gamers = part.findall("GameInfos/GamersInfos/GamerInfos")
+            sides = [_side(gamer) for gamer in sorted(gamers, key=lambda g: number(g, "Slot"))]
+            competition = text(part, "GameInfos/Competition/CompetitionInfos/Name")
+        elif part.tag == "Date":
+            date = _date(part.text or "")
+        elif part.tag == "EndGame":
+            results = part.iterfind("RulesEventGameFinished/MatchResult/GamerResults/GamerResult")
+            scores = [number(result, "TeamResult/Score") for result in results]
+    if len(sides) != 2:
+        raise ReadError("the replay is damaged: it does not name two coaches")
+    if len(scores) != 2:  # unfinished
+        scores = list(recorder.timeline.score)
+    sides = [replace(side, score=score) for side, score in zip(sides, scores, strict=True)]
+    return recorder.match("bb3", sides, competition=competition, date=date)
+
+
+class _StepReader:
+    """A board shows the position after its step, so it sets the clock for the next."""
+
+    def __init__(self, events: EventReader, timeline: Timeline) -> None:
+        self._events, self._timeline = events, timeline
+        self._in_turn = False
+
+    def read(self, step: Element, board: shortcuts.LazyBoard | None) -> None:
+        events = self._events
+        for hire in step.findall(spec.HIRE):  # first, since a board says more of a player
+            events.players.hire(hire)
+        for side, data in boards.described_players(board) if board else ():
+            events.players.add(data, side)
+        for event in step:
+            if event.tag == "EventExecuteSequence":
+                for result in listed(event, "Sequence", "StepResult"):
+                    events.step_result(StepResult(result))
+            elif event.tag != "BoardState":
+                events.event(event)
+            if event.tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
+                self._in_turn = False
+        if board:
+            events.pitch.show(board)
+            if any(event.tag in spec.CLOCK_EVENTS for event in step):
+                self._set_clock(boards.read_clock(board.fields))
+
+    def _set_clock(self, board: boards.Clock) -> None:
+        if len(board.turns) != 2 or self._in_turn:
+            return
+        timeline, half, turn = self._timeline, board.period + 1, board.turns[board.active_team]
+        if board.phase == spec.IN_PLAY:
+            self._in_turn = True
+            self._events.pitch.catch_up()
+            timeline.start_turn(half, turn, board.active_team)
+        else:  # both sides act at a kickoff, and one's counter may be a turn behind
+            timeline.end_drive()
+            timeline.set_clock(half, max(turn, timeline.turn), board.active_team)
+
+
+def _side(gamer: Element) -> Side:
+    return Side(
+        coach=text(gamer, "Name"),
+        team=text(gamer, "Roster/Name"),
+        race=spec.RACES.get(number(gamer, "Roster/Team/IdRace"), ""),
+        computer=bool(number(gamer, "IsAI")),
+    )
+
+
+def _date(written: str) -> datetime | None:
     try:
-        return read_replay(Scanner(data).parts())
-    except UnusualLayoutError:
-        return read_replay(xml.children(data))
+        day, time = written.strip().split("_")
+        return datetime.fromisoformat(f"{day}T{time.replace('-', ':')}")
+    except ValueError:
+        return None

@@ -1,35 +1,14 @@
-"""What a board state says. Few of a replay's boards are needed, so each is read on demand."""
+"""What a BoardState says: the clock, the ball, and each team's players."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Piece
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import cell
-from luckstats.readers.xml import number
-
-
-@dataclass(slots=True, eq=False)
-class PlayerState:
-    """The fast scan gives the same object for as long as the player is unchanged."""
-
-    id: int
-    cell: tuple[int, int] | None
-    """None if the board does not say."""
-    status: int
-    situation: int
-    can_act: bool
-    tackle_zone: bool
-    piece: Piece | None = None
-    """Kept here once it has been made."""
-
-
-class TeamState(NamedTuple):
-    rerolls: int
-    apothecaries: int
-    players: list[PlayerState]
+from luckstats.readers.bb3.shortcuts import LazyBoard
+from luckstats.readers.xml import listed, number
 
 
 class Clock(NamedTuple):
@@ -39,74 +18,83 @@ class Clock(NamedTuple):
     turns: list[int]
 
 
-class Contents(NamedTuple):
-    active_player: int
+class PlayerOnBoard(NamedTuple):
+    id: str
+    cell: tuple[int, int] | None
+    """None if the board does not say."""
+    status: int
+    situation: int
+    can_act: bool
+    tackle_zone: bool
+
+
+class TeamOnBoard(NamedTuple):
+    rerolls: int
+    apothecaries: int
+    players: list[PlayerOnBoard]
+
+
+class BoardState(NamedTuple):
+    active_player: str
     ball: tuple[int, int] | None
     ball_is_held: bool
     ball_is_airborne: bool
-    teams: list[TeamState]
+    teams: list[TeamOnBoard]
 
 
-class BoardState(Protocol):
-    def clock(self) -> Clock: ...
-
-    def contents(self) -> Contents: ...
-
-    def newcomers(self) -> Iterable[tuple[int, Element]]:
-        """The side and Data of each player whom the board describes in full, as it does a hire."""
+_players_read: WeakKeyDictionary[Element, PlayerOnBoard] = WeakKeyDictionary()
+"""Boards share the element of a player who has not changed, so it is read once."""
 
 
-class ParsedBoard:
-    def __init__(self, board: Element) -> None:
-        self._board = board
-        self._teams = board.findall("ListTeams/TeamState")[:2]
+def read_clock(board: Element) -> Clock:
+    return Clock(
+        period=number(board, "Period"),
+        phase=number(board, "CurrentPhase"),
+        active_team=int(number(board, "ActiveTeam") == 1),
+        turns=[number(team, "GameTurn") for team in _teams(board)],
+    )
 
-    def clock(self) -> Clock:
-        board = self._board
-        return Clock(
-            period=number(board, "Period"),
-            phase=number(board, "CurrentPhase"),
-            active_team=int(number(board, "ActiveTeam") == 1),
-            turns=[number(team, "GameTurn") for team in self._teams],
-        )
 
-    def contents(self) -> Contents:
-        board = self._board
-        return Contents(
-            active_player=number(board, "ActivePlayer"),
-            ball=cell(board, "Ball/Cell"),
-            ball_is_held=bool(number(board, "Ball/IsHeld")),
-            ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
-            teams=list(map(_team, self._teams)),
-        )
+def read_state(board: Element) -> BoardState:
+    return BoardState(
+        active_player=str(number(board, "ActivePlayer")),
+        ball=cell(board, "Ball/Cell"),
+        ball_is_held=bool(number(board, "Ball/IsHeld")),
+        ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
+        teams=list(map(_team, _teams(board))),
+    )
 
-    def newcomers(self) -> Iterable[tuple[int, Element]]:
-        for side, team in enumerate(self._teams):
+
+def described_players(board: LazyBoard) -> Iterator[tuple[int, Element]]:
+    """The side and Data of each player whom the board describes in full, as it does a hire."""
+    if board.may_hold("Characteristics"):
+        for side, team in enumerate(_teams(board.fields)):
             for data in team.iter("Data"):
                 if data.find("Characteristics") is not None:
                     yield side, data
 
 
-def apothecaries(staff: Element | None) -> int:
-    if staff is None:
-        return 0
-    return sum(number(s, "Number") for s in staff if number(s, "StaffType") == spec.APOTHECARY)
+def _teams(board: Element) -> list[Element]:
+    return list(listed(board, "ListTeams", "TeamState"))[:2]
 
 
-def _team(team: Element) -> TeamState:
-    return TeamState(
+def _team(team: Element) -> TeamOnBoard:
+    staff = listed(team, "SidelineStaff")
+    players = listed(team, "ListPitchPlayers", "PlayerState")
+    return TeamOnBoard(
         number(team, "RerollNumber"),
-        apothecaries(team.find("SidelineStaff")),
-        list(map(_player, team.iterfind("ListPitchPlayers/PlayerState"))),
+        sum(number(s, "Number") for s in staff if number(s, "StaffType") == spec.APOTHECARY),
+        [_players_read.get(player) or _player(player) for player in players],
     )
 
 
-def _player(player: Element) -> PlayerState:
-    return PlayerState(
-        number(player, "Id"),
-        cell(player, "Cell"),
-        number(player, "Status"),
-        number(player, "Situation"),
-        bool(number(player, "CanAct")),
-        bool(number(player, "TackleZone")),
+def _player(element: Element) -> PlayerOnBoard:
+    player = _players_read[element] = PlayerOnBoard(
+        str(number(element, "Id")),
+        cell(element, "Cell"),
+        number(element, "Status"),
+        number(element, "Situation"),
+        bool(number(element, "CanAct")),
+        bool(number(element, "TackleZone")),
     )
+    return player

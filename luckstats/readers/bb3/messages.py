@@ -1,27 +1,24 @@
-"""The XML that a replay hides inside its XML, in base64 twice."""
+"""The messages that tell what happened in an action: XML inside the XML, in base64 twice."""
 
 import re
 from binascii import a2b_base64
-from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.unpacking import from_base64
-from luckstats.readers.xml import number, parse, whole
+from luckstats.readers.xml import listed, number, parse, whole
 
 _PEEK = 64
 """This many characters of a message are enough to hold its first tag."""
 
 
 class Message:
-    """Most messages never matter, so each is decoded only when its fields are asked for."""
+    """Most messages are skipped by name, so each is parsed only when its fields are asked for."""
 
-    __slots__ = ("_encoded", "_fields", "_parse", "name")
-
-    def __init__(self, encoded: bytes, parse: Callable[[bytes], Element] = parse) -> None:
-        self._encoded, self._parse = encoded, parse
+    def __init__(self, encoded: str) -> None:
+        self._encoded = encoded
         self._fields: Element | None = None
         # Not the Name that the file gives beside it: anonymisers overwrite that.
         self.name = _first_tag(encoded[:_PEEK]) or self.fields.tag
@@ -29,20 +26,61 @@ class Message:
     @property
     def fields(self) -> Element:
         if self._fields is None:
-            self._fields = self._parse(unpack(self._encoded) or b"<Empty/>")
+            self._fields = parse(_decode(self._encoded) or b"<Empty/>")
         return self._fields
 
 
-def unpack(encoded: bytes) -> bytes:
+class Subject(NamedTuple):
+    """Who and what a group of messages is about."""
+
+    step_type: int = -1
+    player: str | None = None
+    target: str | None = None
+    cell_to: tuple[int, int] | None = None
+    damage_source: int = 0
+    ball: int = 0
+
+
+class StepResult:
+    """One part of an action, such as a square of a move."""
+
+    def __init__(self, result: Element) -> None:
+        self._result = result
+        self._subject: Subject | None = None
+        self.messages = list(map(_message, listed(result, "Results")))
+
+    def subject(self) -> Subject:
+        if self._subject is None:
+            step = self._result.find("Step")
+            self._subject = Subject() if step is None else _subject(_message(step).fields)
+        return self._subject
+
+
+def _subject(step: Element) -> Subject:
+    return Subject(
+        number(step, "StepType"),
+        player_id(step, "PlayerId") or player_id(step, "ThrowerId"),
+        player_id(step, "TargetId"),
+        cell(step, "CellTo"),
+        number(step, "Source"),
+        number(step, "BallId"),
+    )
+
+
+def _message(holder: Element) -> Message:
+    return Message(holder.findtext("MessageData", ""))
+
+
+def _decode(encoded: str) -> bytes:
     try:
-        data = from_base64(encoded)
-        return data if data.lstrip().startswith(b"<") else from_base64(data)
+        data = a2b_base64(encoded.encode() + b"==")  # missing padding does no harm
+        return data if data.lstrip().startswith(b"<") else a2b_base64(data + b"==")
     except ValueError:
         raise ReadError("the replay is damaged: a message in it is not base64") from None
 
 
 @lru_cache(maxsize=1024)
-def _first_tag(start: bytes) -> str:
+def _first_tag(start: str) -> str:
     try:
         found = re.match(rb"<(\w+)[ />]", a2b_base64(a2b_base64(start)))
     except ValueError:

@@ -4,16 +4,15 @@ Most steps have no dice, and the next board shows all that they did. So messages
 and are decoded only if a roll comes before that board.
 """
 
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Piece, PlayerState
+from luckstats.model import PlayerState
 from luckstats.readers.bb3 import boards
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import Message, cell, player_id
+from luckstats.readers.bb3.messages import Message, StepResult, Subject, cell, player_id
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.bb3.steps import StepResult, Subject
-from luckstats.readers.pieces import DUGOUT, Pieces, square_at, whereabouts
+from luckstats.readers.bb3.shortcuts import LazyBoard
+from luckstats.readers.pieces import DUGOUT, Pieces, square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 
@@ -31,19 +30,14 @@ CHANGE_THE_BOARD = frozenset(
 )
 
 
-class _Squad(NamedTuple):
-    states: list[boards.PlayerState]
-    pieces: dict[str, Piece]
-
-
 class Pitch:
     def __init__(self, recorder: Recorder, players: Players) -> None:
         self.pieces = Pieces()
         self._recorder, self._players = recorder, players
-        self._board: boards.BoardState | None = None
+        self._board: LazyBoard | None = None
         self._queue: list[tuple[StepResult, Message]] = []
         self._activation: tuple[StepResult, Message] | None = None
-        self._squads = [_Squad([], {}), _Squad([], {})]
+        self._squads: list[list[boards.PlayerOnBoard]] = [[], []]
 
     @property
     def action(self) -> int:
@@ -55,12 +49,12 @@ class Pitch:
         side = self._recorder.side_of(player)
         if player is None or side is None:
             return False
-        for state in self._squads[side].states:
-            if not state.tackle_zone and str(state.id) == player:
+        for state in self._squads[side]:
+            if not state.tackle_zone and state.id == player:
                 return not state.status and not state.situation
         return False
 
-    def show(self, board: boards.BoardState) -> None:
+    def show(self, board: LazyBoard) -> None:
         self._board = board
         self._queue.clear()
 
@@ -78,7 +72,7 @@ class Pitch:
 
     def catch_up(self) -> None:
         if self._board is not None:
-            self._set_up(self._board.contents())
+            self._set_up(boards.read_state(self._board.fields))
             self._board = None
         for result, message in self._queue:
             self._follow(result, message)
@@ -169,38 +163,20 @@ class Pitch:
         for role in spec.WHO_FALLS.get(number(outcome, "Outcome"), ()):
             self.pieces.knock_down(player_id(outcome, role))
 
-    def _set_up(self, contents: boards.Contents) -> None:
-        teams = contents.teams
-        if len(teams) != 2 or not any(state.cell for team in teams for state in team.players):
+    def _set_up(self, state: boards.BoardState) -> None:
+        teams = state.teams
+        if len(teams) != 2 or not any(player.cell for team in teams for player in team.players):
             return
-        for side, team in enumerate(teams):
-            if team.players is not self._squads[side].states:
-                self._squads[side] = _Squad(team.players, self._place(side, team.players))
-        ball = None if contents.ball_is_airborne else square_at(contents.ball)
-        placed = self._squads[0].pieces | self._squads[1].pieces
-        self.pieces.set_up(placed, ball, held=contents.ball_is_held)
-        self.pieces.activate(str(contents.active_player))
+        self._squads = [team.players for team in teams]
+        placed = {
+            player.id: piece
+            for side, squad in enumerate(self._squads)
+            for player in squad
+            if (piece := self._players.piece(side, player))
+        }
+        ball = None if state.ball_is_airborne else square_at(state.ball)
+        self.pieces.set_up(placed, ball, held=state.ball_is_held)
+        self.pieces.activate(state.active_player)
         board = self._recorder.timeline.board = self.pieces.board
         board.rerolls = [max(team.rerolls, 0) for team in teams]
         board.apothecaries = [max(team.apothecaries, 0) for team in teams]
-
-    def _place(self, side: int, states: list[boards.PlayerState]) -> dict[str, Piece]:
-        for state in states:
-            if state.piece is None or state.piece.side != side:
-                state.piece = self._piece(side, state)
-        return {state.piece.player: state.piece for state in states if state.piece}
-
-    def _piece(self, side: int, state: boards.PlayerState) -> Piece | None:
-        player = str(state.id)
-        if self._recorder.side_of(player) != side:
-            return None
-        posture, square = whereabouts(state.cell, state.status, state.situation)
-        return Piece(
-            player,
-            side,
-            posture,
-            square,
-            state.can_act and square is not None,
-            self._players.value(player),
-            self._players.characteristic(player, spec.MOVEMENT),
-        )

@@ -1,11 +1,14 @@
 """Players, their characteristics and their skills as these stand during play."""
 
 from dataclasses import replace
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Player
+from luckstats.model import Piece, Player
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.boards import PlayerOnBoard
 from luckstats.readers.bb3.messages import items, player_id, text
+from luckstats.readers.pieces import whereabouts
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.stars import star_name
 from luckstats.readers.xml import number
@@ -18,6 +21,7 @@ class Players:
         self._lent_skills: dict[str | None, list[int]] = {}
         self._characteristics: dict[str | None, dict[int, int]] = {}
         self._values: dict[str, int] = {}
+        self.piece = lru_cache(1024)(self._piece)  # most players are as on the last board
 
     def add(self, data: Element, side: int) -> None:
         self._add(str(number(data, "Id")), data, side)
@@ -32,6 +36,7 @@ class Players:
                 return
 
     def _add(self, player: str, data: Element, side: int) -> None:
+        self.piece.cache_clear()
         self._own_skills[player] = items(data, "InnateSkills") + items(data, "AcquiredSkills")
         self._values[player] = number(data, "Value") // 1000
         self._characteristics[player] = {
@@ -66,9 +71,20 @@ class Players:
     def characteristic(self, player: str | None, code: int) -> int:
         return self._characteristics.get(player, {}).get(code, 0)
 
-    def value(self, player: str) -> int:
-        """In thousands."""
-        return self._values.get(player, 0)
+    def _piece(self, side: int, player: PlayerOnBoard) -> Piece | None:
+        """None for a player who is not on this side's roster."""
+        if self._recorder.side_of(player.id) != side:
+            return None
+        state, square = whereabouts(player.cell, player.status, player.situation)
+        return Piece(
+            player.id,
+            side,
+            state,
+            square,
+            player.can_act and square is not None,
+            self._values.get(player.id, 0),
+            self.characteristic(player.id, spec.MOVEMENT),
+        )
 
     def _skill_codes(self, player: str | None) -> list[int]:
         return self._own_skills.get(player, []) + self._lent_skills.get(player, [])

@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element
 from luckstats.games.blood_bowl.damage import armour_target
 from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import dice, player_id
+from luckstats.readers.bb3.messages import StepResult, Subject, dice, player_id
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.bb3.steps import StepResult, Subject
 from luckstats.readers.hindsight import (
     DIVING_TACKLE,
     Hit,

@@ -121,9 +121,3 @@ ROLL_OFFS = frozenset(
 NOBODYS_DICE = frozenset({"EventWeatherRoll", "EventFanFactor"})
 CLOCK_EVENTS = frozenset({"EventEndTurn", "EventNewGamePhase", "EventKickOffTable"})
 """The events after which a board state can show another turn."""
-EVENTS_READ = CLOCK_EVENTS | ROLL_OFFS | {
-    "EventTouchdown", "EventRoll", "ResultRoll", "QuestionBribeUsage", "ResultPlayerRemoval",
-    "EventAddPlayerEffect", "EventEndPlayerEffect", "ResultAddPlayerEffect",
-    "ResultEndPlayerEffect", HIRE,
-}  # fmt: skip
-"""Any other event matters only if it holds dice."""

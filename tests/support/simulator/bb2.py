@@ -31,10 +31,15 @@ _ROLLS = {
 _ACTIONS = {"pass": 3, "catch": 9}
 _FACES = (0, 1, 2, 2, 3, 4)
 _OUTCOMES = {"turnover": 0, "both_down": 1, "push": 4, "knockdown": 6}
+EDITIONS = ("2016",)
 
 
 def replay(game):
     return pack(xml(game))
+
+
+def document(game, edition):
+    return xml(game)
 
 
 def pack(document):

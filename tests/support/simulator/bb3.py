@@ -33,10 +33,15 @@ _FACES = (0, 1, 2, 2, 3, 4)
 _OUTCOMES = {"turnover": 0, "both_down": 1, "push": 4, "knockdown": 6}
 _SOURCES = {"fall": 0, "block": 1, "crowd": 2, "foul": 7}
 _INJURIES = {"stunned": 0, "ko": 2, "casualty": 4}
+EDITIONS = ("2020",)
 
 
 def replay(game):
     return pack(xml(game))
+
+
+def document(game, edition):
+    return xml(game)
 
 
 def pack(document):

@@ -20,6 +20,7 @@ _TYPES = {"block": "block", "foul": "foul", "fall": "dropDodge", "crowd": "crowd
 _STATES = {"standing": 1, "prone": 3, "stunned": 4, "ko": 5, "casualty": 6, "reserves": 9}
 _MAY_ACT = 0x100
 _KEYS = ("home", "away")
+EDITIONS = ("2016", "2020", "2025")
 
 
 def replay(game, edition="2020"):

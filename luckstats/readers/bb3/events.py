@@ -5,17 +5,16 @@ from xml.etree.ElementTree import Element
 from luckstats.errors import ReadError
 from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import dice, items, player_id
+from luckstats.readers.bb3.messages import StepResult, Subject, dice, items, player_id
 from luckstats.readers.bb3.pitch import CHANGE_THE_BOARD, Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls, modifiers
-from luckstats.readers.bb3.steps import NO_RESULT, StepResult, Subject
 from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
 
 
-class Play:
+class EventReader:
     def __init__(self, recorder: Recorder) -> None:
         self.players = Players(recorder)
         self.pitch = Pitch(recorder, self.players)
@@ -23,7 +22,7 @@ class Play:
         self._rolls = Rolls(recorder, self.players)
         self._kicking_side: int | None = None
         self._kicked_off = False
-        self._result = self._previous_result = NO_RESULT
+        self._result = self._previous_result = StepResult(Element("StepResult"))
         self._sent_off: str | None = None
         self._asked: dict[int, int] = {}
         """By type, the status of each roll that a question showed, and that may come again."""

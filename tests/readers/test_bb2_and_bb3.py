@@ -9,8 +9,8 @@ import pytest
 import luckstats
 from luckstats.readers.bb3 import specification
 from luckstats.readers.stars import star_name
-from tests.readers.test_readers import HITTER, PAIRS, VICTIM, bb2_with, bb3_with, scene, skilled
 from tests.support.helpers import SHARED, figures, needs_shared, throws
+from tests.support.scenes import HITTER, PAIRS, VICTIM, bb2_with, bb3_with, scene, skilled
 from tests.support.simulator import bb2, bb3
 from tests.support.simulator.events import Activation, Block, Turn, TurnEnd
 from tests.support.simulator.markup import tag

@@ -11,14 +11,12 @@ from luckstats.games.blood_bowl import blocks
 from luckstats.model import Cause, Kickoff, PlayerState
 from luckstats.readers import containers
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.events import EventReader
 from luckstats.readers.bb3.messages import items
-from luckstats.readers.bb3.play import Play
-from luckstats.readers.bb3.replay import read_replay
-from luckstats.readers.bb3.scanning import Scanner
 from tests.support import position_checks as checks
 from tests.support.helpers import REAL, needs_shared, real, real_names
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 
 every_game = pytest.mark.parametrize("game", ["bb3", "bb2"])
 every_replay = pytest.mark.parametrize("name", real_names("bb3", "bb2"))
@@ -119,26 +117,21 @@ def test_the_only_disagreement_is_a_wrestle_that_a_coach_declined(game):
 @pytest.mark.parametrize("name", real_names("bb3"))
 def test_each_block_die_means_what_blood_bowl_3_says(name, monkeypatch):
     """So wherever a block ended otherwise than we expect, the coach picked another die."""
-    read_block, meanings = Play._block_dice, Counter()
+    read_block, meanings = EventReader._block_dice, Counter()
 
-    def compare(play, question):
-        rolls = play._recorder.rolls
+    def compare(reader, question):
+        rolls = reader._recorder.rolls
         count = len(rolls)
-        read_block(play, question)
+        read_block(reader, question)
         for roll in rolls[count:]:
             for face, code in zip(roll.faces, items(question, "DiceOutcomes"), strict=True):
                 ours = blocks.face_result(face, roll.detail.skills, roll.detail.defender_skills)
                 meanings[ours, spec.BLOCK_OUTCOMES[code]] += 1
 
-    monkeypatch.setattr(Play, "_block_dice", compare)
+    monkeypatch.setattr(EventReader, "_block_dice", compare)
     luckstats.read(REAL / name)
     assert meanings.total() > 50
     assert [pair for pair in meanings if pair[0] != pair[1]] == []
-
-
-@pytest.mark.parametrize("name", real_names("bb3"))
-def test_the_fast_path_takes_a_real_file_without_falling_back(name):
-    assert read_replay(Scanner(document(name)).parts()) == real(name)
 
 
 def test_real_stars_are_named():

@@ -9,7 +9,7 @@ from pathlib import Path
 import luckstats
 from luckstats import outputs
 from luckstats.app import page, runtime
-from luckstats.app.parts import parts
+from luckstats.app.runtime import parts
 from luckstats.errors import ReadError
 from luckstats.files import read_file
 from luckstats.outputs import Sort
@@ -34,11 +34,11 @@ _SORTS = {
 }
 
 
-def build(folder: Path, cache: Path, tell: Callable[[str], None]) -> int:
+def build(folder: Path, cache: Path, notify: Callable[[str], None]) -> int:
     """Write the app, and give its size in bytes."""
     for name, sort in _SORTS.items():
         outputs.check(folder / name, sort)
-    files = _files(cache, tell)
+    files = _files(cache, notify)
     for name in files.keys() - _SORTS.keys():
         outputs.check(folder / name, _PART)
     for name, data in files.items():
@@ -50,7 +50,7 @@ def build(folder: Path, cache: Path, tell: Callable[[str], None]) -> int:
 
 
 def _is_old_part(file: Path) -> bool:
-    """A part is named after its own hash, as no file of the user's is by chance."""
+    """A part's name ends in the hash of its content, which tells it from a user's file."""
     try:
         data = read_file(file)
     except ReadError:
@@ -59,7 +59,7 @@ def _is_old_part(file: Path) -> bool:
 
 
 def _is_sample(head: bytes) -> bool:
-    """By its coaches, since another release's sample may differ."""
+    """Recognised by its coaches, since another release's sample may differ."""
     try:
         found, ours = luckstats.read(head), luckstats.read(page.SAMPLE)
     except ReadError:
@@ -67,10 +67,10 @@ def _is_sample(head: bytes) -> bool:
     return [side.coach for side in found.sides] == [side.coach for side in ours.sides]
 
 
-def _files(cache: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
-    """In the order to write them: each after those that it names."""
+def _files(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
+    """In the order to write them: each file comes after those that it refers to."""
     files, listed = {}, {}
-    for name, data in parts(cache, tell).items():
+    for name, data in parts(cache, notify).items():
         # Packed here, and not named .gz, so that no host needs to compress or tries to unpack.
         packed = gzip.compress(data, compresslevel=7, mtime=0)
         address = f"{_PARTS}/{name}-{_digest(packed)}.bin"
@@ -95,7 +95,7 @@ def _digest(data: bytes) -> str:
 
 
 def _icon(size: int) -> bytes:
-    """A die's five, far enough inside for a phone to cut the corners off."""
+    """A die that shows five, with a margin because phones crop an icon's corners."""
     picture = Picture(size, size)
     picture.rect(size * 0.22, size * 0.22, size * 0.56, size * 0.56, INK, radius=size * 0.1)
     for x, y in ((0.36, 0.36), (0.64, 0.36), (0.5, 0.5), (0.36, 0.64), (0.64, 0.64)):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import luckstats
 from luckstats import limits, links
-from luckstats.app.games import describe
+from luckstats.app.page import describe_game
 from luckstats.app.season import Seasons
 from luckstats.errors import ReadError
 from luckstats.games import packs
@@ -25,7 +25,7 @@ from luckstats.wording import printable
 
 Json = dict[str, Any]
 Progress = Callable[[int], object]
-"""Told how many matches are done."""
+"""Called with the number of matches that are done."""
 
 PACK_SUFFIX = ".toml"
 _LONGEST_LINK = 4096
@@ -35,6 +35,10 @@ class Upload(NamedTuple):
     name: str
     size: int
     load: Callable[[], bytes]
+
+    def read(self, limit: int = limits.FILE_BYTES) -> bytes:
+        limits.enforce_size(self.size, limit, "a file")
+        return self.load()
 
 
 class _Source(NamedTuple):
@@ -57,25 +61,25 @@ def answer(
     one. `member` picks one match out of a zip.
     """
     try:
-        own = _packs([upload for upload in uploads if _is_pack(upload)])
-        read = partial(_read, game=_chosen(game, own), own=own)
+        own_packs = _parse_packs([upload for upload in uploads if _is_pack(upload)])
+        read = partial(_read, game=_chosen_game(game, own_packs), own_packs=own_packs)
         with ExitStack() as stack:
             sources = _sources([upload for upload in uploads if not _is_pack(upload)], stack)
             found = [source for source in sources if member in (None, source.member)]
             if not found:
-                return _reply({"games": [describe(pack) for pack in own.values()]})
+                return encode_reply({"games": [describe_game(pack) for pack in own_packs.values()]})
             if len(found) == 1:
                 return _report(found[0].name, read(found[0]))
-            return _reply(_verdicts(found, read, progress))
+            return encode_reply(_verdicts(found, read, progress))
     except ReadError as error:
-        return _reply({"error": _shown(error)})
+        return encode_reply({"error": error_text(error)})
 
 
-def _reply(head: Json, page: bytes = b"") -> bytes:
+def encode_reply(head: Json, page: bytes = b"") -> bytes:
     return b"\n".join((json.dumps(head, allow_nan=False).encode(), page))
 
 
-def _shown(error: ReadError) -> str:
+def error_text(error: ReadError) -> str:
     """As the command line prints it: only a log's list of rows may take several lines."""
     return "\n  ".join(map(printable, str(error).split("\n  ")))
 
@@ -91,7 +95,7 @@ def _report(name: str, match: Match) -> bytes:
         "json": json.dumps(figures, allow_nan=False),
         "card": card_layout(analysis).json(),
     }
-    return _reply({"report": report}, luckstats.render_report(analysis))
+    return encode_reply({"report": report}, luckstats.render_report(analysis))
 
 
 def _verdicts(
@@ -104,7 +108,7 @@ def _verdicts(
         try:
             match = read(source)
         except ReadError as error:
-            row["error"] = _shown(error)
+            row["error"] = error_text(error)
         else:
             analysis = luckstats.score(match)
             row["member"] = source.member
@@ -121,26 +125,21 @@ def _is_pack(upload: Upload) -> bool:
     return upload.name.lower().endswith(PACK_SUFFIX)
 
 
-def _packs(uploads: Sequence[Upload]) -> dict[str, Pack]:
+def _parse_packs(uploads: Sequence[Upload]) -> dict[str, Pack]:
     found = {}
     for upload in uploads:
         try:
-            pack = packs.parse(_load(upload, limits.PACK_BYTES))
+            pack = packs.parse(upload.read(limits.PACK_BYTES))
         except ReadError as error:
             raise ReadError(f"pack {upload.name}: {error}") from None
         found[pack.name] = pack
     return found
 
 
-def _chosen(game: str, own: dict[str, Pack]) -> Pack | str | None:
-    if game and game not in own and game not in packs.game_names():  # never a path
+def _chosen_game(game: str, own_packs: dict[str, Pack]) -> Pack | str | None:
+    if game and game not in own_packs and game not in packs.game_names():  # never a path
         raise ReadError(f'there is no game "{game[:60]}"; drop its pack here first')
-    return own.get(game, game or None)
-
-
-def _load(upload: Upload, limit: int = limits.FILE_BYTES) -> bytes:
-    limits.enforce_size(upload.size, limit, "a file")
-    return upload.load()
+    return own_packs.get(game, game or None)
 
 
 def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
@@ -152,11 +151,11 @@ def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
         for number, (name, load) in enumerate(members):
             yield _Source(f"{upload.name}/{name}", place, number, load)
         if not members:
-            yield _Source(upload.name, place, None, partial(_load, upload))
+            yield _Source(upload.name, place, None, upload.read)
 
 
 def _members(upload: Upload, stack: ExitStack) -> list[tuple[str, Callable[[], bytes]]]:
-    data = _load(upload)
+    data = upload.read()
     if not containers.is_zip(data):
         return []
     with ExitStack() as opened:
@@ -168,24 +167,24 @@ def _members(upload: Upload, stack: ExitStack) -> list[tuple[str, Callable[[], b
     return [(each.filename, partial(containers.read_member, archive, each)) for each in members]
 
 
-def _read(source: _Source, game: Pack | str | None, own: dict[str, Pack]) -> Match:
+def _read(source: _Source, game: Pack | str | None, own_packs: dict[str, Pack]) -> Match:
     try:
         data = source.load()
         if advice := links.how_to_save(data[:_LONGEST_LINK].decode(errors="replace")):
             raise ReadError(advice)
-        return _read_with_packs(data, game, own)
+        return _read_with_packs(data, game, own_packs)
     except ReadError as error:
         raise ReadError(f"{source.name}: {error}") from None
     except MemoryError:
         raise ReadError(f"{source.name}: too large: there is not enough memory for it") from None
 
 
-def _read_with_packs(data: bytes, game: Pack | str | None, own: dict[str, Pack]) -> Match:
+def _read_with_packs(data: bytes, game: Pack | str | None, own_packs: dict[str, Pack]) -> Match:
     """A log may name a pack that is not bundled, but that the coach has given."""
     try:
         return read_bytes(data, game=game)
     except ReadError:
-        named = [pack for name, pack in own.items() if name.encode() in data]
+        named = [pack for name, pack in own_packs.items() if name.encode() in data]
         if game or not named:
             raise
         return read_bytes(data, game=max(named, key=lambda pack: len(pack.name)))

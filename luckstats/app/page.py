@@ -10,9 +10,10 @@ import jinja2
 from markupsafe import Markup
 
 from luckstats import limits
-from luckstats.app.games import describe
 from luckstats.games import packs
 from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.games.packs import Pack
 from luckstats.logger import saved_game
 from luckstats.report import html
 
@@ -23,16 +24,22 @@ SAMPLE_ADDRESS = "sample.bbr"
 MARK = "luckstats app"
 """In the page's head, so that a build can tell it from an index.html that it must not replace."""
 
-_SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "files.js")
-_SERVER_SCRIPTS = ("basics.js", "server-engine.js", *_SHARED_SCRIPTS)
-_LOGGER_SCRIPTS = ("shelf.js", "pad.js", "logger.js", "games.js")
-_BROWSER_SCRIPTS = (
-    "basics.js",
-    "offline.js",
-    "browser-engine.js",
-    *_SHARED_SCRIPTS,
-    *_LOGGER_SCRIPTS,
-)
+_SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "uploads.js")
+_SERVER_SCRIPTS = ("common.js", "server-engine.js", *_SHARED_SCRIPTS)
+_LOGGER_SCRIPTS = ("game-storage.js", "logger-screen.js", "logger.js", "game-list.js")
+_BROWSER_ENGINE = ("offline.js", "browser-engine.js")
+_BROWSER_SCRIPTS = ("common.js", *_BROWSER_ENGINE, *_SHARED_SCRIPTS, *_LOGGER_SCRIPTS)
+
+_HEADER = "coach,kind,dice,target"
+_BLOOD_BOWL_TEMPLATE = f"""\
+{_HEADER},reroll,skills,opponent_skills,modifier
+Home Coach,dodge,2,3+,,,,
+Home Coach,dodge,5,3+,yes,,,
+Home Coach,block,stumble push,,,block tackle,dodge,
+Home Coach,armour,5 4,9+,,,,
+Home Coach,injury,3 4,,,,stunty,1
+Away Coach,rush,4,2+,,,,
+"""
 
 
 def for_server(upload_mib: int) -> str:
@@ -45,7 +52,7 @@ def for_browser(parts: Mapping[str, object]) -> str:
         "limitMib": limits.FILE_BYTES // limits.MIB,
         "parts": parts,
         "worker": static("worker.js"),
-        "bookVersion": saved_game.VERSION,
+        "savedGameVersion": saved_game.VERSION,
     }
     # The worker and Pyodide start from blobs, which the page has fetched and unpacked.
     own_policy = (
@@ -70,10 +77,10 @@ def _policy(scripts: tuple[str, ...]) -> str:
 
     The report's frame inherits this policy, so the report's scripts are listed too.
     """
-    of_reports = (Path(html.__file__).parent / "static").glob("*.js")
+    report_scripts = (Path(html.__file__).parent / "static").glob("*.js")
     sources = [
         html.plotly_js(),
-        *(html.static(file.name).encode() for file in sorted(of_reports)),
+        *(html.static(file.name).encode() for file in sorted(report_scripts)),
         *(static(name).encode() for name in (*scripts, "frame.js")),
     ]
     hashes = (base64.b64encode(hashlib.sha256(source).digest()).decode() for source in sources)
@@ -93,7 +100,7 @@ def _render(scripts: tuple[str, ...], settings: dict[str, Any], **values: Any) -
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    games = [describe(packs.find(name)) for name in packs.game_names()]
+    games = [describe_game(packs.find(name)) for name in packs.game_names()]
     shared = {"games": games, "sample": SAMPLE_ADDRESS, "frameScript": static("frame.js")}
     return environment.get_template("page.html").render(
         values,
@@ -102,3 +109,20 @@ def _render(scripts: tuple[str, ...], settings: dict[str, Any], **values: Any) -
         scripts=scripts,
         static=lambda name: Markup(static(name)),
     )
+
+
+def describe_game(pack: Pack | None) -> dict[str, str]:
+    """A game as the page lists it, with a roll log to fill in. None stands for Blood Bowl."""
+    if pack is None:
+        return {
+            "name": BLOOD_BOWL.name,
+            "title": BLOOD_BOWL.title,
+            "template": _BLOOD_BOWL_TEMPLATE,
+        }
+    rows = [
+        f"Home Coach,{chart.name},{' '.join('3452'[: chart.dice])},"
+        for chart in pack.charts.values()
+        if not chart.parameters
+    ]
+    template = "\n".join([f"game: {pack.name}", _HEADER, *rows, ""])
+    return {"name": pack.name, "title": pack.title, "template": template}

@@ -1,17 +1,24 @@
-"""Pyodide and the libraries that run on it: pinned, fetched by npm and pip, and kept."""
+"""Pyodide, the libraries and this package: fetched, cached, and packed for the browser."""
 
 import hashlib
 import importlib.util
+import io
+import json
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
-from collections.abc import Callable
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.errors import LuckstatsError
 from luckstats.files import read_file, write_file
+from luckstats.report import html
+from luckstats.report.match.method import METHOD_FILE
 
 
 class Pin(NamedTuple):
@@ -64,33 +71,57 @@ WHEELS = (
     ),
 )
 
+Member = tuple[str, bytes]
 
-def fetch(pin: Pin, cache: Path, tell: Callable[[str], None]) -> bytes:
+_PACKAGE = Path(__file__).parents[1]
+
+# A module left out by mistake fails the tests, which score every kind of file in the browser.
+_UNUSED_IN_STDLIB = """
+    _pyrepl/* multiprocessing/* unittest/* http/* email/* xmlrpc/* wsgiref/* sqlite3/* xml/dom/*
+    xml/sax/* zoneinfo/* logging/handlers.py logging/config.py urllib/request.py _pydatetime.py
+    _pyio.py argparse.py bdb.py configparser.py doctest.py ftplib.py imaplib.py mailbox.py
+    optparse.py pdb.py pickletools.py plistlib.py poplib.py profile.py pstats.py pydoc.py
+    smtplib.py socketserver.py trace.py wave.py encodings/mac_* encodings/iso8859_*
+    encodings/cp[078]* encodings/cp1[01]* encodings/koi8_*
+""".split()
+_UNUSED_IN_WHEELS = """
+    */tests/* *.pyi *.pxd *.h *.c *.a *.pyd */RECORD */METADATA numpy/_core/lib/*
+    numpy/_core/_*_tests.* numpy/_core/_operand_flag* numpy/_core/_simd.* numpy/_pyinstaller/*
+    numpy/core/* numpy/f2py/* numpy/ma/* numpy/polynomial/* numpy/random/* numpy/testing/*
+    numpy/linalg/lapack_lite.*
+""".split()
+_UNUSED_IN_LUCKSTATS = """
+    */__pycache__/* */.* luckstats/cli/* luckstats/league/* luckstats/online/* luckstats/server/*
+    luckstats/watch/* luckstats/app/static/* luckstats/app/templates/* luckstats/app/*.bbr
+""".split()
+
+
+def fetch(pin: Pin, cache: Path, notify: Callable[[str], None]) -> bytes:
     """The pinned file, from the cache if it is whole there."""
-    kept = cache / f"{pin.name}-{pin.version}"
-    if kept.is_file() and _is_pinned(data := read_file(kept), pin):
+    cached = cache / f"{pin.name}-{pin.version}"
+    if cached.is_file() and _hash_matches(data := read_file(cached), pin):
         return data
     tool, command = ("npm", _npm(pin)) if pin is PYODIDE else ("pip", _pip(pin))
-    tell(f"Fetching {pin.name} {pin.version} with {tool}; this happens once.")
+    notify(f"Fetching {pin.name} {pin.version} with {tool}; this happens once.")
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(
             command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
         )
         files = list(Path(folder).iterdir())
         if done.returncode or len(files) != 1:
-            said = "".join(f"\n  {line}" for line in done.stderr.strip().splitlines()[-6:])
-            raise LuckstatsError(f"{tool} could not fetch {pin.name} {pin.version}:{said}")
+            stderr = "".join(f"\n  {line}" for line in done.stderr.strip().splitlines()[-6:])
+            raise LuckstatsError(f"{tool} could not fetch {pin.name} {pin.version}:{stderr}")
         data = read_file(files[0])
-    if not _is_pinned(data, pin):
+    if not _hash_matches(data, pin):
         raise LuckstatsError(
             f"the {pin.name} {pin.version} that {tool} fetched is not the pinned file: "
             "its SHA-256 differs, so it was not used"
         )
-    write_file(kept, data)
+    write_file(cached, data)
     return data
 
 
-def _is_pinned(data: bytes, pin: Pin) -> bool:
+def _hash_matches(data: bytes, pin: Pin) -> bool:
     return hashlib.sha256(data).hexdigest() == pin.sha256
 
 
@@ -124,3 +155,53 @@ def _pip(pin: Pin) -> list[str]:
         f"--python-version={PYTHON}",
         f"{pin.name}=={pin.version}",
     ]
+
+
+def parts(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
+    """What the browser downloads, by worker.js's names. Only `luckstats` changes each release."""
+    pyodide = dict(_untar(fetch(PYODIDE, cache, notify)))
+    lock = json.loads(pyodide["pyodide-lock.json"])
+    wheels = [fetch(pin, cache, notify) for pin in WHEELS]
+    libraries = (member for wheel in wheels for member in _unzip(wheel))
+    ours = {
+        file.relative_to(_PACKAGE.parent).as_posix(): file.read_bytes()
+        for file in _PACKAGE.rglob("*")
+        if file.is_file()
+    }
+    ours["luckstats/report/match/method.md"] = METHOD_FILE.read_bytes()  # from docs/
+    return {
+        "loader": pyodide["pyodide.mjs"],
+        "glue": pyodide["pyodide.asm.mjs"],
+        "interpreter": pyodide["pyodide.asm.wasm"],
+        "lock": json.dumps(lock | {"packages": {}}).encode(),
+        "standard": _zip(_unzip(pyodide["python_stdlib.zip"]), _UNUSED_IN_STDLIB),
+        "libraries": _zip(libraries, _UNUSED_IN_WHEELS),
+        # Where a report looks for it, and nothing else of plotly.
+        "plotly": _zip(
+            [("plotly/__init__.py", b""), ("plotly/package_data/plotly.min.js", html.plotly_js())]
+        ),
+        "luckstats": _zip(ours.items(), _UNUSED_IN_LUCKSTATS),
+    }
+
+
+def _untar(data: bytes) -> Iterator[Member]:
+    with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+        for member in archive:
+            if file := archive.extractfile(member):
+                yield member.name.removeprefix("package/"), file.read()
+
+
+def _unzip(data: bytes) -> Iterator[Member]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in archive.namelist():
+            yield name, archive.read(name)
+
+
+def _zip(members: Iterable[Member], unused: Iterable[str] = ()) -> bytes:
+    """Stored, since gzip does better on the whole; and undated, so that a rebuild is the same."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in sorted(members):
+            if not any(fnmatchcase(name, pattern) for pattern in unused):
+                archive.writestr(zipfile.ZipInfo(name), data)
+    return file.getvalue()

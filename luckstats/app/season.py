@@ -14,7 +14,7 @@ _MOST_SHOWN = 2
 """Two friends who only play each other are both in every match."""
 
 
-class _Pooled(NamedTuple):
+class _PooledMatch(NamedTuple):
     identity: Identity
     fingerprints: set[int]
     tally: MatchTally
@@ -37,7 +37,7 @@ class Seasons:
     """Each coach's matches, pooled as a league site pools them. Games are kept apart."""
 
     def __init__(self) -> None:
-        self._matches: list[_Pooled] = []
+        self._matches: list[_PooledMatch] = []
 
     def add(self, analysis: Analysis) -> str:
         """Pool the match, or say why it is left out. Of two copies, the longer counts."""
@@ -51,7 +51,7 @@ class Seasons:
         fingerprints = identity.fingerprints_to_seek()
         copies = [old for old in self._matches if old.is_copy(identity, fingerprints)]
         kept = identity.fingerprints_to_keep()
-        new = _Pooled(identity, kept, match_tally(analysis), match.format)
+        new = _PooledMatch(identity, kept, match_tally(analysis), match.format)
         best = max([*copies, new], key=lambda copy: copy.rank)
         self._matches = [old for old in self._matches if not any(old is c for c in copies)] + [best]
         return "The same match as one above, so it is pooled once." if copies else ""

@@ -1,4 +1,4 @@
-"""Blood Bowl's kinds of roll, and what each needs to be told."""
+"""The logger's forms for Blood Bowl: its kinds of roll, and the fields of each."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +8,20 @@ from itertools import combinations
 from luckstats.games.blood_bowl import blocks, kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
-from luckstats.logger import sequence, throws
-from luckstats.logger.forms import Ahead, Choices, Field, Form, Values, modifiers, targets
+from luckstats.logger import sequence
+from luckstats.logger.forms import (
+    Choices,
+    Field,
+    Form,
+    GameForms,
+    Suggestions,
+    Values,
+    modifiers,
+    targets,
+)
+from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow, parse_row
 from luckstats.logger.saved_game import TAPPED, Cells
 from luckstats.logger.sequence import BLOCKS, block_kind
-from luckstats.logger.throws import TOUCHDOWN, Throw
 from luckstats.model import SIDE_NAMES, BlockDice, BlockOutcome, Cause, Damage, Kind
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.wording import key, label
@@ -32,34 +41,34 @@ _VICTIMS = ("", "stunty", "thick_skull", "stunty thick_skull", "ball_and_chain")
 _AGAINST_A_PLAYER = kinds.DAMAGE | kinds.HURTS_ITS_SUBJECT | {Kind.CASUALTY}
 
 
-class BloodBowlGuide:
+class BloodBowlForms(GameForms):
     def __init__(self, rules: str, solo: bool) -> None:
         self._edition, self._solo = EDITIONS[rules], solo
         self.periods = {str(n): name for n, name in enumerate(BLOOD_BOWL.words.periods, 1)}
 
-    def read(self, cells: Cells) -> Throw:
-        return throws.read(cells, self._edition.name)
+    def read(self, cells: Cells) -> ParsedRow:
+        return parse_row(cells, self._edition.name)
 
-    def read_all(self, rows: Sequence[Cells]) -> list[Throw]:
+    def read_all(self, rows: Sequence[Cells]) -> list[ParsedRow]:
         """A block's reroll whose first throw is gone is itself a first throw."""
-        found: list[Throw] = []
-        for throw in map(self.read, rows):
-            if throw.reroll and throw.kind in (Kind.BLOCK, spec.BLOCK_DIE):
-                throw = self._block_reroll(throw, found)
-            found.append(throw)
+        found: list[ParsedRow] = []
+        for row in map(self.read, rows):
+            if row.reroll and row.kind in (Kind.BLOCK, spec.BLOCK_DIE):
+                row = self._block_reroll(row, found)
+            found.append(row)
         return found
 
-    def _block_reroll(self, throw: Throw, above: Sequence[Throw]) -> Throw:
-        first = sequence.last_block(above, throw.side, directly=TAPPED in throw.cells)
-        if throw.kind == spec.BLOCK_DIE:
-            return throw._replace(lacks_block=first is None)
+    def _block_reroll(self, row: ParsedRow, above: Sequence[ParsedRow]) -> ParsedRow:
+        first = sequence.last_block(above, row.side, directly=TAPPED in row.cells)
+        if row.kind == spec.BLOCK_DIE:
+            return row._replace(lacks_block=first is None)
         if first is None:
-            return self.read(throw.cells | {"reroll": ""})
-        if key(throw.cells["reroll"]) in spec.ONE_DIE_REROLLS and above[first].dice_count > 1:
-            return self.read(throw.cells | {"reroll": "yes"})  # the word would mean one die
-        return throw
+            return self.read(row.cells | {"reroll": ""})
+        if key(row.cells["reroll"]) in spec.ONE_DIE_REROLLS and above[first].dice_count > 1:
+            return self.read(row.cells | {"reroll": "yes"})  # the word would mean one die
+        return row
 
-    def may_reroll(self, above: Sequence[Throw], values: Values) -> bool:
+    def may_reroll(self, above: Sequence[ParsedRow], values: Values) -> bool:
         if values["kind"] in (*BLOCKS, spec.BLOCK_DIE):
             return sequence.last_block(above, spec.SIDES[values["side"]]) is not None
         return values["kind"] not in (TOUCHDOWN, Kind.CASUALTY)
@@ -67,10 +76,10 @@ class BloodBowlGuide:
     def kinds(self) -> Choices:
         return _kinds()
 
-    def shortcuts(self, throws: Sequence[Throw]) -> list[Choices]:
+    def shortcuts(self, rows: Sequence[ParsedRow]) -> list[Choices]:
         """One place goes to the skill that this game rolls for most, such as Bone Head."""
-        rarer = kinds.CHECKS - {*_EVERYDAY, *sequence.BETWEEN}
-        used = Counter(throw.kind for throw in throws if throw.kind in rarer)
+        rarer = kinds.CHECKS - {*_EVERYDAY, *sequence.INTERVENING_KINDS}
+        used = Counter(row.kind for row in rows if row.kind in rarer)
         favourite = max(used, key=used.__getitem__, default=Kind.KO_RECOVERY)
         return [
             {kind: _block_label(kind) for kind in BLOCKS},
@@ -104,10 +113,10 @@ class BloodBowlGuide:
         count = Field("count", "Six-sided dice", {count: count for count in "123"}, "1")
         return Form(title, [count], int(values.get("count", count.default)))
 
-    def values(self, throw: Throw) -> Values:
-        values = {"kind": throw.kind, "side": SIDE_NAMES[throw.side]}
-        values["reroll"] = "yes" if throw.reroll and throw.kind != spec.BLOCK_DIE else ""
-        if (roll := throw.roll) is None:
+    def values(self, row: ParsedRow) -> Values:
+        values = {"kind": row.kind, "side": SIDE_NAMES[row.side]}
+        values["reroll"] = "yes" if row.reroll and row.kind != spec.BLOCK_DIE else ""
+        if (roll := row.roll) is None:
             return values
         if isinstance(roll.detail, BlockDice):
             return values | sequence.block_values(roll.detail)
@@ -134,28 +143,28 @@ class BloodBowlGuide:
         elif kind in kinds.DAMAGE:
             cells["damage_cause"] = values.get("damage_cause", "")
         elif kind == Kind.CASUALTY and self._edition.name != "2016":
-            cells["kind"] = "lasting_injury"  # which no reader can take for the d16
+            cells["kind"] = "lasting_injury"  # "casualty" could be read as the table's d16
         return cells
 
-    def hurts(self, kind: str) -> bool:
+    def is_against_player(self, kind: str) -> bool:
         return kind in _AGAINST_A_PLAYER
 
-    def family(self, kind: str) -> str:
+    def kind_group(self, kind: str) -> str:
         return Kind.BLOCK if kind in BLOCKS else kind
 
-    def ahead(self, throws: Sequence[Throw]) -> Ahead:
-        return sequence.ahead(throws, self.values, self._solo)
+    def suggest(self, rows: Sequence[ParsedRow]) -> Suggestions:
+        return sequence.suggest(rows, self.values, self._solo)
 
-    def turnovers(self, throws: Sequence[Throw]) -> list[int]:
-        return sequence.turnovers(throws, self._solo)
+    def turnovers(self, rows: Sequence[ParsedRow]) -> list[int]:
+        return sequence.turnovers(rows, self._solo)
 
-    def result(self, throw: Throw) -> str:
-        if throw.outcome == BlockOutcome.TURNOVER:
+    def result(self, row: ParsedRow) -> str:
+        if row.outcome == BlockOutcome.TURNOVER:
             return "Attacker down"
-        return label(throw.outcome)
+        return label(row.outcome)
 
-    def details(self, throw: Throw) -> str:
-        values = self.values(throw)
+    def details(self, row: ParsedRow) -> str:
+        values = self.values(row)
         if values["kind"] in BLOCKS:
             ours = f"{values['skills']} {values['juggernaut']}".strip()
             title = "Uphill block" if BLOCKS[values["kind"]][1] else "Block"
@@ -163,7 +172,7 @@ class BloodBowlGuide:
                 return title
             return f"{title} ({_skills_label(ours)} v {_skills_label(values['opponent_skills'])})"
         parts = [label(values["kind"]), values.get("target", "")]
-        if throw.roll and throw.kind == Kind.INJURY:
+        if row.roll and row.kind == Kind.INJURY:
             parts.append(values["modifier"] and f"{int(values['modifier']):+}")
             parts.append(
                 values["opponent_skills"] and f"({_skills_label(values['opponent_skills'])})"

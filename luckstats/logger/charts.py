@@ -1,24 +1,24 @@
-"""A pack's charts as kinds of roll. All that is offered comes from the pack."""
+"""The logger's forms for a chart game: one for each chart of its pack."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from luckstats.games.charts import Chart, Line, table
 from luckstats.games.packs import Pack
-from luckstats.logger import throws
 from luckstats.logger.forms import (
     D6,
-    Ahead,
     Choices,
     Field,
     Form,
+    GameForms,
     Offer,
+    Suggestions,
     Values,
     modifiers,
     targets,
 )
+from luckstats.logger.parsed_row import ParsedRow, parse_row
 from luckstats.logger.saved_game import Cells
-from luckstats.logger.throws import Throw
 from luckstats.model import SIDE_NAMES, ChartThrow
 from luckstats.wording import label
 
@@ -28,29 +28,23 @@ _MOST_SHORTCUTS = 7
 _MOST_PERIODS = 5
 
 
-class ChartGuide:
+class ChartForms(GameForms):
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self.periods = {str(n): pack.system.words.period(n) for n in range(1, _MOST_PERIODS + 1)}
         charts = pack.charts.values()
         follow_ups = {line.then for chart in charts for line in chart.lines}
-        self._openings = [name for name in pack.charts if name not in follow_ups]
+        self._opening_charts = [name for name in pack.charts if name not in follow_ups]
 
-    def read(self, cells: Cells) -> Throw:
-        return throws.read(cells, self._pack)
-
-    def read_all(self, rows: Sequence[Cells]) -> list[Throw]:
-        return list(map(self.read, rows))
-
-    def may_reroll(self, above: Sequence[Throw], values: Values) -> bool:
-        return True
+    def read(self, cells: Cells) -> ParsedRow:
+        return parse_row(cells, self._pack)
 
     def kinds(self) -> Choices:
         return {name: label(name) for name in sorted(self._pack.charts)}
 
-    def shortcuts(self, throws: Sequence[Throw]) -> list[Choices]:
+    def shortcuts(self, rows: Sequence[ParsedRow]) -> list[Choices]:
         """In the pack's own order, so that they move as little as they can."""
-        likeliest = self._by_likelihood(throws)[:_MOST_SHORTCUTS]
+        likeliest = self._by_likelihood(rows)[:_MOST_SHORTCUTS]
         return [{name: label(name) for name in self._pack.charts if name in likeliest}]
 
     def form(self, values: Values) -> Form:
@@ -59,18 +53,18 @@ class ChartGuide:
         if chart.with_more_dice:
             counts = [str(size.dice) for size in (chart, *chart.with_more_dice)]
             fields.append(Field("count", "Dice", dict(zip(counts, counts, strict=True)), counts[0]))
-            chart = _sized(chart, values.get("count", ""))
+            chart = _with_dice_count(chart, values.get("count", ""))
         fields += [_parameter_field(chart, name) for name in chart.parameters]
         if chart.takes_modifier:
             fields.append(Field("modifier", "Modifier", modifiers(-3, 3), example="+4"))
         return Form(label(chart.name), fields, chart.dice, opposed=chart.read == "contest")
 
-    def values(self, throw: Throw) -> Values:
-        values = {"kind": throw.kind, "side": SIDE_NAMES[throw.side]}
-        values["reroll"] = "yes" if throw.reroll else ""
-        if throw.roll is None or not isinstance(detail := throw.roll.detail, ChartThrow):
+    def values(self, row: ParsedRow) -> Values:
+        values = {"kind": row.kind, "side": SIDE_NAMES[row.side]}
+        values["reroll"] = "yes" if row.reroll else ""
+        if row.roll is None or not isinstance(detail := row.roll.detail, ChartThrow):
             return values
-        chart = self._chart(throw)
+        chart = self._chart(row)
         given = dict(detail.parameters)
         values |= {PARAMETER + name: given.get(name, "") for name in chart.parameters}
         return values | {"count": str(chart.dice), "modifier": str(detail.modifier or "")}
@@ -83,61 +77,51 @@ class ChartGuide:
             "parameters": "; ".join(f"{name}={value}" for name, value in given if value),
         }
 
-    def hurts(self, kind: str) -> bool:
-        return False
-
-    def family(self, kind: str) -> str:
-        return kind
-
-    def ahead(self, throws: Sequence[Throw]) -> Ahead:
+    def suggest(self, rows: Sequence[ParsedRow]) -> Suggestions:
         owner = follower = 0
         due: str | None = None
         ends_turn = False
         before: tuple[int, str | None, bool] = owner, due, ends_turn
-        thrown = [throw for throw in throws if throw.roll]
-        for throw in thrown:
-            if throw.reroll:
+        thrown = [row for row in rows if row.roll]
+        for row in thrown:
+            if row.reroll:
                 owner, due, ends_turn = before
             before = owner, due, ends_turn
-            if throw.kind != due:
-                owner, ends_turn = throw.side, False
-            if line := self._line(throw):
-                follower = 1 - throw.side if line.then_by_opponent else throw.side
-            if lines := [line] if line else self._chart(throw).lines:
+            if row.kind != due:
+                owner, ends_turn = row.side, False
+            if line := self._result_line(row):
+                follower = 1 - row.side if line.then_by_opponent else row.side
+            if lines := [line] if line else self._chart(row).lines:
                 ends_turn = _ends_turn(lines, ends_turn)
             due = line.then if line else None
         side = 1 - owner if ends_turn else owner
         offers = [Offer("Reroll", self.values(t) | {"reroll": "yes"}) for t in thrown[-1:]]
         if due:
-            return Ahead(side, {"kind": due, "side": SIDE_NAMES[follower]}, offers)
-        return Ahead(side, {"kind": self._by_likelihood(throws)[0]}, offers)
+            return Suggestions(side, {"kind": due, "side": SIDE_NAMES[follower]}, offers)
+        return Suggestions(side, {"kind": self._by_likelihood(rows)[0]}, offers)
 
-    def turnovers(self, throws: Sequence[Throw]) -> list[int]:
-        return []
-
-    def result(self, throw: Throw) -> str:
-        return label(throw.outcome)
-
-    def details(self, throw: Throw) -> str:
-        detail = throw.roll and throw.roll.detail
+    def details(self, row: ParsedRow) -> str:
+        detail = row.roll and row.roll.detail
         if not isinstance(detail, ChartThrow):
-            return label(throw.kind)
+            return label(row.kind)
         given = ", ".join(value for _, value in detail.parameters)
         modifier = f"{detail.modifier:+}" if detail.modifier else ""
-        return " ".join(filter(None, [label(throw.kind), modifier, given and f"({given})"]))
+        return " ".join(filter(None, [label(row.kind), modifier, given and f"({given})"]))
 
-    def _by_likelihood(self, throws: Sequence[Throw]) -> list[str]:
+    def _by_likelihood(self, rows: Sequence[ParsedRow]) -> list[str]:
         """Charts that follow no other come first, and among them those most used."""
-        used = Counter(throw.kind for throw in throws)
-        return sorted(self._pack.charts, key=lambda name: (name not in self._openings, -used[name]))
+        used = Counter(row.kind for row in rows)
+        return sorted(
+            self._pack.charts, key=lambda name: (name not in self._opening_charts, -used[name])
+        )
 
-    def _chart(self, throw: Throw) -> Chart:
-        assert throw.roll is not None
-        count = 2 if throw.roll.total else len(throw.roll.dice + throw.roll.opposing_dice)
-        return _sized(self._pack.charts[throw.kind], str(count))
+    def _chart(self, row: ParsedRow) -> Chart:
+        assert row.roll is not None
+        count = 2 if row.roll.total else len(row.roll.dice + row.roll.opposing_dice)
+        return _with_dice_count(self._pack.charts[row.kind], str(count))
 
-    def _line(self, throw: Throw) -> Line | None:
-        roll, chart = throw.roll, self._chart(throw)
+    def _result_line(self, row: ParsedRow) -> Line | None:
+        roll, chart = row.roll, self._chart(row)
         if roll is None or not roll.result or not isinstance(roll.detail, ChartThrow):
             return None
         lines = table(chart, roll.detail.modifier, roll.detail.parameters).lines
@@ -150,7 +134,7 @@ def _ends_turn(lines: Sequence[Line], so_far: bool) -> bool:
     return so_far if len(said) > 1 or None in said else True in said
 
 
-def _sized(chart: Chart, count: str) -> Chart:
+def _with_dice_count(chart: Chart, count: str) -> Chart:
     return next((size for size in chart.with_more_dice if str(size.dice) == count), chart)
 
 

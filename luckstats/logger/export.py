@@ -1,69 +1,81 @@
-"""A game as an ordinary roll log."""
+"""A saved game as an ordinary roll log.
+
+A row whose dice must be kept but not scored is exported with the kind `none`, and with its own kind
+and dice in the column `uncounted`, which the reader ignores. Opening the export puts them back.
+"""
 
 import csv
 import io
+import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from luckstats.errors import ReadError
-from luckstats.logger import uncounted
-from luckstats.logger.pad import Pad
-from luckstats.logger.saved_game import COMMENT, TAPPED, Book, Cells
-from luckstats.logger.throws import TOUCHDOWN, Throw, as_row
-from luckstats.model import SIDE_NAMES
+from luckstats.games.blood_bowl import kinds
+from luckstats.logger.editor import Editor
+from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow, reader_row
+from luckstats.logger.saved_game import COMMENT, TAPPED, VICTIM_UNKNOWN, Cells, SavedGame
+from luckstats.model import AWAY, SIDE_NAMES, Kind
 from luckstats.readers.logs import roll_log
-from luckstats.readers.logs.roll_log import sheets
+from luckstats.readers.logs.roll_log import dice, sheets
 from luckstats.readers.logs.roll_log import specification as spec
-from luckstats.wording import to_cell
+from luckstats.wording import key, to_cell
 
-_ALWAYS = ("coach", "kind", "dice", "side")
+UNCOUNTED = "uncounted"
+_OWN_DAMAGE = "Damage to the coach's own players, in a solo log"
+_BOTH_DOWN = "Damage after a Both Down, to either player"
+_UNREADABLE = "Dice that could be read in two ways"
+_NO_BLOCK = "Block dice rerolled outside a block"
+_RESTORABLE_KINDS = (*kinds.DAMAGE, *kinds.HURTS_ITS_SUBJECT, Kind.CASUALTY, spec.BLOCK_DIE)
+_REQUIRED_COLUMNS = ("coach", "kind", "dice", "side")
 _FORMULA = re.compile(r"[=@]|[+-].*[(|!]", re.DOTALL)
 
 
-def text(pad: Pad) -> str:
-    book = pad.book
-    settings = {"game": book.game, "rules": book.rules, "version": spec.VERSION}
-    titles = [*book.titles, *([f"{name}: {value}"] for name, value in settings.items() if value)]
+def text(editor: Editor) -> str:
+    saved = editor.saved
+    settings = {"game": saved.game, "rules": saved.rules, "version": spec.VERSION}
+    titles = [*saved.titles, *([f"{name}: {value}"] for name, value in settings.items() if value)]
     file = io.StringIO()
-    lines = (map(_as_text, cells) for cells in (*titles, *_table(pad)))
+    lines = (map(_escape_formula, cells) for cells in (*titles, *_table(editor)))
     csv.writer(file, lineterminator="\n").writerows(lines)
-    # Without this mark, Excel takes UTF-8 for something else.
+    # Excel needs the byte-order mark to recognise UTF-8.
     return file.getvalue() if file.getvalue().isascii() else f"\ufeff{file.getvalue()}"
 
 
-def problems(pad: Pad) -> str:
+def problems(editor: Editor) -> str:
     """Why the log would be refused, with its rows numbered as the logger shows them."""
-    numbered = list(enumerate(_table(pad)))
+    numbered = list(enumerate(_table(editor)))
     sheet = sheets.find_header(numbered.copy, bare=False)
     assert sheet is not None
     try:
-        roll_log.read(sheet, pad.book.find_pack())
+        roll_log.read(sheet, editor.saved.find_pack())
     except ReadError as error:
-        return str(error) if pad.book.rows else ""
+        return str(error) if editor.saved.rows else ""
     return ""
 
 
-def touchdowns(throws: Iterable[Throw]) -> list[int]:
+def touchdowns(rows: Iterable[ParsedRow]) -> list[int]:
     scorers = []
-    for throw in throws:
-        if throw.kind == TOUCHDOWN and not throw.roll:
-            scorers.append(throw.side)
-        if "touchdown_after" in throw.cells:
-            scorers += as_row(throw.cells).sides("touchdown_after")
+    for row in rows:
+        if row.kind == TOUCHDOWN and not row.roll:
+            scorers.append(row.side)
+        if "touchdown_after" in row.cells:
+            scorers += reader_row(row.cells).sides("touchdown_after")
     return [scorers.count(0), scorers.count(1)]
 
 
-def _table(pad: Pad) -> list[list[str]]:
+def _table(editor: Editor) -> list[list[str]]:
     """The header, and then the rows."""
-    rows = _rows(pad)
-    headings = dict(pad.book.columns)
+    rows = _exported_rows(editor)
+    headings = dict(editor.saved.columns)
     used = {column for row in rows for column, cell in row.items() if cell}
     for column in spec.COLUMNS:
-        if column in _ALWAYS or column in used:
+        if column in _REQUIRED_COLUMNS or column in used:
             headings.setdefault(column, column)
-    # In a solo log, this column also tells the reader that no damage is left to be turned round.
-    if uncounted.COLUMN in used or (pad.book.solo and pad.book.rules):
-        headings.setdefault(uncounted.COLUMN, uncounted.COLUMN)
+    # In a solo log, this column also tells the reader that all damage is under the right side.
+    if UNCOUNTED in used or (editor.saved.solo and editor.saved.rules):
+        headings.setdefault(UNCOUNTED, UNCOUNTED)
     cells = (
         [row[COMMENT]] if COMMENT in row else [row.get(column, "") for column in headings]
         for row in rows
@@ -71,39 +83,96 @@ def _table(pad: Pad) -> list[list[str]]:
     return [list(headings.values()), *cells]
 
 
-def _rows(pad: Pad) -> list[Cells]:
-    book = pad.book
+def _exported_rows(editor: Editor) -> list[Cells]:
+    saved = editor.saved
     rows = [
-        uncounted.hidden(throw.cells) if uncounted.reason(book, throw) else dict(throw.cells)
-        for throw in pad.throws
+        _hide_uncounted(row.cells) if why_uncounted(saved, row) else dict(row.cells)
+        for row in editor.parsed_rows
     ]
-    if book.solo:
+    if saved.solo:
         rows = [row if COMMENT in row else row | {"side": "home"} for row in rows]
-    if book.marks_turnovers:
-        for index in pad.guide.turnovers(pad.throws):
+    if saved.marks_turnovers:
+        for index in editor.game.turnovers(editor.parsed_rows):
             if TAPPED in rows[index]:
                 rows[index]["ended_turn"] = "yes"
-    for side, facts in zip(SIDE_NAMES, _side_cells(book, pad.throws), strict=False):
+    for side, facts in zip(SIDE_NAMES, _side_cells(saved, editor.parsed_rows), strict=False):
         if not any(row.get("side") == side for row in rows):
             rows.append({"side": side, "kind": spec.NO_ROLL})
         next(row for row in rows if row.get("side") == side).update(facts)
-    sided = [row for row in rows if COMMENT not in row]
-    sided[0].update(book.facts)
-    if left_out := uncounted.counts(book, pad.throws):
-        sided[0]["not_counted"] = uncounted.as_cell(uncounted.listed(book) + left_out)
-    for row in sided:
-        row["coach"] = to_cell(book.sides[spec.SIDES[row["side"]]]["coach"])
+    data_rows = [row for row in rows if COMMENT not in row]
+    data_rows[0].update(saved.facts)
+    if left_out := uncounted_dice(saved, editor.parsed_rows):
+        data_rows[0]["not_counted"] = counts_cell(listed_uncounted(saved) + left_out)
+    for row in data_rows:
+        row["coach"] = to_cell(saved.sides[spec.SIDES[row["side"]]]["coach"])
     return rows
 
 
-def _side_cells(book: Book, throws: Sequence[Throw]) -> list[Cells]:
+def _side_cells(saved: SavedGame, rows: Sequence[ParsedRow]) -> list[Cells]:
     """A final score that the opened log gave goes up with each touchdown."""
-    scores = zip(book.sides, book.unlogged_scores, touchdowns(throws), strict=False)
+    scores = zip(saved.sides, saved.unlogged_scores, touchdowns(rows), strict=False)
     return [
         side if unlogged is None else side | {"final_score": str(max(unlogged + logged, 0))}
         for side, unlogged, logged in scores
     ]
 
 
-def _as_text(cell: str) -> str:
+def _escape_formula(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def why_uncounted(saved: SavedGame, row: ParsedRow) -> str:
+    """Why the row's dice are not counted, if they are not."""
+    if not row.dice_count:
+        return ""
+    if VICTIM_UNKNOWN in row.cells:
+        return _BOTH_DOWN
+    if saved.solo and row.side == AWAY:
+        return _OWN_DAMAGE
+    if row.problem:
+        return _UNREADABLE
+    return _NO_BLOCK if row.lacks_block else ""
+
+
+def _hide_uncounted(cells: Cells) -> Cells:
+    """The column holds "armour: 5 4", or "armour?: 5 4" if the victim is unknown."""
+    kind = cells["kind"] + ("?" if VICTIM_UNKNOWN in cells else "")
+    return cells | {"kind": spec.NO_ROLL, "dice": "", UNCOUNTED: f"{kind}: {cells.get('dice', '')}"}
+
+
+def restore_uncounted(cells: Cells, solo: bool) -> Cells:
+    """The row as it was before it was hidden. Any other row stays as it is."""
+    word, _, thrown = cells.get(UNCOUNTED, "").partition(": ")
+    kind = spec.KINDS.get(key(word))
+    if cells["kind"] != spec.NO_ROLL or kind not in _RESTORABLE_KINDS or not thrown:
+        return cells
+    cells = cells | {"kind": word.removesuffix("?"), "dice": thrown, UNCOUNTED: "", TAPPED: "yes"}
+    if word.endswith("?"):
+        return cells | {VICTIM_UNKNOWN: "yes"}
+    return cells | {"side": "away"} if solo and kind != spec.BLOCK_DIE else cells
+
+
+def uncounted_dice(saved: SavedGame, rows: Sequence[ParsedRow]) -> Counter[str]:
+    """How many dice are left out, for each reason."""
+    found: Counter[str] = Counter()
+    for row in rows:
+        if why := why_uncounted(saved, row):
+            found[why] += _six_sided_dice(row, saved.rules)
+    return +found
+
+
+def _six_sided_dice(row: ParsedRow, rules: str) -> int:
+    """A casualty's row may also hold the table's d16, or in 2016 its d8."""
+    numbers = dice.numbers_if_any(reader_row(row.cells)) if row.kind == Kind.CASUALTY else ()
+    if max(numbers, default=0) > 6:
+        return 1 if rules == "2016" else len(numbers) - 1
+    return row.dice_count
+
+
+def listed_uncounted(saved: SavedGame) -> Counter[str]:
+    """The dice that an opened log lists as not counted, and has no rows for."""
+    return Counter(json.loads(saved.facts.get("not_counted") or "{}"))
+
+
+def counts_cell(counted: Counter[str]) -> str:
+    return json.dumps(counted) if counted else ""

@@ -1,10 +1,12 @@
-"""What the logger needs to know of a game: its kinds of roll, and what follows each."""
+"""The form that a roll is entered in, and the base class by which a game supplies its forms."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from luckstats.logger.parsed_row import ParsedRow
 from luckstats.logger.saved_game import Cells
-from luckstats.logger.throws import Throw
+from luckstats.wording import label
 
 Values = dict[str, str]
 """A roll before its dice: `kind`, `side`, `reroll`, and a value for each field."""
@@ -21,6 +23,7 @@ class Field(NamedTuple):
     choices: Choices
     default: str = ""
     remembered: bool = True
+    """Whether it starts from the value of the side's last such roll."""
     example: str = ""
     """Given for a field whose value may also be typed."""
 
@@ -39,57 +42,72 @@ class Offer(NamedTuple):
     values: Values
 
 
-class Ahead(NamedTuple):
+class Suggestions(NamedTuple):
     """What is likely to come after the rows so far."""
 
     side: int
-    """Who throws the next roll that follows from no other."""
-    opened: Values | None = None
+    """Whose turn it is."""
+    next_roll: Values | None = None
     """The roll to have ready for its dice."""
     offers: Sequence[Offer] = ()
     note: str = ""
 
 
-class Guide(Protocol):
+class GameForms(ABC):
+    """What the logger needs to know of a game. The defaults suit one with no special rules."""
+
     periods: Choices
 
-    def read(self, cells: Cells) -> Throw: ...
+    @abstractmethod
+    def read(self, cells: Cells) -> ParsedRow: ...
 
-    def read_all(self, rows: Sequence[Cells]) -> list[Throw]:
-        """Each row as it stands among the others."""
-
-    def may_reroll(self, above: Sequence[Throw], values: Values) -> bool:
-        """Whether such a roll can be a reroll below those rows."""
-
+    @abstractmethod
     def kinds(self) -> Choices:
         """Every kind of roll."""
 
-    def shortcuts(self, throws: Sequence[Throw]) -> list[Choices]:
+    @abstractmethod
+    def shortcuts(self, rows: Sequence[ParsedRow]) -> list[Choices]:
         """The kinds that are one tap away, in groups."""
 
+    @abstractmethod
     def form(self, values: Values) -> Form: ...
 
-    def values(self, throw: Throw) -> Values:
-        """What would be chosen to enter this row."""
+    @abstractmethod
+    def values(self, row: ParsedRow) -> Values:
+        """What would be chosen in the form to enter this row."""
 
+    @abstractmethod
     def cells(self, values: Values) -> Cells:
-        """The row, but for its dice."""
+        """The row that these values make, without its dice."""
 
-    def hurts(self, kind: str) -> bool:
-        """Whether it is thrown against a player, so that the dice are the other side's."""
+    @abstractmethod
+    def suggest(self, rows: Sequence[ParsedRow]) -> Suggestions: ...
 
-    def family(self, kind: str) -> str:
-        """Kinds of one family remember each other's choices."""
-
-    def ahead(self, throws: Sequence[Throw]) -> Ahead: ...
-
-    def turnovers(self, throws: Sequence[Throw]) -> list[int]:
-        """The rows to mark as having ended a turn."""
-
-    def result(self, throw: Throw) -> str: ...
-
-    def details(self, throw: Throw) -> str:
+    @abstractmethod
+    def details(self, row: ParsedRow) -> str:
         """What the roll was for, in a few words."""
+
+    def read_all(self, rows: Sequence[Cells]) -> list[ParsedRow]:
+        """Override this where a row's meaning depends on the rows above it."""
+        return list(map(self.read, rows))
+
+    def may_reroll(self, above: Sequence[ParsedRow], values: Values) -> bool:
+        return True
+
+    def is_against_player(self, kind: str) -> bool:
+        """Whether it is thrown against a player, so that the dice are the other side's."""
+        return False
+
+    def kind_group(self, kind: str) -> str:
+        """Kinds of one group share their remembered choices."""
+        return kind
+
+    def turnovers(self, rows: Sequence[ParsedRow]) -> list[int]:
+        """The indexes of the rows that ended a turn."""
+        return []
+
+    def result(self, row: ParsedRow) -> str:
+        return label(row.outcome)
 
 
 def modifiers(lowest: int, highest: int) -> Choices:

@@ -1,11 +1,12 @@
-"""Starting a game: empty, or from a log to carry on.
+"""Opening a game: a new one, a log to carry on, or one from the browser's storage.
 
-A log's cells stay as they were typed. Where the reader understood a row only from the rows round
-it, that understanding is written into the row, so that no later change can alter its meaning.
+A log's cells stay as they were typed. Whatever the reader inferred from neighbouring rows is
+written into the row itself, so that editing those rows cannot change its meaning.
 """
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
@@ -14,12 +15,20 @@ from luckstats.games import packs
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
-from luckstats.logger import uncounted
-from luckstats.logger.export import touchdowns
-from luckstats.logger.pad import Pad, coach_name
-from luckstats.logger.saved_game import COMMENT, MOST_ROWS, VICTIM_UNKNOWN, Book, Cells
-from luckstats.logger.sequence import BETWEEN
+from luckstats.logger import export, saved_game
+from luckstats.logger.editor import Editor, coach_name, forms_for
+from luckstats.logger.saved_game import (
+    COMMENT,
+    MOST_ROWS,
+    TAPPED,
+    VERSION,
+    VICTIM_UNKNOWN,
+    Cells,
+    SavedGame,
+)
+from luckstats.logger.sequence import INTERVENING_KINDS, damage_side
 from luckstats.model import (
+    AWAY,
     ORDER_UNKNOWN,
     SIDE_NAMES,
     BlockDice,
@@ -39,37 +48,38 @@ from luckstats.readers.logs.roll_log.sheets import Sheet
 from luckstats.wording import key, label, to_cell
 
 _D16 = "d16"
-_OF_A_SIDE = ("team", "race", "computer")
-_OF_THE_MATCH = (
+_ROW_LIMIT = "rows in a game that the logger keeps"
+_SIDE_COLUMNS = ("team", "race", "computer")
+_MATCH_COLUMNS = (
     *("log_version", "game_system", "rules", "match_date", "competition", "test_game"),
     *("not_counted", "game_notices"),
 )
 
 
-def new(game: str, own_pack: str, rules: str, coaches: Sequence[str], day: str) -> Book:
+def new(game: str, own_pack: str, rules: str, coaches: Sequence[str], day: str) -> SavedGame:
     """One coach makes a solo game."""
     named = zip(coaches, SIDE_NAMES, strict=False)
     sides = [{"coach": coach_name(coach) or label(side)} for coach, side in named]
-    book = Book(game=game, title="", pack=own_pack, sides=sides, facts={"match_date": day})
-    pack = book.find_pack()
+    saved = SavedGame(game=game, title="", pack=own_pack, sides=sides, facts={"match_date": day})
+    pack = saved.find_pack()
     if not pack and rules not in EDITIONS:
         raise ReadError(f"the rules must be one of {', '.join(EDITIONS)}")
     system = pack.system if pack else BLOOD_BOWL
-    book.game, book.title, book.rules = system.name, system.title, "" if pack else rules
-    return book
+    saved.game, saved.title, saved.rules = system.name, system.title, "" if pack else rules
+    return saved
 
 
-def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
+def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
     """`game` is for a log that names none. A replay or a drive log is first made a roll log."""
     own = {packs.parse(text.encode()): text for text in own_packs}
-    match, pack = _read(data, game, list(own))
-    limits.enforce(len(match.rolls), MOST_ROWS, "rows in a game that the logger keeps")
+    match, pack = _read_match(data, game, list(own))
+    limits.enforce(len(match.rolls), MOST_ROWS, _ROW_LIMIT)
     sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
     is_own_pack = pack is not None and pack.name == match.game
     sheet = roll_log.written_out(sheet, pack if is_own_pack else packs.find(match.game))
-    header = _whole_header(sheet)
+    header = _padded_header(sheet)
     columns = _column_names(sheet, len(header))
-    book = Book(
+    saved = SavedGame(
         game=match.game,
         title=match.system.title,
         pack=own.get(pack, "") if pack and is_own_pack else "",
@@ -79,38 +89,40 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> Book:
         columns=list(zip(columns, header, strict=True)),
         marks_turnovers=bool(match.events_of(Turnover)),
     )
-    _fill(book, sheet, match, columns)
-    limits.enforce(len(book.rows), MOST_ROWS, "rows in a game that the logger keeps")
-    notices = json.loads(book.facts.get("game_notices", "[]"))
+    _copy_rows(saved, sheet, match, columns)
+    limits.enforce(len(saved.rows), MOST_ROWS, _ROW_LIMIT)
+    notices = json.loads(saved.facts.get("game_notices", "[]"))
     if not match.order_is_known and ORDER_UNKNOWN not in notices:  # the counts are written out
-        book.facts["game_notices"] = json.dumps([*notices, ORDER_UNKNOWN])
-    throws = Pad(book).throws
-    if uncounted.COLUMN in columns:  # its list includes the rows that are now restored
-        rest = uncounted.listed(book) - uncounted.counts(book, throws)
-        book.facts["not_counted"] = uncounted.as_cell(rest)
-    logged = touchdowns(throws)
+        saved.facts["game_notices"] = json.dumps([*notices, ORDER_UNKNOWN])
+    rows = Editor(saved).parsed_rows
+    if export.UNCOUNTED in columns:  # its list includes the rows that are now restored
+        rest = export.listed_uncounted(saved) - export.uncounted_dice(saved, rows)
+        saved.facts["not_counted"] = export.counts_cell(rest)
+    logged = export.touchdowns(rows)
     if "final_score" in columns or [side.score for side in match.sides] != logged:
         for index, side in enumerate(match.sides):
-            book.unlogged_scores[index] = None if side.score is None else side.score - logged[index]
-    book.period = str(match.rolls[-1].half or "") if match.rolls else ""
-    return book
+            saved.unlogged_scores[index] = (
+                None if side.score is None else side.score - logged[index]
+            )
+    saved.period = str(match.rolls[-1].half or "") if match.rolls else ""
+    return saved
 
 
-def _read(data: bytes, game: str, own: list[packs.Pack]) -> tuple[Match, packs.Pack | None]:
+def _read_match(data: bytes, game: str, own: list[packs.Pack]) -> tuple[Match, packs.Pack | None]:
     named = [pack for pack in own if pack.name.encode() in data]
     chosen = [pack for pack in own if pack.name == game]
     if not chosen and game in packs.bundled_names():
         chosen = list(filter(None, [packs.find(game)]))
-    refusals = []
+    errors = []
     for pack in (*named, None, *chosen):
         try:
             match = read_bytes(data, game=pack)
         except ReadError as error:
-            refusals.append(error)
+            errors.append(error)
         else:
             return match, pack
-    says_its_game = (error for error in refusals if "says that its game is" not in str(error))
-    raise list(says_its_game)[0 if named else -1]
+    not_a_game_mismatch = (error for error in errors if "says that its game is" not in str(error))
+    raise list(not_a_game_mismatch)[0 if named else -1]
 
 
 def _sheet(data: bytes) -> Sheet:
@@ -122,25 +134,25 @@ def _sheet(data: bytes) -> Sheet:
     return sheet
 
 
-def _whole_header(sheet: Sheet) -> list[str]:
+def _padded_header(sheet: Sheet) -> list[str]:
     """A workbook may have notes to the right of its last heading."""
     filled = (index for _, cells in sheet.rows() for index, cell in enumerate(cells) if cell)
     return sheet.header + [""] * (max(filled, default=0) + 1 - len(sheet.header))
 
 
 def _column_names(sheet: Sheet, count: int) -> list[str]:
-    """The standard name where there is one, and else whatever the reader would look it up by."""
+    """The standard name where there is one, or else the reader's key for the heading."""
     names = {index: name for name, index in sheet.columns.items() if name}
     names |= {sheet.columns[name]: name for name in spec.COLUMNS if name in sheet.columns}
     return [names.get(index, f"_{index}") for index in range(count)]
 
 
-def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
+def _copy_rows(saved: SavedGame, sheet: Sheet, match: Match, columns: list[str]) -> None:
     read: dict[int, Cells] = {}
     both_down = False
     rows = [Row(sheet.columns, cells) for _, cells in sheet.rows()]
     sums = dice.Sums(lambda: rows, _is_summed)
-    has_tables = any(max(_casualty_numbers(row), default=0) > 6 for row in rows)
+    has_table_dice = any(max(_casualty_numbers(row), default=0) > 6 for row in rows)
 
     def keep(row: Row, side: int, roll: Roll | None) -> None:
         nonlocal both_down
@@ -148,36 +160,39 @@ def _fill(book: Book, sheet: Sheet, match: Match, columns: list[str]) -> None:
         if not row.has("kind"):
             cells["kind"] = row.kind()
         if not read:
-            book.facts = {name: cell for name in _OF_THE_MATCH if (cell := cells.pop(name, ""))}
-        for name in _OF_A_SIDE:
-            if cells.get(name) and name not in book.sides[side]:
-                book.sides[side][name] = cells.pop(name)
+            saved.facts = {name: cell for name in _MATCH_COLUMNS if (cell := cells.pop(name, ""))}
+        for name in _SIDE_COLUMNS:
+            if cells.get(name) and name not in saved.sides[side]:
+                saved.sides[side][name] = cells.pop(name)
         cells |= {"coach": "", "final_score": "", "side": SIDE_NAMES[side]}
         if roll:
-            cells |= _understood(row, side, roll, match)
-            if roll.odds and roll.kind not in BETWEEN:
+            cells |= _inferred_cells(row, side, roll, match)
+            if roll.odds and roll.kind not in INTERVENING_KINDS:
                 both_down = roll.outcome == BlockOutcome.BOTH_DOWN
-        elif book.rules and _is_left_out(row, next(reversed(read.values()), {}), book.solo):
-            cells |= {"side": "away"} if book.solo and not both_down else {VICTIM_UNKNOWN: "yes"}
-        if book.rules:
-            cells |= _plain_dice(row, sums)
-            if has_tables:
-                cells |= _plain_casualty(row, book.rules)
-            cells = uncounted.restored(cells, book.solo)
+        elif saved.rules and _is_uncounted_damage(
+            row, next(reversed(read.values()), {}), saved.solo
+        ):
+            cells |= {"side": "away"} if saved.solo and not both_down else {VICTIM_UNKNOWN: "yes"}
+        if saved.rules:
+            cells |= _unambiguous_dice(row, sums)
+            if has_table_dice:
+                cells |= _unambiguous_casualty(row, saved.rules)
+            cells = export.restore_uncounted(cells, saved.solo)
         read[row.line] = {column: cell for column, cell in cells.items() if cell}
 
-    roll_log.read(sheet, book.find_pack(), keep)
+    roll_log.read(sheet, saved.find_pack(), keep)
     if _D16 not in columns and any(_D16 in cells for cells in read.values()):
-        book.columns.append((_D16, _D16))
+        saved.columns.append((_D16, _D16))
     for number, cells in sheet.rows():
         if number in read:
             if read[number].keys() - {"side", "kind"} or key(read[number]["kind"]) != spec.NO_ROLL:
-                book.rows.append(read[number])
+                saved.rows.append(read[number])
         elif cells != sheet.header:
-            book.rows.append({COMMENT: ", ".join(filter(None, cells))})
+            saved.rows.append({COMMENT: ", ".join(filter(None, cells))})
 
 
-def _understood(row: Row, side: int, roll: Roll, match: Match) -> Cells:
+def _inferred_cells(row: Row, side: int, roll: Roll, match: Match) -> Cells:
+    """Cells that state what the reader inferred about this row."""
     cells = {"side": SIDE_NAMES[roll.side]}
     if row["dice"].strip("'()[] ").startswith(("11", "12")) and (roll.total or len(roll.dice) == 2):
         cells["dice"] = f"total {roll.total}" if roll.total else " ".join(map(str, roll.dice))
@@ -203,7 +218,7 @@ def _is_summed(row: Row) -> bool:
     return spec.KINDS.get(row.kind()) in (*kinds.DAMAGE, Kind.KICKOFF, spec.FOUL)
 
 
-def _plain_dice(row: Row, sums: dice.Sums) -> Cells:
+def _unambiguous_dice(row: Row, sums: dice.Sums) -> Cells:
     """Only the log's other rows tell whether 11 or 12 is a total, or two dice."""
     if not _is_summed(row) or dice.numbers_if_any(row) not in ((11,), (12,)):
         return {}
@@ -215,7 +230,7 @@ def _casualty_numbers(row: Row) -> tuple[int, ...]:
     return dice.numbers_if_any(row) if spec.KINDS.get(row.kind()) == Kind.CASUALTY else ()
 
 
-def _plain_casualty(row: Row, rules: str) -> Cells:
+def _unambiguous_casualty(row: Row, rules: str) -> Cells:
     """In a log of the casualty table's own dice, a low number would by itself pass for a d6."""
     numbers = _casualty_numbers(row)
     if not numbers or max(numbers) > 6 or row.kind() == spec.LASTING_INJURY:
@@ -226,8 +241,44 @@ def _plain_casualty(row: Row, rules: str) -> Cells:
     return {"kind": "lasting_injury" if d6 else spec.NO_ROLL, "dice": "".join(d6), _D16: d16}
 
 
-def _is_left_out(row: Row, above: Cells, solo: bool) -> bool:
+def _is_uncounted_damage(row: Row, above: Cells, solo: bool) -> bool:
     """Whether a row that gave no roll is damage that the reader does not count."""
     kind = spec.KINDS.get(row.kind())
-    follows_such = VICTIM_UNKNOWN in above or (solo and above.get("side") == "away")
-    return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and follows_such)
+    follows_uncounted = VICTIM_UNKNOWN in above or (solo and above.get("side") == "away")
+    return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and follows_uncounted)
+
+
+def from_storage(stored: dict[str, Any]) -> SavedGame:
+    """A game that the browser stored, migrated to this release's version."""
+    saved = saved_game.load(stored)
+    if saved.version == 1 and saved.rules:
+        _migrate_kickoff_totals(saved)
+        if saved.solo:
+            _migrate_solo_damage(saved)
+    saved.version = VERSION
+    return saved
+
+
+def _migrate_kickoff_totals(saved: SavedGame) -> None:
+    """Version 1 spelled out an opened log's 11 or 12 only where it was two dice."""
+    forms = forms_for(saved)
+    for cells in saved.rows:
+        if cells.get("dice") in ("11", "12") and forms.read(cells).kind == Kind.KICKOFF:
+            cells["dice"] = f"total {cells['dice']}"
+
+
+def _migrate_solo_damage(saved: SavedGame) -> None:
+    """Version 1 never asked a solo coach, and took all damage to be the opponent's players'."""
+    forms = forms_for(saved)
+    rows = [forms.read(cells) for cells in saved.rows]
+    for index, cells in enumerate(saved.rows):
+        if TAPPED not in cells:
+            continue
+        kind = rows[index].kind
+        if not forms.is_against_player(kind):
+            cells["side"] = "home"
+        elif "damage_cause" not in cells and damage_side(rows[:index], kind) == AWAY:
+            cells["side"] = "away"
+        rows[index] = forms.read(cells)
+    if saved.draft.replaces and saved.draft.at is not None:
+        saved.draft.chosen["side"] = saved.rows[saved.draft.at].get("side", "home")

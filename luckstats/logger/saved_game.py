@@ -1,4 +1,4 @@
-"""A game as the browser stores it. tests/stored keeps one of each version."""
+"""A game as the browser stores it. The fields' names are the stored keys, so never rename one."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -40,7 +40,7 @@ class Draft:
 
 
 @dataclass(kw_only=True)
-class Book:
+class SavedGame:
     version: int = VERSION
     game: str
     title: str
@@ -82,19 +82,19 @@ class Book:
         return packs.find(self.game)
 
 
-def load(stored: dict[str, Any]) -> Book:
+def load(stored: dict[str, Any]) -> SavedGame:
     if stored.get("version") not in range(1, VERSION + 1):
         raise ReadError(
             f"this game is saved in version {stored.get('version')}, and this release reads "
             f"up to version {VERSION}; reload the page while you are online"
         )
     try:
-        book = Book(**stored)
-        book.draft = Draft(**stored["draft"])
+        saved = SavedGame(**stored)
+        saved.draft = Draft(**stored["draft"])
     except (KeyError, TypeError):
         raise ReadError("this saved game is damaged") from None
-    return book
+    return saved
 
 
-def dump(book: Book) -> dict[str, Any]:
-    return vars(book) | {"draft": vars(book.draft)}
+def dump(saved: SavedGame) -> dict[str, Any]:
+    return vars(saved) | {"draft": vars(saved.draft)}

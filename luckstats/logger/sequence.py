@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from luckstats.games.blood_bowl import blocks, kinds
-from luckstats.logger.forms import Ahead, Offer, Values
-from luckstats.logger.throws import TOUCHDOWN, Throw
+from luckstats.logger.forms import Offer, Suggestions, Values
+from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow
 from luckstats.model import (
     SIDE_NAMES,
     ArmourOutcome,
@@ -33,8 +33,8 @@ BLOCKS = {
     for uphill in (False, True)
     for dice in range(1 + uphill, blocks.MOST_DICE + 1)
 }
-_FOR_A_REROLL = (Kind.LONER, Kind.PRO)
-BETWEEN = (*_FOR_A_REROLL, Kind.STEADY_FOOTING)
+_REROLL_CHECKS = (Kind.LONER, Kind.PRO)
+INTERVENING_KINDS = (*_REROLL_CHECKS, Kind.STEADY_FOOTING)
 """These come between a roll and what it leads to."""
 _AFTERMATH = (
     *kinds.DAMAGE,
@@ -46,22 +46,22 @@ _IN_OWN_TURN = (kinds.ENDS_THE_TURN - {Kind.CATCH}) | {
     *(Kind.JUMP_UP, Kind.STAND_UP, Kind.HYPNOTIC_GAZE, Kind.THROW_TEAM_MATE, Kind.CHAINSAW),
 }
 _NEVER_REROLLED = (Kind.KO_RECOVERY, *kinds.HURTS_ITS_SUBJECT)
-_KICK = (Kind.DEVIATION, Kind.KICKOFF)
+_KICKOFF_ROLLS = (Kind.DEVIATION, Kind.KICKOFF)
 _ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
 
 
 @dataclass
-class _Play:
-    """The last roll that began something, and all that has come of it."""
+class _Attempt:
+    """The latest action roll, with its reroll and the rolls that followed from it."""
 
-    throw: Throw
+    row: ParsedRow
     outcome: str
     rerolled: bool
-    since: list[Throw] = field(default_factory=list)
+    follow_ups: list[ParsedRow] = field(default_factory=list)
 
     @property
     def stayed_up(self) -> bool:
-        return any(t.kind == Kind.STEADY_FOOTING and _passed(t) for t in self.since)
+        return any(t.kind == Kind.STEADY_FOOTING and _passed(t) for t in self.follow_ups)
 
     @property
     def failed(self) -> bool:
@@ -69,130 +69,145 @@ class _Play:
 
 
 @dataclass
-class _Turns:
-    """Whose turn it is, folded over the rows."""
+class _TurnTracker:
+    """Works out whose turn it is, as the rows are added one by one."""
 
     solo: bool
-    """The opponent's turns then leave no rows."""
+    """In a solo game the opponent's turns have no rows."""
     active: int = 0
-    play: _Play | None = None
-    lost_by: int | None = None
+    attempt: _Attempt | None = None
+    turnover_row: int | None = None
     """The row that has cost the active side its turn, unless a later one saves it."""
     fell: bool = False
     """Whether an armour roll has shown that nothing saved it."""
-    lost: list[int] = field(default_factory=list)
+    turnover_rows: list[int] = field(default_factory=list)
 
-    def add(self, index: int, throw: Throw) -> None:
-        play, kind = self.play, throw.kind
-        if _is_foul(throw) and kind != Kind.INJURY:
-            self._begin(throw)
-            self._take_turn(throw)
-        elif play and kind == spec.BLOCK_DIE:
-            play.outcome, play.rerolled = _with_one_die_again(play, throw), True
-            self.lost_by = (self.lost_by or index) if play.failed else None
-        elif kind in (*BETWEEN, *_AFTERMATH):
-            if play:
-                play.since.append(throw)
-            if (play and play.stayed_up) or (kind == Kind.BRIBE and _passed(throw)):
-                self.lost_by = None
-            self.fell = self.fell or (kind == Kind.ARMOUR and self.lost_by is not None)
+    def add(self, index: int, row: ParsedRow) -> None:
+        attempt, kind = self.attempt, row.kind
+        if _is_foul(row) and kind != Kind.INJURY:
+            self._begin(row)
+            self._take_turn(row)
+        elif attempt and kind == spec.BLOCK_DIE:
+            attempt.outcome, attempt.rerolled = _with_one_die_again(attempt, row), True
+            self.turnover_row = (self.turnover_row or index) if attempt.failed else None
+        elif kind in (*INTERVENING_KINDS, *_AFTERMATH):
+            if attempt:
+                attempt.follow_ups.append(row)
+            if (attempt and attempt.stayed_up) or (kind == Kind.BRIBE and _passed(row)):
+                self.turnover_row = None
+            self.fell = self.fell or (kind == Kind.ARMOUR and self.turnover_row is not None)
         else:
-            self._begin(throw)
-            self._follow(index, throw, play)
-        if _is_foul(throw) and _is_double(throw) and self.lost_by is None:
-            self.lost_by = index
+            self._begin(row)
+            self._follow(index, row, attempt)
+        if _is_foul(row) and _is_double(row) and self.turnover_row is None:
+            self.turnover_row = index
 
-    def _begin(self, throw: Throw) -> None:
-        self.play = _Play(throw, throw.outcome, throw.reroll)
+    def _begin(self, row: ParsedRow) -> None:
+        self.attempt = _Attempt(row, row.outcome, row.reroll)
 
-    def _follow(self, index: int, throw: Throw, before: _Play | None) -> None:
-        kind, earlier = throw.kind, before.throw.kind if before else ""
-        failed = self.play is not None and self.play.failed
-        if kind == TOUCHDOWN or (kind in _KICK and earlier != Kind.PASS):
-            self._close()
-            self.active = 1 - throw.side
+    def _follow(self, index: int, row: ParsedRow, before: _Attempt | None) -> None:
+        kind, earlier = row.kind, before.row.kind if before else ""
+        failed = self.attempt is not None and self.attempt.failed
+        if kind == TOUCHDOWN or (kind in _KICKOFF_ROLLS and earlier != Kind.PASS):
+            self._end_turn()
+            self.active = 1 - row.side
         elif kind in _IN_OWN_TURN:
-            self._take_turn(throw)
+            self._take_turn(row)
             if failed and kind in kinds.ENDS_THE_TURN - {Kind.LANDING}:
-                self.lost_by = index
-        elif kind == Kind.INTERCEPTION and _passed(throw):
-            self.lost_by = index
+                self.turnover_row = index
+        elif kind == Kind.INTERCEPTION and _passed(row):
+            self.turnover_row = index
         elif kind == Kind.CATCH:
-            self._catch(index, throw, earlier)
+            self._catch(index, row, earlier)
 
-    def _catch(self, index: int, throw: Throw, earlier: str) -> None:
-        rerolled = throw.reroll and self.lost_by is not None and earlier == Kind.CATCH
+    def _catch(self, index: int, row: ParsedRow, earlier: str) -> None:
+        rerolled = row.reroll and self.turnover_row is not None and earlier == Kind.CATCH
         of_a_pass = earlier in (Kind.PASS, Kind.INTERCEPTION) or (
-            earlier == Kind.DEVIATION and self.lost_by is not None
+            earlier == Kind.DEVIATION and self.turnover_row is not None
         )
-        if throw.side == self.active and (rerolled or of_a_pass):
-            self.lost_by = None if _passed(throw) else index
-        elif self.lost_by is None and earlier not in (Kind.BLOCK, Kind.CATCH, Kind.PASS, *_KICK):
-            self.active = throw.side  # it is a hand-off, and no bouncing ball
-            self.lost_by = None if _passed(throw) else index
+        if row.side == self.active and (rerolled or of_a_pass):
+            self.turnover_row = None if _passed(row) else index
+        elif self.turnover_row is None and earlier not in (
+            Kind.BLOCK,
+            Kind.CATCH,
+            Kind.PASS,
+            *_KICKOFF_ROLLS,
+        ):
+            self.active = row.side  # it is a hand-off, and no bouncing ball
+            self.turnover_row = None if _passed(row) else index
 
-    def _take_turn(self, throw: Throw) -> None:
-        if throw.side != self.active or self.fell or (self.solo and not throw.reroll):
-            self._close()
-        self.active, self.lost_by = throw.side, None
+    def _take_turn(self, row: ParsedRow) -> None:
+        if row.side != self.active or self.fell or (self.solo and not row.reroll):
+            self._end_turn()
+        self.active, self.turnover_row = row.side, None
 
-    def _close(self) -> None:
-        if self.lost_by is not None:
-            self.lost.append(self.lost_by)
-        self.lost_by, self.fell = None, False
+    def _end_turn(self) -> None:
+        if self.turnover_row is not None:
+            self.turnover_rows.append(self.turnover_row)
+        self.turnover_row, self.fell = None, False
 
 
-def turnovers(throws: Sequence[Throw], solo: bool) -> list[int]:
+def turnovers(rows: Sequence[ParsedRow], solo: bool) -> list[int]:
     """The rolls that cost their own side a turn. An interception is the other side's roll."""
-    turns = _fold(throws, solo)
-    lost = turns.lost if turns.lost_by is None else [*turns.lost, turns.lost_by]
-    return [index for index in lost if throws[index].kind != Kind.INTERCEPTION]
+    turns = _track_turns(rows, solo)
+    turnover_rows = (
+        turns.turnover_rows
+        if turns.turnover_row is None
+        else [*turns.turnover_rows, turns.turnover_row]
+    )
+    return [index for index in turnover_rows if rows[index].kind != Kind.INTERCEPTION]
 
 
-def ahead(throws: Sequence[Throw], values_of: Callable[[Throw], Values], solo: bool) -> Ahead:
-    turns = _fold(throws, solo)
-    side = turns.active if turns.lost_by is None else 1 - turns.active
-    if (play := turns.play) is None:
-        kick = [] if throws else [Offer("Kickoff", {"kind": Kind.KICKOFF})]
-        return Ahead(side, offers=kick)
-    again, last = values_of(play.throw) | {"reroll": "yes"}, throws[-1]
-    if last.kind in _FOR_A_REROLL and _passed(last) and not play.rerolled:
-        if last.kind == Kind.PRO and _block_dice(play) > 1:
-            again = _roll(spec.BLOCK_DIE, play.throw.side)
-        return Ahead(turns.active, again)
-    due = _damage_due(play, last)
-    offers = [*_rerolls(play, again), *_extras(play, last)]
-    return Ahead(side, due, offers, "" if turns.lost_by is None else "Turnover")
+def suggest(
+    rows: Sequence[ParsedRow], values_of: Callable[[ParsedRow], Values], solo: bool
+) -> Suggestions:
+    turns = _track_turns(rows, solo)
+    side = turns.active if turns.turnover_row is None else 1 - turns.active
+    if (attempt := turns.attempt) is None:
+        kick = [] if rows else [Offer("Kickoff", {"kind": Kind.KICKOFF})]
+        return Suggestions(side, offers=kick)
+    again, last = values_of(attempt.row) | {"reroll": "yes"}, rows[-1]
+    if last.kind in _REROLL_CHECKS and _passed(last) and not attempt.rerolled:
+        if last.kind == Kind.PRO and _block_dice(attempt) > 1:
+            again = _roll_values(spec.BLOCK_DIE, attempt.row.side)
+        return Suggestions(turns.active, again)
+    due = _damage_due(attempt, last)
+    offers = [*_rerolls(attempt, again), *_optional_rolls(attempt, last)]
+    return Suggestions(side, due, offers, "" if turns.turnover_row is None else "Turnover")
 
 
-def damage_side(throws: Sequence[Throw], kind: str) -> int | None:
+def damage_side(rows: Sequence[ParsedRow], kind: str) -> int | None:
     """Whose dice a roll of this kind would be, if it is damage that follows from the rows."""
-    if throws and kind == Kind.CASUALTY and throws[-1].kind in kinds.DAMAGE:
-        return throws[-1].side
-    play = _fold(throws, solo=False).play
-    if play and kind in (*kinds.DAMAGE, Kind.CASUALTY) and (due := _damage_due(play, throws[-1])):
+    if rows and kind == Kind.CASUALTY and rows[-1].kind in kinds.DAMAGE:
+        return rows[-1].side
+    attempt = _track_turns(rows, solo=False).attempt
+    if (
+        attempt
+        and kind in (*kinds.DAMAGE, Kind.CASUALTY)
+        and (due := _damage_due(attempt, rows[-1]))
+    ):
         return spec.SIDES[due["side"]]
     return None
 
 
-def last_block(above: Sequence[Throw], side: int, *, directly: bool = True) -> int | None:
+def last_block(above: Sequence[ParsedRow], side: int, *, directly: bool = True) -> int | None:
     """The row that a block reroll by `side` would be of. `directly`: play has not moved on."""
     for at in reversed(range(len(above))):
-        throw = above[at]
-        if throw.kind == Kind.BLOCK:
-            return at if throw.side == side else None
-        if directly and throw.kind in (*_IN_OWN_TURN, *kinds.DAMAGE, spec.FOUL, TOUCHDOWN):
+        row = above[at]
+        if row.kind == Kind.BLOCK:
+            return at if row.side == side else None
+        if directly and row.kind in (*_IN_OWN_TURN, *kinds.DAMAGE, spec.FOUL, TOUCHDOWN):
             break
     return None
 
 
-def reroll_of(throws: Sequence[Throw], index: int) -> int | None:
+def reroll_of(rows: Sequence[ParsedRow], index: int) -> int | None:
     """The row that throws all of this row's dice again."""
-    first = throws[index]
-    for at, throw in enumerate(throws[index + 1 :], index + 1):
-        if throw.reroll and (throw.kind, throw.side) == (first.kind, first.side):
+    first = rows[index]
+    for at, row in enumerate(rows[index + 1 :], index + 1):
+        if row.reroll and (row.kind, row.side) == (first.kind, first.side):
             return at
-        if throw.kind not in (*BETWEEN, spec.BLOCK_DIE, spec.NO_ROLL, Kind.OTHER):
+        if row.kind not in (*INTERVENING_KINDS, spec.BLOCK_DIE, spec.NO_ROLL, Kind.OTHER):
             break
     return None
 
@@ -206,81 +221,85 @@ def block_values(dice: BlockDice) -> Values:
     }
 
 
-def _fold(throws: Sequence[Throw], solo: bool) -> _Turns:
-    turns = _Turns(solo)
-    for index, throw in enumerate(throws):
-        turns.add(index, throw)
+def _track_turns(rows: Sequence[ParsedRow], solo: bool) -> _TurnTracker:
+    turns = _TurnTracker(solo)
+    for index, row in enumerate(rows):
+        turns.add(index, row)
     return turns
 
 
-def _rerolls(play: _Play, again: Values) -> list[Offer]:
-    throw = play.throw
-    may_want_one = _block_dice(play) or (play.failed and throw.kind not in _NEVER_REROLLED)
-    if play.rerolled or play.since or not may_want_one:
+def _rerolls(attempt: _Attempt, again: Values) -> list[Offer]:
+    row = attempt.row
+    may_want_one = _block_dice(attempt) or (attempt.failed and row.kind not in _NEVER_REROLLED)
+    if attempt.rerolled or attempt.follow_ups or not may_want_one:
         return []
     offers = [Offer("Reroll", again)]
-    if _block_dice(play) > 1:
-        offers.append(Offer("Reroll one die", _roll(spec.BLOCK_DIE, throw.side)))
-    return offers + [Offer(label(kind), _roll(kind, throw.side)) for kind in _FOR_A_REROLL]
+    if _block_dice(attempt) > 1:
+        offers.append(Offer("Reroll one die", _roll_values(spec.BLOCK_DIE, row.side)))
+    return offers + [Offer(label(kind), _roll_values(kind, row.side)) for kind in _REROLL_CHECKS]
 
 
-def _damage_due(play: _Play, last: Throw) -> Values | None:
+def _damage_due(attempt: _Attempt, last: ParsedRow) -> Values | None:
     if last.roll and last.outcome == ArmourOutcome.BROKEN:
-        return _roll(Kind.INJURY, last.side, last.roll.cause)
-    thrown = {throw.side for throw in play.since if throw.kind in kinds.DAMAGE}
-    for side, cause in _hits(play):
+        return _roll_values(Kind.INJURY, last.side, last.roll.cause)
+    thrown = {row.side for row in attempt.follow_ups if row.kind in kinds.DAMAGE}
+    for side, cause in _knockdowns(attempt):
         if side not in thrown:
-            return _roll(Kind.ARMOUR, side, cause)
+            return _roll_values(Kind.ARMOUR, side, cause)
     return None
 
 
-def _hits(play: _Play) -> list[tuple[int, Cause]]:
+def _knockdowns(attempt: _Attempt) -> list[tuple[int, Cause]]:
     """For each player who went down, the opposing side, whose dice the damage is."""
-    side, hits = play.throw.side, []
-    if _block_dice(play):
-        if play.outcome in (BlockOutcome.KNOCKDOWN, BlockOutcome.BOTH_DOWN):
+    side, hits = attempt.row.side, []
+    if _block_dice(attempt):
+        if attempt.outcome in (BlockOutcome.KNOCKDOWN, BlockOutcome.BOTH_DOWN):
             hits.append((side, Cause.BLOCK))
-        if play.failed:
+        if attempt.failed:
             hits.append((1 - side, Cause.FAILED_BLOCK))
-    elif play.throw.kind in kinds.MOVES and play.failed:
+    elif attempt.row.kind in kinds.MOVES and attempt.failed:
         hits.append((1 - side, Cause.FALL))
-    elif play.throw.kind in (Kind.FIREBALL, Kind.LIGHTNING) and _passed(play.throw):
+    elif attempt.row.kind in (Kind.FIREBALL, Kind.LIGHTNING) and _passed(attempt.row):
         hits.append((side, Cause.SPELL))
-    elif play.throw.kind == Kind.BOMB_HIT and _passed(play.throw):
+    elif attempt.row.kind == Kind.BOMB_HIT and _passed(attempt.row):
         hits.append((side, Cause.WEAPON))
     return hits
 
 
-def _extras(play: _Play, last: Throw) -> list[Offer]:
+def _optional_rolls(attempt: _Attempt, last: ParsedRow) -> list[Offer]:
     """Rolls that may well come next, but as often do not."""
-    kind, side = play.throw.kind, play.throw.side
+    kind, side = attempt.row.kind, attempt.row.side
     offers = []
     if last.outcome == InjuryOutcome.CASUALTY:
-        offers.append(Offer("Casualty's d6", _roll(Kind.CASUALTY, last.side)))
+        offers.append(Offer("Casualty's d6", _roll_values(Kind.CASUALTY, last.side)))
     if last.outcome == InjuryOutcome.CASUALTY or last.kind == Kind.CASUALTY:
-        offers.append(Offer("Regeneration", _roll(Kind.REGENERATION, 1 - last.side)))
-    if _is_foul(play.throw) and any(map(_is_double, (play.throw, *play.since))):
-        offers += [Offer(label(k), _roll(k, side)) for k in (Kind.ARGUE_THE_CALL, Kind.BRIBE)]
-    if play.since:
+        offers.append(Offer("Regeneration", _roll_values(Kind.REGENERATION, 1 - last.side)))
+    if _is_foul(attempt.row) and any(map(_is_double, (attempt.row, *attempt.follow_ups))):
+        offers += [
+            Offer(label(k), _roll_values(k, side)) for k in (Kind.ARGUE_THE_CALL, Kind.BRIBE)
+        ]
+    if attempt.follow_ups:
         return offers
-    if _block_dice(play) and not play.failed:
-        offers.append(Offer("Into the crowd", _roll(Kind.INJURY, side, Cause.CROWD)))
+    if _block_dice(attempt) and not attempt.failed:
+        offers.append(Offer("Into the crowd", _roll_values(Kind.INJURY, side, Cause.CROWD)))
     elif kind == Kind.PASS:
-        offers.append(Offer("Catch", _roll(Kind.CATCH, side)))
+        offers.append(Offer("Catch", _roll_values(Kind.CATCH, side)))
     elif kind == TOUCHDOWN:
-        offers += [Offer(label(k), _roll(k, side)) for k in (Kind.KO_RECOVERY, *_KICK)]
+        offers += [
+            Offer(label(k), _roll_values(k, side)) for k in (Kind.KO_RECOVERY, *_KICKOFF_ROLLS)
+        ]
     elif kind == Kind.KO_RECOVERY:
-        offers += [Offer(label(k), _roll(k, side)) for k in (kind, *_KICK)]
+        offers += [Offer(label(k), _roll_values(k, side)) for k in (kind, *_KICKOFF_ROLLS)]
     elif kind == Kind.DEVIATION:
-        offers.append(Offer("Kickoff", _roll(Kind.KICKOFF, side)))
+        offers.append(Offer("Kickoff", _roll_values(Kind.KICKOFF, side)))
     return offers
 
 
-def _with_one_die_again(play: _Play, throw: Throw) -> str:
+def _with_one_die_again(attempt: _Attempt, row: ParsedRow) -> str:
     """The log does not say which die was picked up. Brawler takes a Both Down, Pro the worst."""
-    dice = play.throw.roll and play.throw.roll.detail
-    if not isinstance(dice, BlockDice) or not throw.faces:
-        return play.outcome
+    dice = attempt.row.roll and attempt.row.roll.detail
+    if not isinstance(dice, BlockDice) or not row.faces:
+        return attempt.outcome
     skills = dice.skills, dice.defender_skills
     kept = sorted(
         dice.faces,
@@ -288,26 +307,26 @@ def _with_one_die_again(play: _Play, throw: Throw) -> str:
             face != Face.BOTH_DOWN,
             blocks.RESULTS.index(blocks.face_result(face, *skills)),
         ),
-    )[len(throw.faces) :]
-    return blocks.chosen_result([*kept, *throw.faces], *skills, dice.defender_chooses)
+    )[len(row.faces) :]
+    return blocks.chosen_result([*kept, *row.faces], *skills, dice.defender_chooses)
 
 
-def _roll(kind: str, side: int, cause: Cause = Cause.UNKNOWN) -> Values:
+def _roll_values(kind: str, side: int, cause: Cause = Cause.UNKNOWN) -> Values:
     return {"kind": kind, "side": SIDE_NAMES[side], "damage_cause": cause}
 
 
-def _block_dice(play: _Play) -> int:
-    return len(play.throw.roll.faces) if play.throw.roll else 0
+def _block_dice(attempt: _Attempt) -> int:
+    return len(attempt.row.roll.faces) if attempt.row.roll else 0
 
 
-def _passed(throw: Throw) -> bool:
-    return throw.outcome == CheckOutcome.PASSED
+def _passed(row: ParsedRow) -> bool:
+    return row.outcome == CheckOutcome.PASSED
 
 
-def _is_foul(throw: Throw) -> bool:
-    return throw.roll is not None and throw.roll.cause == Cause.FOUL
+def _is_foul(row: ParsedRow) -> bool:
+    return row.roll is not None and row.roll.cause == Cause.FOUL
 
 
-def _is_double(throw: Throw) -> bool:
-    dice = throw.roll.dice if throw.roll else ()
+def _is_double(row: ParsedRow) -> bool:
+    dice = row.roll.dice if row.roll else ()
     return len(dice) == 2 and dice[0] == dice[1]

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 
 import luckstats
 from luckstats.app import build, engine, runtime
-from luckstats.app.games import describe
+from luckstats.app.page import describe_game
 from luckstats.app.season import Seasons
 from luckstats.errors import LuckstatsError
 from luckstats.games import packs
@@ -257,7 +257,7 @@ def test_a_wrong_or_failed_fetch_is_not_used(tmp_path, monkeypatch, script, mess
 
 @pytest.mark.parametrize("game", packs.game_names())
 def test_each_template_reads(game):
-    assert figures(describe(packs.find(game))["template"])["game"] == game
+    assert figures(describe_game(packs.find(game))["template"])["game"] == game
 
 
 def test_no_message_about_a_file_names_a_command():

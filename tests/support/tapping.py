@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 
-from luckstats.errors import ReadError
 from luckstats.logger import requests
 from tests.support.simulator.events import FACES, Block, Check, Damage, Kickoff, Turn, TurnEnd
 
@@ -11,10 +10,8 @@ SIDES = ("home", "away")
 
 
 def ask(request, file=b""):
-    reply = json.loads(requests.answer(json.dumps(request), lambda: file))
-    if "error" in reply:
-        raise ReadError(reply["error"])
-    return reply
+    """Through JSON both ways, as in the browser."""
+    return json.loads(json.dumps(requests.answer(json.loads(json.dumps(request)), lambda: file)))
 
 
 class Table:

@@ -1,4 +1,4 @@
-"""What one row comes to, as the roll log's reader has it."""
+"""One row of a saved game, parsed on its own by the roll log's reader."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from luckstats.readers.logs.roll_log.people import People
 TOUCHDOWN = "touchdown"
 
 
-class Throw(NamedTuple):
+class ParsedRow(NamedTuple):
     cells: Cells
     side: int
     kind: str
@@ -24,10 +24,10 @@ class Throw(NamedTuple):
     roll: Roll | None = None
     reroll: bool = False
     faces: tuple[str, ...] = ()
-    """For part of a block thrown again, which is no roll without the block."""
+    """The new faces, if only some of a block's dice were rerolled. Such a row has no `roll`."""
     problem: str = ""
     lacks_block: bool = False
-    """Whether it is such a part, and its block is gone."""
+    """Whether it is such a partial reroll, and its block has been deleted."""
 
     @property
     def dice_count(self) -> int:
@@ -46,35 +46,37 @@ class Throw(NamedTuple):
         return self.roll.outcome if self.roll.faces else self.roll.result or self.roll.outcome
 
 
-def read(cells: Cells, game: Pack | str) -> Throw:
+def parse_row(cells: Cells, game: Pack | str) -> ParsedRow:
     """`game` is a pack, or the name of an edition of Blood Bowl."""
-    return _read(tuple(cells.items()), game)
+    return _parse_row(tuple(cells.items()), game)
 
 
 @lru_cache(maxsize=8192)
-def _read(items: tuple[tuple[str, str], ...], game: Pack | str) -> Throw:
+def _parse_row(items: tuple[tuple[str, str], ...], game: Pack | str) -> ParsedRow:
     cells = dict(items)
     if COMMENT in cells:
-        return Throw(cells, 0, spec.NO_ROLL)
-    row, side = as_row(cells), spec.SIDES[cells["side"]]
-    throw = Throw(cells, side, _kind(row, game))
-    if throw.kind == spec.NO_ROLL and not row["dice"]:
-        return throw
-    if throw.kind == Kind.CASUALTY and isinstance(game, str):
-        return throw  # only the whole log tells a casualty's d16 from a d6
+        return ParsedRow(cells, 0, spec.NO_ROLL)
+    row, side = reader_row(cells), spec.SIDES[cells["side"]]
+    parsed = ParsedRow(cells, side, _kind(row, game))
+    if parsed.kind == spec.NO_ROLL and not row["dice"]:
+        return parsed
+    if parsed.kind == Kind.CASUALTY and isinstance(game, str):
+        return parsed  # only the whole log tells a casualty's d16 from a d6
     try:
-        if throw.kind == spec.BLOCK_DIE and isinstance(game, str):
-            return throw._replace(faces=row.faces(), reroll=True)
-        # By itself it can be no reroll.
-        roll = _roll(as_row(cells | {"reroll": ""}), side, game)
-        return throw._replace(roll=roll, reroll=row.reroll())
+        if parsed.kind == spec.BLOCK_DIE and isinstance(game, str):
+            return parsed._replace(faces=row.faces(), reroll=True)
+        # The reader would refuse a reroll that has no first roll above it.
+        roll = _roll(reader_row(cells | {"reroll": ""}), side, game)
+        return parsed._replace(roll=roll, reroll=row.reroll())
     except CellError as error:
-        return throw._replace(problem=str(error))
+        return parsed._replace(problem=str(error))
 
 
-def as_row(cells: Cells) -> Row:
-    whole = {"opponent_skills": ""} | cells
-    return Row({column: index for index, column in enumerate(whole)}, list(whole.values()))
+def reader_row(cells: Cells) -> Row:
+    with_skills = {"opponent_skills": ""} | cells
+    return Row(
+        {column: index for index, column in enumerate(with_skills)}, list(with_skills.values())
+    )
 
 
 def _kind(row: Row, game: Pack | str) -> str:

@@ -14,7 +14,7 @@ from tests.support.simulator.play import play
 from tests.support.tapping import Coach, Table
 
 MATCHES = 3
-ANSWER_TIMES = """async (book) => {
+ANSWER_TIMES = """async (saved) => {
     const section = document.querySelector("#logger");
     const drawn = () => new Promise((done) => {
         const watcher = new MutationObserver(() => {
@@ -22,19 +22,19 @@ ANSWER_TIMES = """async (book) => {
         });
         watcher.observe(section, { attributes: true });
     });
-    const id = shelf.add(book);
+    const id = gameStorage.add(saved);
     logger.open(id);
     await drawn();
     const times = [];
     for (let roll = 0; roll < 8; roll++) {
         for (const tap of ['["kind","dodge"]', '["die","6"]']) {
             const start = performance.now();
-            document.querySelector(`#pad [data-tap='${tap}']`).click();
+            document.querySelector(`#keypad [data-tap='${tap}']`).click();
             await drawn();
             times.push(performance.now() - start);
         }
     }
-    shelf.remove(id);
+    gameStorage.remove(id);
     return times;
 }"""
 
@@ -47,15 +47,15 @@ def main(report, browser, root):
         taps = [count for coach in coaches for count in coach.taps[name]]
         report.row(f"Taps for a {name}, the most of {len(taps)}", max(taps), most=most)
         report.row(f"Taps for a {name}, on average", statistics.fmean(taps), digits=1)
-    rows = sum(len(coach.table.book["rows"]) for coach in coaches)
+    rows = sum(len(coach.table.saved["rows"]) for coach in coaches)
     report.row("Taps for a row, all told", sum(coach.count for coach in coaches) / rows, digits=1)
 
-    long = max((coach.table.book for coach in coaches), key=lambda book: len(book["rows"]))
+    long = max((coach.table.saved for coach in coaches), key=lambda saved: len(saved["rows"]))
     with hosted(built(root)) as host:
         page = Phone(browser.new_context(**SCREEN).new_page(), host.url).page
         wait_until_kept(page)
         early, late = best(
-            lambda: statistics.median(page.evaluate(ANSWER_TIMES, Table.new().book)),
+            lambda: statistics.median(page.evaluate(ANSWER_TIMES, Table.new().saved)),
             lambda: statistics.median(page.evaluate(ANSWER_TIMES, long)),
             repeats=3,
         )

@@ -18,7 +18,8 @@ from luckstats.errors import ReadError
 from luckstats.games import packs
 from luckstats.games.packs import Pack
 from luckstats.model import Match
-from luckstats.readers import containers, read_bytes
+from luckstats.readers import read_bytes
+from luckstats.readers.bundles import open_bundle
 from luckstats.report import answers, sentences
 from luckstats.report.card.layout import card_layout
 from luckstats.wording import printable
@@ -45,7 +46,7 @@ class _Source(NamedTuple):
     name: str
     upload: int
     member: int | None
-    """Its place in a zip of several."""
+    """Its index in a zip of several files."""
     load: Callable[[], bytes]
 
 
@@ -143,10 +144,10 @@ def _chosen_game(game: str, own_packs: dict[str, Pack]) -> Pack | str | None:
 
 
 def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
-    """Each file, but for a zip of several files, each of those."""
+    """Each file, with a zip of several files replaced by its members."""
     for place, upload in enumerate(uploads):
         members = []
-        with suppress(ReadError):  # reading it as one match gives the cause, in its turn
+        with suppress(ReadError):  # it is reported when the file is read as one match
             members = _members(upload, stack)
         for number, (name, load) in enumerate(members):
             yield _Source(f"{upload.name}/{name}", place, number, load)
@@ -155,16 +156,13 @@ def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
 
 
 def _members(upload: Upload, stack: ExitStack) -> list[tuple[str, Callable[[], bytes]]]:
-    data = upload.read()
-    if not containers.is_zip(data):
-        return []
+    """Only a zip of several files stays open, so that a season need not fit in memory."""
     with ExitStack() as opened:
-        archive = opened.enter_context(containers.open_zip(io.BytesIO(data)))
-        members = containers.members(archive)
-        if len(members) < 2 or containers.is_workbook(archive):
+        members = opened.enter_context(open_bundle(io.BytesIO(upload.read()), upload.name))
+        if len(members) < 2:
             return []
         stack.push(opened.pop_all())
-    return [(each.filename, partial(containers.read_member, archive, each)) for each in members]
+        return members
 
 
 def _read(source: _Source, game: Pack | str | None, own_packs: dict[str, Pack]) -> Match:

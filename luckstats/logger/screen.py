@@ -186,7 +186,7 @@ def _with_row_number(editor: Editor, prompt: str) -> str:
     draft = editor.saved.draft
     if draft.at is None:
         return prompt
-    return f"{'Row' if draft.replaces else 'Above row_button'} {draft.at + 1} · {prompt}"
+    return f"{'Row' if draft.replaces else 'Above row'} {draft.at + 1} · {prompt}"
 
 
 def _field(field: Field, value: str) -> Json:

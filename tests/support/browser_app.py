@@ -3,17 +3,29 @@
 import json
 import threading
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from luckstats.app import engine
 from luckstats.app.preview import static_server
 from tests.support.helpers import cli
 
 PATIENCE = 180_000
 """Milliseconds. Starting Python takes long on a busy machine."""
 SUB_PATH = "league/luck"
+
+
+def answer(*files, **how):
+    """The engine's reply to pairs of a name and its content, without a browser."""
+    uploads = [engine.Upload(name, len(data), partial(_bytes, data)) for name, data in files]
+    return json.loads(engine.answer(uploads, **how).partition(b"\n")[0])
+
+
+def _bytes(data):
+    return data.encode() if isinstance(data, str) else data
 
 
 def built(root):
@@ -52,11 +64,7 @@ def give(page, *files):
     page.set_input_files(
         "#file",
         [
-            {
-                "name": name,
-                "mimeType": "application/octet-stream",
-                "buffer": data.encode() if isinstance(data, str) else data,
-            }
+            {"name": name, "mimeType": "application/octet-stream", "buffer": _bytes(data)}
             for name, data in pairs
         ],
     )
@@ -99,7 +107,9 @@ def differences(got, wanted, place=""):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return built(tmp_path_factory.mktemp("site"))
+    """Built once for all modules. A test that changes it must work on a copy."""
+    root = tmp_path_factory.getbasetemp() / "app-site"
+    return root if (root / SUB_PATH / "sw.js").exists() else built(root)
 
 
 @pytest.fixture(scope="module")

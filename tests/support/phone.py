@@ -11,10 +11,10 @@ SCREEN = {"viewport": {"width": 380, "height": 680}, "has_touch": True, "is_mobi
 _BUTTONS = """async () => {
     const logger = document.querySelector("#logger");
     while (!logger.matches(".ready[aria-busy=false]:not([hidden])")) {
-        if (!document.querySelector("#trouble").hidden) throw new Error(logger.innerText);
+        if (!document.querySelector("#logger-error").hidden) throw new Error(logger.innerText);
         await new Promise((wake) => setTimeout(wake, 2));
     }
-    return JSON.stringify([...logger.querySelectorAll("#pad button:enabled")].map((button) => {
+    return JSON.stringify([...logger.querySelectorAll("#keypad button:enabled")].map((button) => {
         const { x, y, width, height } = button.getBoundingClientRect();
         const tap = JSON.parse(button.dataset.tap ?? '["more", ""]');
         return [...tap, button.ariaPressed === "true", x + width / 2, y + height / 2];

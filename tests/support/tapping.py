@@ -1,12 +1,47 @@
 """A coach who taps a simulated match into the logger, going only by what the screen shows."""
 
+import csv
 import json
 from collections import Counter
 
+import luckstats
 from luckstats.logger import requests
 from tests.support.simulator.events import FACES, Block, Check, Damage, Kickoff, Turn, TurnEnd
 
 SIDES = ("home", "away")
+TYPED = """\
+Club night
+rules: 2016
+Who;Type;Roll;Needs;Skills;Picks;Mod;Reroll;Notes;;Notes
+Ann;GFI;1;;;;;;ouch;a;b
+Ann;AV;54;9+;;;;;"my own; sadly";;
+Ann;injury;12;;;;;;;;
+# half time
+Bob;2d block;both down skull;;;Ann;;;=1+1;;
+Bob;block;pow;;;;;brawler;;;
+Bob;armour;6 6;9;;;1;;;;
+Bob;injury;3 4;;stunty;;;;;;
+Bob;casualty;38;;;;;;;;
+Bob;td;;;;;;;;;
+"""
+
+
+def read(table, **how):
+    return luckstats.read(table.log.encode(), **how)
+
+
+def judged(match):
+    return [(r.side, r.kind, r.dice, r.faces, r.odds, r.outcome, r.cause) for r in match.rolls]
+
+
+def not_counted(match):
+    return {entry.what: entry.count for entry in match.not_counted}
+
+
+def rows_of(table):
+    lines = table.log.removeprefix("\ufeff").splitlines(keepends=True)
+    header = next(at for at, line in enumerate(lines) if "dice" in line.lower() and "," in line)
+    return list(csv.DictReader(lines[header:]))
 
 
 def ask(request, file=b""):
@@ -17,8 +52,8 @@ def ask(request, file=b""):
 class Table:
     """The logger without a browser. Like a finger, it can only tap a button that is there."""
 
-    def __init__(self, book):
-        self.book = book
+    def __init__(self, saved):
+        self.saved = saved
         self.send()
 
     @classmethod
@@ -32,8 +67,8 @@ class Table:
         return cls(ask({"open": {"game": game, "own_packs": own_packs}}, data)["book"])
 
     def send(self, *taps, **wanted):
-        reply = ask({"book": self.book, "taps": taps} | wanted)
-        self.book, self.screen = reply["book"], reply["screen"]
+        reply = ask({"book": self.saved, "taps": taps} | wanted)
+        self.saved, self.screen = reply["book"], reply["screen"]
         return reply
 
     def buttons(self):

@@ -2,13 +2,13 @@
 "use strict";
 
 const engine = (() => {
-  const GRACE_MS = 2000; // an abandoned file may finish, since a new worker takes longer than this
+  const GRACE_MS = 2000; // a cancelled job may finish, since a new worker takes longer than this
   const [bar, line] = element("#loading").children;
   let parts = null;
   let worker = null;
   let queue = Promise.resolve();
 
-  function tell(text, share) {
+  function showStatus(text, share) {
     line.textContent = text;
     bar.hidden = share === undefined;
     bar.value = share ?? 0;
@@ -22,7 +22,7 @@ const engine = (() => {
     try {
       return await offline.fetchParts((loaded, total) => {
         const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-        tell(`Loading the scorer: ${megabytes(loaded)} of ${megabytes(total)} MB. You can pick your file now.`, loaded / total);
+        showStatus(`Loading the scorer: ${megabytes(loaded)} of ${megabytes(total)} MB. You can pick your file now.`, loaded / total);
       });
     } catch (error) {
       throw new Error(`The scorer could not be loaded (${error.message}). Check your connection, and try again.`);
@@ -31,27 +31,27 @@ const engine = (() => {
 
   async function start() {
     parts ??= await fetchParts();
-    tell("Starting the scorer…", 1);
+    showStatus("Starting the scorer…", 1);
     worker = new Worker(URL.createObjectURL(new Blob([settings.worker], { type: "text/javascript" })), { type: "module" });
     await run({ task: "start", parts }, { name: "This browser could not start the scorer" });
-    tell("Ready.");
-    offline.keep().then((kept) => {
-      tell(kept ? "Ready. This page now works offline too." : "Ready. This browser could not keep the page for use offline.");
+    showStatus("Ready.");
+    offline.install().then((kept) => {
+      showStatus(kept ? "Ready. This page now works offline too." : "Ready. This browser could not keep the page for use offline.");
     });
   }
 
   // After a failure Python's state cannot be trusted, so the next task gets a new worker.
   function run(message, { name, signal, progress }) {
     let timer;
-    let abandon;
+    let onAbort;
     return new Promise((resolve, reject) => {
       const stop = (error) => {
         worker.terminate();
         worker = null;
         reject(error);
       };
-      abandon = () => (timer = setTimeout(() => stop(signal.reason), GRACE_MS));
-      signal?.addEventListener("abort", abandon);
+      onAbort = () => (timer = setTimeout(() => stop(signal.reason), GRACE_MS));
+      signal?.addEventListener("abort", onAbort);
       worker.onerror = (event) => stop(new Error(`${name}: ${event.message ?? "its worker failed"}`));
       worker.onmessage = ({ data }) => {
         if ("done" in data) progress({ note: `Scoring ${name}: ${data.done} done…` });
@@ -61,7 +61,7 @@ const engine = (() => {
       worker.postMessage(message);
     }).finally(() => {
       clearTimeout(timer);
-      signal?.removeEventListener("abort", abandon);
+      signal?.removeEventListener("abort", onAbort);
     });
   }
 
@@ -69,7 +69,7 @@ const engine = (() => {
   function ask(message, job) {
     const answer = queue.then(async () => {
       job.signal?.throwIfAborted();
-      if (!worker) await start().catch(reportUnstarted);
+      if (!worker) await start().catch(showStartError);
       job.signal?.throwIfAborted();
       return run(message, job);
     });
@@ -77,14 +77,14 @@ const engine = (() => {
     return answer.then((bytes) => bytes && parseAnswer(bytes));
   }
 
-  function reportUnstarted(error) {
-    tell(error.message);
+  function showStartError(error) {
+    showStatus(error.message);
     throw error;
   }
 
   // Only while nothing else is waiting: a real file warms Python up just as well.
   async function warmUp() {
-    const started = (queue = start().catch((error) => tell(error.message)));
+    const started = (queue = start().catch((error) => showStatus(error.message)));
     const sample = await fetchSample();
     await started;
     if (worker && queue === started) await ask({ task: "warmUp", sample }, { name: "Starting" });

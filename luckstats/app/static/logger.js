@@ -6,7 +6,7 @@ const logger = (() => {
   const section = element("#logger");
   let id = null;
   let lastSeen = null; // of the open game, in case another tab deletes it
-  let mode = "pad"; // or "rows", or "more"
+  let mode = "keypad"; // or "rows", or "more"
   let corrected = null; // the row of the full list to come back to
   let queue = Promise.resolve();
   let waiting = 0;
@@ -15,25 +15,25 @@ const logger = (() => {
 
   // Always from storage, so that what another tab has added is built on and never overwritten.
   function entryOf(gameId) {
-    const entry = shelf.read(gameId) ?? (gameId === id && shelf.storedText(gameId) === null ? lastSeen : null);
+    const entry = gameStorage.read(gameId) ?? (gameId === id && gameStorage.storedText(gameId) === null ? lastSeen : null);
     if (!entry) throw new Error("This game is damaged or deleted, or was saved by a later release. Reload the page while you are online.");
     return gameId === id ? (lastSeen = entry) : entry;
   }
 
   // Python's answer for the game, once all of its taps are applied and stored.
-  async function settled(gameId, wanted) {
+  async function applyTaps(gameId, wanted) {
     for (;;) {
       const asked = entryOf(gameId);
       const answer = await ask({ book: asked.book, taps: asked.taps, ...wanted });
       const now = entryOf(gameId);
       if (now.revision !== asked.revision) continue;
       const taps = now.taps.slice(asked.taps.length);
-      if (asked.taps.length) shelf.write(gameId, { ...now, book: answer.book, revision: now.revision + 1, taps });
+      if (asked.taps.length) gameStorage.write(gameId, { ...now, book: answer.book, revision: now.revision + 1, taps });
       if (!taps.length) return answer;
     }
   }
 
-  function inTurn(work) {
+  function enqueue(work) {
     waiting += 1;
     section.setAttribute("aria-busy", true);
     const done = queue.then(work).finally(() => {
@@ -44,76 +44,76 @@ const logger = (() => {
     return done;
   }
 
-  function trouble(text) {
-    Object.assign(element("#trouble"), { hidden: !text, textContent: text });
+  function showError(text) {
+    Object.assign(element("#logger-error"), { hidden: !text, textContent: text });
   }
 
   let drawIsQueued = false;
   function redraw() {
     if (drawIsQueued) return;
     drawIsQueued = true;
-    inTurn(async () => {
+    enqueue(async () => {
       drawIsQueued = false;
       const [drawing, wantsRows] = [id, mode === "rows"];
-      const { screen, rows, problems } = await settled(drawing, { rows: wantsRows });
+      const { screen, rows, problems } = await applyTaps(drawing, { rows: wantsRows });
       if (drawing !== id) return;
       if (corrected !== null && !wantsRows && !screen.editing) return show("rows", corrected);
-      pad.draw(screen, rows);
-      trouble(problems ?? "");
+      loggerScreen.draw(screen, rows);
+      showError(problems ?? "");
       section.classList.add("ready");
-      lay();
+      showPanels();
       if (!wantsRows) element("#rows").scrollTop = 0;
       else if (corrected !== null) {
         element("#rows ol").children[corrected]?.scrollIntoView({ block: "center" });
         corrected = null;
       }
-    }).catch((error) => trouble(error.message));
+    }).catch((error) => showError(error.message));
   }
 
-  function lay() {
+  function showPanels() {
     const ready = section.classList.contains("ready");
-    element("#pad").hidden = !ready || mode !== "pad";
+    element("#keypad").hidden = !ready || mode !== "keypad";
     element("#rows").style.visibility = ready ? "" : "hidden";
     element("#rows").hidden = mode === "more";
     element("#rows-hint").hidden = mode !== "rows";
     element("#more").hidden = mode !== "more";
-    element("#to-rows").textContent = mode === "pad" ? "Rows" : "Back";
+    element("#to-rows").textContent = mode === "keypad" ? "Rows" : "Back";
   }
 
   function show(wanted, row = null) {
     [mode, corrected] = [wanted, row];
-    lay();
+    showPanels();
     redraw();
   }
 
   function tap(name, value = "") {
     try {
       const entry = entryOf(id);
-      shelf.write(id, (lastSeen = { ...entry, taps: [...entry.taps, [name, value]], changed: Date.now() }));
+      gameStorage.write(id, (lastSeen = { ...entry, taps: [...entry.taps, [name, value]], changed: Date.now() }));
     } catch (error) {
-      return trouble(error.message);
+      return showError(error.message);
     }
-    if (name === "correct" && mode === "rows") [mode, corrected] = ["pad", Number(value)];
-    if (["kind", "period"].includes(name) && mode === "more") mode = "pad";
+    if (name === "correct" && mode === "rows") [mode, corrected] = ["keypad", Number(value)];
+    if (["kind", "period"].includes(name) && mode === "more") mode = "keypad";
     redraw();
   }
 
-  async function logOf(gameId) {
-    const { book, log, problems } = await inTurn(() => settled(gameId, { log: true }));
+  async function exportLog(gameId) {
+    const { book, log, problems } = await enqueue(() => applyTaps(gameId, { log: true }));
     const names = book.sides.map((side) => side.coach).filter(Boolean).join(" v ") || book.game;
     const name = `${names} ${book.facts.match_date?.slice(0, 10) ?? ""}`.trim().replace(/[\\/:*?"<>|]/g, "_");
     return { book, problems, file: new File([log], `${name}.csv`, { type: "text/csv" }) };
   }
 
   async function save(gameId) {
-    const { file } = await logOf(gameId);
+    const { file } = await exportLog(gameId);
     download(file, file.name);
   }
 
   function report() {
     const from = views.current();
-    intake.attempt("the game", async (job) => {
-      const { book, problems, file } = await logOf(id);
+    uploads.runJob("the game", async (job) => {
+      const { book, problems, file } = await exportLog(id);
       if (problems) throw new Error(`Correct this under Rows first: ${problems}`);
       const files = book.pack ? [file, new File([book.pack], "pack.toml")] : [file];
       const { report } = await engine.score({ files, game: book.game }, { ...job, signal: undefined });
@@ -124,13 +124,13 @@ const logger = (() => {
 
   const open = (game) => views.show({ kind: "logger", label: "Back to the game", game });
 
-  views.drawers.logger = (view) => {
+  views.renderers.logger = (view) => {
     if (view.game !== id) {
       [id, lastSeen] = [view.game, null];
       section.classList.remove("ready");
       element("#heading").textContent = "Opening the game…";
     }
-    show("pad");
+    show("keypad");
   };
 
   section.addEventListener("click", ({ target }) => {
@@ -146,12 +146,12 @@ const logger = (() => {
   });
   section.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && target.blur());
   element("#undo").addEventListener("click", () => tap("undo"));
-  element("#to-rows").addEventListener("click", () => show(mode === "pad" ? "rows" : "pad"));
+  element("#to-rows").addEventListener("click", () => show(mode === "keypad" ? "rows" : "keypad"));
   element("#to-report").addEventListener("click", report);
-  element("#export").addEventListener("click", () => save(id).catch((error) => trouble(error.message)));
+  element("#export").addEventListener("click", () => save(id).catch((error) => showError(error.message)));
   // The tab that was tapped applies its own taps. This one draws what comes of them.
-  shelf.onChangeElsewhere((changed) => {
-    if (changed === id && views.current().kind === "logger" && !shelf.read(id)?.taps.length) redraw();
+  gameStorage.onChangeElsewhere((changed) => {
+    if (changed === id && views.current().kind === "logger" && !gameStorage.read(id)?.taps.length) redraw();
   });
 
   // A reload comes back to the game, in this tab only.
@@ -165,9 +165,9 @@ const logger = (() => {
         // It is full, and a reload then leads to the start page.
       }
     });
-    if (reloaded && shelf.read(reloaded)) open(reloaded);
+    if (reloaded && gameStorage.read(reloaded)) open(reloaded);
   } catch {
-    // Storage is blocked, which the shelf reports.
+    // Storage is blocked, which gameStorage reports.
   }
 
   return { ask, open, save };

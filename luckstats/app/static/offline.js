@@ -10,9 +10,9 @@ const offline = (() => {
     const response = (await cache?.match(address)) ?? (await fetch(address));
     if (!response.ok) throw new Error(`${address} is missing from the site`);
     const counted = new TransformStream({
-      transform(chunk, onward) {
+      transform(chunk, controller) {
         count(chunk.length);
-        onward.enqueue(chunk);
+        controller.enqueue(chunk);
       },
     });
     const packed = await new Response(response.body.pipeThrough(counted)).blob();
@@ -21,7 +21,7 @@ const offline = (() => {
       throw new Error(`${address} arrived damaged`);
     }
     if (cache && !(await cache.match(address))) {
-      await cache.put(address, new Response(packed)).catch(() => {}); // keep() reports a full disk
+      await cache.put(address, new Response(packed)).catch(() => {}); // install() reports a full disk
     }
     return packed;
   }
@@ -39,7 +39,7 @@ const offline = (() => {
   }
 
   // Whether the app will now open with no network.
-  async function keep() {
+  async function install() {
     try {
       const registration = await navigator.serviceWorker.register("sw.js");
       await registration.update().catch(() => {}); // offline, there is nothing newer to be had
@@ -53,5 +53,5 @@ const offline = (() => {
     }
   }
 
-  return { fetchParts, keep };
+  return { fetchParts, install };
 })();

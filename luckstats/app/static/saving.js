@@ -4,8 +4,8 @@
   const stem = (report) => report.name.split("/").pop().replace(/(?<=.)\.[^.]*$/, "");
   const cardFile = async (report) => new File([await painter.png(report.card)], `${stem(report)}.png`, { type: "image/png" });
 
-  // Whatever comes of it is said right under the buttons.
-  function offer(selector, failure, work) {
+  // The result or the error is shown under the buttons.
+  function onClick(selector, failure, work) {
     element(selector).addEventListener("click", async () => {
       const saved = element("#saved");
       try {
@@ -16,20 +16,20 @@
     });
   }
 
-  offer("#save-page", "The page was not saved", (report) => download(report.page, `${stem(report)}.html`));
-  offer("#save-json", "The JSON was not saved", (report) => {
+  onClick("#save-page", "The page was not saved", (report) => download(report.page, `${stem(report)}.html`));
+  onClick("#save-json", "The JSON was not saved", (report) => {
     download(new Blob([`${report.json}\n`], { type: "application/json" }), `${stem(report)}.json`);
   });
-  offer("#save-card", "The card was not saved", async (report) => {
+  onClick("#save-card", "The card was not saved", async (report) => {
     const file = await cardFile(report);
     download(file, file.name);
   });
-  offer("#copy-card", "The card was not copied, so download it instead", async (report) => {
+  onClick("#copy-card", "The card was not copied, so download it instead", async (report) => {
     // Safari allows this only if the item is made at once, so it is given the promise.
     await navigator.clipboard.write([new ClipboardItem({ "image/png": painter.png(report.card) })]);
     return "The card is copied. Paste it into your chat.";
   });
-  offer("#share-card", "The card was not shared, so download it instead", async (report) => {
+  onClick("#share-card", "The card was not shared, so download it instead", async (report) => {
     await navigator.share({ files: [await cardFile(report)], text: `${report.title}. ${report.summary}` });
   });
 

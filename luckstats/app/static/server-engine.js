@@ -2,7 +2,7 @@
 "use strict";
 
 const engine = (() => {
-  const MOST_TRIES = 20;
+  const MAX_TRIES = 20;
 
   function send(form, { signal, progress }) {
     return new Promise((resolve, reject) => {
@@ -19,7 +19,7 @@ const engine = (() => {
     });
   }
 
-  function refusal(reply) {
+  function errorMessage(reply) {
     try {
       return JSON.parse(new TextDecoder().decode(reply.response)).message;
     } catch {
@@ -38,9 +38,9 @@ const engine = (() => {
     for (let tries = 1; ; tries++) {
       const reply = await send(form, job);
       if (reply.status === 200) return parseAnswer(new Uint8Array(reply.response));
-      if (reply.status !== 503 || tries === MOST_TRIES) throw new Error(`${job.name}: ${refusal(reply)}`);
+      if (reply.status !== 503 || tries === MAX_TRIES) throw new Error(`${job.name}: ${errorMessage(reply)}`);
       job.progress({ note: "The server is busy. Waiting for a turn…" });
-      await new Promise((wake) => setTimeout(wake, 1000 * (reply.getResponseHeader("Retry-After") ?? 1)));
+      await new Promise((resolve) => setTimeout(resolve, 1000 * (reply.getResponseHeader("Retry-After") ?? 1)));
     }
   }
 

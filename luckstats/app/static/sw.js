@@ -1,10 +1,10 @@
 // The service worker, which lets the app open with no network. The build puts RELEASE above this.
 
 const CACHE = `luckstats ${new URL(registration.scope).pathname}`;
-const PATIENCE_MS = 2500;
+const TIMEOUT_MS = 2500;
 const absolute = (address) => new URL(address, registration.scope).href;
 
-async function fresh(address) {
+async function fetchFresh(address) {
   const response = await fetch(address, { cache: "no-cache" });
   if (!response.ok) throw new Error(`${address} is missing`);
   // A host may redirect index.html, and a redirected response cannot be shown as a page.
@@ -16,8 +16,8 @@ async function install() {
   const cache = await caches.open(CACHE);
   const fetched = new Map();
   for (const address of RELEASE.files) {
-    const kept = RELEASE.parts.includes(address) && (await cache.match(address)); // named by content
-    if (!kept) fetched.set(address, await fresh(address));
+    const cached = RELEASE.parts.includes(address) && (await cache.match(address)); // named by content
+    if (!cached) fetched.set(address, await fetchFresh(address));
   }
   const page = await fetched.get("index.html").clone().text();
   if (!RELEASE.parts.every((address) => page.includes(address))) throw new Error("the site is still being updated");
@@ -34,14 +34,14 @@ async function activate() {
   await clients.claim();
 }
 
-const kept = (address) => caches.match(address, { cacheName: CACHE });
+const cached = (address) => caches.match(address, { cacheName: CACHE });
 
-// The newest release if the network is there, and the kept one if it is not, or only barely.
+// The newest release if the network is there, and the cached one if it is down or slow.
 async function page() {
-  const newest = fresh("index.html");
-  const tooSlow = new Promise((wake) => setTimeout(wake, PATIENCE_MS));
+  const newest = fetchFresh("index.html");
+  const tooSlow = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
   const inTime = await Promise.race([newest.catch(() => undefined), tooSlow]);
-  return inTime ?? (await kept("index.html")) ?? newest;
+  return inTime ?? (await cached("index.html")) ?? newest;
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
@@ -51,6 +51,6 @@ addEventListener("fetch", (event) => {
   if ([absolute("./"), absolute("index.html")].includes(address)) {
     event.respondWith(page());
   } else if (RELEASE.files.map(absolute).includes(address)) {
-    event.respondWith(kept(address).then((response) => response ?? fetch(event.request)));
+    event.respondWith(cached(address).then((response) => response ?? fetch(event.request)));
   }
 });

@@ -2,10 +2,10 @@
 "use strict";
 
 const views = (() => {
-  const MOST_KEPT = 12; // a report holds 5 MB
+  const MAX_VISITED = 12; // a report holds 5 MB
   const START = { kind: "start" };
-  const kept = new Map();
-  const drawers = { start() {}, list: drawList, report: drawReport };
+  const visited = new Map();
+  const renderers = { start() {}, list: drawList, report: drawReport };
   const listeners = [];
   let current = START;
   let frameAddress = "";
@@ -56,7 +56,7 @@ const views = (() => {
     for (const part of document.querySelectorAll("[data-views]")) {
       part.hidden = !part.dataset.views.split(" ").includes(view.kind);
     }
-    drawers[view.kind](view);
+    renderers[view.kind](view);
     for (const listener of listeners) listener(view);
     scrollTo(0, 0);
   }
@@ -64,19 +64,19 @@ const views = (() => {
   function show(view) {
     if (view === current) return;
     view.id ??= Math.random();
-    kept.delete(view.id);
-    kept.set(view.id, view);
-    if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value);
+    visited.delete(view.id);
+    visited.set(view.id, view);
+    if (visited.size > MAX_VISITED) visited.delete(visited.keys().next().value);
     history.pushState(view.id, "");
     draw(view);
   }
 
   addEventListener("popstate", ({ state }) => {
-    const view = kept.get(state) ?? START;
+    const view = visited.get(state) ?? START;
     if (view !== current) draw(view);
   });
   element("#back").addEventListener("click", () => show(current.from ?? START));
   draw(START);
 
-  return { START, show, drawers, redraw: () => draw(current), current: () => current, onDraw: (listener) => listeners.push(listener) };
+  return { START, show, renderers, redraw: () => draw(current), current: () => current, onDraw: (listener) => listeners.push(listener) };
 })();

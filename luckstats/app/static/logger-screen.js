@@ -1,28 +1,28 @@
 // Draws the screen that Python describes. A button's `data-tap` is all that it does.
 "use strict";
 
-const pad = (() => {
+const loggerScreen = (() => {
   function button({ label, hint, tap, pressed, disabled = false, side = "" }) {
-    const made = make("button", { type: "button", disabled, className: side }, label, hint && " ", hint && make("small", {}, hint));
-    made.classList.toggle("long", /\S{14}/.test(label));
-    made.dataset.tap = JSON.stringify(tap);
-    if (pressed !== undefined) made.setAttribute("aria-pressed", pressed);
-    return made;
+    const node = make("button", { type: "button", disabled, className: side }, label, hint && " ", hint && make("small", {}, hint));
+    node.classList.toggle("long", /\S{14}/.test(label));
+    node.dataset.tap = JSON.stringify(tap);
+    if (pressed !== undefined) node.setAttribute("aria-pressed", pressed);
+    return node;
   }
 
   function grid(children, across) {
-    const made = make("div", { className: "grid" }, ...children);
-    made.style.setProperty("--across", across);
-    return made;
+    const node = make("div", { className: "grid" }, ...children);
+    node.style.setProperty("--across", across);
+    return node;
   }
 
   function row({ number, tap, side, who, what, dice, result, current }) {
     const part = (className, text, tag = "span") => text && make(tag, { className }, `${text} `);
     const roll = make("span", { className: "what" }, part("who", who && `${who} ·`), dice ? `${what}: ` : `${what} `, part("dice", dice, "b"));
-    const made = button({ tap, side });
-    if (current) made.setAttribute("aria-current", true);
-    made.append(part("number", number), roll, part("result", result, "b"));
-    return make("li", {}, made);
+    const node = button({ tap, side });
+    if (current) node.setAttribute("aria-current", true);
+    node.append(part("number", number), roll, part("result", result, "b"));
+    return make("li", {}, node);
   }
 
   function field({ label, buttons, typed }) {
@@ -53,20 +53,20 @@ const pad = (() => {
     const text = JSON.stringify(data);
     if (drawn.get(selector) === text) return;
     drawn.set(selector, text);
-    mend(element(selector), children(data));
+    patch(element(selector), children(data));
   }
 
-  // Changes what is there into what is wanted, keeping every button and input that is in both.
-  function mend(parent, wanted) {
-    wanted.forEach((fresh, index) => {
+  // Updates the DOM in place, so that buttons and inputs keep their focus and touches.
+  function patch(parent, wanted) {
+    wanted.forEach((next, index) => {
       const old = parent.childNodes[index];
-      if (!old) return parent.append(fresh);
-      const alike = old.nodeName === fresh.nodeName && old.attributes && old.name === fresh.name;
-      if (!alike) return old.isEqualNode(fresh) || old.replaceWith(fresh);
-      for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-      for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
-      if (old.nodeName === "INPUT" && old !== document.activeElement) old.value = fresh.value;
-      mend(old, [...fresh.childNodes]);
+      if (!old) return parent.append(next);
+      const alike = old.nodeName === next.nodeName && old.attributes && old.name === next.name;
+      if (!alike) return old.isEqualNode(next) || old.replaceWith(next);
+      for (const { name } of [...old.attributes]) if (!next.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of next.attributes) old.setAttribute(name, value);
+      if (old.nodeName === "INPUT" && old !== document.activeElement) old.value = next.value;
+      patch(old, [...next.childNodes]);
     });
     while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
   }
@@ -79,8 +79,8 @@ const pad = (() => {
     fill("#rows ol", rows, (list) => list.map(row));
     for (const name of ["offers", "sides", "keys", "kinds", "periods"]) fill(`#${name}`, screen[name], buttons);
     fill("#shortcuts", screen.shortcuts, shortcuts);
-    mend(element("#prompt"), [make("b", {}, screen.prompt), ...buttons(switches)]);
-    mend(element("#fields"), fields.map(field));
+    patch(element("#prompt"), [make("b", {}, screen.prompt), ...buttons(switches)]);
+    patch(element("#fields"), fields.map(field));
     element("#fields").classList.toggle("typed", fields.length > 2 && fields.every((each) => !each.buttons.length));
     element("#problem").textContent = screen.problem;
     element("#undo").disabled = !screen.can_undo;
@@ -88,8 +88,8 @@ const pad = (() => {
       if (input !== document.activeElement) input.value = screen.coaches[index] ?? "";
     }
     const last = screen.recent.at(-1);
-    const said = last ? `${last.who} ${last.what} ${last.dice} ${last.result}` : "";
-    if (element("#said").textContent !== said) element("#said").textContent = said;
+    const announcement = last ? `${last.who} ${last.what} ${last.dice} ${last.result}` : "";
+    if (element("#last-roll").textContent !== announcement) element("#last-roll").textContent = announcement;
   }
 
   return { draw };

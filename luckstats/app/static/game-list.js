@@ -7,7 +7,7 @@
 
   function item({ id, entry }) {
     if (!entry) {
-      const raw = () => download(new Blob([shelf.storedText(id)], { type: "application/json" }), `luckstats-${id}.json`);
+      const raw = () => download(new Blob([gameStorage.storedText(id)], { type: "application/json" }), `luckstats-${id}.json`);
       const cause = make("span", {}, "A game that this release cannot open. Reload while you are online.");
       return make("li", {}, cause, action("Download", raw), action("Delete", () => remove(id, "this game")));
     }
@@ -16,20 +16,20 @@
     const about = `${book.title}, ${book.rows.length} ${book.rows.length === 1 ? "row" : "rows"}, ${new Date(changed).toLocaleDateString()}`;
     const open = action(make("b", {}, names), () => logger.open(id));
     open.append(" ", make("small", {}, about));
-    const save = () => logger.save(id).catch((error) => intake.fail(error.message));
+    const save = () => logger.save(id).catch((error) => uploads.fail(error.message));
     return make("li", {}, open, action("Export", save), action("Delete", () => remove(id, names)));
   }
 
   function remove(id, name) {
     if (!confirm(`Delete ${name}? This cannot be undone.`)) return;
-    shelf.remove(id);
+    gameStorage.remove(id);
     draw();
   }
 
   // The text of each of the coach's own packs, by name: from saved games, or given in this visit.
   async function ownPacks() {
     const packs = new Map(savedPacks().map((book) => [book.game, book.pack]));
-    for (const { name, file } of intake.games.values()) {
+    for (const { name, file } of uploads.games.values()) {
       if (!file) continue;
       const bytes = new Uint8Array(await file.arrayBuffer());
       packs.set(name, new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes));
@@ -37,29 +37,29 @@
     return packs;
   }
 
-  const savedPacks = () => shelf.list().reverse().flatMap(({ entry }) => (entry?.book.pack ? [entry.book] : []));
+  const savedPacks = () => gameStorage.list().reverse().flatMap(({ entry }) => (entry?.book.pack ? [entry.book] : []));
 
   function draw() {
-    const games = shelf.list();
+    const games = gameStorage.list();
     element("#saved-games").hidden = !games.length;
     element("#saved-games ul").replaceChildren(...games.map(item));
     for (const { game, title } of savedPacks()) {
       if (![...picker.options].some((option) => option.value === game)) picker.append(make("option", { value: game }, title));
     }
-    fitForm();
+    updateForm();
   }
 
-  function fitForm() {
+  function updateForm() {
     element("#rules-choice").hidden = picker.value !== settings.games[0].name;
     element("#away-choice").hidden = element("#new-solo").checked;
   }
 
   function begin(note, request) {
-    intake.attempt("the game", async (job) => {
+    uploads.runJob("the game", async (job) => {
       job.progress({ note });
       const { book } = await request(await ownPacks());
       job.signal.throwIfAborted();
-      logger.open(shelf.add(book));
+      logger.open(gameStorage.add(book));
     });
   }
 
@@ -84,16 +84,16 @@
       throw new Error(`${file.name}: ${error.message}`);
     });
   }));
-  onFile("#add-pack", (file) => intake.attempt(file.name, async (job) => {
-    const game = await intake.addPack(new File([file], file.name.replace(/(\.toml)?$/i, ".toml")), job);
+  onFile("#add-pack", (file) => uploads.runJob(file.name, async (job) => {
+    const game = await uploads.addPack(new File([file], file.name.replace(/(\.toml)?$/i, ".toml")), job);
     views.redraw();
     picker.value = game.name;
-    fitForm();
+    updateForm();
     element("#status").textContent = `${game.title} is added.`;
   }));
-  element("#new").addEventListener("change", fitForm);
+  element("#new").addEventListener("change", updateForm);
   element("#leave-games").addEventListener("click", () => views.show(views.START));
   for (const button of document.querySelectorAll("#to-games, #log-a-game")) button.addEventListener("click", () => views.show(VIEW));
-  shelf.onChangeElsewhere(() => views.current() === VIEW && draw());
-  views.drawers.games = draw;
+  gameStorage.onChangeElsewhere(() => views.current() === VIEW && draw());
+  views.renderers.games = draw;
 })();

@@ -1,7 +1,7 @@
 // Where logged games are kept. Each is one entry of localStorage, which is written before a tap returns.
 "use strict";
 
-const shelf = (() => {
+const gameStorage = (() => {
   const PREFIX = "luckstats.game.";
   // Games that storage refused, by id: the newest `entry`, and the text that was `stored` before.
   const unsaved = new Map();
@@ -15,12 +15,13 @@ const shelf = (() => {
     }
   }
 
-  // An entry has the `book` that Python last gave, its `revision`, and the `taps` made since.
+  // An entry has the saved game that Python last gave (its stored key is `book`), its `revision`,
+  // and the `taps` made since.
   function read(id) {
     if (unsaved.has(id)) return unsaved.get(id).entry;
     try {
       const entry = JSON.parse(storedText(id));
-      const whole = entry.book.version <= settings.bookVersion && Array.isArray(entry.taps) && entry.book.rows && entry.book.sides;
+      const whole = entry.book.version <= settings.savedGameVersion && Array.isArray(entry.taps) && entry.book.rows && entry.book.sides;
       return whole ? entry : null;
     } catch {
       return null;

@@ -1,7 +1,7 @@
-// From what was dropped, picked or pasted to a view of it. Only the newest job is ever heard from.
+// Scores the files that are dropped, picked or pasted. A new job cancels the one before it.
 "use strict";
 
-const intake = (() => {
+const uploads = (() => {
   const [picker, bar, status, alert] = ["#game", "#messages > progress", "#status", "#error"].map(element);
   const games = new Map(); // by name; a coach's own has its pack's `file`
   const isPack = (file) => /\.toml$/i.test(file.name);
@@ -17,7 +17,7 @@ const intake = (() => {
     games.set(game.name, game);
   }
 
-  function abandon() {
+  function cancelJob() {
     running.abort();
     [alert.hidden, bar.hidden, status.textContent] = [true, true, ""];
   }
@@ -28,8 +28,8 @@ const intake = (() => {
   }
 
   // `work` must touch the page only after `job.signal.throwIfAborted()`.
-  async function attempt(name, work) {
-    abandon();
+  async function runJob(name, work) {
+    cancelJob();
     const { signal } = (running = new AbortController());
     const progress = ({ note, share }) => {
       if (signal.aborted) return;
@@ -43,7 +43,7 @@ const intake = (() => {
       await work({ name, signal, progress });
     } catch (error) {
       if (signal.aborted) return;
-      abandon();
+      cancelJob();
       fail(error.message);
     }
   }
@@ -81,13 +81,13 @@ const intake = (() => {
     } catch (error) {
       job.signal.throwIfAborted();
       views.show(views.START); // an error above the last report would seem to be that report's
-      abandon();
+      cancelJob();
       [logs, picker.value] = [files, game];
       return fail(error.message);
     }
     if (answer.report) return views.show({ kind: "report", report: answer.report, files, game });
     const list = { kind: "list", label: "All matches", ...answer, files, game };
-    list.open = (match) => attempt(match.name, async (job) => {
+    list.open = (match) => runJob(match.name, async (job) => {
       const { report } = await score({ files: [files[match.upload]], game, member: match.member ?? undefined }, job);
       views.show({ kind: "report", report, from: list });
     });
@@ -96,13 +96,13 @@ const intake = (() => {
 
   const nameOf = (files) => (files.length === 1 ? files[0].name : `${files.length} files`);
 
-  function take(picked) {
+  function openFiles(picked) {
     if (!picked.length) return;
     const matches = picked.filter((file) => !isPack(file));
     // A choice that was made for the last log must not mislead for this one.
     let game = logs ? "" : picker.value;
     const unread = views.current() === views.START ? logs : null;
-    attempt(nameOf(picked), async (job) => {
+    runJob(nameOf(picked), async (job) => {
       let added;
       for (const file of picked.filter(isPack)) added = await addPack(file, job);
       game = added?.name ?? game;
@@ -110,16 +110,16 @@ const intake = (() => {
       job.signal.throwIfAborted();
       if (files.length || unread) return showMatches(files.length ? files : unread, game, job);
       views.show(views.START);
-      abandon();
+      cancelJob();
       [logs, picker.value] = [null, game];
       status.textContent = `${added.title} is added. Now give a log of it.`;
     });
   }
 
-  function takeTransfer({ files, text }) {
-    if (files.length) take(files);
-    else if (/^\s*\[charts\b/m.test(text)) take([new File([text], "pasted pack.toml")]);
-    else if (text.trim()) take([new File([text], "pasted text")]);
+  function openTransfer({ files, text }) {
+    if (files.length) openFiles(files);
+    else if (/^\s*\[charts\b/m.test(text)) openFiles([new File([text], "pasted pack.toml")]);
+    else if (text.trim()) openFiles([new File([text], "pasted text")]);
   }
 
   const contents = (transfer) => ({ files: [...transfer.files], text: transfer.getData("text") });
@@ -130,25 +130,25 @@ const intake = (() => {
   addEventListener("dragover", (event) => draggingOwnText || event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    takeTransfer(contents(event.dataTransfer));
+    openTransfer(contents(event.dataTransfer));
   });
-  addEventListener("paste", (event) => isTyping(event) || takeTransfer(contents(event.clipboardData)));
+  addEventListener("paste", (event) => isTyping(event) || openTransfer(contents(event.clipboardData)));
   addEventListener("message", ({ source, data }) => {
-    if (source && source === element("iframe")?.contentWindow) takeTransfer(data);
+    if (source && source === element("iframe")?.contentWindow) openTransfer(data);
   });
   element("#file").addEventListener("change", ({ target }) => {
-    take([...target.files]);
-    target.value = ""; // so that the same file can be picked again once it is mended
+    openFiles([...target.files]);
+    target.value = ""; // so that the same file can be picked again once it is corrected
   });
   element("#sample").addEventListener("click", () => {
-    attempt("the sample", async (job) => {
+    runJob("the sample", async (job) => {
       const sample = await fetchSample();
       job.signal.throwIfAborted();
       await showMatches([sample], "", job);
     });
   });
   picker.addEventListener("change", () => {
-    if (logs) attempt(nameOf(logs), (job) => showMatches(logs, picker.value, job));
+    if (logs) runJob(nameOf(logs), (job) => showMatches(logs, picker.value, job));
   });
   element("#template").addEventListener("click", () => {
     const game = games.get(picker.value) ?? settings.games[0];
@@ -156,12 +156,12 @@ const intake = (() => {
   });
 
   views.onDraw((view) => {
-    abandon();
+    cancelJob();
     const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_log || match.error);
     [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
     element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;
   });
   settings.games.forEach(addGame);
 
-  return { attempt, fail, addGame, addPack, games, snapshot };
+  return { runJob, fail, addGame, addPack, games, snapshot };
 })();

@@ -8,9 +8,9 @@ const base = location.pathname.replace(/\/index\.html$/, "").replace(/\/?$/, "/"
 
 // Strings among the children stay text, whatever they hold.
 function make(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter(Boolean));
+  return node;
 }
 
 function download(blob, name) {

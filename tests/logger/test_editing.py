@@ -8,15 +8,11 @@ import pytest
 import luckstats
 from luckstats.games import packs
 from luckstats.wording import label
-from tests.logger.test_logger import STORED, TYPED, judged, read
-from tests.support.helpers import log, throws
-from tests.support.tapping import Table
+from tests.support.helpers import ROOT, log, throws
+from tests.support.tapping import TYPED, Table, judged, not_counted, read
 
+STORED = ROOT / "tests" / "stored" / "version-1"
 OWN_DAMAGE = "Damage to the coach's own players, in a solo log"
-
-
-def not_counted(match):
-    return {entry.what: entry.count for entry in match.not_counted}
 
 
 def kinds(table):
@@ -24,10 +20,10 @@ def kinds(table):
 
 
 def saved_in_version_1(*rows, coaches=("Ann", "Bob")):
-    book = json.loads((STORED / "logged-game.json").read_text("utf-8"))["book"]
+    saved = json.loads((STORED / "logged-game.json").read_text("utf-8"))["book"]
     tapped = [{"side": "home", "_tapped": "yes"} | row for row in rows]
     sides = [{"coach": coach} for coach in coaches]
-    return Table(book | {"rows": tapped, "sides": sides, "undo": [], "draft": {}})
+    return Table(saved | {"rows": tapped, "sides": sides, "undo": [], "draft": {}})
 
 
 @pytest.mark.parametrize(("kind", "dice"), [("dodge", "1"), ("rush", "1"), ("block 1", "skull")])
@@ -141,7 +137,7 @@ def test_save_keeps_a_new_half_and_a_target_that_the_row_lacked():
     table.send(("correct", "0"), ("target", "5+"), ("save", ""))
     table.send(("correct", "1"), ("period", "2"), ("save", ""))
     assert throws(read(table))[0] == (0, "stalling", (4,), 5, "failed", False)
-    assert ([roll.half for roll in read(table).rolls], table.book["period"]) == ([0, 2], "")
+    assert ([roll.half for roll in read(table).rolls], table.saved["period"]) == ([0, 2], "")
 
 
 def test_correcting_a_replays_reroll_changes_how_its_block_ended():
@@ -200,7 +196,7 @@ def test_a_tally_opens_with_a_row_for_each_throw():
 
 def random_tap(table, rng):
     screen = table.screen
-    rows = [{"tap": ["correct", str(index)]} for index in range(len(table.book["rows"]))]
+    rows = [{"tap": ["correct", str(index)]} for index in range(len(table.saved["rows"]))]
     fields = [button for field in screen["fields"] for button in field["buttons"]]
     groups = [screen["keys"]] * 5 + [screen["offers"]] * 4 + [screen["shortcuts"][0]] * 2
     groups += [screen["sides"], screen["kinds"], screen["periods"], screen["shortcuts"][-1]]
@@ -236,12 +232,12 @@ def play_at_random(start, seed, taps):
     rng, table = random.Random(f"{start} {seed}"), STARTS[start]()
     saves = 0
     for count in range(1, taps + 1):
-        tap, wanted, row = random_tap(table, rng), table.pressed(), table.book["draft"]["at"]
+        tap, wanted, row = random_tap(table, rng), table.pressed(), table.saved["draft"]["at"]
         table.send(tap)
         if tap[0] == "save":
             saves += 1
             assert not table.screen["editing"]
-            reopened = Table(table.book)
+            reopened = Table(table.saved)
             reopened.send(("correct", str(row)))
             assert reopened.pressed() == wanted
         if tap[0] in ("save", "delete") or count % 25 == 0:
@@ -249,6 +245,51 @@ def play_at_random(start, seed, taps):
     return saves
 
 
-@pytest.mark.parametrize("start", STARTS)
+def slow_but(quick, cases):
+    return [pytest.param(case, marks=() if case == quick else pytest.mark.slow) for case in cases]
+
+
+@pytest.mark.parametrize("start", slow_but("typed", STARTS))
 def test_random_taps_export_what_is_shown_and_save_keeps_each_choice(start):
     assert sum(play_at_random(start, seed, 300) for seed in range(2)) > 0
+
+
+def test_correcting_adding_and_deleting_an_earlier_row():
+    table = Table.new()
+    table.roll("dodge", "2", target="3+")
+    table.roll("rush", "5")
+    table.send(("correct", "0"), ("target", "2+"), ("save", ""))
+    table.send(("correct", "1"), ("side", "home"), ("die", "6"))
+    table.send(("correct", "1"), ("insert", ""), ("kind", "pickup"), ("die", "4"))
+    assert throws(read(table)) == [
+        (0, "dodge", (2,), 2, "passed", False),
+        (0, "pickup", (4,), 3, "passed", False),
+        (0, "rush", (6,), 2, "passed", False),
+    ]
+    assert not any(roll.turnover for roll in read(table).rolls)
+    table.send(("correct", "0"), ("delete", ""))
+    assert [roll.kind for roll in read(table).rolls] == ["pickup", "rush"]
+    assert read(table).date.isoformat() == "2026-03-31T00:00:00"
+
+
+@pytest.mark.parametrize("game", slow_but("blood-bowl", [*packs.game_names(), "opened"]))
+def test_any_taps_leave_a_readable_game_and_undo_takes_each_back(game):
+    rng = random.Random(game)
+    table = Table.opened(TYPED) if game == "opened" else Table.new(game)
+    seen, earlier = [], []
+    for _ in range(300):
+        taps = [button["tap"] for button in table.buttons() if button["tap"][0] != "kind"]
+        taps += [key["tap"] for key in table.screen["keys"]] * 3
+        taps += [rng.choice(table.screen["kinds"])["tap"], *seen[-30::10]]  # some are stale
+        taps += [row["tap"] for row in table.screen["recent"][:2]]
+        before = table.saved
+        seen.append(rng.choice(taps))
+        table.send(seen[-1])
+        if table.saved["undo"] != before["undo"]:
+            earlier.append(before | {"undo": []})
+    problems = table.send(rows=True)["problems"]
+    assert len(table.saved["rows"]) > 10
+    assert not problems
+    for wanted in earlier[:-101:-1]:
+        assert table.send(("undo", ""))["book"] | {"undo": []} == wanted
+    assert not table.screen["can_undo"]

@@ -1,25 +1,16 @@
-"""The published app: its build, and the same Python running in a browser."""
+"""The published app: the same Python, running in a browser."""
 
-import ast
 import io
 import json
 import os
-import re
 import shutil
-import subprocess
-import sys
 import zipfile
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 import luckstats
-from luckstats.app import build, engine, runtime
-from luckstats.app.page import describe_game
-from luckstats.app.season import Seasons
-from luckstats.errors import LuckstatsError
-from luckstats.games import packs
+from luckstats.app import build
 from luckstats.limits import FILE_BYTES
 from tests.support import browser_app, oversize
 from tests.support.browser_app import (
@@ -35,7 +26,6 @@ from tests.support.browser_app import (
     wait_until_kept,
 )
 from tests.support.helpers import REAL, ROOT, SAMPLE, cli, figures, log, needs_shared, real_names
-from tests.support.leagues import typed_rows
 from tests.support.oversize import text_row, workbook, zipped
 
 site, host = browser_app.site, browser_app.host
@@ -53,11 +43,6 @@ def page(browser, host):
     context.close()
 
 
-def answer(*files, **how):
-    uploads = [engine.Upload(name, len(data), data.encode) for name, data in files]
-    return json.loads(engine.answer(uploads, **how).partition(b"\n")[0])
-
-
 @needs_shared
 def test_every_replay_gives_the_command_lines_json_and_nothing_leaves(page, host, site):
     paths = [REAL / name for name in real_names("bb3", "bb2", "fumbbl")]
@@ -65,7 +50,7 @@ def test_every_replay_gives_the_command_lines_json_and_nothing_leaves(page, host
     printed = cli("score", "--json", *paths).stdout.splitlines()
     # Without showing each report, which takes far longer than scoring it.
     page.evaluate(
-        "() => { window.drawReport = views.drawers.report; views.drawers.report = () => {}; }"
+        "() => { window.drawReport = views.renderers.report; views.renderers.report = () => {}; }"
     )
     found = []
     for path, line in zip(paths, printed, strict=True):
@@ -73,7 +58,7 @@ def test_every_replay_gives_the_command_lines_json_and_nothing_leaves(page, host
         report = page.evaluate("(({ name, json }) => ({ name, json }))(views.current().report)")
         assert report["name"] == path.name
         found += differences(json.loads(report["json"]), json.loads(line), path.name)
-    page.evaluate("() => { views.drawers.report = window.drawReport; }")
+    page.evaluate("() => { views.renderers.report = window.drawReport; }")
     assert found == []
     score(page, SAMPLE)
 
@@ -189,6 +174,7 @@ def test_a_download_that_fails_says_so_and_is_tried_again(browser, host):
     context.close()
 
 
+@pytest.mark.slow
 def test_in_firefox(host, tmp_path):
     from marionette_driver import By, Wait
     from marionette_driver.marionette import Marionette
@@ -213,101 +199,3 @@ def test_in_firefox(host, tmp_path):
         patiently.until(lambda _: firefox.find_elements(By.CSS_SELECTOR, "[aria-selected=true]"))
     finally:
         firefox.cleanup()
-
-
-def test_a_rebuild_is_the_same_and_needs_no_tool(site, tmp_path, monkeypatch):
-    monkeypatch.setattr(subprocess, "run", None)
-    (tmp_path / SUB_PATH / "parts").mkdir(parents=True)
-    (tmp_path / SUB_PATH / "parts" / "luckstats-0123456789ab.bin").touch()
-
-    def files(root):
-        return {p.relative_to(root): p.read_bytes() for p in root.rglob("*") if p.is_file()}
-
-    assert files(built(tmp_path)) == files(site)
-
-
-def test_another_sites_index_is_not_overwritten(tmp_path):
-    (tmp_path / "index.html").write_text("my league", "utf-8")
-    result = cli("app", "-o", tmp_path)
-    assert (result.exit_code, "is not the app's" in result.stderr) == (1, True)
-    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["my league"]
-
-
-def test_a_missing_npm_is_named(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setenv("LUCKSTATS_CACHE", str(tmp_path / "cache"))
-    result = cli("app", "-o", tmp_path / "app")
-    assert (result.exit_code, "needs npm" in result.stderr) == (1, True)
-    assert not (tmp_path / "app").exists()
-
-
-@pytest.mark.parametrize(
-    ("script", "message"),
-    [
-        ("open('a.tgz', 'w').write('other')", "SHA-256 differs"),
-        ("exit('no network')", "no network"),
-    ],
-)
-def test_a_wrong_or_failed_fetch_is_not_used(tmp_path, monkeypatch, script, message):
-    (tmp_path / f"pyodide-{runtime.PYODIDE.version}").write_text("a damaged copy", "utf-8")
-    monkeypatch.setattr(runtime, "_npm", lambda pin: [sys.executable, "-c", script])
-    with pytest.raises(LuckstatsError, match=message):
-        runtime.fetch(runtime.PYODIDE, tmp_path, print)
-
-
-@pytest.mark.parametrize("game", packs.game_names())
-def test_each_template_reads(game):
-    assert figures(describe_game(packs.find(game))["template"])["game"] == game
-
-
-def test_no_message_about_a_file_names_a_command():
-    folders = [ROOT / "luckstats" / name for name in ("readers", "rules")]
-    texts = [
-        node.value
-        for folder in folders
-        for file in folder.rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8")))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    ]
-    assert len(texts) > 1000
-    assert [text for text in texts if re.search(r" --[a-z]|`luckstats |`batch", text)] == []
-
-
-def test_a_game_is_never_a_path():
-    pack = str(ROOT / "tests" / "stored" / "version-1" / "pack.toml")
-    assert "there is no game" in answer(("a", log("A,rush,2,2")), game=pack)["error"]
-
-
-def test_a_season_leaves_out_test_games_and_keeps_games_apart():
-    header = "coach,kind,dice,target,test_game"
-    listed = answer(
-        ("1", log("Me,dodge,1,4+,", "Ann,dodge,4,4+,", header=header)),
-        ("2", log("Me,dodge,2,4+,yes", "Bea,dodge,4,4+,", header=header)),
-        ("3", "game: gridiron\n" + log("Me,hail_mary,5 5,", "Cy,hail_mary,1 2,")),
-    )
-    assert "not pooled" in listed["matches"][1]["note"]
-    assert listed["seasons"] == []
-
-
-def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
-    seasons, swings = Seasons(), []
-    for name, mine in (("simulated-lopsided.bbr", 0), ("simulated-ordinary.bbr", 1)):
-        match = luckstats.read(ROOT / "replays" / name)
-        coaches = ("Me", name) if mine == 0 else (name, "Me")
-        sides = tuple(replace(s, coach=c) for s, c in zip(match.sides, coaches, strict=True))
-        analysis = luckstats.score(replace(match, sides=sides))
-        seasons.add(analysis)
-        swings.append(luckstats.to_json(analysis)["stakes"]["swing"])
-    (season,) = seasons.of_most_frequent()
-    total = swings[0] - swings[1]
-    assert f"{total:.1f}" != f"{sum(swings):.1f}"  # or the sides would not matter here
-    assert f"{'gave' if total > 0 else 'cost'} Me about {abs(total):.1f} " in season["worth"]
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_season_counts_the_longer_copy_of_a_match_that_was_cut_short(order):
-    rows = typed_rows(40, coaches=["Me", "Ann"])
-    copies = [("whole", log(*rows)), ("cut", log(*rows[:30]))][::order]
-    listed = answer(*copies, ("next", log(*typed_rows(10, game=2, coaches=["Me", "Bea"]))))
-    (season,) = listed["seasons"]
-    assert (season["title"], season["figures"][0][1]) == ("Me, over 2 matches", "25")

@@ -138,7 +138,7 @@ def test_two_tabs_build_on_each_other(phone, host):
         }"""
     )
     phone.page.click("#keys button >> nth=3")
-    other.page.wait_for_function("() => shelf.list()[0].entry.taps.length", polling=100)
+    other.page.wait_for_function("() => gameStorage.list()[0].entry.taps.length", polling=100)
     other.roll("rush", "5")
     phone.page.evaluate("release()")
     phone.roll("rush", "6")

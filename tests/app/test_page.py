@@ -1,4 +1,4 @@
-"""The page that both doors share. Every test runs against `serve` and against the browser app."""
+"""The upload page. Every test runs against `serve` and against the browser app."""
 
 import io
 import json
@@ -16,9 +16,9 @@ import luckstats
 from luckstats.report.card.layout import card_layout
 from luckstats.report.card.painter import png
 from luckstats.report.card.picture import Picture
+from tests.support import browser_app
 from tests.support.browser_app import (
     PATIENCE,
-    built,
     differences,
     give,
     hosted,
@@ -41,12 +41,14 @@ TRANSFER = """([name, text]) => {
   return transfer;
 }"""
 
+site = browser_app.site
+
 
 @pytest.fixture(scope="module", params=["server", "app"])
-def door(request, browser, tmp_path_factory):
+def tab(request, browser, site):
     """One tab for all the tests, since the app takes seconds to start."""
     app = request.param == "app"
-    with hosted(built(tmp_path_factory.mktemp("site"))) if app else server("--jobs", 2) as host:
+    with hosted(site) if app else server("--jobs", 2) as host:
         context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
         page = context.new_page()
         page.problems = []
@@ -58,10 +60,10 @@ def door(request, browser, tmp_path_factory):
 
 
 @pytest.fixture
-def page(door):
-    door.evaluate("views.show({ kind: 'start' }); views.show(views.START)")
-    yield door
-    problems, door.problems[:] = door.problems[:], []
+def page(tab):
+    tab.evaluate("views.show({ kind: 'start' }); views.show(views.START)")
+    yield tab
+    problems, tab.problems[:] = tab.problems[:], []
     assert problems == []
 
 

@@ -1,0 +1,65 @@
+"""The app's season tells matches apart as a league does."""
+
+from dataclasses import replace
+
+import pytest
+
+import luckstats
+from luckstats.app.season import Seasons
+from tests.support.browser_app import answer
+from tests.support.helpers import ROOT, log
+from tests.support.leagues import typed_rows
+
+ROWS = typed_rows(40, coaches=["Me", "Ann"])
+OTHER = typed_rows(10, game=2, coaches=["Me", "Bea"])
+COPIES = {
+    "exported after a few rolls": ROWS[:8],
+    "cut short": ROWS[:30],
+    "an early row deleted": ROWS[:3] + ROWS[4:],
+    "an early die corrected": [*ROWS[:3], "Ann,pickup,6,4", *ROWS[4:]],
+    "a name corrected": [row.replace("Ann", "Anne") for row in ROWS],
+}
+
+
+def season(*logs):
+    listed = answer(*(("log.csv", log(*rows)) for rows in logs))
+    (mine,) = listed["seasons"]
+    notes = sum(bool(match["note"]) for match in listed["matches"])
+    return mine["title"], mine["figures"][0][1], notes
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("copy", COPIES)
+def test_two_exports_of_one_game_count_once(copy, order):
+    assert season(*[ROWS, COPIES[copy]][::order], OTHER) == ("Me, over 2 matches", "25", 1)
+
+
+def test_a_rematch_counts():
+    rematch = typed_rows(40, game=3, coaches=["Me", "Ann"])
+    assert season(ROWS, rematch, OTHER) == ("Me, over 3 matches", "45", 0)
+
+
+def test_a_season_leaves_out_test_games_and_keeps_games_apart():
+    header = "coach,kind,dice,target,test_game"
+    listed = answer(
+        ("1", log("Me,dodge,1,4+,", "Ann,dodge,4,4+,", header=header)),
+        ("2", log("Me,dodge,2,4+,yes", "Bea,dodge,4,4+,", header=header)),
+        ("3", "game: gridiron\n" + log("Me,hail_mary,5 5,", "Cy,hail_mary,1 2,")),
+    )
+    assert "not pooled" in listed["matches"][1]["note"]
+    assert listed["seasons"] == []
+
+
+def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
+    seasons, swings = Seasons(), []
+    for name, mine in (("simulated-lopsided.bbr", 0), ("simulated-ordinary.bbr", 1)):
+        match = luckstats.read(ROOT / "replays" / name)
+        coaches = ("Me", name) if mine == 0 else (name, "Me")
+        sides = tuple(replace(s, coach=c) for s, c in zip(match.sides, coaches, strict=True))
+        analysis = luckstats.score(replace(match, sides=sides))
+        seasons.add(analysis)
+        swings.append(luckstats.to_json(analysis)["stakes"]["swing"])
+    (season,) = seasons.of_most_frequent()
+    total = swings[0] - swings[1]
+    assert f"{total:.1f}" != f"{sum(swings):.1f}"  # or the sides would not matter here
+    assert f"{'gave' if total > 0 else 'cost'} Me about {abs(total):.1f} " in season["worth"]

@@ -20,7 +20,6 @@ BLOOD_BOWL = Game(
     name="blood-bowl",
     title="Blood Bowl",
     dice=(D6, BLOCK_DIE),
-    block_die=BLOCK_DIE,
     awards_for_failing=(Kind.RUSH, Kind.DODGE),
     fair_matches_with_a_1_in_20=38,
     sections=(
@@ -67,7 +66,6 @@ def chart_game(name: str, title: str) -> Game:
         name=name,
         title=title,
         dice=(D6,),
-        block_die=None,
         sections=(
             Section.OVERALL,
             Section.ACTIONS,

@@ -83,7 +83,6 @@ class Game:
     title: str
     dice: tuple[Die, ...]
     """Each has a pool in Overall."""
-    block_die: Die | None
     sections: tuple[Section, ...]
     words: Words
     awards_for_failing: tuple[str, ...] = ()

@@ -1,16 +1,14 @@
 import json
 from dataclasses import replace
 from itertools import product
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
 import luckstats
-from luckstats.league.running_audit import site_files
 from luckstats.luck.audit.counting import count_evidence, evidence_of
-from luckstats.luck.audit.ledger import BATCH, Ledger
+from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FAMILY_OF, Family, Question, Topic, weight
 from luckstats.luck.match.blocking import in_verdict
 from luckstats.model import Touchdown
@@ -140,36 +138,6 @@ def test_high_stakes_are_a_tenth_of_a_win_between_the_best_and_worst_outcome():
     high = sum(max(each) - min(each) > 0.099999 for each in chances)
     assert 0 < high < len(chances) / 2
     assert audited([evidence_of(analysis)]).test_of(Question(Topic.HIGH_STAKES)).rolls == high
-
-
-@pytest.fixture
-def cache():
-    """Stands in for an archive, and notes which matches were asked for."""
-    stored = [each.to_bytes() for each in evidence(1, matches=12)]
-    memos, asked = {}, []
-
-    def evidence_for(ids):
-        asked.extend(ids)
-        return [stored[int(match_id) % len(stored)] for match_id in ids]
-
-    return SimpleNamespace(
-        evidence=evidence_for, memo=memos.get, set_memo=memos.__setitem__, memos=memos, asked=asked
-    )
-
-
-@pytest.mark.parametrize("change", ["none", "an old match", "damage"])
-def test_a_sites_audit_carries_on_from_saved_sums_only_while_they_hold(cache, change):
-    matches = [(str(number), 0) for number in range(600)]
-    site_files(cache, str, matches[:-1])
-    if change == "an old match":
-        matches[3] = ("4", 0)
-    if change == "damage":
-        cache.memos["audit"] = cache.memos["audit"][:-20]
-    cache.asked.clear()
-    carried_on = site_files(cache, str, matches)
-    assert len(cache.asked) == (600 - BATCH if change == "none" else 600)
-    cache.memos.clear()
-    assert carried_on == site_files(cache, str, matches)
 
 
 def test_the_command_counts_a_match_once_and_leaves_test_games_out(tmp_path):

@@ -1,6 +1,6 @@
 """Luck over many matches. It pools the rolls: adding up match figures would drift unlucky.
 
-Each match is first boiled down to a tally. Tallies add up, so a season never reads a roll.
+Each match is first reduced to a tally. Tallies add up, so a season never reads a roll.
 """
 
 from collections import Counter, defaultdict

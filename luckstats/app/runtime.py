@@ -58,6 +58,12 @@ WHEELS = (
         platform="win_amd64",
     ),
     Pin(
+        "charset-normalizer",
+        "3.5.3",
+        "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f",
+        "MIT",
+    ),
+    Pin(
         "openpyxl",
         "3.1.5",
         "5282c12b107bffeef825f4617dc029afaf41d0ea60823bbb665ef3079dc79de2",
@@ -88,11 +94,12 @@ _UNUSED_IN_WHEELS = """
     */tests/* *.pyi *.pxd *.h *.c *.a *.pyd */RECORD */METADATA numpy/_core/lib/*
     numpy/_core/_*_tests.* numpy/_core/_operand_flag* numpy/_core/_simd.* numpy/_pyinstaller/*
     numpy/core/* numpy/f2py/* numpy/ma/* numpy/polynomial/* numpy/random/* numpy/testing/*
-    numpy/linalg/lapack_lite.*
+    numpy/linalg/lapack_lite.* charset_normalizer/cli/*
 """.split()
 _UNUSED_IN_LUCKSTATS = """
     */__pycache__/* */.* luckstats/cli/* luckstats/league/* luckstats/online/* luckstats/server/*
     luckstats/watch/* luckstats/app/static/* luckstats/app/templates/* luckstats/app/*.bbr
+    luckstats/luck/audit/* luckstats/report/audit/* luckstats/report/digest/*
 """.split()
 
 

@@ -10,7 +10,6 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.files import decode_text
 from luckstats.games import packs
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
@@ -45,6 +44,7 @@ from luckstats.readers.logs.roll_log import dice, facts, sheets, workbooks, writ
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import Row
 from luckstats.readers.logs.roll_log.sheets import Sheet
+from luckstats.text import decode_text
 from luckstats.wording import key, label, to_cell
 
 _D16 = "d16"

@@ -66,7 +66,7 @@ def imported_by_the_page(tmp_path):
     """The modules that a fresh Python loads to do all that the page can ask."""
     rows = text_row("coach", "kind", "dice", "target") + text_row("A", "dodge", "4", "3+")
     (tmp_path / "log.xlsx").write_bytes(workbook(rows))
-    (tmp_path / "log.csv").write_bytes(log("Zoë,dodge,4,3+").encode("cp1252"))
+    (tmp_path / "log.csv").write_bytes(log("Zoë,dodge,4,3+").encode("utf-16"))
     files = [*tmp_path.iterdir(), SAMPLE, ROOT / "replays" / "made-up-drive-log.txt"]
     files += [REAL / real_names(folder)[0] for folder in ("bb2", "fumbbl")]
     script = """if True:

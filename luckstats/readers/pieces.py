@@ -119,15 +119,8 @@ class Pieces:
             return
         if (piece.state, piece.square) != (state, square):
             felled = piece.state == PlayerState.STANDING and state != PlayerState.STANDING
-            board.pieces[piece.player] = Piece(
-                piece.player,
-                piece.side,
-                state,
-                square,
-                piece.can_act and not felled,
-                piece.value,
-                piece.movement,
-            )
+            can_act = piece.can_act and not felled
+            board.pieces[piece.player] = piece._replace(state=state, square=square, can_act=can_act)
         if board.carrier == player:
             board.ball = square
             if state != PlayerState.STANDING:

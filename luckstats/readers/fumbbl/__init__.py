@@ -24,7 +24,7 @@ from luckstats.readers.fumbbl.commands import (
     setting_text,
     text,
 )
-from luckstats.readers.fumbbl.context import Context, Options, read_options
+from luckstats.readers.fumbbl.context import Context, Options
 from luckstats.readers.fumbbl.damage import DamageReader
 from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.fumbbl.pools import Pools
@@ -34,7 +34,7 @@ from luckstats.readers.fumbbl.turns import Turns
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.unpacking import from_json
 
-_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
+_BRACKETS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 
 def claims(data: bytes) -> bool:
@@ -48,7 +48,7 @@ def read(data: bytes) -> Match:
         raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
     game = Fields(replay["game"], "game")
     log = Fields(replay["gameLog"], "gameLog").items("commandArray")
-    options = read_options(game)
+    options = Options(game)
     recorder = Recorder(options.edition)
     if options.unknown_rules:
         recorder.notices.append(
@@ -160,15 +160,9 @@ class _Dispatcher:
         self._damage.injury(report)
 
     def _skill_use(self, report: Report) -> None:
-        use = report.text("skillUse") if report.flag("used") else ""
-        if use in spec.REPEATS_THE_DIE:
-            self._checks.expect_repeat()
-        elif use == "reRollArmour":
-            self._damage.expect_new_armour_dice()
-        elif use == "reRollInjury":
-            self._damage.expect_new_injury_dice()
-        elif use and report.text("skill") == "Diving Tackle":
-            self._checks.diving_tackle()
+        if report.flag("used") and (use := report.text("skillUse")):
+            self._checks.skill_used(use, report)
+            self._damage.skill_used(use)
 
     def _scatter_player(self, report: Report) -> None:
         """A Ball & Chain's step is a d6. A thrown player's scatter is on d8s."""
@@ -203,8 +197,8 @@ def _parse(data: bytes) -> Any:
 
 def _nesting(data: bytes) -> int:
     """Roughly: brackets within strings count too."""
-    brackets = data.translate(None, bytes(byte for byte in range(256) if byte not in _STEPS))
-    return max(accumulate(map(_STEPS.__getitem__, brackets)), default=0)
+    brackets = data.translate(None, bytes(byte for byte in range(256) if byte not in _BRACKETS))
+    return max(accumulate(map(_BRACKETS.__getitem__, brackets)), default=0)
 
 
 def _side(game: Fields, which: str) -> Side:

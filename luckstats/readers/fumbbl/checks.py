@@ -47,11 +47,9 @@ class Checks:
         """A reroll from here on is the block's, and not that of the rush before it."""
         self._last = None
 
-    def expect_repeat(self) -> None:
-        self._repeat_due = True
-
-    def diving_tackle(self) -> None:
-        self._tackled = True
+    def skill_used(self, use: str, report: Report) -> None:
+        self._repeat_due |= use in spec.REPEATS_THE_DIE
+        self._tackled |= report.text("skill") == "Diving Tackle"
 
     def dodge_failed(self) -> None:
         """The 2025 rules don't say whether a Diving Tackle worked. It shows in what follows."""
@@ -213,7 +211,7 @@ class Checks:
         side = recorder.side_of(player)
         target = 5
         if recorder.edition.name == "2025" and side is not None:
-            target = self._context.turns.counter(side) or target
+            target = self._context.turns.counters[side] or target
         if target == 1:  # it cannot miss
             recorder.pool(Kind.STALLING, report.dice("roll"), recorder.opposing(player))
         else:

@@ -8,13 +8,14 @@ from typing import Any
 
 from luckstats.errors import ReadError
 
-_LARGEST_NUMBER = 10**9
 Change = dict[str, Any]
 """There are tens of thousands, so they stay as they were parsed until they are applied."""
 Handlers = dict[str, Callable[[str, Any], None]]
 """What to do with each sort of change, given its key and its value."""
 PLAYER_ADDED = "<player added>"
 """Such a command is passed on as if it were a report."""
+
+_LARGEST_NUMBER = 10**9
 _LONGEST_SEQUENCE = 60
 
 

@@ -171,18 +171,13 @@ class DamageReader:
             and "Bomb" in report.items("armorModifiers") + report.items("injuryModifiers")
         }
 
-    def expect_new_armour_dice(self) -> None:
-        self._armour_rerolled = True
-
-    def expect_new_injury_dice(self) -> None:
-        self._injury_rerolled = True
+    def skill_used(self, use: str) -> None:
+        self._armour_rerolled |= use == "reRollArmour"
+        self._injury_rerolled |= use == "reRollInjury"
 
     def injury(self, report: Report) -> None:
-        hit, skipped = (
-            InjuryReport(self._context, report, self._blocks.on),
-            report.text("skipInjuryParts"),
-        )
-        victim = hit.victim
+        hit = InjuryReport(self._context, report, self._blocks.on)
+        victim, skipped = hit.victim, report.text("skipInjuryParts")
         new_armour, self._armour_rerolled = self._armour_rerolled, False
         new_injury, self._injury_rerolled = self._injury_rerolled, False
         continues = victim in self._armour_shown

@@ -75,8 +75,8 @@ class Pitch:
 
     def stand_up(self) -> None:
         if self._standing_up:
-            player, self._standing_up = self._standing_up, None
-            self._changed[player] = None
+            self._changed[self._standing_up] = None
+            self._standing_up = None
 
     def put_ball(self, player: str | None, *, held: bool) -> None:
         """For the next roll alone."""
@@ -104,7 +104,7 @@ class Pitch:
             and state is not PlayerState.STUNNED
             and bool(self._flags.get(player, 0) & spec.MAY_ACT)
         )
-        side, value, movement = self._roster.profile(player)
+        side, value, movement = self._roster.profiles[player]
         return Piece(player, side, state, square, can_act, value, movement)
 
     def _move(self, player: str, value: Any) -> None:

@@ -44,7 +44,8 @@ class Roster:
         self._recorder = recorder
         self._players: dict[str | None, Fields] = {}
         self._values: dict[tuple[str | None, str], int] = {}
-        self._profiles: dict[str, tuple[int, int, int]] = {}
+        self.profiles: dict[str, tuple[int, int, int]] = {}
+        """Each player's side, value and movement."""
         self._own_skills: dict[str | None, frozenset[str]] = {}
         self._effects: dict[str | None, dict[str, spec.Effect]] = {}
         """By player, then by the prayer or event that they come from."""
@@ -93,10 +94,6 @@ class Roster:
                 value = max(value + effect.movement, 1)
         return value
 
-    def profile(self, player: str) -> tuple[int, int, int]:
-        """A player's side, value and movement."""
-        return self._profiles[player]
-
     def skill_value(self, player: str | None, skill: str, default: int) -> int:
         if skill not in self._own_skills.get(player, ()):
             for effect in self._effects.get(player, {}).values():
@@ -141,8 +138,8 @@ class Roster:
         lent = {effect.skill for effect in self._effects[player].values()}
         known = self._recorder.players[player]
         self._recorder.add_player(replace(known, skills=self._own_skills[player] | lent))
-        side, value, _ = self._profiles[player]
-        self._profiles[player] = side, value, self.characteristic(player, "movement")
+        side, value, _ = self.profiles[player]
+        self.profiles[player] = side, value, self.characteristic(player, "movement")
         self.changed.append(player)
 
     def _add(self, player: Fields, side: int, position: Fields) -> None:
@@ -171,7 +168,7 @@ class Roster:
             [skill for skill in skills if skill.startswith("+")],
             position.texts("skillCategoriesNormal"),
         )
-        self._profiles[player_id] = side, worth, player.number("movement")
+        self.profiles[player_id] = side, worth, player.number("movement")
         self._own_skills[player_id] = frozenset(map(skill_name, skills))
         self._recorder.add_player(
             Player(

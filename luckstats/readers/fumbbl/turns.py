@@ -19,7 +19,8 @@ class Turns:
         self.clock_changed = False
         self._conceded = False
         self._scorer: str | None = None
-        self._counters = [0, 0]
+        self.counters = [0, 0]
+        """Each side's turn in this half."""
         self._advanced: set[int] = set()
         """The sides whose counters the current command has set."""
         self._kick_is_in_the_air = False
@@ -38,7 +39,7 @@ class Turns:
         recorder.timeline.set_clock(1, 0, 0)
 
     def update_clock(self) -> None:
-        timeline, counter = self._recorder.timeline, self._counters[self.playing]
+        timeline, counter = self._recorder.timeline, self.counters[self.playing]
         turn = TURNS_A_HALF * (self.half - 1) + counter if counter else 0
         riot = self.mode == "kickoff" and len(self._advanced) == 2
         playable = not riot and self.mode not in spec.BETWEEN_DRIVES
@@ -50,10 +51,6 @@ class Turns:
         timeline.set_clock(self.half, turn, self.playing)
         self._advanced.clear()
         self.clock_changed = False
-
-    def counter(self, side: int) -> int:
-        """The side's turn in this half."""
-        return self._counters[side]
 
     def start_half(self, report: Report) -> None:
         self._set_half("", report.number("half"))
@@ -129,7 +126,7 @@ class Turns:
         self._pitch.clear()
 
     def _set_counter(self, key: str, value: Any) -> None:
-        self._counters[_side(key)] = number(value, "turnDataSetTurnNr")
+        self.counters[_side(key)] = number(value, "turnDataSetTurnNr")
         self._advanced.add(_side(key))
         self.clock_changed = True
 

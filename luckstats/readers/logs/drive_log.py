@@ -14,6 +14,7 @@ from luckstats.readers.fields import clean_name
 from luckstats.readers.logs.chart_recorder import ChartRecorder
 from luckstats.wording import key
 
+# Which numbers in a line are dice
 _NUMBERS = re.compile(r"(?<![\w:./-])\d(?:[-\u2013]\d)*(?![\w/:]|[-\u2013.]\d)")
 _VERB = (
     r"\b(?:(?:re-?)?roll(?:s|ed|ing)?|throws?|threw|dice|die|then|gets)"
@@ -39,7 +40,8 @@ _EXPLAINED_AFTER = re.compile(
     r"|(?:is |was )?needed|lead|record|in the (?:series|season))\b"
 )
 _COUNTS_SOMETHING = re.compile(_COUNTED)
-GAME = "nfl-dice"
+
+# What a throw was for
 _AGAIN = re.compile(r"re-?roll|challenge|overturn|replay")
 _NEW_PLAY = re.compile(r"\btar?g[ae]t|\bhands? off|\bqb (?:rush|run|keep)")
 _OTHER_CHART = re.compile(r"(?<!play )chart[^,.]*(?:,[^,.]*)?$")
@@ -50,6 +52,8 @@ _CONVERSION = re.compile(
     r"(?P<two_point>\b(?:2|two)[- ]?(?:pts?|points?|p)\b|\bfor (?:2|two)\b)"
     r"|(?P<extra_point>extra[- ]?point|\b(?:ep|xp|pat)\b)"
 )
+
+# The sorts of line
 _FIXTURE = re.compile(r"^([^@\r\n|]{1,100}) @ ([^@\r\n|]{1,100})\r?$", re.MULTILINE)
 _DRIVE = re.compile(r"([^\W\d_][\w.&' -]{0,40}?|\d+ers)[\s:]*\(")
 _DRIVE_FIRST = re.compile(r"\w+[\s:]*\(")
@@ -124,7 +128,7 @@ class _Drives:
     """Follows the charts, to tell what each throw was for."""
 
     def __init__(self) -> None:
-        pack = packs.find(GAME)
+        pack = packs.find("nfl-dice")
         assert pack is not None
         self.pack, self._charts = pack, pack.charts
         self.recorder = ChartRecorder()

@@ -15,9 +15,10 @@ from tests.support import position_checks as checks
 from tests.support.helpers import REAL, needs_shared, real, real_names
 from tests.support.position_checks import Tally
 
-pytestmark = [needs_shared, pytest.mark.slow]
+pytestmark = needs_shared
 
 EVERY = real_names("fumbbl", "season", "training")
+QUICK = "fumbbl/2020-1.gz"
 FACES = {
     "SKULL": "skull",
     "BOTH DOWN": "both_down",
@@ -27,8 +28,13 @@ FACES = {
 }
 
 
-def parsed(name):
-    return json.loads(gzip.decompress((REAL / name).read_bytes()))
+def parsed(name, object_hook=None):
+    return json.loads(gzip.decompress((REAL / name).read_bytes()), object_hook=object_hook)
+
+
+def drop_changes(entry):
+    """Keeping them all would set the garbage collector off, which costs more than the parsing."""
+    return None if "modelChangeId" in entry or "modelChangeArray" in entry else entry
 
 
 def reports_of(command):
@@ -41,13 +47,23 @@ def every_roll():
 
 
 @pytest.mark.parametrize("check", checks.CHECKS)
+@pytest.mark.slow
 def test_positions_agree_with_the_game(check):
     tally = sum((check(real(name)) for name in EVERY), Tally())
     print(f"{check.__name__}: {tally}")
     assert (tally.offenders, tally.total > 500) == ((), True)
 
 
-@pytest.mark.parametrize("name", real_names("fumbbl"))
+@pytest.mark.parametrize("check", checks.CHECKS)
+def test_one_replays_positions_agree_with_the_game(check):
+    tally = check(real(QUICK))
+    assert (tally.offenders, tally.total > 0) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=() if n == QUICK else pytest.mark.slow) for n in real_names("fumbbl")],
+)
 def test_cutting_a_replay_short_changes_no_position_before_the_cut(name):
     replay = parsed(name)
     commands = replay["gameLog"]["commandArray"]
@@ -59,6 +75,7 @@ def test_cutting_a_replay_short_changes_no_position_before_the_cut(name):
         assert (tally.offenders, tally.total > 0) == ((), True)
 
 
+@pytest.mark.slow
 def test_a_roll_has_the_number_of_the_turn_that_it_is_in_whoever_throws():
     for match in map(real, EVERY):
         for start, end in pairwise(match.events_of(Turn)):
@@ -66,6 +83,7 @@ def test_a_roll_has_the_number_of_the_turn_that_it_is_in_whoever_throws():
             assert {(r.turn, r.position.active) for r in rolls} <= {(start.turn, start.side)}
 
 
+@pytest.mark.slow
 def test_only_a_kickoff_turns_the_clock_back():
     """A riot does."""
     for match in map(real, EVERY):
@@ -75,6 +93,7 @@ def test_only_a_kickoff_turns_the_clock_back():
                 assert later.turn >= earlier.turn
 
 
+@pytest.mark.slow
 def test_a_rerolled_check_had_failed_or_met_a_diving_tackle():
     found = Counter()
     for match, roll in every_roll():
@@ -90,6 +109,7 @@ def test_a_blocks_reroll_is_not_taken_for_the_dauntless_roll_of_the_next():
     assert (roll.kind, roll.reroll) == ("dauntless", False)
 
 
+@pytest.mark.slow
 def test_armour_follows_from_the_roll_that_felled_its_victim():
     found = Counter()
     for match, roll in every_roll():
@@ -115,6 +135,7 @@ def test_a_ball_and_chain_runs_over_a_fallen_player_without_a_block():
     assert (felled.source, run_over.source) == (block.index, None)
 
 
+@pytest.mark.slow
 def test_the_only_disagreements_are_skills_that_a_coach_declined():
     found = Counter()
     for match in map(real, EVERY):
@@ -134,7 +155,7 @@ def why_it_missed(block, chosen, declined):
 def choices(name):
     """The face picked in each block, and whether the game says that a skill went unused in it."""
     found, declined = [], None
-    for command in parsed(name)["gameLog"]["commandArray"]:
+    for command in parsed(name, drop_changes)["gameLog"]["commandArray"]:
         for report in reports_of(command):
             if report["reportId"] == "blockChoice":
                 found.append((FACES[report["blockResult"]], declined := []))
@@ -143,6 +164,7 @@ def choices(name):
     return [(face, {"Wrestle", "Dodge"} & set(skills)) for face, skills in found]
 
 
+@pytest.mark.slow
 def test_each_miss_of_the_block_model_is_a_choice_that_the_replay_records():
     found = Counter()
     for name in real_names("fumbbl", "season"):

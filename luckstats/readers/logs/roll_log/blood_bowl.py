@@ -77,14 +77,10 @@ class BloodBowlRows:
         if row.flag("ended_turn"):
             if last.cause == Cause.FOUL:
                 recorder.ended_turn(side, TurnoverCause.SENDING_OFF, last.index)
-            elif last.side != side and last.source is not None:  # the fall was what ended it
-                self._fall_ended_turn(side, last.source)
-            else:
+            elif last.side == side or last.source is None:
                 recorder.ended_turn(side, TurnoverCause.FAILED_ROLL, last.index)
-
-    def _fall_ended_turn(self, side: int, fall: int) -> None:
-        if not self._recorder.rolls[fall].turnover:
-            self._recorder.ended_turn(side, TurnoverCause.FAILED_ROLL, fall)
+            elif not recorder.rolls[last.source].turnover:  # the fall was what ended it
+                recorder.ended_turn(side, TurnoverCause.FAILED_ROLL, last.source)
 
     def _roll(self, row: Row, kind: str, side: int) -> None:
         if kind in (*kinds.DAMAGE, spec.FOUL):

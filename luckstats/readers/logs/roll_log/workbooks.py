@@ -38,8 +38,7 @@ _TOKEN = re.compile(
 
 
 def find_log(data: bytes) -> Sheet:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which we don't read
+    with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which we don't read
         return _find_log(data)
 
 

@@ -10,10 +10,11 @@ from typing import Any, TypeVar, get_args
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.files import decode_text, parse_toml, read_file
+from luckstats.files import parse_toml, read_file
 from luckstats.games.catalogue import BLOOD_BOWL, chart_game
 from luckstats.games.charts import REST, Chart, ChartError, Line, Reading, parse_results, table
 from luckstats.model import Game
+from luckstats.text import decode_text
 from luckstats.wording import key, suggestion
 
 VERSION = 1

@@ -32,7 +32,6 @@ from luckstats.readers.fumbbl.roster import Roster
 from luckstats.readers.fumbbl.turnovers import Turnovers
 from luckstats.readers.fumbbl.turns import Turns
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.unpacking import from_json
 
 _BRACKETS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
@@ -184,7 +183,7 @@ def _parse(data: bytes) -> Any:
         # A browser's own stack overflows before Python sees the danger, and that is fatal.
         if sys.platform == "emscripten" and _nesting(data) > limits.JSON_NESTING_IN_A_BROWSER:
             raise RecursionError
-        return from_json(data)
+        return json.loads(data.decode("utf-8", "replace"))
     except RecursionError:
         raise TooLargeError("too large: its JSON is nested too deep to parse") from None
     except json.JSONDecodeError as error:

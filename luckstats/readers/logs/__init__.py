@@ -4,12 +4,12 @@ import re
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.files import decode_text
 from luckstats.games.packs import GameChoice
 from luckstats.model import Match
 from luckstats.readers import containers
 from luckstats.readers.logs import drive_log, roll_log
 from luckstats.readers.logs.roll_log import sheets, workbooks
+from luckstats.text import decode_text
 
 _FOREIGN = "it is not a Blood Bowl replay, a roll log or a drive log"
 

@@ -8,12 +8,11 @@ from hashlib import sha256
 from unittest.mock import patch
 
 import luckstats
-from luckstats import readers
 from luckstats.league import tallies
 from luckstats.league.archive.cache import Tallied
 from luckstats.league.archive.database import FILE_NAME, open_archive
+from luckstats.league.archive.register import Reader, Upload
 from luckstats.league.archive.store import Archive
-from luckstats.league.intake.placement import Reader, Upload
 from luckstats.league.intake.reading import Listener, prepare
 from luckstats.league.publish import jobs
 from luckstats.league.site import batch
@@ -95,7 +94,7 @@ def _add(archive, number, original, names, date, rng):
     rows = rows._replace(match=(*rows.match[:4], date, *rows.match[5:]), sides=sides)
     tally = json.loads(tallied.tally) | {"people": sides, "date": date}
 
-    match_id, file = digest[:12], Upload(digest, f"{number}.gz", Reader(str(readers.VERSION)))
+    match_id, file = digest[:12], Upload(digest, f"{number}.gz", Reader("made up"))
     archive.register.enter(match_id, file, Identity(digest, digest, ";".join([*throws, ""])))
     archive.register.note_file(match_id, file)
     archive.store(match_id, rows)

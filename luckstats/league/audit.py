@@ -11,12 +11,13 @@ from luckstats.league import tallies
 from luckstats.league.archive import database
 from luckstats.league.archive.cache import SpoiltCacheError
 from luckstats.league.archive.database import open_archive
+from luckstats.league.archive.register import Reading
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
-from luckstats.league.intake import reading as run_
 from luckstats.league.intake import sources
-from luckstats.league.intake.placement import Reading, likeness
-from luckstats.league.intake.reading import Intake, Listener, Summary
+from luckstats.league.intake.placement import likeness
+from luckstats.league.intake.reading import Intake, Prepared, Summary, add
 from luckstats.league.intake.sources import Given
+from luckstats.league.listener import Listener
 from luckstats.luck.audit import Audit, audit
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
@@ -114,14 +115,12 @@ def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
         for match_id in archive.ids():
             reading, rows = _reading(archive, match_id), archive.rows(match_id)
             tallied = archive.cache.tallied(match_id) if cached else tallies.of_rows(rows)
-            match = run_.Prepared(reading.identity, rows, tallied)
+            match = Prepared(reading.identity, rows, tallied)
             elsewhere = _like(reading, gathered, Likeness.OVERLAPPING) - own
-            placed = run_.add(
-                gathered, reading.file, match, ruling=None if elsewhere else "separate"
-            )
+            placed = add(gathered, reading.file, match, ruling=None if elsewhere else "separate")
             own.add(placed.match_id)
-            if placed.doubt:
-                why = placed.doubt.format(f"match {gathered.describe(placed.match_id)}")
+            if placed.reason:
+                why = placed.reason.format(f"match {gathered.describe(placed.match_id)}")
                 listener.warn(f"match {archive.describe(match_id)}: set aside: {why}")
         _keep_out_the_removed(archive, gathered, own)
 

@@ -15,21 +15,27 @@ from luckstats.league import choice_of_settings
 from luckstats.league import settings as league_settings
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.database import FILE_NAME, open_archive
-from luckstats.league.archive.register import hash_of_name
+from luckstats.league.archive.register import Reader, Reading, Upload, hash_of_name
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
-from luckstats.league.filing import Filing
-from luckstats.league.intake.layout import Layout
-from luckstats.league.intake.placement import Reader, Reading, Ruling, Upload
-from luckstats.league.intake.reading import Intake, Listener, Summary, command
-from luckstats.league.intake.sources import Given, path_hash
+from luckstats.league.filing import Filing, Pattern
+from luckstats.league.intake.layout import lies_in, remembered_roots
+from luckstats.league.intake.placement import Ruling
+from luckstats.league.intake.reading import Intake, Summary
+from luckstats.league.intake.sources import Given, first_inside, path_hash
+from luckstats.league.listener import Listener, command
 from luckstats.league.publish import ownership
 from luckstats.league.publish.publisher import publish
 from luckstats.model.identity import Likeness, identify
+from luckstats.readers.containers import UNFINISHED_DOWNLOADS
 from luckstats.wording import printable
 from luckstats.workers import Workers
 
 _LOCK = ".luckstats.lock"
 _MOST_CHOICES = 5
+_WOULD_BE_PUBLISHED = (
+    "this upload is in the site's folder and would be published with it, "
+    "and replays hold the coaches' IP addresses"
+)
 
 
 def batch(
@@ -51,24 +57,23 @@ def batch(
     plain = [path for path in paths if isinstance(path, Path)]
     _refuse_if_all_missing(paths)
     is_new, had_folder = not os.path.exists(folder / FILE_NAME), os.path.exists(folder)
+    if is_new and (upload := first_inside(folder, plain)):
+        raise WriteError(f"{upload}: {_WOULD_BE_PUBLISHED}. Give -o a folder of its own")
     if is_new or config:  # bad settings must leave nothing behind
         choice_of_settings.choose(None, folder, plain, config, Listener())
     with _own(folder, listener, mending=bool(ruling == "replace" or config)) as archive:
         if ruling != "replace":  # which is how a damaged match is mended
             archive.check(None if rebuild else ALWAYS_CHECKED)
         choice = choice_of_settings.choose(archive, folder, plain, config, listener)
-        layout = choice.settings.layout
-        layout_is_new = bool(layout and layout.text != _last_layout(archive))
         choice.keep(archive)
         with archive.transaction():
             for match_id, filing in (refiled or {}).items():
                 if archive.holds(match_id):
                     archive.file(match_id, filing.filled_from(archive.filing(match_id)))
-        intake = Intake(archive, workers, listener, game, layout, ruling, folder, layout_is_new)
-        summary = intake.run(paths)
-        filed_none = layout_is_new and not any(each.where for each in archive.filings().values())
-        if not filed_none:
-            archive.set("layout", layout.text if layout else "")
+        layout = choice.settings.layout
+        summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
+        _warn_of_uploads(archive, folder, plain, listener)
+        filed_none = not paths and not summary.layout_fits and _has_uploads(archive)
         summary.settings = choice.in_words
         nothing_stored = is_new and summary.counts["failed"] and archive.register.is_empty()
         if not nothing_stored:
@@ -80,7 +85,7 @@ def batch(
             (folder / _LOCK).unlink(missing_ok=True)
             if not had_folder:
                 folder.rmdir()
-    elif filed_none and config and not paths:
+    elif filed_none:
         raise ReadError(
             "the layout has filed no match, as the folders that they came from were not found or "
             f"don't fit it. Give `batch` the folder that it starts in: "
@@ -108,11 +113,13 @@ def remove(
             )
         settings = league_settings.parse(archive.get("league"))
         if settings.layout:
-            _refuse_stray_copies(Layout(archive, settings.layout, listener.warn), found, folder)
+            _refuse_stray_copies(archive, settings.layout, found, folder)
         described = [*map(archive.describe, ids), *(f"{n.name} (never read)" for n in unread)]
         with archive.transaction():
             for name in unread:
                 archive.register.forget_unread(_name_hash(name))
+                if name.is_file():
+                    listener.warn(f"{name}: delete this file too, or `batch` will fail on it again")
             if undo:
                 for match_id in ids:
                     archive.register.forget(match_id)
@@ -124,25 +131,50 @@ def remove(
     return described
 
 
-def _last_layout(archive: Archive) -> str:
-    try:
-        return archive.get("layout")
-    except DamagedError:  # it only saves filing the earlier uploads again
-        return ""
+def _warn_of_uploads(
+    archive: Archive, folder: Path, paths: Sequence[Path], listener: Listener
+) -> None:
+    """Name what should not be published, on every run until it is gone."""
+    earlier = remembered_roots(archive.register.root_hashes())
+    inside = [root for root in earlier if root.is_relative_to(os.path.abspath(folder))]
+    if upload := first_inside(folder, [*paths, *inside]):
+        listener.warn(f"{upload}: {_WOULD_BE_PUBLISHED}. Move the uploads out of {folder}")
+    for match_id in archive.register.with_suffix(UNFINISHED_DOWNLOADS):
+        listener.warn(
+            f"match {archive.describe(match_id)} came from an unfinished download. Give `batch` "
+            f"the finished file, or take the match out: {command('remove', match_id, '-o', folder)}"
+        )
+
+
+def _has_uploads(archive: Archive) -> bool:
+    """Whether any match came from a file, and not by a link."""
+    linked = [each for each in archive.filings().values() if each.link]
+    return len(archive.ids()) > len(linked)
 
 
 def _name_hash(path: Path) -> str:
     return hash_of_name(printable(path.name))
 
 
-def _refuse_stray_copies(layout: Layout, found: Mapping[Path, str], folder: Path) -> None:
+def _refuse_stray_copies(
+    archive: Archive, layout: Pattern, found: Mapping[Path, str], folder: Path
+) -> None:
+    """A file stands for a match that is in a round only if it lies in that round's folder."""
     for path, match_id in found.items():
-        original = path.is_file() and layout.original_of(match_id, path)
-        if original and not any(os.path.abspath(original) == os.path.abspath(p) for p in found):
+        filing = Filing()
+        with suppress(DamagedError):  # a removed match has none, and a damaged one may go
+            filing = archive.filing(match_id)
+        names = [name for name in found if found[name] == match_id]
+        is_certain = any(
+            name.name.removesuffix(".html") == match_id or lies_in(name, filing, layout)
+            for name in names
+        )
+        if filing.where and not is_certain:
+            by_id = command("remove", match_id, "-o", folder)
             raise ReadError(
-                f"{path}: this is only a stray copy of {original}, so nothing was removed. "
-                "Delete the copy; or, to take the match itself out: "
-                + command("remove", match_id, "-o", folder)
+                f"{path}: nothing was removed, as this may be only a stray copy: match "
+                f"{archive.describe(match_id)} is in {filing.where}. Delete the copy from the "
+                f"disk; or, to take the match itself out: {by_id}"
             )
 
 

@@ -15,11 +15,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import luckstats
-from luckstats import readers
 from luckstats.league.archive.database import open_archive
 from luckstats.model.identity import Identity
 from tests.support.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
-from tests.support.leagues import batch, contents, dead_links, sql, table
+from tests.support.leagues import batch, contents, dead_links, sql, table, upgrade
 from tests.support.simulator import bb2, bb3, fumbbl
 from tests.support.simulator.play import play
 
@@ -157,7 +156,7 @@ def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
         for match_id in archive.ids():
             misread = Identity("as the old reader had it", "", "")
             archive.register.enter(match_id, archive.register.source(match_id), misread)
-    monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)
+    upgrade(monkeypatch)
     assert batch(uploads).endswith("3 updated")
     assert contents() == before
 
@@ -169,7 +168,7 @@ def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
     game.events[200:] = []
     Path("cut").write_bytes(bb3.replay(game))
     batch("whole", "cut")
-    monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)
+    upgrade(monkeypatch)
     batch("cut")
     assert sql("SELECT count(*) FROM rolls") == [(rolls,)]
 
@@ -279,6 +278,7 @@ def assert_the_next_run_finishes(uploads):
     assert contents() == contents("clean")
 
 
+@pytest.mark.slow
 def test_killed_at_any_moment(uploads):
     command = many(uploads)
     signs = ("luckstats.db", "luckstats.db-journal", "matches/*.html", "coaches/*.html")
@@ -298,6 +298,7 @@ def test_killed_at_any_moment(uploads):
 
 
 @pytest.mark.parametrize("room", [120_000, 2_000_000])
+@pytest.mark.slow
 def test_on_a_full_disk(uploads, room):
     """A cap on file size makes writes fail part-way: first the archive's, then plotly.js."""
     resource = pytest.importorskip("resource", reason="capping file size needs a POSIX system")
@@ -314,6 +315,7 @@ def test_on_a_full_disk(uploads, room):
     assert_the_next_run_finishes(uploads)
 
 
+@pytest.mark.slow
 def test_run_twice_at_once(uploads):
     command = many(uploads, 9)
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") for _ in range(2)]
@@ -321,6 +323,7 @@ def test_run_twice_at_once(uploads):
     assert_the_next_run_finishes(uploads)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_equal_results(uploads):
     from distributed import LocalCluster
 
@@ -375,6 +378,7 @@ def test_browsing_the_site(uploads, visit, width):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_the_real_season(tmp_path):
     assert process("batch", REAL / "season", "-o", tmp_path).stdout.startswith(b"120 new")
     assert (len(table("coaches", tmp_path)), dead_links(tmp_path)) == (66, [])

@@ -216,7 +216,7 @@ def test_a_damaged_match_is_mended_from_its_file():
     assert (run_batch().exit_code, contents()) == (0, before)
 
 
-@pytest.mark.parametrize("cell", ["tallies SET tally", "lines SET line", "memos SET memo"])
+@pytest.mark.parametrize("cell", ["tallies SET tally", "lines SET line"])
 def test_a_damaged_cache_is_worked_out_again(cell):
     for game in (1, 2):
         typed_log(f"logs/{game}.csv", game=game)

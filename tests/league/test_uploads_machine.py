@@ -10,13 +10,20 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import luckstats
 from luckstats.league import site
-from luckstats.league.intake.reading import Listener
+from luckstats.league.listener import Listener
 from luckstats.workers import workers
 from tests.support.helpers import cli, log
 from tests.support.leagues import contents, sql, typed_rows, write
@@ -152,5 +159,10 @@ class Admin(RuleBasedStateMachine):
             site.remove([name], Path("site"), pool, Listener(), **how)
 
 
-TestAdmin = Admin.TestCase
-TestAdmin.settings = settings(max_examples=15, stateful_step_count=25)
+@pytest.mark.parametrize(
+    ("admins", "steps"), [(2, 8), pytest.param(15, 25, marks=pytest.mark.slow)]
+)
+def test_no_game_is_lost_or_counted_twice(admins, steps):
+    run_state_machine_as_test(
+        Admin, settings=settings(max_examples=admins, stateful_step_count=steps)
+    )

@@ -17,6 +17,7 @@ from tests.support.leagues import (
     table,
     typed_log,
     typed_rows,
+    upgrade,
     write,
 )
 from tests.support.simulator import fumbbl
@@ -59,7 +60,7 @@ def test_a_stray_copy_moves_nothing_and_its_removal_takes_no_match(stray):
         said = run_batch(Path(stray).parts[0]).stderr
         assert (rounds(), [name in said for name in both]) == (["R2"], [True, True])
     result = cli("remove", stray, "-o", "site")
-    assert (result.exit_code, both[1] in result.stderr, rounds()) == (1, True, ["R2"])
+    assert (result.exit_code, "is in North, R2" in result.stderr, rounds()) == (1, True, ["R2"])
 
 
 def test_a_stray_copy_that_no_run_has_seen_takes_no_match_either():
@@ -101,7 +102,7 @@ def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
     batch(f"fixed/{name}", "--replace")
     for version in ("this", "a later reader"):
         if version != "this":
-            monkeypatch.setattr("luckstats.readers.VERSION", version)
+            upgrade(monkeypatch)
         assert "set aside" not in batch("up")
         assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(rolls, 0)]
     assert rounds() == ["R1"]
@@ -241,3 +242,168 @@ def test_a_damaged_older_archive_is_migrated_only_to_mend_it():
 def test_batch_names_a_date_that_could_be_two_days():
     write("game.csv", "date: 03/04/2026\n" + log(*typed_rows()))
     assert 'game.csv: The date is not used: "03/04/2026"' in run_batch("game.csv").stderr
+
+
+def scored_log(path, score):
+    rows = [f"{row},{score}" for row in typed_rows()]
+    write(path, log(*rows, header="coach,kind,dice,target,score"))
+
+
+def scores():
+    return [f"{row['home_score']}-{row['away_score']}" for row in table("matches")]
+
+
+def as_if_migrated():
+    """Version 2 knew no roots, no choice of the admin's, and had another reader."""
+    sql("UPDATE identities SET chosen = 0, reader = '2'")
+    sql("UPDATE files SET root_hash = '', reader = '2'")
+    sql("DELETE FROM settings WHERE name = 'layout_starts'")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a2.csv"])
+def test_an_upgrade_keeps_an_earlier_replace(name):
+    scored_log("up/North/R1/a.csv", "1-0")
+    batch("up")
+    scored_log(f"fix/{name}", "1-4")
+    batch(f"fix/{name}", "--replace")
+    as_if_migrated()
+    assert (batch("up"), scores()) == ("0 new, 1 unchanged, 0 duplicate, 0 failed", ["1-4"])
+
+
+@pytest.mark.parametrize("other", ["fix/a.csv", "up/North/R0/a.csv", "up/North/R2/a.csv"])
+def test_a_namesake_updates_a_match_only_once_its_own_file_is_gone(other):
+    scored_log("up/North/R1/a.csv", "1-0")
+    batch("up")
+    scored_log(other, "0-5")
+    assert (batch(other).endswith("1 set aside"), scores()) == (True, ["1-0"])
+    scored_log("up/North/R1/a.csv", "2-0")
+    batch("up")
+    assert scores() == ["2-0"]
+    Path("up/North/R1/a.csv").unlink()
+    assert (batch(other).endswith("1 updated"), scores()) == (True, ["0-5"])
+
+
+@pytest.mark.parametrize("case", ["migrated", "above the rounds", "renamed"])
+def test_removing_a_stray_copy_needs_no_known_folder(case):
+    stray = "North/a.csv" if case == "above the rounds" else "North/R2/a.csv"
+    typed_log("up/North/R1/a.csv")
+    typed_log(f"up/{stray}")
+    assert f"{Path('up', stray)}: this is the same match" in run_batch("up").stderr
+    if case == "migrated":
+        as_if_migrated()
+    root = Path("up").rename("renamed") if case == "renamed" else Path("up")
+    assert (cli("remove", root / stray, "-o", "site").exit_code, rounds()) == (1, ["R1"])
+    assert (cli("remove", root / "North/R1/a.csv", "-o", "site").exit_code, rounds()) == (0, [])
+
+
+def test_a_move_is_no_stray_when_another_match_takes_the_old_path():
+    typed_log("up/North/R2/game.csv")
+    batch("up")
+    Path("up/North/R2").rename("up/North/R1")
+    typed_log("up/North/R2/game.csv", game=2)
+    assert ("Delete" in run_batch("up").stderr, rounds()) == (False, ["R1", "R2"])
+
+
+def test_a_later_layout_parts_like_logs_with_no_dice():
+    for name in ("R1", "R2"):
+        write(f"logs/North/{name}/game.csv", NO_DICE)
+    batch("logs")
+    batch("logs", "--config", "up/league.toml")
+    assert rounds() == ["R1", "R2"]
+
+
+def test_a_log_with_no_dice_that_moved_into_a_zip_counts_once():
+    write("up/North/R1/game.csv", NO_DICE)
+    batch("up")
+    shutil.rmtree("up/North")
+    zip_up("all.zip", **{"North/R2/game.csv": NO_DICE})
+    batch("all.zip")
+    assert rounds() == ["R2"]
+
+
+def test_removing_a_log_with_no_dice_keeps_no_other_round_out():
+    write("up/North/R1/game.csv", NO_DICE)
+    batch("up")
+    cli("remove", "up/North/R1/game.csv", "-o", "site")
+    write("up/North/R2/game.csv", NO_DICE)
+    assert (batch("up").endswith("1 removed earlier"), rounds()) == (True, ["R2"])
+
+
+def test_a_link_to_one_round_does_not_hide_its_division():
+    typed_log("x/North/R1/a.csv")
+    typed_log("x/North/R2/b.csv", game=2)
+    for link, target in (("up/Latest", "x/North/R1"), ("up/North", "x/North"), ("x/North/Z", "x")):
+        Path(link).symlink_to(Path(target).resolve(), target_is_directory=True)
+    assert ("Delete" in run_batch("up").stderr, rounds()) == (False, ["R1", "R2"])
+
+
+def test_a_changed_layout_that_fits_no_file_is_named():
+    typed_log("up/North/R1/a.csv")
+    batch("up")
+    write("up/league.toml", 'layout = "{season}/{division}/{round}"')
+    assert "does not fit the folders of 1 file" in run_batch("up").stderr
+    result = run_batch()
+    assert (result.exit_code, "has filed no match" in result.stderr, rounds()) == (1, True, ["R1"])
+
+
+def test_a_new_layout_files_a_match_in_no_round_as_batch_does():
+    typed_log("logs/South/R1/a.csv")
+    typed_log("logs/South/b.csv", game=2)
+    batch("logs")
+    batch("--config", "up/league.toml")
+    assert [row["division"] for row in table("matches")] == ["South", "South"]
+
+
+@pytest.mark.parametrize("given", [".", "up/North", "up/North/R2", "up/North/R2/more/b.csv"])
+def test_folders_count_from_where_the_layout_starts(given):
+    typed_log("up/North/R1/a.csv")
+    batch("up")
+    typed_log("up/North/R2/more/b.csv", game=2)
+    batch(given)
+    assert (rounds(), {row["division"] for row in table("matches")}) == (["R1", "R2"], {"North"})
+
+
+def test_a_layout_that_was_started_too_high_is_put_right():
+    typed_log("up/North/R1/a.csv")
+    batch(".", "--config", "up/league.toml")
+    batch("up")
+    assert rounds() == ["R1"]
+
+
+def test_an_unfinished_download_that_was_stored_is_named_until_it_is_finished():
+    typed_log("z.csv")
+    batch("z.csv")
+    sql("UPDATE files SET name = 'z.csv.crdownload', path_hash = ''")
+    assert "came from an unfinished download" in run_batch().stderr
+    assert "unfinished" not in run_batch("z.csv").stderr
+
+
+@pytest.mark.parametrize("given", ["site", "site/logs", "."])
+def test_uploads_in_the_sites_folder_are_refused_or_named(given):
+    typed_log("site/logs/a.csv")
+    result = run_batch(given)
+    assert (result.exit_code, Path("site/luckstats.db").exists()) == (1, False)
+    typed_log("b.csv", game=2)
+    batch("b.csv")
+    result = run_batch(given)
+    assert (result.exit_code, "would be published" in result.stderr) == (0, True)
+    shutil.rmtree("site/logs")
+    assert "would be published" not in run_batch(".").stderr
+
+
+def test_removing_an_unreadable_file_says_to_delete_it():
+    typed_log("up/North/R1/a.csv")
+    write("up/North/R1/bad.bbr", "oops")
+    batch("up")
+    assert "delete this file too" in cli("remove", "up/North/R1/bad.bbr", "-o", "site").stderr
+
+
+def test_a_new_release_reads_files_again_and_counts_only_real_changes(monkeypatch):
+    write("up/North/R1/a.gz", fumbbl.replay(play(1)))
+    write("up/North/R1/b.json", json.dumps(fumbbl.document(play(1))))
+    typed_log("up/North/R1/c.csv")
+    batch("up")
+    upgrade(monkeypatch)
+    assert batch("up") == "0 new, 3 unchanged, 0 duplicate, 0 failed"
+    readers = sql("SELECT reader FROM files UNION SELECT reader FROM identities")
+    assert readers == [("a later release",)]

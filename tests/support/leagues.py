@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import unquote
 
+from luckstats.league import tallies
 from tests.support.helpers import cli, log
 
 
@@ -18,6 +19,11 @@ def run_batch(*arguments, site="site"):
 
 def batch(*arguments, site="site"):
     return run_batch(*arguments, site=site).stdout.strip()
+
+
+def upgrade(monkeypatch):
+    """From now on, luckstats is another release."""
+    monkeypatch.setattr(tallies, "version", lambda: "a later release")
 
 
 def table(name, site="site"):

@@ -1,0 +1,1 @@
+"""The SQLite file that holds all of a league's matches."""

@@ -10,16 +10,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from luckstats.errors import ReadError
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.league import settings
 from luckstats.league.archive.cache import Page
 from luckstats.league.archive.checksums import DamagedError
-from luckstats.league.archive.register import hash_of_name
+from luckstats.league.archive.register import Reader, Upload, hash_of_name
 from luckstats.league.archive.rows import RollRow, detail_columns, match_of, roll_of, to_rows
 from luckstats.league.archive.store import BAD_VALUE, Archive
 from luckstats.league.filing import Filing
-from luckstats.league.intake.placement import Reader, Upload
 from luckstats.model import (
     BlockDice,
     Cause,
@@ -55,6 +55,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             pages = "SELECT path FROM old.pages"
             _copy_filings(db, archive)
             _copy_unread(db, archive)
+            _note_layout(db, archive)
         for (path,) in db.execute(pages).fetchall():
             archive.cache.note_page(Page(path, path, stamp="", sha256=b"", size_and_time=""))
 
@@ -123,6 +124,14 @@ def _copy_filings(db: sqlite3.Connection, archive: Archive) -> None:
             db.execute("UPDATE main.plays SET filing_checksum = '' WHERE match_id = ?", (match_id,))
         elif archive.holds(match_id):
             archive.file(match_id, Filing(*fields))
+
+
+def _note_layout(db: sqlite3.Connection, archive: Archive) -> None:
+    """The layout that filed the matches is not a new one."""
+    with suppress(DamagedError, ReadError):
+        layout = settings.parse(archive.get("league")).layout
+        if layout and db.execute("SELECT 1 FROM main.filings WHERE link = ''").fetchone():
+            archive.set("layout", layout.text)
 
 
 def _copy_unread(db: sqlite3.Connection, archive: Archive) -> None:

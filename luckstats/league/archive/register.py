@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.league.archive.checksums import checksum
-from luckstats.league.intake.placement import Reader, Reading, Stored, Upload
 from luckstats.model.identity import Identity
 
 _SOURCE = "sha256, name, reader, pack, typed"
@@ -57,6 +56,51 @@ def hash_of_path(path: Path | str) -> str:
 
 def hash_of_name(name: str) -> str:
     return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
+
+
+class Reader(NamedTuple):
+    version: str
+    """A hash of the code that read the file."""
+    pack: str = ""
+    """"name@hash" of the pack given with --game, if the file used it."""
+
+    def reads_as(self, earlier: "Reader") -> bool:
+        same_name = self.pack.partition("@")[0] == earlier.pack.partition("@")[0]
+        return self.version == earlier.version and (self.pack == earlier.pack or not same_name)
+
+
+class Upload(NamedTuple):
+    sha256: str
+    name: str
+    reader: Reader
+    typed: bool = False
+    """Whether it is a log, which people correct by hand."""
+    path_hash: str = ""
+    root_hash: str = ""
+    """Of the folder or zip that it was found under."""
+
+
+class Reading(NamedTuple):
+    """A file, and what was read from it."""
+
+    file: Upload
+    identity: Identity
+    checksum: str
+
+
+class Stored(NamedTuple):
+    """A stored match, and what it has in common with a new file."""
+
+    id: str
+    reading: Reading
+    removed: bool
+    chosen: bool
+    """Whether the admin chose its file, with --replace."""
+    had_these_bytes: bool
+    had_this_name: bool
+    had_this_path: bool
+    came_from_this_path: bool
+    shares_a_fingerprint: bool
 
 
 class Known(NamedTuple):
@@ -118,6 +162,14 @@ class Register:
         query = "SELECT DISTINCT match_id FROM files WHERE name = ? LIMIT ?"
         return [match_id for (match_id,) in self._db.execute(query, (name, most))]
 
+    def with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
+        """The matches whose rolls came only from files whose names end so."""
+        rows = self._db.execute("SELECT name, sha256 FROM files").fetchall()
+        found = {sha256 for name, sha256 in rows if name.lower().endswith(suffixes)}
+        found -= {sha256 for name, sha256 in rows if not name.lower().endswith(suffixes)}
+        files = (file for sha256 in found for file in self.with_bytes(sha256))
+        return sorted({file.match_id for file in files if file.is_source and not file.removed})
+
     def with_opening(self, opening: str) -> set[str]:
         query = "SELECT id FROM identities WHERE opening = ?"
         return {match_id for (match_id,) in self._db.execute(query, (opening,))}
@@ -160,6 +212,11 @@ class Register:
         )
         row = (file.sha256, file.name, file.path_hash, file.root_hash, *file.reader, match_id)
         self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def note_reader(self, match_id: str, file: Upload) -> None:
+        """If this is the match's source, its reader has found the match as it is stored."""
+        query = "UPDATE identities SET reader = ?, pack = ? WHERE id = ? AND sha256 = ?"
+        self._db.execute(query, (*file.reader, match_id, file.sha256))
 
     def mark_chosen(self, match_id: str) -> None:
         self._db.execute("UPDATE identities SET chosen = 1 WHERE id = ?", (match_id,))

@@ -1,0 +1,1 @@
+"""Finding uploads, reading them into the archive, and filing their matches."""

@@ -4,9 +4,10 @@
 answer decides. When unsure, a rule keeps what is stored and sets the file aside for the admin.
 """
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from luckstats.league.archive.register import Reading, Stored
 from luckstats.model.identity import Identity, Likeness
 from luckstats.wording import plural
 
@@ -15,53 +16,11 @@ Ruling = Literal["replace", "separate"]
 """The admin's word on a file: it takes the stored match's place, or it is another match."""
 
 
-class Reader(NamedTuple):
-    version: str
-    pack: str = ""
-    """"name@hash" of the pack given with --game, if the file used it."""
-
-    def reads_as(self, earlier: "Reader") -> bool:
-        same_name = self.pack.partition("@")[0] == earlier.pack.partition("@")[0]
-        return self.version == earlier.version and (self.pack == earlier.pack or not same_name)
-
-
-class Upload(NamedTuple):
-    sha256: str
-    name: str
-    reader: Reader
-    typed: bool = False
-    """Whether it is a log, which people correct by hand."""
-    path_hash: str = ""
-    root_hash: str = ""
-    """Of the folder or zip that it was found under."""
-
-
-class Reading(NamedTuple):
-    """A file, and what was read from it."""
-
-    file: Upload
-    identity: Identity
-    checksum: str
-
-
-class Stored(NamedTuple):
-    id: str
-    reading: Reading
-    removed: bool
-    chosen: bool
-    """Whether the admin chose its file, with --replace."""
-    had_these_bytes: bool
-    had_this_name: bool
-    had_this_path: bool
-    came_from_this_path: bool
-    shares_a_fingerprint: bool
-
-
 class Placement(NamedTuple):
     status: Status
     match_id: str = ""
     """The stored match that the file is, or may be."""
-    doubt: str = ""
+    reason: str = ""
     """Why the admin should look, with {} where that match is named."""
     twins: Sequence[str] = ()
     """Stored matches that turn out to be copies of that one."""
@@ -75,6 +34,8 @@ class _Pair(NamedTuple):
     likeness: Likeness
     edited: bool
     """Whether the file is a log that took the place of the stored one, under its name."""
+    original_is_there: bool
+    """Whether the file that the stored match came from still exists, and is not this one."""
 
     @property
     def old(self) -> Reading:
@@ -98,21 +59,24 @@ class _Pair(NamedTuple):
         return self.from_its_source and self.bytes_tell
 
     @property
-    def read_differently(self) -> bool:
-        return not self.new.file.reader.reads_as(self.old.file.reader)
+    def is_read_better(self) -> bool:
+        """Whether another reader or pack has read it, and found something else."""
+        new, old = self.new, self.old
+        same = (new.checksum, new.identity[:3]) == (old.checksum, old.identity[:3])
+        return not same and not new.file.reader.reads_as(old.file.reader)
 
-    def answer(self, status: Status, doubt: str = "") -> Placement:
-        return Placement(status, self.stored.id, doubt)
+    def answer(self, status: Status, reason: str = "") -> Placement:
+        return Placement(status, self.stored.id, reason)
 
 
 def place(
     new: Reading,
     candidates: Sequence[Stored],
-    present: Container[tuple[str, str]] = (),
+    has_original: Callable[[Stored], bool],
     ruling: Ruling | None = None,
 ) -> Placement:
-    """`present` has this run's files, by hash and name. A log that is still there wasn't edited."""
-    pairs = [_pair(new, stored, present) for stored in candidates]
+    """`has_original` says whether a match's own file is still there, and so wasn't edited."""
+    pairs = [_pair(new, stored, has_original) for stored in candidates]
     related = [pair for pair in pairs if pair.likeness != Likeness.NONE]
     related.sort(key=_closeness, reverse=True)
     if not related or (ruling == "separate" and not related[0].is_its_own_file):
@@ -126,16 +90,17 @@ def place(
     return _the_admins_choice_stands(closest) or _with_twins(closest, others)
 
 
-def _pair(new: Reading, stored: Stored, present: Container[tuple[str, str]]) -> _Pair:
+def _pair(new: Reading, stored: Stored, has_original: Callable[[Stored], bool]) -> _Pair:
     old = stored.reading
-    gone = (old.file.sha256, old.file.name) not in present
-    edited = new.file.typed and old.file.typed and stored.had_this_name and gone
+    is_namesake = new.file.typed and old.file.typed and stored.had_this_name
+    is_there = (is_namesake or stored.had_these_bytes) and has_original(stored)
+    edited = is_namesake and not is_there
     alike = likeness(new.identity, stored, edited=edited)
     if new.file.sha256 == old.file.sha256:
         alike = Likeness.SAME
     elif stored.had_these_bytes:
         alike = max(alike, Likeness.ALIKE)
-    return _Pair(new, stored, alike, edited)
+    return _Pair(new, stored, alike, edited, is_there)
 
 
 def likeness(new: Identity, stored: Stored, *, edited: bool = False) -> Likeness:
@@ -199,12 +164,15 @@ def _a_match_follows_its_own_file(pair: _Pair) -> Placement | None:
     """A newer reader or pack knows better, even where it finds fewer throws."""
     if not pair.from_its_source:
         return None
-    return pair.answer("updated" if pair.read_differently else "duplicate")
+    return pair.answer("updated" if pair.is_read_better else "duplicate")
 
 
 def _a_replaced_file_stays_replaced(pair: _Pair) -> Placement | None:
+    """Reading it again changes nothing. Only a replay may stand in for one that is gone."""
     stored = pair.stored
-    if stored.chosen and stored.had_these_bytes and not stored.came_from_this_path:
+    if not stored.had_these_bytes or stored.came_from_this_path:
+        return None
+    if stored.chosen or pair.original_is_there or pair.new.file.typed or pair.old.file.typed:
         return pair.answer("duplicate")
     return None
 
@@ -242,17 +210,13 @@ def _logs_that_differ_need_the_admin(pair: _Pair) -> Placement | None:
         return pair.answer("duplicate")
     if pair.likeness != Likeness.SAME:
         return pair.answer("aside", "most of its throws are those of {}, but not all")
-    if pair.read_differently:
-        differs = old.identity.fixture not in (new.identity.fixture, new.identity.mirrored)
-    else:
-        differs = new.checksum != old.checksum
-    if pair.gain == 0 and differs:
+    if pair.gain == 0 and new.checksum != old.checksum:
         return pair.answer("aside", "it has the throws of {}, but a name or another cell differs")
     return None
 
 
 def _the_longer_copy_wins(pair: _Pair) -> Placement:
-    better = pair.gain > 0 or (pair.gain == 0 and pair.read_differently)
+    better = pair.gain > 0 or (pair.gain == 0 and pair.is_read_better)
     return pair.answer("updated" if better else "duplicate")
 
 

@@ -16,21 +16,20 @@ from luckstats.games import packs
 from luckstats.games.packs import GameChoice
 from luckstats.league import tallies
 from luckstats.league.archive.cache import Tallied
-from luckstats.league.archive.register import hash_of_name, hash_of_path
+from luckstats.league.archive.register import (
+    Reader,
+    Reading,
+    Stored,
+    Upload,
+    hash_of_name,
+    hash_of_path,
+)
 from luckstats.league.archive.rows import Rows, to_rows
 from luckstats.league.archive.store import Archive
 from luckstats.league.filing import Pattern
 from luckstats.league.intake import sources
 from luckstats.league.intake.layout import Layout, remember_root
-from luckstats.league.intake.placement import (
-    Placement,
-    Reader,
-    Reading,
-    Ruling,
-    Status,
-    Upload,
-    place,
-)
+from luckstats.league.intake.placement import Placement, Ruling, Status, place
 from luckstats.league.intake.sources import Given, Source
 from luckstats.league.listener import Listener as Listener
 from luckstats.league.listener import command as command
@@ -40,6 +39,7 @@ from luckstats.wording import printable
 from luckstats.workers import Failure, Workers
 
 _TYPED_FORMATS = ("roll-log", "drive-log")
+_VERSION_LENGTH = 16
 
 
 @dataclass
@@ -51,6 +51,8 @@ class Summary:
     """Each file that failed, as "its name: why"."""
     settings: str = ""
     """Which league settings were used, in words. Empty if there are none."""
+    layout_fits: bool = True
+    """False if the layout is new, and fits no file."""
 
 
 class Prepared(NamedTuple):
@@ -72,16 +74,16 @@ def add(
     archive: Archive,
     file: Upload,
     match: Prepared,
-    present: frozenset[tuple[str, str]] = frozenset(),
     ruling: Ruling | None = None,
+    has_original: Callable[[Stored], bool] = lambda stored: False,
     is_another: Callable[[str], bool] = lambda match_id: False,
 ) -> Placement:
     """Do what `place` decides. Call inside a transaction."""
     register = archive.register
     reading = Reading(file, match.identity, match.rows.checksum())
     candidates = [each for each in register.candidates(reading) if not is_another(each.id)]
-    placement = place(reading, candidates, present, ruling)
-    status, match_id, doubt, twins = placement
+    placement = place(reading, candidates, has_original, ruling)
+    status, match_id, reason, twins = placement
     if status == "new":
         match_id = next(each for each in match.identity.ids() if not register.knows(each))
     for twin in twins:
@@ -91,9 +93,11 @@ def add(
         register.enter(match_id, file, match.identity)
         archive.store(match_id, match.rows)
         archive.cache.set_tallied(match_id, match.tallied)
+    if status == "duplicate":
+        register.note_reader(match_id, file)
     if ruling == "replace" and status == "updated":
         register.mark_chosen(match_id)
-    if not doubt:  # a doubtful file is named on every run, until it is settled
+    if not reason:  # a file that is set aside is named on every run, until it is settled
         register.note_file(match_id, file)
     return placement._replace(match_id=match_id)
 
@@ -109,8 +113,7 @@ class Intake:
     layout: Pattern | None = None
     ruling: Ruling | None = None
     site: Path | None = None
-    """The folder to name in the command that settles a doubt. An audit has none."""
-    layout_is_new: bool = False
+    """The folder to name in the command for a file that is set aside. An audit has none."""
 
     def run(self, inputs: Sequence[Path | Given]) -> Summary:
         tallies.expire(self.archive)
@@ -119,7 +122,7 @@ class Intake:
         self._seen: set[tuple[str, str]] = set()
         self._roots: set[Path] = set()
         self._failed: list[tuple[Source, str]] = []
-        self._layout = self.layout and Layout(self.archive, self.layout, self.listener.warn)
+        self._layout = Layout(self.archive, self.layout, self.listener.warn)
         for path in map(sources.path_of, inputs):
             if path.is_file() and (why := sources.why_passed_over(path)):
                 self.listener.warn(f"{path}: passed over: {why}")
@@ -136,12 +139,8 @@ class Intake:
                 source, upload = being_read.popleft()
                 self._done(source, self._store(source, upload, result))
         self._note_unread(inputs)
-        if self._layout:
-            if self.layout_is_new:
-                self._layout.file_earlier_uploads()
-            self._layout.file_without_rounds()
-            self._layout.report()
         if self.site:
+            self._summary.layout_fits = self._layout.file_matches()
             for root in self._roots:
                 remember_root(root)
         return self._summary
@@ -163,23 +162,18 @@ class Intake:
     def _survey(self, source: Source) -> Upload | None:
         """None if it can't be read, or only once, as a pipe."""
         try:
-            upload = self._upload(source, source.load()) if source.file.path.is_file() else None
+            return self._upload(source, source.load()) if source.file.path.is_file() else None
         except (ReadError, MemoryError, OSError):
             return None
-        if source.folders is not None:
-            self._roots.add(source.file.start)
-        if upload and self._layout:
-            self._layout.see(source, upload.sha256)
-        return upload
 
     def _upload(self, source: Source, data: bytes) -> Upload:
         pack = f"{self._pack.name}@{self._pack.digest}" if self._pack else ""
         return Upload(
             hashlib.sha256(data).hexdigest(),
             printable(source.name),
-            Reader(str(readers.VERSION), pack),
+            Reader(tallies.version()[:_VERSION_LENGTH], pack),
             path_hash=source.path_hash,
-            root_hash=hash_of_path(source.file.start),
+            root_hash=hash_of_path(self._layout.see(source).root),
         )
 
     def _unread(
@@ -209,25 +203,49 @@ class Intake:
             known, key=lambda each: each.file.name != upload.name
         ):
             same_name = bool(here) or earlier.name == upload.name
-            # Under another name, a known log may be the correction of a second one.
-            if not upload.reader.reads_as(earlier.reader) or (earlier.typed and not same_name):
+            if not upload.reader.reads_as(earlier.reader):
                 continue
-            if self._is_another(match_id, source, upload):
+            # A known log may be another match at a new path, or correct one under a new name.
+            if earlier.typed and not here and (removed or not same_name):
+                continue
+            if self.layout and not removed and self._is_another(match_id, source, upload):
                 continue
             with self.archive.transaction():
-                new_root = source.folders is not None and earlier.root_hash != upload.root_hash
-                if new_root or not here:
+                root = self._layout.see(source).root
+                is_new_root = earlier.root_hash != upload.root_hash and _holds_many(root, source)
+                if is_new_root or not here:
                     register.note_file(match_id, upload._replace(reader=earlier.reader))
+                self._note_root(source, typed=earlier.typed)
                 if removed:
                     return "removed"
                 self._file(match_id, source, is_source=is_source)
-            again = (upload.sha256, match_id) in self._seen
-            self._seen.add((upload.sha256, match_id))
-            return "unchanged" if same_name and not again else "duplicate"
+            return self._count_copy(match_id, upload, was_known=same_name)
         return None
 
-    def _is_another(self, match_id: str, source: Source, upload: Upload) -> bool:
-        return bool(self._layout and self._layout.is_another_match(match_id, source, upload.sha256))
+    def _count_copy(self, match_id: str, upload: Upload, *, was_known: bool) -> Status:
+        again = (upload.sha256, match_id) in self._seen
+        self._seen.add((upload.sha256, match_id))
+        return "unchanged" if was_known and not again else "duplicate"
+
+    def _is_another(
+        self, match_id: str, source: Source, upload: Upload, identity: Identity | None = None
+    ) -> bool:
+        identity = identity or self.archive.register.identity(match_id)
+        return identity.has_no_dice_to_tell and self._layout.is_another_match(
+            match_id, source, upload.sha256
+        )
+
+    def _has_original(self, stored: Stored, source: Source) -> bool:
+        original = stored.reading.file
+        if (original.sha256, original.name) in self._present:
+            return True
+        return not stored.removed and self._layout.has_original(stored.id, source)
+
+    def _note_root(self, source: Source, *, typed: bool) -> None:
+        """A lone replay is never edited, so there is no need to find it again."""
+        root = self._layout.see(source).root
+        if typed or _holds_many(root, source):
+            self._roots.add(root)
 
     def _store(self, source: Source, upload: Upload, match: Prepared | Failure) -> Status | Failure:
         if isinstance(match, Failure):
@@ -238,22 +256,28 @@ class Intake:
             typed=format in _TYPED_FORMATS,
             reader=upload.reader if used_pack else Reader(upload.reader.version),
         )
+        earlier = self.archive.register.with_bytes(upload.sha256)
         try:
             with self.archive.transaction():
-                status, match_id, doubt, _ = add(
+                status, match_id, reason, _ = add(
                     self.archive,
                     upload,
                     match,
-                    self._present,
                     self.ruling,
-                    lambda match_id: self._is_another(match_id, source, upload),
+                    lambda stored: self._has_original(stored, source),
+                    lambda match_id: self._is_another(match_id, source, upload, match.identity),
                 )
                 if status in ("new", "updated", "duplicate"):
-                    self._file(match_id, source, is_source=status != "duplicate")
+                    is_source = self.archive.register.source(match_id).sha256 == upload.sha256
+                    self._file(match_id, source, is_source=is_source)
         except sqlite3.OperationalError:
             raise  # the disk is full, or the like: no fault of this file
         except Exception as error:
             return Failure.of(error)
+        self._note_root(source, typed=upload.typed)
+        if status == "duplicate":
+            names = [each.file.name for each in earlier if each.match_id == match_id]
+            return self._count_copy(match_id, upload, was_known=upload.name in names)
         self._seen.add((upload.sha256, match_id))
         for warning in match.warnings if status in ("new", "updated") else ():
             self.listener.warn(f"{source.label}: {warning}")
@@ -264,8 +288,8 @@ class Intake:
                     f"{source.label}: no stored match is like it, so it replaced none. "
                     "Take the old one out with `remove`"
                 )
-        if doubt:
-            why = doubt.format(f"match {self.archive.describe(match_id)}")
+        if reason:
+            why = reason.format(f"match {self.archive.describe(match_id)}")
             self.listener.warn(f"{source.label}: set aside: {why}{self._remedy(source)}")
         return status
 
@@ -283,8 +307,8 @@ class Intake:
         if source.file.given:
             filing = source.file.given.filing.filled_from(self.archive.filing(match_id))
             self.archive.file(match_id, filing)
-        elif self._layout:
-            self._layout.file(match_id, source, is_source=is_source)
+        elif self.layout:
+            self._layout.note(match_id, source, is_source=is_source)
 
     def _done(self, source: Source, outcome: Status | Failure) -> None:
         self._step()
@@ -295,6 +319,11 @@ class Intake:
             self._summary.unread.append(f"{printable(source.name)}: {outcome.cause}")
             self._failed.append((source, outcome.cause))
             self.listener.warn(f"{source.label}: {outcome.cause}")
+
+
+def _holds_many(root: Path, source: Source) -> bool:
+    """Whether the root is a folder or a zip, and not just the file itself."""
+    return bool(source.member) or root != source.file.path
 
 
 def _public(cause: str) -> str:

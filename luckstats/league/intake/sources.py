@@ -13,6 +13,7 @@ from luckstats.league.archive.database import FILE_NAME
 from luckstats.league.archive.register import hash_of_path
 from luckstats.league.filing import Filing, natural_order
 from luckstats.readers import containers
+from luckstats.readers.bundles import open_bundle
 
 SITE_ENTRIES = frozenset(
     {"index.html", "audit.html", "plotly.min.js", "matches", "coaches", "tables"}
@@ -77,18 +78,18 @@ class Source(NamedTuple):
     def path_hash(self) -> str:
         return path_hash(self.file.path, self.member)
 
-    @property
-    def folders(self) -> tuple[str, ...] | None:
-        """A zip in a folder counts as a folder itself."""
+    def folders_below(self, root: Path) -> tuple[str, ...]:
+        """Those between the root and the file. A zip below the root counts as a folder."""
+        outer = Path(os.path.relpath(self.file.path, root)).parts
         if not self.member:
-            return self.file.folders
-        outer = () if self.file.folders is None else (*self.file.folders, self.file.path.stem)
-        return (*outer, *self.member.split("/")[:-1])
+            return outer[:-1]
+        the_zip = [self.file.path.stem] if outer else []
+        return (*outer[:-1], *the_zip, *self.member.split("/")[:-1])
 
     @property
     def incidental(self) -> bool:
         """Whether it is a README or the like that a folder held, and no failure if unreadable."""
-        return self.folders is not None and _is_document(self.name)
+        return (bool(self.member) or self.file.folders is not None) and _is_document(self.name)
 
 
 def path_hash(path: Path, member: str = "") -> str:
@@ -144,12 +145,25 @@ def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
         yield from ((Path(error.filename), False) for error in closed)
 
 
+def first_inside(folder: Path, paths: Iterable[Path]) -> Path | None:
+    """An upload that these paths lead to, and that lies in the folder."""
+    real = Path(os.path.realpath(folder))
+    for path in paths:
+        target = Path(os.path.realpath(path))
+        if target.is_relative_to(real) or real.is_relative_to(target):
+            for file, found in walk([path if target.is_relative_to(real) else folder]):
+                if os.path.isfile(file) and not (found and _is_document(file.name)):
+                    return file
+    return None
+
+
 def _is_new(folder: Path, trees: list[Path]) -> bool:
-    """False for a link into or above the `trees` that are being walked. Another link is added."""
+    """False for a link into the `trees` that are being walked, or back up. Another is added."""
     if folder.resolve() == folder.parent.resolve() / folder.name:
         return True
     target = folder.resolve()
-    if any(target.is_relative_to(tree) or tree.is_relative_to(target) for tree in trees):
+    is_a_cycle = any(inner.is_relative_to(target) for inner in (trees[0], folder.parent.resolve()))
+    if is_a_cycle or any(target.is_relative_to(tree) for tree in trees):
         return False
     trees.append(target)
     return True
@@ -171,19 +185,10 @@ def _bundle(file: File, stack: ExitStack) -> list[Source]:
         if not file.path.is_file():
             return []
         opened = stack.enter_context(file.path.open("rb"))
-        if not containers.is_zip(opened.read(4)):
-            return []
-        archive = stack.enter_context(containers.open_zip(opened))
+        members = stack.enter_context(open_bundle(opened, file.path.name))
     except OSError as error:
         raise ReadError(cause(error)) from None
-    members = containers.members(archive)
-    is_a_replay = len(members) < 2 and file.path.suffix.lower() != ".zip"  # as Blood Bowl 2's are
-    if is_a_replay or containers.is_workbook(archive):
-        return []
-    return [
-        Source(file, member.filename, partial(containers.read_member, archive, member))
-        for member in members
-    ]
+    return [Source(file, name, load) for name, load in members]
 
 
 def _wanted(name: str, in_site: bool) -> bool:

@@ -14,7 +14,6 @@ from luckstats.errors import ReadError
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.league import settings
-from luckstats.league.archive.cache import Page
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.register import Reader, Upload, hash_of_name
 from luckstats.league.archive.rows import RollRow, detail_columns, match_of, roll_of, to_rows
@@ -57,7 +56,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             _copy_unread(db, archive)
             _note_layout(db, archive)
         for (path,) in db.execute(pages).fetchall():
-            archive.cache.note_page(Page(path, path, stamp="", sha256=b"", size_and_time=""))
+            archive.cache.note_old_page(path)
 
 
 def _copy_plays(db: sqlite3.Connection, archive: Archive, version: int) -> None:

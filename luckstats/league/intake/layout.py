@@ -241,9 +241,8 @@ class Layout:
         start = self._start_in_or_above(Path(os.path.abspath(source.file.path)).parent)
         if source.file.given or not start or hash_of_path(start) == hash_of_path(given):
             return located
-        if located.filing and Path(os.path.abspath(given)).is_relative_to(
-            start
-        ):  # both could be it
+        could_be_a_start = located.filing and Path(os.path.abspath(given)).is_relative_to(start)
+        if could_be_a_start:
             if not os.path.isdir(given) or os.path.isfile(given / settings.FILE_NAME):
                 return located
             self._overruled[given] = start

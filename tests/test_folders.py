@@ -1,10 +1,9 @@
 import os
-import shutil
 
 import pytest
 
 from luckstats.folders import game_folders
-from tests.support.helpers import SAMPLE, cli
+from tests.support.helpers import cli, log
 
 REPLAYS = "steamapps/compatdata/1/pfx/drive_c/users/steamuser/AppData/Local/BB3/Saved/Replays"
 FLATPAK = ".var/app/com.valvesoftware.Steam/.local/share/Steam"
@@ -19,7 +18,8 @@ def home(tmp_path, monkeypatch):
 
 def save_replay(library, name, time):
     (library / REPLAYS).mkdir(parents=True, exist_ok=True)
-    os.utime(shutil.copy(SAMPLE, library / REPLAYS / name), (time, time))
+    (file := library / REPLAYS / name).write_text(log("A,dodge,4,3"), "utf-8")
+    os.utime(file, (time, time))
 
 
 def list_libraries(steam, text):

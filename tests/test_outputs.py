@@ -151,13 +151,17 @@ def run_into(output, *arguments, unbuffered="", **how):
     return done.returncode, done.stderr.decode()
 
 
+def slow(case):
+    return pytest.param(case, marks=pytest.mark.slow)
+
+
 def failure(code):
     return 1, f"luckstats: standard output: cannot be written: {os.strerror(code).lower()}\n"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
 @pytest.mark.parametrize("unbuffered", ["", "1"])
-@pytest.mark.parametrize("command", [("rolls", SAMPLE), ("score", SAMPLE), ("--help",)])
+@pytest.mark.parametrize("command", [slow(("rolls", SAMPLE)), slow(("score", SAMPLE)), ("--help",)])
 def test_a_disk_that_fills_halfway(command, unbuffered):
     import resource
 
@@ -170,7 +174,7 @@ def test_a_disk_that_fills_halfway(command, unbuffered):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows gives another cause")
-@pytest.mark.parametrize("command", [("rolls", SAMPLE), ("games",)])
+@pytest.mark.parametrize("command", [slow(("rolls", SAMPLE)), ("games",)])
 def test_a_closed_pipe(command):
     reader, writer = os.pipe()
     os.close(reader)

@@ -101,7 +101,8 @@ def test_latest_takes_no_index_and_no_half_download(name, tmp_path):
     (newer := tmp_path / "in" / name).parent.mkdir(parents=True)
     newer.write_bytes(b"<ReplayIndex/>" if name.endswith(".xml") else SAMPLE.read_bytes()[:999])
     (tmp_path / "in" / "b.bbr").touch()  # as Firefox holds the name
-    os.utime(shutil.copy(SAMPLE, "in/a.bbr"), (10, 10))
+    (older := tmp_path / "in" / "a.bbr").write_text(log("A,dodge,4,3"), "utf-8")
+    os.utime(older, (10, 10))
     result = cli("report", "--latest", "in")
     assert (result.exit_code, os.listdir("reports")) == (0, ["a.html"])
 
@@ -113,7 +114,9 @@ def test_open_shows_the_page(tmp_path, monkeypatch):
     assert opened == [(tmp_path / "a b.html").resolve().as_uri()]
 
 
-@pytest.mark.parametrize("command", ["score", "rolls", "audit"])
+@pytest.mark.parametrize(
+    "command", ["rolls", *(pytest.param(c, marks=pytest.mark.slow) for c in ("score", "audit"))]
+)
 def test_terminal_escapes_in_a_name_stay_text(command, tmp_path):
     (tmp_path / "game").write_bytes(
         bb3.replay(play(1, coaches=("\x1b]0;x\x07A\n", "\x9b2J\u202eB")))
@@ -123,6 +126,7 @@ def test_terminal_escapes_in_a_name_stay_text(command, tmp_path):
     assert "\\u001b" in output or "\\u009b" in output
 
 
+@pytest.mark.slow
 def test_a_cp1252_console_survives_any_name(tmp_path):
     (tmp_path / "game").write_text(log("Zoë 龍,rush,2,2"), "utf-8")
     result = process("score", "game", env={"PYTHONIOENCODING": "cp1252"})
@@ -130,7 +134,7 @@ def test_a_cp1252_console_survives_any_name(tmp_path):
     assert "龍" in process("rolls", "game", env={"PYTHONIOENCODING": "cp1252"}).stdout.decode()
 
 
-@pytest.mark.parametrize("write", [bb3.replay, bb2.replay])
+@pytest.mark.parametrize("write", [bb3.replay, pytest.param(bb2.replay, marks=pytest.mark.slow)])
 def test_addresses_reach_no_output(write, tmp_path):
     (tmp_path / "game").write_bytes(write(play(1)))
     commands = (
@@ -165,6 +169,7 @@ def test_the_public_api_is_what_was_promised():
     )
 
 
+@pytest.mark.slow
 def test_the_bundled_samples_are_the_simulators():
     for name, content in samples().items():
         assert luckstats.read(ROOT / name) == luckstats.read(content), name

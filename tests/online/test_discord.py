@@ -14,15 +14,18 @@ from tests.support import stand_ins
 from tests.support.helpers import SAMPLE, cli, figures, log, unanswered
 from tests.support.stand_ins import HANG_UP, TOKEN, Discord, Reply, StandIn, serving
 
-services = stand_ins.services
+services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
+
+GAME = "game.csv"
 
 
 @pytest.fixture
-def discord(services):
+def discord(services, unpainted_cards):
+    Path(GAME).write_text(log("A,dodge,6,4", "B,dodge,1,4"), "utf-8")
     return services.discord
 
 
-def report(file=SAMPLE, *options):
+def report(file=GAME, *options):
     """Whatever happens, the page is written and the secret is nowhere."""
     shutil.rmtree("reports", ignore_errors=True)
     result = cli("report", file, "--discord", *options)
@@ -34,7 +37,8 @@ def report(file=SAMPLE, *options):
     return result
 
 
-def test_a_match_is_posted_once_with_its_card_and_sentences(discord):
+def test_a_match_is_posted_once_with_its_card_and_sentences(services):
+    discord = services.discord
     assert report(SAMPLE, "--card", "card.png").exit_code == 0
     (message,) = discord.messages
     assert figures(SAMPLE)["summary"] in message["content"]
@@ -81,18 +85,18 @@ def test_the_worst_names_stay_text_and_fit(discord):
     assert re.findall(r"[<@*_]+", re.sub(r"\\.", "", content)) == ["**", "**"]
 
 
-def test_it_waits_as_long_as_it_is_told(discord):
+def test_it_waits_as_long_as_it_is_told(discord, monkeypatch):
+    waits = []
+    monkeypatch.setattr(web.time, "time", lambda: 1000.0)
+    monkeypatch.setattr(posting.time, "sleep", waits.append)
     used_up = [("X-RateLimit-Remaining", "0"), ("X-RateLimit-Reset-After", "2.5")]
     discord.faults[Discord.PATH] = [
         Reply({"retry_after": 0.5}, 429, [("Retry-After", "1")]),
         Reply(b"<html>", 429, [("Retry-After", "1")]),
         Reply({"id": "1"}, headers=used_up),
     ]
-    assert report().exit_code == report(SAMPLE, "--again").exit_code == 0
-    first, second, third, fourth = (request.time for request in discord.requests)
-    assert second - first >= 0.5
-    assert third - second >= 1
-    assert fourth - third >= 2.5
+    assert report().exit_code == report(GAME, "--again").exit_code == 0
+    assert (waits, len(discord.requests)) == ([0, 0.5, 1, 2.5], 4)
 
 
 @pytest.mark.parametrize(
@@ -140,9 +144,9 @@ def test_a_post_that_may_have_arrived_is_not_sent_again(reply, discord):
     assert ("--again" in report().stderr, len(discord.requests)) == (True, 1)
 
 
-def test_a_refusal_does_not_clear_an_earlier_doubt(discord):
+def test_a_refusal_does_not_clear_an_earlier_unconfirmed_post(discord):
     discord.faults[Discord.PATH] = [Reply(status=502), Reply(status=403)]
-    assert report().exit_code == report(SAMPLE, "--again").exit_code == 1
+    assert report().exit_code == report(GAME, "--again").exit_code == 1
     assert ("never confirmed" in report().stderr, len(discord.requests)) == (True, 2)
 
 
@@ -150,7 +154,7 @@ def test_a_webhook_that_an_earlier_release_gave_up_on_is_tried_again(discord):
     report()
     (notes,) = Path("cache/discord").iterdir()
     (notes / "gone").touch()
-    assert (report(SAMPLE, "--again").exit_code, len(discord.messages)) == (0, 2)
+    assert (report(GAME, "--again").exit_code, len(discord.messages)) == (0, 2)
 
 
 def test_no_network_and_no_redirect(discord, monkeypatch):

@@ -198,7 +198,7 @@ def test_a_forfeit_is_named_and_is_no_failure(fumbbl):
 
 
 def test_a_failed_download_is_counted_and_the_next_run_mends_it(fumbbl):
-    fumbbl.faults["/api/replay/get/1001/gz"] = [Reply(replay(1)[:500])] * 2
+    fumbbl.faults["/api/replay/get/1001/gz"] = [Reply(replay(1)[:300])] * 2
     found = json.loads(audit("fumbbl:tournament/7").stdout)
     assert (found["matches"], found["unread"]) == (1, 1)
     result = batch("fumbbl:tournament/7")

@@ -10,7 +10,8 @@ import httpx
 import psutil
 import pytest
 
-from tests.support.helpers import ROOT, SAMPLE, cli, log, server
+import luckstats
+from tests.support.helpers import ROOT, SAMPLE, cli, figures, log, server
 from tests.support.http_requests import get, post, start_upload
 
 FRIEND = "https://league.example"
@@ -22,12 +23,20 @@ def url():
         yield running.url
 
 
+@pytest.mark.slow
 def test_it_gives_what_the_command_line_gives(url, tmp_path):
     data = SAMPLE.read_bytes()
     assert post(url, "score", data).json() == json.loads(cli("score", SAMPLE, "--json").stdout)
     cli("report", SAMPLE, "-o", tmp_path / "r", "--card", tmp_path / "c")
     assert post(url, "report", data).content == (tmp_path / "r").read_bytes()
     assert post(url, "card", data).content == (tmp_path / "c").read_bytes()
+
+
+def test_it_gives_the_figures_and_the_page(url):
+    data = log("A,dodge,6,4", "B,dodge,1,4").encode()
+    assert post(url, "score", data).json() == figures(data)
+    page = luckstats.render_report(luckstats.score(luckstats.read(data)))
+    assert post(url, "report", data).content == page
 
 
 def test_a_chart_log_names_a_bundled_pack_and_never_a_file(url):
@@ -62,7 +71,7 @@ def test_the_limit_holds_while_the_body_streams_in(url):
 
 
 def test_a_file_name_stays_text_in_headers(url):
-    answer = post(url, "score", SAMPLE.read_bytes(), name="../a;b <龍>.bbr")
+    answer = post(url, "score", log("A,dodge,6,4").encode(), name="../a;b <龍>.bbr")
     assert answer.headers["content-disposition"] == (
         "inline; filename=\"a_b____.json\"; filename*=UTF-8''a%3Bb%20%3C%E9%BE%8D%3E.json"
     )

@@ -135,6 +135,7 @@ def test_the_prefix_without_its_slash_and_head(through, request):
     assert f"{base}/v1/score" in get(f"{base}/docs").text
 
 
+@pytest.mark.slow
 def test_a_client_that_leaves_holds_no_place_for_good(url):
     send_whole(url, "score", SAMPLE.read_bytes()).close()
     wait_for(lambda: post(url, "score", SAMPLE.read_bytes()).status_code == 200)

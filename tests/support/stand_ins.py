@@ -4,6 +4,7 @@ import email
 import gzip
 import json
 import re
+import struct
 import threading
 import time
 from collections import defaultdict
@@ -56,7 +57,7 @@ class StandIn:
 
 
 class Fumbbl(StandIn):
-    """Match N has the replay N + 1000, which is the simulator's match with seed N."""
+    """Match N has the replay N + 1000, which is `replay(N)`."""
 
     def __init__(self):
         super().__init__()
@@ -113,9 +114,17 @@ class Discord(StandIn):
 
 
 @cache
-def replay(seed):
-    data = fumbbl_writer.replay(play(seed))
-    return data if data.startswith(b"\x1f\x8b") else gzip.compress(data, mtime=0)
+def replay(seed, share=0.1):
+    """The start of a simulated match, which is quick to read, with a home coach of its own."""
+    data = fumbbl_writer.replay(play(seed, coaches=(home_coach(seed), "Away Coach")))
+    whole = json.loads(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
+    commands = whole["gameLog"]["commandArray"]
+    del commands[int(len(commands) * share) :]
+    return gzip.compress(json.dumps(whole).encode(), mtime=0)
+
+
+def home_coach(seed):
+    return f"Home Coach {seed}"
 
 
 def fixture(round_number, match_id=None, **result):
@@ -152,7 +161,7 @@ def serving(stand_in):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         stand_in.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.002], daemon=True).start()
         try:
             yield stand_in
         finally:
@@ -175,3 +184,14 @@ def services(tmp_path, monkeypatch):
         monkeypatch.setenv("LUCKSTATS_FUMBBL_URL", fumbbl.url)
         monkeypatch.setenv("LUCKSTATS_DISCORD_WEBHOOK", discord.url + discord.PATH)
         yield Services(fumbbl, discord)
+
+
+@pytest.fixture
+def unpainted_cards(monkeypatch):
+    """Painting is slow, so a card is only a PNG's heading, and then what would be painted."""
+    heading = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR%btEXtSoftware\0luckstats" % struct.pack(
+        ">II", 1200, 630
+    )
+    monkeypatch.setattr(
+        "luckstats.report.card.painter.png", lambda picture: heading + repr(picture.json()).encode()
+    )

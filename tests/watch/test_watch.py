@@ -19,16 +19,16 @@ from luckstats.watch import arrivals
 from luckstats.watch.arrivals import Arrivals
 from tests.support import stand_ins
 from tests.support.helpers import COMMAND, cli, figures, log
-from tests.support.stand_ins import HANG_UP, Discord, Reply, replay
+from tests.support.stand_ins import HANG_UP, Discord, Reply, home_coach, replay
 
-services = stand_ins.services
+services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
 
 SITE = ("--site", "site", "--jobs", 1)
 either_kind = pytest.mark.parametrize("kind", [(), SITE], ids=["reports", "site"])
 
 
 @pytest.fixture
-def discord(services, monkeypatch):
+def discord(services, unpainted_cards, monkeypatch):
     monkeypatch.setattr(command, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(arrivals, "QUIET_SECONDS", 0.01)
     monkeypatch.setattr(arrivals, "LOG_QUIET_SECONDS", 0.01)
@@ -52,8 +52,10 @@ def written(folder="reports"):
 def has_posted(discord, *seeds):
     """Exactly these matches, in any order."""
     texts = [message["content"] for message in discord.messages]
-    wanted = [figures(replay(seed))["summary"] for seed in seeds]
-    return len(texts) == len(wanted) and all(any(w in text for text in texts) for w in wanted)
+    wanted = [(home_coach(seed), figures(replay(seed))["summary"]) for seed in seeds]
+    return len(texts) == len(wanted) and all(
+        any(coach in text and summary in text for text in texts) for coach, summary in wanted
+    )
 
 
 @either_kind
@@ -77,7 +79,7 @@ def test_a_restart_neither_repeats_a_match_nor_misses_one(kind, discord, monkeyp
 
 @either_kind
 def test_a_bad_or_half_file_costs_nothing_and_is_taken_once_whole(kind, discord):
-    drop("a.gz", replay(1)[:2000])
+    drop("a.gz", replay(1)[:500])
     drop("b.gz", replay(2))
     drop("photo.png", b"not a replay")
     result = watch(*kind, "--all")
@@ -111,15 +113,12 @@ def test_no_file_of_the_users_is_replaced(discord):
 
 @pytest.mark.parametrize(("order", "posts"), [("whole short", 1), ("short whole", 2)])
 def test_a_replay_cut_short_is_no_news_after_the_whole_one(order, posts, discord):
-    short = json.loads(gzip.decompress(replay(1)))
-    commands = short["gameLog"]["commandArray"]
-    del commands[len(commands) // 2 :]
-    copies = {"whole": replay(1), "short": json.dumps(short).encode()}
+    copies = {"whole": replay(1, share=1), "short": replay(1, share=0.5)}
     for name in order.split():
         drop(name, copies[name])
         assert watch("--all").exit_code == 0
     assert len(discord.messages) == posts
-    assert figures(replay(1))["summary"] in discord.messages[-1]["content"]
+    assert figures(copies["whole"])["summary"] in discord.messages[-1]["content"]
 
 
 def test_a_name_used_twice_a_zip_and_reports_kept_among_the_replays(discord):
@@ -259,7 +258,7 @@ def test_the_real_command_outlasts_a_slow_copy_and_a_vanished_folder(discord):
         assert "already watching" in watch().stderr
         shutil.rmtree("in")
         time.sleep(1.5)
-        drop("a.gz", replay(1)[:2000])
+        drop("a.gz", replay(1)[:500])
         assert "a.gz" in running.stderr.readline()
         drop("a.gz", replay(1))
         assert "Report: " in running.stderr.readline()

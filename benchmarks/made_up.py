@@ -13,7 +13,8 @@ from luckstats.league.archive.cache import Tallied
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.archive.register import Reader, Upload
 from luckstats.league.archive.store import Archive
-from luckstats.league.intake.reading import Listener, prepare
+from luckstats.league.intake.reading import prepare
+from luckstats.league.listener import Listener
 from luckstats.league.publish import jobs
 from luckstats.league.site import batch
 from luckstats.luck.audit.evidence import Evidence

@@ -7,6 +7,7 @@ import sys
 import time
 import zipfile
 from base64 import b64encode
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -18,18 +19,24 @@ import luckstats
 from luckstats.league.archive.database import open_archive
 from luckstats.model.identity import Identity
 from tests.support.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
-from tests.support.leagues import batch, contents, dead_links, sql, table, upgrade
+from tests.support.leagues import batch, contents, dead_links, short_game, sql, table, upgrade
 from tests.support.simulator import bb2, bb3, fumbbl
 from tests.support.simulator.play import play
+
+
+@cache
+def replay(seed):
+    coaches = ("Coach A", f"Coach {'BCD'[seed]}")
+    game = short_game(seed, coaches=coaches, defenders_hit_back=seed == 2)
+    return (bb3, fumbbl, bb2)[seed].replay(game)
 
 
 @pytest.fixture
 def uploads(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (folder := tmp_path / "uploads").mkdir()
-    for seed, write in enumerate((bb3.replay, fumbbl.replay, bb2.replay)):
-        game = play(seed, coaches=("Coach A", f"Coach {'BCD'[seed]}"), defenders_hit_back=seed == 2)
-        (folder / f"game-{seed}").write_bytes(write(game))
+    for seed in range(3):
+        (folder / f"game-{seed}").write_bytes(replay(seed))
     return folder
 
 
@@ -47,7 +54,7 @@ def test_a_site_is_built_and_then_left_alone(uploads):
     assert batch(".") == "0 new, 3 unchanged, 0 duplicate, 0 failed"
     assert {file: file.stat().st_mtime_ns for file in written} == written
 
-    (uploads / "later").write_bytes(bb3.replay(play(9)))
+    (uploads / "later").write_bytes(bb3.replay(short_game(9)))
     assert batch(uploads).startswith("1 new, 3 unchanged")
     assert all(
         file.stat().st_mtime_ns == written[file] for file in written if "matches" in file.parts
@@ -86,7 +93,7 @@ def test_season_figures_pool_the_rolls(uploads):
 
 
 def test_one_match_counts_once(uploads):
-    game = play(0, coaches=("Coach A", "Coach B"))
+    game = short_game(0, coaches=("Coach A", "Coach B"))
     original = (uploads / "game-0").read_bytes()
     (uploads / "same-bytes").write_bytes(original)
     (uploads / "twice-wrapped").write_bytes(b64encode(original))
@@ -96,10 +103,10 @@ def test_one_match_counts_once(uploads):
 
 
 def test_the_longer_copy_of_a_match_wins(uploads):
-    game = play(5)
+    game = short_game(5)
     Path("whole").write_bytes(bb3.replay(game))
     rolls = len(game.throws())
-    game.events[200:] = []
+    game.events[40:] = []
     Path("cut").write_bytes(bb3.replay(game))
     assert batch("cut", "whole").endswith("1 updated")
     assert (batch("cut"), sql("SELECT count(*) FROM rolls")) == (
@@ -162,10 +169,10 @@ def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
 
 
 def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
-    game = play(5)
+    game = short_game(5)
     Path("whole").write_bytes(bb3.replay(game))
     rolls = len(game.throws())
-    game.events[200:] = []
+    game.events[40:] = []
     Path("cut").write_bytes(bb3.replay(game))
     batch("whole", "cut")
     upgrade(monkeypatch)
@@ -177,7 +184,7 @@ def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
     "command", ["batch uploads -o site", "audit site/luckstats.db", "remove x -o site"]
 )
 def test_an_archive_from_a_newer_release_is_refused_untouched(uploads, command):
-    batch(uploads)
+    batch(uploads / "game-1")
     sql("PRAGMA user_version = 4")
     before = Path("site/luckstats.db").read_bytes(), contents()
     result = cli(*command.split())
@@ -191,7 +198,7 @@ def test_settings_give_a_title_and_merge_names(uploads):
     )
     batch(uploads)
     batch("--config", "league.toml")
-    (uploads / "later").write_bytes(bb3.replay(play(9, coaches=("Coach A", "Coach B"))))
+    (uploads / "later").write_bytes(bb3.replay(short_game(9, coaches=("Coach A", "Coach B"))))
     batch(uploads)
     assert {row["coach"]: row["matches"] for row in table("coaches")} == {
         "Coach A": 4,
@@ -241,7 +248,7 @@ def test_names_cannot_escape_collide_or_compute(uploads):
     names = ["../../x", "..\\..\\x", "CON", "con.", "a b", "a-b", "龍", "虎", "=cmd()", "@x"]
     for seed in range(5):
         Path(f"odd-{seed}").write_bytes(
-            bb3.replay(play(seed, coaches=names[2 * seed : 2 * seed + 2]))
+            bb3.replay(short_game(seed, coaches=names[2 * seed : 2 * seed + 2]))
         )
     batch("odd-*")
     pages = {row["page"] for row in table("coaches")}
@@ -253,7 +260,7 @@ def test_names_cannot_escape_collide_or_compute(uploads):
 
 
 def test_games_are_never_mixed_and_test_games_not_pooled(uploads):
-    document = fumbbl.document(play(8))
+    document = fumbbl.document(short_game(8))
     document["game"]["testing"] = True
     Path("test-game").write_bytes(fumbbl.pack(document))
     batch(

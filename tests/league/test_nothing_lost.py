@@ -121,10 +121,12 @@ def test_a_forgotten_first_row_by_the_other_coach(rolls):
     assert sizes() == [rolls + 1]
 
 
-@pytest.mark.parametrize("row", [1, 10, 100])
+@pytest.mark.parametrize("row", [1, 10, pytest.param(100, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_replay_beside_its_own_log_less_one_row(row, order):
-    write("game.bbr", bb3.replay(game := play(1)))
+    game = play(1)
+    game.events[60 + 3 * row :] = []
+    write("game.bbr", bb3.replay(game))
     rows = cli("rolls", "game.bbr").stdout.splitlines(keepends=True)
     write("game.csv", "".join(rows[:row] + rows[row + 1 :]))
     batch(*["game.bbr", "game.csv"][::order])

@@ -13,6 +13,7 @@ from tests.support.leagues import (
     batch,
     everything,
     run_batch,
+    short_game,
     sql,
     table,
     typed_log,
@@ -21,7 +22,6 @@ from tests.support.leagues import (
     write,
 )
 from tests.support.simulator import fumbbl
-from tests.support.simulator.play import play
 
 LAYOUT = 'layout = "{division}/{round}"'
 NO_DICE = "coach,kind,dice,target\nA,touchdown,,\nB,touchdown,,\nA,touchdown,,\n"
@@ -77,7 +77,7 @@ def test_a_stray_copy_that_no_run_has_seen_takes_no_match_either():
     [("up/North/R3.zip", "game.gz"), ("up/North.zip", "R3/a.gz"), ("all.zip", "North/R3/game.gz")],
 )
 def test_a_file_that_moved_into_a_zip_moves_its_match(zip_name, member):
-    write("up/North/R2/game.gz", replay := fumbbl.replay(play(1)))
+    write("up/North/R2/game.gz", replay := fumbbl.replay(short_game(1)))
     batch("up")
     Path("up/North/R2/game.gz").unlink()
     zip_up(zip_name, **{member: replay})
@@ -109,12 +109,12 @@ def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
 
 
 def test_a_log_that_replaced_a_replay_outranks_its_copies_and_can_be_edited():
-    write("up/North/R1/game.gz", fumbbl.replay(play(1)))
+    write("up/North/R1/game.gz", fumbbl.replay(short_game(1)))
     batch("up")
     rows = cli("rolls", "up/North/R1/game.gz").stdout
     write("fixed.csv", rows.replace("Away Coach", "Corrected"))
     batch("fixed.csv", "--replace")
-    write("up/North/R1/other.json", json.dumps(fumbbl.document(play(1))))
+    write("up/North/R1/other.json", json.dumps(fumbbl.document(short_game(1))))
     assert batch("up").endswith("1 set aside")
     assert table("matches")[0]["away_coach"] == "Corrected"
     write("fixed.csv", rows.replace("Away Coach", "Corrected again"))
@@ -399,8 +399,8 @@ def test_removing_an_unreadable_file_says_to_delete_it():
 
 
 def test_a_new_release_reads_files_again_and_counts_only_real_changes(monkeypatch):
-    write("up/North/R1/a.gz", fumbbl.replay(play(1)))
-    write("up/North/R1/b.json", json.dumps(fumbbl.document(play(1))))
+    write("up/North/R1/a.gz", fumbbl.replay(short_game(1)))
+    write("up/North/R1/b.json", json.dumps(fumbbl.document(short_game(1))))
     typed_log("up/North/R1/c.csv")
     batch("up")
     upgrade(monkeypatch)

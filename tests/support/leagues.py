@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from luckstats.league import tallies
 from tests.support.helpers import cli, log
+from tests.support.simulator.play import play
 
 
 def run_batch(*arguments, site="site"):
@@ -70,6 +71,13 @@ def dead_links(site):
 def write(path, content):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def short_game(seed, events=60, **how):
+    """A whole one takes several times as long to read and to publish."""
+    game = play(seed, **how)
+    game.events[events:] = []
+    return game
 
 
 def typed_rows(rolls=30, slip=None, *, game=1, coaches="AB"):

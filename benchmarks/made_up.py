@@ -52,7 +52,7 @@ def _copier():
 
     def run(job):
         if job.page.number:
-            return jobs.Made({job.path: b""})
+            return jobs.Rendered({job.path: b""})
         if job.page.name == REGULAR:
             return job.run()
         if not first:
@@ -64,7 +64,7 @@ def _copier():
             )
             for line in first["lines"]
         ]
-        return jobs.Made({job.path: b""}, lines)
+        return jobs.Rendered({job.path: b""}, lines)
 
     return run
 

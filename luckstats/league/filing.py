@@ -1,15 +1,12 @@
 """Where a match belongs: its season, division and round, and where it came from."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
-from luckstats.wording import is_slip, key, name_key, printable
-
-_SHORTEST_MISTYPED = 4  # "Group A" and "Group B" are a letter apart, but no slip
+from luckstats.wording import name_key, printable
 
 
 def spelling_key(name: str) -> str:
@@ -31,32 +28,6 @@ def usual_spellings(names: Iterable[str], key_of: Callable[[str], str]) -> dict[
     for name in sorted(counts, key=lambda name: (-counts[name], name.replace("0", "~"))):
         usual.setdefault(key_of(name), " ".join(name.split()))
     return {name: usual[key_of(name)] for name in counts}
-
-
-def near_twins(names: Iterable[str], key_of: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    """Pairs with the same numbers, whose words differ only in punctuation, a typo or a short form."""
-    by_numbers = defaultdict(list)
-    for name in sorted(set(names) - {""}):
-        spelled = key_of(name)
-        words = re.findall(r"[^\W\d_]+", spelled)
-        by_numbers[tuple(re.findall(r"\d+", spelled))].append((name, key(spelled), words))
-    for numbers, group in by_numbers.items():
-        for (first, letters, words), (second, other_letters, other_words) in combinations(group, 2):
-            if letters == other_letters or _one_word_apart(words, other_words, bool(numbers)):
-                yield first, second
-
-
-def _one_word_apart(words: list[str], others: list[str], numbered: bool) -> bool:
-    if len(words) != len(others):
-        return False
-    unlike = [pair for pair in zip(words, others, strict=True) if pair[0] != pair[1]]
-    if len(unlike) != 1:
-        return False
-    short, long = sorted(unlike[0], key=len)
-    letters = iter(long)
-    if numbered and short[0] == long[0] and all(letter in letters for letter in short):
-        return True  # "Rnd 2" for "Round 2"
-    return len(short) >= _SHORTEST_MISTYPED and is_slip(short, long)
 
 
 PARTS = ("season", "division", "round")

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -16,12 +15,12 @@ from luckstats.files import decode_text, parse_toml, read_file
 from luckstats.league.filing import Filing, Pattern, spelling_key
 from luckstats.luck.season.standings import Points
 from luckstats.model import Match
-from luckstats.wording import key, name_key, suggestion
+from luckstats.wording import name_key, suggestion
 
 FILE_NAME = "league.toml"
 VERSION = 1
 
-_SORTS = {
+_TYPES = {
     "version": int,
     "title": str,
     "address": str,
@@ -41,7 +40,6 @@ _IN_WORDS = {
     dict: "a table",
 }
 _MOST_POINTS = 1_000_000
-_MOST_TWINS = 10
 
 
 @dataclass(frozen=True)
@@ -68,45 +66,22 @@ class Settings:
     def filing(self, match: Match, stored: Filing) -> Filing:
         """Each part from the match's folders or source, else from here, else its competition."""
         here = Filing(
-            _begun(self.seasons, match.date), self._division(match), _begun(self.rounds, match.date)
+            _last_begun(self.seasons, match.date),
+            self._division(match),
+            _last_begun(self.rounds, match.date),
         )
         named = self.competition and self.competition.of_text(match.competition)
         return stored.filled_from(here).filled_from(named or Filing())
 
-    def doubts(self, pairings: Collection[Sequence[str]]) -> Iterator[str]:
-        """Names that look like slips, given the coaches of each match as its file has them."""
-        keys = {coach: name_key(coach) for coach in {c for pairing in pairings for c in pairing}}
-        merged = {coach: self.rename(coach) for coach in keys}
-        played = set(keys.values())
-        for name, coach in self.names.items():
-            if name not in played and name != name_key(coach):
-                yield f'league settings: no match has a coach called "{name}"'
-        for home, away in sorted(
-            {(p[0], p[-1]) for p in pairings if merged[p[0]] == merged[p[-1]]}
-        ):
-            if keys[home] != keys[away]:
-                yield f'league settings: "{home}" and "{away}" are merged, but have met'
-        yield from _near_twins(merged.values(), {frozenset(map(merged.get, p)) for p in pairings})
-
-    def unknown_members(self, played: Collection[str]) -> Iterator[str]:
-        """The names in `divisions` that are none of these teams and merged coaches."""
-        known = set(map(name_key, played))
-        for division, members in self.divisions.items():
-            unknown = [name for name in members if name and self._member_key(name) not in known]
-            for name in unknown[:_MOST_TWINS]:
-                yield (
-                    f'league settings: division "{division}" lists "{name}", but no match has '
-                    f"a coach or team of that name{suggestion(name, played)}"
-                )
-
-    def _member_key(self, name: str) -> str:
+    def member_key(self, name: str) -> str:
+        """Equal for all the names of one coach or team."""
         return name_key(self.rename(name))
 
     @cached_property
     def _members(self) -> list[tuple[str, set[str]]]:
         """Each division's name keys as listed, and then with those of its other spellings."""
         listed = [
-            (division, {self._member_key(name) for name in members if name})
+            (division, {self.member_key(name) for name in members if name})
             for division, members in self.divisions.items()
         ]
         merged: defaultdict[str, set[str]] = defaultdict(set)
@@ -116,7 +91,7 @@ class Settings:
 
     def _division(self, match: Match) -> str:
         """The first that has every side's coach or team."""
-        sides = [{self._member_key(s.coach), name_key(s.team)} for s in match.sides]
+        sides = [{self.member_key(s.coach), name_key(s.team)} for s in match.sides]
         fits = (name for name, own in self._members if all(own & side for side in sides))
         return next(fits, "")
 
@@ -155,10 +130,10 @@ def _checked(fields: dict[str, Any]) -> Settings:
     if isinstance(version := fields.get("version"), int) and version != VERSION:
         raise ReadError(f"this release reads only version {VERSION} of league settings")
     for name, value in fields.items():
-        if name not in _SORTS:
-            raise ReadError(f"`{name}` is not a known setting{suggestion(name, _SORTS)}")
-        if not isinstance(value, _SORTS[name]):
-            raise ReadError(f"`{name}` must be {_IN_WORDS[_SORTS[name]]}")
+        if name not in _TYPES:
+            raise ReadError(f"`{name}` is not a known setting{suggestion(name, _TYPES)}")
+        if not isinstance(value, _TYPES[name]):
+            raise ReadError(f"`{name}` must be {_IN_WORDS[_TYPES[name]]}")
     return Settings(
         title=fields.get("title", "").strip() or Settings.title,
         address=_address(fields.get("address", "")),
@@ -230,23 +205,9 @@ def _first_days(fields: dict[str, Any], table: str) -> dict[str, date]:
 
 def _if_misplaced(name: str) -> str:
     """In TOML, a line added at the end of the file falls into the last table."""
-    return f"; the setting `{name}` belongs above the first [table]" if name in _SORTS else ""
+    return f"; the setting `{name}` belongs above the first [table]" if name in _TYPES else ""
 
 
-def _begun(first_days: dict[str, date], when: datetime | None) -> str:
-    """The last to begin by then."""
+def _last_begun(first_days: dict[str, date], when: datetime | None) -> str:
     begun = [name for name, day in first_days.items() if when and day <= when.date()]
     return max(begun, key=first_days.__getitem__, default="")
-
-
-def _near_twins(coaches: Collection[str], met: Collection[frozenset[str | None]]) -> Iterator[str]:
-    """Names that differ only in spaces and punctuation. Two who have met are two people."""
-    alike: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for coach in sorted(coaches):
-        alike[key(coach) or coach].setdefault(name_key(coach), coach)
-    groups = [list(group.values()) for group in alike.values() if len(group) > 1]
-    for first, second, *_ in [g for g in groups if frozenset(g[:2]) not in met][:_MOST_TWINS]:
-        yield (
-            f'"{first}" and "{second}" count as two coaches; if they are one, add '
-            f'"{first}" = ["{second}"] under [coaches] in the league settings'
-        )

@@ -1,6 +1,5 @@
 """What is worked out once from each match's rolls, as the archive caches it."""
 
-import hashlib
 import json
 from collections import Counter
 from dataclasses import asdict, astuple
@@ -11,11 +10,12 @@ from typing import Any
 
 import luckstats
 from luckstats.games.catalogue import stored_game
-from luckstats.league import running_audit
-from luckstats.league.archive.cache import SpoiltCacheError, Tallied
+from luckstats.league.archive.cache import Tallied
+from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.rows import Rows, definition_of, from_rows, odds_of
 from luckstats.league.archive.store import Archive
 from luckstats.luck.analysis import Analysis, Verdict
+from luckstats.luck.audit.counting import evidence_of
 from luckstats.luck.season.pooled import MatchTally, SideTally, Throw, Worth, match_tally
 from luckstats.model import Match, Side
 
@@ -24,42 +24,31 @@ _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
 
 @cache
 def version() -> str:
-    """A hash of luckstats itself, with its templates and fitted numbers. A cache holds for one."""
-    package, digest = Path(luckstats.__file__).parent, hashlib.sha256()
-    for file in sorted(package.rglob("*")):
-        if file.suffix in _SOURCE:
-            digest.update(file.read_bytes())
-    return digest.hexdigest()
+    """A hash of the source of luckstats, with its templates and fitted numbers."""
+    files = sorted(Path(luckstats.__file__).parent.rglob("*"))
+    return checksum(None, b"".join(file.read_bytes() for file in files if file.suffix in _SOURCE))
 
 
 def are_complete(archive: Archive) -> bool:
-    """Whether every match has a tally of this version."""
-    return are_current(archive) and not archive.cache.untallied()
-
-
-def are_current(archive: Archive) -> bool:
-    """Whether the archive's cache is of this version. A match can still lack its tally."""
-    try:
-        return archive.cache.memo("tallies") == version().encode()
-    except SpoiltCacheError:
-        return False
+    """Whether every match has a tally that is up to date."""
+    return archive.cache.input_hash("tallies") == version() and not archive.cache.without_tally()
 
 
 def expire(archive: Archive) -> None:
-    """Empty a cache of another version. The next `publish` fills it again."""
-    if not are_current(archive):
+    """Empty a cache that another version of luckstats made. The next `publish` fills it again."""
+    if archive.cache.input_hash("tallies") != version():
         clear(archive)
 
 
 def clear(archive: Archive) -> None:
     with archive.transaction():
         archive.cache.clear()
-        archive.cache.set_memo("tallies", version().encode())
+        archive.cache.set("tallies", version())
 
 
 def of(match: Match) -> Tallied:
     analysis = Analysis(match)
-    return Tallied(pack(match_tally(analysis)), running_audit.stored_evidence(analysis))
+    return Tallied(pack(match_tally(analysis)), evidence_of(analysis).to_bytes())
 
 
 def of_rows(rows: Rows) -> Tallied:

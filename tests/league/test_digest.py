@@ -13,7 +13,7 @@ from luckstats.league.digest.rounds import read_round
 from luckstats.luck.season.standings import Standing
 from luckstats.report.digest import text as words
 from luckstats.report.digest.picture import digest_layout
-from luckstats.report.digest.text import Digest, Division, Moment, Played
+from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, Moment
 from luckstats.report.match.plays import play_sentence
 from tests.support import stand_ins
 from tests.support.helpers import cli, figures, log
@@ -111,12 +111,12 @@ def test_logs_with_no_rounds_or_scores_get_their_verdicts():
 @pytest.mark.parametrize("name", ["Coach", "\N{GAME DIE}@" * 18], ids=["plain", "worst"])
 def test_any_round_fits_one_message_and_says_what_it_leaves_out(divisions, matches, name):
     played = [
-        Played((f"{name}{at}", name), "1-0", at / 1000, 0, f"about 1% of a win to {name}")
+        MatchSummary((f"{name}{at}", name), "1-0", at / 1000, 0, f"about 1% of a win to {name}")
         for at in range(matches)
     ]
     table = [Standing(name, place=at + 1, weighed=1) for at in range(2 * matches)]
     moment = Moment(0.3, played[0].result, f"{name} did a thing. " * 3)
-    digest = Digest(name, name, [Division("D", played, table)] * divisions, moment, "")
+    digest = Digest(name, name, [DivisionSummary("D", played, table)] * divisions, moment, "")
     text = words.message(digest)
     assert len(text.encode("utf-16-le")) <= 4000
     assert (words.MOMENT in text, f"{matches - 1} " in text) == (True, True)  # the largest swing
@@ -133,5 +133,5 @@ def test_any_round_fits_one_message_and_says_what_it_leaves_out(divisions, match
 
 def test_places_are_said_aloud():
     table = [Standing("A", place=place) for place in (1, 2, 3, 4, 11, 12, 21, 113)]
-    text = words.message(Digest("L", "R", [Division("", [], table)], None, ""))
+    text = words.message(Digest("L", "R", [DivisionSummary("", [], table)], None, ""))
     assert re.findall(r"(\w+) A:", text) == "1st 2nd 3rd 4th 11th 12th 21st 113th".split()

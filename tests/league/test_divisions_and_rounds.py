@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from luckstats.league.filing import Filing, Pattern, near_twins, round_key, spelling_key
+from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
 from luckstats.league.publish.round_order import rounds
+from luckstats.league.publish.warnings import similar_names
 from luckstats.online.discord import VARIABLE, Post, Webhook
 from luckstats.report.addresses import division_path
 from tests.support import stand_ins
@@ -108,7 +109,7 @@ def test_other_numbers_stay_apart():
     names = ["Round 1", "Round 10", "Round 11", "Round 1 1", "Round 0", "Round 100", "Round"]
     assert len(set(map(round_key, names))) == len(names)
     names += ["North", "South", "Group A", "Group B", "League II", "League III", "Final 1"]
-    assert not list(near_twins(names, spelling_key))
+    assert not list(similar_names(names, spelling_key))
 
 
 def test_near_twins_and_a_member_who_never_played_are_pointed_out():
@@ -282,7 +283,7 @@ def test_again_sends_only_what_was_never_confirmed(services):
 
 @pytest.mark.parametrize("short", ["Rnd 2", "R2", "Rd. 2"])
 def test_a_short_form_of_a_round_is_a_near_twin(short):
-    assert list(near_twins([short, "Round 2", "Week 2"], round_key)) == [(short, "Round 2")]
+    assert list(similar_names([short, "Round 2", "Week 2"], round_key)) == [(short, "Round 2")]
 
 
 def test_what_is_said_of_a_solo_log_and_of_matches_in_no_division():

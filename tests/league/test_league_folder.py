@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from luckstats.league import running_audit
-from luckstats.league.publish import folder, ownership
+from luckstats.league.archive.cache import Cache
+from luckstats.league.publish import folder, ownership, running_audit
 from tests.support.helpers import cli
 from tests.support.leagues import batch, contents, run_batch, sql, table, typed_log, write
 
@@ -145,13 +145,13 @@ def test_a_copied_site_is_hashed_once_and_not_made_again(monkeypatch):
     shutil.copytree("site", "copy", copy_function=shutil.copy)
     monkeypatch.setattr(folder.Folder, "write", None)
     assert batch("uploads", site="copy").endswith("0 failed")
-    monkeypatch.setattr(folder, "_hash", None)
+    monkeypatch.setattr(folder, "_checksum", None)
     assert batch("uploads", site="copy").endswith("0 failed")
 
 
 @pytest.mark.parametrize("files", [1, 3, 9])
 def test_a_run_that_stopped_leaves_nothing_wrong(files, monkeypatch):
-    """The match is then removed, so that the stamps are again those from before that run."""
+    """The match is then removed, so that the input hashes are again those from before that run."""
     batch("uploads/1.csv")
     before, left, replace = contents(), iter(range(files)), folder.Folder._replace
 
@@ -180,10 +180,11 @@ def test_nothing_of_a_removed_match_stays_in_a_page_or_the_cache(monkeypatch):
     batch("uploads")
     (gone,) = (row["id"] for row in table("matches") if row["away_coach"] == "Leaver")
     remove()
-    kept = [*contents().values(), *(zlib.decompress(m) for (m,) in sql("SELECT memo FROM memos"))]
+    cached = sql("SELECT value FROM cached_values")
+    kept = [*contents().values(), *(zlib.decompress(value) for (value,) in cached)]
     kept += [repr(sql(f"SELECT * FROM {name}")).encode() for name in ("lines", "pages", "tallies")]
     assert [each[:50] for each in kept if b"leaver" in each.lower() or gone.encode() in each] == []
-    assert sql("SELECT memo FROM memos WHERE name = 'audit'") == [(zlib.compress(b"", 1),)]
+    assert sql("SELECT value FROM cached_values WHERE name = 'audit'") == [(zlib.compress(b"", 1),)]
 
 
 def test_a_site_that_git_checked_out_on_windows_is_still_ours():
@@ -191,4 +192,25 @@ def test_a_site_that_git_checked_out_on_windows_is_still_ours():
     for path, content in contents().items():
         write(f"site/{path}", content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
     remove()
+    assert_fresh()
+
+
+@pytest.mark.parametrize(
+    ("change", "read"), [("nothing", 2), ("an old match", 4), ("the sums", 4), ("their hash", 4)]
+)
+def test_the_audit_carries_on_from_saved_sums_only_while_they_hold(change, read, monkeypatch):
+    monkeypatch.setattr(running_audit, "BATCH", 1)
+    typed_log("uploads/3.csv", game=3)
+    batch("uploads")
+    if change == "an old match":
+        typed_log("uploads/1.csv", slip=3)
+    elif change != "nothing":
+        column = "value" if change == "the sums" else "input_hash"
+        sql(f"UPDATE cached_values SET {column} = x'00' WHERE name = 'audit'")
+    typed_log("uploads/4.csv", game=4)
+    asked, evidence = [], Cache.evidence
+    monkeypatch.setattr(Cache, "evidence", lambda own, ids: asked.extend(ids) or evidence(own, ids))
+    assert batch("uploads").endswith("0 failed")
+    assert len(asked) == read
+    sql("DELETE FROM cached_values")
     assert_fresh()

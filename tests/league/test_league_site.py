@@ -166,7 +166,7 @@ def test_one_match_at_a_time_equals_all_at_once(league):
 
 def test_long_lists_are_paged_the_same_way_however_they_grew(monkeypatch):
     monkeypatch.setattr(coach, "MOST_MATCHES", 2)
-    monkeypatch.setattr(index, "_ROOM", 1000)
+    monkeypatch.setattr(index, "_LIST_BYTES", 1000)
     monkeypatch.setattr(paging, "PAGE_BYTES", 1000)
     for game in range(5):
         typed_log(f"logs/{game}.csv", game=game, coaches=("A", f"Coach {game}"))

@@ -1,4 +1,15 @@
-"""What the archive keeps only to save work: tallies, the lines of lists, and what was written."""
+"""What the archive keeps only to save work, and the one rule for what is out of date.
+
+Each thing is kept with a hash of its inputs, and is made again when that hash differs.
+
+    Thing                  Its inputs
+    the tallies            the source of luckstats
+    the lines of lists     the league's settings
+    a file of the site     the matches that it shows
+    the audit's sums       the matches that they add up
+
+Clearing one also clears what was made from it. A match that is stored again loses its own rows.
+"""
 
 import sqlite3
 import zlib
@@ -22,8 +33,9 @@ class Page(NamedTuple):
 
     path: str
     owner: str
-    stamp: str
-    sha256: bytes
+    """The main page of the files that are made together, such as a match's page and its card."""
+    input_hash: str
+    checksum: str
     size_and_time: str
 
 
@@ -33,25 +45,36 @@ class Cache:
 
     def clear(self) -> None:
         self._db.execute("DELETE FROM tallies")
-        self._db.execute("DELETE FROM memos")
+        self._db.execute("DELETE FROM cached_values")
         self._db.execute("DELETE FROM lines")
-        self._db.execute("UPDATE pages SET stamp = ''")
+        self._db.execute("UPDATE pages SET input_hash = ''")
 
-    def memo(self, name: str) -> bytes:
+    def clear_lines(self) -> None:
+        """Every page but a match's is made from lines, or together with some."""
+        self._db.execute("DELETE FROM lines")
+        self._db.execute("UPDATE pages SET input_hash = '' WHERE path NOT LIKE 'matches/%'")
+
+    def input_hash(self, name: str) -> str:
+        """Of "tallies", "lines" or a cached value. Empty if there is none."""
+        query = "SELECT input_hash FROM cached_values WHERE name = ?"
+        row = self._db.execute(query, (name,)).fetchone()
+        return str(row[0]) if row else ""
+
+    def value(self, name: str) -> bytes:
         """Empty if there is none."""
-        row = self._db.execute("SELECT memo FROM memos WHERE name = ?", (name,)).fetchone()
-        return _inflated(row) if row else b""
+        row = self._db.execute("SELECT value FROM cached_values WHERE name = ?", (name,)).fetchone()
+        return _decompress(row) if row else b""
 
-    def set_memo(self, name: str, memo: bytes) -> None:
-        row = (name, zlib.compress(memo, 1))
-        self._db.execute("INSERT OR REPLACE INTO memos VALUES (?, ?)", row)
+    def set(self, name: str, input_hash: str, value: bytes = b"") -> None:
+        row = (name, input_hash, zlib.compress(value, 1))
+        self._db.execute("INSERT OR REPLACE INTO cached_values VALUES (?, ?, ?)", row)
 
-    def untallied(self) -> list[str]:
+    def without_tally(self) -> list[str]:
         query = "SELECT id FROM matches WHERE id NOT IN (SELECT match_id FROM tallies)"
         return [match_id for (match_id,) in self._db.execute(query)]
 
-    def unlisted(self) -> list[str]:
-        """The tallied matches that have no lines."""
+    def without_lines(self) -> list[str]:
+        """Among the matches that have a tally."""
         query = (
             "SELECT match_id FROM tallies"
             " WHERE NOT EXISTS (SELECT 1 FROM lines WHERE owner = match_id)"
@@ -67,35 +90,26 @@ class Cache:
 
     def tally(self, match_id: str) -> bytes:
         query = "SELECT tally FROM tallies WHERE match_id = ?"
-        return _inflated(self._db.execute(query, (match_id,)).fetchone())
+        return _decompress(self._db.execute(query, (match_id,)).fetchone())
 
     def evidence(self, ids: Iterable[str]) -> Iterator[bytes]:
         query = "SELECT evidence FROM tallies WHERE match_id = ?"
-        return (_inflated(self._db.execute(query, (match_id,)).fetchone()) for match_id in ids)
-
-    def clear_lines(self) -> None:
-        """Lines are made together with pages, so those are outdated too, but for the matches'."""
-        self._db.execute("DELETE FROM lines")
-        self._db.execute("UPDATE pages SET stamp = '' WHERE path NOT LIKE 'matches/%'")
+        return (_decompress(self._db.execute(query, (match_id,)).fetchone()) for match_id in ids)
 
     def set_lines(self, owner: str, lines: Iterable[tuple[str, float, str, bytes]]) -> None:
         """Replace all that a match or a coach has in any list: each line's list, rank and tie."""
         self._db.execute("DELETE FROM lines WHERE owner = ?", (owner,))
-        self._db.executemany(
-            "INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)",
-            [(name, owner, rank, tie, zlib.crc32(line), line) for name, rank, tie, line in lines],
-        )
+        # Level 0 only adds zlib's checksum: every run reads every line, so it must be quick.
+        rows = [(name, owner, rank, tie, zlib.compress(line, 0)) for name, rank, tie, line in lines]
+        self._db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", rows)
 
     def lines(self, name: str) -> Iterator[bytes]:
         """By rank, and then by tie."""
-        query = "SELECT checksum, line FROM lines WHERE list = ? ORDER BY rank, tie"
-        for checksum, line in self._db.execute(query, (name,)):
-            if not isinstance(line, bytes) or zlib.crc32(line) != checksum:
-                raise SpoiltCacheError
-            yield line
+        query = "SELECT line FROM lines WHERE list = ? ORDER BY rank, tie"
+        return map(_decompress, self._db.execute(query, (name,)))
 
-    def listed_coaches(self) -> list[str]:
-        """The paths of those who have lines."""
+    def coaches_with_lines(self) -> list[str]:
+        """The paths of their pages."""
         query = "SELECT DISTINCT owner FROM lines WHERE owner GLOB 'coaches/*'"
         return [path for (path,) in self._db.execute(query)]
 
@@ -107,19 +121,19 @@ class Cache:
 
     def note_old_page(self, path: str) -> None:
         """An earlier release wrote it, so it is ours, and out of date."""
-        self.note_page(Page(path, path, "", b"", ""))
+        self.note_page(Page(path, path, "", "", ""))
 
-    def outdate(self, path: str) -> None:
-        """A page, and the lines that were made with it."""
+    def expire_page(self, path: str) -> None:
+        """With the lines that were made together with it."""
         self.set_lines(path, [])
-        self._db.execute("UPDATE pages SET stamp = '' WHERE path = ?", (path,))
+        self._db.execute("UPDATE pages SET input_hash = '' WHERE path = ?", (path,))
 
     def forget_pages(self, paths: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM pages WHERE path = ?", [(path,) for path in paths])
 
 
-def _inflated(row: tuple[bytes] | None) -> bytes:
-    """zlib keeps a checksum of its own."""
+def _decompress(row: tuple[bytes] | None) -> bytes:
+    """zlib notices damage, by a checksum of its own."""
     try:
         return zlib.decompress(row[0] if row else b"")
     except (zlib.error, TypeError):

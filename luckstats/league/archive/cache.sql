@@ -12,24 +12,24 @@ CREATE TABLE lines (
     owner TEXT NOT NULL,
     rank REAL NOT NULL,
     tie TEXT NOT NULL,
-    checksum INTEGER NOT NULL,
     line BLOB NOT NULL
 );
 CREATE INDEX lines_in_order ON lines (list, rank, tie);
 CREATE INDEX lines_by_owner ON lines (owner);
 
--- Each file of the site: a hash of what it was made from, and one of what was written.
+-- Each file of the site: a hash of its inputs, and a checksum of what was written.
 -- Which files are ours is told from their content, not from here.
 CREATE TABLE pages (
     path TEXT PRIMARY KEY,
     owner TEXT NOT NULL,
-    stamp TEXT NOT NULL,
-    sha256 BLOB NOT NULL,
+    input_hash TEXT NOT NULL,
+    checksum TEXT NOT NULL,
     size_and_time TEXT NOT NULL
 ) WITHOUT ROWID;
 
--- The code and the settings that the cache was made with, and the audit's sums so far.
-CREATE TABLE memos (
+-- The audit's sums so far. Also the input hashes of the whole of `tallies` and of `lines`.
+CREATE TABLE cached_values (
     name TEXT PRIMARY KEY,
-    memo BLOB NOT NULL
+    input_hash TEXT NOT NULL,
+    value BLOB NOT NULL
 );

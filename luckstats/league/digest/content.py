@@ -6,7 +6,7 @@ from luckstats.league.digest.rounds import DivisionRound, Round
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import standings
 from luckstats.report.digest import text
-from luckstats.report.digest.text import Digest, Division
+from luckstats.report.digest.text import Digest, DivisionSummary
 from luckstats.report.site.shared import clipped
 
 _LONGEST_TITLE = 70
@@ -17,10 +17,10 @@ def digest_of(round: Round) -> Digest:
     for result, match in round.matches():
         sides = (replace(s, coach=clipped(s.coach), team=clipped(s.team)) for s in match.sides)
         analysis = Analysis(replace(match, sides=tuple(sides)))
-        played[result.id] = text.played(analysis)
+        played[result.id] = text.match_summary(analysis)
         moments.append(text.moment(analysis))
     divisions = [
-        Division(
+        DivisionSummary(
             _heading(each, round),
             [played[result.id] for result in each.results],
             [

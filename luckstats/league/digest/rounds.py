@@ -62,11 +62,11 @@ def read_round(folder: Path, name: str | None = None, division: str | None = Non
     """Each division's latest round, or the one of this name in the latest season that has it."""
     with open_archive(folder / FILE_NAME) as archive, archive.transaction("DEFERRED"):
         settings = league_settings.parse(archive.get("league"))
-        if not results.are_current(archive, settings):
+        if (found := results.read(archive, settings)) is None:
             raise ReadError(
                 f"{folder}: the site is out of date; run {command('batch', '-o', folder)}"
             )
-        played = [result for result in results.read(archive) if not result.test_game]
+    played = [result for result in found if not result.test_game]
     if not played:
         raise ReadError(f"{folder}: the site has no matches yet")
     if division is not None:
@@ -79,7 +79,7 @@ def read_round(folder: Path, name: str | None = None, division: str | None = Non
         raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(played)}'))
     shown.sort(key=lambda each: not each.division)
     has_divisions = any(result.division for result in played)
-    names = results.spellings(played)
+    names = results.coach_names(played)
     return Round(folder / FILE_NAME, settings, names, has_divisions, shown, history)
 
 

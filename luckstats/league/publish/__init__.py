@@ -1,0 +1,1 @@
+"""Keeping a site's files in step with its archive."""

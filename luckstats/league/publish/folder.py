@@ -1,35 +1,29 @@
-"""The files of a site, and the rule for which of them are out of date.
+"""Writing and deleting a site's files.
 
-Files that are made together have one owner. They are up to date while they were made from the
-same things (their stamp) and still hold what was written (their hash). Nothing else is trusted,
-so an old copy of the archive, a killed run and a cut page all mend themselves.
+A file is kept while its inputs have the same hash and it still holds what was written. Nothing
+else is trusted, so an old copy of the archive, a killed run and a cut page all mend themselves.
 """
 
 import filecmp
-import hashlib
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from luckstats.errors import WriteError
-from luckstats.files import PARTIAL_SUFFIX, cause
+from luckstats.files import PARTIAL_SUFFIX, cause, write_file
 from luckstats.league.archive.cache import Page
+from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
 from luckstats.league.publish import ownership
 from luckstats.report.addresses import FOLDERS
 
 Content = bytes | Iterable[bytes]
 
-_COMES_AND_GOES = re.compile(
+_DELETABLE = re.compile(
     r"\w+/(.*-)?[0-9a-f]{12}\.html|matches/[0-9a-f]{12}\.png|lists/search-\d+\.js"
 )
-
-
-def stamp_of(*parts: object) -> str:
-    return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
 class Folder:
@@ -42,31 +36,33 @@ class Folder:
             self._noted[page.owner].append(page)
         self._wanted: set[str] = set()
 
-    def outdated(self, stamps: Mapping[str, str]) -> list[str]:
+    def outdated(self, input_hashes: Mapping[str, str]) -> list[str]:
         """The owners whose files must be written. The others' files are kept as they are."""
         stale = []
         with self._archive.transaction():
-            for owner, stamp in stamps.items():
+            for owner, input_hash in input_hashes.items():
                 pages = self._noted.get(owner)
-                if pages and all(page.stamp == stamp and self._is_intact(page) for page in pages):
+                if pages and all(
+                    page.input_hash == input_hash and self._is_intact(page) for page in pages
+                ):
                     self._wanted.update(page.path for page in pages)
                 else:
                     stale.append(owner)
         return stale
 
-    def write(self, owner: str, stamp: str, files: Iterable[tuple[str, Content]]) -> None:
+    def write(self, owner: str, input_hash: str, files: Iterable[tuple[str, Content]]) -> None:
         """Call inside a transaction."""
         for path, content in files:
             file = self._root / path
             try:
                 self._replace(path, content)
-                page = Page(path, owner, stamp, _hash(file), _size_and_time(file))
+                page = Page(path, owner, input_hash, _checksum(file), _size_and_time(file))
             except OSError as error:
                 raise WriteError(f"{file}: cannot be written: {cause(error)}") from None
             self._archive.cache.note_page(page)
             self._wanted.add(path)
 
-    def sweep(self) -> list[str]:
+    def delete_unwanted(self) -> list[str]:
         """Delete our files that nothing links to, and what a killed run left.
 
         A match's page that this archive knows nothing of may be its last copy. Those are left
@@ -77,7 +73,7 @@ class Folder:
         for path in sorted(self._on_disk - self._wanted):
             if path.endswith(PARTIAL_SUFFIX):
                 self._delete(path)
-            elif _COMES_AND_GOES.fullmatch(path) and ownership.is_ours(
+            elif _DELETABLE.fullmatch(path) and ownership.is_ours(
                 self._root, path, or_a_stub=path in noted
             ):
                 is_known = path in noted or self._archive.register.knows(Path(path).stem)
@@ -90,12 +86,12 @@ class Folder:
         return unknown
 
     def _is_intact(self, page: Page) -> bool:
-        file = f"{self._root}/{page.path}"  # a Path for each of 20,000 costs more than the look
+        file = f"{self._root}/{page.path}"  # a Path for each of 20,000 costs more than the stat
         try:
             size_and_time = _size_and_time(file)
             if size_and_time == page.size_and_time and not self._read_all:
                 return True
-            if _hash(file) != page.sha256:
+            if _checksum(file) != page.checksum:
                 return False
         except OSError:
             return False
@@ -103,21 +99,20 @@ class Folder:
         return True
 
     def _replace(self, path: str, content: Content) -> None:
-        """Whole or not at all. An unchanged file keeps its date, so it isn't uploaded again."""
+        """An unchanged file keeps its date, so it isn't uploaded again."""
         file = self._root / path
-        if isinstance(content, bytes):
-            content = [ownership.with_address(path, content) if file.suffix == ".html" else content]
-        partial = file.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
-        try:
-            file.parent.mkdir(exist_ok=True)
-            with partial.open("wb") as opened:
-                opened.writelines(content)
-            if not (file.is_file() and filecmp.cmp(partial, file, shallow=False)):
-                ownership.refuse_unless_ours(self._root, path)
-                partial.replace(file)
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+        if isinstance(content, bytes) and file.suffix == ".html":
+            content = ownership.with_address(path, content)
+
+        def has_changed(new: Path) -> bool:
+            if file.is_file() and filecmp.cmp(new, file, shallow=False):
+                return False
+            ownership.refuse_unless_ours(self._root, path)
+            return True
+
+        if not file.is_file():  # `write_file` would write into a pipe without asking
+            ownership.refuse_unless_ours(self._root, path)
+        write_file(file, content, should_replace=has_changed)
 
     def _delete(self, path: str) -> None:
         try:
@@ -126,9 +121,8 @@ class Folder:
             raise WriteError(f"{self._root / path}: cannot be deleted: {cause(error)}") from None
 
 
-def _hash(file: Path | str) -> bytes:
-    with open(file, "rb") as opened:
-        return hashlib.file_digest(opened, "sha256").digest()
+def _checksum(file: Path | str) -> str:
+    return checksum(None, Path(file).read_bytes())
 
 
 def _size_and_time(file: Path | str) -> str:

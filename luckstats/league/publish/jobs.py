@@ -10,15 +10,15 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Result
 from luckstats.report.addresses import card_path, match_path
 from luckstats.report.site import coach
-from luckstats.report.site.shared import Line, Site
+from luckstats.report.site.shared import ListLine, Site
 
 Appearance = tuple[Result, int]
 """A match, and the side that a coach played in it."""
 
 
-class Made(NamedTuple):
+class Rendered(NamedTuple):
     files: dict[str, bytes]
-    lines: Sequence[Line] = ()
+    lines: Sequence[ListLine] = ()
 
 
 class MatchJob(NamedTuple):
@@ -28,7 +28,7 @@ class MatchJob(NamedTuple):
     rows: Rows
     link: str
 
-    def run(self) -> Made:
+    def run(self) -> Rendered:
         from luckstats.report.card.layout import card
         from luckstats.report.match.page import match_page
 
@@ -42,7 +42,7 @@ class MatchJob(NamedTuple):
             card_url=self.address + picture if self.address else None,
             source_link=self.link or None,
         )
-        return Made({picture: card(analysis), path: page} if self.address else {path: page})
+        return Rendered({picture: card(analysis), path: page} if self.address else {path: page})
 
 
 class CoachPage(NamedTuple):
@@ -68,24 +68,24 @@ class CoachJob(NamedTuple):
     rows: dict[str, Rows]
     """Of the listed matches, by id."""
 
-    def run(self) -> Made:
+    def run(self) -> Rendered:
         name, appearances, parts, number = self.page
         played = []
         for (result, side), packed in zip(appearances, self.tallies, strict=True):
             tally, rows = tallies.unpack(packed), self.rows.get(result.id)
             named = tally._replace(match=with_merged_names(tally.match, result))
             played.append(
-                coach.Played(result, side, named, rows and from_rows(rows, positions=False))
+                coach.CoachMatch(result, side, named, rows and from_rows(rows, positions=False))
             )
         if number:
             first, last = sum(parts[: number - 1]) + 1, number == len(parts)
             page = coach.earlier_page(self.site, name, played, number, first, last=last)
-            return Made({self.path: page})
+            return Rendered({self.path: page})
         page, lines = coach.page_and_lines(self.site, name, played, parts)
-        return Made({self.path: page}, lines)
+        return Rendered({self.path: page}, lines)
 
 
-def run(job: MatchJob | CoachJob) -> Made:
+def run(job: MatchJob | CoachJob) -> Rendered:
     return job.run()
 
 

@@ -6,20 +6,21 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
-from luckstats.league import running_audit, tallies
+from luckstats.league import tallies
 from luckstats.league.archive.cache import SpoiltCacheError
+from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
 from luckstats.league.intake.reading import Listener
-from luckstats.league.publish import jobs, results, warnings
-from luckstats.league.publish.folder import Content, Folder, stamp_of
+from luckstats.league.publish import jobs, results, running_audit, warnings
+from luckstats.league.publish.folder import Content, Folder
 from luckstats.league.publish.jobs import Appearance, CoachJob, CoachPage, MatchJob
 from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.report import html
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.site import coach, division, index, search, tables
+from luckstats.report.site import coach, division, index, paging, tables
 from luckstats.report.site.division import Division
-from luckstats.report.site.shared import List
+from luckstats.report.site.shared import ListName
 from luckstats.wording import plural
 from luckstats.workers import Failure, Workers
 
@@ -57,11 +58,7 @@ class _Publisher:
         self._failed = 0
 
     def run(self, afresh: bool) -> int:
-        made_by = results.lines_version(self._settings)
-        if afresh or self._cache.memo("lines") != made_by:
-            with self._archive.transaction():
-                self._cache.clear_lines()
-                self._cache.set_memo("lines", made_by)
+        results.expire_lines(self._archive, self._settings, always=afresh)
         self._tally()
         self._list_matches()
         self._folder = Folder(self._root, self._archive, read_all=afresh)
@@ -73,7 +70,7 @@ class _Publisher:
             self._write_matches(played)
         self._write_coaches(by_game)
         self._write_the_rest(played, by_game)
-        if unknown := self._folder.sweep():
+        if unknown := self._folder.delete_unwanted():
             self._listener.warn(
                 f"{self._root}: the archive lacks the matches of {plural(len(unknown), 'page')}, "
                 f"such as {unknown[0]}; they may be the last copy, and were left as they are"
@@ -81,7 +78,7 @@ class _Publisher:
         return self._failed
 
     def _tally(self) -> None:
-        ids = self._cache.untallied()
+        ids = self._cache.without_tally()
         made = self._workers.map(tallies.of_rows, map(self._archive.rows, ids))
         for match_id, tallied in self._in_commits("Tallying", ids, made):
             if isinstance(tallied, Failure):
@@ -90,7 +87,7 @@ class _Publisher:
                 self._cache.set_tallied(match_id, tallied)
 
     def _list_matches(self) -> None:
-        ids = self._cache.unlisted()
+        ids = self._cache.without_lines()
         made = (results.lines_of(self._archive, self._settings, match_id) for match_id in ids)
         for match_id, lines in self._in_commits("Listing", ids, made):
             self._cache.set_lines(match_id, lines)
@@ -98,21 +95,22 @@ class _Publisher:
     def _write_matches(self, played: Sequence[Result]) -> None:
         title, address = self._settings.title, self._settings.address
         by_path = {match_path(result.id): result for result in played}
-        alike = stamp_of(title, address)
+        of_the_site = checksum((title, address))
 
         def job(path: str) -> MatchJob:
             result = by_path[path]
             link = self._archive.filing(result.id).link
             return MatchJob(title, address, result, self._archive.rows(result.id), link)
 
-        self._write("Matches", {path: alike + r.stamp for path, r in by_path.items()}, job)
+        input_hashes = {path: of_the_site + result.stamp for path, result in by_path.items()}
+        self._write("Matches", input_hashes, job)
 
     def _write_coaches(self, by_game: Mapping[str, Sequence[Result]]) -> None:
         pages = dict(chain.from_iterable(map(_coach_pages, by_game.values())))
-        gone = [path for path in self._cache.listed_coaches() if path not in pages]
+        gone = [path for path in self._cache.coaches_with_lines() if path not in pages]
         with self._archive.transaction():
             for owner in gone:
-                self._cache.outdate(owner)
+                self._cache.expire_page(owner)
 
         def job(path: str) -> CoachJob:
             page = pages[path]
@@ -120,49 +118,51 @@ class _Publisher:
             rows = {match_id: self._archive.rows(match_id) for match_id in ids[-page.listed :]}
             return CoachJob(self._site, path, page, list(map(self._cache.tally, ids)), rows)
 
-        self._write("Coaches", {path: _stamp(page) for path, page in pages.items()}, job)
+        self._write("Coaches", {path: _input_hash(page) for path, page in pages.items()}, job)
 
     def _write(
-        self, title: str, stamps: Mapping[str, str], job: Callable[[str], MatchJob | CoachJob]
+        self, title: str, input_hashes: Mapping[str, str], job: Callable[[str], MatchJob | CoachJob]
     ) -> None:
-        stale = self._folder.outdated(stamps)
+        stale = self._folder.outdated(input_hashes)
         made = self._workers.map(jobs.run, map(job, stale))
         for owner, result in self._in_commits(title, stale, made):
             if isinstance(result, Failure):
                 self._fail(f"{self._root / owner} was not written", result)
-                self._cache.outdate(owner)
+                self._cache.expire_page(owner)
             else:
-                self._folder.write(owner, stamps[owner], result.files.items())
+                self._folder.write(owner, input_hashes[owner], result.files.items())
                 self._cache.set_lines(owner, result.lines)
 
     def _write_the_rest(self, played: list[Result], by_game: Mapping[str, list[Result]]) -> None:
         """The divisions, tables, audit and index."""
         unread = self._archive.register.unread()
-        stamp = stamp_of([result.stamp + result.id for result in played], self._failed, unread)
-        whole = not self._folder.outdated({"index.html": stamp})
+        input_hash = checksum(([result.stamp for result in played], self._failed, unread))
+        is_current = not self._folder.outdated({"index.html": input_hash})
         divisions = [results.divisions(own, self._settings.points) for own in by_game.values()]
         for own, of_game in zip(divisions, by_game.values(), strict=True):
             self._write_divisions(own, of_game)
-        if whole:
+        if is_current:
             return
-        for slip in warnings.find(self._archive, self._settings, played):
-            self._listener.warn(slip)
+        for warning in warnings.find(self._archive, self._settings, played):
+            self._listener.warn(warning)
         with self._archive.transaction():
-            self._folder.write("index.html", stamp, self._shared_files(played, by_game, divisions))
+            self._folder.write(
+                "index.html", input_hash, self._shared_files(played, by_game, divisions)
+            )
 
     def _write_divisions(self, divisions: Sequence[Division], played: Sequence[Result]) -> None:
         by_path = {each.path: each for each in divisions}
-        stamps = {
-            path: stamp_of([r.stamp + r.id for r in each.results], [r.coach for r in each.table])
+        input_hashes = {
+            path: checksum(([r.stamp for r in each.results], [r.coach for r in each.table]))
             for path, each in by_path.items()
         }
-        if stale := self._folder.outdated(stamps):
-            lines = self._cache.lines(List.MATCHES.of(played[0].game))
+        if stale := self._folder.outdated(input_hashes):
+            lines = self._cache.lines(ListName.MATCHES.of(played[0].game))
             rows = dict(zip((result.id for result in played), lines, strict=False))
             with self._archive.transaction():
                 for path in stale:
                     pages = division.pages(self._site, by_path[path], rows)
-                    self._folder.write(path, stamps[path], pages.items())
+                    self._folder.write(path, input_hashes[path], pages.items())
 
     def _shared_files(
         self,
@@ -182,7 +182,7 @@ class _Publisher:
         yield from tables.files(list(by_game), self._cache.lines)
         every = chain.from_iterable(divisions)
         yield from tables.standings_files((d.game, d.season, d.name, d.table) for d in every)
-        yield from search.files(self._cache.lines)
+        yield from paging.search_files(self._cache.lines)
         games = [tallies.unpack(self._cache.tally(r[0].id)).match.system for r in by_game.values()]
         sections = list(zip(games, divisions, strict=True))
         yield from index.pages(self._site, sections, self._cache.lines, finding)
@@ -206,7 +206,7 @@ class _Publisher:
 
 def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:
     """Of one game, by path. Test games are listed, but their dice are not pooled."""
-    names = results.spellings(played)
+    names = results.coach_names(played)
     by_key: defaultdict[str, list[Appearance]] = defaultdict(list)
     for result in played:
         for side, own in enumerate(() if result.test_game else result.sides):
@@ -221,7 +221,7 @@ def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:
         yield path, CoachPage(name, appearances, parts)
 
 
-def _stamp(page: CoachPage) -> str:
+def _input_hash(page: CoachPage) -> str:
     """A numbered page depends on where it starts and whether another follows, and no more."""
     place = page.number and (sum(page.parts[: page.number - 1]), page.number == len(page.parts))
-    return stamp_of(page.name, place, [result.stamp + result.id for result, _ in page.appearances])
+    return checksum((page.name, place, [result.stamp for result, _ in page.appearances]))

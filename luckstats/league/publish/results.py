@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from luckstats.league import tallies
+from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
 from luckstats.league.filing import natural_order, round_key, spelling_key, usual_spellings
-from luckstats.league.publish.folder import stamp_of
 from luckstats.league.publish.round_order import rounds
 from luckstats.league.settings import Settings
 from luckstats.luck.season.pooled import MatchTally
@@ -16,7 +16,7 @@ from luckstats.luck.season.standings import Points, Result, SideResult, standing
 from luckstats.model import Match
 from luckstats.report.site import matches
 from luckstats.report.site.division import Division
-from luckstats.report.site.shared import Line, List, Site
+from luckstats.report.site.shared import ListLine, ListName, Site
 from luckstats.wording import name_key
 
 
@@ -24,23 +24,17 @@ def site_of(settings: Settings) -> Site:
     return Site(settings.title, settings.match_pages, settings.points)
 
 
-def lines_version(settings: Settings) -> bytes:
-    """What the cached lines are made by, besides their tallies."""
-    return stamp_of(settings.text, Result._fields).encode()
-
-
-def are_current(archive: Archive, settings: Settings) -> bool:
-    """Whether `read` gives every match as this release and these settings would."""
-    return (
-        tallies.are_complete(archive)
-        and archive.cache.memo("lines") == lines_version(settings)
-        and not archive.cache.unlisted()
-    )
+def expire_lines(archive: Archive, settings: Settings, *, always: bool = False) -> None:
+    """Delete the lines that were made with other settings."""
+    if always or archive.cache.input_hash("lines") != checksum(settings.text):
+        with archive.transaction():
+            archive.cache.clear_lines()
+            archive.cache.set("lines", checksum(settings.text))
 
 
 def lines_of(
     archive: Archive, settings: Settings, match_id: str, spelled: tuple[str, ...] = ()
-) -> list[Line]:
+) -> list[ListLine]:
     """All that a match has in the site's lists. `spelled` is its season, division and round."""
     tally, order = tallies.unpack(archive.cache.tally(match_id)), archive.sort_key(match_id)
     match, worth = tally.match, tally.worth
@@ -48,11 +42,11 @@ def lines_of(
     filed_as = (filing.season, filing.division, filing.round)
     season, division, round = spelled or filed_as
     sides = tuple(_side(tally, side, settings) for side in range(len(match.sides)))
+    coaches = [side.coach for side in sides]
+    inputs = (match_id, archive.checksum(match_id), filing, spelled or filed_as, coaches)
     result = Result(
         id=match_id,
-        stamp=stamp_of(
-            archive.checksum(match_id), filing, spelled or filed_as, [s.coach for s in sides]
-        ),
+        stamp=checksum(inputs),
         game=match.game,
         season=season,
         division=division,
@@ -68,20 +62,25 @@ def lines_of(
     )
     named = tally._replace(match=with_merged_names(match, result))
     return [
-        Line(List.RESULTS, *order, json.dumps(result).encode()),
+        ListLine(ListName.RESULTS, *order, json.dumps(result).encode()),
         *matches.lines(site_of(settings), result, named, filing.link, order),
     ]
 
 
-def read(archive: Archive) -> list[Result]:
-    """In order of date, with one spelling for each season, division and round."""
+def read(archive: Archive, settings: Settings) -> list[Result] | None:
+    """In order of date. None if the cache is out of date, so that the site must be published."""
+    if (
+        not tallies.are_complete(archive)
+        or archive.cache.input_hash("lines") != checksum(settings.text)
+        or archive.cache.without_lines()
+    ):
+        return None
     found = _cached(archive)
-    usual = _to_respell(found)
-    return [_respelled(each, usual[each.id]) if each.id in usual else each for each in found]
+    return None if _to_respell(found) else found
 
 
 def respell_and_read(archive: Archive, settings: Settings) -> list[Result]:
-    """As `read`, but it also lists again each match whose lines have another spelling."""
+    """In order of date, once each season, division and round has one spelling in all lines."""
     found = _cached(archive)
     if not (usual := _to_respell(found)):
         return found
@@ -93,7 +92,7 @@ def respell_and_read(archive: Archive, settings: Settings) -> list[Result]:
 
 def _cached(archive: Archive) -> list[Result]:
     found, sides_at, filed_at = [], Result._fields.index("sides"), Result._fields.index("filed_as")
-    for fields in json.loads(b"[%s]" % b",".join(archive.cache.lines(List.RESULTS))):
+    for fields in json.loads(b"[%s]" % b",".join(archive.cache.lines(ListName.RESULTS))):
         fields[sides_at] = tuple(map(SideResult._make, fields[sides_at]))
         fields[filed_at] = tuple(fields[filed_at])
         found.append(Result._make(fields))
@@ -115,11 +114,6 @@ def _to_respell(results: Sequence[Result]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def _respelled(result: Result, spelled: tuple[str, ...]) -> Result:
-    season, division, round = spelled
-    return result._replace(season=season, division=division, round=round)
-
-
 def with_merged_names(match: Match, result: Result) -> Match:
     sides = (
         replace(side, coach=own.coach) if side.coach else side
@@ -128,7 +122,7 @@ def with_merged_names(match: Match, result: Result) -> Match:
     return replace(match, sides=tuple(sides))
 
 
-def spellings(results: Sequence[Result]) -> dict[str, str]:
+def coach_names(results: Sequence[Result]) -> dict[str, str]:
     """Each coach's name as their first pooled match has it. The results are of one game."""
     return {s.key: s.coach for r in reversed(results) if not r.test_game for s in r.sides[::-1]}
 
@@ -140,7 +134,7 @@ def divisions(results: Sequence[Result], points: Points) -> list[Division]:
     )
     for result in results:
         seasons[result.season][result.division].append(result)
-    names = spellings(results)
+    names = coach_names(results)
     return [
         Division(own[0].game, season, name, rounds(own), standings(own, points, names))
         for season in sorted(seasons, key=bool)

@@ -1,0 +1,1 @@
+"""A league's round as one message and one picture."""

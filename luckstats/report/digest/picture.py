@@ -7,7 +7,7 @@ from luckstats.model import AWAY, HOME
 from luckstats.report.card.layout import HEIGHT, WIDTH
 from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
 from luckstats.report.digest import text as words
-from luckstats.report.digest.text import Digest, Division, Moment, Played
+from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, Moment
 from luckstats.report.sentences import amount
 
 MOST_DIVISIONS = 8
@@ -63,14 +63,14 @@ def _moment(picture: Picture, moment: Moment, top: float) -> float:
     return top + height
 
 
-def _division(picture: Picture, division: Division, y: float, most: int) -> float:
+def _division(picture: Picture, division: DivisionSummary, y: float, most: int) -> float:
     if division.name:
         picture.text(_MARGIN, y, division.name, size=28, width=_RIGHT - _MARGIN, bold=True)
         y += 42
     return max(_results(picture, division, y, most), _table(picture, division, y, 2 * most))
 
 
-def _results(picture: Picture, division: Division, y: float, most: int) -> float:
+def _results(picture: Picture, division: DivisionSummary, y: float, most: int) -> float:
     picture.text(_MARGIN, y, words.RESULTS, size=19, width=_RESULTS_WIDTH, colour=MUTED)
     y += 20
     picture.line([(_MARGIN, y), (_MARGIN + _RESULTS_WIDTH, y)], WASH, width=2)
@@ -82,7 +82,7 @@ def _results(picture: Picture, division: Division, y: float, most: int) -> float
     return _note(picture, _MARGIN, y, words.more(left, "match", "matches")) if left > 0 else y
 
 
-def _match(picture: Picture, match: Played, top: float) -> None:
+def _match(picture: Picture, match: MatchSummary, top: float) -> None:
     y, half = top + 30, _RESULTS_WIDTH / 2
     places: dict[int, tuple[float, Align]] = {
         HOME: (_MIDDLE - 50, "right"),
@@ -105,7 +105,7 @@ def _match(picture: Picture, match: Played, top: float) -> None:
     picture.text(_MIDDLE, y + 46, said, size=18, width=_RESULTS_WIDTH, align="center")
 
 
-def _table(picture: Picture, division: Division, y: float, most: int) -> float:
+def _table(picture: Picture, division: DivisionSummary, y: float, most: int) -> float:
     if not division.table:
         return y
     picture.text(_TABLE, y, "Standings", size=19, width=200, colour=MUTED)

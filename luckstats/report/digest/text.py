@@ -18,7 +18,7 @@ _PODIUM = 3
 _MOST_DIVISIONS, _MOST_LINES = 20, 100  # more could hardly fit one message
 
 
-class Played(NamedTuple):
+class MatchSummary(NamedTuple):
     coaches: tuple[str, ...]
     score: str
     swing: float | None
@@ -38,12 +38,12 @@ class Moment(NamedTuple):
     told: str
 
 
-class Division(NamedTuple):
+class DivisionSummary(NamedTuple):
     name: str
-    matches: Sequence[Played]
+    matches: Sequence[MatchSummary]
     table: Sequence[Standing]
 
-    def biggest(self, most: int) -> list[Played]:
+    def biggest(self, most: int) -> list[MatchSummary]:
         """In order of play. Where there is no room for all, the largest swings stay."""
         by_size = sorted(self.matches, key=lambda match: -abs(match.swing or 0))
         kept = set(map(id, by_size[:most]))
@@ -53,19 +53,23 @@ class Division(NamedTuple):
 class Digest(NamedTuple):
     league: str
     round: str
-    divisions: Sequence[Division]
+    divisions: Sequence[DivisionSummary]
     moment: Moment | None
     address: str
     """The site's, if it is known."""
 
 
-def played(analysis: Analysis) -> Played:
+def match_summary(analysis: Analysis) -> MatchSummary:
     match, story = analysis.match, analysis.story
     coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
     score = sentences.score_line(match)
     if story is None:
-        return Played(coaches, score, None, None, f"no estimate. {answers.unusual(analysis)[0]}")
-    return Played(coaches, score, story.stakes.swing, story.gainer, " ".join(answers.worth(story)))
+        return MatchSummary(
+            coaches, score, None, None, f"no estimate. {answers.unusual(analysis)[0]}"
+        )
+    return MatchSummary(
+        coaches, score, story.stakes.swing, story.gainer, " ".join(answers.worth(story))
+    )
 
 
 def moment(analysis: Analysis) -> Moment | None:
@@ -73,7 +77,7 @@ def moment(analysis: Analysis) -> Moment | None:
     if not (analysis.stakes and analysis.stakes.plays):
         return None
     play = analysis.stakes.plays[0]
-    return Moment(abs(play.swing), played(analysis).result, play_sentence(analysis, play))
+    return Moment(abs(play.swing), match_summary(analysis).result, play_sentence(analysis, play))
 
 
 def message(digest: Digest) -> str:

@@ -1,7 +1,7 @@
 """A season's awards, in words."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from luckstats.luck.season.pooled import in_a_league_of
 from luckstats.luck.season.standings import Result
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.sentences import amount, how_often
-from luckstats.report.site.shared import Line, List, Site, clipped
+from luckstats.report.site.shared import ListLine, ListName, ReadLines, Site, clipped
 from luckstats.wording import plural
 
 _TITLES = {
@@ -25,7 +25,7 @@ _TITLES = {
 }
 
 
-class Trophy(NamedTuple):
+class AwardCard(NamedTuple):
     title: str
     coach: str
     path: str
@@ -35,26 +35,26 @@ class Trophy(NamedTuple):
     """How unusual that is, with so many to choose from."""
 
 
-def line(game: str, season: str, coach: str, claim: Claim) -> Line:
+def line(game: str, season: str, coach: str, claim: Claim) -> ListLine:
     text = json.dumps([coach, asdict(claim.figure)]).encode()
-    return Line(List.CLAIMS.of(game, season, claim.award), claim.rank, coach, text)
+    return ListLine(ListName.CLAIMS.of(game, season, claim.award), claim.rank, coach, text)
 
 
-def trophies(
-    site: Site, results: Sequence[Result], lines: Callable[[str], Iterable[bytes]]
-) -> Iterator[Trophy]:
+def award_cards(site: Site, results: Sequence[Result], lines: ReadLines) -> Iterator[AwardCard]:
     """Of one season's results."""
     game, season = results[0].game, results[0].season
     size = len({side.key for result in results if not result.test_game for side in result.sides})
     for award in Award:
-        if best := next(iter(lines(List.CLAIMS.of(game, season, award))), None):
+        if best := next(iter(lines(ListName.CLAIMS.of(game, season, award))), None):
             coach, fields = json.loads(best)
             figure = Figure(**fields)
             perspective = _perspective(figure, size, "coach", "coaches")
             why = _why(award, figure)
-            yield Trophy(_TITLES[award], clipped(coach), coach_path(game, coach), why, perspective)
+            yield AwardCard(
+                _TITLES[award], clipped(coach), coach_path(game, coach), why, perspective
+            )
     for won in match_awards(results):
-        yield Trophy(
+        yield AwardCard(
             _TITLES[won.award],
             clipped(won.result.sides[won.side].coach),
             match_path(won.result.id) if site.match_pages else "",

@@ -15,9 +15,9 @@ from luckstats.model import Game, Match, Roll, Section
 from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path, part_path
 from luckstats.report.match import panels
-from luckstats.report.site import awards, matches, pictures, search, season_answers, tables
-from luckstats.report.site.paging import thinned
-from luckstats.report.site.shared import Line, List, Site, clipped, rendered, signed
+from luckstats.report.site import awards, matches, pictures, season_answers, tables
+from luckstats.report.site.paging import search_line, thinned
+from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered, signed
 from luckstats.wording import isolated, name_key
 
 View = dict[str, Any]
@@ -39,7 +39,7 @@ _HEADINGS = {
 }
 
 
-class Played(NamedTuple):
+class CoachMatch(NamedTuple):
     result: Result
     side: int
     tally: MatchTally
@@ -60,8 +60,8 @@ def earlier_path(path: str, number: int) -> str:
 
 
 def page_and_lines(
-    site: Site, name: str, played: Sequence[Played], parts: Sequence[int]
-) -> tuple[bytes, list[Line]]:
+    site: Site, name: str, played: Sequence[CoachMatch], parts: Sequence[int]
+) -> tuple[bytes, list[ListLine]]:
     """`parts` has the number of matches on each of the numbered pages, if there are any."""
     coach = _entrant(name, played)
     game, path = coach.game, coach_path(coach.game.name, name)
@@ -104,7 +104,7 @@ def page_and_lines(
 
 
 def earlier_page(
-    site: Site, name: str, played: Sequence[Played], number: int, first: int, *, last: bool
+    site: Site, name: str, played: Sequence[CoachMatch], number: int, first: int, *, last: bool
 ) -> bytes:
     """One of the numbered pages. It knows only its own matches, so later ones leave it be."""
     part = _entrant(name, played)
@@ -124,15 +124,15 @@ def earlier_page(
     )
 
 
-def _entrant(name: str, played: Sequence[Played], team: str | None = None) -> Entrant:
+def _entrant(name: str, played: Sequence[CoachMatch], team: str | None = None) -> Entrant:
     return Entrant(played[0].tally.match.system, name, team, [(p.tally, p.side) for p in played])
 
 
-def _team(played: Played) -> str:
+def _team(played: CoachMatch) -> str:
     return played.tally.match.sides[played.side].team
 
 
-def _split(played: Sequence[Played], keys: Sequence[str]) -> dict[str, list[Played]]:
+def _split(played: Sequence[CoachMatch], keys: Sequence[str]) -> dict[str, list[CoachMatch]]:
     groups = defaultdict(list)
     for each, key in zip(played, keys, strict=True):
         groups[key].append(each)
@@ -145,15 +145,15 @@ def _figures(entrant: Entrant) -> list[Figure | None]:
     return [entrant.net, entrant.own_dice, entrant.against, *detail]
 
 
-def _lines(entrant: Entrant, path: str) -> Iterator[Line]:
-    sort = List.COACHES if entrant.team is None else List.TEAMS
+def _lines(entrant: Entrant, path: str) -> Iterator[ListLine]:
+    among = ListName.COACHES if entrant.team is None else ListName.TEAMS
     tie = f"{entrant.coach}\n{entrant.team or ''}"
     row = rendered("luck_row", entrant=entrant, path=path, figures=_figures(entrant))
-    yield Line(sort.of(entrant.game.name), tooltips.rank(entrant.net), tie, row)
-    yield from tables.entrant_lines(entrant, sort, tie)
+    yield ListLine(among.of(entrant.game.name), tooltips.rank(entrant.net), tie, row)
+    yield from tables.entrant_lines(entrant, among, tie)
     name = entrant.team or entrant.coach
     what = f"Team of {isolated(entrant.coach)}" if entrant.team else f"Coach, {entrant.game.title}"
-    yield search.line(sort, (0, f"{name}\n{tie}\n{path}"), name, what, path)
+    yield search_line(among, (0, f"{name}\n{tie}\n{path}"), name, what, path)
 
 
 def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:
@@ -185,7 +185,7 @@ def _at_most(rows: list[Breakdown]) -> list[Breakdown]:
     return [*(rows[at] for at in kept), ((f"{len(rest)} others", ""), pooled)]
 
 
-def _match(site: Site, played: Played) -> View:
+def _match(site: Site, played: CoachMatch) -> View:
     result, side, match = played.result, played.side, played.tally.match
     own, other = result.sides[side], result.sides[-1 - side]
     margin = result.margin(side) if result.counts else 0
@@ -205,7 +205,7 @@ def _match(site: Site, played: Played) -> View:
     }
 
 
-def _rolls_by_kind(site: Site, listed: Sequence[Played]) -> dict[str, list[View]]:
+def _rolls_by_kind(site: Site, listed: Sequence[CoachMatch]) -> dict[str, list[View]]:
     """For each kind, the matches that have any, the latest first."""
     kinds = defaultdict(list)
     for played in reversed(listed):

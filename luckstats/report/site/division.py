@@ -13,7 +13,7 @@ from luckstats.report.site.paging import Listing
 from luckstats.report.site.shared import Site, clipped, signed
 from luckstats.wording import isolated
 
-_ROOM = 150_000
+_LIST_BYTES = 150_000
 _FULL_BAR = 2.5  # times the spread
 
 
@@ -50,7 +50,7 @@ def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> di
     """`match_rows` are by id."""
     title = division.title or "Standings"
     rows = standing_rows(division, division.table)
-    standings, more = Listing("standings", title, division.path, rows).paged(site, _ROOM)
+    standings, more = Listing("standings", title, division.path, rows).paged(site, _LIST_BYTES)
     played = []
     if division.title or any(division.rounds):  # or else the index has this very list
         for name, results in division.rounds.items():
@@ -59,7 +59,7 @@ def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> di
                 played.append(f'<tr class="round"><th colspan="5">{heading}</th></tr>'.encode())
             played += [match_rows[result.id] for result in results]
     matches, later = Listing("rounds", f"{title}: matches", division.path, played).paged(
-        site, _ROOM
+        site, _LIST_BYTES
     )
     page = site.page("division", title, **about(division), standings=standings, matches=matches)
     return more | later | dict.fromkeys(division.paths, page)
@@ -99,12 +99,12 @@ def _dice_cells(row: Standing) -> str:
     length = min(round(100 * abs(row.dice_wins) / (_FULL_BAR * row.spread or 1)), 100)
     lean = f'<i class="lean {"good" if row.dice_wins > 0 else "bad"}" style="--n:{length}"></i>'
     sure = row.best_place == row.worst_place
-    doubt = "" if sure else f" <small>({row.best_place}\u2013{row.worst_place})</small>"
+    span = "" if sure else f" <small>({row.best_place}\u2013{row.worst_place})</small>"
     return (
         f'<td class="gauge" data-sort="{row.dice_wins:.3f}">{signed(row.dice_wins)} '
         f"<small>\u00b1{row.spread:.1f}</small>{lean}</td>"
         f"<td>{row.points_without_dice:.1f}</td>"
-        f'<td data-sort="{row.place_without_dice}">{row.place_without_dice}{doubt}</td>'
+        f'<td data-sort="{row.place_without_dice}">{row.place_without_dice}{span}</td>'
     )
 
 

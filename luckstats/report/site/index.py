@@ -1,6 +1,6 @@
 """A site's front page, and the pages that take what it has no room for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -8,13 +8,12 @@ from luckstats.model import Game
 from luckstats.report.addresses import list_path
 from luckstats.report.site import awards, coach, division
 from luckstats.report.site.division import Division
-from luckstats.report.site.paging import Listing, Opening, opening_rows
-from luckstats.report.site.shared import List, Site, clipped, joined, rendered
+from luckstats.report.site.paging import Listing, ListStart, first_rows
+from luckstats.report.site.shared import ListName, ReadLines, Site, clipped, joined, rendered
 
 View = dict[str, Any]
-Lines = Callable[[str], Iterable[bytes]]
 
-_ROOM = 70_000
+_LIST_BYTES = 70_000
 """For each of the five lists. Games share it."""
 _MOST_TABLES = 8
 _MOST_STANDINGS = 120
@@ -22,7 +21,7 @@ _MOST_SEASONS = 8
 
 
 def pages(
-    site: Site, games: Sequence[tuple[Game, Sequence[Division]]], lines: Lines, finding: str
+    site: Site, games: Sequence[tuple[Game, Sequence[Division]]], lines: ReadLines, finding: str
 ) -> Iterator[tuple[str, bytes]]:
     """The index comes last, so that it never links to a page that is not there yet."""
     sections = []
@@ -36,7 +35,9 @@ def pages(
         }
         for listing in _listings(game, divisions, lines):
             newest_first = listing.table in ("matches", "divisions")
-            opening, more = listing.paged(site, _ROOM // len(games), from_the_end=newest_first)
+            opening, more = listing.paged(
+                site, _LIST_BYTES // len(games), from_the_end=newest_first
+            )
             section[listing.table] = opening
             yield from more.items()
         sections.append(section)
@@ -44,9 +45,9 @@ def pages(
     yield "index.html", index
 
 
-def _listings(game: Game, divisions: Sequence[Division], lines: Lines) -> Iterator[Listing]:
+def _listings(game: Game, divisions: Sequence[Division], lines: ReadLines) -> Iterator[Listing]:
     home, columns = list_path(game.name, "all"), coach.headings(game)
-    for name in (List.COACHES, List.TEAMS, List.MATCHES):
+    for name in (ListName.COACHES, ListName.TEAMS, ListName.MATCHES):
         yield Listing(name, name.title(), home, list(lines(name.of(game.name))), columns)
     # Shown from the end: the latest season first, and its divisions in order.
     by_season = [list(own) for _, own in groupby(divisions, lambda each: each.season)]
@@ -63,21 +64,21 @@ def _latest_tables(divisions: Sequence[Division], room: int) -> list[View]:
     views = []
     for each in shown:
         top = each.table if fits else each.table[: max(room // len(shown), 1)]
-        rows = opening_rows(division.standing_rows(each, top), _ROOM)
+        rows = first_rows(division.standing_rows(each, top), _LIST_BYTES)
         view = division.about(each)
         view["scatter"] = (
             view["scatter"] if len(rows) == len(each.table) or len(shown) == 1 else None
         )
-        views.append(view | {"standings": Opening(joined(rows), len(rows), len(each.table), [])})
+        views.append(view | {"standings": ListStart(joined(rows), len(rows), len(each.table), [])})
     return views
 
 
-def _awards(site: Site, divisions: Sequence[Division], lines: Lines, most: int) -> list[View]:
+def _awards(site: Site, divisions: Sequence[Division], lines: ReadLines, most: int) -> list[View]:
     seasons = [(name, list(own)) for name, own in groupby(divisions, lambda each: each.season)]
     return [
         {
             "season": clipped(name),
-            "trophies": list(awards.trophies(site, [r for d in own for r in d.results], lines)),
+            "trophies": list(awards.award_cards(site, [r for d in own for r in d.results], lines)),
         }
         for name, own in reversed(seasons[-most:])
     ]

@@ -8,14 +8,15 @@ from luckstats.luck.season.standings import Result
 from luckstats.model import Match
 from luckstats.report import sentences
 from luckstats.report.addresses import match_path
-from luckstats.report.site import search, tables
-from luckstats.report.site.shared import Line, List, Site, rendered
+from luckstats.report.site import tables
+from luckstats.report.site.paging import search_line
+from luckstats.report.site.shared import ListLine, ListName, Site, rendered
 from luckstats.wording import isolated
 
 
 def lines(
     site: Site, result: Result, tally: MatchTally, link: str, order: tuple[float, str]
-) -> Iterator[Line]:
+) -> Iterator[ListLine]:
     """The tally's match has its names merged."""
     match, verdict = tally.match, tally.verdict
     path = match_path(result.id) if site.match_pages else ""
@@ -37,10 +38,10 @@ def lines(
         swing=abs(result.swing or 0),
         worth=worth(result.swing, coaches),
     )
-    yield Line(List.MATCHES.of(match.game), *order, row)
+    yield ListLine(ListName.MATCHES.of(match.game), *order, row)
     yield from tables.match_lines(result, tally, link, order, has_page=site.match_pages)
     detail = " \u00b7 ".join(filter(None, (*about, day(match), "" if path else lead)))
-    yield search.line(List.MATCHES, order, sentences.title(match), detail, path)
+    yield search_line(ListName.MATCHES, order, sentences.title(match), detail, path)
 
 
 def day(match: Match) -> str:

@@ -1,12 +1,14 @@
-"""Cutting a long list into pages that stay small."""
+"""Cutting a long list into pages and search files that stay small."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from luckstats.report.addresses import part_path
-from luckstats.report.site.shared import Site, joined
+from luckstats.report.addresses import part_path, search_path
+from luckstats.report.site.shared import ListLine, ListName, ReadLines, Site, joined
 
 PAGE_BYTES = 300_000
 
@@ -14,7 +16,7 @@ _PAGE_ROWS = 500
 _MOST_LINKS = 30
 
 
-class Opening(NamedTuple):
+class ListStart(NamedTuple):
     """As much of a list as its own page has room for, and links to the pages with all of it."""
 
     rows: Markup
@@ -36,10 +38,10 @@ class Listing(NamedTuple):
 
     def paged(
         self, site: Site, room: int, *, from_the_end: bool = False
-    ) -> tuple[Opening, dict[str, bytes]]:
+    ) -> tuple[ListStart, dict[str, bytes]]:
         """`from_the_end` shows the last rows first. Page 1 then stays as it is when more come."""
         step = -1 if from_the_end else 1
-        first = opening_rows(self.rows[::step], room)
+        first = first_rows(self.rows[::step], room)
         parts = list(chunks(self.rows, PAGE_BYTES)) if len(first) < len(self.rows) else []
         pages, links, start = {}, [], 1
         for number, rows in enumerate(parts, 1):
@@ -55,13 +57,13 @@ class Listing(NamedTuple):
                 previous=number > 1 and self._path(number - 1),
                 next=number < len(parts) and self._path(number + 1),
             )
-        return Opening(joined(first), len(first), len(self.rows), thinned(links)), pages
+        return ListStart(joined(first), len(first), len(self.rows), thinned(links)), pages
 
     def _path(self, number: int) -> str:
         return part_path(self.home, self.table, number)
 
 
-def opening_rows(rows: Sequence[bytes], room: int) -> list[bytes]:
+def first_rows(rows: Sequence[bytes], room: int) -> list[bytes]:
     return next(chunks(rows, room), [])
 
 
@@ -82,3 +84,22 @@ def chunks(rows: Iterable[bytes], room: int, most: int = _PAGE_ROWS) -> Iterator
 def thinned(links: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Evenly spread, with the last. Each page links to its neighbours."""
     return links[: -1 : len(links) // _MOST_LINKS + 1] + links[-1:]
+
+
+def search_line(
+    among: ListName, order: tuple[float, str], name: str, detail: str, path: str
+) -> ListLine:
+    return ListLine(ListName.SEARCH.of(among), *order, json.dumps([name, detail, path]).encode())
+
+
+def search_files(lines: ReadLines) -> Iterator[tuple[str, bytes]]:
+    """What the search box looks through: scripts, since a page opened from disk can't fetch.
+
+    Each names the next, so that no page needs to know how many there are.
+    """
+    names = (ListName.COACHES, ListName.TEAMS, ListName.MATCHES)
+    parts = (chunks(lines(ListName.SEARCH.of(name)), PAGE_BYTES, PAGE_BYTES) for name in names)
+    every: Iterator[list[bytes]] = chain.from_iterable(parts)
+    for number, (part, following) in enumerate(pairwise(chain([next(every, [])], every, [[]])), 1):
+        onward = json.dumps(search_path(number + 1) if following else None).encode()
+        yield search_path(number), b"luckstatsSearch([%s],%s)" % (b",".join(part), onward)

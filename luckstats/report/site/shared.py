@@ -1,6 +1,6 @@
 """What all of a site's pages have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import auto
 from typing import Any, NamedTuple
 
@@ -30,7 +30,9 @@ class Site(NamedTuple):
         return (page.replace('href="../', 'href="') if root else page).encode()
 
 
-class List(Name):
+class ListName(Name):
+    """The site's long lists, whose lines are rendered once and cached."""
+
     RESULTS = auto()
     MATCHES = auto()
     COACHES = auto()
@@ -43,13 +45,17 @@ class List(Name):
         return "\n".join((self, *scope))
 
 
-class Line(NamedTuple):
+class ListLine(NamedTuple):
     """A list is in order of rank, and then of tie."""
 
     list: str
     rank: float
     tie: str
     text: bytes
+
+
+ReadLines = Callable[[str], Iterable[bytes]]
+"""Gives the lines of the list with this name, in order."""
 
 
 def rendered(template: str, **values: Any) -> bytes:

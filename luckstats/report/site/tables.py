@@ -6,7 +6,7 @@ Programs read these by position too, so a new column goes at the end.
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -17,12 +17,12 @@ from luckstats.model import SIDE_NAMES
 from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.data import SCHEMA, figure_json, headlines_json
-from luckstats.report.site.shared import Line, List
+from luckstats.report.site.shared import ListLine, ListName, ReadLines
 from luckstats.wording import to_cell, without_isolation
 
 Row = dict[str, Any]
 
-_MARK = "\ufeff".encode()  # it tells Excel that the file is UTF-8
+_BOM = "\ufeff".encode()  # it tells Excel that the file is UTF-8
 _OWN_FIGURES = ("actions_and_blocking", "overall_d6", "overall_block", "actions", "blocking")
 _FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
 _COUNTS = ("actions_successes", "actions_fair_successes")
@@ -39,9 +39,9 @@ def _flat_columns(*figures: str) -> list[str]:
 
 _ENTRANT = ["matches", "page", *_flat_columns(*_OWN_FIGURES, "against", "net"), *_COUNTS]
 _COLUMNS = {
-    List.COACHES: ["game", "coach", *_ENTRANT],
-    List.TEAMS: ["game", "coach", "team", *_ENTRANT],
-    List.MATCHES: [
+    ListName.COACHES: ["game", "coach", *_ENTRANT],
+    ListName.TEAMS: ["game", "coach", "team", *_ENTRANT],
+    ListName.MATCHES: [
         *"id game date home_coach home_team home_score away_coach away_team away_score".split(),
         *"test_game page summary".split(),
         *_flat_columns("verdict"),
@@ -64,7 +64,7 @@ def own_figures(entrant: Entrant) -> dict[str, Figure | None]:
     }
 
 
-def entrant_lines(entrant: Entrant, name: List, tie: str) -> Iterator[Line]:
+def entrant_lines(entrant: Entrant, name: ListName, tie: str) -> Iterator[ListLine]:
     game, own, actions = entrant.game, own_figures(entrant), entrant.luck.actions.total
     row: Row = {"game": game.name, "coach": entrant.coach}
     if entrant.team is not None:
@@ -85,7 +85,7 @@ def entrant_lines(entrant: Entrant, name: List, tie: str) -> Iterator[Line]:
 
 def match_lines(
     result: Result, tally: MatchTally, link: str, order: tuple[float, str], *, has_page: bool
-) -> Iterator[Line]:
+) -> Iterator[ListLine]:
     match, side = tally.match, sentences.named_side(tally.verdict)
     row: Row = {"id": result.id, "game": match.game, "date": match.date and match.date.isoformat()}
     for index, name in enumerate(SIDE_NAMES):
@@ -107,19 +107,19 @@ def match_lines(
         "round": result.round,
         "link": link,
     }
-    return _lines(List.MATCHES, match.game, order, row | _flat({"verdict": row["verdict"]}), row)
+    return _lines(
+        ListName.MATCHES, match.game, order, row | _flat({"verdict": row["verdict"]}), row
+    )
 
 
-def files(
-    games: Sequence[str], lines: Callable[[str], Iterable[bytes]]
-) -> Iterator[tuple[str, Iterable[bytes]]]:
+def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, Iterable[bytes]]]:
     """Each in pieces, since it can be far larger than a page."""
 
-    def every(name: List, form: str) -> Iterator[bytes]:
+    def every(name: ListName, form: str) -> Iterator[bytes]:
         return chain.from_iterable(lines(name.of(game, form)) for game in games)
 
     for name, columns in _COLUMNS.items():
-        yield f"tables/{name}.csv", chain([_MARK + _csv([columns])], every(name, "csv"))
+        yield f"tables/{name}.csv", chain([_BOM + _csv([columns])], every(name, "csv"))
         yield f"tables/{name}.json", _json_list(name, every(name, "json"))
 
 
@@ -133,14 +133,18 @@ def standings_files(
         for *scope, table in tables
         for row in table
     ]
-    yield "tables/standings.csv", _MARK + _csv([columns, *rows])
+    yield "tables/standings.csv", _BOM + _csv([columns, *rows])
     objects = [dict(zip(columns, row, strict=True)) for row in rows]
     yield "tables/standings.json", _json({"schema": SCHEMA, "standings": objects})
 
 
-def _lines(name: List, game: str, order: tuple[float, str], flat: Row, full: Row) -> Iterator[Line]:
-    yield Line(name.of(game, "csv"), *order, _csv([[flat[column] for column in _COLUMNS[name]]]))
-    yield Line(name.of(game, "json"), *order, _json(full))
+def _lines(
+    name: ListName, game: str, order: tuple[float, str], flat: Row, full: Row
+) -> Iterator[ListLine]:
+    yield ListLine(
+        name.of(game, "csv"), *order, _csv([[flat[column] for column in _COLUMNS[name]]])
+    )
+    yield ListLine(name.of(game, "json"), *order, _json(full))
 
 
 def _flat(figures: dict[str, Row | None]) -> Row:

@@ -44,6 +44,7 @@ def texts(digest):
     return [shape.get("text") for shape in digest_layout(digest).json()["shapes"]]
 
 
+@pytest.mark.slow
 def test_a_round_has_its_results_swings_moment_and_the_standings_of_its_day():
     first = [add("Top/1", 1, "A", "B"), add("Top/1", 8, "C", "D")]
     add("Top/2", 3, "B", "C")
@@ -72,6 +73,7 @@ def test_a_round_has_its_results_swings_moment_and_the_standings_of_its_day():
         assert (result.exit_code, f"the site has {choices}" in result.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_round_is_posted_once_and_again_when_it_has_gained_a_match(services):
     discord = services.discord
     add("Top/1", 1, "@everyone", "[a](https://b.example)")
@@ -107,7 +109,10 @@ def test_logs_with_no_rounds_or_scores_get_their_verdicts():
     ]
 
 
-@pytest.mark.parametrize(("divisions", "matches"), [(1, 12), (1, 500), (4, 6), (150, 2)])
+@pytest.mark.parametrize(
+    ("divisions", "matches"),
+    [(1, 12), pytest.param(1, 500, marks=pytest.mark.slow), (4, 6), (150, 2)],
+)
 @pytest.mark.parametrize("name", ["Coach", "\N{GAME DIE}@" * 18], ids=["plain", "worst"])
 def test_any_round_fits_one_message_and_says_what_it_leaves_out(divisions, matches, name):
     played = [

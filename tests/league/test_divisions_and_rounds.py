@@ -23,6 +23,12 @@ pytestmark = pytest.mark.usefixtures("services")
 LAYOUT = 'layout = "{division}/{round}"'
 
 
+@pytest.fixture(autouse=True)
+def _no_pictures(monkeypatch):
+    """Painting takes most of a digest's time, and test_digest.py covers it."""
+    monkeypatch.setattr("luckstats.report.digest.picture.digest_picture", lambda digest: b"")
+
+
 def add(place, coaches, day=None, score="1-0"):
     """The first coach wins, on this day of January."""
     date = f"2026-01-{day:02}" if day else ""
@@ -73,6 +79,7 @@ def test_spellings_are_one_season_division_and_round():
         assert len(pairings(digest("--round", name, "--division", " NORTH"))) == 5
 
 
+@pytest.mark.slow
 def test_each_spelling_keeps_its_address_when_another_becomes_the_usual_one():
     add("north/1", "AB", 1)
     build()
@@ -189,6 +196,7 @@ def test_a_division_that_is_behind_is_posted_and_nothing_twice_as_it_catches_up(
     assert posted(services, "--again") == [["BA", "DC"]]
 
 
+@pytest.mark.slow
 def test_a_round_that_was_skipped_or_has_gained_a_late_match_is_posted(services):
     add("South/1", "AB")
     add("South/2", "AC")
@@ -203,6 +211,7 @@ def test_a_round_that_was_skipped_or_has_gained_a_late_match_is_posted(services)
     assert (posted(services), posted(services)) == ([["AB", "CD"]], [])
 
 
+@pytest.mark.slow
 def test_the_end_of_a_season_is_posted_though_the_next_has_begun(services):
     settings = 'layout = "{season}/{round}"'
     add("Old/1", "AB", 1)
@@ -235,6 +244,7 @@ def test_a_round_that_the_last_release_posted_is_not_posted_again(services):
     assert posted(services) == []
 
 
+@pytest.mark.slow
 def test_more_divisions_than_a_picture_shows_go_in_more_posts(services):
     for number in range(9):
         add(f"Division {number}/1", "AB")

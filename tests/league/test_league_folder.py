@@ -41,6 +41,7 @@ def assert_in_the_way(path):
     assert Path("site", path).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_no_file_of_the_users_is_replaced_whatever_its_name():
     write("uploads/league.toml", 'address = "https://example.org"')
     batch("uploads")
@@ -66,6 +67,7 @@ def test_a_first_run_is_refused_before_it_writes_anything(path, content):
     assert [file for file in Path("site").rglob("*") if file.is_file()] == [Path("site", path)]
 
 
+@pytest.mark.slow
 def test_an_audit_or_a_report_made_by_hand_is_the_users():
     batch("uploads")
     cli("report", "uploads/1.csv", "-o", "final.html")
@@ -99,6 +101,7 @@ def test_pages_follow_a_backup_from_before_a_removal():
     assert contents() == before
 
 
+@pytest.mark.slow
 def test_pages_follow_a_backup_that_never_noted_them():
     write("uploads/league.toml", "match_pages = false")
     batch("uploads/1.csv", "--config", "uploads/league.toml")
@@ -110,6 +113,7 @@ def test_pages_follow_a_backup_that_never_noted_them():
     assert contents() == before
 
 
+@pytest.mark.slow
 def test_pages_of_an_earlier_release_are_replaced_and_deleted(monkeypatch):
     with monkeypatch.context() as old:
         old.setattr(ownership, "with_address", lambda path, page: page)
@@ -119,6 +123,7 @@ def test_pages_of_an_earlier_release_are_replaced_and_deleted(monkeypatch):
     assert_fresh()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep", [0, 10, 190, 2000])
 def test_cut_files_are_mended(keep):
     write("uploads/league.toml", 'address = "https://example.org"')
@@ -126,6 +131,14 @@ def test_cut_files_are_mended(keep):
     whole = contents()
     for path, content in whole.items():
         write(f"site/{path}", content[:keep])
+    batch("uploads")
+    assert contents() == whole
+
+
+def test_a_cut_page_is_mended():
+    batch("uploads")
+    whole = contents()
+    write("site/index.html", whole["index.html"][:10])
     batch("uploads")
     assert contents() == whole
 
@@ -149,7 +162,9 @@ def test_a_copied_site_is_hashed_once_and_not_made_again(monkeypatch):
     assert batch("uploads", site="copy").endswith("0 failed")
 
 
-@pytest.mark.parametrize("files", [1, 3, 9])
+@pytest.mark.parametrize(
+    "files", [pytest.param(1, marks=pytest.mark.slow), 3, pytest.param(9, marks=pytest.mark.slow)]
+)
 def test_a_run_that_stopped_leaves_nothing_wrong(files, monkeypatch):
     """The match is then removed, so that the input hashes are again those from before that run."""
     batch("uploads/1.csv")
@@ -196,7 +211,13 @@ def test_a_site_that_git_checked_out_on_windows_is_still_ours():
 
 
 @pytest.mark.parametrize(
-    ("change", "read"), [("nothing", 2), ("an old match", 4), ("the sums", 4), ("their hash", 4)]
+    ("change", "read"),
+    [
+        ("nothing", 2),
+        pytest.param("an old match", 4, marks=pytest.mark.slow),
+        pytest.param("the sums", 4, marks=pytest.mark.slow),
+        pytest.param("their hash", 4, marks=pytest.mark.slow),
+    ],
 )
 def test_the_audit_carries_on_from_saved_sums_only_while_they_hold(change, read, monkeypatch):
     monkeypatch.setattr(running_audit, "BATCH", 1)
@@ -210,7 +231,7 @@ def test_the_audit_carries_on_from_saved_sums_only_while_they_hold(change, read,
     typed_log("uploads/4.csv", game=4)
     asked, evidence = [], Cache.evidence
     monkeypatch.setattr(Cache, "evidence", lambda own, ids: asked.extend(ids) or evidence(own, ids))
-    assert batch("uploads").endswith("0 failed")
+    assert "0 failed" in batch("uploads")
     assert len(asked) == read
     sql("DELETE FROM cached_values")
     assert_fresh()

@@ -152,6 +152,7 @@ def test_where_a_match_is_filed(settings, filed):
     assert [table("matches")[0][part] for part in ("season", "division", "round")] == filed
 
 
+@pytest.mark.slow
 def test_one_match_at_a_time_equals_all_at_once(league):
     """Latest first, so that each changes what came before it, and with a wrong one in between."""
     write("uploads/league.toml", SETTINGS)
@@ -179,6 +180,19 @@ def test_long_lists_are_paged_the_same_way_however_they_grew(monkeypatch):
     assert dead_links("site") == []
 
 
+def test_another_release_makes_the_tallies_again_and_other_settings_do_not(monkeypatch):
+    typed_log("1.csv")
+    batch("1.csv")
+    tallied, of_rows = [], tallies.of_rows
+    monkeypatch.setattr(tallies, "of_rows", lambda rows: tallied.append(rows) or of_rows(rows))
+    write("league.toml", 'coaches.Merged = ["A"]')
+    batch("--config", "league.toml")
+    assert (len(tallied), {row["coach"] for row in table("coaches")}) == (0, {"Merged", "B"})
+    monkeypatch.setattr(tallies, "version", lambda: "another")
+    batch()
+    assert len(tallied) == 1
+
+
 def test_only_the_pages_that_changed_are_made_again(monkeypatch):
     typed_log("1.csv")
     typed_log("2.csv", game=2, coaches="BC")
@@ -194,6 +208,7 @@ def test_only_the_pages_that_changed_are_made_again(monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_swings_and_pages_follow_a_new_release_or_a_refit(monkeypatch):
     """The old release is played by this one with every swing halved, and another page style."""
     real = tallies.match_tally
@@ -223,6 +238,7 @@ def test_the_cache_follows_any_change_to_the_package(name, monkeypatch):
     assert versions[0] == versions[1] != versions[2]
 
 
+@pytest.mark.slow
 def test_every_page_names_the_league_and_a_match_previews_as_its_card():
     typed_log("game.csv", coaches=("Old Name", "B"))
     address = 'address = "https://example.org/league"'

@@ -37,7 +37,13 @@ def test_the_archive_has_every_setting_and_no_comment():
     assert stored.title == "Cup #1"
 
 
-@pytest.mark.parametrize("emptied", ["", " \r\n", "\ufeff", "# title = 'Cup'\n"])
+@pytest.mark.parametrize(
+    "emptied",
+    [
+        "\ufeff \r\n# title = 'Cup'\n",
+        *(pytest.param(text, marks=pytest.mark.slow) for text in ("", " \r\n", "\ufeff")),
+    ],
+)
 @pytest.mark.parametrize("arguments", [["in"], ["--config", "in/league.toml"]])
 def test_an_emptied_file_leaves_the_settings_until_it_is_filled_again(emptied, arguments):
     write("in/league.toml", emptied)

@@ -9,7 +9,7 @@ from luckstats.errors import ReadError
 from luckstats.league import settings as league_settings
 from luckstats.league.archive.register import hash_of_path
 from luckstats.league.archive.store import Archive
-from luckstats.league.intake.reading import Listener, command
+from luckstats.league.listener import Listener, command
 from luckstats.league.settings import FILE_NAME, VERSION, Settings
 
 _IN_THE_SITE = "site"

@@ -10,7 +10,7 @@ from luckstats.errors import ReadError
 from luckstats.league import settings as league_settings
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.filing import round_key, spelling_key
-from luckstats.league.intake.reading import command
+from luckstats.league.listener import command
 from luckstats.league.publish import results
 from luckstats.league.publish.round_order import rounds
 from luckstats.league.settings import Settings

@@ -10,7 +10,7 @@ from luckstats.league import tallies
 from luckstats.league.archive.cache import SpoiltCacheError
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
-from luckstats.league.intake.reading import Listener
+from luckstats.league.listener import Listener
 from luckstats.league.publish import jobs, results, running_audit, warnings
 from luckstats.league.publish.folder import Content, Folder
 from luckstats.league.publish.jobs import Appearance, CoachJob, CoachPage, MatchJob

@@ -132,7 +132,7 @@ def _diagram(
     noun_of: Callable[[str], str],
     starts: Mapping[str, Probe],
 ) -> View:
-    """`noun_of` a kind is what its tests count. `starts` are the first column's probes, by kind."""
+    """`noun_of` a kind is what its tests count. `starts` are the first column's probes."""
     flow = luck.flow
     nodes = []
     for node in flow.nodes:

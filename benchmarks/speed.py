@@ -4,9 +4,12 @@ import compileall
 import gzip
 import io
 import json
+import os
 import random
+import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 import zlib
 from base64 import b64decode
@@ -15,12 +18,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import luckstats
-from benchmarks.shared import Report, averaged, best, process, seconds
+from benchmarks.shared import Report, averaged, best, process
 from luckstats.readers import containers
-from luckstats.report.data import headlines_json
+from luckstats.readers.formats import REPLAY_FORMATS
 from luckstats.stats import exact
 from tests.support.helpers import COMMAND, REAL, log
-from tests.support.simulator import bb2, bb3, fumbbl
+from tests.support.simulator.writers import MODULES
 
 PARSE_ONLY = (
     "import base64, sys, zlib, xml.etree.ElementTree as E;"
@@ -34,25 +37,38 @@ def unzip_and_parse(data):
 
 
 FLOORS = {
-    "bb3": ("Blood Bowl 3", "base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 7),
-    "bb2": ("Blood Bowl 2", "unzip and ElementTree", unzip_and_parse, 2),
-    "fumbbl": ("FUMBBL", "gunzip and json", lambda data: json.loads(gzip.decompress(data)), 2),
+    "bb3": ("base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 15, 7),
+    "bb2": ("unzip and ElementTree", unzip_and_parse, 2.5, 1.5),
+    "fumbbl": ("gunzip and json", lambda data: json.loads(gzip.decompress(data)), 2.5, 1.5),
 }
+"""The least that any reader must do, then the bar and the aim as multiples of it."""
 
 
-def scores(analysis):
-    """Figures are worked out only when they are asked for."""
-    headlines = [headlines_json(luck, analysis.match.system) for luck in analysis.sides]
-    return analysis.verdict, headlines, analysis.stakes
+def cpu_seconds(work):
+    """Unlike the clock, this hardly depends on what else the machine is doing."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
-def scoring(data, figures=scores):
+def process_cpu_seconds(*command):
+    before = os.times()
+    subprocess.run(command, check=True, capture_output=True)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
+def scoring(data):
+    """From the file to the whole JSON."""
+
     def work():
         for cached in (exact._repeated, exact._single, exact._mean):  # as for a match not seen yet
             cached.cache_clear()
-        figures(luckstats.score(luckstats.read(data)))
+        luckstats.to_json(luckstats.score(luckstats.read(data)))
 
-    return partial(seconds, work)
+    return partial(cpu_seconds, work)
 
 
 def ten_times(folder, data):
@@ -61,10 +77,10 @@ def ten_times(folder, data):
     if folder == "fumbbl":
         fields = json.loads(document)
         fields["gameLog"]["commandArray"] *= 10
-        return fumbbl.pack(fields)
+        return MODULES[folder].pack(fields)
     start, end = document.index(b"<ReplayStep>"), document.rindex(b"</ReplayStep>") + 13
     longer = document[:start] + document[start:end] * 10 + document[end:]
-    return (bb3 if folder == "bb3" else bb2).pack(longer)
+    return MODULES[folder].pack(longer)
 
 
 def typed_log(rows):
@@ -79,29 +95,16 @@ def typed_log(rows):
 
 def main(report, page):
     compileall.compile_dir(Path(luckstats.__file__).parent, quiet=1)  # as an install does
-    for folder, (game, floor_name, floor, bar) in FLOORS.items():
+    for folder, (floor_name, floor, bar, aim) in FLOORS.items():
+        game = REPLAY_FORMATS[folder].title
         paths = sorted((REAL / folder).iterdir())
         files = [path.read_bytes() for path in paths]
-        # Whatever follows a floor pays for fresh memory, so neither side of the bar's ratio does.
-        times = [
-            best(
-                scoring(data, luckstats.to_json),
-                scoring(data),
-                partial(seconds, partial(floor, data)),
-                repeats=7,
-            )
-            for data in files
-        ]
-        whole, ours, theirs = map(sum, zip(*times, strict=True))
-        report.row(f"{game}: read and score, divided by {floor_name}", ours / theirs, most=bar)
-        report.row(f"{game}: the same, with all the detail of the JSON", whole / theirs)
+        times = [best(scoring(data), partial(cpu_seconds, partial(floor, data))) for data in files]
+        ours, theirs = map(sum, zip(*times, strict=True))
+        name = f"{game}: from the file to the whole JSON, divided by {floor_name} (aim {aim})"
+        report.row(name, ours / theirs, most=bar)
         peak = max(process(*COMMAND, "report", path, "-o", page)[1] for path in paths)
-        report.row(
-            f"{game}: peak memory of `report`",
-            peak,
-            most=150 if folder == "bb3" else 200,
-            unit=" MiB",
-        )
+        report.row(f"{game}: peak memory of `report` (aim 80)", peak, most=150, unit=" MiB")
         long, usual = best(
             scoring(ten_times(folder, files[0])), averaged(scoring(files[0]), 10), repeats=3
         )
@@ -111,28 +114,23 @@ def main(report, page):
 
     times = [
         best(
-            lambda path=path: process(*COMMAND, "report", path, "-o", page)[0],
-            lambda path=path: process(sys.executable, "-c", PARSE_ONLY, path)[0],
+            partial(process_cpu_seconds, *COMMAND, "report", path, "-o", page),
+            partial(process_cpu_seconds, sys.executable, "-c", PARSE_ONLY, path),
             repeats=3,
         )
         for path in sorted((REAL / "bb3").iterdir())
     ]
     ours, theirs = map(sum, zip(*times, strict=True))
     report.row(
-        "Blood Bowl 3: the `report` process, divided by inflate and ElementTree",
+        "Blood Bowl 3: the `report` process, divided by inflate and ElementTree (aim 1)",
         ours / theirs,
-        most=1.4,
+        most=1.5,
     )
 
     long, short = best(
         scoring(typed_log(100_000)), averaged(scoring(typed_log(10_000)), 10), repeats=3
     )
     report.row("A roll log of 100,000 rows, divided by one of 10,000", long / short, most=12)
-    season = luckstats.read(typed_log(100_000))
-    report.row(
-        "Scoring those 100,000 rolls, divided by reading them too",
-        seconds(lambda: scores(luckstats.score(season))) / long,
-    )
 
 
 if __name__ == "__main__":

@@ -78,11 +78,27 @@ def refusal_within_a_gibibyte(path):
     return line.partition(f"{path.name}: too large: ")[2]
 
 
-@pytest.mark.parametrize("case", ["many steps", "long attribute", "long cell", "long name"])
+@pytest.mark.parametrize("case", ["long cell", "long name"])
 def test_past_a_limit_the_refusal_names_it(case):
     make, limit = oversize.FILES[case]
     with pytest.raises(luckstats.TooLargeError, match=limit):
         luckstats.read(make())
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("XML_STEPS", "steps in a replay"),
+        ("XML_TOKEN_BYTES", "one XML tag"),
+        ("NESTING", "nesting"),
+    ],
+)
+def test_blood_bowl_3s_shortcuts_get_round_no_limit(limit, words, monkeypatch):
+    monkeypatch.setattr(limits, limit, 3)
+    board = b"<BoardState><A>%b</A></BoardState>" % (b" " * 600_000)
+    steps = b"<ReplayStep/>" * 4 + b"<ReplayStep>%b</ReplayStep>" % board
+    with pytest.raises(luckstats.TooLargeError, match=words):
+        luckstats.read(b"<Replay><ReplayVersion/>%b<A><B><C/></B></A></Replay>" % steps)
 
 
 @pytest.mark.slow

@@ -49,10 +49,16 @@ class StepResult:
         self._subject: Subject | None = None
         self.messages = list(map(_message, listed(result, "Results")))
 
+    @property
+    def step(self) -> Message | None:
+        """The PlayerStep, DamageStep or the like, which the other messages are about."""
+        step = self._result.find("Step")
+        return None if step is None else _message(step)
+
     def subject(self) -> Subject:
         if self._subject is None:
-            step = self._result.find("Step")
-            self._subject = Subject() if step is None else _subject(_message(step).fields)
+            step = self.step
+            self._subject = _subject(step.fields) if step else Subject()
         return self._subject
 
 

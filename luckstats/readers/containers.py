@@ -18,9 +18,9 @@ UNFINISHED_DOWNLOADS = (".crdownload", ".download", ".filepart", ".opdownload", 
 REPLAY_INDEX = "replayindex.xml"
 """Blood Bowl 2's list of its replays."""
 
-_PROGRAMS_FILES = ("__macosx", "thumbs.db", "desktop.ini", REPLAY_INDEX)
+_SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", REPLAY_INDEX)
 _MOST_WRAPPINGS = 6
-_PIECE = 8192
+_CHUNK = 8192
 """Deflate packs about a thousand bytes into one at best, so this is at most 9 MB."""
 _BASE64_START = re.compile(rb"\s*(?:[A-Za-z0-9+/]\s*){16}")
 _ZIP_ENTRY = b"PK\x01\x02"
@@ -40,7 +40,7 @@ def unwrap(data: bytes) -> bytes:
                 if is_workbook(archive):
                     return data
                 data = read_member(archive, _only_replay(archive))
-        elif _hides_zlib(data):
+        elif _is_base64_of_zlib(data):
             data = _decode_base64(data)
         else:
             return data
@@ -95,7 +95,7 @@ class _IndexGuard:
 
 
 def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """The files that somebody put in, without what their system added."""
+    """The zip's files, without folders, hidden files and system files."""
     return [
         member
         for member in archive.infolist()
@@ -104,9 +104,9 @@ def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file or folder on this path is some program's own, and never a match."""
+    """Whether a file or folder on this path is hidden, temporary or a system file."""
     return any(
-        part.lower() in _PROGRAMS_FILES
+        part.lower() in _SYSTEM_FILES
         or part.lower().endswith((*UNFINISHED_DOWNLOADS, ".tmp"))
         or (part.startswith((".", "~$")) and part not in (".", ".."))
         for part in name.split("/")
@@ -164,8 +164,8 @@ def _is_zlib(data: bytes) -> bool:
     return data[:2] in (b"x\x01", b"x^", b"x\x9c", b"x\xda")
 
 
-def _hides_zlib(data: bytes) -> bool:
-    """Whether this is base64, once or more, of zlib."""
+def _is_base64_of_zlib(data: bytes) -> bool:
+    """It may be encoded more than once."""
     head = data[:1024]
     while _BASE64_START.match(head):
         letters = re.sub(rb"[^A-Za-z0-9+/]", b"", head)
@@ -190,14 +190,14 @@ def _gunzip(data: bytes) -> bytes:
 
 
 def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
-    """What the stream holds, and what follows it. Going by pieces spares the allocator."""
+    """What the stream holds, and what follows it. Chunks let the size limit stop it early."""
     stream, inflated = zlib.decompressobj(window), io.BytesIO()
-    for start in range(0, len(data), _PIECE):
+    for start in range(0, len(data), _CHUNK):
         try:
-            inflated.write(stream.decompress(data[start : start + _PIECE]))
+            inflated.write(stream.decompress(data[start : start + _CHUNK]))
         except zlib.error:
             raise ReadError("the file is damaged: its compressed data does not unpack") from None
         limits.enforce_size(inflated.tell(), limits.INFLATED_BYTES, "an inflated file")
         if stream.eof:
-            return inflated.getvalue(), stream.unused_data + data[start + _PIECE :]
+            return inflated.getvalue(), stream.unused_data + data[start + _CHUNK :]
     raise ReadError("the file is cut off: its compressed data ends early")

@@ -10,8 +10,8 @@ from luckstats.errors import ReadError, TooLargeError
 
 _DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expanded"
 _CHUNK = 256 * 1024
-_HARMLESS_BYTES = 16 * limits.MIB
-"""Anything smaller parses in little time and memory, so real replays are spared the counting."""
+_SMALL_BYTES = 16 * limits.MIB
+"""Anything smaller parses in little time and memory, so its tags are not counted."""
 _COMMON_NUMBERS: dict[str | None, int] = {str(value): value for value in range(-9, 100)}
 _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
@@ -28,14 +28,14 @@ def root_name(data: bytes) -> bytes:
 
 
 def enforce_totals(data: bytes) -> None:
-    if len(data) > _HARMLESS_BYTES:
+    if len(data) > _SMALL_BYTES:
         limits.enforce(data.count(b"<"), limits.XML_TAGS, "XML tags")
         limits.enforce(data.count(b"="), limits.XML_ATTRIBUTES, "XML attributes")
 
 
 def children(data: bytes) -> Iterator[Element]:
-    """The root's children in order. Each is let go once the next is asked for."""
-    if len(data) <= _HARMLESS_BYTES:
+    """The root's children in order. Each is freed once the next is asked for."""
+    if len(data) <= _SMALL_BYTES:
         yield from _children(data)
         return
     enforce_totals(data)

@@ -86,19 +86,13 @@ def test_past_a_limit_the_refusal_names_it(case):
 
 
 @pytest.mark.parametrize(
-    ("limit", "words"),
-    [
-        ("XML_STEPS", "steps in a replay"),
-        ("XML_TOKEN_BYTES", "one XML tag"),
-        ("NESTING", "nesting"),
-    ],
+    ("limit", "words"), [("XML_STEPS", "steps in a replay"), ("XML_TOKEN_BYTES", "one XML tag")]
 )
-def test_blood_bowl_3s_shortcuts_get_round_no_limit(limit, words, monkeypatch):
+def test_a_limit_holds_for_boards_that_are_never_read(limit, words, monkeypatch):
     monkeypatch.setattr(limits, limit, 3)
-    board = b"<BoardState><A>%b</A></BoardState>" % (b" " * 600_000)
-    steps = b"<ReplayStep/>" * 4 + b"<ReplayStep>%b</ReplayStep>" % board
+    step = b"<ReplayStep><BoardState>%b</BoardState></ReplayStep>" % (b" " * 600_000)
     with pytest.raises(luckstats.TooLargeError, match=words):
-        luckstats.read(b"<Replay><ReplayVersion/>%b<A><B><C/></B></A></Replay>" % steps)
+        luckstats.read(b"<Replay><ReplayVersion/>%b</Replay>" % (step * 5))
 
 
 @pytest.mark.slow

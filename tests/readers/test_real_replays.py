@@ -87,7 +87,6 @@ def test_most_injuries_have_the_games_own_result(folders):
     given = [
         bool(roll.result) for match in matches for roll in match.rolls if roll.kind == "injury"
     ]
-    print(sum(given), len(given))
     assert sum(given) > 0.8 * len(given)
 
 

@@ -146,7 +146,10 @@ class EventReader:
             self._other(message)
 
     def _roll(self, roll: Element, *, asked: bool, flagged: bool = True) -> None:
-        """`asked`: it sits in a question. `flagged`: such records have a NewRoll field."""
+        """Record the roll unless it repeats one that a question has already shown.
+
+        `asked`: it is inside a question. `flagged`: such records have a NewRoll field.
+        """
         roll_type, status = number(roll, "RollType"), number(roll, "Status")
         if not roll_type and not dice(roll):  # a question about a skill that needs no die
             return

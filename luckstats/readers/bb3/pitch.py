@@ -59,7 +59,7 @@ class Pitch:
         self._queue.clear()
 
     def note(self, result: StepResult, message: Message) -> None:
-        """For a message that changes the board."""
+        """Queue a message that changes the board."""
         queue = self._queue
         if message.name == spec.ACTIVATION:
             self._activation = result, message
@@ -71,6 +71,7 @@ class Pitch:
         self._activation = None
 
     def catch_up(self) -> None:
+        """Bring the position up to date: read the last board, then apply the queue."""
         if self._board is not None:
             self._set_up(boards.read_state(self._board.fields))
             self._board = None

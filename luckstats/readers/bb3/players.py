@@ -18,9 +18,9 @@ class Players:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._own_skills: dict[str | None, list[int]] = {}
-        self._lent_skills: dict[str | None, list[int]] = {}
+        self._temporary_skills: dict[str | None, list[int]] = {}
         self._characteristics: dict[str | None, dict[int, int]] = {}
-        self._values: dict[str, int] = {}
+        self._values: dict[str, int] = {}  # in thousands
         self.piece = lru_cache(1024)(self._piece)  # most players are as on the last board
 
     def add(self, data: Element, side: int) -> None:
@@ -55,12 +55,12 @@ class Players:
 
     def apply_effect(self, event: Element, *, starts: bool) -> None:
         player = player_id(event, "PlayerId")
-        lent = self._lent_skills.setdefault(player, [])
+        temporary = self._temporary_skills.setdefault(player, [])
         for code in items(event, "Effect/AdditionalSkills"):
             if starts:
-                lent.append(code)
-            elif code in lent:
-                lent.remove(code)
+                temporary.append(code)
+            elif code in temporary:
+                temporary.remove(code)
         if known := self._recorder.players.get(player or ""):
             self._recorder.add_player(replace(known, skills=self._skill_names(player)))
 
@@ -87,7 +87,7 @@ class Players:
         )
 
     def _skill_codes(self, player: str | None) -> list[int]:
-        return self._own_skills.get(player, []) + self._lent_skills.get(player, [])
+        return self._own_skills.get(player, []) + self._temporary_skills.get(player, [])
 
     def _skill_names(self, player: str | None) -> frozenset[str]:
         return frozenset(

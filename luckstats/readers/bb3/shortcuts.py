@@ -7,6 +7,7 @@ the parser's tree is the same either way.
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 from io import BytesIO
 from xml.etree.ElementTree import Element
@@ -15,43 +16,50 @@ from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers import xml
 
-_UNREAD = ("PitchZones", "Timers", "TimerSettings", "Customization", "Statistics")
+_UNREAD = ("Timers", "PitchZones", "ActiveTimer", "TimerSettings")
 """The bulk of a board, which is left empty. To read one of these, take it off the list."""
 _REPEATED_PART = {"BoardState": "TeamState", "TeamState": "PlayerState"}
 """For an element, the part of it that is often the same as on an earlier board."""
-_CACHE_BYTES = 2 * limits.MIB
+_CACHE_BYTES = 4 * limits.MIB
 _DECLARATION = re.compile(rb"\s*<\?xml[^<>]*\?>")
 
 
 class _CachingParser:
+    """Its trees share their repeated parts, so never change one."""
+
     def __init__(self) -> None:
         self._parsed: dict[bytes, Element] = {}
         self._cached_bytes = 0
 
     def parse(self, data: bytes, tag: str) -> Element:
-        """The tree of one element. Trees share their repeated parts, so never change one."""
-        if tag not in _REPEATED_PART:
-            return xml.parse(data)
-        part_tag = _REPEATED_PART[tag]
-        outline, parts = _cut(data, part_tag)
-        tree = xml.parse(outline)
-        parsed = {
-            stub: self._parse_once(part, part_tag)
-            for stub, part in zip(tree.iter(part_tag), parts, strict=False)
-        }
-        parents = filter(len, tree.iter())
-        for parent in [parent for parent in parents if not parsed.keys().isdisjoint(parent)]:
-            parent[:] = [parsed.get(child, child) for child in parent]
+        if (tree := self._parsed.get(data)) is not None:
+            return tree
+        part_tag = _REPEATED_PART.get(tag, "")
+        outline, parts = _cut(data, part_tag) if part_tag else (data, [])
+        if parts:
+            trees = iter([self.parse(part, part_tag) for part in parts])
+            tree = _filled(self.parse(outline, ""), part_tag, trees)
+        else:
+            tree = xml.parse(data)
+        if self._cached_bytes > _CACHE_BYTES:
+            self._parsed, self._cached_bytes = {}, 0
+        self._parsed[data] = tree
+        self._cached_bytes += len(data)
         return tree
 
-    def _parse_once(self, data: bytes, tag: str) -> Element:
-        tree = self._parsed.get(data)
-        if tree is None:
-            if self._cached_bytes > _CACHE_BYTES:
-                self._parsed, self._cached_bytes = {}, 0
-            tree = self._parsed[data] = self.parse(data, tag)
-            self._cached_bytes += len(data)
-        return tree
+
+def _filled(outline: Element, tag: str, parts: Iterator[Element], depth: int = 0) -> Element:
+    """The outline with the parts in place of its stubs. It is copied only on the way to those."""
+    if next(outline.iter(tag), None) is None:
+        return outline
+    limits.enforce(depth, limits.NESTING, "levels of nesting")
+    tree = copy(outline)
+    for index, child in enumerate(outline):
+        if child.tag == tag:
+            tree[index] = next(parts)
+        elif len(child):
+            tree[index] = _filled(child, tag, parts, depth + 1)
+    return tree
 
 
 class LazyBoard:

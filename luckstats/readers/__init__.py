@@ -15,9 +15,6 @@ from luckstats.readers.formats import REPLAY_FORMATS
 if TYPE_CHECKING:
     from luckstats.games.packs import GameChoice
 
-VERSION = 3
-"""Raise this when any file would read differently, so that archives read their files again."""
-
 
 def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     """Errors give the cause alone; the caller knows what to call the file."""

@@ -171,6 +171,7 @@ def test_the_command_counts_a_match_once_and_leaves_test_games_out(tmp_path):
 
 @pytest.mark.slow
 def test_a_sites_folder_gives_its_archive_and_its_replays(tmp_path):
+    cli("batch", SAMPLE, "-o", tmp_path, "--jobs", 1)
     for seed in range(3):
         (tmp_path / f"game-{seed}").write_bytes(fumbbl.replay(play(seed)))
     cli("batch", SAMPLE, tmp_path / "game-0", "-o", tmp_path, "--jobs", 1)

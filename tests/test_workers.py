@@ -1,11 +1,13 @@
 """No single file ends a batch, whatever it does to the process that reads it."""
 
 import multiprocessing
+import operator
 import os
 import shutil
 import sys
 import time
 import types
+from functools import partial
 from unittest.mock import MagicMock
 
 import pytest
@@ -17,17 +19,12 @@ from tests.support.helpers import SHARED, needs_shared
 from tests.support.leagues import run_batch, typed_log, write
 
 
-def square_or_die(number):
-    if number == 3:
-        os._exit(1)
-    return number**2
-
-
 def test_a_task_that_kills_its_worker_fails_alone():
+    tasks = [partial(os._exit, 1) if n == 3 else partial(pow, n, 2) for n in range(12)]
     with workers(2) as pool:
-        results = list(pool.map(square_or_die, range(6)))
+        results = list(pool.map(operator.call, tasks))
     assert isinstance(results.pop(3), Failure)
-    assert results == [0, 1, 4, 16, 25]
+    assert results == [n**2 for n in range(12) if n != 3]
 
 
 def test_a_task_that_overruns_or_dies_costs_no_other():

@@ -18,12 +18,12 @@ from starlette.exceptions import HTTPException
 import luckstats
 from luckstats import links
 from luckstats.app.page import server_policy
-from luckstats.files import decode_text
 from luckstats.games import packs
 from luckstats.server import pages, tasks
 from luckstats.server.guard import Guard, Options
 from luckstats.server.problems import CAUSES, Problem, error_response
 from luckstats.server.schema import Score
+from luckstats.text import decode_text
 from luckstats.wording import printable
 from luckstats.workers import Pool, WorkerError
 

@@ -93,7 +93,7 @@ def tables():
     return {row["division"] for row in rows}
 
 
-@pytest.mark.parametrize("keep_cache", [True, False])
+@pytest.mark.parametrize("keep_cache", [pytest.param(True, marks=pytest.mark.slow), False])
 def test_a_tournament_whose_name_cannot_be_fetched_has_its_own_table(keep_cache, fumbbl):
     fumbbl.tournaments[8] = [fixture(1, 3)]
     for number in (7, 8):
@@ -112,7 +112,7 @@ def test_a_tournament_whose_name_cannot_be_fetched_has_its_own_table(keep_cache,
     assert (tables(), fumbbl.replays_asked) == ({"Cup 7", "Tournament 8"}, [1001, 1002, 1003])
 
 
-@pytest.mark.parametrize("twin", ["Cup 7", "cup07"])
+@pytest.mark.parametrize("twin", [pytest.param("Cup 7", marks=pytest.mark.slow), "cup07"])
 def test_two_tournaments_of_one_name_stay_apart_from_run_to_run(twin, fumbbl):
     fumbbl.tournaments[8] = [fixture(1, 3)]
     name(fumbbl, 8, twin)
@@ -123,7 +123,7 @@ def test_two_tournaments_of_one_name_stay_apart_from_run_to_run(twin, fumbbl):
         assert tables() == {"Cup 7", f"{twin} (8)"}
 
 
-@pytest.mark.parametrize("keep_cache", [True, False])
+@pytest.mark.parametrize("keep_cache", [pytest.param(True, marks=pytest.mark.slow), False])
 @pytest.mark.parametrize(
     ("left_in", "mended"), [("", ["Cup", "Cup", "Cup (8)"]), ("Cup", ["Cup (7)", "Cup (7)", "Cup"])]
 )

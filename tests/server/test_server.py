@@ -56,6 +56,18 @@ def test_errors_are_json(url, data, status, error):
     assert (answer.status_code, answer.json()["error"]) == (status, error)
 
 
+def test_a_link_is_answered_with_how_to_save_the_replay(url):
+    link = "https://fumbbl.com/ffblive.jnlp?replay=7"
+    answers = [
+        post(url, "score", f"{link}\r\n".encode()),
+        httpx.post(f"{url}/v1/score", data={"file": link}, trust_env=False),
+        httpx.post(f"{url}/v1/score", params={"url": link}, trust_env=False),
+    ]
+    assert [answer.status_code for answer in answers] == [422, 400, 400]
+    for answer in answers:
+        assert "https://fumbbl.com/api/replay/get/7/gz" in answer.json()["message"]
+
+
 def test_a_missing_field(url):
     assert httpx.post(f"{url}/v1/score", data={"file": "text"}, trust_env=False).status_code == 400
 

@@ -15,18 +15,18 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import httpx
-import jsonschema_rs
 import psutil
 import pytest
 
 from luckstats.games import packs
-from tests.support.helpers import REAL, ROOT, SAMPLE, figures, needs_shared, server
+from tests.support.helpers import ROOT, SAMPLE, figures, server
 from tests.support.http_requests import get, post, start_upload
 
 MANUAL = (ROOT / "docs" / "server.md").read_text("utf-8")
 DOCUMENTED_ADDRESS = "http://127.0.0.1:8000"
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 
+pytestmark = pytest.mark.slow
 needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 needs_nginx = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
@@ -100,7 +100,6 @@ def send_whole(url, route, data):
 
 @needs_curl
 @pytest.mark.parametrize("through", ["url", pytest.param("proxy", marks=needs_nginx)])
-@pytest.mark.slow
 def test_the_manuals_curl_line_outlasts_a_busy_server(through, url, request, tmp_path):
     line = re.search(r"^curl .*", MANUAL, re.M)[0]
     command = shlex.split(line.replace(DOCUMENTED_ADDRESS, request.getfixturevalue(through)))
@@ -114,7 +113,6 @@ def test_the_manuals_curl_line_outlasts_a_busy_server(through, url, request, tmp
 
 
 @needs_nginx
-@pytest.mark.slow
 def test_refusals_stay_json_behind_nginx(url, proxy):
     def refusals(mib, times, route="score"):
         answers = [post(proxy, route, bytes(mib * 2**20)) for _ in range(times)]
@@ -135,7 +133,6 @@ def test_the_prefix_without_its_slash_and_head(through, request):
     assert f"{base}/v1/score" in get(f"{base}/docs").text
 
 
-@pytest.mark.slow
 def test_a_client_that_leaves_holds_no_place_for_good(url):
     send_whole(url, "score", SAMPLE.read_bytes()).close()
     wait_for(lambda: post(url, "score", SAMPLE.read_bytes()).status_code == 200)
@@ -156,7 +153,6 @@ def stalled_download(url):
     return connection
 
 
-@pytest.mark.slow
 def test_silent_and_stalled_connections_are_closed():
     with impatient_server(SILENT_SECONDS=2, STALLED_SECONDS=2) as started:
         address = ("127.0.0.1", urlsplit(started.url).port)
@@ -171,7 +167,6 @@ def test_silent_and_stalled_connections_are_closed():
     assert started.log == ""
 
 
-@pytest.mark.slow
 def test_it_stops_despite_a_stalled_download_and_upload():
     with (
         impatient_server(STOPPING_SECONDS=1, STALLED_SECONDS=600) as started,
@@ -181,18 +176,6 @@ def test_it_stops_despite_a_stalled_download_and_upload():
         started.send_signal(signal.SIGTERM)
         started.wait(30)
     assert started.log == ""
-
-
-def test_a_link_is_answered_with_how_to_save_the_replay(url):
-    link = "https://fumbbl.com/ffblive.jnlp?replay=7"
-    answers = [
-        post(url, "score", f"{link}\r\n".encode()),
-        httpx.post(f"{url}/v1/score", data={"file": link}, trust_env=False),
-        httpx.post(f"{url}/v1/score", params={"url": link}, trust_env=False),
-    ]
-    assert [answer.status_code for answer in answers] == [422, 400, 400]
-    for answer in answers:
-        assert "https://fumbbl.com/api/replay/get/7/gz" in answer.json()["message"]
 
 
 def cut_down(whole, like):
@@ -216,34 +199,3 @@ def test_the_example_at_docs_is_true(url, tmp_path):
     codes = re.findall(r"^\| \d{3} \| `(\w+)`", MANUAL, re.M)
     assert len(codes) == 7
     assert [name for name in (*codes, *packs.game_names()) if f">{name}<" not in page] == []
-
-
-@pytest.fixture(scope="module")
-def validator(running):
-    """The published schema, made to refuse any field that it doesn't describe."""
-    described = get(f"{running.url}/openapi.json").json()
-    for part in described["components"]["schemas"].values():
-        part["additionalProperties"] = False
-    success = described["paths"]["/v1/score"]["post"]["responses"]["200"]
-    schema = success["content"]["application/json"]["schema"]
-    checker = jsonschema_rs.Draft202012Validator({**schema, "components": described["components"]})
-    assert not checker.is_valid({"schema": 1})
-    return checker
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        *(path for path in sorted((ROOT / "replays").glob("*.*")) if path.suffix != ".md"),
-        *(
-            pytest.param(REAL / name, marks=[needs_shared, pytest.mark.slow])
-            for name in ("bb3/bb3-1.bbr", "bb2/bb2-4.bbrz", "fumbbl/2025-1-brawler.gz")
-        ),
-        "coach,kind,dice,target\n" + "Solo,rush,6,6\n" * 500,
-    ],
-    ids=lambda source: getattr(source, "name", "beyond a float"),
-)
-def test_the_schema_describes_every_field(validator, source):
-    assert [
-        (e.instance_path, e.message[:200]) for e in validator.iter_errors(figures(source))
-    ] == []

@@ -53,8 +53,7 @@ def digest(
       luckstats digest site --round 3
       luckstats digest site --discord
     """
-    from luckstats.league.digest.content import round_title
-    from luckstats.league.digest.rounds import read_round
+    from luckstats.league.digest.rounds import read_round, round_title
 
     round = read_round(site, name, division)
     words = re.findall(
@@ -81,7 +80,7 @@ class _Rendered(NamedTuple):
 
 
 def _render(round: Round) -> _Rendered:
-    from luckstats.league.digest.content import digest_of
+    from luckstats.league.digest.rounds import digest_of
     from luckstats.report.digest.picture import digest_picture
     from luckstats.report.digest.text import message
 

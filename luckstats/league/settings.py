@@ -11,10 +11,11 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.files import decode_text, parse_toml, read_file
+from luckstats.files import parse_toml, read_file
 from luckstats.league.filing import Filing, Pattern, spelling_key
 from luckstats.luck.season.standings import Points
 from luckstats.model import Match
+from luckstats.text import decode_text
 from luckstats.wording import name_key, suggestion
 
 FILE_NAME = "league.toml"

@@ -8,8 +8,7 @@ import pytest
 from matplotlib.image import imread
 
 import luckstats
-from luckstats.league.digest.content import digest_of
-from luckstats.league.digest.rounds import read_round
+from luckstats.league.digest.rounds import digest_of, read_round
 from luckstats.luck.season.standings import Standing
 from luckstats.report.digest import text as words
 from luckstats.report.digest.picture import digest_layout

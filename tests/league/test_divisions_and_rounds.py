@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
-from luckstats.league.publish.round_order import rounds
+from luckstats.league.publish.results import rounds
 from luckstats.league.publish.warnings import similar_names
 from luckstats.online.discord import VARIABLE, Post, Webhook
 from luckstats.report.addresses import division_path

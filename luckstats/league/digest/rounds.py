@@ -1,7 +1,8 @@
-"""The rounds of a league site, for a digest. The archive is only read."""
+"""A round of a league site, and what its digest says. The archive is only read."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -12,15 +13,20 @@ from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.filing import round_key, spelling_key
 from luckstats.league.listener import command
 from luckstats.league.publish import results
-from luckstats.league.publish.round_order import rounds
+from luckstats.league.publish.results import rounds
 from luckstats.league.settings import Settings
-from luckstats.luck.season.standings import Result
+from luckstats.luck.analysis import Analysis
+from luckstats.luck.season.standings import Result, standings
 from luckstats.model import Match
+from luckstats.report.digest import text
+from luckstats.report.digest.text import Digest, DivisionSummary
 from luckstats.report.site.division import Division
+from luckstats.report.site.shared import clipped
 from luckstats.wording import printable
 
 _WEEK = timedelta(days=7)
 _MOST_NAMED = 20
+_LONGEST_TITLE = 70
 
 
 class DivisionRound(NamedTuple):
@@ -134,3 +140,53 @@ def _choices(played: Sequence[Result]) -> str:
     if names := [name for name in rounds(played) if name][-_MOST_NAMED:]:
         return f"; the site has {', '.join(names)}"
     return "; the site has no rounds, which `layout` in its settings would give it"
+
+
+def digest_of(round: Round) -> Digest:
+    """Each match is scored again, to find the moment of the round."""
+    played, moments = {}, []
+    for result, match in round.matches():
+        sides = (replace(s, coach=clipped(s.coach), team=clipped(s.team)) for s in match.sides)
+        analysis = Analysis(replace(match, sides=tuple(sides)))
+        played[result.id] = text.match_summary(analysis)
+        moments.append(text.moment(analysis))
+    divisions = [
+        DivisionSummary(
+            _heading(each, round),
+            [played[result.id] for result in each.results],
+            [
+                replace(row, coach=clipped(row.coach))
+                for row in standings(each.so_far, round.settings.points, round.names)
+            ],
+        )
+        for each in round.divisions
+    ]
+    return Digest(
+        league=_joined(round.settings.title, round.season),
+        round=_joined(round_title(round)),
+        divisions=divisions,
+        moment=max(filter(None, moments), default=None),
+        address=round.settings.address,
+    )
+
+
+def round_title(round: Round) -> str:
+    names = set(map(_round_name, round.divisions))
+    return names.pop() if len(names) == 1 else "Latest rounds"
+
+
+def _round_name(part: DivisionRound) -> str:
+    return f"Round {part.round}" if part.round.isdigit() else part.round or "Latest matches"
+
+
+def _heading(part: DivisionRound, round: Round) -> str:
+    """The division, with its round where the divisions are in different ones."""
+    name = part.division or ("Other matches" if round.has_divisions else "")
+    if len({each.round for each in round.divisions}) == 1 or not (part.round or part.division):
+        return _joined(name)
+    return _joined(name, _round_name(part) if part.round else "latest matches")
+
+
+def _joined(*names: str) -> str:
+    """Each is cut on its own, so that a long one can't push out the next."""
+    return ", ".join(clipped(name, _LONGEST_TITLE) for name in names if name)

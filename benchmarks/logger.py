@@ -42,7 +42,7 @@ ANSWER_TIMES = """async (saved) => {
 def main(report, browser, root):
     coaches = [Coach(Table.new()) for _ in range(MATCHES)]
     for seed, coach in enumerate(coaches, 1):
-        coach.play(play(seed))
+        coach.play(play(seed).events)
     for name, most in (("dodge", 3), ("two-dice block and armour", 8)):
         taps = [count for coach in coaches for count in coach.taps[name]]
         report.row(f"Taps for a {name}, the most of {len(taps)}", max(taps), most=most)

@@ -26,7 +26,7 @@ def ready(table):
 def test_a_whole_match_needs_no_side_tapped_for_damage_or_after_a_turnover():
     game = play(2)
     coach = Coach(Table.new())
-    coach.play(game)
+    coach.play(game.events)
     match = read(coach.table)
     assert throws(match) == game.throws()
     assert tuple(side.score for side in match.sides) == game.score

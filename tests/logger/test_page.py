@@ -20,8 +20,9 @@ from tests.support.browser_app import (
 from tests.support.helpers import ROOT, cli, figures
 from tests.support.phone import SCREEN, Phone
 from tests.support.simulator import bb3
+from tests.support.simulator.events import Turn
 from tests.support.simulator.play import play
-from tests.support.tapping import Coach
+from tests.support.tapping import Coach, Table
 
 STORED = ROOT / "tests" / "stored" / "version-1"
 FILL_STORAGE = """() => {
@@ -59,9 +60,19 @@ def phone(running):
 def test_a_whole_match_takes_few_taps_and_gives_the_command_lines_figures(phone, tmp_path):
     game = play(2)
     phone.page.context.set_offline(True)
-    phone.start(coaches=game.coaches)
-    coach = Coach(phone)
-    coach.play(game)
+    coach = Coach(Table.new(coaches=game.coaches))
+
+    def events():
+        """Touches are slow, so the phone takes over only for the last four turns."""
+        takeover = [event for event in game.events if isinstance(event, Turn)][-4]
+        for event in game.events:
+            if event is takeover:
+                phone.page.evaluate("game => logger.open(gameStorage.add(game))", coach.table.saved)
+                coach.table = phone
+            yield event
+
+    coach.play(events())
+    assert coach.table is phone
     assert len(coach.taps["dodge"]) > 20 < len(coach.taps["two-dice block and armour"])
     assert max(coach.taps["dodge"]) <= 3
     assert max(coach.taps["two-dice block and armour"]) <= 8

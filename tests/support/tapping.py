@@ -101,7 +101,7 @@ class Table:
 
 
 class Coach:
-    """`table` has `tap` and `pressed`. `taps` lists what each sort of play cost."""
+    """`table` has `tap` and `pressed`. `taps` lists what each kind of action cost."""
 
     def __init__(self, table):
         self.table, self.count = table, 0
@@ -121,9 +121,9 @@ class Coach:
         for die in dice:
             self.tap("die", str(die))
 
-    def play(self, game):
+    def play(self, events):
         after_turnover, turn_of, block = False, None, None
-        for event in game.events:
+        for event in events:
             if isinstance(event, Turn):
                 turn_of = event.side
             elif isinstance(event, TurnEnd):

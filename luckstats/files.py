@@ -29,14 +29,6 @@ def read_file(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def decode_text(data: bytes) -> str:
-    """Text as an editor saved it: UTF-8 or UTF-16, or else Windows-1252."""
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError:
-        return data.decode("cp1252", "replace")
-
-
 def parse_toml(text: str) -> dict[str, Any]:
     import tomllib
 

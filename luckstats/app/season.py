@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.season.pooled import Entrant, MatchTally, match_tally
+from luckstats.luck.season.pooled import MatchTally, SeasonLuck, match_tally
 from luckstats.model import HOME
 from luckstats.model.identity import Identity, Likeness, identify
 from luckstats.report import sentences
@@ -58,12 +58,15 @@ class Seasons:
 
     def of_most_frequent(self) -> list[dict[str, Any]]:
         """Nothing if nobody is in two matches, or if many are in equally many."""
-        coaches: dict[tuple[str, str], Entrant] = {}
+        coaches: dict[tuple[str, str], SeasonLuck] = {}
         for tally in (pooled.tally for pooled in self._matches):
             match = tally.match
             for index, side in enumerate(match.sides):
                 if side.coach and not side.computer:
-                    key, new = (match.game, name_key(side.coach)), Entrant(match.system, side.coach)
+                    key, new = (
+                        (match.game, name_key(side.coach)),
+                        SeasonLuck(match.system, side.coach),
+                    )
                     coaches.setdefault(key, new).played.append((tally, index))
         most = max((len(coach.played) for coach in coaches.values()), default=0)
         leaders = [coach for coach in coaches.values() if len(coach.played) == most]
@@ -72,7 +75,7 @@ class Seasons:
         return [_season(coach) for coach in leaders]
 
 
-def _season(coach: Entrant) -> dict[str, Any]:
+def _season(coach: SeasonLuck) -> dict[str, Any]:
     swings = [
         tally.worth.swing if side == HOME else -tally.worth.swing
         for tally, side in coach.played

@@ -24,7 +24,7 @@ class ChartError(ValueError):
     """A chart, or the values that a row gives it, make no sense."""
 
 
-class Line(NamedTuple):
+class ChartEntry(NamedTuple):
     """One line of a chart. Several lines may give the same outcome."""
 
     on: str
@@ -44,7 +44,7 @@ class Chart:
     dice: int
     """How many are written on a row. In a contest the second half are the opponent's."""
     read: Reading
-    lines: tuple[Line, ...]
+    lines: tuple[ChartEntry, ...]
     takes_modifier: bool = False
     parameters: tuple[str, ...] = ()
     pools_without_parameters: bool = False
@@ -69,7 +69,7 @@ class Chart:
 class Table(NamedTuple):
     """A chart with a row's modifier and parameters filled in."""
 
-    lines: dict[int, Line]
+    lines: dict[int, ChartEntry]
     """By unmodified total."""
     odds: Odds | None
 
@@ -89,13 +89,13 @@ def table(chart: Chart, modifier: int = 0, parameters: Parameters = ()) -> Table
         modified = {total: min(max(result, lowest), highest) for total, result in modified.items()}
 
     possible = sorted(set(modified.values()))
-    covered: dict[Line, set[int]] = {line: set() for line in results}
+    covered: dict[ChartEntry, set[int]] = {line: set() for line in results}
     for span, line in dict.fromkeys(spans):
         within = possible[bisect_left(possible, span.start) : bisect_left(possible, span.stop)]
         if not within and not chart.takes_modifier:
             raise ChartError(f'no throw can give the results "{results[line][:200]}"')
         covered[line].update(within)
-    lines_of: dict[int, list[Line]] = {}
+    lines_of: dict[int, list[ChartEntry]] = {}
     for line, within_line in covered.items():
         for result in within_line:
             lines_of.setdefault(result, []).append(line)
@@ -110,7 +110,7 @@ def table(chart: Chart, modifier: int = 0, parameters: Parameters = ()) -> Table
     return Table(lines, _odds(chart, lines, modifier, parameters) if chart.scored else None)
 
 
-def ways_by_outcome(chart: Chart, lines: dict[int, Line]) -> Counter[str]:
+def ways_by_outcome(chart: Chart, lines: dict[int, ChartEntry]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for total, ways in _ways(chart).items():
         counts[lines[total].name] += ways
@@ -139,7 +139,9 @@ def _ways(chart: Chart) -> Counter[int]:
     return Counter(map(chart.total, product(range(1, 7), repeat=chart.dice)))
 
 
-def _odds(chart: Chart, lines: dict[int, Line], modifier: int, parameters: Parameters) -> Odds:
+def _odds(
+    chart: Chart, lines: dict[int, ChartEntry], modifier: int, parameters: Parameters
+) -> Odds:
     ways = ways_by_outcome(chart, lines)
     scores = {line.name: line.score or 0 for line in chart.lines}
     outcomes = (

@@ -9,7 +9,7 @@ from luckstats.errors import LuckstatsError, ReadError
 from luckstats.league import settings as league_settings
 from luckstats.league import tallies
 from luckstats.league.archive import database
-from luckstats.league.archive.cache import SpoiltCacheError
+from luckstats.league.archive.cache import DamagedCacheError
 from luckstats.league.archive.database import open_archive
 from luckstats.league.archive.register import Reading
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
@@ -93,7 +93,7 @@ def _ledger(archive: Archive, names: dict[str, str], workers: Workers) -> Ledger
 
     ids = archive.ids()
     if tallies.are_complete(archive):
-        with suppress(SpoiltCacheError):
+        with suppress(DamagedCacheError):
             return filled(archive.cache.evidence(ids))
     return filled(_from_the_rolls(archive, ids, workers))
 

@@ -15,15 +15,15 @@ from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.rows import Rows, definition_of, from_rows, odds_of
 from luckstats.league.archive.store import Archive
 from luckstats.luck.analysis import Analysis, Verdict
-from luckstats.luck.audit.counting import evidence_of
-from luckstats.luck.season.pooled import MatchTally, SideTally, Throw, Worth, match_tally
+from luckstats.luck.audit.evidence import evidence_of
+from luckstats.luck.season.pooled import MatchTally, RollKey, SideTally, SwingSummary, match_tally
 from luckstats.model import Match, Side
 
 _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
 
 
 @cache
-def version() -> str:
+def source_hash() -> str:
     """A hash of the source of luckstats, with its templates and fitted numbers."""
     files = sorted(Path(luckstats.__file__).parent.rglob("*"))
     return checksum(None, b"".join(file.read_bytes() for file in files if file.suffix in _SOURCE))
@@ -31,19 +31,21 @@ def version() -> str:
 
 def are_complete(archive: Archive) -> bool:
     """Whether every match has a tally that is up to date."""
-    return archive.cache.input_hash("tallies") == version() and not archive.cache.without_tally()
+    return (
+        archive.cache.input_hash("tallies") == source_hash() and not archive.cache.without_tally()
+    )
 
 
 def expire(archive: Archive) -> None:
     """Empty a cache that another version of luckstats made. The next `publish` fills it again."""
-    if archive.cache.input_hash("tallies") != version():
+    if archive.cache.input_hash("tallies") != source_hash():
         clear(archive)
 
 
 def clear(archive: Archive) -> None:
     with archive.transaction():
         archive.cache.clear()
-        archive.cache.set("tallies", version())
+        archive.cache.set("tallies", source_hash())
 
 
 def of(match: Match) -> Tallied:
@@ -86,7 +88,7 @@ def unpack(packed: bytes) -> MatchTally:
     def side(
         judged: list[Any], ended: dict[str, int], d6: Any, faces: Any, *rest: int
     ) -> SideTally:
-        throws = {Throw(kind, who, odds[at], outcome): n for kind, who, at, outcome, n in judged}
+        throws = {RollKey(kind, who, odds[at], outcome): n for kind, who, at, outcome, n in judged}
         return SideTally(Counter(throws), Counter(ended), tuple(d6), tuple(faces), *rest)
 
     match = Match(
@@ -105,5 +107,5 @@ def unpack(packed: bytes) -> MatchTally:
         match,
         tuple(side(*each) for each in fields["sides"]),
         fields["verdict"] and Verdict(**fields["verdict"]),
-        fields["worth"] and Worth(*fields["worth"]),
+        fields["worth"] and SwingSummary(*fields["worth"]),
     )

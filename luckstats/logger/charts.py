@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from luckstats.games.charts import Chart, Line, table
+from luckstats.games.charts import Chart, ChartEntry, table
 from luckstats.games.packs import Pack
 from luckstats.logger.forms import (
     D6,
@@ -120,7 +120,7 @@ class ChartForms(GameForms):
         count = 2 if row.roll.total else len(row.roll.dice + row.roll.opposing_dice)
         return _with_dice_count(self._pack.charts[row.kind], str(count))
 
-    def _result_line(self, row: ParsedRow) -> Line | None:
+    def _result_line(self, row: ParsedRow) -> ChartEntry | None:
         roll, chart = row.roll, self._chart(row)
         if roll is None or not roll.result or not isinstance(roll.detail, ChartThrow):
             return None
@@ -128,7 +128,7 @@ class ChartForms(GameForms):
         return lines[roll.total or chart.total(roll.dice + roll.opposing_dice)]
 
 
-def _ends_turn(lines: Sequence[Line], so_far: bool) -> bool:
+def _ends_turn(lines: Sequence[ChartEntry], so_far: bool) -> bool:
     """Where the outcome is unknown, as with no parameters, all of the lines must agree."""
     said = {line.ends_turn for line in lines}
     return so_far if len(said) > 1 or None in said else True in said

@@ -76,7 +76,7 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
     limits.enforce(len(match.rolls), MOST_ROWS, _ROW_LIMIT)
     sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
     is_own_pack = pack is not None and pack.name == match.game
-    sheet = roll_log.written_out(sheet, pack if is_own_pack else packs.find(match.game))
+    sheet = roll_log.expand_counts(sheet, pack if is_own_pack else packs.find(match.game))
     header = _padded_header(sheet)
     columns = _column_names(sheet, len(header))
     saved = SavedGame(

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 
 from luckstats.luck.figure import Degree, Figure, luck
-from luckstats.luck.match.blocking import in_verdict
 from luckstats.luck.match.box import TurnEnding, turn_endings
 from luckstats.luck.match.sides import SideLuck, side_luck
 from luckstats.luck.match.story import Story
+from luckstats.luck.match.tallies import in_verdict
 from luckstats.luck.stakes import Stakes, weigh
 from luckstats.model import AWAY, HOME, Match, Roll
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from luckstats.games.blood_bowl import kinds
-from luckstats.games.blood_bowl.rerolls import team_reroll
+from luckstats.games.blood_bowl.kinds import team_reroll
 from luckstats.model import IfFailed, Kind, Player, PlayerState, Position, Roll, Square, Turn
-from luckstats.readers.action import Action
+from luckstats.readers.activation import ActivationRolls
 from luckstats.readers.timeline import Timeline
 
 
@@ -23,7 +23,7 @@ class Failures:
         side: int,
         player: str | None,
         position: Position | None,
-        action: Action,
+        action: ActivationRolls,
         *,
         reroll: bool,
     ) -> IfFailed:

@@ -5,7 +5,7 @@ Both games write the board only after a step, and a step can hold a whole move a
 
 from luckstats import limits
 from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
-from luckstats.readers.timeline import Board
+from luckstats.readers.timeline import PitchState
 
 _ON_THE_PITCH = {2: PlayerState.STUNNED} | dict.fromkeys((1, 3, 4, 5), PlayerState.PRONE)
 """By Status. A player who is knocked out or worse stays there while an apothecary is on offer."""
@@ -23,7 +23,7 @@ def square_at(cell: tuple[int, int] | None) -> Square | None:
     return _SQUARES.get(cell) if cell else None
 
 
-def whereabouts(
+def state_and_square(
     cell: tuple[int, int] | None, status: int, situation: int
 ) -> tuple[PlayerState, Square | None]:
     """From a board's codes, which the two games share."""
@@ -37,7 +37,7 @@ class Pieces:
     """Each of these passes over a player who is not on the board."""
 
     def __init__(self) -> None:
-        self.board = Board()
+        self.board = PitchState()
 
     def set_up(self, pieces: dict[str, Piece], ball: Square | None, *, held: bool) -> None:
         limits.enforce(len(pieces), limits.PLAYERS, "players on a board")

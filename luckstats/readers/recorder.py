@@ -36,7 +36,7 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
-from luckstats.readers.action import Action
+from luckstats.readers.activation import ActivationRolls
 from luckstats.readers.failures import Failures
 from luckstats.readers.fields import checked_d6, clean_name
 from luckstats.readers.read_issues import ReadIssues
@@ -60,7 +60,7 @@ class Recorder:
         self.rolls: list[Roll] = []
         self.timeline = Timeline(self.rolls)
         self.notices: list[str] = []
-        self._action = Action(self.rolls)
+        self._action = ActivationRolls(self.rolls)
         self._issues = ReadIssues(self.rolls)
         self._failures = Failures(self.rolls, self.players, self.timeline)
 
@@ -305,7 +305,7 @@ class Recorder:
 
     def activation(self, player: str | None = None) -> None:
         """A player starts to act, so nothing from here on follows from an earlier roll."""
-        self._action = Action(self.rolls)
+        self._action = ActivationRolls(self.rolls)
         self.timeline.acting = player if player in self.players else None
 
     def turnover(self, *, stated: bool = True) -> None:

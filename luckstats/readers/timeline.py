@@ -20,7 +20,7 @@ _LAST_HALF = 9
 
 
 @dataclass
-class Board:
+class PitchState:
     """The part of a position that only a reader knows. It keeps this true up to the next roll."""
 
     pieces: dict[str, Piece] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Timeline:
     def __init__(self, rolls: list[Roll]) -> None:
         self._rolls = rolls
         self.events: list[Event] = []
-        self.board: Board | None = None
+        self.board: PitchState | None = None
         """None for a log, which then has no positions."""
         self.half = self.turn = self.active = 0
         self.acting: str | None = None

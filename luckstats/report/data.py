@@ -5,11 +5,11 @@ from typing import Any
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import ChiSquare, Figure
-from luckstats.luck.match.actions import Tally, success
 from luckstats.luck.match.flow import Flow
 from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
+from luckstats.luck.match.tallies import Tally, success
 from luckstats.luck.stakes import Stakes
 from luckstats.model import Game, Section, Side
 from luckstats.report.sentences import verdict_sentence

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from luckstats.luck.figure import Figure, bell_position
-from luckstats.luck.match.actions import Tally
 from luckstats.luck.match.overall import Pool
+from luckstats.luck.match.tallies import Tally
 from luckstats.model import Words
 from luckstats.report.sentences import amount
 from luckstats.wording import label, plural
@@ -17,7 +17,7 @@ _NONE = "None were thrown."
 _TIMES = {1: "once", 2: "twice"}
 
 
-class Probe(NamedTuple):
+class Tooltip(NamedTuple):
     title: str
     headline: str
     direction: str
@@ -26,11 +26,11 @@ class Probe(NamedTuple):
     """The marker's place, in per cent from the left."""
 
 
-def probe(title: str, figure: Figure | None, detail: str) -> Probe:
+def tooltip(title: str, figure: Figure | None, detail: str) -> Tooltip:
     if figure is None:
-        return Probe(title, "No dice", "", detail, None)
+        return Tooltip(title, "No dice", "", detail, None)
     direction = "" if figure.too_few else figure.direction_text
-    return Probe(title, str(figure), direction, detail, marker(figure))
+    return Tooltip(title, str(figure), direction, detail, marker(figure))
 
 
 def marker(figure: Figure) -> float:
@@ -45,8 +45,8 @@ def rank(figure: Figure | None) -> float:
     return round(figure.log10_p * (1 if figure.direction == "unlucky" else -1), 6) + 0.0
 
 
-def of_tally(title: str, tally: Tally, words: Words) -> Probe:
-    return probe(title, tally.luck, what_happened(tally, words) if tally.rolls else _NONE)
+def of_tally(title: str, tally: Tally, words: Words) -> Tooltip:
+    return tooltip(title, tally.luck, what_happened(tally, words) if tally.rolls else _NONE)
 
 
 def what_happened(tally: Tally, words: Words) -> str:
@@ -88,22 +88,24 @@ def outcomes_text(tally: Tally, words: Words, *, with_fair: bool) -> str:
     return ", ".join(parts)
 
 
-def of_count(title: str, figure: Figure | None, noun: str, several: str = "") -> Probe:
+def of_count(title: str, figure: Figure | None, noun: str, several: str = "") -> Tooltip:
     if figure is None:
-        return probe(title, None, _NONE)
+        return tooltip(title, None, _NONE)
     seen = f"{amount(figure.observed)} of {plural(figure.rolls, noun, several)}"
-    return probe(title, figure, f"{seen} (fair: {amount(figure.expected)}).")
+    return tooltip(title, figure, f"{seen} (fair: {amount(figure.expected)}).")
 
 
-def of_pool(pool: Pool) -> Probe:
+def of_pool(pool: Pool) -> Tooltip:
     die, thrown = pool.die, plural(sum(pool.counts), "die", "dice")
     if pool.luck is None:
-        return probe(die.title, None, _NONE)
+        return tooltip(die.title, None, _NONE)
     if pool.mean is not None:
-        return probe(die.title, pool.luck, f"{thrown} averaged {pool.mean:.2f} (fair: {die.mean}).")
+        return tooltip(
+            die.title, pool.luck, f"{thrown} averaged {pool.mean:.2f} (fair: {die.mean})."
+        )
     good = [at for at, score in enumerate(die.scores) if score > 0]
     bad = [at for at, score in enumerate(die.scores) if score < 0]
-    return probe(
+    return tooltip(
         die.title, pool.luck, f"Of {thrown}, {_showed(pool, good)}, and {_showed(pool, bad)}."
     )
 

@@ -188,7 +188,7 @@ def test_another_release_makes_the_tallies_again_and_other_settings_do_not(monke
     write("league.toml", 'coaches.Merged = ["A"]')
     batch("--config", "league.toml")
     assert (len(tallied), {row["coach"] for row in table("coaches")}) == (0, {"Merged", "B"})
-    monkeypatch.setattr(tallies, "version", lambda: "another")
+    monkeypatch.setattr(tallies, "source_hash", lambda: "another")
     batch()
     assert len(tallied) == 1
 
@@ -219,7 +219,7 @@ def test_swings_and_pages_follow_a_new_release_or_a_refit(monkeypatch):
 
     with monkeypatch.context() as old:
         old.setattr(tallies, "match_tally", halved)
-        old.setattr(tallies, "version", lambda: "old")
+        old.setattr(tallies, "source_hash", lambda: "old")
         old.setattr(ownership, "with_address", lambda path, page: page)
         write("game.gz", replay(0))
         batch("game.gz")
@@ -234,7 +234,7 @@ def test_the_cache_follows_any_change_to_the_package(name, monkeypatch):
     versions = []
     for text in ("1", "1", "2"):
         write(f"package/{name}", text)
-        versions.append(tallies.version.__wrapped__())
+        versions.append(tallies.source_hash.__wrapped__())
     assert versions[0] == versions[1] != versions[2]
 
 

@@ -7,10 +7,10 @@ import pytest
 from scipy import stats
 
 import luckstats
-from luckstats.luck.audit.counting import count_evidence, evidence_of
+from luckstats.luck.audit.evidence import count_evidence, evidence_of
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FAMILY_OF, Family, Question, Topic, weight
-from luckstats.luck.match.blocking import in_verdict
+from luckstats.luck.match.tallies import in_verdict
 from luckstats.model import Touchdown
 from luckstats.report.audit.summary import standing_finding
 from tests.support.audits import audited, said, typed

@@ -20,7 +20,7 @@ from luckstats.luck.stakes import fitted_weights, fitting, weigh
 from luckstats.model import Piece, Player, PlayerState, Side, Square
 from luckstats.readers import containers
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.timeline import Board
+from luckstats.readers.timeline import PitchState
 from tests.support.helpers import REAL, SAMPLE, figures, log, needs_shared, real, real_names
 from tests.support.simulator import fumbbl
 from tests.support.simulator.play import play
@@ -32,7 +32,7 @@ D6 = range(1, 7)
 def scene(*, turn=4, carrier_at=12, rerolls=0, apothecaries=0, lead=0, skills=()):
     """Eleven a side in home's turn. h0 has the ball, and a0 stands next to h1."""
     made = Recorder(EDITIONS["2020"])
-    board = made.timeline.board = Board(rerolls=[rerolls, 0], apothecaries=[0, apothecaries])
+    board = made.timeline.board = PitchState(rerolls=[rerolls, 0], apothecaries=[0, apothecaries])
     for side, number in product((0, 1), range(11)):
         name = f"{'ha'[side]}{number}"
         made.add_player(Player(id=name, side=side, name=name, skills=frozenset(skills)))

@@ -20,14 +20,14 @@ from luckstats.model import (
     Turnover,
 )
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.timeline import Board
+from luckstats.readers.timeline import PitchState
 from tests.support.helpers import SAMPLE, figures, log, needs_shared, real, real_names
 
 
 def recorder(rerolls=0, **skills):
     """Home's a and b, and away's y and z, in home's first turn."""
     made = Recorder(EDITIONS["2020"])
-    board = made.timeline.board = Board(rerolls=[rerolls, 0])
+    board = made.timeline.board = PitchState(rerolls=[rerolls, 0])
     for x, (name, side) in enumerate({"a": 0, "b": 0, "y": 1, "z": 1}.items()):
         made.add_player(
             Player(id=name, side=side, name=name, skills=frozenset(skills.get(name, ())))

@@ -2,7 +2,7 @@
 
 import luckstats
 from luckstats.luck.audit import audit
-from luckstats.luck.audit.counting import count_evidence
+from luckstats.luck.audit.evidence import count_evidence
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.report.audit import audit_text
 from tests.support.helpers import log

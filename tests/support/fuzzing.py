@@ -19,8 +19,7 @@ from luckstats.cli.games_listing import pack_text
 from luckstats.games import packs
 from luckstats.league.archive.rows import from_rows, to_rows
 from luckstats.luck.audit import audit
-from luckstats.luck.audit.counting import evidence_of
-from luckstats.luck.audit.evidence import Evidence
+from luckstats.luck.audit.evidence import Evidence, evidence_of
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.model.identity import identify
 from luckstats.readers.formats import REPLAY_FORMATS

@@ -24,7 +24,7 @@ def batch(*arguments, site="site"):
 
 def upgrade(monkeypatch):
     """From now on, luckstats is another release."""
-    monkeypatch.setattr(tallies, "version", lambda: "a later release")
+    monkeypatch.setattr(tallies, "source_hash", lambda: "a later release")
 
 
 def table(name, site="site"):

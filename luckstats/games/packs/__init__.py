@@ -12,7 +12,15 @@ from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import parse_toml, read_file
 from luckstats.games.catalogue import BLOOD_BOWL, chart_game
-from luckstats.games.charts import REST, Chart, ChartError, Line, Reading, parse_results, table
+from luckstats.games.charts import (
+    REST,
+    Chart,
+    ChartEntry,
+    ChartError,
+    Reading,
+    parse_results,
+    table,
+)
 from luckstats.model import Game
 from luckstats.text import decode_text
 from luckstats.wording import key, suggestion
@@ -174,7 +182,7 @@ def _dice_counts(fields: dict[str, Any], read: Reading) -> list[int]:
 
 def _line(
     fields: object, parameters: tuple[str, ...], chart_names: list[str], ends_turn: bool | None
-) -> Line:
+) -> ChartEntry:
     if not isinstance(fields, dict):
         raise ChartError('an outcome must look like { on = "1..3", name = "miss", score = 0 }')
     _only(fields, "on", "name", "score", "then", "then_by", "ends_turn")
@@ -195,7 +203,7 @@ def _line(
     then_by = _get(fields, "then_by", str, "")
     if then_by and (not then or then_by != "opponent"):
         raise ChartError(f'`then_by` of {name} can only be "opponent", and needs a `then`')
-    return Line(on, name, score, then, bool(then_by), _flag(fields, "ends_turn", ends_turn))
+    return ChartEntry(on, name, score, then, bool(then_by), _flag(fields, "ends_turn", ends_turn))
 
 
 def _check(chart: Chart) -> None:

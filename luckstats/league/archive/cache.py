@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 
-class SpoiltCacheError(Exception):
+class DamagedCacheError(Exception):
     """A cached value has changed. Nothing is lost: `clear` the cache, and work it out again."""
 
 
@@ -137,4 +137,4 @@ def _decompress(row: tuple[bytes] | None) -> bytes:
     try:
         return zlib.decompress(row[0] if row else b"")
     except (zlib.error, TypeError):
-        raise SpoiltCacheError from None
+        raise DamagedCacheError from None

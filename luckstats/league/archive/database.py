@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from luckstats.errors import ReadError, WriteError
-from luckstats.league.archive.cache import SpoiltCacheError
+from luckstats.league.archive.cache import DamagedCacheError
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.store import SETTINGS, Archive
 from luckstats.model import Match
@@ -52,7 +52,7 @@ def open_archive(path: Path, *, write: bool = False, mending: bool = False) -> I
                     db = copy
             db.execute("PRAGMA foreign_keys = ON" if write else "PRAGMA query_only = ON")
             yield Archive(db)
-    except SpoiltCacheError:
+    except DamagedCacheError:
         raise ReadError(
             f"{path}: a cached value is damaged; `batch` with no PATH mends it"
         ) from None

@@ -35,7 +35,7 @@ from luckstats.model import (
     TurnoverCause,
 )
 from luckstats.model.identity import Identity
-from luckstats.readers.action import Action
+from luckstats.readers.activation import ActivationRolls
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
@@ -172,7 +172,7 @@ def _is_sound(roll: Roll, sides: int) -> bool:
 def _linked(rows: Sequence[RollRow], *, charted: bool) -> tuple[Roll, ...]:
     """The rolls, each with the detail that its row of the `rolls` table gives."""
     rolls: list[Roll] = []
-    action = Action(rolls)
+    action = ActivationRolls(rolls)
     by_outcome: dict[str, int] = {}
     for index, row in enumerate(rows):
         roll = roll_of(index, row)
@@ -214,7 +214,7 @@ def _chart(row: RollRow, by_outcome: dict[str, int]) -> ChartThrow:
     return ChartThrow(**detail_columns(row, ChartThrow), source=by_outcome.get(row.cause))
 
 
-def _blood_bowl(row: RollRow, action: Action) -> Detail | None:
+def _blood_bowl(row: RollRow, action: ActivationRolls) -> Detail | None:
     if row.faces:
         return BlockDice(**detail_columns(row, BlockDice))
     if row.kind in kinds.DAMAGE:

@@ -171,7 +171,7 @@ class Intake:
         return Upload(
             hashlib.sha256(data).hexdigest(),
             printable(source.name),
-            Reader(tallies.version()[:_VERSION_LENGTH], pack),
+            Reader(tallies.source_hash()[:_VERSION_LENGTH], pack),
             path_hash=source.path_hash,
             root_hash=hash_of_path(self._layout.see(source).root),
         )

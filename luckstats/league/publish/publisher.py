@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from luckstats.league import tallies
-from luckstats.league.archive.cache import SpoiltCacheError
+from luckstats.league.archive.cache import DamagedCacheError
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
 from luckstats.league.listener import Listener
@@ -42,7 +42,7 @@ def publish(
     tallies.expire(archive)
     try:
         return _Publisher(archive, settings, folder, workers, listener).run(afresh)
-    except SpoiltCacheError:
+    except DamagedCacheError:
         listener.warn("a cached value in the archive was damaged, so it is worked out again")
         tallies.clear(archive)
         return _Publisher(archive, settings, folder, workers, listener).run(afresh)
@@ -102,7 +102,7 @@ class _Publisher:
             link = self._archive.filing(result.id).link
             return MatchJob(title, address, result, self._archive.rows(result.id), link)
 
-        input_hashes = {path: of_the_site + result.stamp for path, result in by_path.items()}
+        input_hashes = {path: of_the_site + result.input_hash for path, result in by_path.items()}
         self._write("Matches", input_hashes, job)
 
     def _write_coaches(self, by_game: Mapping[str, Sequence[Result]]) -> None:
@@ -136,7 +136,7 @@ class _Publisher:
     def _write_the_rest(self, played: list[Result], by_game: Mapping[str, list[Result]]) -> None:
         """The divisions, tables, audit and index."""
         unread = self._archive.register.unread()
-        input_hash = checksum(([result.stamp for result in played], self._failed, unread))
+        input_hash = checksum(([result.input_hash for result in played], self._failed, unread))
         is_current = not self._folder.outdated({"index.html": input_hash})
         divisions = [results.divisions(own, self._settings.points) for own in by_game.values()]
         for own, of_game in zip(divisions, by_game.values(), strict=True):
@@ -153,7 +153,7 @@ class _Publisher:
     def _write_divisions(self, divisions: Sequence[Division], played: Sequence[Result]) -> None:
         by_path = {each.path: each for each in divisions}
         input_hashes = {
-            path: checksum(([r.stamp for r in each.results], [r.coach for r in each.table]))
+            path: checksum(([r.input_hash for r in each.results], [r.coach for r in each.table]))
             for path, each in by_path.items()
         }
         if stale := self._folder.outdated(input_hashes):
@@ -173,7 +173,7 @@ class _Publisher:
         finding, audit = running_audit.site_files(
             self._cache,
             self._settings.rename,
-            [(result.id, result.stamp) for result in played],
+            [(result.id, result.input_hash) for result in played],
             league=self._settings.title,
             unread=self._archive.register.unread(),
         )
@@ -224,4 +224,4 @@ def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:
 def _input_hash(page: CoachPage) -> str:
     """A numbered page depends on where it starts and whether another follows, and no more."""
     place = page.number and (sum(page.parts[: page.number - 1]), page.number == len(page.parts))
-    return checksum((page.name, place, [result.stamp for result, _ in page.appearances]))
+    return checksum((page.name, place, [result.input_hash for result, _ in page.appearances]))

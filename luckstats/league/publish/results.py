@@ -50,7 +50,7 @@ def lines_of(
     inputs = (match_id, archive.checksum(match_id), filing, spelled or filed_as, coaches)
     result = Result(
         id=match_id,
-        stamp=checksum(inputs),
+        input_hash=checksum(inputs),
         game=match.game,
         season=season,
         division=division,

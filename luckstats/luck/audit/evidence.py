@@ -2,14 +2,25 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise, permutations
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games.blood_bowl.blocks import FACE_WAYS
+from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS, face_needed, total_needed
+from luckstats.games.catalogue import BLOCK_DIE, D6
+from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit.questions import Question, Topic
+from luckstats.luck.match.overall import face_counts
+from luckstats.luck.match.runs import rerolls
+from luckstats.luck.match.tallies import in_verdict
+from luckstats.model import HOME, BlockDice, ChartThrow, Check, Damage, Face, Match, Odds, Roll
 from luckstats.stats.arrays import Ways
 
 CELL = np.dtype("<i4")
@@ -60,3 +71,212 @@ class Evidence(NamedTuple):
 @lru_cache(maxsize=4096)
 def stored_question(topic: str, subject: str, number: int, pack: str) -> Question:
     return Question(Topic(topic), subject, number, pack)
+
+
+HIGH_STAKES = 0.1
+"""The least win chance between a roll's best and worst outcome for it to be one that matters."""
+
+_ONE_IN_SIX, _ONE_IN_TWO = (5, 1), (1, 1)
+
+Scored = tuple[Ways, int]
+"""A roll as an event whose worst outcome scores 0, and what it did score."""
+
+
+def evidence_of(analysis: Analysis) -> Evidence:
+    stakes = analysis.stakes.rolls if analysis.stakes else {}
+    high_stakes = {
+        index
+        for index, stake in stakes.items()
+        if round(max(stake.chances.values()) - min(stake.chances.values()), 9) >= HIGH_STAKES
+    }
+    return count_evidence(analysis.match, high_stakes)
+
+
+def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
+    """`high_stakes` are rolls' indexes. They must have been picked before the throw."""
+    throws = [throw for roll in match.rolls if (throw := roll.dice + roll.opposing_dice)]
+    d6 = face_counts(D6, (die for throw in throws for die in throw))
+    pairs = [throw for throw in throws if len(throw) == 2]
+    totals = Counter(map(sum, pairs))
+    own_faces = [_own_faces(match.rolls, side) for side in range(len(match.sides))]
+    block = [sum(counts) for counts in zip(*(own[-1] for own in own_faces), strict=True)]
+
+    table = _ScoreTable()
+    for face, count in enumerate(d6, 1):
+        table.add(Question(Topic.ONE_FACE, number=face), _ONE_IN_SIX, sum(d6), count)
+    if match.order_is_known:
+        _add_streaks(table, throws)
+        _add_rerolls(table, match.rolls)
+    _add_results(table, match, high_stakes)
+
+    disagreements: Counter[str] = Counter()
+    for entry in match.disagreements:
+        disagreements[entry.kind] += entry.count
+    return Evidence(
+        match.test_game,
+        [side.coach for side in match.sides],
+        [d6, block, [totals[total] for total in TWO_DICE_WAYS]],
+        [sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)],
+        own_faces,
+        disagreements,
+        *table.tables(),
+    )
+
+
+class _ScoreTable:
+    """Scores by question and event."""
+
+    def __init__(self) -> None:
+        self._cells: dict[tuple[Question, Ways], list[int]] = {}
+
+    def add(self, question: Question, event: Ways, rolls: int, score: int) -> None:
+        if rolls:
+            cell = self._cells.setdefault((question, event), [0, 0])
+            cell[0] += rolls
+            cell[1] += score
+
+    def add_rolls(
+        self, question: Question, rolls: Mapping[Scored, int], *, against: bool = False
+    ) -> None:
+        """Rolls that count `against` score by failing."""
+        for (event, score), count in rolls.items():
+            if against:
+                event, score = event[::-1], len(event) - 1 - score
+            self.add(question, event, count, count * score)
+
+    def tables(self) -> tuple[list[Question], list[Ways], NDArray[np.int32]]:
+        questions: dict[Question, int] = {}
+        events: dict[Ways, int] = {}
+        cells = [
+            (
+                questions.setdefault(question, len(questions)),
+                events.setdefault(event, len(events)),
+                *sums,
+            )
+            for (question, event), sums in self._cells.items()
+        ]
+        return list(questions), list(events), np.array(cells, CELL).reshape(-1, 4)
+
+
+def _own_faces(rolls: Sequence[Roll], side: int) -> list[Counts]:
+    own = [roll for roll in rolls if roll.side == side]
+    return [
+        face_counts(D6, (die for roll in own for die in roll.dice)),
+        face_counts(D6, (roll.dice[0] for roll in own if len(roll.dice) == 1)),
+        face_counts(BLOCK_DIE, (face for roll in own if not roll.dice for face in roll.faces)),
+    ]
+
+
+def _add_streaks(table: _ScoreTable, throws: Sequence[tuple[int, ...]]) -> None:
+    """People often write the higher die first, which would pass for a streak between throws."""
+    safe = [throw for throw in throws if len(throw) == 2]
+    safe += [a + b for a, b in pairwise(throws) if len(a) == len(b) == 1]
+    as_written = list(pairwise(die for throw in throws for die in throw))
+    for pairs, repeats, runs in (
+        (safe, Topic.REPEATS, Topic.RUNS),
+        (as_written, Topic.REPEATS_AS_WRITTEN, Topic.RUNS_AS_WRITTEN),
+    ):
+        table.add(Question(repeats), _ONE_IN_SIX, len(pairs), sum(a == b for a, b in pairs))
+        table.add(
+            Question(runs), _ONE_IN_TWO, len(pairs), sum((a > 3) == (b > 3) for a, b in pairs)
+        )
+
+
+def _add_rerolls(table: _ScoreTable, rolls: Sequence[Roll]) -> None:
+    for first, second in rerolls(rolls):
+        assert second.odds is not None
+        table.add_rolls(Question(Topic.REROLL_SUCCESS), {_scored(second.odds, second.outcome): 1})
+        if first is None:
+            continue
+        if len(first.dice) == len(second.dice) == 1:
+            table.add(Question(Topic.REROLL_COPIES), _ONE_IN_SIX, 1, int(first.dice == second.dice))
+        elif first.faces and len(first.faces) == len(second.faces):
+            same = sorted(first.faces) == sorted(second.faces)
+            table.add(Question(Topic.BLOCK_REROLL_COPIES), _same_faces(first.faces), 1, int(same))
+
+
+def _same_faces(faces: Sequence[Face]) -> Ways:
+    """Whether block dice show these same faces, in any order."""
+    ways = len(set(permutations(faces))) * prod(FACE_WAYS[face] for face in faces)
+    return 6 ** len(faces) - ways, ways
+
+
+def _add_results(table: _ScoreTable, match: Match, high_stakes: Collection[int]) -> None:
+    by_sort: defaultdict[tuple[str, type, int | None], list[Scored]] = defaultdict(list)
+    by_side: defaultdict[tuple[int, int | None], list[Scored]] = defaultdict(list)
+    for leader, rolls in _rolls_by_leader(match):
+        for roll in rolls:
+            if roll.odds is None or not in_verdict(roll):
+                continue
+            scored = _scored(roll.odds, roll.outcome)
+            by_sort[roll.kind, type(roll.detail), roll.target].append(scored)
+            by_side[roll.side, leader].append(scored)
+            if roll.index in high_stakes:
+                table.add_rolls(Question(Topic.HIGH_STAKES), {scored: 1})
+            if _by_the_carrier(roll):
+                table.add_rolls(Question(Topic.CARRIER), {scored: 1})
+
+    for (kind, sort, target), results in by_sort.items():
+        counts = Counter(results)
+        for question in _questions(kind, sort, target, match.game):
+            table.add_rolls(question, counts)
+    for (side, leader), results in by_side.items():
+        counts = Counter(results)
+        if coach := match.sides[side].coach:
+            table.add_rolls(Question(Topic.COACH, coach), counts)
+        for topic, favourite in _favourites(match, leader):
+            table.add_rolls(Question(topic), counts, against=side != favourite)
+
+
+def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Question, ...]:
+    """Those that a roll answers, whoever threw it."""
+    if sort is BlockDice:
+        return (Question(Topic.KIND, kind),)
+    pack = game if sort is ChartThrow else ""
+    questions = Question(Topic.ACTIONS), Question(Topic.KIND, kind, pack=pack)
+    if target is None:
+        return questions
+    if sort is Check:
+        return *questions, Question(Topic.CHECK_TARGET, number=face_needed(target))
+    return *questions, Question(Topic.ARMOUR_TARGET, number=total_needed(target))
+
+
+def _favourites(match: Match, leader: int | None) -> Iterator[tuple[Topic, int]]:
+    """The sides that the dice might be suspected of favouring."""
+    if len(match.sides) == 2:
+        yield Topic.HOME, HOME
+    if leader is not None:
+        yield Topic.LEADER, leader
+    computers = [number for number, side in enumerate(match.sides) if side.computer]
+    if len(computers) == 1:
+        yield Topic.COMPUTER, computers[0]
+
+
+def _by_the_carrier(roll: Roll) -> bool:
+    """The rolls that could cost the ball, which the armour of the carrier's victim cannot."""
+    if roll.position is None or roll.player is None or isinstance(roll.detail, Damage):
+        return False
+    return roll.player == roll.position.carrier
+
+
+@lru_cache(maxsize=4096)
+def _scored(odds: Odds, outcome: str) -> Scored:
+    worst = odds.outcomes[0].score
+    ways = [0] * (odds.outcomes[-1].score - worst + 1)
+    for possible in odds.outcomes:
+        ways[possible.score - worst] += possible.ways
+    return tuple(ways), odds[outcome].score - worst
+
+
+def _rolls_by_leader(match: Match) -> Iterator[tuple[int | None, Sequence[Roll]]]:
+    """The rolls between touchdowns, each lot with the side that led meanwhile."""
+    score, start = [0, 0], 0
+    for touchdown in match.touchdowns:
+        yield _leader(score), match.rolls[start : touchdown.after]
+        score[touchdown.side] += 1
+        start = touchdown.after
+    yield _leader(score), match.rolls[start:]
+
+
+def _leader(score: list[int]) -> int | None:
+    return None if min(score) == max(score) else score.index(max(score))

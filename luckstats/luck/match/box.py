@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL
-from luckstats.luck.match.actions import Count
-from luckstats.luck.match.blocking import is_first_roll
+from luckstats.games.blood_bowl.kinds import GETS_A_REROLL
+from luckstats.luck.match.tallies import Count, is_first_roll
 from luckstats.model import (
     ArmourOutcome,
     BlockDice,

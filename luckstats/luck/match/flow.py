@@ -8,8 +8,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from luckstats.luck.figure import Figure, count_rolls, frequency
-from luckstats.luck.match.actions import grouped
-from luckstats.luck.match.blocking import is_first_roll
+from luckstats.luck.match.tallies import grouped, is_first_roll
 from luckstats.model import Cause, Roll
 
 _GOOD = frozenset({"knockdown", "broken", "ko", "casualty"})

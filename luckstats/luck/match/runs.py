@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from luckstats.luck.figure import Figure, figure, yes_or_no
-from luckstats.luck.match.actions import success, surplus
+from luckstats.luck.match.tallies import success, surplus
 from luckstats.model import Damage, Kind, Roll
 
 _THRESHOLD_TO_SHOW = 1 / 6 + 1e-9

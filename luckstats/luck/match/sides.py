@@ -8,19 +8,22 @@ from itertools import accumulate
 
 from luckstats.luck.figure import Figure, luck
 from luckstats.luck.match import runs
-from luckstats.luck.match.actions import (
-    Actions,
-    Tally,
-    actions,
-    grouped,
-    is_action,
-    surplus,
-    tally,
-)
-from luckstats.luck.match.blocking import Blocking, blocking, in_verdict, is_first_roll
 from luckstats.luck.match.box import Box, Risk, box, mean_players_left, risk, turn_endings
 from luckstats.luck.match.flow import Flow, block_flow, chart_flow
 from luckstats.luck.match.overall import Overall, Pool, pool
+from luckstats.luck.match.tallies import (
+    Actions,
+    Blocking,
+    Tally,
+    actions,
+    blocking,
+    grouped,
+    in_verdict,
+    is_action,
+    is_first_roll,
+    surplus,
+    tally,
+)
 from luckstats.model import Match, Player, Roll, Section
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from luckstats.luck.match.blocking import in_verdict
+from luckstats.luck.match.tallies import in_verdict
 from luckstats.luck.stakes import Stake, Stakes
 from luckstats.model import (
     AWAY,

@@ -5,7 +5,7 @@ from enum import auto
 from typing import NamedTuple
 
 from luckstats.luck.figure import Degree, Figure, Rarity, figure, frequency, yes_or_no
-from luckstats.luck.season.pooled import Entrant
+from luckstats.luck.season.pooled import SeasonLuck
 from luckstats.luck.season.standings import Result
 from luckstats.model import CheckOutcome, Kind
 from luckstats.model.names import Name
@@ -40,7 +40,7 @@ class MatchAward(NamedTuple):
     """How many matches it was chosen from."""
 
 
-def claims(coach: Entrant) -> Iterator[Claim]:
+def claims(coach: SeasonLuck) -> Iterator[Claim]:
     """Nobody wins an award for luck with even dice, or with only a few."""
     if (net := coach.net) and _is_notable(net):
         yield Claim(

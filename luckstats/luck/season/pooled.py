@@ -11,17 +11,22 @@ from typing import NamedTuple, TypeVar
 
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.figure import Figure, Rarity, RollCounts, luck_of_counts
-from luckstats.luck.match.actions import Actions, Tally
-from luckstats.luck.match.blocking import blocking_of_counts, in_verdict, is_first_roll
 from luckstats.luck.match.overall import Overall, pool_of_counts
 from luckstats.luck.match.sides import Headlines, SideLuck
+from luckstats.luck.match.tallies import (
+    Actions,
+    Tally,
+    blocking_of_counts,
+    in_verdict,
+    is_first_roll,
+)
 from luckstats.model import Face, Game, Kind, Match, Odds, Section
 from luckstats.stats.significance import log10_any_of
 
 Group = TypeVar("Group")
 
 
-class Throw(NamedTuple):
+class RollKey(NamedTuple):
     """All that a season tells judged rolls apart by."""
 
     kind: str
@@ -32,7 +37,7 @@ class Throw(NamedTuple):
 
 
 class SideTally(NamedTuple):
-    judged: Counter[Throw]
+    judged: Counter[RollKey]
     """The rolls of Actions and Blocking."""
     blocks_ended: Counter[str]
     """After rerolls."""
@@ -53,7 +58,7 @@ class SideTally(NamedTuple):
         return total.successes - total.expected
 
 
-class Worth(NamedTuple):
+class SwingSummary(NamedTuple):
     """What a match's dice were worth to home, in wins."""
 
     swing: float
@@ -66,13 +71,15 @@ class MatchTally(NamedTuple):
     """Without its rolls, events and players."""
     sides: tuple[SideTally, ...]
     verdict: Verdict | None
-    worth: Worth | None
+    worth: SwingSummary | None
 
 
 def match_tally(analysis: Analysis) -> MatchTally:
     worth = None
     if stakes := analysis.stakes:
-        worth = Worth(stakes.swing, stakes.spread, stakes.luck.log10_p if stakes.luck else 0.0)
+        worth = SwingSummary(
+            stakes.swing, stakes.spread, stakes.luck.log10_p if stakes.luck else 0.0
+        )
     return MatchTally(
         replace(analysis.match, rolls=(), events=(), players=()),
         tuple(map(_side_tally, analysis.sides)),
@@ -82,7 +89,7 @@ def match_tally(analysis: Analysis) -> MatchTally:
 
 
 @dataclass
-class Entrant:
+class SeasonLuck:
     """A coach, or one of a coach's teams. Ask for figures only once every match is added."""
 
     game: Game
@@ -131,7 +138,7 @@ class Entrant:
         return _by_size(self._by_player[kind])
 
     @cached_property
-    def _by_player(self) -> dict[str, list[tuple[tuple[str, str], Throw, int]]]:
+    def _by_player(self) -> dict[str, list[tuple[tuple[str, str], RollKey, int]]]:
         kinds = defaultdict(list)
         for tally, side in self.played:
             team = tally.match.sides[side].team
@@ -154,7 +161,7 @@ def in_a_league_of(size: int, rarity: Rarity) -> Rarity:
     return Rarity(log10_p=log10_any_of(rarity.log10_p, size), rolls=rarity.rolls)
 
 
-def tally_of(throws: Iterable[tuple[Throw, int]]) -> Tally:
+def tally_of(throws: Iterable[tuple[RollKey, int]]) -> Tally:
     counts: RollCounts = Counter()
     for throw, count in throws:
         counts[throw.odds, throw.outcome] += count
@@ -166,7 +173,7 @@ def _side_tally(luck: SideLuck) -> SideTally:
     several = [roll.faces for roll in luck.rolls if len(roll.faces) > 1]
     return SideTally(
         judged=Counter(
-            Throw(str(roll.kind), names.get(roll.player or "", ""), roll.odds, str(roll.outcome))
+            RollKey(str(roll.kind), names.get(roll.player or "", ""), roll.odds, str(roll.outcome))
             for roll in luck.rolls
             if roll.odds and in_verdict(roll)
         ),
@@ -181,7 +188,7 @@ def _side_tally(luck: SideLuck) -> SideTally:
 
 
 def _sum(sides: list[SideTally]) -> SideTally:
-    judged: Counter[Throw] = Counter()
+    judged: Counter[RollKey] = Counter()
     ended: Counter[str] = Counter()
     for side in sides:
         judged.update(side.judged)
@@ -198,7 +205,7 @@ def _sum(sides: list[SideTally]) -> SideTally:
     )
 
 
-def _by_size(throws: Iterable[tuple[Group, Throw, int]]) -> dict[Group, Tally]:
+def _by_size(throws: Iterable[tuple[Group, RollKey, int]]) -> dict[Group, Tally]:
     groups = defaultdict(list)
     for group, throw, count in throws:
         groups[group].append((throw, count))

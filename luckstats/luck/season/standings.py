@@ -33,7 +33,7 @@ class Result(NamedTuple):
     """One match, as little of it as a whole league's tables need."""
 
     id: str
-    stamp: str
+    input_hash: str
     """Changes whenever the match, its names or its filing do."""
     game: str
     season: str

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL, team_reroll
+from luckstats.games.blood_bowl.kinds import GETS_A_REROLL, team_reroll
 from luckstats.luck.stakes.chance import Weights, turns_to_come, win_chance
 from luckstats.luck.stakes.effects import LOSES_THE_ACTION, chance_to_heal, effects
 from luckstats.luck.stakes.forward import PendingRoll, played_forward

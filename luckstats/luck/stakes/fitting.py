@@ -129,9 +129,7 @@ class _TrainingSet:
         self._lengths = list(map(len, by_match))
         self._ends = np.cumsum(self._lengths)
         self._results = [result(match) for match in matches]
-        self.checkpoints = situations(
-            [Viewpoint(each.position, HOME) for each in checkpoints]
-        )
+        self.checkpoints = situations([Viewpoint(each.position, HOME) for each in checkpoints])
         self.scorers = np.array(
             [[each.scorer == side for each in checkpoints] for side in (HOME, AWAY)]
         )
@@ -181,6 +179,4 @@ def _checkpoints(match: Match) -> list[_Checkpoint]:
 def _checkpoints_of_rolls(match: Match, checkpoints: list[_Checkpoint]) -> NDArray[np.intp]:
     """The checkpoint before each weighed roll."""
     places = [roll.index for roll in match.rolls if roll.odds and roll.position]
-    return np.maximum(
-        np.searchsorted([each.after for each in checkpoints], places, "right") - 1, 0
-    )
+    return np.maximum(np.searchsorted([each.after for each in checkpoints], places, "right") - 1, 0)

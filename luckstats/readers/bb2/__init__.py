@@ -24,7 +24,7 @@ from luckstats.readers.bb2.steps import (
     plain_name,
 )
 from luckstats.readers.fields import iso_date, version_notices
-from luckstats.readers.hindsight import DIVING_TACKLE, undone
+from luckstats.readers.modifiers import DIVING_TACKLE, was_overturned
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 
@@ -194,7 +194,7 @@ class _RollReader:
             side, player = recorder.opposing(player), None
         settled, afterwards = written.modifiers()
         die, target = record.dice[0], self._requirement(written) - settled
-        tackled = spec.DIVING_TACKLE in afterwards and undone(die, target, passed=passed)
+        tackled = spec.DIVING_TACKLE in afterwards and was_overturned(die, target, passed=passed)
         recorder.check(
             kind,
             die,

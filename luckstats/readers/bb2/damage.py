@@ -6,7 +6,7 @@ from luckstats.games.blood_bowl.damage import armour_target
 from luckstats.model import Cause
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import Record
-from luckstats.readers.hindsight import Hit, unforeseen_bonus
+from luckstats.readers.modifiers import Hit, unexpected_bonus
 from luckstats.readers.pieces import square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
@@ -126,7 +126,7 @@ class DamageReader:
             record.dice,
             target - settled,
             broken=broken,
-            left_out=unforeseen_bonus(afterwards, hit, spec.SKILLS),
+            left_out=unexpected_bonus(afterwards, hit, spec.SKILLS),
             player=hit.hitter,
             cause=hit.cause,
             reroll=bool(first),
@@ -153,7 +153,7 @@ class DamageReader:
                 dice,
                 modifier,
                 result="" if dice is first else result,
-                left_out=unforeseen_bonus(afterwards, hit, spec.SKILLS),
+                left_out=unexpected_bonus(afterwards, hit, spec.SKILLS),
                 skills=skills,
                 player=hit.hitter,
                 cause=hit.cause,

@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element
 from luckstats import limits
 from luckstats.model import Piece, Player, Square
 from luckstats.readers.bb2 import specification as spec
-from luckstats.readers.hindsight import split_modifiers
-from luckstats.readers.pieces import square_at, whereabouts
+from luckstats.readers.modifiers import split_modifiers
+from luckstats.readers.pieces import square_at, state_and_square
 from luckstats.readers.stars import star_name
 from luckstats.readers.xml import number, whole
 
@@ -222,7 +222,7 @@ def _player_state(
     id, status, situation, can_act = _integers(state, _STATE_FIELDS)
     player, movement, strength, agility, value = _profile(id, side, profile)
     x, y = _integers(written_cell or ("", ""), ("x", "y"))
-    posture, square = whereabouts((x, y), status, situation)
+    posture, square = state_and_square((x, y), status, situation)
     piece = Piece(player.id, side, posture, square, bool(can_act and square), value, movement)
     return BoardPlayer(player, piece, None if situation else (x, y), strength, agility)
 

@@ -8,7 +8,7 @@ from luckstats.model import Piece, Player
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.boards import PlayerOnBoard
 from luckstats.readers.bb3.messages import items, player_id, text
-from luckstats.readers.pieces import whereabouts
+from luckstats.readers.pieces import state_and_square
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.stars import star_name
 from luckstats.readers.xml import number
@@ -75,7 +75,7 @@ class Players:
         """None for a player who is not on this side's roster."""
         if self._recorder.side_of(player.id) != side:
             return None
-        state, square = whereabouts(player.cell, player.status, player.situation)
+        state, square = state_and_square(player.cell, player.status, player.situation)
         return Piece(
             player.id,
             side,

@@ -8,12 +8,12 @@ from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import StepResult, Subject, dice, player_id
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.hindsight import (
+from luckstats.readers.modifiers import (
     DIVING_TACKLE,
     Hit,
     split_modifiers,
-    undone,
-    unforeseen_bonus,
+    unexpected_bonus,
+    was_overturned,
 )
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
@@ -105,7 +105,7 @@ class Rolls:
             if spec.BREAK_TACKLE in afterwards:
                 self._broke_tackle = this_turn
         passed = number(roll, "Outcome") == spec.PASSED
-        tackled = spec.DIVING_TACKLE in afterwards and undone(die, target, passed=passed)
+        tackled = spec.DIVING_TACKLE in afterwards and was_overturned(die, target, passed=passed)
         recorder.check(
             kind,
             die,
@@ -190,4 +190,4 @@ def _left_out(written: Modifiers, hit: Hit) -> str:
         return "Arm Bar"
     if unforeseen := written.types - ({spec.SPELL} if hit.cause == Cause.SPELL else set()):
         return spec.TYPES_WRITTEN_AFTERWARDS[min(unforeseen)]
-    return unforeseen_bonus(written.skills, hit, spec.SKILLS) if not hit.claws else ""
+    return unexpected_bonus(written.skills, hit, spec.SKILLS) if not hit.claws else ""

@@ -8,7 +8,7 @@ from luckstats.readers.fumbbl.commands import Handlers, damaged, number, text
 from luckstats.readers.fumbbl.roster import Roster
 from luckstats.readers.pieces import square_at
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.timeline import Board
+from luckstats.readers.timeline import PitchState
 
 _ON_THE_PITCH = frozenset({PlayerState.STANDING, PlayerState.PRONE, PlayerState.STUNNED})
 
@@ -18,7 +18,7 @@ class Pitch:
 
     def __init__(self, recorder: Recorder, roster: Roster) -> None:
         self._recorder, self._roster = recorder, roster
-        self.board = recorder.timeline.board = Board()
+        self.board = recorder.timeline.board = PitchState()
         self.in_play = False
         """Whether a player who goes to the reserves has left a drive, and is not being set up."""
         self._states: dict[str, PlayerState] = {}

@@ -1,7 +1,7 @@
 """Turns throws on a pack's charts into rolls, for roll logs and drive logs alike."""
 
 from luckstats import limits
-from luckstats.games.charts import Chart, Line, Parameters, table
+from luckstats.games.charts import Chart, ChartEntry, Parameters, table
 from luckstats.model import ChartThrow, Roll
 
 _FOLLOW_UP_REACH = 3
@@ -26,7 +26,7 @@ class ChartRecorder:
         period: int = 0,
         turn: int = 0,
         player: str | None = None,
-    ) -> Line | None:
+    ) -> ChartEntry | None:
         """Record a throw, and give the chart's line for it. A `total` stands in for the dice."""
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
         line = odds = None

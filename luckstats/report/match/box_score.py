@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, astuple
 from typing import NamedTuple
 
-from luckstats.luck.match.actions import Count
 from luckstats.luck.match.sides import SideLuck
+from luckstats.luck.match.tallies import Count
 from luckstats.report.sentences import amount, coach_name
 from luckstats.wording import plural
 

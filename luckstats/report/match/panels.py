@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from luckstats.luck.figure import Figure
-from luckstats.luck.match.actions import Tally, grouped, is_action, success
 from luckstats.luck.match.flow import Flow, Stage
 from luckstats.luck.match.overall import Overall, Pool
 from luckstats.luck.match.sides import SideLuck
+from luckstats.luck.match.tallies import Tally, grouped, is_action, success
 from luckstats.model import Roll, Words
 from luckstats.report import plots, tooltips
 from luckstats.report.sentences import PLAIN, amount, block_result, odds_name
-from luckstats.report.tooltips import Probe
+from luckstats.report.tooltips import Tooltip
 from luckstats.wording import label, plural
 
 View = dict[str, Any]
@@ -22,7 +22,7 @@ _MOST_DOTS = 150
 
 def pool_panels(overall: Overall) -> list[View]:
     return [
-        {"probe": tooltips.of_pool(pool), "odds": pool.odds, "bars": bars(pool)}
+        {"tooltip": tooltips.of_pool(pool), "odds": pool.odds, "bars": bars(pool)}
         for pool in overall.pools.values()
     ]
 
@@ -42,7 +42,7 @@ def bars(pool: Pool) -> list[View]:
                 "expected": expected,
                 "height": round(100 * count / tallest, 1),
                 "mark": round(100 * expected / tallest, 1),
-                "probe": tooltips.of_count(name, test, "die", "dice"),
+                "tooltip": tooltips.of_count(name, test, "die", "dice"),
             }
         )
     return drawn
@@ -52,7 +52,7 @@ def actions_panel(luck: SideLuck) -> View:
     words = luck.match.system.words
     by_kind = grouped(filter(is_action, luck.rolls), lambda roll: roll.kind)
     return {
-        "probe": tooltips.of_tally("All actions", luck.actions.total, words),
+        "tooltip": tooltips.of_tally("All actions", luck.actions.total, words),
         "kinds": [
             _kind(kind, tally, by_kind[kind], words) for kind, tally in luck.actions.kinds.items()
         ],
@@ -78,7 +78,7 @@ def _kind(kind: str, whole: Tally, rolls: list[Roll], words: Words) -> View:
 
 def _row(title: str, tally: Tally, words: Words) -> View:
     """A roll that passes or fails is summed up as "3 of 4". Others name their outcomes."""
-    row: View = {"probe": tooltips.of_tally(title, tally, words), "dots": [], "more": 0}
+    row: View = {"tooltip": tooltips.of_tally(title, tally, words), "dots": [], "more": 0}
     best = list(tally.outcomes)[-1]
     if best in words.successes:
         count = tally.outcomes[best]
@@ -109,7 +109,7 @@ def blocking_panel(luck: SideLuck) -> View:
     names = {node.stage: _block_stage_name(node.stage) for node in luck.flow.nodes}
     whole = tooltips.of_tally("Block luck", luck.blocking.first_rolls, luck.match.system.words)
     return _diagram(luck, names, _BLOCK_ROLLS.__getitem__, {"block": whole}) | {
-        "probe": whole,
+        "tooltip": whole,
         "bars": luck.first_roll_faces and bars(luck.first_roll_faces),
         "turnovers": luck.turns_ended_by_blocks,
     }
@@ -122,7 +122,7 @@ def charts_panel(luck: SideLuck) -> View:
         for kind, tally in luck.actions.kinds.items()
     }
     return _diagram(luck, _chart_stage_names(luck.flow), lambda _: "roll", charts) | {
-        "probe": tooltips.of_tally("All charts", luck.actions.total, words)
+        "tooltip": tooltips.of_tally("All charts", luck.actions.total, words)
     }
 
 
@@ -130,25 +130,29 @@ def _diagram(
     luck: SideLuck,
     names: Mapping[Stage, str],
     noun_of: Callable[[str], str],
-    starts: Mapping[str, Probe],
+    starts: Mapping[str, Tooltip],
 ) -> View:
-    """`noun_of` a kind is what its tests count. `starts` are the first column's probes."""
+    """`noun_of` a kind is what its tests count. `starts` are the first column's tooltips."""
     flow = luck.flow
     nodes = []
     for node in flow.nodes:
         stage, name = node.stage, names[node.stage]
         if stage.column:
-            probe = _stage_probe(name, node.count, node.test, noun_of(stage.kind))
+            tooltip = _stage_tooltip(name, node.count, node.test, noun_of(stage.kind))
         else:
-            probe = starts[stage.kind]
-        nodes.append({"node": node, "name": name, "probe": probe})
+            tooltip = starts[stage.kind]
+        nodes.append({"node": node, "name": name, "tooltip": tooltip})
     bands = []
     for at, ((source, target), count) in enumerate(flow.links.items()):
         if source.column:  # a band from the first column is the whole of its target node
             name = f"{names[source]} \u2192 {names[target]}"
-            probe = _stage_probe(name, count, flow.link_tests[source, target], noun_of(target.kind))
+            tooltip = _stage_tooltip(
+                name, count, flow.link_tests[source, target], noun_of(target.kind)
+            )
             place = list(names).index(source), list(names).index(target)
-            bands.append({"link": at, "place": place, "name": name, "count": count, "probe": probe})
+            bands.append(
+                {"link": at, "place": place, "name": name, "count": count, "tooltip": tooltip}
+            )
     return {
         "nodes": nodes,
         "bands": sorted(bands, key=lambda band: band["place"]),
@@ -156,14 +160,14 @@ def _diagram(
     }
 
 
-def _stage_probe(name: str, count: int, test: Figure | None, noun: str) -> Probe:
+def _stage_tooltip(name: str, count: int, test: Figure | None, noun: str) -> Tooltip:
     if test is None:
         detail = f"{plural(count, 'time')}. No roll decided this, so it has no test."
-        return Probe(name, "No test", "", detail, None)
-    probe = tooltips.of_count(name, test, noun)
+        return Tooltip(name, "No test", "", detail, None)
+    tooltip = tooltips.of_count(name, test, noun)
     if test.observed != count:
-        return probe._replace(detail=f"{probe.detail} After rerolls: {amount(count)}.")
-    return probe
+        return tooltip._replace(detail=f"{tooltip.detail} After rerolls: {amount(count)}.")
+    return tooltip
 
 
 def _block_stage_name(stage: Stage) -> str:

@@ -6,10 +6,9 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from luckstats.luck.figure import Figure
-from luckstats.luck.match.actions import Tally, grouped, success, tally
-from luckstats.luck.match.blocking import in_verdict
+from luckstats.luck.match.tallies import Tally, grouped, in_verdict, success, tally
 from luckstats.luck.season.awards import claims
-from luckstats.luck.season.pooled import Entrant, MatchTally
+from luckstats.luck.season.pooled import MatchTally, SeasonLuck
 from luckstats.luck.season.standings import Result
 from luckstats.model import Game, Match, Roll, Section
 from luckstats.report import sentences, tooltips
@@ -124,8 +123,8 @@ def earlier_page(
     )
 
 
-def _entrant(name: str, played: Sequence[CoachMatch], team: str | None = None) -> Entrant:
-    return Entrant(played[0].tally.match.system, name, team, [(p.tally, p.side) for p in played])
+def _entrant(name: str, played: Sequence[CoachMatch], team: str | None = None) -> SeasonLuck:
+    return SeasonLuck(played[0].tally.match.system, name, team, [(p.tally, p.side) for p in played])
 
 
 def _team(played: CoachMatch) -> str:
@@ -139,13 +138,13 @@ def _split(played: Sequence[CoachMatch], keys: Sequence[str]) -> dict[str, list[
     return groups
 
 
-def _figures(entrant: Entrant) -> list[Figure | None]:
+def _figures(entrant: SeasonLuck) -> list[Figure | None]:
     """In the order of `headings`."""
     detail = list(tables.own_figures(entrant).values())[1:]
     return [entrant.net, entrant.own_dice, entrant.against, *detail]
 
 
-def _lines(entrant: Entrant, path: str) -> Iterator[ListLine]:
+def _lines(entrant: SeasonLuck, path: str) -> Iterator[ListLine]:
     among = ListName.COACHES if entrant.team is None else ListName.TEAMS
     tie = f"{entrant.coach}\n{entrant.team or ''}"
     row = rendered("luck_row", entrant=entrant, path=path, figures=_figures(entrant))
@@ -156,7 +155,7 @@ def _lines(entrant: Entrant, path: str) -> Iterator[ListLine]:
     yield search_line(among, (0, f"{name}\n{tie}\n{path}"), name, what, path)
 
 
-def _kind(coach: Entrant, kind: str, several_teams: bool) -> View:
+def _kind(coach: SeasonLuck, kind: str, several_teams: bool) -> View:
     total = coach.kinds[kind]
     # Blocks of as many dice share a label, though skills give them different odds.
     by_label: dict[str, Tally] = {}

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from luckstats.luck.figure import Degree
-from luckstats.luck.season.pooled import Entrant
+from luckstats.luck.season.pooled import SeasonLuck
 from luckstats.report import sentences
 from luckstats.wording import isolated, plural
 
 
-def lead(coach: Entrant) -> str:
+def lead(coach: SeasonLuck) -> str:
     net, name = coach.net, isolated(coach.coach)
     if net is None or net.too_few:
         return f"{name} has thrown too few dice to tell."

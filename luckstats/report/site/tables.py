@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any
 
 from luckstats.luck.figure import Figure
-from luckstats.luck.season.pooled import Entrant, MatchTally
+from luckstats.luck.season.pooled import MatchTally, SeasonLuck
 from luckstats.luck.season.standings import Result, Standing
 from luckstats.model import SIDE_NAMES
 from luckstats.report import sentences, tooltips
@@ -50,7 +50,7 @@ _COLUMNS = {
 }
 
 
-def own_figures(entrant: Entrant) -> dict[str, Figure | None]:
+def own_figures(entrant: SeasonLuck) -> dict[str, Figure | None]:
     """Those of the coach's own dice that the game has."""
     luck = entrant.luck
     if luck.blocking is None or luck.overall.block is None:
@@ -64,7 +64,7 @@ def own_figures(entrant: Entrant) -> dict[str, Figure | None]:
     }
 
 
-def entrant_lines(entrant: Entrant, name: ListName, tie: str) -> Iterator[ListLine]:
+def entrant_lines(entrant: SeasonLuck, name: ListName, tie: str) -> Iterator[ListLine]:
     game, own, actions = entrant.game, own_figures(entrant), entrant.luck.actions.total
     row: Row = {"game": game.name, "coach": entrant.coach}
     if entrant.team is not None:

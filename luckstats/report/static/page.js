@@ -47,22 +47,22 @@ const view = (() => {
   // Bell curves: a panel shows what is pointed at, and otherwise its filter or its whole.
   function show(panel, source) {
     const readout = panel.querySelector(".readout");
-    const probe = source ? JSON.parse(source.dataset.probe) : panel.resting;
-    const [title, headline, direction, detail, at] = probe;
+    const tooltip = source ? JSON.parse(source.dataset.tooltip) : panel.resting;
+    const [title, headline, direction, detail, at] = tooltip;
     for (const [name, text] of Object.entries({ title, headline, direction, detail })) {
       readout.querySelector(`.${name}`).textContent = text;
     }
     const bell = readout.querySelector(".bell");
     bell.classList.toggle("empty", at === null);
     bell.style.setProperty("--at", `${at ?? 50}%`);
-    for (const button of all("button[data-probe]", panel)) {
+    for (const button of all("button[data-tooltip]", panel)) {
       button.classList.toggle("shown", button === source);
     }
   }
 
   for (const panel of all(".panel")) {
-    panel.whole = panel.resting = JSON.parse(panel.querySelector(".readout").dataset.probe);
-    for (const button of all("button[data-probe]", panel)) {
+    panel.whole = panel.resting = JSON.parse(panel.querySelector(".readout").dataset.tooltip);
+    for (const button of all("button[data-tooltip]", panel)) {
       const target = button.closest("tr") ?? button;
       for (const type of ["mouseenter", "focusin", "click"]) {
         target.addEventListener(type, () => show(panel, button));
@@ -91,7 +91,7 @@ const view = (() => {
       for (const kind of all(".kind", panel)) {
         const match = kind.dataset.kind === wanted;
         kind.classList.toggle("dimmed", Boolean(wanted) && !match);
-        if (match) panel.resting = JSON.parse(kind.querySelector(".heading").dataset.probe);
+        if (match) panel.resting = JSON.parse(kind.querySelector(".heading").dataset.tooltip);
       }
       show(panel);
     }

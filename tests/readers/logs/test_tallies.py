@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import luckstats
-from luckstats.luck.audit.counting import count_evidence
+from luckstats.luck.audit.evidence import count_evidence
 from luckstats.luck.audit.questions import Topic
 from luckstats.readers.logs import roll_log
 from luckstats.readers.logs.roll_log import sheets
@@ -106,7 +106,7 @@ def test_a_tally_has_no_streaks_even_once_written_as_rolls():
 
 def test_a_tally_written_out_has_a_row_for_each_throw():
     sheet = sheets.from_text("\n".join([HEADER, "Me,1,2", "Me,2,0", "Me,3,1", "Total,,3"]))
-    rows = [cells for _, cells in roll_log.written_out(sheet, None).rows()]
+    rows = [cells for _, cells in roll_log.expand_counts(sheet, None).rows()]
     assert rows == [["Me", "1", ""], ["Me", "1", ""], ["Me", "3", ""], ["Total", "", "3"]]
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from luckstats.games.blood_bowl import blocks, damage, targets
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
-from luckstats.luck.audit.counting import count_evidence
+from luckstats.luck.audit.evidence import count_evidence
 from luckstats.model import BlockDice, Check, Damage, Match, Position, Roll, Side, Touchdown
 from tests.support.simulator.faults import CHEAT, Throw
 

@@ -75,7 +75,7 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     return match
 
 
-def written_out(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
+def expand_counts(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
     """The log with each row as many times as its count says, and the counts emptied."""
     counts = _counts(sheet, pack)
     if counts.column is None:

@@ -36,13 +36,13 @@ def split_modifiers(
     return settled, afterwards
 
 
-def unforeseen_bonus(afterwards: set[int], hit: Hit, skills: Mapping[int, str]) -> str:
+def unexpected_bonus(afterwards: set[int], hit: Hit, skills: Mapping[int, str]) -> str:
     """The name of a skill that was written in afterwards, where we expected no bonus."""
     if hit.bonus or not afterwards:
         return ""
     return skills[min(afterwards)].replace("_", " ").title()
 
 
-def undone(die: int, target: int, *, passed: bool) -> bool:
+def was_overturned(die: int, target: int, *, passed: bool) -> bool:
     """Whether the game failed a die that reached its target."""
     return not passed and check_outcome(die, target) == CheckOutcome.PASSED

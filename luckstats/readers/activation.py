@@ -13,7 +13,7 @@ from luckstats.model import (
 )
 
 
-class Action:
+class ActivationRolls:
     """One player's activation. A log marks none, so there the whole match is one action."""
 
     def __init__(self, rolls: list[Roll]) -> None:

@@ -53,7 +53,10 @@ class Seasons:
         kept = identity.fingerprints_to_keep()
         new = _PooledMatch(identity, kept, match_tally(analysis), match.format)
         best = max([*copies, new], key=lambda copy: copy.rank)
-        self._matches = [old for old in self._matches if not any(old is c for c in copies)] + [best]
+        # It takes the first copy's place, since a coach is spelled as in their first match.
+        places = [at for at, old in enumerate(self._matches) if any(old is c for c in copies)]
+        self._matches = [old for at, old in enumerate(self._matches) if at not in places]
+        self._matches.insert(min(places, default=len(self._matches)), best)
         return "The same match as one above, so it is pooled once." if copies else ""
 
     def of_most_frequent(self) -> list[dict[str, Any]]:

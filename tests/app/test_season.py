@@ -63,3 +63,8 @@ def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
     total = swings[0] - swings[1]
     assert f"{total:.1f}" != f"{sum(swings):.1f}"  # or the sides would not matter here
     assert f"{'gave' if total > 0 else 'cost'} Me about {abs(total):.1f} " in season["worth"]
+
+
+def test_a_later_copy_does_not_change_how_the_coach_is_spelled():
+    other = [row.replace("Me", "me") for row in OTHER]
+    assert season(ROWS, other, ROWS) == ("Me, over 2 matches", "25", 1)

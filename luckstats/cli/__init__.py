@@ -5,16 +5,41 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 
 import click
 
 import luckstats
-from luckstats.cli import digest, leagues, matches, watch, web
 from luckstats.cli.console import check_stdout_writes, complain
 from luckstats.errors import LuckstatsError
 
+_MODULE_OF = {
+    "report": "matches",
+    "score": "matches",
+    "rolls": "matches",
+    "games": "matches",
+    "batch": "leagues",
+    "remove": "leagues",
+    "audit": "leagues",
+    "digest": "digest",
+    "watch": "watch",
+    "app": "web",
+    "serve": "web",
+}
+
 
 class _Commands(click.Group):
+    """Imports only the module of the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # A mistyped name loads them all, so that click can suggest one.
+        for name in [cmd_name] if cmd_name in _MODULE_OF else _MODULE_OF:
+            self.add_command(getattr(import_module(f"luckstats.cli.{_MODULE_OF[name]}"), name))
+        return super().get_command(ctx, cmd_name)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -36,27 +61,13 @@ def commands() -> None:
     """
 
 
-for _command in (
-    matches.report,
-    matches.score,
-    matches.rolls,
-    watch.watch,
-    matches.games,
-    leagues.batch,
-    digest.digest,
-    leagues.remove,
-    leagues.audit,
-    web.app,
-    web.serve,
-):
-    commands.add_command(_command)
-
-
 def main() -> None:
     # Our arrays are small: a thread pool for each core only costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and matches make many objects and few cycles, so frequent searches find nothing.
     gc.set_threshold(20_000)
+    if sys.argv[1:2] == ["report"]:  # one match, and then the process ends
+        gc.disable()
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows console may lack a name's letters

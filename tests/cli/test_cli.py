@@ -161,6 +161,20 @@ def test_help_and_version_import_nothing_heavy(flag):
     assert not imported & {"numpy", "scipy", "matplotlib", "plotly", "jinja2", "fastapi"}
 
 
+def test_report_imports_nothing_of_the_other_commands(tmp_path):
+    (tmp_path / "game.csv").write_text(log("A,dodge,4,3"), "utf-8")
+    script = (
+        "import atexit, sys; from luckstats.cli import main\n"
+        "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
+    )
+    command = [sys.executable, "-c", script, "report", "game.csv"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    imported = {name.removeprefix("luckstats.") for name in result.stderr.split()}
+    assert "cli.matches" in imported
+    others = {"cli.leagues", "cli.digest", "cli.watch", "cli.web", "league", "online", "workers"}
+    assert not imported & {*others, "httpx", "matplotlib", "scipy"}
+
+
 def test_the_public_api_is_what_was_promised():
     assert all(getattr(luckstats, name) for name in luckstats.__all__)
     assert (

@@ -62,7 +62,9 @@ def attempts(services, tmp_path, monkeypatch):
 
 
 def test_every_command_is_tried():
-    assert {run.split()[0] for run in RUNS} | {"serve"} | BY_DESIGN == set(commands.commands)
+    assert {run.split()[0] for run in RUNS} | {"serve"} | BY_DESIGN == set(
+        commands.list_commands(None)
+    )
 
 
 @pytest.mark.slow

@@ -137,6 +137,7 @@ def test_the_app_replaces_no_file_of_the_users(name, app):
     assert (app().exit_code, contents()) == (1, before)
 
 
+@pytest.mark.slow
 def test_the_app_replaces_and_deletes_its_own_files(app):
     app()
     (old,) = Path("app/parts").iterdir()
@@ -160,7 +161,7 @@ def failure(code):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("unbuffered", [slow(""), "1"])
 @pytest.mark.parametrize("command", [slow(("rolls", SAMPLE)), slow(("score", SAMPLE)), ("--help",)])
 def test_a_disk_that_fills_halfway(command, unbuffered):
     import resource

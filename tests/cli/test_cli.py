@@ -152,7 +152,7 @@ def test_addresses_reach_no_output(write, tmp_path):
     assert b64encode(bb3.ADDRESS.encode()) not in output
 
 
-@pytest.mark.parametrize("flag", ["--help", "--version"])
+@pytest.mark.parametrize("flag", ["--help", pytest.param("--version", marks=pytest.mark.slow)])
 def test_help_and_version_import_nothing_heavy(flag):
     command = [sys.executable, "-X", "importtime", "-m", "luckstats", flag]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)

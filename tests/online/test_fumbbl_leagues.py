@@ -125,7 +125,11 @@ def test_two_tournaments_of_one_name_stay_apart_from_run_to_run(twin, fumbbl):
 
 @pytest.mark.parametrize("keep_cache", [pytest.param(True, marks=pytest.mark.slow), False])
 @pytest.mark.parametrize(
-    ("left_in", "mended"), [("", ["Cup", "Cup", "Cup (8)"]), ("Cup", ["Cup (7)", "Cup (7)", "Cup"])]
+    ("left_in", "mended"),
+    [
+        ("", ["Cup", "Cup", "Cup (8)"]),
+        pytest.param("Cup", ["Cup (7)", "Cup (7)", "Cup"], marks=pytest.mark.slow),
+    ],
 )
 def test_what_an_earlier_release_left_in_one_table_is_parted(left_in, mended, keep_cache, fumbbl):
     fumbbl.tournaments[8] = [fixture(1, 3)]

@@ -24,7 +24,9 @@ from tests.support.stand_ins import HANG_UP, Discord, Reply, home_coach, replay
 services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
 
 SITE = ("--site", "site", "--jobs", 1)
-either_kind = pytest.mark.parametrize("kind", [(), SITE], ids=["reports", "site"])
+either_kind = pytest.mark.parametrize(
+    "kind", [(), pytest.param(SITE, marks=pytest.mark.slow)], ids=["reports", "site"]
+)
 
 
 @pytest.fixture
@@ -58,7 +60,7 @@ def has_posted(discord, *seeds):
     )
 
 
-@either_kind
+@pytest.mark.parametrize("kind", [(), SITE], ids=["reports", "site"])
 def test_a_restart_neither_repeats_a_match_nor_misses_one(kind, discord, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", lambda address: opened.append(address) or True)
@@ -111,7 +113,9 @@ def test_no_file_of_the_users_is_replaced(discord):
     assert Path(f"reports/a-{match_id}.html").read_text("utf-8") == "mine"
 
 
-@pytest.mark.parametrize(("order", "posts"), [("whole short", 1), ("short whole", 2)])
+@pytest.mark.parametrize(
+    ("order", "posts"), [("whole short", 1), pytest.param("short whole", 2, marks=pytest.mark.slow)]
+)
 def test_a_replay_cut_short_is_no_news_after_the_whole_one(order, posts, discord):
     copies = {"whole": replay(1, share=1), "short": replay(1, share=0.5)}
     for name in order.split():

@@ -16,6 +16,7 @@ from tests.support.leagues import (
     contents,
     everything,
     run_batch,
+    slow,
     sql,
     table,
     typed_log,
@@ -89,7 +90,7 @@ def test_pages_outlive_an_older_copy_of_the_archive():
     assert len(list(Path("site/matches").iterdir())) == 2
 
 
-@pytest.mark.parametrize("rolls", [119, 30, 3, 1])
+@pytest.mark.parametrize("rolls", [119, *slow(30, 3, 1)])
 def test_a_log_that_shrinks_loses_rolls_only_when_the_admin_says_so(rolls):
     typed_log("logs/game.csv", 120)
     batch("logs")
@@ -110,7 +111,7 @@ def test_another_short_log_under_the_same_name_loses_no_rolls():
     assert sizes() == [3, 120]
 
 
-@pytest.mark.parametrize("rolls", [5, 120])
+@pytest.mark.parametrize("rolls", [5, *slow(120)])
 def test_a_forgotten_first_row_by_the_other_coach(rolls):
     typed_log("game.csv", rolls)
     batch("game.csv")
@@ -121,7 +122,7 @@ def test_a_forgotten_first_row_by_the_other_coach(rolls):
     assert sizes() == [rolls + 1]
 
 
-@pytest.mark.parametrize("row", [1, 10, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("row", [1, *slow(10, 100)])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_replay_beside_its_own_log_less_one_row(row, order):
     game = play(1)
@@ -218,7 +219,7 @@ def test_a_damaged_match_is_mended_from_its_file():
     assert (run_batch().exit_code, contents()) == (0, before)
 
 
-@pytest.mark.parametrize("cell", ["tallies SET tally", "lines SET line"])
+@pytest.mark.parametrize("cell", ["tallies SET tally", *slow("lines SET line")])
 def test_a_damaged_cache_is_worked_out_again(cell):
     for game in (1, 2):
         typed_log(f"logs/{game}.csv", game=game)
@@ -241,7 +242,7 @@ def test_near_twins_are_pointed_out_and_not_merged():
     assert coaches() == {"Coach033", "Coach 033", "B"}
 
 
-@pytest.mark.parametrize("sites", [False, True])
+@pytest.mark.parametrize("sites", [False, *slow(True)])
 def test_an_audit_is_the_same_in_either_order(sites):
     for game in range(6):
         typed_log(f"{'ab'[game % 2]}/{game}.csv", 30 + game, game=game, coaches="ABCDEFG"[game:])
@@ -255,6 +256,7 @@ def test_an_audit_is_the_same_in_either_order(sites):
     assert (one, json.loads(one)["matches"]) == (other, 6)
 
 
+@pytest.mark.slow
 def test_logs_of_one_name_are_not_compared_pair_by_pair(monkeypatch):
     compared, candidates = [], register.Register.candidates
 
@@ -269,7 +271,7 @@ def test_logs_of_one_name_are_not_compared_pair_by_pair(monkeypatch):
     assert max(compared) < 40
 
 
-@pytest.mark.parametrize("rolls", [4, 30])
+@pytest.mark.parametrize("rolls", [4, *slow(30)])
 def test_a_correction_can_be_taken_back(rolls):
     for slip, sixes in ((None, 0), (1, 1), (None, 0)):
         typed_log("game.csv", rolls, slip)
@@ -310,7 +312,7 @@ def test_a_new_match_never_takes_a_corrected_ones_place():
     assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(60, 1)]
 
 
-@pytest.mark.parametrize("other", ["a-site", "z-site"])
+@pytest.mark.parametrize("other", ["a-site", *slow("z-site")])
 @pytest.mark.parametrize(("removed", "matches"), [(False, 3), (True, 2)])
 def test_an_audit_of_several_sites_follows_each_admins_word(other, removed, matches):
     typed_log("logs/game.csv")

@@ -14,6 +14,7 @@ from tests.support.leagues import (
     everything,
     run_batch,
     short_game,
+    slow,
     sql,
     table,
     typed_log,
@@ -94,7 +95,7 @@ def test_two_files_that_swap_folders_swap_their_matches():
 
 
 @pytest.mark.parametrize("name", ["game.csv", "corrected.csv"])
-@pytest.mark.parametrize("rolls", [25, 30, 35])
+@pytest.mark.parametrize("rolls", [25, *slow(30, 35)])
 def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
     typed_log("up/North/R1/game.csv", slip=3)
     batch("up")
@@ -121,7 +122,7 @@ def test_a_log_that_replaced_a_replay_outranks_its_copies_and_can_be_edited():
     assert batch("fixed.csv").endswith("1 updated")
 
 
-@pytest.mark.parametrize("name", ["b.csv.crdownload", "b.csv.part", "b.csv.download/b.csv"])
+@pytest.mark.parametrize("name", ["b.csv.crdownload", *slow("b.csv.part", "b.csv.download/b.csv")])
 def test_an_unfinished_download_is_not_published(name):
     typed_log("up/North/R1/a.csv")
     typed_log(f"up/North/R1/{name}", game=2)
@@ -141,7 +142,7 @@ def test_a_linked_folder_is_read_once():
 
 
 @pytest.mark.parametrize("second", [NO_DICE, NO_DICE + "B,touchdown,,\n"])
-@pytest.mark.parametrize("at_once", [True, False])
+@pytest.mark.parametrize("at_once", [True, *slow(False)])
 def test_like_logs_with_no_dice_in_two_rounds_are_two_matches(second, at_once):
     write("up/North/R1/game.csv", NO_DICE)
     if not at_once:
@@ -169,7 +170,7 @@ def test_a_new_layout_files_the_earlier_uploads_or_says_why_not(still_there):
 
 
 @pytest.mark.parametrize(
-    "name", ["matches", "sides", "rolls", "plays", "identities", "filings", "settings"]
+    "name", ["matches", *slow("sides", "rolls", "plays", "identities", "filings", "settings")]
 )
 def test_a_row_deleted_by_hand_gets_a_line_that_mends_it(name):
     typed_log("up/North/R1/game.csv")
@@ -185,7 +186,7 @@ def test_a_row_deleted_by_hand_gets_a_line_that_mends_it(name):
     assert (run_batch(*mend).exit_code, run_batch("up").exit_code, rounds()) == (0, 0, ["R1"])
 
 
-@pytest.mark.parametrize("name", ["matches", "plays", "identities"])
+@pytest.mark.parametrize("name", ["matches", *slow("plays", "identities")])
 def test_a_match_with_a_deleted_row_can_be_removed(name):
     typed_log("game.csv")
     batch("game.csv")
@@ -195,7 +196,7 @@ def test_a_match_with_a_deleted_row_can_be_removed(name):
     assert (run_batch().exit_code, sql("SELECT count(*) FROM rolls")) == (0, [(0,)])
 
 
-@pytest.mark.parametrize("kept", [10, 100, 5000, 30_000])
+@pytest.mark.parametrize("kept", [10, 5000, *slow(100, 30_000)])
 def test_a_half_copied_archive_gets_a_next_step(kept):
     typed_log("game.csv")
     batch("game.csv")
@@ -221,7 +222,7 @@ def test_the_site_holds_nothing_private():
     assert len(json.loads(Path("site/tables/audit.json").read_bytes())["unread_files"]) == 2
 
 
-@pytest.mark.parametrize("version", ["version-1-replay", "version-2"])
+@pytest.mark.parametrize("version", ["version-2", *slow("version-1-replay")])
 def test_a_migration_erases_what_was_removed_earlier(version):
     write("site/luckstats.db", (STORED / version / "luckstats.db").read_bytes())
     assert b"wrong.csv" in published()

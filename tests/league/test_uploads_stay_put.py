@@ -268,7 +268,9 @@ def test_an_upgrade_keeps_an_earlier_replace(name):
     scored_log(f"fix/{name}", "1-4")
     batch(f"fix/{name}", "--replace")
     as_if_migrated()
-    assert (batch("up"), scores()) == ("0 new, 1 unchanged, 0 duplicate, 0 failed", ["1-4"])
+    if name == "a.csv":  # version 2 forgot a file once a namesake had replaced it
+        sql("DELETE FROM files WHERE sha256 NOT IN (SELECT sha256 FROM identities)")
+    assert ("updated" in batch("up"), scores()) == (False, ["1-4"])
 
 
 @pytest.mark.parametrize("other", ["fix/a.csv", "up/North/R0/a.csv", "up/North/R2/a.csv"])

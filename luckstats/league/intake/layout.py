@@ -108,7 +108,11 @@ class Layout:
         is_stray = here.filing and filing.where and not here.is_in(filing)
         if not is_stray and any(file.path_hash == source.path_hash for file in originals):
             return False
-        return any(not each.is_same_file(here) for each in self._find(originals))
+        if any(not each.is_same_file(here) for each in self._find(originals)):
+            return True
+        # One that we can't look for, as after an upgrade or on another computer, may be there.
+        elsewhere = (f for f in originals if f.path_hash not in ("", "-", source.path_hash))
+        return any(file.root_hash not in self._walked for file in elsewhere)
 
     def is_another_match(self, match_id: str, source: Source, sha256: str) -> bool:
         """For a log with no dice. Two of those can be alike, so only their rounds tell."""

@@ -4,14 +4,16 @@ import gzip
 import hashlib
 import json
 from collections.abc import Callable
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import luckstats
 from luckstats import outputs
 from luckstats.app import page, runtime
 from luckstats.app.runtime import parts
-from luckstats.errors import ReadError
-from luckstats.files import read_file
+from luckstats.errors import LuckstatsError, ReadError
+from luckstats.files import cause, read_file
 from luckstats.outputs import Sort
 from luckstats.report.card.painter import png
 from luckstats.report.card.picture import GROUND, INK, Picture
@@ -136,3 +138,19 @@ def _licences() -> bytes:
         "",
     ]
     return "\n".join(lines).encode()
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    # Windows may have another type registered, and a service worker must have this one.
+    extensions_map = {".js": "text/javascript"}  # noqa: RUF012
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Requests are not logged."""
+
+
+def static_server(folder: Path, port: int) -> ThreadingHTTPServer:
+    """Serves the app on loopback, for `--open`: browsers will not run it from a file."""
+    try:
+        return ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=folder))
+    except OSError as error:
+        raise LuckstatsError(f"cannot listen on port {port}: {cause(error)}") from None

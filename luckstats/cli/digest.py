@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from luckstats import outputs
+from luckstats.cli.options import PATH
 from luckstats.cli.posting import again_option, discord_option, send, tell
-from luckstats.cli.shared import PATH
 from luckstats.wording import printable
 
 if TYPE_CHECKING:

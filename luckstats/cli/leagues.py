@@ -12,7 +12,7 @@ import click
 from luckstats import outputs
 from luckstats.cli.console import listener, say
 from luckstats.cli.inputs import Inputs, expand, expand_inputs, is_link
-from luckstats.cli.shared import (
+from luckstats.cli.options import (
     INPUT,
     PATH,
     bulk_option,

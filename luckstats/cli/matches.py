@@ -14,8 +14,8 @@ import luckstats
 from luckstats import outputs
 from luckstats.cli.console import complain, open_in_browser, say
 from luckstats.cli.inputs import Inputs, expand_inputs
+from luckstats.cli.options import INPUT, PATH, bulk_option, game_option
 from luckstats.cli.posting import again_option, discord_option, match_post, send
-from luckstats.cli.shared import INPUT, PATH, bulk_option, game_option
 from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders
 from luckstats.wording import printable

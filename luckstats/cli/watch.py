@@ -13,8 +13,8 @@ import click
 
 from luckstats.cli.console import complain, open_in_browser, say
 from luckstats.cli.leagues import counts_text
+from luckstats.cli.options import PATH, game_option, jobs_option
 from luckstats.cli.posting import discord_option, match_post, send
-from luckstats.cli.shared import PATH, game_option, jobs_option
 from luckstats.errors import ReadError
 from luckstats.folders import game_folders
 from luckstats.wording import printable

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from luckstats.cli.console import open_in_browser, say
-from luckstats.cli.shared import PATH, jobs_option
+from luckstats.cli.options import PATH, jobs_option
 from luckstats.errors import LuckstatsError
 
 
@@ -102,8 +102,7 @@ def app(output: Path, show: bool, port: int) -> None:
     Example:
       luckstats app -o coach-app --open
     """
-    from luckstats.app.build import build
-    from luckstats.app.preview import static_server
+    from luckstats.app.build import build, static_server
     from luckstats.folders import cache_folder
 
     size = build(output, cache_folder() / "app", lambda line: click.echo(line, err=True))

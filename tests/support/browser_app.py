@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from luckstats.app import engine
-from luckstats.app.preview import static_server
+from luckstats.app.build import static_server
 from tests.support.helpers import cli
 
 PATIENCE = 180_000

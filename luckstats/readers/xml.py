@@ -10,6 +10,7 @@ from luckstats.errors import ReadError, TooLargeError
 
 _DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expanded"
 _CHUNK = 256 * 1024
+_SHARED_BYTES = 64 * 1024
 _SMALL_BYTES = 16 * limits.MIB
 """Anything smaller parses in little time and memory, so its tags are not counted."""
 _COMMON_NUMBERS: dict[str | None, int] = {str(value): value for value in range(-9, 100)}
@@ -90,6 +91,46 @@ def parse(data: bytes) -> Element:
         return ElementTree.fromstring(data.decode("utf-8"))
     except (ElementTree.ParseError, UnicodeDecodeError):
         raise ReadError("the replay is damaged: a message or board in it is not XML") from None
+
+
+class SharedParser:
+    """`parse` for thousands of small documents, where starting a parser costs as much as using it.
+
+    They are fed to one parser, as the children of a root that never ends.
+    """
+
+    def __init__(self) -> None:
+        self._restart()
+
+    def parse(self, data: bytes) -> Element:
+        if len(data) < _SHARED_BYTES:
+            if self._fed > limits.MIB:  # the parser keeps each name that it has met
+                self._restart()
+            if (element := self._next_child(data)) is not None:
+                return element
+            self._restart()
+        return parse(data)
+
+    def _restart(self) -> None:
+        builder = ElementTree.TreeBuilder()
+        holder = builder.start("holder", {})
+        self._parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
+        self._parser.feed(b"<root>")
+        self._root, self._fed = holder[0], 0
+
+    def _next_child(self, data: bytes) -> Element | None:
+        """None unless the data is one whole element and nothing else."""
+        root = self._root
+        self._fed += len(data)
+        try:
+            self._parser.feed(data + b"<end/>")  # a child of the root only if all else is closed
+        except ElementTree.ParseError:
+            return None
+        if len(root) != 2 or root[1].tag != "end" or root[0].tail or data[:1] != b"<":
+            return None
+        element = root[0]
+        del root[:]
+        return element
 
 
 def number(element: Element, path: str, default: int = 0) -> int:

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import luckstats
-from luckstats.readers import containers
+from luckstats.readers import containers, xml
 from luckstats.readers.bb3 import shortcuts
 from tests.support.helpers import REAL, needs_shared, real_names, throws
 from tests.support.simulator import bb3
@@ -74,6 +74,9 @@ LAYOUTS = {
     ),
     "a player outside the list": replacing(
         rb"<ListPitchPlayers>", rb"<Was><PlayerState><Id>1</Id></PlayerState></Was>\g<0>"
+    ),
+    "a squad outside a team": replacing(
+        rb"<ListTeams>", rb"<ListPitchPlayers><PlayerState></PlayerState></ListPitchPlayers>\g<0>"
     ),
     "a board in an event": replacing(
         rb"</EventEndTurn>", rb"<BoardState><Period>1</Period></BoardState>\g<0>"
@@ -144,3 +147,15 @@ def test_a_real_replay_reads_as_a_plain_parse_does(name):
 def test_the_layout_of_a_real_replay_changes_nothing(layout):
     document, expected = real_document("bb3/bb3-2.bbr")
     assert luckstats.read(LAYOUTS[layout](document)) == expected
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [b"<a>", b"<a/><b/>", b"<a/>text", b"text<a/>", b"<a/><!--", b"<a/></root>", b"<a>\xff</a>"],
+)
+def test_a_shared_parser_refuses_damage_and_carries_on(damaged):
+    parser = xml.SharedParser()
+    with pytest.raises(luckstats.ReadError):
+        parser.parse(damaged)
+    assert parser.parse(b"<b>1</b>").text == "1"
+    assert parser.parse(b'<?xml version="1.0"?><b>2</b>\n').text == "2"

@@ -13,7 +13,7 @@ from luckstats.readers import xml
 from luckstats.readers.bb3 import boards, shortcuts
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.events import EventReader
-from luckstats.readers.bb3.messages import StepResult, text
+from luckstats.readers.bb3.messages import text
 from luckstats.readers.fields import version_notices
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Timeline
@@ -78,7 +78,7 @@ class _StepReader:
         for event in step:
             if event.tag == "EventExecuteSequence":
                 for result in listed(event, "Sequence", "StepResult"):
-                    events.step_result(StepResult(result))
+                    events.step_result(result)
             elif event.tag != "BoardState":
                 events.event(event)
             if event.tag == "EventEndTurn" and not number(event, "FinishingTurnType"):

@@ -43,7 +43,8 @@ class BoardState(NamedTuple):
 
 
 _players_read: WeakKeyDictionary[Element, PlayerOnBoard] = WeakKeyDictionary()
-"""Boards share the element of a player who has not changed, so it is read once."""
+_squads_read: WeakKeyDictionary[Element, list[PlayerOnBoard]] = WeakKeyDictionary()
+"""Boards share the element of a player or squad that has not changed, so it is read once."""
 
 
 def read_clock(board: Element) -> Clock:
@@ -80,12 +81,18 @@ def _teams(board: Element) -> list[Element]:
 
 def _team(team: Element) -> TeamOnBoard:
     staff = listed(team, "SidelineStaff")
-    players = listed(team, "ListPitchPlayers", "PlayerState")
+    squad = team.find("ListPitchPlayers")
     return TeamOnBoard(
         number(team, "RerollNumber"),
         sum(number(s, "Number") for s in staff if number(s, "StaffType") == spec.APOTHECARY),
-        [_players_read.get(player) or _player(player) for player in players],
+        [] if squad is None else _squads_read.get(squad) or _squad(squad),
     )
+
+
+def _squad(element: Element) -> list[PlayerOnBoard]:
+    players = element.findall("PlayerState")
+    squad = _squads_read[element] = [_players_read.get(one) or _player(one) for one in players]
+    return squad
 
 
 def _player(element: Element) -> PlayerOnBoard:

@@ -9,6 +9,7 @@ from luckstats.readers.bb3.messages import StepResult, Subject, dice, items, pla
 from luckstats.readers.bb3.pitch import CHANGE_THE_BOARD, Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls, modifiers
+from luckstats.readers.bb3.shortcuts import CachingParser
 from luckstats.readers.pieces import DUGOUT
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
@@ -22,7 +23,8 @@ class EventReader:
         self._rolls = Rolls(recorder, self.players)
         self._kicking_side: int | None = None
         self._kicked_off = False
-        self._result = self._previous_result = StepResult(Element("StepResult"))
+        self._parser = CachingParser()
+        self._result = self._previous_result = StepResult(Element("StepResult"), self._parser)
         self._sent_off: str | None = None
         self._asked: dict[int, int] = {}
         """By type, the status of each roll that a question showed, and that may come again."""
@@ -63,7 +65,8 @@ class EventReader:
         elif tag not in spec.NOBODYS_DICE:
             self._other(event)
 
-    def step_result(self, result: StepResult) -> None:
+    def step_result(self, element: Element) -> None:
+        result = StepResult(element, self._parser)
         self._previous_result, self._result = self._result, result
         for message in result.messages:
             if message.name in CHANGE_THE_BOARD:

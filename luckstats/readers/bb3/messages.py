@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.xml import listed, number, parse, whole
+from luckstats.readers.bb3.shortcuts import CachingParser
+from luckstats.readers.xml import listed, number, whole
 
 _PEEK = 64
 """This many characters of a message are enough to hold its first tag."""
@@ -17,16 +18,16 @@ _PEEK = 64
 class Message:
     """Most messages are skipped by name, so each is parsed only when its fields are asked for."""
 
-    def __init__(self, encoded: str) -> None:
-        self._encoded = encoded
+    def __init__(self, holder: Element, parser: CachingParser) -> None:
+        self._encoded, self._parser = holder.findtext("MessageData", ""), parser
         self._fields: Element | None = None
         # Not the Name that the file gives beside it: anonymisers overwrite that.
-        self.name = _first_tag(encoded[:_PEEK]) or self.fields.tag
+        self.name = _first_tag(self._encoded[:_PEEK]) or self.fields.tag
 
     @property
     def fields(self) -> Element:
         if self._fields is None:
-            self._fields = parse(_decode(self._encoded) or b"<Empty/>")
+            self._fields = self._parser.parse(_decode(self._encoded) or b"<Empty/>")
         return self._fields
 
 
@@ -44,16 +45,16 @@ class Subject(NamedTuple):
 class StepResult:
     """One part of an action, such as a square of a move."""
 
-    def __init__(self, result: Element) -> None:
-        self._result = result
+    def __init__(self, result: Element, parser: CachingParser) -> None:
+        self._result, self._parser = result, parser
         self._subject: Subject | None = None
-        self.messages = list(map(_message, listed(result, "Results")))
+        self.messages = [Message(holder, parser) for holder in listed(result, "Results")]
 
     @property
     def step(self) -> Message | None:
         """The PlayerStep, DamageStep or the like, which the other messages are about."""
         step = self._result.find("Step")
-        return None if step is None else _message(step)
+        return None if step is None else Message(step, self._parser)
 
     def subject(self) -> Subject:
         if self._subject is None:
@@ -71,10 +72,6 @@ def _subject(step: Element) -> Subject:
         number(step, "Source"),
         number(step, "BallId"),
     )
-
-
-def _message(holder: Element) -> Message:
-    return Message(holder.findtext("MessageData", ""))
 
 
 def _decode(encoded: str) -> bytes:

@@ -7,9 +7,7 @@ the parser's tree is the same either way.
 
 import re
 from collections.abc import Iterator
-from copy import copy
-from functools import cached_property
-from io import BytesIO
+from functools import cache, cached_property
 from xml.etree.ElementTree import Element
 
 from luckstats import limits
@@ -18,29 +16,43 @@ from luckstats.readers import xml
 
 _UNREAD = ("Timers", "PitchZones", "ActiveTimer", "TimerSettings")
 """The bulk of a board, which is left empty. To read one of these, take it off the list."""
-_REPEATED_PART = {"BoardState": "TeamState", "TeamState": "PlayerState"}
-"""For an element, the part of it that is often the same as on an earlier board."""
+_SQUADS = ("ListTeams", "TeamState", "ListPitchPlayers")
+_TEAMS = ("ListTeams", "TeamState")
+_PLAYERS = ("PlayerState",)
+"""The paths to the parts that are often the same as on an earlier board."""
 _CACHE_BYTES = 4 * limits.MIB
 _DECLARATION = re.compile(rb"\s*<\?xml[^<>]*\?>")
 
 
-class _CachingParser:
+class CachingParser:
     """Its trees share their repeated parts, so never change one."""
 
     def __init__(self) -> None:
+        self._parser = xml.SharedParser()
         self._parsed: dict[bytes, Element] = {}
         self._cached_bytes = 0
 
-    def parse(self, data: bytes, tag: str) -> Element:
+    def parse(self, data: bytes) -> Element:
+        tree = self._parsed.get(data)
+        return self._remember(data, self._parser.parse(data)) if tree is None else tree
+
+    def board(self, data: bytes) -> Element:
+        # The squads go first: they are most of the bytes, which then need no more searching.
+        outline, squads = _cut(data, _SQUADS[-1])
+        for tag in _UNREAD:
+            outline, _ = _cut(outline, tag)
+        rest = self._in_parts(outline, _TEAMS)
+        tree = _filled(rest, _SQUADS, [self._in_parts(squad, _PLAYERS) for squad in squads])
+        return self.parse(data) if tree is None else tree
+
+    def _in_parts(self, data: bytes, path: tuple[str, ...]) -> Element:
         if (tree := self._parsed.get(data)) is not None:
             return tree
-        part_tag = _REPEATED_PART.get(tag, "")
-        outline, parts = _cut(data, part_tag) if part_tag else (data, [])
-        if parts:
-            trees = iter([self.parse(part, part_tag) for part in parts])
-            tree = _filled(self.parse(outline, ""), part_tag, trees)
-        else:
-            tree = xml.parse(data)
+        outline, parts = _cut(data, path[-1])
+        tree = _filled(self.parse(outline), path, list(map(self.parse, parts)))
+        return self.parse(data) if tree is None else self._remember(data, tree)
+
+    def _remember(self, data: bytes, tree: Element) -> Element:
         if self._cached_bytes > _CACHE_BYTES:
             self._parsed, self._cached_bytes = {}, 0
         self._parsed[data] = tree
@@ -48,24 +60,28 @@ class _CachingParser:
         return tree
 
 
-def _filled(outline: Element, tag: str, parts: Iterator[Element], depth: int = 0) -> Element:
-    """The outline with the parts in place of its stubs. It is copied only on the way to those."""
-    if next(outline.iter(tag), None) is None:
+def _filled(outline: Element, path: tuple[str, ...], parts: list[Element]) -> Element | None:
+    """The outline with the parts in place of its stubs. None unless each stub is at this path."""
+    if not parts:
         return outline
-    limits.enforce(depth, limits.NESTING, "levels of nesting")
-    tree = copy(outline)
+    remaining = parts[::-1]
+    tree = _copy_with(outline, path, remaining)
+    return None if remaining else tree
+
+
+def _copy_with(outline: Element, path: tuple[str, ...], remaining: list[Element]) -> Element:
+    """It copies only what is on the way to the stubs, and takes their parts from the list's end."""
+    tree, tag, below = outline.__copy__(), path[0], path[1:]
     for index, child in enumerate(outline):
         if child.tag == tag:
-            tree[index] = next(parts)
-        elif len(child):
-            tree[index] = _filled(child, tag, parts, depth + 1)
+            tree[index] = _copy_with(child, below, remaining) if below else remaining.pop()
     return tree
 
 
 class LazyBoard:
     """A BoardState that is parsed when its fields are first asked for."""
 
-    def __init__(self, element: Element, data: bytes | None, parser: _CachingParser) -> None:
+    def __init__(self, element: Element, data: bytes | None, parser: CachingParser) -> None:
         self._element, self._data, self._parser = element, data, parser
 
     def may_hold(self, tag: str) -> bool:
@@ -73,18 +89,14 @@ class LazyBoard:
 
     @cached_property
     def fields(self) -> Element:
-        if (data := self._data) is None:
-            return self._element
-        for tag in _UNREAD:
-            data, _ = _cut(data, tag)
-        return self._parser.parse(data, "BoardState")
+        return self._element if self._data is None else self._parser.board(self._data)
 
 
 def children(data: bytes) -> Iterator[tuple[Element, LazyBoard | None]]:
     """The root's children in order, each with its board if it has one."""
     xml.enforce_totals(data)
     outline, cut_out = (data, []) if _may_hide_tags(data) else _cut(data, "BoardState")
-    boards, parser = iter(cut_out), _CachingParser()
+    boards, parser = iter(cut_out), CachingParser()
     try:
         for child in xml.children(outline):
             board_data = {stub: next(boards, None) for stub in child.iter("BoardState")}
@@ -112,26 +124,28 @@ def _cut(data: bytes, tag: str) -> tuple[bytes, list[bytes]]:
     Nothing is cut unless each is a plain `<Tag>...</Tag>` with no other inside it. Nor is it past
     a limit, which is for the parser to report.
     """
-    name = tag.encode()
-    prefix, opening, closing, stub = b"<" + name, b"<%b>" % name, b"</%b>" % name, b"<%b/>" % name
-    outline, view, parts = BytesIO(), memoryview(data), list[bytes]()
-    end, start = 0, data.find(prefix)
-    while start >= 0:
-        outline.write(view[end:start])
-        outline.write(stub)
-        following = data.find(prefix, start + 1)
-        end = data.rfind(closing, start, following if following >= 0 else None) + len(closing)
+    prefix, opening, closing, stub = _spellings(tag)
+    between: list[bytes] = []
+    parts: list[bytes] = []
+    stop = len(data)
+    while (start := data.rfind(prefix, 0, stop)) >= 0:  # rfind is twice as quick as find
+        part = data[start : data.rfind(closing, start, stop) + len(closing)]
         if not (
-            data.startswith(opening, start)
-            and len(closing) <= end <= start + limits.XML_TOKEN_BYTES
+            part.startswith(opening)
+            and part.endswith(closing)
+            and len(part) <= limits.XML_TOKEN_BYTES
             and len(parts) < limits.XML_STEPS
         ):
             return data, []
-        parts.append(data[start:end])
-        start = following
-    if not parts:
-        return data, []
-    outline.write(view[end:])
-    rest = outline.getvalue()
+        parts.append(part)
+        between.append(data[start + len(part) : stop])
+        stop = start
+    between.append(data[:stop])
+    rest = stub.join(reversed(between))
     # A part can't be parsed apart from the namespaces that are declared around it.
-    return (data, []) if b"=" in rest and b"xmlns" in rest else (rest, parts)
+    return (data, []) if b"=" in rest and b"xmlns" in rest else (rest, parts[::-1])
+
+
+@cache
+def _spellings(tag: str) -> tuple[bytes, ...]:
+    return tuple(form.format(tag).encode() for form in ("<{}", "<{}>", "</{}>", "<{}/>"))

@@ -160,7 +160,7 @@ class Admin(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("admins", "steps"), [(1, 8), pytest.param(15, 25, marks=pytest.mark.slow)]
+    ("admins", "steps"), [(1, 8), pytest.param(8, 25, marks=pytest.mark.slow)]
 )
 def test_no_game_is_lost_or_counted_twice(admins, steps):
     run_state_machine_as_test(

@@ -98,6 +98,11 @@ class Admin(RuleBasedStateMachine):
 
     @rule(path=PATHS, game=GAMES, edit=st.sampled_from(list(EDITS)), then_batch=st.booleans())
     def upload(self, path, game, edit, then_batch):
+        # Three rolls tell of a game only by its start and its names, so game 3 keeps those.
+        if edit == "three rows":
+            game = 3
+        elif edit in ("without its first row", "a misspelt name"):
+            game = min(game, 2)
         write(path, text := log(*EDITS[edit](typed_rows(60, game=game))))
         assert self.games.setdefault(dice_of(text), game) == game
         if then_batch:

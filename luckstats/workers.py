@@ -213,8 +213,11 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
             yield remote
     else:
         count = jobs or cores()
-        with Pool(count) if count > 1 else _InThisProcess() as executor:
+        executor = Pool(count) if count > 1 else _InThisProcess()
+        try:
             yield Workers(executor, count)
+        finally:
+            executor.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the queue
 
 
 @contextmanager

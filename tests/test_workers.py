@@ -7,6 +7,7 @@ import shutil
 import sys
 import time
 import types
+from contextlib import suppress
 from functools import partial
 from unittest.mock import MagicMock
 
@@ -25,6 +26,13 @@ def test_a_task_that_kills_its_worker_fails_alone():
         results = list(pool.map(operator.call, tasks))
     assert isinstance(results.pop(3), Failure)
     assert results == [n**2 for n in range(12) if n != 3]
+
+
+def test_ctrl_c_drops_the_tasks_that_have_not_started():
+    with suppress(KeyboardInterrupt), workers(2) as pool:
+        futures = [pool._executor.submit(time.sleep, 0.1) for _ in range(50)]
+        raise KeyboardInterrupt
+    assert futures[-1].cancelled()
 
 
 def test_a_task_that_overruns_or_dies_costs_no_other():

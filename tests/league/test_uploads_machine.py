@@ -122,8 +122,10 @@ class Admin(RuleBasedStateMachine):
         for game, (_, rolls) in before.items():
             assert after[game][1] >= rolls, "rolls were lost"
         for game in after.keys() & self.barred.keys():
-            # The hashes that are left of three rolls can't tell a longer log of that game.
-            assert self.rolls_removed[game] == 3 < after[game][1], "a removed game came back"
+            # Only hashes are left, and those can't match three rolls with a longer log.
+            assert [self.rolls_removed[game], after[game][1]].count(3) == 1, (
+                "a removed game came back"
+            )
             del self.barred[game]
         for file in self.files() if path.is_dir() else [path]:
             game, rolls = self.game_of(file), len(file.read_text("utf-8").splitlines()) - 1

@@ -30,7 +30,7 @@ class WorkerError(Exception):
     """A worker died, or its task raised something unforeseen."""
 
 
-class Pool(Executor):
+class WorkerPool(Executor):
     """Worker processes, each with its own pipe. One that dies or overruns costs only its task.
 
     The standard pool can't stop one task, and one dead worker breaks all of it. Pebble's workers
@@ -213,7 +213,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
             yield remote
     else:
         count = jobs or cores()
-        executor = Pool(count) if count > 1 else _InThisProcess()
+        executor = WorkerPool(count) if count > 1 else _InThisProcess()
         try:
             yield Workers(executor, count)
         finally:

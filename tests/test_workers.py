@@ -15,7 +15,7 @@ import pytest
 
 from luckstats import links, readers
 from luckstats.errors import LuckstatsError, ReadError
-from luckstats.workers import Failure, Pool, WorkerError, workers
+from luckstats.workers import Failure, WorkerError, WorkerPool, workers
 from tests.support.helpers import SHARED, needs_shared
 from tests.support.leagues import run_batch, typed_log, write
 
@@ -36,7 +36,7 @@ def test_ctrl_c_drops_the_tasks_that_have_not_started():
 
 
 def test_a_task_that_overruns_or_dies_costs_no_other():
-    with Pool(2, seconds=1) as pool:
+    with WorkerPool(2, seconds=1) as pool:
         slow, dying = pool.submit(time.sleep, 600), pool.submit(os._exit, 1)
         others = [pool.submit(abs, -number) for number in range(4)]
         assert isinstance(slow.exception(), TimeoutError)
@@ -45,7 +45,7 @@ def test_a_task_that_overruns_or_dies_costs_no_other():
 
 
 def test_a_worker_that_died_while_idle_is_replaced():
-    with Pool(1) as pool:
+    with WorkerPool(1) as pool:
         first = pool.submit(os.getpid).result()
         (worker,) = (child for child in multiprocessing.active_children() if child.pid == first)
         worker.kill()
@@ -54,7 +54,7 @@ def test_a_worker_that_died_while_idle_is_replaced():
 
 
 def test_only_our_own_errors_keep_their_message():
-    with Pool(1) as pool:
+    with WorkerPool(1) as pool:
         ours, other = pool.submit(links.parse, "fumbbl:match/x"), pool.submit(int, "a secret")
         with pytest.raises(ReadError, match="whole number"):
             ours.result()

@@ -32,7 +32,7 @@ PACK_SUFFIX = ".toml"
 _LONGEST_LINK = 4096
 
 
-class Upload(NamedTuple):
+class DroppedFile(NamedTuple):
     name: str
     size: int
     load: Callable[[], bytes]
@@ -51,7 +51,7 @@ class _Source(NamedTuple):
 
 
 def answer(
-    uploads: Sequence[Upload],
+    uploads: Sequence[DroppedFile],
     game: str = "",
     member: int | None = None,
     progress: Progress = lambda done: None,
@@ -122,11 +122,11 @@ def _verdicts(
     return {"matches": rows, "seasons": seasons.of_most_frequent()}
 
 
-def _is_pack(upload: Upload) -> bool:
+def _is_pack(upload: DroppedFile) -> bool:
     return upload.name.lower().endswith(PACK_SUFFIX)
 
 
-def _parse_packs(uploads: Sequence[Upload]) -> dict[str, Pack]:
+def _parse_packs(uploads: Sequence[DroppedFile]) -> dict[str, Pack]:
     found = {}
     for upload in uploads:
         try:
@@ -143,7 +143,7 @@ def _chosen_game(game: str, own_packs: dict[str, Pack]) -> Pack | str | None:
     return own_packs.get(game, game or None)
 
 
-def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
+def _sources(uploads: Sequence[DroppedFile], stack: ExitStack) -> Iterator[_Source]:
     """Each file, with a zip of several files replaced by its members."""
     for place, upload in enumerate(uploads):
         members = []
@@ -155,7 +155,7 @@ def _sources(uploads: Sequence[Upload], stack: ExitStack) -> Iterator[_Source]:
             yield _Source(upload.name, place, None, upload.read)
 
 
-def _members(upload: Upload, stack: ExitStack) -> list[tuple[str, Callable[[], bytes]]]:
+def _members(upload: DroppedFile, stack: ExitStack) -> list[tuple[str, Callable[[], bytes]]]:
     """Only a zip of several files stays open, so that a season need not fit in memory."""
     with ExitStack() as opened:
         members = opened.enter_context(open_bundle(io.BytesIO(upload.read()), upload.name))

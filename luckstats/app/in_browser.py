@@ -26,7 +26,7 @@ def log(request: str, file: Any) -> bytes:
     return engine.encode_reply(reply)
 
 
-def _upload(file: Any) -> engine.Upload:
+def _upload(file: Any) -> engine.DroppedFile:
     def load() -> bytes:
         buffer = file.read()
         if buffer is None:
@@ -34,4 +34,4 @@ def _upload(file: Any) -> engine.Upload:
         data: bytes = buffer.to_bytes()
         return data
 
-    return engine.Upload(file.name, file.size, load)
+    return engine.DroppedFile(file.name, file.size, load)

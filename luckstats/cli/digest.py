@@ -94,11 +94,11 @@ def _post_news(
 ) -> None:
     """Only the divisions that the channel has not had, after any rounds that it missed."""
     from luckstats.league.digest import posts as digest_posts
-    from luckstats.online.discord import Outcome, Post
+    from luckstats.online.discord import Delivery, Post
 
     def was_sent(key: str) -> bool:
         outcome = webhook.earlier(key)
-        return outcome == Outcome.POSTED_BEFORE if again else outcome is not None
+        return outcome == Delivery.POSTED_BEFORE if again else outcome is not None
 
     def news(was_sent: digest_posts.WasSent) -> list[Sequence[DivisionRound]]:
         missed = digest_posts.missed(round, was_sent) if catch_up else ()
@@ -118,5 +118,5 @@ def _post_news(
         send(webhook, Post(key, text, picture, description, parts), again=again)
     if not posts:
         keys = (digest_posts.keys_of(part, round) for part in round.divisions)
-        sure = all(Outcome.POSTED_BEFORE in map(webhook.earlier, own) for own in keys)
-        tell(Outcome.POSTED_BEFORE if sure else Outcome.PERHAPS_POSTED_BEFORE)
+        sure = all(Delivery.POSTED_BEFORE in map(webhook.earlier, own) for own in keys)
+        tell(Delivery.POSTED_BEFORE if sure else Delivery.PERHAPS_POSTED_BEFORE)

@@ -11,7 +11,7 @@ from luckstats.errors import LuckstatsError
 
 if TYPE_CHECKING:
     from luckstats.luck.analysis import Analysis
-    from luckstats.online.discord import Outcome, Post, Webhook
+    from luckstats.online.discord import Delivery, Post, Webhook
 
 
 def _webhook(_context: click.Context, _option: click.Parameter, wanted: bool) -> Webhook | None:
@@ -60,13 +60,13 @@ def send(webhook: Webhook, post: Post, *, again: bool = False) -> None:
     tell(webhook.post(post, again=again))
 
 
-def tell(outcome: Outcome) -> None:
-    from luckstats.online.discord import Outcome
+def tell(outcome: Delivery) -> None:
+    from luckstats.online.discord import Delivery
 
     said = {
-        Outcome.POSTED: "posted",
-        Outcome.POSTED_BEFORE: "posted before, so not posted again",
-        Outcome.PERHAPS_POSTED_BEFORE: "sent before but never confirmed, so not sent again. "
+        Delivery.POSTED: "posted",
+        Delivery.POSTED_BEFORE: "posted before, so not posted again",
+        Delivery.PERHAPS_POSTED_BEFORE: "sent before but never confirmed, so not sent again. "
         "If it is not in the channel, post it with `report` or `digest` and --again",
     }
     click.echo(f"Discord: {said[outcome]}", err=True)

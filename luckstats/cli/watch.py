@@ -68,7 +68,7 @@ def watch(
     from luckstats.watch.job import Callbacks
     from luckstats.watch.notes import open_notes
     from luckstats.watch.reports import Reports
-    from luckstats.watch.site import Site
+    from luckstats.watch.site import SiteWatch
 
     if site and output:
         raise click.UsageError("With --site, the reports are the site's pages; leave out -o.")
@@ -77,7 +77,7 @@ def watch(
         poster = _RetryingPoster(webhook, notes.path.with_name("outbox")) if webhook else None
         callbacks = Callbacks(partial(_announce, show, poster), say, complain)
         if site:
-            job: Job = Site(
+            job: Job = SiteWatch(
                 folders, site, notes, callbacks, partial(_batch, folders, site, jobs, game)
             )
         else:

@@ -66,7 +66,7 @@ class Disagreement:
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Match:
     format: str
-    """"bb3", "bb2", "fumbbl", "roll-log" or "drive-log"."""
+    """One of the names in `readers/formats.py`."""
     system: Game
     sides: tuple[Side, ...]
     """Home, then away. A solo game has only one."""

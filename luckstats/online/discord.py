@@ -62,7 +62,7 @@ class Post(NamedTuple):
     """The keys of what it holds, for `Webhook.earlier`. They are noted as its own key is."""
 
 
-class Outcome(Enum):
+class Delivery(Enum):
     POSTED = auto()
     POSTED_BEFORE = auto()
     PERHAPS_POSTED_BEFORE = auto()
@@ -97,7 +97,7 @@ class Webhook:
         self._deleted = self._folder / "deleted"
         self._is_unauthorised = False
 
-    def post(self, post: Post, *, again: bool = False) -> Outcome:
+    def post(self, post: Post, *, again: bool = False) -> Delivery:
         """Raises `WriteError` unless Discord confirms it, now or in an earlier run."""
         notes = [self._note(key) for key in dict.fromkeys((post.key, *post.parts))]
         with self._throttle.lock():
@@ -109,15 +109,15 @@ class Webhook:
                     for note in notes:
                         write_file(note, b"")
                         note.with_suffix(_UNCONFIRMED).unlink()
-                    return Outcome.POSTED
+                    return Delivery.POSTED
         raise _NotPostedError("it keeps asking us to slow down; try again later")
 
-    def earlier(self, key: str) -> Outcome | None:
+    def earlier(self, key: str) -> Delivery | None:
         """None if it was never sent."""
         note = self._note(key)
         if note.exists():
-            return Outcome.POSTED_BEFORE
-        return Outcome.PERHAPS_POSTED_BEFORE if note.with_suffix(_UNCONFIRMED).exists() else None
+            return Delivery.POSTED_BEFORE
+        return Delivery.PERHAPS_POSTED_BEFORE if note.with_suffix(_UNCONFIRMED).exists() else None
 
     def _note(self, key: str) -> Path:
         return self._folder / _hash(f"{self._address.params.get('thread_id')} {key}")

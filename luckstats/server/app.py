@@ -25,7 +25,7 @@ from luckstats.server.problems import CAUSES, Problem, error_response
 from luckstats.server.schema import Score
 from luckstats.text import decode_text
 from luckstats.wording import printable
-from luckstats.workers import Pool, WorkerError
+from luckstats.workers import WorkerError, WorkerPool
 
 _GAMES = packs.game_names()
 
@@ -48,7 +48,7 @@ _LINK_BYTES = 4096
 def create_app(options: Options) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with Pool(options.workers, options.seconds, tasks.warm_up) as app.state.pool:
+        with WorkerPool(options.workers, options.seconds, tasks.warm_up) as app.state.pool:
             yield
 
     app = FastAPI(

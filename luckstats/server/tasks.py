@@ -26,7 +26,7 @@ def card(data: bytes, game: str | None) -> bytes:
 def page(files: list[tuple[str, bytes]], game: str, member: int | None) -> bytes:
     from luckstats.app import engine
 
-    uploads = [engine.Upload(name, len(data), partial(bytes, data)) for name, data in files]
+    uploads = [engine.DroppedFile(name, len(data), partial(bytes, data)) for name, data in files]
     return engine.answer(uploads, game, member)
 
 

@@ -16,7 +16,7 @@ from luckstats.watch.notes import Notes
 from luckstats.workers import Failure
 
 
-class Site(Job):
+class SiteWatch(Job):
     def __init__(
         self,
         folders: Sequence[Path],

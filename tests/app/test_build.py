@@ -73,7 +73,7 @@ def imported_by_the_page(tmp_path):
         import pathlib, sys
         from luckstats.app import engine, in_browser
         for path in map(pathlib.Path, sys.argv[1:]):
-            reply = engine.answer([engine.Upload(path.name, 0, path.read_bytes)])
+            reply = engine.answer([engine.DroppedFile(path.name, 0, path.read_bytes)])
             assert reply.startswith(b'{"report"'), reply
         print(*sys.modules)
     """

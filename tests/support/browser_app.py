@@ -20,7 +20,7 @@ SUB_PATH = "league/luck"
 
 def answer(*files, **how):
     """The engine's reply to pairs of a name and its content, without a browser."""
-    uploads = [engine.Upload(name, len(data), partial(_bytes, data)) for name, data in files]
+    uploads = [engine.DroppedFile(name, len(data), partial(_bytes, data)) for name, data in files]
     return json.loads(engine.answer(uploads, **how).partition(b"\n")[0])
 
 

@@ -11,7 +11,7 @@ from luckstats.report.site.shared import signed
 from luckstats.wording import plural
 
 RESULTS = "Results, and what the dice were worth"
-MOMENT = "Moment of the round"
+MOMENT = "RoundMoment of the round"
 ESTIMATES = "What the dice were worth is an estimate."
 
 _PODIUM = 3
@@ -32,7 +32,7 @@ class MatchSummary(NamedTuple):
         return f" {self.score} ".join(self.coaches)
 
 
-class Moment(NamedTuple):
+class RoundMoment(NamedTuple):
     size: float
     match: str
     told: str
@@ -54,7 +54,7 @@ class Digest(NamedTuple):
     league: str
     round: str
     divisions: Sequence[DivisionSummary]
-    moment: Moment | None
+    moment: RoundMoment | None
     address: str
     """The site's, if it is known."""
 
@@ -72,12 +72,14 @@ def match_summary(analysis: Analysis) -> MatchSummary:
     )
 
 
-def moment(analysis: Analysis) -> Moment | None:
+def moment(analysis: Analysis) -> RoundMoment | None:
     """The play that moved the win chance most."""
     if not (analysis.stakes and analysis.stakes.plays):
         return None
     play = analysis.stakes.plays[0]
-    return Moment(abs(play.swing), match_summary(analysis).result, play_sentence(analysis, play))
+    return RoundMoment(
+        abs(play.swing), match_summary(analysis).result, play_sentence(analysis, play)
+    )
 
 
 def message(digest: Digest) -> str:

@@ -52,6 +52,7 @@ class Admin(RuleBasedStateMachine):
         self.start, self.scratch = Path.cwd(), tempfile.mkdtemp()
         os.chdir(self.scratch)
         self.games, self.barred, self.rolls_removed = {}, {}, {}
+        self.given, self.overruled = set(), set()
 
     def teardown(self):
         try:
@@ -129,7 +130,8 @@ class Admin(RuleBasedStateMachine):
             del self.barred[game]
         for file in self.files() if path.is_dir() else [path]:
             game, rolls = self.game_of(file), len(file.read_text("utf-8").splitlines()) - 1
-            if game not in self.barred and str(file) not in said:
+            self.given.add(content := (game, file.read_bytes()))
+            if game not in self.barred and str(file) not in said and content not in self.overruled:
                 assert after[game][1] >= rolls, "a file was passed over in silence"
         again, _ = self.run([path])
         assert (again["new"], self.stored()) == (0, after)
@@ -141,6 +143,8 @@ class Admin(RuleBasedStateMachine):
         game, before = self.game_of(file), self.stored()
         self.run([file], ruling="replace")
         self.barred.pop(game, None)
+        self.given.add((game, file.read_bytes()))
+        self.overruled |= {content for content in self.given if content[0] == game}
         after = self.stored()
         assert after.pop(game)[1] == len(file.read_text("utf-8").splitlines()) - 1
         assert after == {other: each for other, each in before.items() if other != game}

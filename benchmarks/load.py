@@ -12,7 +12,8 @@ import psutil
 
 from benchmarks.shared import Report, seconds
 from luckstats.league.archive.database import open_archive
-from luckstats.league.intake.reading import Intake, Listener
+from luckstats.league.intake.reading import Intake
+from luckstats.league.listener import Listener
 from luckstats.workers import workers
 from tests.support.helpers import REAL, figures, server
 

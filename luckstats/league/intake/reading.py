@@ -31,8 +31,7 @@ from luckstats.league.intake import sources
 from luckstats.league.intake.layout import Layout, remember_root
 from luckstats.league.intake.placement import Placement, Ruling, Status, place
 from luckstats.league.intake.sources import Given, Source
-from luckstats.league.listener import Listener as Listener
-from luckstats.league.listener import command as command
+from luckstats.league.listener import Listener, command
 from luckstats.model import DATE_NOT_USED, Match
 from luckstats.model.identity import Identity, identify
 from luckstats.wording import printable

@@ -11,7 +11,7 @@ from luckstats.report.site.shared import signed
 from luckstats.wording import plural
 
 RESULTS = "Results, and what the dice were worth"
-MOMENT = "RoundMoment of the round"
+MOMENT = "Moment of the round"
 ESTIMATES = "What the dice were worth is an estimate."
 
 _PODIUM = 3

@@ -7,7 +7,7 @@ from luckstats.model import AWAY, HOME
 from luckstats.report.card.layout import HEIGHT, WIDTH
 from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
 from luckstats.report.digest import text as words
-from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, Moment
+from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, RoundMoment
 from luckstats.report.sentences import amount
 
 MOST_DIVISIONS = 8
@@ -52,7 +52,7 @@ def digest_layout(digest: Digest) -> Picture:
     return picture
 
 
-def _moment(picture: Picture, moment: Moment, top: float) -> float:
+def _moment(picture: Picture, moment: RoundMoment, top: float) -> float:
     """Like the other parts, it gives the height at which it ends."""
     lines = textwrap.wrap(moment.told, _LINE_LENGTH, max_lines=6, placeholder=" \u2026")
     left, width, height = _MARGIN + 22, _RIGHT - _MARGIN - 44, 66 + 30 * len(lines)

@@ -1,10 +1,10 @@
-"""What happened between the rolls: turns, drives, touchdowns, and who came and went."""
+"""What happened between the rolls: turns, moves, choices, and who came and went."""
 
 from dataclasses import dataclass, field
 from enum import auto
 
 from luckstats.model.names import Name
-from luckstats.model.position import PlayerState, Position
+from luckstats.model.position import Action, Flight, PlayerState, Position, Square
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +27,110 @@ class Turn(Event):
     """A side's turn starts, whether or not it will have any dice."""
 
     position: Position = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Activation(Event):
+    """A player starts to act, whether or not they will throw any dice."""
+
+    player: str
+    action: Action
+    position: Position = field(repr=False)
+    """Before they do anything, or have used up the action."""
+
+
+class MoveType(Name):
+    STEP = auto()
+    LEAP = auto()
+    STAND_UP = auto()
+    BLITZ_BLOCK = auto()
+    """The square of movement that a blitz's block costs. The player stays where they are."""
+    PUSH = auto()
+    FOLLOW_UP = auto()
+    THROWN = auto()
+    FREE = auto()
+    """Any other that uses no movement, as by Shadowing, Diving Tackle or a kickoff's result."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Move(Event):
+    """One of `side`'s players moves or is moved. It comes before the rolls that it calls for."""
+
+    player: str
+    how: MoveType = MoveType.STEP
+    start: Square
+    to: Square | None
+    """None for the crowd."""
+    squares: int = 1
+    """The movement that it uses."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BallMove(Event):
+    """The ball leaves a square by itself, or is thrown. `side` is the active or the kicking one."""
+
+    how: Flight
+    start: Square | None
+    """For a kick, where it was aimed."""
+    to: Square | None
+    """None if it leaves the pitch."""
+    position: Position = field(repr=False)
+    """Before its dice, if it has any."""
+
+
+class ChoiceType(Name):
+    BLOCK_DIE = auto()
+    TEAM_REROLL = auto()
+    SKILL = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Choice(Event):
+    """`side` picks a block die, or uses or declines a reroll or a skill."""
+
+    what: ChoiceType
+    name: str = ""
+    """The face that was picked, or the skill."""
+    player: str | None = None
+    used: bool = True
+
+
+class KickoffEvent(Name):
+    """Every edition's results on the kickoff table."""
+
+    GET_THE_REF = auto()
+    RIOT = auto()
+    TIME_OUT = auto()
+    PERFECT_DEFENCE = auto()
+    SOLID_DEFENCE = auto()
+    HIGH_KICK = auto()
+    CHEERING_FANS = auto()
+    BRILLIANT_COACHING = auto()
+    CHANGING_WEATHER = auto()
+    QUICK_SNAP = auto()
+    BLITZ = auto()
+    THROW_A_ROCK = auto()
+    OFFICIOUS_REF = auto()
+    DODGY_SNACK = auto()
+    PITCH_INVASION = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KickoffResult(Event):
+    """It follows the roll on the table. `side` kicks."""
+
+    result: KickoffEvent
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CoinToss(Event):
+    """`side` wins it, before the match or before overtime."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Concession(Event):
+    """`side` gives the match up."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

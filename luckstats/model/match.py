@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 
-from luckstats.model.events import Drive, Event, Kickoff, Touchdown, Turn
+from luckstats.model.events import Activation, Drive, Event, Kickoff, Touchdown, Turn
 from luckstats.model.game import Game
 from luckstats.model.rolls import Roll
 
@@ -63,7 +64,7 @@ class Disagreement:
         )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Match:
     format: str
     """One of the names in `readers/formats.py`."""
@@ -104,16 +105,21 @@ class Match:
     def events_of(self, event_type: type[SomeEvent]) -> tuple[SomeEvent, ...]:
         return tuple(event for event in self.events if isinstance(event, event_type))
 
-    @property
+    @cached_property
     def turns(self) -> tuple[Turn, ...]:
         """Empty for a match without positions."""
         return self.events_of(Turn)
 
-    @property
+    @cached_property
+    def activations(self) -> tuple[Activation, ...]:
+        """Empty for a log, and for a match that was stored without its moves."""
+        return self.events_of(Activation)
+
+    @cached_property
     def touchdowns(self) -> tuple[Touchdown, ...]:
         return self.events_of(Touchdown)
 
-    @property
+    @cached_property
     def drives(self) -> tuple[Drive, ...]:
         drives: list[tuple[Kickoff, list[Event]]] = []
         for event in self.events:

@@ -33,6 +33,45 @@ class PlayerState(Name):
     SENT_OFF = auto()
 
 
+class Weather(Name):
+    NICE = auto()
+    HEAT = auto()
+    SUNNY = auto()
+    RAIN = auto()
+    BLIZZARD = auto()
+    OTHER = auto()
+
+
+class Action(Name):
+    """What a player is activated to do."""
+
+    MOVE = auto()
+    BLOCK = auto()
+    BLITZ = auto()
+    PASS = auto()
+    HAND_OFF = auto()
+    FOUL = auto()
+    THROW_TEAM_MATE = auto()
+    KICK_TEAM_MATE = auto()
+    THROW_BOMB = auto()
+    GAZE = auto()
+    SECURE_THE_BALL = auto()
+    PUNT = auto()
+    OTHER = auto()
+
+
+class Flight(Name):
+    """How the ball travels when nobody holds it."""
+
+    KICK = auto()
+    PASS = auto()
+    """An accurate one."""
+    STRAY_PASS = auto()
+    HAND_OFF = auto()
+    BOUNCE = auto()
+    THROW_IN = auto()
+
+
 class Piece(NamedTuple):
     """A player, as they stood."""
 
@@ -47,6 +86,24 @@ class Piece(NamedTuple):
     value: int
     """In thousands of gold pieces, with the skills that they have gained."""
     movement: int
+    strength: int = 0
+    """0 in a match that was stored without its moves, which lacks all from here on."""
+    agility: int = 0
+    """As the edition prints it: in 2016 more is better, and later it is the roll needed."""
+    passing: int = 0
+    """The roll needed. 0 if they have none, and in 2016."""
+    armour: int = 0
+    """The total that breaks it, in every edition."""
+    skills: frozenset[str] = frozenset()
+    """As they are now, with any that are lent."""
+    skill_values: tuple[tuple[str, int], ...] = ()
+    """Such as Loner's 3, where it is not the usual one."""
+    distracted: bool = False
+    """Whether they have lost their tackle zone although standing, as by Bone Head."""
+    rooted: bool = False
+
+    def skill_value(self, skill: str, usual: int) -> int:
+        return next((value for name, value in self.skill_values if name == skill), usual)
 
 
 class Position(NamedTuple):
@@ -71,6 +128,30 @@ class Position(NamedTuple):
     reroll_spent: bool
     """Whether the rules allow the active side no further team reroll in this turn."""
     apothecaries: tuple[int, int]
+    edition: str = ""
+    weather: Weather = Weather.NICE
+    overtime_if_drawn: bool = False
+    """As the match's settings have it from the start."""
+    action: Action | None = None
+    """The acting player's."""
+    actions_used: frozenset[Action] = frozenset()
+    """By the active side in this turn, the one under way included."""
+    moved: tuple[tuple[str, int], ...] = ()
+    """The movement that players have used in this turn, with the square that is being entered."""
+    skills_used: frozenset[tuple[str, str]] = frozenset()
+    """Each player and skill that has been used in this turn."""
+    came_from: Square | None = None
+    """The square that the acting player is leaving, or left last."""
+    aim: Square | None = None
+    """Where the acting player has aimed a pass, a bomb or a team-mate."""
+    flight: Flight | None = None
+    """How the ball last travelled, which a catch depends on."""
+
+    def squares_moved(self, player: str | None) -> int:
+        return next((squares for each, squares in self.moved if each == player), 0)
+
+    def has_used(self, player: str | None, skill: str) -> bool:
+        return (player, skill) in self.skills_used
 
     def piece(self, player: str | None) -> Piece | None:
         for piece in self.pieces:

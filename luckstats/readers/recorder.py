@@ -58,7 +58,7 @@ class Recorder:
         self.edition = edition
         self.players: dict[str, Player] = {}
         self.rolls: list[Roll] = []
-        self.timeline = Timeline(self.rolls)
+        self.timeline = Timeline(self.rolls, edition.name)
         self.notices: list[str] = []
         self._action = ActivationRolls(self.rolls)
         self._issues = ReadIssues(self.rolls)

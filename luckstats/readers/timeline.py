@@ -6,14 +6,23 @@ from typing import Any
 from luckstats import limits
 from luckstats.model import (
     TURNS_A_HALF,
+    Action,
+    Activation,
+    BallMove,
+    Choice,
+    ChoiceType,
     Event,
+    Flight,
     Kickoff,
+    Move,
+    MoveType,
     Piece,
     Position,
     Roll,
     Square,
     Touchdown,
     Turn,
+    Weather,
 )
 
 _LAST_HALF = 9
@@ -29,11 +38,13 @@ class PitchState:
     rerolls: list[int] = field(default_factory=lambda: [0, 0])
     reroll_spent: bool = False
     apothecaries: list[int] = field(default_factory=lambda: [0, 0])
+    weather: Weather = Weather.NICE
+    overtime_if_drawn: bool = False
 
 
 class Timeline:
-    def __init__(self, rolls: list[Roll]) -> None:
-        self._rolls = rolls
+    def __init__(self, rolls: list[Roll], edition: str) -> None:
+        self._rolls, self._edition = rolls, edition
         self.events: list[Event] = []
         self.board: PitchState | None = None
         """None for a log, which then has no positions."""
@@ -43,6 +54,14 @@ class Timeline:
         self._turns = self.score = (0, 0)
         self._receiving: int | None = None
         self._receives_next_half: int | None = None
+        self.aim: Square | None = None
+        """A reader sets this before a throw's roll."""
+        self._flight: Flight | None = None
+        self._action: Action | None = None
+        self._came_from: Square | None = None
+        self._actions_used: frozenset[Action] = frozenset()
+        self._moved: dict[str, int] = {}
+        self._skills_used: frozenset[tuple[str, str]] = frozenset()
 
     def set_clock(self, half: int, turn: int, active: int) -> None:
         """The clock as the game shows it, with `turn` running through the match.
@@ -61,7 +80,8 @@ class Timeline:
         """A side's own turn starts: not a set-up, a kickoff's free moves or an interruption."""
         self._in_turn = False
         self.set_clock(half, turn, side)
-        self._in_turn, self.acting = True, None
+        self._in_turn = True
+        self._forget_the_turn()
         own = max(self.turn - TURNS_A_HALF * (self.half - 1), 0)
         # A riot moves both counters, and the other side's is never more than one behind.
         other = min(max(self._turns[1 - side], own - 1), own)
@@ -86,7 +106,53 @@ class Timeline:
 
     def end_drive(self) -> None:
         """Call this before the KO rolls, where no touchdown or new half has ended the drive."""
-        self._in_turn, self.acting = False, None
+        self._in_turn = False
+        self._forget_the_turn()
+
+    def activate(self, side: int, player: str, action: Action) -> None:
+        """Call this once for each activation, while the board is as it was before it."""
+        self.acting = self._came_from = self.aim = None
+        if position := self.position():
+            self.note(Activation, side, player=player, action=action, position=position)
+        self.acting = player
+        self._action = action
+        self._actions_used |= {action}
+
+    def move(
+        self,
+        side: int,
+        player: str,
+        start: Square,
+        to: Square | None,
+        how: MoveType = MoveType.STEP,
+        squares: int = 1,
+    ) -> None:
+        """Call this before the move's rolls. The reader moves the piece itself."""
+        self.note(Move, side, player=player, how=how, start=start, to=to, squares=squares)
+        if squares:
+            self._moved[player] = self._moved.get(player, 0) + squares
+        if player == self.acting and start != to:
+            self._came_from = start
+
+    def move_ball(self, how: Flight, start: Square | None, to: Square | None) -> None:
+        """Call this while the board still has the ball where it was."""
+        if position := self.position():
+            self.note(BallMove, self.active, how=how, start=start, to=to, position=position)
+        self._flight = how
+
+    def choose(
+        self,
+        side: int,
+        what: ChoiceType,
+        name: str = "",
+        player: str | None = None,
+        *,
+        used: bool = True,
+    ) -> None:
+        """For a reroll, call this before the new dice."""
+        self.note(Choice, side, what=what, name=name, player=player, used=used)
+        if what == ChoiceType.SKILL and used and player:
+            self._skills_used |= {(player, name)}
 
     def note(self, event_type: type[Event], side: int, **fields: Any) -> None:
         limits.enforce(len(self.events) + 1, limits.EVENTS, "events in a match")
@@ -112,7 +178,22 @@ class Timeline:
             (board.rerolls[0], board.rerolls[1]),
             board.reroll_spent,
             (board.apothecaries[0], board.apothecaries[1]),
+            self._edition,
+            board.weather,
+            board.overtime_if_drawn,
+            self._action if self.acting else None,
+            self._actions_used,
+            tuple(self._moved.items()),
+            self._skills_used,
+            self._came_from,
+            self.aim,
+            self._flight,
         )
+
+    def _forget_the_turn(self) -> None:
+        self.acting = self.aim = None
+        self._action = self._came_from = None
+        self._actions_used, self._skills_used, self._moved = frozenset(), frozenset(), {}
 
     def _start_half(self, half: int) -> None:
         self.half, self._turns = half, (0, 0)

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from luckstats.games.blood_bowl import falls
+from luckstats.games.blood_bowl.falls import JUGGERNAUT_BLITZ as JUGGERNAUT_BLITZ
+from luckstats.games.blood_bowl.falls import Fall
 from luckstats.model import BlockOutcome, Face, Odds, Outcome
 
 FACE_WAYS = {Face.SKULL: 1, Face.BOTH_DOWN: 1, Face.PUSH: 2, Face.STUMBLE: 1, Face.POW: 1}
@@ -19,8 +22,6 @@ RESULT_SCORES = {
 RESULTS = tuple(RESULT_SCORES)
 """From the attacker's worst to best."""
 ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
-JUGGERNAUT_BLITZ = "juggernaut_blitz"
-"""Juggernaut does nothing on a plain block, so a roll lists it by this name when it is in play."""
 ATTACKER_SKILLS = frozenset({"block", "tackle", "wrestle", JUGGERNAUT_BLITZ})
 DEFENDER_SKILLS = frozenset({"block", "dodge", "wrestle"})
 MOST_DICE = 3
@@ -32,33 +33,18 @@ _OPTIONAL_SKILLS = {"wrestle": "Wrestle", "dodge": "Dodge", JUGGERNAUT_BLITZ: "J
 def skills_in_play(
     attacker: frozenset[str], defender: frozenset[str], *, blitz: bool, distracted: bool
 ) -> tuple[frozenset[str], frozenset[str]]:
-    """Those of each player's skills that shape a block's odds.
-
-    From the 2020 rules on, a `distracted` defender, one with no tackle zone, can use none.
-    """
-    if blitz and "juggernaut" in attacker:
-        attacker |= {JUGGERNAUT_BLITZ}
-    return attacker & ATTACKER_SKILLS, frozenset() if distracted else defender & DEFENDER_SKILLS
+    """Those of each player's skills that shape a block's odds."""
+    ours, theirs = falls.usable_skills(attacker, defender, blitz=blitz, distracted=distracted)
+    return ours & ATTACKER_SKILLS, theirs & DEFENDER_SKILLS
 
 
 def face_result(face: str, attacker: frozenset[str], defender: frozenset[str]) -> BlockOutcome:
-    if face == Face.SKULL:
-        return BlockOutcome.TURNOVER
-    if face == Face.BOTH_DOWN:
-        return _both_down(attacker, defender)
-    dodged = face == Face.STUMBLE and "dodge" in defender and "tackle" not in attacker
-    return BlockOutcome.PUSH if face == Face.PUSH or dodged else BlockOutcome.KNOCKDOWN
-
-
-def _both_down(attacker: frozenset[str], defender: frozenset[str]) -> BlockOutcome:
-    if JUGGERNAUT_BLITZ in attacker:  # it shuts out Wrestle, and may turn the face into a push
-        wins = "block" in attacker and "block" not in defender
-        return BlockOutcome.KNOCKDOWN if wins else BlockOutcome.PUSH
-    if "wrestle" in attacker | defender:
-        return BlockOutcome.PUSH
-    if "block" in attacker:
-        return BlockOutcome.PUSH if "block" in defender else BlockOutcome.KNOCKDOWN
-    return BlockOutcome.TURNOVER if "block" in defender else BlockOutcome.BOTH_DOWN
+    """How a face is scored. Only a knockdown counts, so Wrestle is as good as a push."""
+    effect = falls.after_face(face, attacker, defender)
+    felled = effect.defender == Fall.KNOCKED_DOWN
+    if effect.attacker == Fall.KNOCKED_DOWN:
+        return BlockOutcome.BOTH_DOWN if felled else BlockOutcome.TURNOVER
+    return BlockOutcome.KNOCKDOWN if felled else BlockOutcome.PUSH
 
 
 def chosen_result(

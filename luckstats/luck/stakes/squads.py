@@ -68,7 +68,7 @@ class PlayerArrays:
                 value,
                 movement,
             )
-            for player, side, state, square, can_act, value, movement in distinct
+            for player, side, state, square, can_act, value, movement, *_ in distinct
         ]
         self._pieces = np.array(unpacked, dtype=np.int64).reshape(-1, 8)[which].T
         settings = [

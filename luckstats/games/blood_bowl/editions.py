@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from luckstats.model import Flight
+
 
 @dataclass(frozen=True, kw_only=True)
 class Edition:
@@ -19,6 +21,21 @@ class Edition:
     pro_target: int
     break_tackle: tuple[int, int, int] | None
     """The dodge bonus for strength up to 3, 4, and 5 up. None: strength replaces agility."""
+    agility_table: bool
+    """Whether more agility is better, and passes are thrown with it."""
+    cancel_stunty: tuple[str, ...]
+    """With one of these, a Stunty player dodges like anyone else."""
+    most_tails: int
+    """How many Prehensile Tails count against one dodge."""
+    leaps_are_marked: bool
+    """Whether tackle zones count against a leap."""
+    harder_catches: tuple[Flight, ...]
+    ruler_reaches_13_by_2: bool
+    guard_assists_fouls: bool
+    horns_before_dauntless: bool
+    multiple_block_weakens: bool
+    """Whether the attacker loses 2 strength and the targets don't assist, or they each gain 2."""
+    assists_against_a_team_mate: bool
 
     def break_tackle_bonus(self, strength: int, agility: int) -> int:
         if self.break_tackle is None:
@@ -38,6 +55,16 @@ EDITIONS = {
             claws_displace_bonus=True,
             pro_target=4,
             break_tackle=None,
+            agility_table=True,
+            cancel_stunty=("secret_weapon", "swoop"),
+            most_tails=8,
+            leaps_are_marked=False,
+            harder_catches=(),
+            ruler_reaches_13_by_2=False,
+            guard_assists_fouls=False,
+            horns_before_dauntless=True,
+            multiple_block_weakens=False,
+            assists_against_a_team_mate=True,
         ),
         Edition(
             name="2020",
@@ -48,6 +75,16 @@ EDITIONS = {
             claws_displace_bonus=False,
             pro_target=3,
             break_tackle=(1, 1, 2),
+            agility_table=False,
+            cancel_stunty=("bombardier", "chainsaw", "swoop"),
+            most_tails=1,
+            leaps_are_marked=True,
+            harder_catches=(Flight.KICK, Flight.STRAY_PASS, Flight.BOUNCE, Flight.THROW_IN),
+            ruler_reaches_13_by_2=True,
+            guard_assists_fouls=True,
+            horns_before_dauntless=True,
+            multiple_block_weakens=True,
+            assists_against_a_team_mate=False,
         ),
         Edition(
             name="2025",
@@ -58,6 +95,16 @@ EDITIONS = {
             claws_displace_bonus=False,
             pro_target=3,
             break_tackle=(1, 2, 3),
+            agility_table=False,
+            cancel_stunty=(),
+            most_tails=1,
+            leaps_are_marked=True,
+            harder_catches=(Flight.BOUNCE, Flight.THROW_IN),
+            ruler_reaches_13_by_2=True,
+            guard_assists_fouls=False,
+            horns_before_dauntless=False,
+            multiple_block_weakens=True,
+            assists_against_a_team_mate=False,
         ),
     )
 }

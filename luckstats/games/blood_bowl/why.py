@@ -1,0 +1,122 @@
+"""How the board gives a recorded roll's target, or its block dice."""
+
+from collections.abc import Iterator
+
+from luckstats.games.blood_bowl.board import DIVING_TACKLE, Block, Board, Need
+from luckstats.model import Action, BlockDice, CheckOutcome, Kind, Match, Piece, Roll
+
+CHECKS = (Kind.DODGE, Kind.RUSH, Kind.PICKUP, Kind.LEAP, Kind.PASS, Kind.CATCH)
+"""Those whose target follows from the board."""
+
+
+def why(match: Match, roll: Roll) -> str | None:
+    """Such as "agility 3, one tackle zone". None where the board doesn't give what was recorded."""
+    for answer in answers(match, roll):
+        if isinstance(answer, Need):
+            if answer.target == roll.target:
+                return answer.why
+        elif isinstance(roll.detail, BlockDice):
+            recorded = len(roll.faces), roll.detail.defender_chooses
+            if (answer.dice, answer.defender_chooses) == recorded:
+                return answer.why
+    return None
+
+
+def answers(match: Match, roll: Roll) -> Iterator[Need | Block]:
+    """What the board gives. There are several only where a coach had a choice, as of a skill."""
+    position = roll.position
+    if position is None or (roll.kind != Kind.BLOCK and roll.kind not in CHECKS):
+        return
+    piece = position.piece(roll.player)
+    if piece is None or not piece.strength:
+        return
+    if roll.kind == Kind.BLOCK:
+        yield from _blocks(match, roll)
+    else:
+        yield from _checks(match, roll, Board(position), piece)
+
+
+def _checks(match: Match, roll: Roll, board: Board, piece: Piece) -> Iterator[Need]:
+    position, square = board.position, piece.square
+    start = position.came_from
+    if roll.kind == Kind.RUSH:
+        yield board.rush(piece)
+    elif square is None:
+        return
+    elif roll.kind == Kind.DODGE and start:
+        dodges = [board.dodge(piece, start, square, break_tackle=used) for used in (True, False)]
+        yield from dodges
+        diver = board.at(start)
+        if diver and diver.side != piece.side and "diving_tackle" in diver.skills:
+            yield from (need.plus(DIVING_TACKLE, "Diving Tackle") for need in dodges)
+    elif roll.kind == Kind.LEAP and start:
+        yield board.leap(piece, start, square)
+    elif roll.kind == Kind.PICKUP:
+        yield board.pickup(piece, square, secure=position.action == Action.SECURE_THE_BALL)
+    elif roll.kind == Kind.PASS and position.aim:
+        passes = board.pass_(piece, square, position.aim), board.hail_mary(piece, square)
+        yield from filter(None, passes)
+    elif roll.kind == Kind.CATCH and position.flight:
+        yield board.catch(piece, square, position.flight, deflected=_deflected(match, roll))
+
+
+def _deflected(match: Match, catch: Roll) -> bool:
+    first = _first_throw(match, catch)
+    before = match.rolls[max(first.index - 1, 0)]
+    return (before.kind, before.player) == (Kind.INTERCEPTION, catch.player) and _passed(before)
+
+
+def _blocks(match: Match, roll: Roll) -> Iterator[Block]:
+    roll = _first_throw(match, roll)
+    position = roll.position
+    if position is None:
+        return
+    attacker, defender = position.piece(roll.player), position.piece(roll.opponent)
+    if attacker is None or defender is None:
+        return
+    board, blitz = Board(position), position.action == Action.BLITZ
+    dauntless = "dauntless" in attacker.skills and _was_dauntless(match, roll)
+    others = _other_targets(match, roll) if "multiple_block" in attacker.skills else []
+    if not others or "ball_and_chain" in attacker.skills:
+        yield board.block(attacker, defender, blitz=blitz, dauntless=dauntless)
+    if "multiple_block" in attacker.skills and not blitz:  # the second may never have been thrown
+        other = others[0] if others else None
+        yield board.block(
+            attacker, defender, dauntless=dauntless, multiple=True, other_target=other
+        )
+
+
+def _own_rolls(match: Match, roll: Roll, step: int) -> Iterator[Roll]:
+    """The player's other rolls in this activation, going back or on from this one."""
+    index = roll.index + step
+    while 0 <= index < len(match.rolls):
+        other = match.rolls[index]
+        if other.turn != roll.turn or not other.position or other.position.acting != roll.player:
+            return
+        if other.player == roll.player:
+            yield other
+        index += step
+
+
+def _was_dauntless(match: Match, block: Roll) -> bool:
+    for before in _own_rolls(match, block, -1):
+        if before.kind == Kind.DAUNTLESS:
+            return _passed(before)
+    return False
+
+
+def _other_targets(match: Match, block: Roll) -> list[str | None]:
+    return [
+        other.opponent
+        for step in (-1, 1)
+        for other in _own_rolls(match, block, step)
+        if other.kind == Kind.BLOCK and other.opponent != block.opponent
+    ]
+
+
+def _first_throw(match: Match, roll: Roll) -> Roll:
+    return roll if roll.replaces is None else match.rolls[roll.replaces]
+
+
+def _passed(roll: Roll) -> bool:
+    return (roll.result or roll.outcome) == CheckOutcome.PASSED

@@ -26,6 +26,7 @@ from luckstats.readers.fumbbl.commands import (
 )
 from luckstats.readers.fumbbl.context import Context, Options
 from luckstats.readers.fumbbl.damage import DamageReader
+from luckstats.readers.fumbbl.moves import Moves
 from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.fumbbl.pools import Pools
 from luckstats.readers.fumbbl.roster import Roster
@@ -72,18 +73,21 @@ class _Dispatcher:
         pitch = Pitch(recorder, roster)
         self._turnovers = Turnovers(recorder, pitch)
         turns = Turns(recorder, pitch, self._turnovers)
+        pitch.board.overtime_if_drawn = options.overtime
         self._changes: Handlers = pitch.handlers | turns.handlers | roster.handlers
-        dialogs = [] if options.edition.name == "2016" else [spec.DIALOG]  # no dice in them then
-        commands = CommandLog(log, {*self._changes, *dialogs})
+        commands = CommandLog(log, {*self._changes, *Moves.CHANGES, spec.DIALOG})
         self._context = context = Context(recorder, options, commands, roster, pitch, turns)
         self._checks, self._blocks, self._pools = Checks(context), Blocks(context), Pools(context)
         self._damage = DamageReader(context, self._blocks)
+        self._moves = Moves(context)
+        self._changes |= self._moves.handlers
         self._changes[spec.DIALOG] = self._blocks.dialog
         self._reports: dict[str, Callable[[Report], None]] = {
             **self._checks.handlers,
             **self._pools.handlers,
             PLAYER_ADDED: self._player_added,
             "playerAction": self._player_action,
+            "weather": lambda report: pitch.set_weather(report.text("weather")),
             "startHalf": turns.start_half,
             "turnEnd": self._turn_end,
             "injury": self._injury,
@@ -98,7 +102,7 @@ class _Dispatcher:
         }
 
     def read(self) -> None:
-        turns, apply = self._context.turns, self._changes
+        turns, moves, apply = self._context.turns, self._moves, self._changes
         for reports, changes in self._context.log.commands:
             for report in reports:
                 self._report(report)
@@ -108,6 +112,8 @@ class _Dispatcher:
                 if type(key) is not str:
                     key = text(key, "modelChangeKey")
                 apply[change["modelChangeId"]](key, change.get("modelChangeValue"))
+            if moves.count_rose:
+                moves.pay_for_block()
             if turns.clock_changed:
                 turns.update_clock()
         self._context.log.close()
@@ -117,8 +123,8 @@ class _Dispatcher:
         context.log.latest = report
         if name in spec.LEFT_OUT:
             return
-        if name not in spec.BEFORE_STANDING_UP:
-            context.pitch.stand_up()
+        if name not in spec.NO_SIGN_OF_ACTING:
+            self._moves.watch(report)
         if name in spec.AFTER_A_DRIVE:
             context.turns.end_drive_if_due(report)
         if name != "playerAction":
@@ -141,11 +147,13 @@ class _Dispatcher:
             context.began_prone = context.pitch.is_down(player)
         context.acting, context.blitzing = player, "blitz" in report.text("playerAction").lower()
         self._blocks.close()
+        self._moves.select(report)
         context.recorder.activation(player)
         self._turnovers.new_action()
 
     def _turn_end(self, report: Report) -> None:
         self._turnovers.end_turn()
+        self._moves.end_turn()
         self._player_action(report)
         self._checks.end_of_drive(report)
 

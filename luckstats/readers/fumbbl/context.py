@@ -35,6 +35,7 @@ class Options:
         self.kick_is_a_d3 = is_2025 and options.get("askForKickAfterRoll") != "true"
         """Whether a kick with the Kick skill deviates by a d3, and not by half a d6."""
         self.swoop_is_a_d6 = is_2025 and options.get("swoopDistance", "0") == "0"
+        self.overtime = options.get("overtime") == "true"
         self.overtime_kickoff_is_rolled = options.get("overtimeKickOffResults", "all") == "all"
 
 

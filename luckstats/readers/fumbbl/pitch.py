@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from luckstats.model import Piece, PlayerState, Square
+from luckstats.model import Piece, PlayerState, Square, Weather
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.commands import Handlers, damaged, number, text
 from luckstats.readers.fumbbl.roster import Roster
@@ -25,16 +25,14 @@ class Pitch:
         self._squares: dict[str, Square | None] = {}
         self._flags: dict[str | None, int] = {}
         self._changed: dict[str, None] = {}
-        self._standing_up: str | None = None
+        self.standing_up: str | None = None
         """The game shows a prone player as moving from the moment that they are chosen."""
         self._ball: Square | None = None
         self._ball_is_loose = True
         self.handlers: Handlers = {
-            "fieldModelSetPlayerCoordinate": self._move,
-            "fieldModelSetPlayerState": self._set_state,
             "fieldModelSetBallCoordinate": self._move_ball,
             "fieldModelSetBallMoving": self._set_ball_loose,
-            "actingPlayerSetPlayerId": self._set_acting,
+            "fieldModelSetWeather": self._set_weather,
         }
         for player in roster.starters:
             self.enter(player)
@@ -56,6 +54,9 @@ class Pitch:
     def has_lost_tackle_zone(self, player: str | None) -> bool:
         return bool(self._flags.get(player, 0) & spec.NO_TACKLE_ZONE)
 
+    def square(self, player: str | None) -> Square | None:
+        return self._squares.get(player or "")
+
     def is_down(self, player: str | None) -> bool:
         return self._states.get(player or "") in (PlayerState.PRONE, PlayerState.STUNNED)
 
@@ -74,9 +75,9 @@ class Pitch:
             self.put(player, PlayerState.PRONE)
 
     def stand_up(self) -> None:
-        if self._standing_up:
-            self._changed[self._standing_up] = None
-            self._standing_up = None
+        if self.standing_up:
+            self._changed[self.standing_up] = None
+            self.standing_up = None
 
     def put_ball(self, player: str | None, *, held: bool) -> None:
         """For the next roll alone."""
@@ -85,7 +86,7 @@ class Pitch:
 
     def clear(self) -> None:
         """The drive is over. The game empties the pitch only along with the KO rolls' results."""
-        self.in_play, self._ball, self._standing_up = False, None, None
+        self.in_play, self._ball, self.standing_up = False, None, None
         for player, state in self._states.items():
             if state in _ON_THE_PITCH:
                 self.enter(player)
@@ -97,23 +98,24 @@ class Pitch:
             square = None
         elif square is None:
             state = PlayerState.RESERVES
-        elif player == self._standing_up:
+        elif player == self.standing_up:
             state = PlayerState.PRONE
+        flags = self._flags.get(player, 0)
         can_act = (
-            square is not None
-            and state is not PlayerState.STUNNED
-            and bool(self._flags.get(player, 0) & spec.MAY_ACT)
+            square is not None and state is not PlayerState.STUNNED and bool(flags & spec.MAY_ACT)
         )
-        side, value, movement = self._roster.profiles[player]
-        return Piece(player, side, state, square, can_act, value, movement)
+        side, profile = self._roster.profiles[player]
+        distracted = state is PlayerState.STANDING and bool(flags & spec.NO_TACKLE_ZONE)
+        rooted = square is not None and bool(flags & spec.ROOTED)
+        return Piece(player, side, state, square, can_act, *profile, distracted, rooted)
 
-    def _move(self, player: str, value: Any) -> None:
+    def place(self, player: str, square: Square | None) -> None:
         if player in self._states:
-            self._squares[player], self._changed[player] = square_of(value), None
-            if player == self._standing_up:
-                self._standing_up = None
+            self._squares[player], self._changed[player] = square, None
+            if player == self.standing_up:
+                self.standing_up = None
 
-    def _set_state(self, player: str, value: Any) -> None:
+    def set_state(self, player: str, value: Any) -> None:
         before = self._states.get(player)
         if before is None:
             return
@@ -125,9 +127,9 @@ class Pitch:
             return  # the game bans even a dead player's secret weapon
         self._states[player], self._changed[player] = state, None
         if code == spec.MOVING and before is PlayerState.PRONE:
-            self._standing_up = player
-        elif code != spec.MOVING and player == self._standing_up:
-            self._standing_up = None
+            self.standing_up = player
+        elif code != spec.MOVING and player == self.standing_up:
+            self.standing_up = None
         if state is before or state in _ON_THE_PITCH:
             return
         if state is PlayerState.SENT_OFF:
@@ -135,9 +137,15 @@ class Pitch:
         elif before in _ON_THE_PITCH and (self.in_play or state is not PlayerState.RESERVES):
             self._recorder.left_the_pitch(player, state)
 
-    def _set_acting(self, _: str, value: Any) -> None:
+    def set_acting(self, _: str, value: Any) -> None:
         player = text(value, "actingPlayerSetPlayerId")
         self._recorder.timeline.acting = player if player in self._states else None
+
+    def _set_weather(self, _: str, value: Any) -> None:
+        self.set_weather(text(value, "fieldModelSetWeather"))
+
+    def set_weather(self, written: str) -> None:
+        self.board.weather = spec.WEATHER.get(written, Weather.OTHER)
 
     def _move_ball(self, _: str, value: Any) -> None:
         self._ball = square_of(value)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from luckstats import limits
 from luckstats.model import Player
@@ -39,13 +39,26 @@ _NOBODY = Fields({}, "player")
 _SKILL_VALUE = re.compile(r"\+?([1-6])\+?")
 
 
+class Profile(NamedTuple):
+    """The part of a piece that seldom changes, in a piece's order."""
+
+    value: int
+    movement: int
+    strength: int
+    agility: int
+    passing: int
+    armour: int
+    skills: frozenset[str]
+    skill_values: tuple[tuple[str, int], ...]
+
+
 class Roster:
     def __init__(self, recorder: Recorder, game: Fields, hired: list[Fields]) -> None:
         self._recorder = recorder
         self._players: dict[str | None, Fields] = {}
         self._values: dict[tuple[str | None, str], int] = {}
-        self.profiles: dict[str, tuple[int, int, int]] = {}
-        """Each player's side, value and movement."""
+        self.profiles: dict[str, tuple[int, Profile]] = {}
+        """Each player's side and profile."""
         self._own_skills: dict[str | None, frozenset[str]] = {}
         self._effects: dict[str | None, dict[str, spec.Effect]] = {}
         """By player, then by the prayer or event that they come from."""
@@ -138,9 +151,23 @@ class Roster:
         lent = {effect.skill for effect in self._effects[player].values()}
         known = self._recorder.players[player]
         self._recorder.add_player(replace(known, skills=self._own_skills[player] | lent))
-        side, value, _ = self.profiles[player]
-        self.profiles[player] = side, value, self.characteristic(player, "movement")
+        side, profile = self.profiles[player]
+        self.profiles[player] = side, self._profile(player, profile.value)
         self.changed.append(player)
+
+    def _profile(self, player: str, value: int) -> Profile:
+        edition, skills = self._recorder.edition, self._recorder.skills_of(player)
+        values = ((skill, self.skill_value(player, skill, 0)) for skill in sorted(skills))
+        return Profile(
+            value,
+            self.characteristic(player, "movement"),
+            self.characteristic(player, "strength"),
+            self.characteristic(player, "agility"),
+            0 if edition.name == "2016" else max(self.characteristic(player, "passing"), 0),
+            self.characteristic(player, "armour") + edition.armour_margin,
+            skills,
+            tuple(pair for pair in values if pair[1]),
+        )
 
     def _add(self, player: Fields, side: int, position: Fields) -> None:
         player_id = clean_name(player.text("playerId"))
@@ -168,7 +195,6 @@ class Roster:
             [skill for skill in skills if skill.startswith("+")],
             position.texts("skillCategoriesNormal"),
         )
-        self.profiles[player_id] = side, worth, player.number("movement")
         self._own_skills[player_id] = frozenset(map(skill_name, skills))
         self._recorder.add_player(
             Player(
@@ -179,6 +205,7 @@ class Roster:
                 skills=self._own_skills[player_id],
             )
         )
+        self.profiles[player_id] = side, self._profile(player_id, worth)
 
 
 def _player_value(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from luckstats.model import Cause, Face, InjuryOutcome, Kind, PlayerState
+from luckstats.model import Action, Cause, Face, InjuryOutcome, Kind, PlayerState, Weather
 
 # Reports
 
@@ -69,9 +69,9 @@ REROLLED_A_ONE = "teamIdsReRolledCheeringFangs"
 """The game's own spelling. Only the new die is written."""
 LEFT_OUT = frozenset(
     """
-    weather kickoffRiot spectators fanFactor prayerRoll winningsRoll fanFactorRoll dedicatedFans
+    kickoffRiot spectators fanFactor prayerRoll winningsRoll fanFactorRoll dedicatedFans
     defectingPlayers scatterBall solidDefenceRoll quickSnapRoll blitzRoll riotousRookies
-    swarmingPlayersRoll dwarfenWisdomRoll pushback selectBlitzTarget
+    swarmingPlayersRoll dwarfenWisdomRoll pushback selectBlitzTarget stallerDetected
     """.split()
 )
 """Nobody's dice, dice that are not six-sided, and the commonest reports that hold none."""
@@ -87,6 +87,26 @@ BEFORE_STANDING_UP = frozenset(
     """.split()
 )
 """Reports that can come while the chosen player is still on the ground."""
+ROLLS_TO_STAND_UP = frozenset({"standUpRoll", "jumpUpRoll"})
+NO_SIGN_OF_ACTING = frozenset({"playerAction", "turnEnd", "playerEvent", "event", "leader"})
+"""Any other report shows that the selected player has begun to act."""
+
+ACTIONS = {
+    "move": Action.MOVE, "standUp": Action.MOVE, "removeConfusion": Action.MOVE,
+    "block": Action.BLOCK, "multipleBlock": Action.BLOCK, "stab": Action.BLOCK,
+    "chainsaw": Action.BLOCK, "projectileVomit": Action.BLOCK, "breatheFire": Action.BLOCK,
+    "blitz": Action.BLITZ, "blitzSelect": Action.BLITZ, "standUpBlitz": Action.BLITZ,
+    "pass": Action.PASS, "hailMaryPass": Action.PASS, "handOver": Action.HAND_OFF,
+    "foul": Action.FOUL, "throwTeamMate": Action.THROW_TEAM_MATE,
+    "kickTeamMate": Action.KICK_TEAM_MATE, "throwBomb": Action.THROW_BOMB,
+    "hailMaryBomb": Action.THROW_BOMB, "gaze": Action.GAZE, "gazeSelect": Action.GAZE,
+    "secureTheBall": Action.SECURE_THE_BALL, "punt": Action.PUNT,
+}  # fmt: skip
+"""While a player is on the way to one of these, its name ends in "Move"."""
+WEATHER = {
+    "Nice Weather": Weather.NICE, "Sweltering Heat": Weather.HEAT, "Very Sunny": Weather.SUNNY,
+    "Pouring Rain": Weather.RAIN, "Blizzard": Weather.BLIZZARD,
+}  # fmt: skip
 
 # Blocks and damage
 
@@ -114,6 +134,7 @@ HITS_A_STANDING_PLAYER = ("stab", "chainsaw", "projectileVomit", "startedBlastin
 """The victim falls only if the armour breaks."""
 LOSES_THE_TURN = ("bomb", "chainsaw", "ttmHitPlayer", "kegHit", "breatheFire", "startedBlastin")
 """It is a turnover when one of these fells a player of the side whose turn it is."""
+INTO_THE_CROWD = ("crowdpush", "ktmCrowd")
 IGNORES_STUNTY = ("bitten", "sabotaged")
 KICKS = ("ktmInjury", "ktmFumbleInjury", "ktmFumbleApoKoInjury")
 
@@ -143,7 +164,8 @@ MODIFIERS = frozenset(
 
 STATE, MAY_ACT, NO_TACKLE_ZONE = 0xFF, 0x100, 0x200 | 0x800
 """The bits of a player's state. The last two are for being confused, and hypnotised."""
-MOVING, MISSING = 2, 10
+ROOTED = 0x400
+STANDING, MOVING, MISSING = 1, 2, 10
 PLAYER_STATES = {
     1: PlayerState.STANDING, MOVING: PlayerState.STANDING, 3: PlayerState.PRONE,
     4: PlayerState.STUNNED, 5: PlayerState.KO, 6: PlayerState.CASUALTY, 7: PlayerState.CASUALTY,
@@ -184,4 +206,11 @@ BEST_ARMOUR = 11
 
 DIALOG = "gameSetDialogParameter"
 BETWEEN_DRIVES = frozenset({"setup", "endGame"})
-"""Values of the turn mode."""
+"""Values of the turn mode, as are the rest."""
+NO_MOVES = BETWEEN_DRIVES | {"", "startGame"}
+IN_TURN = frozenset({"regular", "blitz"})
+REARRANGING = frozenset({"perfectDefence", "solidDefence"})
+OUT_OF_TURN = frozenset(
+    "kickoffReturn passBlock dumpOff bombHome bombAway bombHomeBlitz bombAwayBlitz".split()
+)
+"""A player who is selected in one of these is not activated."""

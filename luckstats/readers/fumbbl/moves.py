@@ -1,0 +1,184 @@
+"""Activations, and each square that a player moves or is moved.
+
+The game writes only that a player is selected, and where they now stand. Whether they went on to
+act, and how they came to a square, shows in what is written around that.
+"""
+
+from typing import Any
+
+from luckstats.model import Action, MoveType, Square
+from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.blocks import injury_type
+from luckstats.readers.fumbbl.commands import Handlers, Report, number
+from luckstats.readers.fumbbl.context import Context
+from luckstats.readers.fumbbl.pitch import square_of
+
+_STANDING_UP = 3
+
+
+class Moves:
+    CHANGES = (
+        "fieldModelSetPlayerCoordinate",
+        "fieldModelSetPlayerState",
+        "actingPlayerSetPlayerId",
+        "actingPlayerSetCurrentMove",
+        "actingPlayerSetHasMoved",
+    )
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._pitch = context, context.pitch
+        self._timeline = context.recorder.timeline
+        self._selected: tuple[str, Action] | None = None
+        """A player who has done nothing yet, and may be put down again or change their action."""
+        self._activated: str | None = None
+        self._count = 0
+        """The game's count of the acting player's movement."""
+        self.count_rose = False
+        """Whether it has, in this command, with no step to show for it."""
+        self._stood_up = self._pushing = False
+        self._thrown: str | None = None
+        self._vacated: set[Square] = set()
+        """By this block's pushes."""
+        self._lifted: dict[str, Square] = {}
+        """A coach who rearranges their players may park one in the dugout on the way."""
+        self.handlers: Handlers = {
+            "fieldModelSetPlayerCoordinate": self._set_square,
+            "fieldModelSetPlayerState": self._set_state,
+            "actingPlayerSetPlayerId": self._set_acting,
+            "actingPlayerSetCurrentMove": self._set_count,
+            "actingPlayerSetHasMoved": self._set_has_moved,
+        }
+
+    def select(self, report: Report) -> None:
+        player, written = report.id("actingPlayerId"), report.text("playerAction")
+        out_of_turn = self._context.turns.mode in spec.OUT_OF_TURN
+        if player and player != self._activated and not out_of_turn:
+            self._selected = player, spec.ACTIONS.get(written.removesuffix("Move"), Action.OTHER)
+
+    def end_turn(self) -> None:
+        self._selected = self._activated = self._thrown = None
+        self._pushing = False
+        self._lifted.clear()
+
+    def start_acting(self) -> None:
+        """The selected player does something, so their activation stands."""
+        if self._selected is None:
+            return
+        (player, action), self._selected = self._selected, None
+        if (side := self._context.recorder.side_of(player)) is not None:
+            self._activated, self._thrown = player, None
+            self._stood_up = self._pushing = False
+            self._pitch.update_board()
+            self._timeline.activate(side, player, action)
+
+    def watch(self, report: Report) -> None:
+        """Call this before the report's dice are recorded."""
+        name = report.name
+        self.start_acting()
+        if name in spec.ROLLS_TO_STAND_UP:
+            self._note_standing_up()
+        elif name not in spec.BEFORE_STANDING_UP:
+            self._stand_up()
+        if name in ("blockChoice", "scatterPlayer"):  # a Ball & Chain pushes with no block too
+            self._pushing = True
+            self._vacated.clear()
+        elif name in ("throwTeamMateRoll", "kickTeamMateRoll"):
+            self._thrown = report.id("thrownPlayerId") or report.id("kickedPlayerId")
+        elif name == "injury" and injury_type(report) in spec.INTO_THE_CROWD:
+            self._into_the_crowd(report.text("defenderId"))
+
+    def pay_for_block(self) -> None:
+        self.count_rose = False
+        player = self._timeline.acting
+        if player and (square := self._pitch.square(player)):
+            self.start_acting()
+            self._stand_up()
+            self._note(player, square, square, MoveType.BLITZ_BLOCK, 1)
+
+    def _into_the_crowd(self, player: str) -> None:
+        if start := self._pitch.square(player):
+            how = self._how_moved(player, start, None)
+            self._note(player, start, None, how, 0)
+
+    def _stand_up(self) -> None:
+        if self._pitch.standing_up:
+            self._note_standing_up()
+            self._pitch.stand_up()
+
+    def _note_standing_up(self) -> None:
+        player = self._pitch.standing_up
+        if player and not self._stood_up and (square := self._pitch.square(player)):
+            self._stood_up = True
+            self._note(player, square, square, MoveType.STAND_UP, self._cost_of_standing(player))
+
+    def _cost_of_standing(self, player: str) -> int:
+        if "jump_up" in self._context.recorder.skills_of(player):
+            return 0
+        return min(_STANDING_UP, self._context.roster.characteristic(player, "movement"))
+
+    def _set_acting(self, key: str, value: Any) -> None:
+        self._pitch.set_acting(key, value)
+        self._count, self.count_rose = 0, False
+        if self._selected and self._selected[0] != self._timeline.acting:
+            self._selected = None
+
+    def _set_has_moved(self, _: str, moved: Any) -> None:
+        if moved:
+            self.start_acting()
+
+    def _set_count(self, _: str, value: Any) -> None:
+        count, player = number(value, "actingPlayerSetCurrentMove"), self._pitch.standing_up
+        # Standing up is counted as soon as the player is selected.
+        paid = max(self._count, self._cost_of_standing(player) if player else 0)
+        self._count, self.count_rose = count, count > paid
+
+    def _set_state(self, player: str, value: Any) -> None:
+        if player == self._timeline.acting:
+            flags = number(value, "fieldModelSetPlayerState")
+            if not flags & spec.MAY_ACT:
+                self.start_acting()
+            if flags & spec.STATE == spec.STANDING and not self._selected:
+                self._stand_up()
+        self._pitch.set_state(player, value)
+
+    def _set_square(self, player: str, value: Any) -> None:
+        start, to, mode = self._pitch.square(player), square_of(value), self._context.turns.mode
+        if mode in spec.REARRANGING:
+            start = start or self._lifted.pop(player, None)
+            if start and not to:
+                self._lifted[player] = start
+        if start and to and start != to and mode not in spec.NO_MOVES:
+            if player == self._timeline.acting and self.count_rose:
+                self._step(player, start, to)
+            else:
+                self.start_acting()
+                self._note(player, start, to, self._how_moved(player, start, to), 0)
+        self._pitch.place(player, to)
+
+    def _step(self, player: str, start: Square, to: Square) -> None:
+        self.count_rose = self._pushing = False
+        if self._context.turns.mode in spec.OUT_OF_TURN:
+            self._note(player, start, to, MoveType.FREE, 0)
+            return
+        self.start_acting()
+        self._stand_up()
+        squares = start.steps_to(to)
+        self._note(player, start, to, MoveType.LEAP if squares > 1 else MoveType.STEP, squares)
+
+    def _how_moved(self, player: str, start: Square, to: Square | None) -> MoveType:
+        """For a move that uses no movement."""
+        if player == self._thrown:
+            return MoveType.THROWN
+        if not self._pushing or self._context.turns.mode not in spec.IN_TURN:
+            return MoveType.FREE
+        if player == self._timeline.acting:
+            self._pushing = False
+            return MoveType.FOLLOW_UP if to in self._vacated else MoveType.FREE
+        self._vacated.add(start)
+        return MoveType.PUSH
+
+    def _note(
+        self, player: str, start: Square, to: Square | None, how: MoveType, squares: int
+    ) -> None:
+        side = self._context.recorder.players[player].side
+        self._timeline.move(side, player, start, to, how, squares)

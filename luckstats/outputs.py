@@ -38,7 +38,7 @@ def check(path: Path, sort: Sort) -> None:
     if head and not sort.recognises(head):
         raise WriteError(
             f"{path}: not written, because the file that is there is not {sort.name}; "
-            "write somewhere else, or move that file first"
+            "give the output another name"
         )
 
 

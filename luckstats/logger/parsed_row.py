@@ -28,6 +28,8 @@ class ParsedRow(NamedTuple):
     problem: str = ""
     lacks_block: bool = False
     """Whether it is such a partial reroll, and its block has been deleted."""
+    edition: str = ""
+    """Of Blood Bowl. A pack's rows have none."""
 
     @property
     def dice_count(self) -> int:
@@ -57,7 +59,7 @@ def _parse_row(items: tuple[tuple[str, str], ...], game: Pack | str) -> ParsedRo
     if COMMENT in cells:
         return ParsedRow(cells, 0, spec.NO_ROLL)
     row, side = reader_row(cells), spec.SIDES[cells["side"]]
-    parsed = ParsedRow(cells, side, _kind(row, game))
+    parsed = ParsedRow(cells, side, _kind(row, game), edition=game if isinstance(game, str) else "")
     if parsed.kind == spec.NO_ROLL and not row["dice"]:
         return parsed
     if parsed.kind == Kind.CASUALTY and isinstance(game, str):

@@ -6,7 +6,8 @@ A log has no positions, so these are offers. The coach can always tap something 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from luckstats.games.blood_bowl import blocks, kinds
+from luckstats.games.blood_bowl import blocks, falls, kinds, rerolls, turnovers as rules
+from luckstats.games.blood_bowl.falls import Fall
 from luckstats.logger.forms import Offer, Suggestions, Values
 from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow
 from luckstats.model import (
@@ -45,9 +46,8 @@ _IN_OWN_TURN = (kinds.ENDS_THE_TURN - {Kind.CATCH}) | {
     *(Kind.ANIMAL_SAVAGERY, Kind.TAKE_ROOT, Kind.BLOOD_LUST, Kind.ANIMOSITY, Kind.DAUNTLESS),
     *(Kind.JUMP_UP, Kind.STAND_UP, Kind.HYPNOTIC_GAZE, Kind.THROW_TEAM_MATE, Kind.CHAINSAW),
 }
-_NEVER_REROLLED = (Kind.KO_RECOVERY, *kinds.HURTS_ITS_SUBJECT)
+_FELLED_BY: dict[str, Cause] = {Kind.BOMB_HIT: Cause.WEAPON, Kind.STALLING: Cause.FANS}
 _KICKOFF_ROLLS = (Kind.DEVIATION, Kind.KICKOFF)
-_ATTACKER_FALLS = (BlockOutcome.TURNOVER, BlockOutcome.BOTH_DOWN)
 
 
 @dataclass
@@ -65,7 +65,7 @@ class _Attempt:
 
     @property
     def failed(self) -> bool:
-        return self.outcome in (CheckOutcome.FAILED, *_ATTACKER_FALLS) and not self.stayed_up
+        return self.outcome in (CheckOutcome.FAILED, *blocks.ATTACKER_FALLS) and not self.stayed_up
 
 
 @dataclass
@@ -99,7 +99,7 @@ class _TurnTracker:
         else:
             self._begin(row)
             self._follow(index, row, attempt)
-        if _is_foul(row) and _is_double(row) and self.turnover_row is None:
+        if _is_spotted(row) and self.turnover_row is None:
             self.turnover_row = index
 
     def _begin(self, row: ParsedRow) -> None:
@@ -113,7 +113,7 @@ class _TurnTracker:
             self.active = 1 - row.side
         elif kind in _IN_OWN_TURN:
             self._take_turn(row)
-            if failed and kind in kinds.ENDS_THE_TURN - {Kind.LANDING}:
+            if failed and rules.failure_ends_turn(kind, rules.RULES[row.edition], has_ball=False):
                 self.turnover_row = index
         elif kind == Kind.INTERCEPTION and _passed(row):
             self.turnover_row = index
@@ -230,7 +230,7 @@ def _track_turns(rows: Sequence[ParsedRow], solo: bool) -> _TurnTracker:
 
 def _rerolls(attempt: _Attempt, again: Values) -> list[Offer]:
     row = attempt.row
-    may_want_one = _block_dice(attempt) or (attempt.failed and row.kind not in _NEVER_REROLLED)
+    may_want_one = _block_dice(attempt) or (attempt.failed and row.kind not in rerolls.NEVER_REROLLED)
     if attempt.rerolled or attempt.follow_ups or not may_want_one:
         return []
     offers = [Offer("Reroll", again)]
@@ -257,12 +257,11 @@ def _knockdowns(attempt: _Attempt) -> list[tuple[int, Cause]]:
             hits.append((side, Cause.BLOCK))
         if attempt.failed:
             hits.append((1 - side, Cause.FAILED_BLOCK))
-    elif attempt.row.kind in kinds.MOVES and attempt.failed:
-        hits.append((1 - side, Cause.FALL))
-    elif attempt.row.kind in (Kind.FIREBALL, Kind.LIGHTNING) and _passed(attempt.row):
-        hits.append((side, Cause.SPELL))
-    elif attempt.row.kind == Kind.BOMB_HIT and _passed(attempt.row):
-        hits.append((side, Cause.WEAPON))
+    elif falls.after_roll(attempt.row.kind, passed=not attempt.failed) == Fall.KNOCKED_DOWN:
+        if attempt.failed:
+            hits.append((1 - side, Cause.FALL))
+        else:
+            hits.append((side, _FELLED_BY.get(attempt.row.kind, Cause.SPELL)))
     return hits
 
 
@@ -274,7 +273,7 @@ def _optional_rolls(attempt: _Attempt, last: ParsedRow) -> list[Offer]:
         offers.append(Offer("Casualty's d6", _roll_values(Kind.CASUALTY, last.side)))
     if last.outcome == InjuryOutcome.CASUALTY or last.kind == Kind.CASUALTY:
         offers.append(Offer("Regeneration", _roll_values(Kind.REGENERATION, 1 - last.side)))
-    if _is_foul(attempt.row) and any(map(_is_double, (attempt.row, *attempt.follow_ups))):
+    if _is_foul(attempt.row) and any(map(_is_spotted, (attempt.row, *attempt.follow_ups))):
         offers += [
             Offer(label(k), _roll_values(k, side)) for k in (Kind.ARGUE_THE_CALL, Kind.BRIBE)
         ]
@@ -327,6 +326,5 @@ def _is_foul(row: ParsedRow) -> bool:
     return row.roll is not None and row.roll.cause == Cause.FOUL
 
 
-def _is_double(row: ParsedRow) -> bool:
-    dice = row.roll.dice if row.roll else ()
-    return len(dice) == 2 and dice[0] == dice[1]
+def _is_spotted(row: ParsedRow) -> bool:
+    return row.roll is not None and rules.is_spotted(row.roll)

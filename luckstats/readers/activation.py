@@ -1,12 +1,9 @@
 """The rolls of the action in progress, so that each new roll can be linked to the ones before."""
 
-from luckstats.games.blood_bowl import kinds
-from luckstats.games.blood_bowl.blocks import ATTACKER_FALLS
+from luckstats.games.blood_bowl import kinds, turnovers
 from luckstats.model import (
     ArmourOutcome,
     Cause,
-    Check,
-    CheckOutcome,
     Damage,
     Kind,
     Roll,
@@ -26,6 +23,12 @@ class ActivationRolls:
         """The first roll of the block that is being settled."""
         self.sending_off: tuple[int, int | None] | None = None
         """The side that has lost a player to the referee, and the double that did it."""
+        self.excused: set[int] = set()
+        """The failed rolls that a skill made good."""
+
+    @property
+    def rolls(self) -> list[Roll]:
+        return self._rolls[self._start :]
 
     def add(self, roll: Roll) -> None:
         if roll.odds is None:
@@ -87,38 +90,19 @@ class ActivationRolls:
             return (Cause.FAILED_BLOCK if fall.faces else Cause.FALL), fall.index
         return cause, None
 
-    def lost_turn(self, side: int) -> int | None:
-        """The roll that cost this side its turn, if one did."""
-        last = {
-            roll.kind: roll.index
-            for roll in self._rolls[self._start :]
-            if roll.side == side and roll.kind in kinds.ENDS_THE_TURN
-        }
-        if Kind.BLOCK in last:  # a ball knocked loose can be dropped without a turnover
-            last.pop(Kind.CATCH, None)
-            defender = self._rolls[last[Kind.BLOCK]].opponent
-            if self.block is not None and self._rolls[self.block].opponent != defender:
-                last[Kind.BLOCK] = self.block  # the other half of a Multiple Block
-        if Kind.CATCH in last and not self._failed(last[Kind.CATCH]):  # a bad pass was caught
-            last.pop(Kind.PASS, None)
-        return min(filter(self._failed, last.values()), default=None)
-
-    def saved(self, side: int, player: str | None) -> None:
-        """The player kept their feet after all, so their failed roll costs nothing."""
-        if self._fall(side, player):
-            self._start = len(self._rolls)
-
-    def ball_is_bouncing(self, side: int) -> bool:
+    def ball_is_loose(self, side: int) -> bool:
         """Whether a catch now would be of a ball that is already lost or knocked loose."""
-        return self.block is not None or self.lost_turn(side) is not None
+        return self.block is not None or any(
+            roll.kind in kinds.ENDS_THE_TURN and roll.index not in self.excused
+            for roll in turnovers.standing_failures(self.rolls, side)
+        )
 
     def double(self, side: int) -> int | None:
         """The roll of this action's foul that the referee saw."""
-        rolls = self._rolls[self._start :]
+        rolls = self.rolls
         replaced = {roll.replaces for roll in rolls}
         for roll in rolls:
-            seen = roll.cause == Cause.FOUL and len(set(roll.dice)) == 1
-            if seen and roll.side == side and roll.index not in replaced:
+            if turnovers.is_spotted(roll) and roll.side == side and roll.index not in replaced:
                 return roll.index
         return None
 
@@ -140,7 +124,5 @@ class ActivationRolls:
     def _failed(self, index: int) -> bool:
         roll = self._rolls[index]
         if roll.kind == Kind.BLOCK:
-            return self.block is not None and self._rolls[self.block].result in ATTACKER_FALLS
-        if isinstance(roll.detail, Check) and roll.detail.overturned:
-            return True
-        return (roll.result or roll.outcome) == CheckOutcome.FAILED
+            return self.block is not None and turnovers.has_failed(self._rolls[self.block])
+        return index not in self.excused and turnovers.has_failed(roll)

@@ -1,89 +1,33 @@
 """What a roll's failure would bring, as a coach knows it before the throw."""
 
-from collections.abc import Mapping
+from luckstats.games.blood_bowl import rerolls, turnovers
+from luckstats.games.blood_bowl.turnovers import TurnoverRules
+from luckstats.model import Action, Flight, IfFailed, Kind, Piece, Position, Roll
 
-from luckstats.games.blood_bowl import kinds
-from luckstats.games.blood_bowl.kinds import team_reroll
-from luckstats.model import IfFailed, Kind, Player, PlayerState, Position, Roll, Square, Turn
-from luckstats.readers.activation import ActivationRolls
-from luckstats.readers.timeline import Timeline
+_LOOSE = (Flight.BOUNCE, Flight.THROW_IN)
 
 
-class Failures:
-    def __init__(
-        self, rolls: list[Roll], players: Mapping[str, Player], timeline: Timeline
-    ) -> None:
-        self._rolls, self._players, self._timeline = rolls, players, timeline
-        self._skills_spent: set[tuple[str | None, str, int]] = set()
-        """Each use of a once-a-turn reroll, as player, skill and turn."""
-
-    def would_bring(
-        self,
-        kind: Kind,
-        side: int,
-        player: str | None,
-        position: Position | None,
-        action: ActivationRolls,
-        *,
-        reroll: bool,
-    ) -> IfFailed:
-        """Ask once for each judged roll, in order: a reroll may use up a skill."""
-        if kind not in kinds.ENDS_THE_TURN:
-            return IfFailed.PLAY_ON
-        if position is None:
-            return IfFailed.TURNOVER
-        harmless = (
-            side != position.active
-            or (kind == Kind.LANDING and player != position.carrier)
-            or (kind == Kind.CATCH and not reroll and action.ball_is_bouncing(side))
-        )
-        if harmless:
-            return IfFailed.PLAY_ON
-        skill = kinds.REROLL_SKILLS.get(kind, "")
-        use = player, skill, self._timeline.turn
-        if reroll:
-            index = action.latest(kind, side, player)
-            first = None if index is None else self._rolls[index]
-            if skill in kinds.ONCE_A_TURN and not _took_a_team_reroll(first, position):
-                self._skills_spent.add(use)
-            played_on = first is not None and first.if_failed == IfFailed.PLAY_ON
-            return IfFailed.PLAY_ON if played_on else IfFailed.TURNOVER
-        skills = self._skills(player)
-        has_skill = skill in skills and use not in self._skills_spent
-        if has_skill and not (kind == Kind.DODGE and self._leaves_a_tackler(player, position)):
-            return IfFailed.SKILL_REROLL
-        return team_reroll(position, side, skills) or IfFailed.TURNOVER
-
-    def _skills(self, player: str | None) -> frozenset[str]:
-        known = self._players.get(player or "")
-        return known.skills if known else frozenset()
-
-    def _leaves_a_tackler(self, player: str | None, position: Position) -> bool:
-        """Tackle cancels the Dodge skill. No, if the square that is being left isn't known."""
-        piece, left = position.piece(player), self._last_square(player)
-        if not (piece and piece.square and left) or left.steps_to(piece.square) > 1:
-            return False
-        return any(
-            other.side != piece.side
-            and other.state is PlayerState.STANDING
-            and other.square is not None
-            and other.square.steps_to(left) == 1
-            and "tackle" in self._skills(other.player)
-            for other in position.pieces
-        )
-
-    def _last_square(self, player: str | None) -> Square | None:
-        """Where the player stood at the last roll, or as the turn began if that came later."""
-        events = self._timeline.events
-        if events and isinstance(events[-1], Turn) and events[-1].after == len(self._rolls):
-            position: Position | None = events[-1].position
-        else:
-            position = self._rolls[-1].position if self._rolls else None
-        piece = position.piece(player) if position else None
-        return piece.square if piece else None
+def of_a_first_throw(
+    kind: str, piece: Piece, position: Position, rules: TurnoverRules, *, ball_is_loose: bool
+) -> IfFailed:
+    has_ball = piece.player == position.carrier
+    if piece.side != position.active or not turnovers.failure_ends_turn(
+        kind, rules, has_ball=has_ball
+    ):
+        return IfFailed.PLAY_ON
+    if kind == Kind.CATCH and (
+        ball_is_loose or position.flight in _LOOSE or position.action == Action.THROW_BOMB
+    ):
+        return IfFailed.PLAY_ON
+    return rerolls.open_rerolls(position, piece, kind).if_failed
 
 
-def _took_a_team_reroll(first: Roll | None, now: Position) -> bool:
-    if first is None or first.position is None:
-        return False
-    return now.rerolls[first.side] < first.position.rerolls[first.side]
+def skill_spent_on(first: Roll, now: Position) -> str:
+    """The skill that has rerolled this throw, or "". Some formats tell only of team rerolls."""
+    then = first.position
+    if then is None or first.if_failed != IfFailed.SKILL_REROLL:
+        return ""
+    piece = then.piece(first.player)
+    if piece is None or now.rerolls[first.side] < then.rerolls[first.side]:
+        return ""
+    return rerolls.open_rerolls(then, piece, first.kind).skill

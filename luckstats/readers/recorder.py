@@ -11,7 +11,7 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.games.blood_bowl import blocks, damage, kinds, targets
+from luckstats.games.blood_bowl import blocks, damage, kinds, targets, turnovers
 from luckstats.games.blood_bowl.editions import Edition
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.model import (
@@ -24,11 +24,14 @@ from luckstats.model import (
     Damage,
     Departure,
     Face,
+    IfFailed,
     InjuryOutcome,
     Kind,
     Match,
+    Piece,
     Player,
     PlayerState,
+    Position,
     Recovery,
     Remedy,
     Roll,
@@ -36,8 +39,8 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
+from luckstats.readers import failures
 from luckstats.readers.activation import ActivationRolls
-from luckstats.readers.failures import Failures
 from luckstats.readers.fields import checked_d6, clean_name
 from luckstats.readers.read_issues import ReadIssues
 from luckstats.readers.timeline import Timeline
@@ -56,13 +59,13 @@ _DUGOUT_BOXES: dict[str, PlayerState] = {
 class Recorder:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
+        self.house_rules = turnovers.RULES[edition.name]
         self.players: dict[str, Player] = {}
         self.rolls: list[Roll] = []
         self.timeline = Timeline(self.rolls, edition.name)
         self.notices: list[str] = []
         self._action = ActivationRolls(self.rolls)
         self._issues = ReadIssues(self.rolls)
-        self._failures = Failures(self.rolls, self.players, self.timeline)
 
     # Dice
 
@@ -106,20 +109,26 @@ class Recorder:
         if roll is None:
             return
         self._issues.compare(kind, result, outcome, why)
-        if (result or outcome) == CheckOutcome.PASSED:
-            if kind in _REMEDIES:
-                self.timeline.note(
-                    Recovery, roll.side, player=roll.player, by=_REMEDIES[kind], roll=roll.index
-                )
-            elif kind == Kind.STEADY_FOOTING:
-                self._action.saved(roll.side, roll.player)
+        if (result or outcome) == CheckOutcome.PASSED and kind in _REMEDIES:
+            self.timeline.note(
+                Recovery, roll.side, player=roll.player, by=_REMEDIES[kind], roll=roll.index
+            )
+
+    def latest(self, kind: str, player: str | None) -> int | None:
+        """The player's last such roll in this activation."""
+        side = self.side_of(player)
+        return None if side is None else self._action.latest(kind, side, player)
 
     def overturn(self, kind: str, player: str | None) -> None:
         """The player's last such roll passed, and was then undone, as by Diving Tackle."""
-        side = self.side_of(player)
-        index = None if side is None else self._action.latest(kind, side, player)
+        index = self.latest(kind, player)
         if index is not None and isinstance(check := self.rolls[index].detail, Check):
             self.amend(index, detail=replace(check, overturned=True))
+
+    def excuse(self, index: int | None) -> None:
+        """This roll's failure costs nothing, as with Safe Pass. Its die still counts as failed."""
+        if index is not None:
+            self._action.excused.add(index)
 
     def pool(
         self,
@@ -308,15 +317,27 @@ class Recorder:
         self._action = ActivationRolls(self.rolls)
         self.timeline.acting = player if player in self.players else None
 
-    def turnover(self, *, stated: bool = True) -> None:
-        """The active side's turn has ended in a turnover, or if not `stated` it may have."""
+    def turnover(
+        self, *, stated: bool = True, lost_ball: bool | None = None, fumbled: bool = False
+    ) -> None:
+        """The active side's turn has ended in a turnover, or if not `stated` it may have.
+
+        See `turnovers.judge` for the rest.
+        """
         side, action = self.timeline.active, self._action
         if action.sending_off and action.sending_off[0] == side:
             self.ended_turn(side, TurnoverCause.SENDING_OFF, action.sending_off[1])
-        elif (failure := action.lost_turn(side)) is not None:
-            self.ended_turn(side, TurnoverCause.FAILED_ROLL, failure)
+        elif ending := turnovers.judge(
+            action.rolls,
+            side,
+            self.house_rules,
+            lost_ball=lost_ball,
+            fumbled=fumbled,
+            excused=action.excused,
+        ):
+            self.ended_turn(side, *ending)
         elif stated:
-            self.ended_turn(side, TurnoverCause.OTHER)
+            self.ended_turn(side, *turnovers.blame(action.rolls, side))
         self.activation()
 
     def ended_turn(self, side: int, cause: TurnoverCause, roll: int | None = None) -> None:
@@ -418,14 +439,8 @@ class Recorder:
         return ""
 
     def _note_departure(self, injury: Roll, suffered: str) -> None:
-        events = self.timeline.events
-        if (
-            events
-            and isinstance(last := events[-1], Departure)
-            and injury.replaces is not None
-            and last.roll == injury.replaces
-        ):
-            events.pop()
+        if injury.replaces is not None:
+            self.timeline.forget_departure(injury.replaces)
         to = _DUGOUT_BOXES.get(suffered)
         if to is None and injury.cause in (Cause.CROWD, Cause.OFF_THE_PITCH):
             to = PlayerState.RESERVES
@@ -433,6 +448,27 @@ class Recorder:
             self.timeline.note(
                 Departure, 1 - injury.side, player=injury.opponent, to=to, roll=injury.index
             )
+
+    def _if_failed(
+        self,
+        kind: Kind,
+        side: int,
+        player: str | None,
+        position: Position | None,
+        replaced: Roll | None,
+    ) -> IfFailed:
+        if position is None:  # a log doesn't say who has the ball, so it assumes the worst
+            ends = turnovers.failure_ends_turn(kind, self.house_rules, has_ball=True)
+            return IfFailed.TURNOVER if ends else IfFailed.PLAY_ON
+        if replaced:
+            return replaced.if_failed
+        piece = position.piece(player) or Piece("", side, PlayerState.STANDING, None, False, 0, 0)
+        if not piece.strength:
+            piece = piece._replace(skills=self.skills_of(player))
+        loose = kind == Kind.CATCH and self._action.ball_is_loose(side)
+        return failures.of_a_first_throw(
+            kind, piece, position, self.house_rules, ball_is_loose=loose
+        )
 
     def _add(self, side: int | None, kind: Kind, **fields: Any) -> Roll | None:
         if side is None or side not in (0, 1):
@@ -450,14 +486,20 @@ class Recorder:
             if fields.get(role) not in self.players:
                 fields[role] = None
         timeline, reroll = self.timeline, fields.get("reroll", False)
-        position = timeline.position()
+        position, first = timeline.position(), None
         if reroll:
             subject = fields["opponent" if kind in kinds.DAMAGE else "player"]
-            fields["replaces"] = self._action.latest(kind, side, subject)
-        if odds:
-            fields["if_failed"] = self._failures.would_bring(
-                kind, side, fields["player"], position, self._action, reroll=reroll
-            )
+            fields["replaces"] = index = self._action.latest(kind, side, subject)
+            first = None if index is None else self.rolls[index]
+        if first and first.player and position:
+            skill = failures.skill_spent_on(first, position)
+            if skill and not position.has_used(first.player, skill):
+                timeline.use_skill(first.player, skill)
+                position = timeline.position()
+        if odds and kind in turnovers.CAN_END_THE_TURN:
+            fields["if_failed"] = self._if_failed(kind, side, fields["player"], position, first)
+            if reroll and fields["if_failed"] != IfFailed.PLAY_ON:
+                fields["if_failed"] = IfFailed.TURNOVER
         roll = Roll(
             index=len(self.rolls),
             side=side,

@@ -11,6 +11,7 @@ from luckstats.model import (
     BallMove,
     Choice,
     ChoiceType,
+    Departure,
     Event,
     Flight,
     Kickoff,
@@ -111,7 +112,7 @@ class Timeline:
 
     def activate(self, side: int, player: str, action: Action) -> None:
         """Call this once for each activation, while the board is as it was before it."""
-        self.acting = self._came_from = self.aim = None
+        self.acting = self._came_from = self.aim = self._flight = None
         if position := self.position():
             self.note(Activation, side, player=player, action=action, position=position)
         self.acting = player
@@ -152,7 +153,20 @@ class Timeline:
         """For a reroll, call this before the new dice."""
         self.note(Choice, side, what=what, name=name, player=player, used=used)
         if what == ChoiceType.SKILL and used and player:
-            self._skills_used |= {(player, name)}
+            self.use_skill(player, name)
+
+    def use_skill(self, player: str, skill: str) -> None:
+        self._skills_used |= {(player, skill)}
+
+    def forget_departure(self, roll: int) -> None:
+        """The injury roll that caused it has been thrown again."""
+        for at in reversed(range(len(self.events))):
+            event = self.events[at]
+            if event.after <= roll:
+                return
+            if isinstance(event, Departure) and event.roll == roll:
+                del self.events[at]
+                return
 
     def note(self, event_type: type[Event], side: int, **fields: Any) -> None:
         limits.enforce(len(self.events) + 1, limits.EVENTS, "events in a match")

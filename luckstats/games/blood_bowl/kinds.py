@@ -1,6 +1,6 @@
-"""What Blood Bowl's kinds of roll have in common, and who can reroll them."""
+"""What Blood Bowl's kinds of roll have in common."""
 
-from luckstats.model import IfFailed, Kind, Position
+from luckstats.model import Kind
 
 DAMAGE = frozenset({Kind.ARMOUR, Kind.INJURY})
 
@@ -53,26 +53,3 @@ MOVES = frozenset({Kind.DODGE, Kind.RUSH, Kind.LEAP, Kind.LANDING})
 
 ENDS_THE_TURN = MOVES | {Kind.PICKUP, Kind.PASS, Kind.CATCH, Kind.BLOCK}
 """Kinds whose failure can be a turnover."""
-
-REROLL_SKILLS: dict[str, str] = {
-    Kind.DODGE: "dodge",
-    Kind.RUSH: "sure_feet",
-    Kind.PICKUP: "sure_hands",
-    Kind.PASS: "pass",
-    Kind.CATCH: "catch",
-}
-"""The skill that rerolls each kind."""
-
-ONCE_A_TURN = frozenset({"dodge", "sure_feet"})
-"""Those of them that a player can use only once in a turn."""
-
-
-GETS_A_REROLL = {IfFailed.SKILL_REROLL: 1.0, IfFailed.TEAM_REROLL: 1.0, IfFailed.LONER_REROLL: 0.5}
-"""The chance that a coach who wants one gets it. Loner is taken at its usual 4+."""
-
-
-def team_reroll(position: Position, side: int, skills: frozenset[str]) -> IfFailed | None:
-    """The team reroll that a player with these skills could call on, if any."""
-    if side != position.active or position.reroll_spent or position.rerolls[side] < 1:
-        return None
-    return IfFailed.LONER_REROLL if "loner" in skills else IfFailed.TEAM_REROLL

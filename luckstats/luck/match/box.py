@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from luckstats.games.blood_bowl.kinds import GETS_A_REROLL
+from luckstats.games.blood_bowl import turnovers
+from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL
 from luckstats.luck.match.tallies import Count, is_first_roll
 from luckstats.model import (
     ArmourOutcome,
@@ -141,9 +142,12 @@ def _turnovers(match: Match, side: int, rolls: Sequence[Roll]) -> Count:
         count = sum(turnover.side == side for turnover in recorded)
         return Count(count=count, expected=max(count - sum(map(_surprise, rolls)), 0.0))
     # A typed log need not mark its turnovers, nor say when a reroll was in hand.
-    replaced = {roll.replaces for roll in rolls}
     risky = [roll for roll in rolls if roll.if_failed != IfFailed.PLAY_ON]
-    count = sum(_failed(roll) and roll.index not in replaced for roll in risky)
+    # A block's reroll of one die has no odds, so nothing says what failing it would bring.
+    count = sum(
+        roll.if_failed != IfFailed.PLAY_ON or roll.odds is None
+        for roll in turnovers.standing_failures(rolls, side)
+    )
     return Count(count=count, expected=max(count - sum(map(_surprise, risky)), 0.0))
 
 
@@ -151,7 +155,7 @@ def _surprise(roll: Roll) -> float:
     """How much likelier this throw made a turnover than it had been."""
     assert roll.odds is not None
     if roll.cause == Cause.FOUL and roll.dice:
-        return float(roll.dice[0] == roll.dice[1]) - _DOUBLE
+        return float(turnovers.is_spotted(roll)) - _DOUBLE
     if roll.if_failed == IfFailed.PLAY_ON:
         return 0.0
     fails = (

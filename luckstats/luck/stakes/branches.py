@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.games.blood_bowl.kinds import GETS_A_REROLL, team_reroll
+from luckstats.games.blood_bowl import rerolls
 from luckstats.luck.stakes.chance import Weights, turns_to_come, win_chance
 from luckstats.luck.stakes.effects import LOSES_THE_ACTION, chance_to_heal, effects
 from luckstats.luck.stakes.forward import PendingRoll, played_forward
 from luckstats.luck.stakes.situation import Situations, Viewpoint
 from luckstats.luck.stakes.squads import Numbers
-from luckstats.model import IfFailed, Kind, Match, Position, Roll
+from luckstats.model import IfFailed, Kind, Match, Piece, Position, Roll
 
 _MOST_OUTCOMES = 4
 
@@ -121,19 +121,21 @@ def _pending_rolls(match: Match) -> Iterator[tuple[Roll, PendingRoll]]:
         possible = effects(roll, player, opponent, heals)
         in_hand = roll.if_failed
         if roll.kind in LOSES_THE_ACTION and not roll.reroll:  # no turnover, but worth a reroll
-            in_hand = team_reroll(position, roll.side, own) or in_hand
+            team = rerolls.team_rerolls(position, roll.side) > 0
+            in_hand = rerolls.OpenRerolls(team=team, loner=int("loner" in own)).if_failed
         if in_hand in (IfFailed.TEAM_REROLL, IfFailed.LONER_REROLL):
             possible += (possible[-1]._replace(spends_reroll=1),)
-        moved = _moved(turn_start, position)
-        if roll.kind == Kind.RUSH and player:
-            moved = max(moved, player.movement + 1)
+        if match.activations:
+            moved = position.squares_moved(position.acting)
+        else:
+            moved = _least_moved(turn_start, position, player if roll.kind == Kind.RUSH else None)
         view = Viewpoint(position, roll.side, moved)
-        yield roll, PendingRoll(view, player, opponent, possible, GETS_A_REROLL.get(in_hand, 0.0))
+        yield roll, PendingRoll(view, player, opponent, possible, rerolls.GETS_A_REROLL.get(in_hand, 0.0))
 
 
-def _moved(turn_start: Position | None, position: Position) -> int:
-    """No format says how far a player has moved in the same way, so we measure it."""
-    if turn_start is None or position.acting is None:
-        return 0
-    then, now = turn_start.piece(position.acting), position.piece(position.acting)
-    return then.square.steps_to(now.square) if then and then.square and now and now.square else 0
+def _least_moved(turn_start: Position | None, position: Position, rusher: Piece | None) -> int:
+    """For a match that was stored without its moves: a straight line, or enough for a rush."""
+    then = turn_start.piece(position.acting) if turn_start else None
+    now = position.piece(position.acting)
+    line = then.square.steps_to(now.square) if then and then.square and now and now.square else 0
+    return max(line, rusher.movement + 1) if rusher else line

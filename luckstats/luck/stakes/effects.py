@@ -3,7 +3,9 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from luckstats.games.blood_bowl import kinds
+from luckstats.games.blood_bowl import ball, falls, kinds
+from luckstats.games.blood_bowl.ball import BallFate
+from luckstats.games.blood_bowl.falls import Fall
 from luckstats.model import WIDTH, Cause, IfFailed, Kind, Piece, Position, Roll
 
 Amount = Any
@@ -75,12 +77,12 @@ def effects(
         return _block(heals, ends, _crowd_behind(player, opponent))
     if kind in kinds.DAMAGE:
         return _damage(kind, roll.cause, heals[1])
-    if kind in kinds.MOVES:
+    if kind == Kind.STEADY_FOOTING:  # it is thrown to escape a turnover
+        ends = float(roll.side == position.active)
+    if falls.after_roll(kind, passed=False) == Fall.KNOCKED_DOWN:
         return Effect(player=_knocked_down(heals[0]), ends_our_turn=ends), NOTHING
     if kind in (Kind.PICKUP, Kind.CATCH, Kind.PASS, Kind.INTERCEPTION):
         return _ball(kind, player, position, ends)
-    if kind == Kind.STEADY_FOOTING:
-        return Effect(player=_knocked_down(heals[0]), ends_our_turn=1), NOTHING
     if kind in kinds.HURTS_ITS_SUBJECT:
         return NOTHING, Effect(opponent=_knocked_down(heals[1]))
     if kind in LOSES_THE_ACTION:
@@ -89,7 +91,7 @@ def effects(
         return Effect(player=StateChances(gone=1)), Effect(player=StateChances(reserves=1))
     if kind in (Kind.KO_RECOVERY, Kind.HEAT):
         return Effect(player=StateChances(knocked_out=1)), Effect(player=StateChances(reserves=1))
-    return NOTHING, Effect(favour=1)
+    return Effect(ends_our_turn=ends), Effect(favour=1)
 
 
 def chance_to_heal(piece: Piece | None, skills: frozenset[str], position: Position) -> float:
@@ -151,7 +153,7 @@ def _ball(kind: str, player: Piece | None, position: Position, ends: float) -> t
         or player.square != position.ball
     ):
         return failure, NOTHING  # a bomb
-    if kind == Kind.PASS:
+    if ball.after_roll(kind, passed=True) == BallFate.FLIES:
         return failure._replace(drops_ball=1), Effect(drops_ball=1 - _CATCHES, gains=_USUAL_PASS)
     return failure._replace(drops_ball=1), Effect(takes_ball=1)
 

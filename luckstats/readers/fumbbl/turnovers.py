@@ -1,13 +1,38 @@
-"""The game never says that a turn ended in a turnover, so it is told from the turn's last action.
+"""The game never says that a turn ended in a turnover, so the rules judge the turn's last action.
 
-The recorder knows the failed rolls. This watches for the other ways to lose a turn.
+This gathers what they need to know and the rolls don't show.
 """
 
-from luckstats.model import TurnoverCause
-from luckstats.readers.fumbbl import specification as spec
+from collections.abc import Mapping
+
+from luckstats.games.blood_bowl import turnovers
+from luckstats.games.blood_bowl.turnovers import Kickback, TurnoverRules
+from luckstats.model import Kind
 from luckstats.readers.fumbbl.commands import Report
 from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.recorder import Recorder
+
+_KICKBACKS = {"kickback": Kickback.ALWAYS, "never": Kickback.NEVER}
+"""The option's other values ask for broken armour."""
+_EXCUSES = {
+    "passDodgeWithoutModifiers": Kind.DODGE,
+    "passJumpWithoutModifiers": Kind.LEAP,
+    "passRushWithoutModifiers": Kind.RUSH,
+}
+"""No second report follows these uses of a skill."""
+_PUNTS = ("puntDirectionRoll", "puntDistanceRoll")
+
+
+def house_rules(settings: Mapping[str, str], edition: str) -> TurnoverRules:
+    """From a match's options, whose values are in lower case. The 2016 rules have none."""
+    rules = turnovers.RULES[edition]
+    if edition == "2016":
+        return rules
+    kickback = settings.get("chainsawTurnover", "kickback")
+    return rules._replace(
+        kickback=_KICKBACKS.get(kickback, Kickback.IF_ARMOUR_BREAKS),
+        thrown_at_opponent=settings.get("endTurnWhenHittingAnyPlayerWithTtm") == "true",
+    )
 
 
 class Turnovers:
@@ -16,24 +41,29 @@ class Turnovers:
         self.new_action()
 
     def new_action(self) -> None:
-        self._had_the_ball = self._lost = self._threw_a_bomb = self._foul_called = False
-        self._fumble: int | None = None
-        """Its roll. A fumble ends the turn even if a team-mate catches the bounce."""
+        self._had_the_ball = self._gave_it_up = self._went_out = self._fumbled = False
+        self._foul_called = self._stated = self._judged = False
 
     def watch(self, report: Report) -> None:
         """Call this before the report's dice are recorded."""
         name = report.name
         self._had_the_ball = self._had_the_ball or self._is_active(self._pitch.board.carrier)
-        if name == "injury":
-            if report.flag("injury") and self._is_active(report.id("defenderId")):
-                self._lost |= report.text("injuryType").startswith(spec.LOSES_THE_TURN)
-        elif name == "passRoll":
-            self._threw_a_bomb = report.flag("bomb")
-            fumbled = report.flag("fumble") or report.text("passResult") == "FUMBLE"
-            counts = self._is_active(report.id("playerId")) and not report.flag("safeThrowHold")
-            self._fumble = len(self._recorder.rolls) if fumbled and counts else None
+        if name == "passRoll":
+            self._pass(report)
+        elif name == "skillUse" and report.flag("used"):
+            self._skill_used(report)
+        elif name in _PUNTS:
+            self._gave_it_up = True
+            self._went_out |= report.flag("outOfBounds")
+        elif name == "throwIn":
+            self._went_out = True
+        elif name == "fumblerooskie":
+            self._gave_it_up = report.flag("used")
+        elif name == "wizardUse":  # a spell is cast before a turn's first action or after its last
+            self.end_turn()
+            self._judged = True
         elif name == "biteSpectator":
-            self._lost = True
+            self._stated = True
         elif name in ("referee", "biasedRef"):
             self._foul_called |= report.flag("foulingPlayerBanned")
         elif name == "bribesRoll" and report.flag("successful"):  # a won argument is not enough
@@ -46,13 +76,38 @@ class Turnovers:
         pitch.update_board()
         if self._foul_called:
             recorder.foul_called()
-        if self._fumble is not None and self._fumble < len(recorder.rolls):
-            recorder.ended_turn(recorder.timeline.active, TurnoverCause.FAILED_ROLL, self._fumble)
-        elif self._lost or (self._had_the_ball and not self._is_active(pitch.board.carrier)):
-            recorder.turnover()
-        elif not self._threw_a_bomb:  # one that merely goes astray is no turnover
-            recorder.turnover(stated=False)
+        if not self._judged:
+            recorder.turnover(
+                stated=self._stated, lost_ball=self._lost_ball(), fumbled=self._fumbled
+            )
         self.new_action()
+
+    def _lost_ball(self) -> bool | None:
+        board = self._pitch.board
+        if not self._had_the_ball:
+            return None if board.ball is None else False
+        return turnovers.ball_ends_turn(
+            self._recorder.timeline.active,
+            self._recorder.side_of(board.carrier),
+            given_up=self._gave_it_up,
+            went_out=self._went_out,
+        )
+
+    def _pass(self, report: Report) -> None:
+        """Each throw replaces the last. A bomb that merely goes astray is no turnover."""
+        if self._is_active(report.id("playerId")):
+            result = report.text("passResult")
+            kept = report.flag("safeThrowHold") or result == "SAVED_FUMBLE"
+            self._fumbled = (report.flag("fumble") or result == "FUMBLE") and not kept
+            if kept or (report.flag("bomb") and not self._fumbled):
+                self._recorder.excuse(len(self._recorder.rolls))
+
+    def _skill_used(self, report: Report) -> None:
+        recorder, use = self._recorder, report.text("skillUse")
+        if use in _EXCUSES:
+            recorder.excuse(recorder.latest(_EXCUSES[use], report.id("playerId")))
+        elif use == "placeBall" and recorder.edition.name == "2025":  # Safe Pair of Hands
+            self._gave_it_up = True
 
     def _is_active(self, player: str | None) -> bool:
         return self._recorder.side_of(player) == self._recorder.timeline.active

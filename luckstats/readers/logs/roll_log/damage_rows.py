@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from luckstats.games.blood_bowl import damage, kinds
+from luckstats.games.blood_bowl import damage, kinds, turnovers
 from luckstats.model import ArmourOutcome, BlockOutcome, Cause, CheckOutcome, Face, Kind, Roll
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import BONUS_SKILLS, CellError, Row, Rows
@@ -277,7 +277,7 @@ class OwnFalls:
 
     def _fell(self, roll: Roll) -> bool:
         if roll.kind in kinds.MOVES:
-            return (roll.result or roll.outcome) == CheckOutcome.FAILED
+            return turnovers.has_failed(roll)
         return self._block_ending(roll) == BlockOutcome.TURNOVER
 
     def _block_ending(self, roll: Roll) -> str:

@@ -5,7 +5,7 @@ import io
 import json
 from collections import Counter
 
-from luckstats.games.blood_bowl.kinds import ENDS_THE_TURN
+from luckstats.games.blood_bowl.turnovers import CAN_END_THE_TURN
 from luckstats.model import (
     SIDE_NAMES,
     BlockDice,
@@ -61,7 +61,7 @@ def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells
         "game_result": None if isinstance(roll.detail, ChartThrow) else roll.result,
         "ended_turn": _yes(roll.turnover),
         "if_failed": roll.if_failed
-        if roll.kind in ENDS_THE_TURN and roll.odds and not isinstance(roll.detail, ChartThrow)
+        if roll.kind in CAN_END_THE_TURN and roll.odds and not isinstance(roll.detail, ChartThrow)
         else None,
     } | _detail_cells(roll.detail)
 

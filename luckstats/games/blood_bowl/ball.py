@@ -1,0 +1,61 @@
+"""Where the ball goes. Each function takes one step, so a caller can branch at each die."""
+
+from enum import auto
+
+from luckstats.games.blood_bowl.falls import BlockEffect
+from luckstats.model import LENGTH, WIDTH, Flight, Kind, Piece, PlayerState, Position, Square
+from luckstats.model.names import Name
+
+_CANNOT_CATCH = frozenset({"no_hands", "no_ball"})
+
+
+class BallFate(Name):
+    HELD = auto()
+    FLIES = auto()
+    """To the square that it was aimed at."""
+    STRAYS = auto()
+    BOUNCES = auto()
+    THROWN_IN = auto()
+    TO_BE_CAUGHT = auto()
+    RESTS = auto()
+
+
+def after_roll(kind: str, *, passed: bool, fumbled: bool = False) -> BallFate:
+    """For a pickup, a pass, a catch or an interception."""
+    if kind == Kind.PASS:
+        return BallFate.FLIES if passed else BallFate.BOUNCES if fumbled else BallFate.STRAYS
+    if passed:
+        return BallFate.HELD
+    return BallFate.FLIES if kind == Kind.INTERCEPTION else BallFate.BOUNCES
+
+
+def after_block(effect: BlockEffect, *, into_the_crowd: bool = False) -> BallFate:
+    """For a defender who holds it. It bounces from the square where they end up."""
+    if effect.pushed and into_the_crowd:
+        return BallFate.THROWN_IN
+    return BallFate.BOUNCES if effect.defender_drops_ball else BallFate.HELD
+
+
+def bounce_squares(start: Square) -> list[Square | None]:
+    """The eight, which are equally likely. None is the crowd."""
+    return [
+        Square(x, y) if 0 <= x < LENGTH and 0 <= y < WIDTH else None
+        for x in range(start.x - 1, start.x + 2)
+        for y in range(start.y - 1, start.y + 2)
+        if (x, y) != start
+    ]
+
+
+def on_arrival(position: Position, square: Square | None, flight: Flight) -> BallFate:
+    """When it comes down in play. A kick that goes out is a touchback, and is not asked about."""
+    if square is None:
+        return BallFate.THROWN_IN
+    piece = next((piece for piece in position.pieces if piece.square == square), None)
+    if piece is None:
+        return BallFate.RESTS if flight == Flight.BOUNCE else BallFate.BOUNCES
+    return BallFate.TO_BE_CAUGHT if can_catch(piece) else BallFate.BOUNCES
+
+
+def can_catch(piece: Piece) -> bool:
+    standing = piece.state is PlayerState.STANDING
+    return standing and not piece.distracted and not piece.skills & _CANNOT_CATCH

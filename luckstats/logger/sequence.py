@@ -6,7 +6,8 @@ A log has no positions, so these are offers. The coach can always tap something 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from luckstats.games.blood_bowl import blocks, falls, kinds, rerolls, turnovers as rules
+from luckstats.games.blood_bowl import blocks, falls, kinds, rerolls
+from luckstats.games.blood_bowl import turnovers as rules
 from luckstats.games.blood_bowl.falls import Fall
 from luckstats.logger.forms import Offer, Suggestions, Values
 from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow
@@ -230,7 +231,9 @@ def _track_turns(rows: Sequence[ParsedRow], solo: bool) -> _TurnTracker:
 
 def _rerolls(attempt: _Attempt, again: Values) -> list[Offer]:
     row = attempt.row
-    may_want_one = _block_dice(attempt) or (attempt.failed and row.kind not in rerolls.NEVER_REROLLED)
+    may_want_one = _block_dice(attempt) or (
+        attempt.failed and row.kind not in rerolls.NEVER_REROLLED
+    )
     if attempt.rerolled or attempt.follow_ups or not may_want_one:
         return []
     offers = [Offer("Reroll", again)]

@@ -130,7 +130,10 @@ def _pending_rolls(match: Match) -> Iterator[tuple[Roll, PendingRoll]]:
         else:
             moved = _least_moved(turn_start, position, player if roll.kind == Kind.RUSH else None)
         view = Viewpoint(position, roll.side, moved)
-        yield roll, PendingRoll(view, player, opponent, possible, rerolls.GETS_A_REROLL.get(in_hand, 0.0))
+        yield (
+            roll,
+            PendingRoll(view, player, opponent, possible, rerolls.GETS_A_REROLL.get(in_hand, 0.0)),
+        )
 
 
 def _least_moved(turn_start: Position | None, position: Position, rusher: Piece | None) -> int:

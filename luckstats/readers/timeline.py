@@ -1,6 +1,6 @@
 """The clock, the score and the board, kept up to date as a match is read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from luckstats import limits
@@ -61,6 +61,8 @@ class Timeline:
         self._action: Action | None = None
         self._came_from: Square | None = None
         self._actions_used: frozenset[Action] = frozenset()
+        self._activation: int | None = None
+        """The latest one's place among the events."""
         self._moved: dict[str, int] = {}
         self._skills_used: frozenset[tuple[str, str]] = frozenset()
 
@@ -114,10 +116,18 @@ class Timeline:
         """Call this once for each activation, while the board is as it was before it."""
         self.acting = self._came_from = self.aim = self._flight = None
         if position := self.position():
+            self._activation = len(self.events)
             self.note(Activation, side, player=player, action=action, position=position)
         self.acting = player
         self._action = action
         self._actions_used |= {action}
+
+    def declare(self, action: Action) -> None:
+        """Complete the activation, where a format shows its action only as it is carried out."""
+        at = self._activation
+        if at is not None and isinstance(event := self.events[at], Activation):
+            self.events[at] = replace(event, action=action)
+            self._action, self._actions_used = action, event.position.actions_used | {action}
 
     def move(
         self,
@@ -206,7 +216,7 @@ class Timeline:
 
     def _forget_the_turn(self) -> None:
         self.acting = self.aim = None
-        self._action = self._came_from = None
+        self._action = self._came_from = self._activation = None
         self._actions_used, self._skills_used, self._moved = frozenset(), frozenset(), {}
 
     def _start_half(self, half: int) -> None:

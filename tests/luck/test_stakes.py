@@ -17,7 +17,7 @@ from luckstats import fit
 from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.luck.stakes import fitted_weights, fitting, weigh
-from luckstats.model import Piece, Player, PlayerState, Side, Square
+from luckstats.model import Action, Piece, Player, PlayerState, Side, Square
 from luckstats.readers import containers
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import PitchState
@@ -37,7 +37,9 @@ def scene(*, turn=4, carrier_at=12, rerolls=0, apothecaries=0, lead=0, skills=()
         name = f"{'ha'[side]}{number}"
         made.add_player(Player(id=name, side=side, name=name, skills=frozenset(skills)))
         square = Square(10 - side, 1 + number) if name != "h0" else Square(carrier_at, 13)
-        board.pieces[name] = Piece(name, side, PlayerState.STANDING, square, True, 70, 6)
+        board.pieces[name] = Piece(
+            name, side, PlayerState.STANDING, square, True, 70, 6, skills=frozenset(skills)
+        )
     board.ball, board.carrier = board.pieces["h0"].square, "h0"
     half = 1 if turn <= 8 else 2
     made.timeline.score = (lead, 0)
@@ -94,6 +96,7 @@ def test_a_reroll_in_hand_covers_a_bone_head_too():
 def test_tackle_cancels_the_dodge_skill_and_a_team_reroll_does_not_spend_it():
     made = scene(rerolls=1, skills=["dodge", "tackle"])
     board = made.timeline.board
+    made.timeline.activate(0, "h1", Action.MOVE)
     for x, die, reroll in (
         (11, 1, False),
         (11, 6, True),
@@ -101,6 +104,8 @@ def test_tackle_cancels_the_dodge_skill_and_a_team_reroll_does_not_spend_it():
         (12, 6, True),
         (13, 6, False),
     ):
+        if not reroll:
+            made.timeline.move(0, "h1", Square(x - 1, 2), Square(x, 2))
         board.pieces["h1"] = board.pieces["h1"]._replace(square=Square(x, 2))
         board.rerolls[0] = 0 if reroll else board.rerolls[0]
         made.check("dodge", die, 3, player="h1", reroll=reroll)

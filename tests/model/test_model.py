@@ -32,7 +32,8 @@ def recorder(rerolls=0, **skills):
         made.add_player(
             Player(id=name, side=side, name=name, skills=frozenset(skills.get(name, ())))
         )
-        board.pieces[name] = Piece(name, side, PlayerState.STANDING, Square(10 + x, 7), True, 50, 6)
+        piece = Piece(name, side, PlayerState.STANDING, Square(10 + x, 7), True, 50, 6)
+        board.pieces[name] = piece._replace(skills=made.skills_of(name))
     made.timeline.start_turn(1, 1, 0)
     made.activation("a")
     return made

@@ -27,10 +27,6 @@ from luckstats.model.names import Name
 CAN_END_THE_TURN = kinds.ENDS_THE_TURN | {Kind.CHAINSAW}
 
 _BALL_IN_THE_AIR = (Kind.PASS, Kind.CATCH)
-_CAN_FELL_A_TEAM_MATE = frozenset(
-    {Kind.PASS, Kind.BOMB_HIT, Kind.BOMB_EXPLODES, Kind.BREATHE_FIRE, Kind.THROW_KEG, Kind.BLASTIN}
-)
-"""The rolls of the weapons that knock down whoever they hit. A pass is a bomb's."""
 _THROWS = frozenset({Kind.THROW_TEAM_MATE, Kind.KICK_TEAM_MATE})
 _CAN_TAKE_THE_BLAME = frozenset(
     {
@@ -205,7 +201,11 @@ def _hurt_ends_turn(roll: Roll, rolls: Sequence[Roll], side: int, rules: Turnove
     thrown = {each.kind for each in rolls}
     if Kind.CHAINSAW in thrown:
         return rules.kickback != Kickback.NEVER and roll.outcome == ArmourOutcome.BROKEN
-    return bool(thrown & _CAN_FELL_A_TEAM_MATE) or _is_of_a_bomb(roll)
+    if thrown & {Kind.PROJECTILE_VOMIT, Kind.SABOTEUR}:  # these cost a turn only with the ball
+        return False
+    # So does Quick Bite, on a catcher. A bomb, a keg and the rest knock down whoever they hit.
+    bitten = any(each.kind == Kind.CATCH and each.player == roll.opponent for each in rolls)
+    return _is_of_a_bomb(roll) or not bitten
 
 
 def _is_of_a_bomb(roll: Roll | None) -> bool:

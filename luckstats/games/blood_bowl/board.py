@@ -241,9 +241,12 @@ class Board:
                 need = need.plus_each(self._tails(piece, start), "Prehensile Tail")
             else:
                 need = need.noting("Pogo")
-        need = need.plus(-("very_long_legs" in piece.skills), "Very Long Legs")
-        # Leap eases the modifiers, but never to less than one.
-        return need.plus(-("leap" in piece.skills and need.total - bare.total > 1), "Leap")
+        if "very_long_legs" not in self.edition.ease_a_leap:
+            need = need.plus(-("very_long_legs" in piece.skills), "Very Long Legs")
+        for skill in self.edition.ease_a_leap:
+            if skill in piece.skills and need.total - bare.total > 1:
+                need = need.plus(-1, skill.replace("_", " ").title())
+        return need
 
     def rush(self, piece: Piece) -> Need:
         need = Need(2, ("a rush is 2+",))

@@ -29,6 +29,8 @@ class Edition:
     """How many Prehensile Tails count against one dodge."""
     leaps_are_marked: bool
     """Whether tackle zones count against a leap."""
+    ease_a_leap: tuple[str, ...]
+    """Skills that take 1 off a leap's modifiers, but never the last one."""
     harder_catches: tuple[Flight, ...]
     ruler_reaches_13_by_2: bool
     guard_assists_fouls: bool
@@ -59,6 +61,7 @@ EDITIONS = {
             cancel_stunty=("secret_weapon", "swoop"),
             most_tails=8,
             leaps_are_marked=False,
+            ease_a_leap=(),
             harder_catches=(),
             ruler_reaches_13_by_2=False,
             guard_assists_fouls=False,
@@ -79,6 +82,7 @@ EDITIONS = {
             cancel_stunty=("bombardier", "chainsaw", "swoop"),
             most_tails=1,
             leaps_are_marked=True,
+            ease_a_leap=("very_long_legs", "leap"),
             harder_catches=(Flight.KICK, Flight.STRAY_PASS, Flight.BOUNCE, Flight.THROW_IN),
             ruler_reaches_13_by_2=True,
             guard_assists_fouls=True,
@@ -99,6 +103,7 @@ EDITIONS = {
             cancel_stunty=(),
             most_tails=1,
             leaps_are_marked=True,
+            ease_a_leap=("leap",),
             harder_catches=(Flight.BOUNCE, Flight.THROW_IN),
             ruler_reaches_13_by_2=True,
             guard_assists_fouls=False,

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
-from luckstats.games.blood_bowl.board import DIVING_TACKLE, Block, Board, Need
-from luckstats.model import Action, BlockDice, CheckOutcome, Kind, Match, Piece, Roll
+from luckstats.games.blood_bowl.board import DIVING_TACKLE, Block, Board, Need, counted
+from luckstats.games.blood_bowl.damage import armour_target
+from luckstats.games.blood_bowl.targets import total_needed
+from luckstats.model import Action, BlockDice, Cause, CheckOutcome, Kind, Match, Piece, Position, Roll
 
 CHECKS = (Kind.DODGE, Kind.RUSH, Kind.PICKUP, Kind.LEAP, Kind.PASS, Kind.CATCH)
 """Those whose target follows from the board."""
+CHAINSAW = 3
 
 
 def why(match: Match, roll: Roll) -> str | None:
     """Such as "agility 3, one tackle zone". None where the board doesn't give what was recorded."""
     for answer in answers(match, roll):
         if isinstance(answer, Need):
-            if answer.target == roll.target:
+            target = total_needed(answer.total) if roll.kind == Kind.ARMOUR else answer.target
+            if target == roll.target:
                 return answer.why
         elif isinstance(roll.detail, BlockDice):
             recorded = len(roll.faces), roll.detail.defender_chooses
@@ -25,15 +29,40 @@ def why(match: Match, roll: Roll) -> str | None:
 def answers(match: Match, roll: Roll) -> Iterator[Need | Block]:
     """What the board gives. There are several only where a coach had a choice, as of a skill."""
     position = roll.position
-    if position is None or (roll.kind != Kind.BLOCK and roll.kind not in CHECKS):
+    if position is None or roll.kind not in (Kind.BLOCK, Kind.ARMOUR, *CHECKS):
         return
-    piece = position.piece(roll.player)
-    if piece is None or not piece.strength:
+    piece = position.piece(roll.opponent if roll.kind == Kind.ARMOUR else roll.player)
+    if piece is None or not piece.strength:  # stored without its moves
         return
     if roll.kind == Kind.BLOCK:
         yield from _blocks(match, roll)
+    elif roll.kind == Kind.ARMOUR:
+        yield from _armour(roll, position, piece)
     else:
         yield from _checks(match, roll, Board(position), piece)
+
+
+def _armour(roll: Roll, position: Position, victim: Piece) -> Iterator[Need]:
+    """Whether a hitter's skills count is the reader's to say, so it is tried with and without."""
+    board, hitter = Board(position), position.piece(roll.player)
+    margin = board.edition.armour_margin
+    bare = Need(victim.armour, (f"armour {victim.armour - margin}{'' if margin else '+'}",))
+    foul = roll.cause == Cause.FOUL
+    if hitter and foul:
+        helping, against = board.foul_assists(hitter, victim)
+        bare = bare.plus(-helping, counted(helping, "assist"))
+        bare = bare.plus(against, counted(against, "defensive assist"))
+    if hitter:
+        skill = "dirty_player" if foul else "mighty_blow"
+        bonus = hitter.skill_value(skill, 1) if skill in hitter.skills else 0
+        words = skill.replace("_", " ").title()
+        if "claws" in hitter.skills and roll.cause in (Cause.BLOCK, Cause.FAILED_BLOCK):
+            clawed = bare.plus(armour_target(bare.total, 0, claws=True) - bare.total, "Claws")
+            yield from (clawed.plus(-bonus, words), clawed)
+        yield bare.plus(-bonus, words)
+    yield bare
+    if any(each and "chainsaw" in each.skills for each in (hitter, victim)):
+        yield bare.plus(-CHAINSAW, "Chainsaw")
 
 
 def _checks(match: Match, roll: Roll, board: Board, piece: Piece) -> Iterator[Need]:

@@ -151,7 +151,9 @@ def test_the_ruler(across, band):
     ],
 )
 def test_a_pass(skills, squares, weather, targets):
-    passes = by_edition(lambda b: b.pass_(me(skills), HERE, Square(10 + squares, 7)), weather=weather)
+    passes = by_edition(
+        lambda b: b.pass_(me(skills), HERE, Square(10 + squares, 7)), weather=weather
+    )
     assert tuple(need and need.target for need in passes) == targets
 
 

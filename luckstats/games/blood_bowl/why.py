@@ -5,10 +5,29 @@ from collections.abc import Iterator
 from luckstats.games.blood_bowl.board import DIVING_TACKLE, Block, Board, Need, counted
 from luckstats.games.blood_bowl.damage import armour_target
 from luckstats.games.blood_bowl.targets import total_needed
-from luckstats.model import Action, BlockDice, Cause, CheckOutcome, Kind, Match, Piece, Position, Roll
+from luckstats.model import (
+    Action,
+    BlockDice,
+    Cause,
+    CheckOutcome,
+    Kind,
+    Match,
+    Piece,
+    Position,
+    Roll,
+)
 
-CHECKS = (Kind.DODGE, Kind.RUSH, Kind.PICKUP, Kind.LEAP, Kind.PASS, Kind.CATCH)
-"""Those whose target follows from the board."""
+EXPLAINED = (
+    Kind.DODGE,
+    Kind.RUSH,
+    Kind.PICKUP,
+    Kind.BLOCK,
+    Kind.LEAP,
+    Kind.PASS,
+    Kind.CATCH,
+    Kind.ARMOUR,
+)
+"""The kinds whose target or dice follow from the board."""
 CHAINSAW = 3
 
 
@@ -29,7 +48,7 @@ def why(match: Match, roll: Roll) -> str | None:
 def answers(match: Match, roll: Roll) -> Iterator[Need | Block]:
     """What the board gives. There are several only where a coach had a choice, as of a skill."""
     position = roll.position
-    if position is None or roll.kind not in (Kind.BLOCK, Kind.ARMOUR, *CHECKS):
+    if position is None or roll.kind not in EXPLAINED:
         return
     piece = position.piece(roll.opponent if roll.kind == Kind.ARMOUR else roll.player)
     if piece is None or not piece.strength:  # stored without its moves
@@ -52,17 +71,28 @@ def _armour(roll: Roll, position: Position, victim: Piece) -> Iterator[Need]:
         helping, against = board.foul_assists(hitter, victim)
         bare = bare.plus(-helping, counted(helping, "assist"))
         bare = bare.plus(against, counted(against, "defensive assist"))
-    if hitter:
-        skill = "dirty_player" if foul else "mighty_blow"
-        bonus = hitter.skill_value(skill, 1) if skill in hitter.skills else 0
+    if "chainsaw" in victim.skills:
+        yield from _with_the_hit(roll, bare.plus(-CHAINSAW, "their own chainsaw"), hitter)
+    yield from _with_the_hit(roll, bare, hitter)
+
+
+def _with_the_hit(roll: Roll, bare: Need, hitter: Piece | None) -> Iterator[Need]:
+    cause, skills = roll.cause, hitter.skills if hitter else frozenset()
+    if hitter and cause in (Cause.BLOCK, Cause.FAILED_BLOCK, Cause.FOUL):
+        skill = "dirty_player" if cause == Cause.FOUL else "mighty_blow"
+        bonus = hitter.skill_value(skill, 1) if skill in skills else 0
         words = skill.replace("_", " ").title()
-        if "claws" in hitter.skills and roll.cause in (Cause.BLOCK, Cause.FAILED_BLOCK):
+        if "claws" in skills and cause != Cause.FOUL:
             clawed = bare.plus(armour_target(bare.total, 0, claws=True) - bare.total, "Claws")
             yield from (clawed.plus(-bonus, words), clawed)
         yield bare.plus(-bonus, words)
     yield bare
-    if any(each and "chainsaw" in each.skills for each in (hitter, victim)):
+    if "chainsaw" in skills:
         yield bare.plus(-CHAINSAW, "Chainsaw")
+    if cause == Cause.SPELL:
+        yield bare.plus(-1, "a spell")
+    elif cause == Cause.WEAPON and roll.position and roll.position.action == Action.THROW_BOMB:
+        yield bare.plus(-1, "a bomb")
 
 
 def _checks(match: Match, roll: Roll, board: Board, piece: Piece) -> Iterator[Need]:

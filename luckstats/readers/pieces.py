@@ -3,6 +3,8 @@
 Both games write the board only after a step, and a step can hold a whole move and many rolls.
 """
 
+from typing import Any
+
 from luckstats import limits
 from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
 from luckstats.readers.timeline import PitchState
@@ -60,6 +62,10 @@ class Pieces:
     def activate(self, player: str | None) -> None:
         if (piece := self.board.pieces.get(player or "")) and piece.can_act:
             self.board.pieces[piece.player] = piece._replace(can_act=False)
+
+    def change(self, player: str | None, **fields: Any) -> None:
+        if piece := self.board.pieces.get(player or ""):
+            self.board.pieces[piece.player] = piece._replace(**fields)
 
     def walk(self, player: str | None, square: Square | None) -> None:
         self._put(player, PlayerState.STANDING, square)

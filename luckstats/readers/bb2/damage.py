@@ -60,22 +60,25 @@ class DamageReader:
     def block_ended(self, attacker: str | None, defender: str | None, result: str) -> None:
         self._block, self._cause = (attacker, defender, result), Cause.UNKNOWN
 
-    def add(self, record: Record, ahead: list[Record]) -> None:
+    def add(self, record: Record, ahead: list[Record], target: str | None) -> None:
+        """`target` stands where the order was aimed."""
         if record.roll_type == spec.CASUALTY:
             self._casualty(record)
         elif record.roll_type in spec.PILING_ON:
-            if not record["IsOrderCompleted"]:
+            if not record.completed:
                 self._piling_on_prompt = record
                 self._rerolling = bool(ahead) and ahead[0].roll_type == record.roll_type
         elif len(record.dice) != 2:
             self._recorder.not_counted("A damage roll without two dice", len(record.dice))
-        elif self._piling_on_prompt or record["RollStatus"] != spec.OLD_DICE:
-            self._roll(record, ahead)
+        elif self._piling_on_prompt or record.status != spec.OLD_DICE:
+            self._roll(record, ahead, target)
 
-    def _roll(self, record: Record, ahead: list[Record]) -> None:
+    def _roll(self, record: Record, ahead: list[Record], target: str | None) -> None:
         prompt, self._piling_on_prompt = self._piling_on_prompt, None
         first = prompt.dice if prompt and self._rerolling else None
-        if record.roll_type == spec.ARMOUR:
+        if record.roll_type == spec.STAB:  # the one armour roll that names the attacker
+            self._armour(record, _Hit(target, Cause.WEAPON, record.player), first)
+        elif record.roll_type in spec.ARMOUR_ROLLS:
             self._armour(record, self._hit(record, ahead), first)
         else:
             hit, self._broken_armour = self._broken_armour, _Hit()
@@ -92,6 +95,8 @@ class DamageReader:
             referees = (r.player for r in ahead if r.action == spec.REFEREE_ACTION)
             fouler = next(referees, self._acting)
             return _Hit(victim, Cause.FOUL, fouler, int("dirty_player" in record.skills_of(fouler)))
+        if record.roll_type == spec.CHAINSAW_ARMOUR and self._cause != Cause.FALL and not result:
+            return _Hit(victim, Cause.WEAPON, None if victim == self._acting else self._acting)
         if self._cause:
             return _Hit(victim, self._cause, bonus=int(self._cause == Cause.SPELL))
         if victim == defender and result in ("knockdown", "both_down"):
@@ -143,7 +148,7 @@ class DamageReader:
         # The result's code differs by client; these two signs do not.
         if record["ResultType"] == spec.STUNNED:
             result = "stunned"
-        elif not record["IsOrderCompleted"]:  # an apothecary is on offer
+        elif not record.completed:  # an apothecary is on offer
             result = ""
         else:
             result = "casualty" if ahead and ahead[0].roll_type == spec.CASUALTY else "ko"
@@ -163,7 +168,7 @@ class DamageReader:
 
     def _casualty(self, record: Record) -> None:
         """A d6 and a d8 as two digits. An apothecary's reroll lists the old pair, then the new."""
-        status = record["RollStatus"]
+        status = record.status
         if status == spec.FIRST_TRY:
             if not (self._stunty_badly_hurt and record.dice[0] == 11):  # written, never thrown
                 self._recorder.casualty(record.player, [record.dice[0] // 10])

@@ -1,13 +1,10 @@
 """The position before a roll: the last board, and what the actions since then did to it."""
 
-from xml.etree.ElementTree import Element
-
-from luckstats.model import Departure, PlayerState, Recovery, Square
+from luckstats.model import Departure, PlayerState, Recovery
 from luckstats.readers.bb2 import specification as spec
-from luckstats.readers.bb2.steps import BoardState, Record, cell_of, target_cell
+from luckstats.readers.bb2.steps import BoardState, Record
 from luckstats.readers.pieces import Pieces, square_at
 from luckstats.readers.recorder import Recorder
-from luckstats.readers.xml import number
 
 
 class Pitch:
@@ -18,7 +15,7 @@ class Pitch:
         self._leaving: dict[str | None, PlayerState] = {}
         """Those hurt in this activation. A board keeps them on while an apothecary is on offer."""
         self._sent_off: set[str | None] = set()
-        self._reroll_on_offer = self._throwing_a_bomb = False
+        self._throwing_a_bomb = False
 
     def set_up(self, state: BoardState) -> None:
         if not state.phase:  # the match has not started, or the boards say nothing of it
@@ -34,7 +31,7 @@ class Pitch:
         pieces.set_up(placed, state.ball, held=state.ball_is_held)
         pieces.activate(timeline.acting)
         board.rerolls, board.apothecaries = list(state.rerolls), list(state.apothecaries)
-        board.reroll_spent = state.reroll_spent
+        board.reroll_spent, board.weather = state.reroll_spent, state.weather
         for player, to in self._leaving.items():
             pieces.remove(player, to)
         for piece in list(placed.values()):
@@ -52,36 +49,11 @@ class Pitch:
             self._recorder.sent_off(player)
             self.pieces.remove(player, PlayerState.SENT_OFF)
 
-    def follow(self, action: Element) -> None:
-        """An action with no dice."""
-        pieces, player = self.pieces, str(number(action, "PlayerId"))
-        target = square_at(target_cell(action))
-        pushed = pieces.player_on(target)
-        for result in action.iterfind("Results/BoardActionResult"):
-            if not number(result, "IsOrderCompleted"):
-                continue
-            roll_type = number(result, "RollType")
-            if roll_type == spec.PUSH:  # one result for each player in a chain
-                square = _chosen_square(result)
-                in_the_way = pieces.player_on(square)
-                pieces.push(pushed, square)
-                pushed = in_the_way
-            elif roll_type == spec.FOLLOW_UP:
-                pieces.walk(player, _chosen_square(result))
-            elif number(action, "ActionType") in spec.MOVING_ACTIONS:
-                pieces.walk(player, target)
-
     def before_roll(self, record: Record) -> None:
         pieces, player, roll_type = self.pieces, record.player, record.roll_type
         self._events_before = len(self._recorder.timeline.events)
-        self._note_team_reroll(record)
         self._throwing_a_bomb |= record.action == spec.BOMB_ACTION
-        if record.action in spec.MOVING_ACTIONS:
-            if square_at(record.cell) != pieces.square_of(player):  # and not a try to stand up
-                pieces.walk(player, square_at(record.cell))
-        elif roll_type == spec.BLOCK:
-            pieces.stand_up(player)
-        elif roll_type in (spec.ARMOUR, spec.INJURY):
+        if roll_type in (spec.ARMOUR, spec.INJURY):
             if roll_type == spec.INJURY and record.cell and player not in self._leaving:
                 pieces.return_to_the_edge(player, record.cell)
             pieces.knock_down(player)
@@ -92,16 +64,19 @@ class Pitch:
 
     def after_roll(self, record: Record, defender: str | None) -> None:
         pieces, player, roll_type = self.pieces, record.player, record.roll_type
-        if roll_type == spec.BLOCK and record["IsOrderCompleted"]:
+        if roll_type == spec.BLOCK and record.completed:
             if record.dice[-1] in spec.ATTACKER_FALLS:
                 pieces.knock_down(player)
             if record.dice[-1] in spec.DEFENDER_FALLS_IN_PLACE:
                 pieces.knock_down(defender)
         elif roll_type == spec.INJURY and record["ResultType"] == spec.STUNNED:
             pieces.stun(player)
-        elif roll_type in (spec.SCATTER, spec.THROW_IN) and record.action == spec.BALL_ACTION:
-            kicked = roll_type == spec.SCATTER and len(record.dice) == 2  # it is still in the air
-            pieces.loose_ball(None if kicked else square_at(record.cell))
+        elif roll_type == spec.THROW_IN and record.action == spec.BALL_ACTION:
+            pieces.loose_ball(square_at(record.cell))
+        elif roll_type in spec.REGAINS_TACKLE_ZONE and record.completed:
+            pieces.change(player, distracted=record["ResultType"] != spec.PASSED)
+        elif roll_type == spec.TAKE_ROOT and record.completed:
+            pieces.change(player, rooted=record["ResultType"] != spec.PASSED)
         elif roll_type in (spec.PICKUP, spec.CATCH) and record["ResultType"] == spec.PASSED:
             pieces.take_ball(player)
         self._follow_departures()
@@ -115,20 +90,3 @@ class Pitch:
             elif isinstance(event, Recovery):
                 self._leaving[event.player] = PlayerState.RESERVES
                 self.pieces.remove(event.player, PlayerState.RESERVES)
-
-    def _note_team_reroll(self, record: Record) -> None:
-        """Clients 2.x mark a skill's reroll in the same way, but ask nobody about it first."""
-        taken = record["RollStatus"] == spec.TEAM_REROLL or record.roll_type == spec.LONER
-        if self._reroll_on_offer and taken:
-            self.pieces.spend_reroll(self._recorder.timeline.active)
-            self.pieces.board.reroll_spent = True
-        self._reroll_on_offer = (
-            not record["IsOrderCompleted"]
-            and record["RequestType"] in spec.REROLL_PROMPTS
-            and record.roll_type not in (spec.INJURY, spec.CASUALTY)
-        )
-
-
-def _chosen_square(result: Element) -> Square | None:
-    cell = result.find("CoachChoices/ListCells/Cell")
-    return None if cell is None else square_at(cell_of(cell))

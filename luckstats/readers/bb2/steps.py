@@ -2,24 +2,26 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from luckstats import limits
-from luckstats.model import Piece, Player, Square
+from luckstats.model import Piece, Player, PlayerState, Square, Weather
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.modifiers import split_modifiers
 from luckstats.readers.pieces import square_at, state_and_square
 from luckstats.readers.stars import star_name
-from luckstats.readers.xml import number, whole
+from luckstats.readers.xml import listed, number, whole
 
 _PROFILE_FIELDS = ("Name", "ListSkills", "Number", "Ma", "St", "Ag", "Av", "Value")
-_STATE_FIELDS = ("Id", "Status", "Situation", "CanAct")
+_STATE_FIELDS = ("Id", "Status", "Situation", "CanAct", "Disabled", "TackleZone", "Rooted")
 END_OF_TURN, KICKOFF_TABLE = "RulesEventEndTurn", "RulesEventKickOffTable"
-_EVENTS = (END_OF_TURN, KICKOFF_TABLE)
-_KEPT_WITHOUT_DICE = (spec.ACTIVATION, spec.KICK_ACTION, spec.REFEREE_ACTION, spec.TOUCHDOWN_ACTION)
+COIN_TOSS, ANSWER = "RulesEventKickOffChoice", "RulesEventCoachChoice"
+ACTION_SPENT = "RulesEventSpecialAction"
+_EVENTS = (END_OF_TURN, KICKOFF_TABLE, COIN_TOSS, ANSWER, ACTION_SPENT)
 
 
 class BoardPlayer(NamedTuple):
@@ -27,8 +29,6 @@ class BoardPlayer(NamedTuple):
     piece: Piece
     cell: tuple[int, int] | None
     """None in the dugout. A player in the crowd has a cell and no square."""
-    strength: int
-    agility: int
 
 
 class BoardState(NamedTuple):
@@ -41,6 +41,8 @@ class BoardState(NamedTuple):
     rerolls: list[int]
     reroll_spent: bool
     apothecaries: list[int]
+    weather: Weather
+    blitzer: str
 
 
 @dataclass(slots=True, kw_only=True)
@@ -54,12 +56,17 @@ class Record:
     player: str | None = None
     cell: tuple[int, int] | None = None
     """Where the action was aimed."""
+    last_cell: tuple[int, int] | None = None
+    """The same, unless the order names several cells."""
+    start: tuple[int, int] | None = None
     roll_type: int = 0
+    status: int = 0
+    completed: bool = False
+    in_a_chain: bool = False
+    """Whether the result before it in the same order was of the same type."""
     dice: list[int] = field(default_factory=list)
-    moves_before: list[Element] = field(default_factory=list)
-    """The actions between the record before and this one, in the same step: moves and pushes."""
     board_before: BoardState | None = None
-    """On the first record of a step that needs a position."""
+    """On the first record of a step that needs a position, or whose board has been read anyway."""
     board_after: BoardState | None = None
     """On the last record of a step after which a turn may start."""
     players: dict[str, BoardPlayer] = field(default_factory=dict)
@@ -88,12 +95,16 @@ class Steps:
         self._board: Element | None = None
         self._state: BoardState | None = None
         self._turn = self._active = self._phase = 0
+        self._shows_tackle_zones = False
+        self._only_orders = False
+        """Whether the last step held plain orders, which can be followed without its board."""
 
     def add(self, step: Element) -> None:
         records = self._records(step)
         has_dice = any(record.dice for record in records)
-        if has_dice or any(map(_needs_a_position, records)):
+        if records and (has_dice or not self._only_orders or any(map(_needs_a_position, records))):
             records[0].board_before = self._latest_board()
+        self._only_orders = bool(records) and not has_dice and all(map(_is_plain, records))
         phase = self._phase
         self._take_board(step.find("BoardState"))
         if (has_dice or not self.players) and (state := self._latest_board()):
@@ -104,35 +115,35 @@ class Steps:
                 records.append(self._record(Element("NewPhase")))
             records[-1].board_after = self._latest_board()
         self.records += records
-        limits.enforce(len(self.records), limits.ROLLS, "rolls in a match")
+        limits.enforce(len(self.records), limits.ROLLS, "rolls and moves in a match")
 
     def _records(self, step: Element) -> list[Record]:
         records: list[Record] = []
-        moves_before: list[Element] = []
         for event in step:
             if event.tag == "RulesEventBoardAction":
-                found = self._action(event)
+                records += self._action(event)
             elif event.tag in _EVENTS:
-                found = [self._record(event)]
-            else:
-                continue
-            if found:
-                found[0].moves_before, moves_before = moves_before, []
-                records += found
-            else:
-                moves_before.append(event)
+                records.append(self._record(event))
         return records
 
-    def _action(self, event: Element) -> list[Record]:
-        action, found = number(event, "ActionType"), []
-        for result in event.iterfind("Results/BoardActionResult"):
-            dice, roll_type = numbers(result, "CoachChoices/ListDices"), number(result, "RollType")
-            if dice or action in _KEPT_WITHOUT_DICE or roll_type in spec.PILING_ON:
-                record = self._record(result)
-                record.action, record.roll_type, record.dice = action, roll_type, dice
-                record.player, record.cell = str(number(event, "PlayerId")), target_cell(event)
-                found.append(record)
-        return found
+    def _action(self, event: Element) -> Iterator[Record]:
+        action, player = number(event, "ActionType"), str(number(event, "PlayerId"))
+        order = event.find("Order")
+        start = cell_of(None if order is None else order.find("CellFrom"))
+        cells = [] if order is None else list(map(cell_of, listed(order, "CellTo"))) or [(0, 0)]
+        previous = None
+        for result in listed(event, "Results", "BoardActionResult"):
+            record, choices = self._record(result), result.find("CoachChoices")
+            record.action, record.player, record.start = action, player, start
+            if cells:
+                record.cell, record.last_cell = cells[0], cells[-1]
+            record.roll_type = number(result, "RollType")
+            record.status = number(result, "RollStatus")
+            record.completed = bool(number(result, "IsOrderCompleted"))
+            record.in_a_chain, previous = record.roll_type == previous, record.roll_type
+            if choices is not None and (dice := choices.findtext("ListDices")):
+                record.dice = _number_list(dice)
+            yield record
 
     def _record(self, element: Element) -> Record:
         return Record(element=element, turn=self._turn, active=self._active)
@@ -147,7 +158,9 @@ class Steps:
 
     def _latest_board(self) -> BoardState | None:
         if self._state is None and self._board is not None:
-            self._state = _board_state(self._board, self.teams)
+            if not self._shows_tackle_zones:
+                self._shows_tackle_zones = self._board.find(".//TackleZone") is not None
+            self._state = _board_state(self._board, self.teams, self._shows_tackle_zones)
             self.players.update((id, state.player) for id, state in self._state.players.items())
         return self._state
 
@@ -158,7 +171,7 @@ def _clock(board: Element, teams: list[Element]) -> tuple[int, int]:
     return active, number(teams[active], "GameTurn")
 
 
-def _board_state(board: Element, teams: list[Element]) -> BoardState:
+def _board_state(board: Element, teams: list[Element], shows_tackle_zones: bool) -> BoardState:
     players = {}
     for side, team in enumerate(teams):
         for element in team.iterfind("ListPitchPlayers/PlayerState"):
@@ -168,7 +181,8 @@ def _board_state(board: Element, teams: list[Element]) -> BoardState:
                     side,
                     tuple(map(data.findtext, _PROFILE_FIELDS)),
                     tuple(map(element.findtext, _STATE_FIELDS)),
-                    None if cell is None else (cell.findtext("x", ""), cell.findtext("y", "")),
+                    None if cell is None else _written_cell(cell),
+                    shows_tackle_zones,
                 )
                 players[state.player.id] = state
     limits.enforce(len(players), limits.PLAYERS, "players on a board")
@@ -184,11 +198,30 @@ def _board_state(board: Element, teams: list[Element]) -> BoardState:
         rerolls=[max(number(team, "RerollNumber"), 0) for team in teams],
         reroll_spent=not number(teams[active], "TeamRerollAvailable"),
         apothecaries=[max(number(team, "ApothecaryNumber"), 0) for team in teams],
+        weather=spec.WEATHER.get(number(board, "Meteo"), Weather.OTHER),
+        blitzer=str(number(teams[active], "BlitzerId")),
     )
 
 
 def cell_of(cell: Element | None) -> tuple[int, int]:
-    return (0, 0) if cell is None else (number(cell, "x"), number(cell, "y"))
+    return (0, 0) if cell is None else _cell(_written_cell(cell))
+
+
+def _written_cell(cell: Element) -> tuple[str, str]:
+    """Files from 2015 have the names in capitals."""
+    text = cell.findtext
+    return text("x") or text("X") or "", text("y") or text("Y") or ""
+
+
+@lru_cache(maxsize=512)
+def _cell(written: tuple[str, str]) -> tuple[int, int]:
+    return whole(written[0], "x"), whole(written[1], "y")
+
+
+def listed_squares(result: Element) -> Iterator[Square | None]:
+    """Those on offer in a prompt, or the one that was picked. None is off the pitch."""
+    for cell in result.iterfind("CoachChoices/ListCells/Cell"):
+        yield square_at(cell_of(cell))
 
 
 def _number_list(written: str) -> list[int]:
@@ -218,19 +251,25 @@ def _player_state(
     profile: tuple[str | None, ...],
     state: tuple[str | None, ...],
     written_cell: tuple[str, str] | None,
+    shows_tackle_zones: bool,
 ) -> BoardPlayer:
-    id, status, situation, can_act = _integers(state, _STATE_FIELDS)
-    player, movement, strength, agility, value = _profile(id, side, profile)
-    x, y = _integers(written_cell or ("", ""), ("x", "y"))
-    posture, square = state_and_square((x, y), status, situation)
-    piece = Piece(player.id, side, posture, square, bool(can_act and square), value, movement)
-    return BoardPlayer(player, piece, None if situation else (x, y), strength, agility)
+    id, status, situation, can_act, disabled, has_zone, rooted = _integers(state, _STATE_FIELDS)
+    player, piece = _profile(id, side, profile)
+    cell = _cell(written_cell or ("", ""))
+    posture, square = state_and_square(cell, status, situation)
+    lost_zone = bool(disabled) or (shows_tackle_zones and not has_zone)
+    piece = piece._replace(
+        state=posture,
+        square=square,
+        can_act=bool(can_act and square),
+        distracted=lost_zone and posture == PlayerState.STANDING,
+        rooted=bool(rooted and square),
+    )
+    return BoardPlayer(player, piece, None if situation else cell)
 
 
 @lru_cache(maxsize=128)
-def _profile(
-    id: int, side: int, profile: tuple[str | None, ...]
-) -> tuple[Player, int, int, int, int]:
+def _profile(id: int, side: int, profile: tuple[str | None, ...]) -> tuple[Player, Piece]:
     name, codes = profile[0] or "", _number_list(profile[1] or "")
     limits.enforce(len(name), limits.NAME_LENGTH, "characters in a name")
     shirt, movement, strength, agility, armour, value = _integers(profile[2:], _PROFILE_FIELDS[2:])
@@ -242,7 +281,10 @@ def _profile(
         skills=frozenset(spec.SKILLS.get(code, f"skill_{code}") for code in codes),
     )
     value = value or _estimated_value(movement, strength, agility, armour, codes)
-    return player, movement, strength, agility, value
+    piece = Piece(player.id, side, PlayerState.RESERVES, None, False, value, movement)
+    return player, piece._replace(
+        strength=strength, agility=agility, armour=armour + 1, skills=player.skills
+    )
 
 
 def _integers(texts: tuple[str | None, ...], fields: tuple[str, ...]) -> list[int]:
@@ -250,11 +292,12 @@ def _integers(texts: tuple[str | None, ...], fields: tuple[str, ...]) -> list[in
 
 
 def _needs_a_position(record: Record) -> bool:
-    return record.action == spec.TOUCHDOWN_ACTION or record.element.tag in _EVENTS
+    ends_play = record.element.tag in (END_OF_TURN, KICKOFF_TABLE)
+    return ends_play or record.action == spec.TOUCHDOWN_ACTION
 
 
-def target_cell(action: Element) -> tuple[int, int]:
-    return cell_of(action.find("Order/CellTo/Cell"))
+def _is_plain(record: Record) -> bool:
+    return record.action in (spec.STEP_ACTION, spec.ACTIVATION) or record.element.tag == ANSWER
 
 
 def numbers(element: Element, path: str) -> list[int]:
@@ -263,3 +306,14 @@ def numbers(element: Element, path: str) -> list[int]:
 
 def plain_name(element: Element, path: str) -> str:
     return _without_markup(element.findtext(path, ""))
+
+
+def competition_name(infos: Element) -> str:
+    """The game's own leagues carry a key, such as PERPETUAL_NAME, in place of a name."""
+    names = (plain_name(infos, f"{row}/Name") for row in ("RowLeague", "RowCompetition"))
+    return ", ".join(name for name in names if name and not _is_a_key(name))
+
+
+def _is_a_key(name: str) -> bool:
+    in_capitals = re.fullmatch(r"[A-Z0-9]+(_[A-Z0-9]+)+", name)
+    return bool(in_capitals and spec.KEY_WORDS.intersection(name.split("_")))

@@ -279,9 +279,9 @@ def test_bb2_apothecary_reroll_adds_one_die():
 
 
 def test_bb2_lists_unverified_and_unknown_rolls():
-    match = bb2_with(bb2.result(32, [3, 4]), bb2.result(200, [1]))
+    match = bb2_with(bb2.result(51, [3, 4]), bb2.result(200, [1]))
     assert [(e.what, e.count) for e in match.not_counted] == [
-        ("Shadowing", 2),
+        ("Bite", 2),
         ("Unknown roll type 200", 1),
     ]
 

@@ -50,7 +50,7 @@ class ChoiceReader:
 
     def after(self, record: Record) -> None:
         """Any result, with dice or without."""
-        if record.completed:
+        if record.completed or record.roll_type == spec.PUSH:  # only its prompt names Side Step
             choices = record.element.find("CoachChoices")
             for info in () if choices is None else choices.iter("SkillInfo"):
                 if (skill := spec.SKILLS.get(number(info, "SkillId"), "")) in spec.OPTIONAL_SKILLS:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from luckstats.app import engine
+from luckstats.app import engine, odds
 from luckstats.errors import ReadError
 from luckstats.logger import requests
 
@@ -24,6 +24,10 @@ def log(request: str, file: Any) -> bytes:
     except ReadError as error:
         reply = {"error": engine.error_text(error)}
     return engine.encode_reply(reply)
+
+
+def play_odds(play: str, rerolls: int, edition: str) -> bytes:
+    return engine.encode_reply(odds.answer(play, rerolls, edition))
 
 
 def _upload(file: Any) -> engine.DroppedFile:

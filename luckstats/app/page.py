@@ -15,7 +15,7 @@ from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.games.packs import Pack
 from luckstats.logger import saved_game
-from luckstats.report import html
+from luckstats.report import html, odds
 
 _FOLDER = Path(__file__).parent
 
@@ -24,7 +24,7 @@ SAMPLE_ADDRESS = "sample.bbr"
 MARK = "luckstats app"
 """In the page's head, so that a build can tell it from an index.html that it must not replace."""
 
-_SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "uploads.js")
+_SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "uploads.js", "odds.js")
 _SERVER_SCRIPTS = ("common.js", "server-engine.js", *_SHARED_SCRIPTS)
 _LOGGER_SCRIPTS = ("game-storage.js", "logger-screen.js", "logger.js", "game-list.js")
 _BROWSER_ENGINE = ("offline.js", "browser-engine.js")
@@ -59,9 +59,7 @@ def for_browser(parts: Mapping[str, object]) -> str:
         f"{_policy(_BROWSER_SCRIPTS)} blob: 'wasm-unsafe-eval'; "
         "worker-src 'self' blob:; manifest-src 'self'"
     )
-    return _render(
-        _BROWSER_SCRIPTS, settings, in_browser=True, policy=own_policy, editions=EDITIONS
-    )
+    return _render(_BROWSER_SCRIPTS, settings, in_browser=True, policy=own_policy)
 
 
 def server_policy() -> str:
@@ -101,10 +99,17 @@ def _render(scripts: tuple[str, ...], settings: dict[str, Any], **values: Any) -
         undefined=jinja2.StrictUndefined,
     )
     games = [describe_game(packs.find(name)) for name in packs.game_names()]
-    shared = {"games": games, "sample": SAMPLE_ADDRESS, "frameScript": static("frame.js")}
+    shared = {
+        "games": games,
+        "sample": SAMPLE_ADDRESS,
+        "frameScript": static("frame.js"),
+        "oddsHeadings": odds.HEADINGS,
+    }
     return environment.get_template("page.html").render(
         values,
         mark=MARK,
+        editions=EDITIONS,
+        usual_edition=odds.USUAL_EDITION,
         settings=settings | shared,
         scripts=scripts,
         static=lambda name: Markup(static(name)),

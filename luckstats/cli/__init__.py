@@ -18,6 +18,7 @@ _MODULE_OF = {
     "score": "matches",
     "rolls": "matches",
     "games": "matches",
+    "odds": "odds",
     "batch": "leagues",
     "remove": "leagues",
     "audit": "leagues",
@@ -56,6 +57,7 @@ def commands() -> None:
     \b
     Examples:
       luckstats report final.bbr --open
+      luckstats odds "dodge 3+, rush 2+" --rerolls 1
       luckstats batch replays/ -o site
       luckstats serve --open
     """

@@ -4,11 +4,12 @@ import asyncio
 import re
 from typing import Annotated
 
-from fastapi import FastAPI, Form, Request, Response, UploadFile
-from fastapi.responses import HTMLResponse
+from fastapi import FastAPI, Form, HTTPException, Request, Response, UploadFile
+from fastapi.responses import HTMLResponse, JSONResponse
 
-from luckstats.app import page
+from luckstats.app import odds, page
 from luckstats.games import packs
+from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.report import html
 from luckstats.server import tasks
 from luckstats.server.guard import Options
@@ -55,6 +56,17 @@ def add_pages(app: FastAPI, options: Options) -> None:
         files = [(file_name(each), await each.read()) for each in file]
         body = await asyncio.wrap_future(app.state.pool.submit(tasks.page, files, game, member))
         return Response(body, media_type="application/octet-stream")
+
+    # For the page alone too. A play is bounded and quick, so it doesn't wait for a worker.
+    @app.post("/odds", include_in_schema=False)
+    def play_odds(
+        play: Annotated[str, Form()],
+        rerolls: Annotated[int, Form(ge=0)],
+        edition: Annotated[str, Form()],
+    ) -> Response:
+        if edition not in EDITIONS:
+            raise HTTPException(400, f"`edition` must be one of {', '.join(EDITIONS)}.")
+        return JSONResponse(odds.answer(play, rerolls, edition))
 
     @app.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
     async def manual(request: Request) -> HTMLResponse:

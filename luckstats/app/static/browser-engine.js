@@ -91,5 +91,9 @@ const engine = (() => {
   }
 
   warmUp().catch(() => {}); // the first file meets the same fault, and reports it
-  return { ask, score: (request, job) => ask({ task: "score", ...request }, job) };
+  return {
+    ask,
+    score: (request, job) => ask({ task: "score", ...request }, job),
+    odds: (question) => ask({ task: "odds", ...question }, { name: "The odds" }),
+  };
 })();

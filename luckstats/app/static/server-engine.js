@@ -44,6 +44,14 @@ const engine = (() => {
     }
   }
 
+  async function odds(question) {
+    const reply = await fetch(`${base}odds`, { method: "POST", body: new URLSearchParams(question) }).catch(() => undefined);
+    if (!reply) throw new Error("The play could not be sent. Is the server still running?");
+    const answer = await reply.json().catch(() => ({}));
+    if (!reply.ok) throw new Error(answer.message ?? `The server refused the play (status ${reply.status}).`);
+    return answer;
+  }
+
   element("#docs").href = `${base}docs`;
-  return { score };
+  return { score, odds };
 })();

@@ -45,6 +45,7 @@ const tasks = {
   },
   warmUp: ({ sample }) => python.warm_up(lazily(sample)),
   log: ({ request, file }) => python.log(request, file && lazily(file)),
+  odds: ({ play, rerolls, edition }) => python.play_odds(play, rerolls, edition),
   score: ({ files, game, member }) => python.score(files.map(lazily), game, member, (done) => postMessage({ done })),
 };
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
@@ -46,10 +47,10 @@ def _write_part(part: Part) -> str:
         )
         for step in part.steps
     )
-    return (f"[{', '.join(names)}] " if names else "") + ", ".join(map(write_step, steps))
+    return (f"[{', '.join(names)}] " if names else "") + ", ".join(map(_write_step, steps))
 
 
-def write_step(step: Step) -> str:
+def _write_step(step: Step) -> str:
     if step.kind == Kind.BLOCK:
         faces = (_spaced(face) for face in reversed(FACES) if face in step.faces)
         return f"{'blitz' if step.blitz else 'block'} {step.dice} {' '.join(faces)}"
@@ -92,6 +93,7 @@ _STEP_PHRASES = {
     **_vocabulary("uphill", {"uphill": "against, red, reds, defender picks, defender chooses"}),
     **_vocabulary("tackle", {"tackle": "vs tackle, v tackle, against tackle, from tackle"}),
     **_vocabulary("or", {"or": ""}),
+    **_vocabulary("comma", {"and": ""}),
 }
 _SKILL_PHRASES = _vocabulary("skill", dict.fromkeys(words.SKILLS, "") | words.SKILL_WORDS)
 _STEP_WORDS = {key(phrase): meaning for phrase, meaning in _STEP_PHRASES.items()}
@@ -100,8 +102,8 @@ _LONGEST_PHRASE = 5
 
 _TOKEN = re.compile(
     r"""(?P<semicolon>;)
-    | (?P<comma>(?:,\s*)?(?:\bthen\b|->|\u2192)|,)
-    | (?P<open>\[) | (?P<close>\]) | (?P<or>/)
+    | (?P<comma>(?:,\s*)?(?:\b(?:and\ )?then\b|->|\u2192)|,)
+    | (?P<open>\[) | (?P<close>\][,:]?) | (?P<or>/)
     | (?P<times>[x\u00d7*]\s*[0-9]+(?![0-9+d])|[0-9]+[x\u00d7](?![a-z]))
     | (?P<target>[0-9]+\ ?\+(?![0-9])|[0-9]+\+)
     | (?P<negative>[-\u2212\u2013][0-9]+) | (?P<number>[0-9]+) | (?P<bonus>\+[0-9]+)
@@ -135,7 +137,7 @@ def read(text: str) -> Play:
 def _slip(message: str, *tokens: _Token) -> PlayError:
     """The message follows the words that it is about."""
     quoted = tokens[0].text
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         quoted += (" " if token.start > before.end else "") + token.text
     quoted = quoted if len(quoted) <= 40 else f"{quoted[:40]}…"
     return PlayError(f'"{quoted}" {message}', tokens[0].start, tokens[-1].end)
@@ -254,7 +256,7 @@ def _check_words(piece: list[_Token], as_typed: list[_Token]) -> None:
         if token.type == "open":
             raise _slip('is in mid-play: skills go first, and ";" starts another player', token)
         if token.type in ("stray", "close", "bonus"):
-            hint = f"; {_SKILLS_GO_FIRST}" if token.text in "(){}]" else ""
+            hint = f"; {_SKILLS_GO_FIRST}" if token.text[0] in "(){}]" else ""
             raise _slip(f"has no meaning here{hint}", token)
     if unknown := _unknown_words(piece):
         for token in _phrases(as_typed, _SKILL_WORDS):
@@ -269,9 +271,10 @@ def _check_words(piece: list[_Token], as_typed: list[_Token]) -> None:
 
 def _step(tokens: list[_Token]) -> Step:
     kinds = [token for token in tokens if token.type == "kind"]
-    if len(kinds) > 1:
-        raise _slip("is more than one step; put commas between them", *tokens)
     kind = kinds[0].value if kinds else ""
+    has_faces = any(token.type == "face" for token in tokens)
+    if len(kinds) > 1 or (has_faces and kind not in ("", Kind.BLOCK, "blitz")):
+        raise _slip("is more than one step; put commas between them", *tokens)
     has_block_words = any(token.type in ("face", "dice", "negative") for token in tokens)
     if kind in (Kind.BLOCK, "blitz") or (not kind and has_block_words):
         return _block(tokens, blitz=kind == "blitz")
@@ -320,7 +323,7 @@ def _die_target(token: _Token) -> int:
 
 def _block(tokens: list[_Token], *, blitz: bool) -> Step:
     faces: set[str] = set()
-    counts = []
+    counts: list[_Token] = []
     for token in tokens:
         if token.type == "face":
             if token.value in faces:

@@ -17,6 +17,10 @@ from tests.support.simulator.staging import scenes
 from tests.support.simulator.writers import WRITERS, every_format
 
 SEEDS = (0, 1, 2, 63)
+SAME_NAMES = (
+    "half turns active score receiving receives_next_half ball rerolls apothecaries".split()
+)
+WORKED_OUT = ("carrier", "acting", "reroll_spent")
 slow = pytest.mark.slow
 
 
@@ -27,22 +31,25 @@ def simulated(format, seed):
 
 
 def as_read(position):
-    facts = position._asdict()
-    for piece in facts.pop("pieces"):
+    facts = {name: getattr(position, name) for name in (*SAME_NAMES, *WORKED_OUT)}
+    for piece in position.pieces:
         can_act = piece.can_act and piece.side == position.active
-        facts[piece.player] = piece._replace(can_act=can_act)[1:]
+        facts[piece.player] = (
+            piece.side,
+            piece.state,
+            piece.square,
+            can_act,
+            piece.value,
+            piece.movement,
+        )
     facts["reroll_spent"] &= position.active is not None
     return facts
 
 
 def as_staged(board, format):
-    facts = {
-        name: getattr(board, name)
-        for name in "half turns active score receiving receives_next_half ball rerolls".split()
-    }
+    facts = {name: getattr(board, name) for name in SAME_NAMES}
     for name in ("carrier", "acting"):
         facts[name] = getattr(board, name) and str(getattr(board, name).id)
-    facts["apothecaries"] = board.apothecaries
     limited = WRITERS[format].edition == "2016" and board.active is not None
     facts["reroll_spent"] = limited and board.rerolled_this_turn
     for player, (state, square, can_act) in board.spots.items():

@@ -19,6 +19,9 @@ class Player:
     movement: int = 6
     value: int = 50
     """In thousands."""
+    agility: int = 3
+    passing: int = 4
+    """The 2016 rules have none."""
 
     def __hash__(self):
         return self.id
@@ -31,6 +34,14 @@ class Throw(NamedTuple):
     target: int | None = None
     outcome: str = ""
     reroll: bool = False
+
+
+class Choice(NamedTuple):
+    side: int
+    what: str
+    """block_die, team_reroll or skill."""
+    name: str = ""
+    used: bool = True
 
 
 @dataclass
@@ -57,6 +68,8 @@ class DriveEnd:
 @dataclass
 class Activation:
     player: Player
+    action: str = "move"
+    """move, block, blitz, pass or foul."""
 
 
 @dataclass
@@ -94,6 +107,12 @@ class Check:
     @property
     def passed(self):
         return self.passes(self.second or self.die)
+
+    def choices(self):
+        side = self.player.side
+        if self.asked:
+            return [Choice(side, "team_reroll", used=bool(self.second or self.loner))]
+        return [Choice(side, "skill", "dodge")] if self.second else []
 
     def throws(self):
         target = min(max(self.target - self.break_tackle, 2), 6)
@@ -139,6 +158,11 @@ class Block:
     @property
     def result(self):
         return self.result_of(self.chosen)
+
+    def choices(self):
+        side, picker = self.attacker.side, self.defender if self.uphill else self.attacker
+        reroll = [Choice(side, "team_reroll")] if self.second or self.loner else []
+        return [*reroll, Choice(picker.side, "block_die", FACES[self.chosen - 1])]
 
     def throws(self):
         def throw(dice, reroll):

@@ -1,6 +1,7 @@
 """The board of a simulated match, and the ways to move things on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple
 
@@ -10,12 +11,29 @@ FORWARDS = (1, -1)
 """Home plays from left to right."""
 
 _OFFSETS = sorted(product(range(-6, 7), repeat=2), key=lambda step: step[0] ** 2 + step[1] ** 2)
+_SQUARES_USED = {"step": 1, "stand_up": 3, "blitz_block": 1}
+_LONGEST_DETOUR = 6
 
 
 class Spot(NamedTuple):
     state: str = "reserves"
     square: tuple | None = None
     can_act: bool = False
+
+
+class Move(NamedTuple):
+    player: object
+    how: str
+    """step, stand_up, blitz_block, push or follow_up. Or free, for one who is not acting and is
+    put where an event needs them: no game has such a move, so a file shows only the new square."""
+    start: tuple
+    to: tuple
+    board: "Board"
+    """Just after it."""
+
+    @property
+    def squares(self):
+        return _SQUARES_USED.get(self.how, 0)
 
 
 @dataclass
@@ -34,9 +52,15 @@ class Board:
     rerolls: tuple = (4, 4)
     rerolled_this_turn: bool = False
     apothecaries: tuple = (1, 1)
+    moves: list = field(default_factory=list, compare=False, repr=False)
+    """Those made since they were last taken."""
 
     def copy(self):
-        return replace(self, spots=dict(self.spots))
+        return replace(self, spots=dict(self.spots), moves=[])
+
+    def take_moves(self):
+        moves, self.moves = tuple(self.moves), []
+        return moves
 
     def square(self, player):
         return self.spots[player].square
@@ -46,6 +70,41 @@ class Board:
         return [player for player, spot in spots if (player.side, spot.state) == (side, "standing")]
 
     def put(self, player, state, square=None):
+        """The acting player gets up and walks there, square by square."""
+        was, start, _ = self.spots[player]
+        if start and square and player == self.acting and state == "standing":
+            if was != "standing":
+                self.move(player, "stand_up", start)
+            for step in self.path(start, square):
+                self.move(player, "step", step)
+        elif start and square and start != square:
+            self.move(player, "free", square, state)
+        else:
+            self.place(player, state, square)
+
+    def move(self, player, how, to, state="standing"):
+        start = self.square(player)
+        self.place(player, state, to)
+        self.moves.append(Move(player, how, start, to, self.copy()))
+
+    def path(self, start, goal):
+        """The squares entered: round players and the ball, or through them if hemmed in."""
+        taken = {spot.square for spot in self.spots.values()} | {self.ball}
+        queue, seen = [(0, 0, 0, (start,))], {start}
+        while True:
+            _, _, cost, path = heappop(queue)
+            if path[-1] == goal:
+                return path[1:]
+            for dx, dy in _OFFSETS[1:9]:
+                x, y = square = path[-1][0] + dx, path[-1][1] + dy
+                open_to_all = 0 < x < LENGTH - 1 and 0 <= y < WIDTH
+                if square not in seen and (open_to_all or square == goal):
+                    seen.add(square)
+                    so_far = cost + (_LONGEST_DETOUR if square in taken and square != goal else 1)
+                    off = abs(goal[0] - x) + abs(goal[1] - y)
+                    heappush(queue, (so_far + steps(square, goal), off, so_far, (*path, square)))
+
+    def place(self, player, state, square):
         """A carrier takes the ball along, or on going down leaves it where they fell."""
         before = self.spots[player]
         self.spots[player] = Spot(state, square, before.can_act and square is not None)

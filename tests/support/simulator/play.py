@@ -36,6 +36,8 @@ _ROSTERS = (
     ),
 )
 _PLANS = {"block": 42, "dodge": 15, "rush": 9, "pickup": 4, "pass": 2, "foul": 2, "move": 26}
+# Everyone moves before they hit, so a side has as many blitzes as it likes.
+_ACTIONS = {"block": "blitz", "pass": "pass", "foul": "foul"}
 
 
 def play(seed, *, defenders_hit_back=False, **facts):
@@ -104,12 +106,14 @@ class _Match:
     def turn(self, side):
         players = self.on_pitch(side)
         for player in self.rng.sample(players, len(players)):
-            self.events.append(Activation(player))
+            self.events.append(activation := Activation(player))
             if "really_stupid" in player.skills and not self.check(
                 "really_stupid", player, 2, 0.05
             ):
                 continue
-            if not self.act(player, self.rng.choices(list(_PLANS), list(_PLANS.values()))[0]):
+            plan = self.rng.choices(list(_PLANS), list(_PLANS.values()))[0]
+            activation.action = _ACTIONS.get(plan, "move")
+            if not self.act(player, plan):
                 return TurnEnd(turnover=True)
         return TurnEnd(scorer=players[-1] if self.rng.random() < 0.12 else None)
 

@@ -35,6 +35,12 @@ class Scene(NamedTuple):
     thrown: tuple = ()
     """The board before each of the event's throws."""
     after: Board | None = None
+    approach: tuple = ()
+    """The moves, with no dice, that lead to `before`. They belong to the activation under way, so
+    in an activation's own scene to the one before it."""
+    moves: tuple = ()
+    """From `before` on. An activation has standing up and a walk; a dodge, rush or pickup has its
+    one step; a block has a blitz's square before its dice, and a push and a follow-up after."""
 
 
 def scenes(game):
@@ -47,7 +53,8 @@ def scenes(game):
 class _Stage:
     def __init__(self, players, rng):
         self.rng, self.board = rng, Board(dict.fromkeys(players, Spot()))
-        self.before, self.thrown = None, []
+        self.before, self.thrown, self.approach = None, [], ()
+        self.action = self.followed_from = None
         self.stage = {
             Kickoff: self.kickoff,
             Turn: self.turn,
@@ -61,11 +68,13 @@ class _Stage:
 
     def scene(self, event):
         self.thrown = []
+        self.step_back()
         self.stage[type(event)](event)
-        return Scene(event, self.before, tuple(self.thrown), self.board.copy())
+        after, moves = self.board.copy(), self.board.take_moves()
+        return Scene(event, self.before, tuple(self.thrown), after, self.approach, moves)
 
     def ready(self):
-        self.before = self.board.copy()
+        self.before, self.approach = self.board.copy(), self.board.take_moves()
 
     def throw(self, count=1):
         self.thrown += [self.board.copy()] * count
@@ -148,9 +157,9 @@ class _Stage:
         board, player = self.board, activation.player
         self.gather()
         self.ready()
-        board.acting = player
-        board.stand(player)
+        board.acting, self.action = player, activation.action
         board.spots[player] = board.spots[player]._replace(can_act=False)
+        board.stand(player)
         (x, y), (to_x, to_y), reach = board.square(player), self.goal(player), player.movement - 1
         goal = x + min(max(to_x - x, -reach), reach), y + min(max(to_y - y, -reach), reach)
         if goal != (x, y):
@@ -169,6 +178,12 @@ class _Stage:
         if player.side == side:
             return x + forwards * between(-1, 4), y + between(-3, 3)
         return x + forwards * between(2, 6), y + between(-5, 5)
+
+    def step_back(self):
+        """A blitzer who has followed up goes back to their place."""
+        if self.followed_from:
+            self.board.stand(self.board.acting, self.followed_from)
+            self.followed_from = None
 
     def gather(self):
         """A player who ends their action beside a loose ball has it."""
@@ -256,13 +271,18 @@ class _Stage:
         board.stand(defender)
         self.meet(attacker, defender)
         self.ready()
+        blitzing = self.action == "blitz" and attacker == board.acting
+        if blitzing:
+            board.move(attacker, "blitz_block", board.square(attacker))
         self.throw()
         self.reroll(block, team=bool(block.second or block.loner))
         if block.chosen > 2:
             (x, y), (from_x, from_y) = board.square(defender), board.square(attacker)
-            board.stand(
-                defender, board.free_beside((x, y), towards=(2 * x - from_x, 2 * y - from_y))
-            )
+            behind = board.free_beside((x, y), towards=(2 * x - from_x, 2 * y - from_y))
+            board.move(defender, "push", behind)
+            if blitzing and block.result == "push":
+                board.move(attacker, "follow_up", (x, y))
+                self.followed_from = from_x, from_y
         if block.result in ("knockdown", "both_down"):
             board.lay_down(defender)
         if block.result in ("turnover", "both_down"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from luckstats.model.events import Activation, Drive, Event, Kickoff, Touchdown, Turn
 from luckstats.model.game import Game
@@ -103,7 +103,15 @@ class Match:
         return ORDER_UNKNOWN not in self.notices
 
     def events_of(self, event_type: type[SomeEvent]) -> tuple[SomeEvent, ...]:
-        return tuple(event for event in self.events if isinstance(event, event_type))
+        found = self._events_by_type
+        if event_type not in found:
+            found[event_type] = tuple(each for each in self.events if isinstance(each, event_type))
+        return found[event_type]
+
+    @cached_property
+    def _events_by_type(self) -> dict[type[Event], tuple[Any, ...]]:
+        """With its moves a match has thousands of events, and a page asks for some many times."""
+        return {}
 
     @cached_property
     def turns(self) -> tuple[Turn, ...]:

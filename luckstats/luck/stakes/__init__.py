@@ -19,7 +19,7 @@ from luckstats.luck.figure import Figure, figure
 from luckstats.luck.stakes.branches import ALLOWS_A_REROLL, Branches, branches
 from luckstats.luck.stakes.chance import Weights, win_chance
 from luckstats.luck.stakes.situation import Viewpoint, at_the_kick, situations
-from luckstats.model import HOME, Damage, Kickoff, Kind, Match, Position, Roll
+from luckstats.model import HOME, Damage, Kickoff, Kind, Match, Position, Roll, Turn
 from luckstats.stats import exact
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -136,7 +136,7 @@ def _previous_in_play(roll: Roll, stakes: Mapping[int, Stake]) -> int | None:
 
 
 def _opening(match: Match) -> Position:
-    first = match.events[0]
+    first = next(event for event in match.events if isinstance(event, Kickoff | Turn))
     return (isinstance(first, Kickoff) and at_the_kick(match, first)) or match.turns[0].position
 
 

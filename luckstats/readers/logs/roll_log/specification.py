@@ -1,5 +1,6 @@
 """A roll log's columns, and the everyday words for what goes in them."""
 
+from luckstats.games.blood_bowl import words
 from luckstats.model import Cause, Kind
 from luckstats.wording import key
 
@@ -8,8 +9,7 @@ BLOCK_DIE = "block_die"
 """The kind for part of a block thrown again, as with Brawler."""
 NO_ROLL = "none"
 """The kind of a row that only names a side, for a side that threw nothing."""
-FOUL = "foul"
-"""The kind for a foul's armour roll."""
+FOUL = words.FOUL
 TOUCHDOWN_WORDS = frozenset({"touchdown", "td"})
 """Kinds of row that have no dice, and say that the row's coach scored."""
 LASTING_INJURY = "lastinginjury"
@@ -86,42 +86,14 @@ TITLE_SETTINGS = {
 }
 """Lines such as "game: gridiron" above the header, and the column that each stands for."""
 
-_KIND_WORDS = {
-    "rush": "gfi, go for it, going for it, rushing",
-    "armour": "armor, av, armour roll, armor roll, armour break, armor break",
-    FOUL: "fouling, foul armour, foul armor",
-    "injury": "inj, injury roll",
-    "pickup": "picking up",
-    "pass": "passing, throw, hail mary",
-    "catch": "catching, hand off, hand over",
-    "dodge": "dodging",
-    "block": "blocking, blitz, block dice, 1d block, 2d block, 3d block",
-    "ko_recovery": "ko, wake up, recovery, ko roll, knockout recovery",
-    "interception": "intercept, interference",
-    "leap": "jump",
-    "regeneration": "regen",
-    "argue_the_call": "argue",
-    "throw_team_mate": "ttm",
-    "landing": "right stuff",
-    "unchannelled_fury": "unchanneled fury",
-    "lightning": "thunderbolt",
-    "kickoff": "kickoff table",
-    "casualty": "cas, casualty roll, lasting injury",
-    "other": "d6, weather",
-    BLOCK_DIE: "brawler",
-}
+_KIND_WORDS = words.KIND_WORDS | {BLOCK_DIE: "brawler"}
 KINDS = {key(kind): kind for kind in (*sorted(Kind), BLOCK_DIE, FOUL)} | {
-    key(word): kind for kind, words in _KIND_WORDS.items() for word in words.split(",")
+    key(word): kind for kind, listed in _KIND_WORDS.items() for word in listed.split(",")
 }
 
-_FACE_WORDS = {
-    "skull": "skull, skulls, attacker down, player down, ad",
-    "both_down": "both down, both downs, both, bd",
-    "push": "push, pushes, pushed, push back, pushed back, arrow",
-    "stumble": "stumble, stumbles, defender stumbles, defender stumble, ds",
-    "pow": "pow, pows, defender down, dd",
+FACES = {
+    word.strip(): face for face, listed in words.FACE_WORDS.items() for word in listed.split(",")
 }
-FACES = {word.strip(): face for face, words in _FACE_WORDS.items() for word in words.split(",")}
 FACE_KEYS = {key(word): face for word, face in FACES.items()}
 
 ONE_DIE_REROLLS = frozenset({"brawler", "pro", "hatred"})

@@ -282,7 +282,7 @@ class Recorder:
         elif thrown:
             first = self.rolls[self._action.block]
             faces_to_pick = self._issues.faces_to_pick
-            faces_to_pick[first.index] = tuple({*faces_to_pick[first.index], *thrown})
+            faces_to_pick[first.index] = tuple({*faces_to_pick.get(first.index, ()), *thrown})
             self._add(
                 first.side,
                 Kind.BLOCK,
@@ -305,6 +305,17 @@ class Recorder:
             self._issues.why_blocks_ended[block] = why
         if block is not None and self.rolls[block].result != result:
             self.amend(block, result=BlockOutcome(result))
+
+    def block_overruled(self, result: str) -> None:
+        """A skill has ended the block in a way that no die gives, as Saboteur does.
+
+        An attacker who falls by that alone does not lose the turn for it.
+        """
+        if (block := self._action.block) is not None:
+            self._issues.faces_to_pick.pop(block, None)
+            if not turnovers.has_failed(self.rolls[block]):
+                self._action.excused.update(roll.index for roll in self.rolls[block:] if roll.faces)
+            self.block_result(result)
 
     def amend(self, index: int, **changes: Any) -> None:
         """Add to a roll what became known only after it."""

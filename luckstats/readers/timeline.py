@@ -57,7 +57,8 @@ class Timeline:
         self._receives_next_half: int | None = None
         self.aim: Square | None = None
         """A reader sets this before a throw's roll."""
-        self._flight: Flight | None = None
+        self.flight: Flight | None = None
+        """A reader sets this for a bomb, which is no move of the ball."""
         self._action: Action | None = None
         self._came_from: Square | None = None
         self._actions_used: frozenset[Action] = frozenset()
@@ -114,7 +115,7 @@ class Timeline:
 
     def activate(self, side: int, player: str, action: Action) -> None:
         """Call this once for each activation, while the board is as it was before it."""
-        self.acting = self._came_from = self.aim = self._flight = None
+        self.acting = self._came_from = self.aim = self.flight = None
         if position := self.position():
             self._activation = len(self.events)
             self.note(Activation, side, player=player, action=action, position=position)
@@ -149,7 +150,7 @@ class Timeline:
         """Call this while the board still has the ball where it was."""
         if position := self.position():
             self.note(BallMove, self.active, how=how, start=start, to=to, position=position)
-        self._flight = how
+        self.flight = how
 
     def choose(
         self,
@@ -211,7 +212,7 @@ class Timeline:
             self._skills_used,
             self._came_from,
             self.aim,
-            self._flight,
+            self.flight,
         )
 
     def _forget_the_turn(self) -> None:

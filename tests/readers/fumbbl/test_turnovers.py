@@ -138,4 +138,4 @@ def test_dropping_a_ball_that_the_side_never_held_is_no_turnover():
 
 def test_a_typed_log_counts_by_the_same_rules():
     rows = "A,dodge,1,3", "A,steady footing,6,6", "A,rush,1,2", "B,dodge,4,3"
-    assert luckstats.score(log(*rows)).sides[0].box.turnovers.count == 1
+    assert luckstats.score(luckstats.read(log(*rows).encode())).sides[0].box.turnovers.count == 1

@@ -30,6 +30,7 @@ class ChoiceReader:
         new_block = roll_type == spec.BLOCK and not record.completed
         if status == spec.FIRST_TRY and (new_block or roll_type in spec.CHECKS):
             self._noted.clear()
+        is_a_reroll = status not in (spec.FIRST_TRY, spec.OLD_DICE)
         offered, self._reroll_on_offer = self._reroll_on_offer, False
         # Clients 2.x mark a skill's reroll as a team's, but ask nobody about it first.
         taken = offered and (status == spec.TEAM_REROLL or roll_type == spec.LONER)
@@ -37,9 +38,8 @@ class ChoiceReader:
             self._team_reroll(record, taken=taken)
         if roll_type == spec.PRO:
             self.skill(record.player, "pro")
-        elif status not in (spec.FIRST_TRY, spec.OLD_DICE):
-            if not (taken or self._reroll_was_granted):
-                self._skill_reroll(record)
+        elif is_a_reroll and not (taken or self._reroll_was_granted):
+            self._skill_reroll(record)
         self._reroll_was_granted = roll_type in (spec.LONER, spec.PRO)
         if new_block:
             self._picks_the_die = self._recorder.side_of(record.player)

@@ -168,17 +168,19 @@ class MoveReader:
         elif record.roll_type in (spec.PASS, spec.HAIL_MARY):
             fumbled = record["SubResultType"] == spec.FUMBLE or record.dice == [1]
             self._stray_dice = 0 if fumbled else _STRAY_PASS_DICE
+            self._ball_left = start
 
     def _ball_travels(self, record: Record) -> None:
         roll_type, pieces = record.roll_type, self._pieces
         start, to = square_at(record.start), square_at(record.cell)
         if roll_type == spec.THROW_IN:  # its own start is not written
+            self._stray_dice = 0  # a pass that leaves the pitch strays no further
             self._fly(Flight.THROW_IN, pieces.board.ball or self._ball_left, to)
         elif self._stray_dice > 0:
             self._stray_dice -= len(record.dice)
             if record.action != spec.BALL_ACTION:  # the order still names the pass's target
                 to = [to, *listed_squares(record.element)][-1]
-            self._fly(Flight.STRAY_PASS, pieces.board.ball or start, to)
+            self._fly(Flight.STRAY_PASS, pieces.board.ball or self._ball_left, to)
         elif roll_type == spec.GUST or (roll_type == spec.SCATTER and len(record.dice) == 2):
             pieces.loose_ball(None)  # it stays in the air
             self._timeline.move_ball(Flight.KICK, start, to)

@@ -2,9 +2,11 @@
 
 import itertools
 import random
+from collections import Counter
 
 import pytest
 
+from benchmarks.board import bar, first_rolls
 from luckstats.games.blood_bowl.board import CHEERED_ON, EYE_GOUGED, MOLES, Board
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.ruler import Range, pass_range
@@ -15,6 +17,7 @@ from luckstats.model import (
     Action,
     BlockDice,
     Check,
+    Damage,
     Face,
     Flight,
     Match,
@@ -25,6 +28,8 @@ from luckstats.model import (
     Square,
     Weather,
 )
+
+from tests.support.helpers import needs_shared, real, real_names
 
 HERE, AHEAD, BEHIND = Square(10, 7), Square(11, 7), Square(9, 7)
 RAIN, SUNNY, BLIZZARD = Weather.RAIN, Weather.SUNNY, Weather.BLIZZARD
@@ -280,3 +285,44 @@ def test_why_follows_the_dauntless_roll(outcome, expected):
     asked = board("2020", me("dauntless"), ogre, acting=me().player, action=Action.BLOCK)
     block = {"kind": "block", "opponent": ogre.player, "detail": BlockDice(faces=(Face.PUSH,))}
     assert reasons(asked, {"kind": "dauntless", "outcome": outcome}, block)[1] == expected
+
+
+def test_why_gives_diving_tackle_only_where_there_is_one():
+    reroll = {"kind": "dodge", "detail": Check(5), "reroll": True}
+    for skills, expected in (("diving_tackle", "agility 3, Diving Tackle"), ("", None)):
+        asked = board("2016", me(), piece(1, 8, 7, skills), came_from=BEHIND)
+        assert reasons(asked, reroll) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("edition", "cause", "target", "expected"),
+    [
+        ("2016", "block", 8, "armour 8, Mighty Blow"),
+        ("2020", "block", 9, "armour 9+"),
+        ("2020", "foul", 7, "armour 9+, one assist, Dirty Player"),
+        ("2020", "foul", 6, None),
+    ],
+)
+def test_why_for_armour(edition, cause, target, expected):
+    victim = piece(1, *AHEAD, state=PlayerState.PRONE)
+    asked = board(edition, me("mighty_blow dirty_player"), victim, piece(0, 12, 7))
+    detail = Damage(cause=cause, target=target)
+    throw = {"kind": "armour", "opponent": victim.player, "detail": detail}
+    assert reasons(asked, throw) == [expected]
+
+
+@pytest.mark.slow
+@needs_shared
+@pytest.mark.parametrize(
+    ("format", "folders"),
+    [("fumbbl", ("fumbbl", "season")), ("bb2", ("bb2",)), ("bb3", ("bb3",))],
+)
+def test_the_board_gives_what_real_replays_recorded(format, folders):
+    rolls, given = Counter(), Counter()
+    for name in real_names(*folders):
+        match = real(name)
+        for roll in first_rolls(match):
+            rolls[roll.kind] += 1
+            given[roll.kind] += why(match, roll) is not None
+    for kind in ("dodge", "rush", "pickup", "block", "pass", "catch", "armour"):
+        assert 100 * given[kind] / rolls[kind] >= (bar(format, kind) or 95), kind

@@ -71,9 +71,21 @@ def _armour(roll: Roll, position: Position, victim: Piece) -> Iterator[Need]:
         helping, against = board.foul_assists(hitter, victim)
         bare = bare.plus(-helping, counted(helping, "assist"))
         bare = bare.plus(against, counted(against, "defensive assist"))
+    needs = list(_with_the_hit(roll, bare, hitter))
     if "chainsaw" in victim.skills:
-        yield from _with_the_hit(roll, bare.plus(-CHAINSAW, "their own chainsaw"), hitter)
-    yield from _with_the_hit(roll, bare, hitter)
+        yield from (need.plus(-CHAINSAW, "their own chainsaw") for need in needs)
+    yield from needs
+    if roll.cause == Cause.FALL and _left_behind("arm_bar", board, victim):
+        yield bare.plus(-1, "Arm Bar")
+
+
+def _left_behind(skill: str, board: Board, piece: Piece) -> bool:
+    """Whether an opponent with this skill marks the square just left, or has dived into it."""
+    start = board.position.came_from
+    if start is None:
+        return False
+    near = (*board.markers(start, piece.side), board.at(start))
+    return any(each and each.side != piece.side and skill in each.skills for each in near)
 
 
 def _with_the_hit(roll: Roll, bare: Need, hitter: Piece | None) -> Iterator[Need]:
@@ -105,11 +117,12 @@ def _checks(match: Match, roll: Roll, board: Board, piece: Piece) -> Iterator[Ne
     elif roll.kind == Kind.DODGE and start:
         dodges = [board.dodge(piece, start, square, break_tackle=used) for used in (True, False)]
         yield from dodges
-        diver = board.at(start)
-        if diver and diver.side != piece.side and "diving_tackle" in diver.skills:
+        if _left_behind("diving_tackle", board, piece):
             yield from (need.plus(DIVING_TACKLE, "Diving Tackle") for need in dodges)
     elif roll.kind == Kind.LEAP and start:
-        yield board.leap(piece, start, square)
+        yield (leap := board.leap(piece, start, square))
+        if board.edition.leaps_are_marked and _left_behind("diving_tackle", board, piece):
+            yield leap.plus(DIVING_TACKLE, "Diving Tackle")
     elif roll.kind == Kind.PICKUP:
         yield board.pickup(piece, square, secure=position.action == Action.SECURE_THE_BALL)
     elif roll.kind == Kind.PASS and position.aim:

@@ -28,7 +28,6 @@ from luckstats.model import (
     Square,
     Weather,
 )
-
 from tests.support.helpers import needs_shared, real, real_names
 
 HERE, AHEAD, BEHIND = Square(10, 7), Square(11, 7), Square(9, 7)

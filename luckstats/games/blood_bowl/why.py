@@ -33,6 +33,8 @@ CHAINSAW = 3
 
 def why(match: Match, roll: Roll) -> str | None:
     """Such as "agility 3, one tackle zone". None where the board doesn't give what was recorded."""
+    if roll.kind == Kind.BLOCK:  # Brawler and Pro throw only one of its dice again
+        roll = _first_throw(match, roll)
     for answer in answers(match, roll):
         if isinstance(answer, Need):
             target = total_needed(answer.total) if roll.kind == Kind.ARMOUR else answer.target
@@ -54,7 +56,7 @@ def answers(match: Match, roll: Roll) -> Iterator[Need | Block]:
     if piece is None or not piece.strength:  # stored without its moves
         return
     if roll.kind == Kind.BLOCK:
-        yield from _blocks(match, roll)
+        yield from _blocks(match, roll, position)
     elif roll.kind == Kind.ARMOUR:
         yield from _armour(roll, position, piece)
     else:
@@ -138,11 +140,7 @@ def _deflected(match: Match, catch: Roll) -> bool:
     return (before.kind, before.player) == (Kind.INTERCEPTION, catch.player) and _passed(before)
 
 
-def _blocks(match: Match, roll: Roll) -> Iterator[Block]:
-    roll = _first_throw(match, roll)
-    position = roll.position
-    if position is None:
-        return
+def _blocks(match: Match, roll: Roll, position: Position) -> Iterator[Block]:
     attacker, defender = position.piece(roll.player), position.piece(roll.opponent)
     if attacker is None or defender is None:
         return

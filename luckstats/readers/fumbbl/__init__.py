@@ -4,24 +4,29 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError, TooLargeError
-from luckstats.model import Kind, Match, Side
-from luckstats.readers.fields import iso_date
+from luckstats.games.blood_bowl.board import CHEERED_ON
+from luckstats.model import CoinToss, Kind, Match, Side
+from luckstats.readers.fumbbl import capture
 from luckstats.readers.fumbbl import specification as spec
+from luckstats.readers.fumbbl.ball import Ball
 from luckstats.readers.fumbbl.blocks import Blocks, injury_type
 from luckstats.readers.fumbbl.checks import Checks
+from luckstats.readers.fumbbl.choices import Choices
 from luckstats.readers.fumbbl.commands import (
     PLAYER_ADDED,
+    UNZAPPED,
+    ZAPPED,
     CommandLog,
     Fields,
     Handlers,
     Report,
     added_players,
-    setting_text,
     text,
 )
 from luckstats.readers.fumbbl.context import Context, Options
@@ -30,10 +35,12 @@ from luckstats.readers.fumbbl.moves import Moves
 from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.fumbbl.pools import Pools
 from luckstats.readers.fumbbl.roster import Roster
-from luckstats.readers.fumbbl.turnovers import Turnovers
+from luckstats.readers.fumbbl.turnovers import Turnovers, house_rules
 from luckstats.readers.fumbbl.turns import Turns
 from luckstats.readers.recorder import Recorder
 
+_LATER_CHANGES = (spec.DIALOG, "gameSetPassCoordinate", "actingPlayerMarkSkillUsed")
+"""Their handlers need the commands, which are sifted first."""
 _BRACKETS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 
@@ -43,11 +50,7 @@ def claims(data: bytes) -> bool:
 
 
 def read(data: bytes) -> Match:
-    replay = _parse(data)
-    if not (isinstance(replay, dict) and replay.get("game") and "gameLog" in replay):
-        raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
-    game = Fields(replay["game"], "game")
-    log = Fields(replay["gameLog"], "gameLog").items("commandArray")
+    game, log, live = _game_and_commands(_parse(data))
     options = Options(game)
     recorder = Recorder(options.edition)
     if options.unknown_rules:
@@ -56,36 +59,64 @@ def read(data: bytes) -> Match:
             f"({options.unknown_rules}). It was read under the {options.edition.name} rules, "
             "so some odds may be wrong."
         )
-    _Dispatcher(recorder, options, game, log).read()
+    dispatcher = _Dispatcher(recorder, options, game, log)
+    if live:
+        dispatcher.join(game)
+    dispatcher.read()
+    home, away = _side(game, "Home"), _side(game, "Away")
+    if live:
+        score = recorder.timeline.score
+        home, away = replace(home, score=score[0]), replace(away, score=score[1])
     return recorder.match(
         "fumbbl",
-        (_side(game, "Home"), _side(game, "Away")),
-        date=iso_date(setting_text(game.raw.get("started"))),
+        (home, away),
+        date=options.date,
         test_game=game.flag("testing"),
     )
+
+
+def _game_and_commands(parsed: Any) -> tuple[Fields, list[Any], bool]:
+    """Last comes whether the game is as it stood before the commands, and not after them."""
+    if isinstance(parsed, dict):
+        if parsed.get("game") and "gameLog" in parsed:
+            log = Fields(parsed["gameLog"], "gameLog").items("commandArray")
+            return Fields(parsed["game"], "game"), log, False
+        if captured := capture.as_replay(Fields(parsed, "capture")):
+            return captured
+    raise ReadError("it is JSON, but not a FUMBBL replay: it lacks `game` or `gameLog`")
 
 
 class _Dispatcher:
     """One pass over a replay, which sends each report and change to the part that reads it."""
 
     def __init__(self, recorder: Recorder, options: Options, game: Fields, log: list[Any]) -> None:
+        recorder.house_rules = house_rules(options.settings, options.edition.name)
         roster = Roster(recorder, game, added_players(log))
         pitch = Pitch(recorder, roster)
         self._turnovers = Turnovers(recorder, pitch)
         turns = Turns(recorder, pitch, self._turnovers)
         pitch.board.overtime_if_drawn = options.overtime
         self._changes: Handlers = pitch.handlers | turns.handlers | roster.handlers
-        commands = CommandLog(log, {*self._changes, *Moves.CHANGES, spec.DIALOG})
+        commands = CommandLog(log, {*self._changes, *Moves.CHANGES, *_LATER_CHANGES})
         self._context = context = Context(recorder, options, commands, roster, pitch, turns)
-        self._checks, self._blocks, self._pools = Checks(context), Blocks(context), Pools(context)
+        self._checks, self._blocks, self._ball = Checks(context), Blocks(context), Ball(context)
+        self._pools, self._choices = Pools(context, self._ball), Choices(context)
         self._damage = DamageReader(context, self._blocks)
         self._moves = Moves(context)
         self._changes |= self._moves.handlers
-        self._changes[spec.DIALOG] = self._blocks.dialog
+        self._changes |= {
+            spec.DIALOG: self._dialog,
+            "gameSetPassCoordinate": self._aim,
+            "actingPlayerMarkSkillUsed": self._mark_skill_used,
+        }
         self._reports: dict[str, Callable[[Report], None]] = {
             **self._checks.handlers,
             **self._pools.handlers,
             PLAYER_ADDED: self._player_added,
+            ZAPPED: roster.zap,
+            UNZAPPED: roster.unzap,
+            "receiveChoice": self._coin_toss,
+            "scatterBall": lambda _: None,  # its dice are d8s
             "playerAction": self._player_action,
             "weather": lambda report: pitch.set_weather(report.text("weather")),
             "startHalf": turns.start_half,
@@ -96,10 +127,15 @@ class _Dispatcher:
             "block": self._announce_block,
             "blockRoll": self._blocks.roll,
             "blockReRoll": self._blocks.reroll_some,
-            "blockChoice": self._blocks.choice,
+            "blockChoice": self._block_choice,
             "skillUse": self._skill_use,
             "scatterPlayer": self._scatter_player,
         }
+
+    def join(self, game: Fields) -> None:
+        """For a game that may be under way already."""
+        self._context.recorder.timeline.score = capture.scores(game)
+        self._pools.kicked_off = game.number("half") > 0
 
     def read(self) -> None:
         turns, moves, apply = self._context.turns, self._moves, self._changes
@@ -116,6 +152,7 @@ class _Dispatcher:
                 moves.pay_for_block()
             if turns.clock_changed:
                 turns.update_clock()
+        self._context.roster.close()
         self._context.log.close()
 
     def _report(self, report: Report) -> None:
@@ -125,12 +162,42 @@ class _Dispatcher:
             return
         if name not in spec.NO_SIGN_OF_ACTING:
             self._moves.watch(report)
+        self._choices.watch(report)
         if name in spec.AFTER_A_DRIVE:
             context.turns.end_drive_if_due(report)
         if name != "playerAction":
             context.pitch.update_board()
             self._turnovers.watch(report)
+        if watcher := self._ball.watchers.get(name):
+            watcher(report)
         self._reports.get(name, self._pools.unknown)(report)
+        if name == "interceptionRoll":
+            self._ball.intercepted(report)
+
+    def _dialog(self, key: str, value: Any) -> None:
+        if type(value) is dict and "blockRolls" in value:
+            self._moves.start_acting()
+            self._blocks.dialog(key, value)
+        self._choices.dialog(value)
+
+    def _aim(self, key: str, value: Any) -> None:
+        if value:
+            self._moves.start_acting()
+        self._ball.aim(key, value)
+
+    def _mark_skill_used(self, key: str, value: Any) -> None:
+        self._moves.start_acting()
+        self._choices.mark_used(key, value)
+
+    def _coin_toss(self, report: Report) -> None:
+        """Its winner chooses who receives."""
+        if (side := self._context.roster.side_of_team(report.id("teamId"))) is not None:
+            self._context.recorder.timeline.note(CoinToss, side)
+
+    def _block_choice(self, report: Report) -> None:
+        context = self._context
+        self._blocks.choice(report)
+        context.roster.mark_side(context.recorder.side_of(context.acting), CHEERED_ON, on=False)
 
     def _player_added(self, report: Report) -> None:
         player = report.part("player").text("playerId")
@@ -148,12 +215,17 @@ class _Dispatcher:
         context.acting, context.blitzing = player, "blitz" in report.text("playerAction").lower()
         self._blocks.close()
         self._moves.select(report)
+        self._choices.new_action()
+        self._ball.new_action()
         context.recorder.activation(player)
         self._turnovers.new_action()
 
     def _turn_end(self, report: Report) -> None:
         self._turnovers.end_turn()
         self._moves.end_turn()
+        if self._context.turns.mode != "kickoff":
+            active = self._context.recorder.timeline.active
+            self._context.roster.mark_side(active, CHEERED_ON, on=False)
         self._player_action(report)
         self._checks.end_of_drive(report)
 
@@ -162,8 +234,8 @@ class _Dispatcher:
         self._blocks.announce(report)
 
     def _injury(self, report: Report) -> None:
-        if injury_type(report) == "dropDodge":
-            self._checks.dodge_failed()
+        if injury_type(report).startswith("drop"):
+            self._checks.move_failed()
         self._damage.injury(report)
 
     def _skill_use(self, report: Report) -> None:

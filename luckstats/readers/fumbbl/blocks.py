@@ -1,5 +1,6 @@
 """Which reports of block dice are new, and how each block ended."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 from luckstats.games.blood_bowl.blocks import (
@@ -35,6 +36,8 @@ class Blocks:
         """By defender, the blocks that could have caused the next damage."""
         self._defender: str | None = None
         self._announced = self._awaiting_choice = False
+        self._times_blocked: Counter[tuple[int, str | None]] = Counter()
+        """By half and defender."""
         self._from_dialog: set[str | None] = set()
         """Defenders whose dice are all recorded, so that their reports hold nothing new."""
 
@@ -133,6 +136,7 @@ class Blocks:
         self, defender: str | None, dice: Fields, uphill: bool, *, reroll: bool = False
     ) -> None:
         context = self._context
+        self._times_blocked[context.turns.half, defender] += not reroll
         self.on[defender] = Block(context.acting, False, context.is_distracted(defender))
         self._recorder.block(
             context.acting,
@@ -149,6 +153,8 @@ class Blocks:
         ours, theirs = map(self._recorder.skills_of, (self._context.acting, defender))
         if "right_stuff" in theirs and self._context.options.right_stuff_cancels_tackle:
             ours -= {"tackle"}
+        if "watch_out" in theirs and self._times_blocked[self._context.turns.half, defender] == 1:
+            theirs |= {"dodge"}
         return ours, theirs
 
     def _record_result(self, defender: str | None, choice: Report, until: frozenset[str]) -> None:
@@ -163,6 +169,10 @@ class Blocks:
         )
         # In a Multiple Block the attacker's fall may be due to the other block.
         alone = until is spec.ENDS_A_BLOCK
+        if any((defender, how) in hurt for how in spec.SABOTAGE):
+            self.on[defender] = block._replace(attacker_fell=ours in ATTACKER_FALLS)
+            self._recorder.block_overruled(BlockOutcome.BOTH_DOWN)
+            return
         could_fall = face in (Face.SKULL, Face.BOTH_DOWN) and (alone or ours in ATTACKER_FALLS)
         attacker_fell = could_fall and any((block.attacker, fall) in hurt for fall in spec.FALLS)
         defender_fell = any((defender, fall) in hurt for fall in spec.FALLS)

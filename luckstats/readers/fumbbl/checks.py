@@ -23,6 +23,9 @@ class Checks:
             },
             "dodgeRoll": self._dodge,
             "passRoll": self._pass,
+            "throwTeamMateRoll": self._throw_team_mate,
+            "leapRoll": self._leap,
+            "briberyAndCorruptionReRoll": self._grant_reroll,
             "catchRoll": self._catch,
             "confusionRoll": self._confusion,
             "reRoll": self._reroll,
@@ -41,7 +44,11 @@ class Checks:
     def new_activation(self) -> None:
         self._last: tuple[str, str | None] | None = None
         """The kind and player of the last roll that could be rerolled."""
-        self._reroll_granted = self._repeat_due = self._broke_tackle = self._tackled = False
+        self._reroll_granted = self._repeat_due = self._broke_tackle = False
+        self._leaving: Kind | None = None
+        """The dodge or the jump with which the acting player is leaving a square."""
+        self._tackled = False
+        self._tried_pro: set[str | None] = set()
 
     def block_thrown(self) -> None:
         """A reroll from here on is the block's, and not that of the rush before it."""
@@ -51,11 +58,11 @@ class Checks:
         self._repeat_due |= use in spec.REPEATS_THE_DIE
         self._tackled |= report.text("skill") == "Diving Tackle"
 
-    def dodge_failed(self) -> None:
+    def move_failed(self) -> None:
         """The 2025 rules don't say whether a Diving Tackle worked. It shows in what follows."""
-        if self._tackled:
+        if self._tackled and self._leaving:
             self._tackled = False
-            self._recorder.overturn(Kind.DODGE, self._context.acting)
+            self._recorder.overturn(self._leaving, self._context.acting)
 
     def end_of_drive(self, report: Report) -> None:
         rolled_for = set()
@@ -96,11 +103,12 @@ class Checks:
         if target is None and not report.has("minimumRoll"):
             self._recorder.no_target(kind)
             return
-        reroll = again and (self._reroll_granted or report.flag("reRolled"))
-        if kind is Kind.DODGE:
+        granted = self._reroll_granted or kind is Kind.REGENERATION  # an Igor's has no report
+        reroll = again and (granted or report.flag("reRolled"))
+        if kind in (Kind.DODGE, Kind.LEAP):
             if reroll:
-                self.dodge_failed()
-            self._tackled = False
+                self.move_failed()
+            self._leaving, self._tackled = kind, False
         self._recorder.check(
             kind,
             die,
@@ -130,10 +138,27 @@ class Checks:
             self._recorder.overturn(Kind.DODGE, player)
         self._record(Kind.DODGE, report, target)
 
+    def _leap(self, report: Report) -> None:
+        if not report.number("roll") and not report.flag("successful"):  # after Diving Tackle
+            self.move_failed()
+        self._record(Kind.LEAP, report)
+
+    def _throw_team_mate(self, report: Report) -> None:
+        self._throw(Kind.THROW_TEAM_MATE, report, fumbled=report.text("passResult") == "FUMBLE")
+
+    def _throw(self, kind: Kind, report: Report, *, fumbled: bool) -> None:
+        """From 2020, a thrower with no passing value fumbles whatever the die shows."""
+        recorder, player = self._recorder, report.id("playerId")
+        passing = self._context.roster.characteristic(player, "passing")
+        if fumbled and passing <= 0 and recorder.edition.name != "2016":
+            recorder.pool(kind, report.dice("roll"), recorder.side_of(player), player)
+        else:
+            self._record(kind, report)
+
     def _pass(self, report: Report) -> None:
         if not report.flag("bomb"):  # a reroll is written with the ball already in the air
             self._context.pitch.put_ball(report.id("playerId"), held=True)
-        self._record(Kind.PASS, report)
+        self._throw(Kind.PASS, report, fumbled=report.raw.get("minimumRoll") == 0)
 
     def _catch(self, report: Report) -> None:
         if not report.flag("bomb"):
@@ -157,8 +182,13 @@ class Checks:
             self._recorder.check(Kind.LONER, die, target, player=player, passed=passed)
         elif die and source == "Pro":
             target = self._recorder.edition.pro_target
-            self._recorder.check(Kind.PRO, die, target, player=player, passed=passed)
+            again = player in self._tried_pro  # it can be tried once, so this is a reroll
+            self._tried_pro.add(player)
+            self._recorder.check(Kind.PRO, die, target, player=player, passed=passed, reroll=again)
         self._reroll_granted = not refuses_reroll(report)
+
+    def _grant_reroll(self, report: Report) -> None:
+        self._reroll_granted = report.text("briberyAndCorruptionAction") not in ("ADDED", "WASTED")
 
     def _mascot(self, report: Report) -> None:
         """Even one that fails can fall back on a team reroll."""
@@ -166,7 +196,7 @@ class Checks:
         self._reroll_granted = True
 
     def _steady_footing(self, report: Report) -> None:
-        self.dodge_failed()
+        self.move_failed()
         self._record(Kind.STEADY_FOOTING, report)
 
     def _stand_up(self, report: Report) -> None:

@@ -13,7 +13,8 @@ Change = dict[str, Any]
 Handlers = dict[str, Callable[[str, Any], None]]
 """What to do with each sort of change, given its key and its value."""
 PLAYER_ADDED = "<player added>"
-"""Such a command is passed on as if it were a report."""
+ZAPPED, UNZAPPED = "serverZapPlayer", "serverUnzapPlayer"
+"""Such commands are passed on as if they were reports."""
 
 _LARGEST_NUMBER = 10**9
 _LONGEST_SEQUENCE = 60
@@ -75,6 +76,10 @@ class Report(Fields):
         self.name = self.text("reportId")
         self.index, self.command, self.changes = index, command, changes
 
+    def written(self, name: str) -> list[Any]:
+        """The values of one sort of change in its command."""
+        return [c.get("modelChangeValue") for c in self.changes if c["modelChangeId"] == name]
+
     def take_changes(self, names: Container[str]) -> list[Change]:
         """Some of its command's changes, which then won't be applied after the command's dice."""
         taken = [change for change in self.changes if change["modelChangeId"] in names]
@@ -95,6 +100,8 @@ class CommandLog:
             written, changes = _unpack(command, wanted)
             if "player" in command:
                 written = [{**command, "reportId": PLAYER_ADDED}]
+            elif "playerId" in command and command.get("netCommandId") in (ZAPPED, UNZAPPED):
+                written = [{**command, "reportId": command["netCommandId"]}]
             if written:
                 first = len(self.reports)
                 for raw in items(written, "reports"):

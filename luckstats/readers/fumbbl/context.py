@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 
 from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.readers.fields import iso_date
+from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.commands import CommandLog, Fields, setting_text
 from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.fumbbl.roster import Roster
@@ -20,6 +22,8 @@ class Options:
             for option in game.part("gameOptions").parts("gameOptionArray")
             if option.has("gameOptionValue")
         }
+        self.settings = options
+        self.date = iso_date(setting_text(game.raw.get("started")))
         name = options.get("rulesVersion", "bb2016").removeprefix("bb")
         self.edition = EDITIONS.get(name, EDITIONS[max(EDITIONS)])
         self.unknown_rules = "" if name in EDITIONS else re.sub(r"\W", "", name)[:20] or "unnamed"
@@ -35,6 +39,8 @@ class Options:
         self.kick_is_a_d3 = is_2025 and options.get("askForKickAfterRoll") != "true"
         """Whether a kick with the Kick skill deviates by a d3, and not by half a d6."""
         self.swoop_is_a_d6 = is_2025 and options.get("swoopDistance", "0") == "0"
+        month = (self.date.year, self.date.month) if self.date else None
+        self.fives_may_be_fixed = month >= spec.FIXED_FIVES_SINCE if month else is_2025
         self.overtime = options.get("overtime") == "true"
         self.overtime_kickoff_is_rolled = options.get("overtimeKickOffResults", "all") == "all"
 

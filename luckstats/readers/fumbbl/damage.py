@@ -187,6 +187,8 @@ class DamageReader:
                 f'An armour or injury roll has a modifier that luckstats does not know, "{name}". '
                 "The odds leave it out, and the game's own result stands."
             )
+        if hit.how == "saboteur":  # they are knocked out with no dice
+            self._context.pitch.knock_down(victim)
         fresh = skipped in _SHOWS_NEW_DICE or new_armour
         if new_armour or (fresh and not continues):
             self._armour(hit, reroll=new_armour or hit.how == "pilingOnArmor")
@@ -241,6 +243,11 @@ class DamageReader:
         if thrown := hit.report.dice("injuryRoll"):
             pitch, code = self._context.pitch, hit.report.number("injury") & spec.STATE
             pitch.knock_down(hit.victim)
+            fives = hit.how == "ballAndChain" and thrown == [5, 5]
+            if fives and self._context.options.fives_may_be_fixed:
+                what = "A Ball & Chain's injury of 5 and 5, which the game may not have thrown"
+                self._recorder.not_counted(what, len(thrown))
+                return
             cause, hitter = hit.source()
             self._recorder.injury(
                 hit.victim,

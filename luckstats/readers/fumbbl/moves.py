@@ -37,6 +37,7 @@ class Moves:
         """Whether it has, in this command, with no step to show for it."""
         self._stood_up = self._pushing = False
         self._thrown: str | None = None
+        self._in_the_crowd: str | None = None
         self._vacated: set[Square] = set()
         """By this block's pushes."""
         self._lifted: dict[str, Square] = {}
@@ -66,7 +67,7 @@ class Moves:
             return
         (player, action), self._selected = self._selected, None
         if (side := self._context.recorder.side_of(player)) is not None:
-            self._activated, self._thrown = player, None
+            self._activated, self._thrown, self._in_the_crowd = player, None, None
             self._stood_up = self._pushing = False
             self._pitch.update_board()
             self._timeline.activate(side, player, action)
@@ -96,7 +97,9 @@ class Moves:
             self._note(player, square, square, MoveType.BLITZ_BLOCK, 1)
 
     def _into_the_crowd(self, player: str) -> None:
-        if start := self._pitch.square(player):
+        """The 2025 rules report an injury twice."""
+        if player != self._in_the_crowd and (start := self._pitch.square(player)):
+            self._in_the_crowd = player
             how = self._how_moved(player, start, None)
             self._note(player, start, None, how, 0)
 
@@ -153,6 +156,8 @@ class Moves:
             else:
                 self.start_acting()
                 self._note(player, start, to, self._how_moved(player, start, to), 0)
+                if player == self._thrown:
+                    self._pitch.carry_ball(player, to)
         self._pitch.place(player, to)
 
     def _step(self, player: str, start: Square, to: Square) -> None:

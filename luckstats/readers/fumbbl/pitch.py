@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from luckstats.games.blood_bowl.board import EYE_GOUGED
 from luckstats.model import Piece, PlayerState, Square, Weather
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.commands import Handlers, damaged, number, text
@@ -84,6 +85,11 @@ class Pitch:
         if player and (square := self._squares.get(player)):
             self.board.ball, self.board.carrier = square, player if held else None
 
+    def carry_ball(self, player: str, to: Square) -> None:
+        """The game moves a thrown player's ball only along with their landing roll."""
+        if self.board.carrier == player:
+            self._ball = to
+
     def clear(self) -> None:
         """The drive is over. The game empties the pitch only along with the KO rolls' results."""
         self.in_play, self._ball, self.standing_up = False, None, None
@@ -106,6 +112,8 @@ class Pitch:
         )
         side, profile = self._roster.profiles[player]
         distracted = state is PlayerState.STANDING and bool(flags & spec.NO_TACKLE_ZONE)
+        if flags & spec.EYE_GOUGED:
+            profile = profile._replace(skills=profile.skills | {EYE_GOUGED})
         rooted = square is not None and bool(flags & spec.ROOTED)
         return Piece(player, side, state, square, can_act, *profile, distracted, rooted)
 

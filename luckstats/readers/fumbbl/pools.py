@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from luckstats.model import LENGTH, WIDTH, Kind
+from luckstats.games.blood_bowl.board import CHEERED_ON
+from luckstats.model import LENGTH, WIDTH, KickoffEvent, KickoffResult, Kind
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.commands import Fields, Report
+from luckstats.readers.fumbbl.ball import Ball, thrown_in_from
+from luckstats.readers.fumbbl.commands import Report
 from luckstats.readers.fumbbl.context import Context
-from luckstats.readers.fumbbl.pitch import square_of
+from luckstats.readers.fumbbl.roster import skill_name
 
 _ROLL_FIELD = re.compile(r"(?!minimum|.*[rR]e[rR]oll)(?:.*Roll|roll)")
 _CORNERS = frozenset((x, y) for x in (0, LENGTH - 1) for y in (0, WIDTH - 1))
@@ -16,9 +18,9 @@ _OVERTIME = 3
 
 
 class Pools:
-    def __init__(self, context: Context) -> None:
-        self._context, self._recorder = context, context.recorder
-        self._kicked_off = False
+    def __init__(self, context: Context, ball: Ball) -> None:
+        self._context, self._recorder, self._ball = context, context.recorder, ball
+        self.kicked_off = False
         """Dice before the first kickoff are nobody's."""
         self.handlers: dict[str, Callable[[Report], None]] = {
             **{name: partial(self._pool, *how) for name, how in spec.POOLED.items()},
@@ -31,7 +33,7 @@ class Pools:
         }
 
     def unknown(self, report: Report) -> None:
-        if not self._kicked_off:
+        if not self.kicked_off:
             return
         count = 0
         for name, value in report.raw.items():
@@ -50,12 +52,13 @@ class Pools:
             side = self._context.roster.side_of_team(report.id("teamId"))
         elif self._context.acting:
             side = recorder.side_of(self._context.acting)
-        if self._kicked_off:
+        if self.kicked_off:
             recorder.pool(kind, report.dice(field), side, player)
 
     def _kick(self, report: Report) -> None:
         context = self._context
         context.turns.kick(report)
+        self._ball.kick(report)
         nearby = context.log.neighbours(report)
         used_kick = any(other.text("skill") == "Kick" and other.flag("used") for other in nearby)
         if not (used_kick and context.options.kick_is_a_d3):
@@ -65,9 +68,12 @@ class Pools:
     def _kickoff_table(self, report: Report) -> None:
         context = self._context
         context.turns.kick(report)
-        self._kicked_off = True
+        self.kicked_off = True
         if context.turns.half < _OVERTIME or context.options.overtime_kickoff_is_rolled:
             self._recorder.pool(Kind.KICKOFF, report.dice("kickoffRoll"), context.turns.playing)
+        if written := report.text("kickoffResult"):
+            result = spec.KICKOFF_RESULTS.get(skill_name(written), KickoffEvent.OTHER)
+            self._recorder.timeline.note(KickoffResult, context.turns.playing, result=result)
 
     def _roll_off(self, report: Report) -> None:
         recorder = self._recorder
@@ -81,11 +87,13 @@ class Pools:
             recorder.pool(Kind.ROLL_OFF, report.dice(f"roll{which}"), side)
             # One die for each of a side's players, where high stuns them.
             recorder.pool(Kind.PITCH_INVASION, report.dice(f"rolls{which}"), 1 - side)
+        roster = self._context.roster
+        for team in report.texts("teamIdsAdditionalAssist"):
+            roster.mark_side(roster.side_of_team(team), CHEERED_ON, on=True)
 
     def _throw_in(self, report: Report) -> None:
         thrown = report.dice("distanceRoll")
-        start = Fields(report.command, "command").part("animation").raw.get("startCoordinate")
-        is_a_d3 = self._recorder.edition.name == "2025" and square_of(start) in _CORNERS
+        is_a_d3 = self._recorder.edition.name == "2025" and thrown_in_from(report) in _CORNERS
         if not is_a_d3:
             thrown = report.dice("directionRoll") + thrown
         self._recorder.pool(Kind.THROW_IN, thrown, self._recorder.timeline.active)

@@ -7,10 +7,11 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from luckstats import limits
+from luckstats.games.blood_bowl.board import MOLES
 from luckstats.model import Player
 from luckstats.readers.fields import clean_name
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.commands import Fields, Handlers, items, setting_text, text
+from luckstats.readers.fumbbl.commands import Fields, Handlers, Report, items, setting_text, text
 from luckstats.readers.recorder import Recorder
 
 _ROOKIE_VALUE, _PRIMARY_SKILL_VALUE = 50, 20
@@ -63,6 +64,9 @@ class Roster:
         self._effects: dict[str | None, dict[str, spec.Effect]] = {}
         """By player, then by the prayer or event that they come from."""
         self._cards: dict[str | None, list[str]] = {}
+        self._frogs: set[str] = set()
+        self._on_a_side: tuple[set[str], set[str]] = (set(), set())
+        """Effects that a side's pieces carry among their skills, for the board to find."""
         self.changed: list[str] = []
         """Players whose profile has changed, until the pitch has caught up."""
         self.handlers: Handlers = {
@@ -73,6 +77,8 @@ class Roster:
             "fieldModelAddWisdom": partial(self._lend_skill, "wisdom_of_the_white_dwarf"),
             "fieldModelRemovePrayer": self._end_effect,
             "fieldModelRemoveSkillEnhancements": self._end_effect,
+            "inducementSetAddPrayer": partial(self._team_prayer, True),
+            "inducementSetRemovePrayer": partial(self._team_prayer, False),
             "fieldModelAddCard": self._add_card,
             "fieldModelRemoveCard": self._remove_card,
         }
@@ -84,7 +90,8 @@ class Roster:
                 for position in team.part("roster").parts("positionArray")
             }
             added = [new.part("player") for new in hired if new.id("teamId") == team.id("teamId")]
-            for player in added + team.parts("playerArray"):
+            for entry in added + team.parts("playerArray"):
+                player = entry.part("player") if entry.has("player") else entry  # within a frog
                 self._add(player, side, positions.get(player.id("positionId"), _NOBODY))
         self.starters = [
             player
@@ -99,6 +106,8 @@ class Roster:
 
     def characteristic(self, player: str | None, name: str) -> int:
         """Such as strength. Armour and movement are as prayers and snacks have left them."""
+        if player in self._frogs:
+            return (spec.FROG_2016 if self._recorder.edition.name == "2016" else spec.FROG)[name]
         value = self._players.get(player, _NOBODY).number(name)
         for effect in self._effects.get(player, {}).values():
             if name == "armour" and (effect.armour < 0 or value < spec.BEST_ARMOUR):
@@ -120,6 +129,37 @@ class Roster:
             if cards := self._cards.get(player):
                 return f"the card {cards[-1]}"
         return ""
+
+    def zap(self, report: Report) -> None:
+        if (player := report.text("playerId")) in self.profiles:
+            self._frogs.add(player)
+            self._update(player)
+
+    def unzap(self, report: Report) -> None:
+        if (player := report.text("playerId")) in self._frogs:
+            self._frogs.remove(player)
+            self._update(player)
+
+    def close(self) -> None:
+        """The match lists its players as themselves."""
+        while self._frogs:
+            self._update(self._frogs.pop())
+
+    def mark_side(self, side: int | None, effect: str, *, on: bool) -> None:
+        if side is None or on == (effect in self._on_a_side[side]):
+            return
+        self._on_a_side[side].symmetric_difference_update({effect})
+        for player, (theirs, _) in self.profiles.items():
+            if theirs == side:
+                self._update(player)
+
+    def _team_prayer(self, on: bool, key: str, prayer: Any) -> None:
+        """The moles trouble everyone in 2020, and later the other side alone."""
+        if skill_name(text(prayer, "prayer")) == MOLES:
+            praying = int(key == "away")
+            self.mark_side(1 - praying, MOLES, on=on)
+            if self._recorder.edition.name == "2020":
+                self.mark_side(praying, MOLES, on=on)
 
     def _add_card(self, player: str, card: Any) -> None:
         self._cards.setdefault(player, []).append(clean_name(text(card, "card")))
@@ -148,9 +188,10 @@ class Roster:
                 self._update(player)
 
     def _update(self, player: str) -> None:
-        lent = {effect.skill for effect in self._effects[player].values()}
+        lent = {effect.skill for effect in self._effects.get(player, {}).values()}
+        skills = spec.FROG_SKILLS if player in self._frogs else self._own_skills[player] | lent
         known = self._recorder.players[player]
-        self._recorder.add_player(replace(known, skills=self._own_skills[player] | lent))
+        self._recorder.add_player(replace(known, skills=skills))
         side, profile = self.profiles[player]
         self.profiles[player] = side, self._profile(player, profile.value)
         self.changed.append(player)
@@ -165,7 +206,7 @@ class Roster:
             self.characteristic(player, "agility"),
             0 if edition.name == "2016" else max(self.characteristic(player, "passing"), 0),
             self.characteristic(player, "armour") + edition.armour_margin,
-            skills,
+            skills | self._on_a_side[self._recorder.players[player].side],
             tuple(pair for pair in values if pair[1]),
         )
 

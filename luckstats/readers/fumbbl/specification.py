@@ -2,16 +2,25 @@
 
 from typing import NamedTuple
 
-from luckstats.model import Action, Cause, Face, InjuryOutcome, Kind, PlayerState, Weather
+from luckstats.model import (
+    Action,
+    Cause,
+    Face,
+    InjuryOutcome,
+    KickoffEvent,
+    Kind,
+    PlayerState,
+    Weather,
+)
 
 # Reports
 
 CHECKS = {
-    "goForItRoll": Kind.RUSH, "pickUpRoll": Kind.PICKUP, "leapRoll": Kind.LEAP,
+    "goForItRoll": Kind.RUSH, "pickUpRoll": Kind.PICKUP,
     "bloodLustRoll": Kind.BLOOD_LUST, "foulAppearanceRoll": Kind.FOUL_APPEARANCE,
     "dauntlessRoll": Kind.DAUNTLESS, "hypnoticGazeRoll": Kind.HYPNOTIC_GAZE,
     "regenerationRoll": Kind.REGENERATION, "chainsawRoll": Kind.CHAINSAW,
-    "interceptionRoll": Kind.INTERCEPTION, "throwTeamMateRoll": Kind.THROW_TEAM_MATE,
+    "interceptionRoll": Kind.INTERCEPTION,
     "rightStuffRoll": Kind.LANDING, "jumpUpRoll": Kind.JUMP_UP,
     "alwaysHungryRoll": Kind.ALWAYS_HUNGRY, "escapeRoll": Kind.ESCAPE_BEING_EATEN,
     "animosityRoll": Kind.ANIMOSITY, "safeThrowRoll": Kind.SAFE_THROW,
@@ -70,7 +79,7 @@ REROLLED_A_ONE = "teamIdsReRolledCheeringFangs"
 LEFT_OUT = frozenset(
     """
     kickoffRiot spectators fanFactor prayerRoll winningsRoll fanFactorRoll dedicatedFans
-    defectingPlayers scatterBall solidDefenceRoll quickSnapRoll blitzRoll riotousRookies
+    defectingPlayers solidDefenceRoll quickSnapRoll blitzRoll riotousRookies
     swarmingPlayersRoll dwarfenWisdomRoll pushback selectBlitzTarget stallerDetected
     """.split()
 )
@@ -88,7 +97,12 @@ BEFORE_STANDING_UP = frozenset(
 )
 """Reports that can come while the chosen player is still on the ground."""
 ROLLS_TO_STAND_UP = frozenset({"standUpRoll", "jumpUpRoll"})
-NO_SIGN_OF_ACTING = frozenset({"playerAction", "turnEnd", "playerEvent", "event", "leader"})
+NO_SIGN_OF_ACTING = frozenset(
+    """
+    playerAction turnEnd playerEvent event leader playCard cardDeactivated inducement wizardUse
+    prayerEnd timeoutEnforced mostValuablePlayers
+    """.split()
+)
 """Any other report shows that the selected player has begun to act."""
 
 ACTIONS = {
@@ -101,12 +115,39 @@ ACTIONS = {
     "kickTeamMate": Action.KICK_TEAM_MATE, "throwBomb": Action.THROW_BOMB,
     "hailMaryBomb": Action.THROW_BOMB, "gaze": Action.GAZE, "gazeSelect": Action.GAZE,
     "secureTheBall": Action.SECURE_THE_BALL, "punt": Action.PUNT,
+    "kickEmBlock": Action.BLOCK, "kickEmBlitz": Action.BLITZ, "viciousVines": Action.BLOCK,
+    "chomp": Action.BLOCK, "allYouCanEat": Action.THROW_BOMB,
 }  # fmt: skip
 """While a player is on the way to one of these, its name ends in "Move"."""
 WEATHER = {
     "Nice Weather": Weather.NICE, "Sweltering Heat": Weather.HEAT, "Very Sunny": Weather.SUNNY,
     "Pouring Rain": Weather.RAIN, "Blizzard": Weather.BLIZZARD,
 }  # fmt: skip
+KICKOFF_RESULTS = {str(event): event for event in KickoffEvent} | {
+    "weather_change": KickoffEvent.CHANGING_WEATHER,
+    "charge": KickoffEvent.BLITZ,
+}
+"""By the game's name, in snake case."""
+DIRECTIONS = {
+    "North": (0, -1), "Northeast": (1, -1), "East": (1, 0), "Southeast": (1, 1),
+    "South": (0, 1), "Southwest": (-1, 1), "West": (-1, 0), "Northwest": (-1, -1),
+}  # fmt: skip
+
+# Choices
+
+OFFERS_A_REROLL = frozenset(
+    "reRoll reRollProperties blockRoll blockRollPartialReRoll blockRollProperties".split()
+)
+"""Dialogs."""
+TAKES_A_REROLL = frozenset({"reRoll", "mascotUsed", "blockReRoll"})
+LEAVES_AN_OFFER_OPEN = frozenset({"block", "blockRoll", "teamCaptainRoll", "leader"})
+TEAM_REROLLS = frozenset(
+    {"Team ReRoll", "Brilliant Coaching ReRoll", "Leader", "Pump up the Crowd", "Star of the Show"}
+    | {"Mascot", "Mascot TRR"}
+)
+NO_CHOICE = frozenset({"wouldNotHelp", "noTackleZone", "noTacklezone", "noTeamMateInRange"})
+"""Why a skill that nobody declined was not used."""
+USED_UNREPORTED = frozenset({"break_tackle", "jump_up", "leap"})
 
 # Blocks and damage
 
@@ -129,6 +170,10 @@ CAUSES = {
 RUN_OVER = ("blockProne", "blockStunned")
 """A Ball & Chain does this to a player on the ground, with no block dice."""
 FALLS = ("block", "ballAndChain", *RUN_OVER)
+SABOTAGE = ("saboteur", "sabotaged")
+"""A Saboteur whose weapon goes off, and the player whom it takes down too."""
+FIXED_FIVES_SINCE = (2026, 7)
+"""From then the game's source gives a falling Ball & Chain 5 and 5, without throwing."""
 BLOCK_HITS = ("block", "pilingOnArmor")
 HITS_A_STANDING_PLAYER = ("stab", "chainsaw", "projectileVomit", "startedBlastin", "quickBite")
 """The victim falls only if the armour breaks."""
@@ -164,7 +209,7 @@ MODIFIERS = frozenset(
 
 STATE, MAY_ACT, NO_TACKLE_ZONE = 0xFF, 0x100, 0x200 | 0x800
 """The bits of a player's state. The last two are for being confused, and hypnotised."""
-ROOTED = 0x400
+ROOTED, EYE_GOUGED = 0x400, 0x20000
 STANDING, MOVING, MISSING = 1, 2, 10
 PLAYER_STATES = {
     1: PlayerState.STANDING, MOVING: PlayerState.STANDING, 3: PlayerState.PRONE,
@@ -197,8 +242,13 @@ EFFECTS = {
     "bad_habits": Effect("loner", 2),
     "knuckle_dusters": Effect("mighty_blow", 1),
     "blessed_statue_of_nuffle": Effect("pro"),
+    "blessing_of_nuffle": Effect("pro"),
     "stiletto": Effect("stab"),
 }
+FROG_SKILLS = frozenset({"dodge", "stunty", "titchy", "leap", "very_long_legs", "no_hands"})
+FROG = {"movement": 5, "strength": 1, "agility": 2, "passing": 0, "armour": 5}
+FROG_2016 = FROG | {"agility": 4, "armour": 4}
+"""The same frog, as those rules print it."""
 BEST_ARMOUR = 11
 """No effect raises armour above this."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from luckstats.model import TURNS_A_HALF
+from luckstats.model import TURNS_A_HALF, Concession
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.commands import Handlers, Report, number, text
 from luckstats.readers.fumbbl.pitch import Pitch
@@ -107,8 +107,10 @@ class Turns:
     def _set_scorer(self, player: str, _: Any) -> None:
         self._scorer = player
 
-    def _set_conceded(self, _: str, conceded: Any) -> None:
-        self._conceded = self._conceded or bool(conceded)
+    def _set_conceded(self, key: str, conceded: Any) -> None:
+        if conceded and not self._conceded:
+            self._conceded = True
+            self._recorder.timeline.note(Concession, _side(key))
 
     def _set_score(self, key: str, value: Any) -> None:
         """A concession or a shoot-out can raise the score without a touchdown."""

@@ -36,14 +36,15 @@ class Ball:
         if not (self._thrower and value):  # later it follows a pass that has gone astray
             self._timeline.aim = square_of(value)
 
-    def kick(self, report: Report) -> None:
-        """The game writes where the kick went, from which follows where it was aimed."""
-        end, aimed = report.numbers("ballCoordinateEnd"), None
+    def kick(self, report: Report, halved: Report | None) -> None:
+        """Where it was aimed follows from where it went. `halved` is a use of the Kick skill."""
+        end = report.numbers("ballCoordinateEnd")
         if len(end) == 2:
             x, y = spec.DIRECTIONS.get(report.text("scatterDirection"), (0, 0))
             distance = report.number("rollScatterDistance")
             aimed = square_at((end[0] - x * distance, end[1] - y * distance))
-            self._timeline.move_ball(Flight.KICK, aimed, _comes_to(report))
+            to = _comes_to(halved) if halved else square_at((end[0], end[1]))
+            self._timeline.move_ball(Flight.KICK, aimed, to)
 
     def _pass(self, report: Report) -> None:
         fumbled = report.flag("fumble") or "FUMBLE" in report.text("passResult")

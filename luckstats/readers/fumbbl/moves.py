@@ -90,8 +90,9 @@ class Moves:
 
     def pay_for_block(self) -> None:
         self.count_rose = False
-        player = self._timeline.acting
-        if player and (square := self._pitch.square(player)):
+        context, player = self._context, self._timeline.acting
+        pays = context.blitzing or "ball_and_chain" in context.recorder.skills_of(player)
+        if pays and player and (square := self._pitch.square(player)):
             self.start_acting()
             self._stand_up()
             self._note(player, square, square, MoveType.BLITZ_BLOCK, 1)
@@ -138,6 +139,8 @@ class Moves:
     def _set_state(self, player: str, value: Any) -> None:
         if player == self._timeline.acting:
             flags = number(value, "fieldModelSetPlayerState")
+            if flags & spec.ROOTED:  # the game then counts all their movement as used
+                self.count_rose = False
             if not flags & spec.MAY_ACT:
                 self.start_acting()
             if flags & spec.STATE == spec.STANDING and not self._selected:

@@ -58,9 +58,9 @@ class Pools:
     def _kick(self, report: Report) -> None:
         context = self._context
         context.turns.kick(report)
-        self._ball.kick(report)
         nearby = context.log.neighbours(report)
-        used_kick = any(other.text("skill") == "Kick" and other.flag("used") for other in nearby)
+        used_kick = next((r for r in nearby if r.text("skill") == "Kick" and r.flag("used")), None)
+        self._ball.kick(report, used_kick)
         if not (used_kick and context.options.kick_is_a_d3):
             distance = report.dice("rollScatterDistance")
             self._recorder.pool(Kind.DEVIATION, distance, context.turns.playing)

@@ -52,13 +52,17 @@ class TurnoverRules(NamedTuple):
     kickback: Kickback
     crowd: bool
     """Whether it is one when the side's own player ends up in the crowd, even without the ball."""
+    bombed: Fall = Fall.KNOCKED_DOWN
+    """What a bomb does to a player whom it hits."""
+    bomber: bool = True
+    """Whether it is one when a bomb hits its own thrower."""
     thrown_at_opponent: bool = False
     """Whether it is one when a thrown player lands on an opponent."""
 
 
 RULES = {
     "2016": TurnoverRules(Kickback.IF_ARMOUR_BREAKS, crowd=False),
-    "2020": TurnoverRules(Kickback.ALWAYS, crowd=False),
+    "2020": TurnoverRules(Kickback.ALWAYS, crowd=False, bombed=Fall.PLACED_PRONE),
     "2025": TurnoverRules(Kickback.ALWAYS, crowd=True),
 }
 
@@ -198,14 +202,17 @@ def _hurt_ends_turn(roll: Roll, rolls: Sequence[Roll], side: int, rules: Turnove
         return rules.crowd if surfed else True
     if roll.cause != Cause.WEAPON:
         return False
+    if roll.position and _is_of_a_bomb(roll):
+        if roll.opponent == roll.position.acting:
+            return rules.bomber
+        return fall_ends_turn(rules.bombed, has_ball=roll.opponent == roll.position.carrier)
     thrown = {each.kind for each in rolls}
     if Kind.CHAINSAW in thrown:
         return rules.kickback != Kickback.NEVER and roll.outcome == ArmourOutcome.BROKEN
     if thrown & {Kind.PROJECTILE_VOMIT, Kind.SABOTEUR}:  # these cost a turn only with the ball
         return False
-    # So does Quick Bite, on a catcher. A bomb, a keg and the rest knock down whoever they hit.
-    bitten = any(each.kind == Kind.CATCH and each.player == roll.opponent for each in rolls)
-    return _is_of_a_bomb(roll) or not bitten
+    # So does Quick Bite, on a catcher. A keg and the rest knock down whoever they hit.
+    return not any(each.kind == Kind.CATCH and each.player == roll.opponent for each in rolls)
 
 
 def _is_of_a_bomb(roll: Roll | None) -> bool:

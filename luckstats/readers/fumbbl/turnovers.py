@@ -31,6 +31,7 @@ def house_rules(settings: Mapping[str, str], edition: str) -> TurnoverRules:
     kickback = settings.get("chainsawTurnover", "kickback")
     return rules._replace(
         kickback=_KICKBACKS.get(kickback, Kickback.IF_ARMOUR_BREAKS),
+        bomber=settings.get("bomberPlacedProneIgnoresTurnover") != "true",
         thrown_at_opponent=settings.get("endTurnWhenHittingAnyPlayerWithTtm") == "true",
     )
 
@@ -99,6 +100,8 @@ class Turnovers:
             result = report.text("passResult")
             kept = report.flag("safeThrowHold") or result == "SAVED_FUMBLE"
             self._fumbled = (report.flag("fumble") or result == "FUMBLE") and not kept
+            if report.flag("bomb"):  # a fumbled one hits its thrower
+                self._fumbled &= self._recorder.house_rules.bomber
             if kept or (report.flag("bomb") and not self._fumbled):
                 self._recorder.excuse(len(self._recorder.rolls))
 

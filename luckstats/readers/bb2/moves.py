@@ -117,7 +117,7 @@ class MoveReader:
         self._pieces.walk(piece.player, to)
 
     def _stand_up(self, piece: Piece, record: Record) -> None:
-        if piece.state != PlayerState.PRONE:
+        if piece.state == PlayerState.STANDING:
             return
         if not self._is_getting_up:
             self._is_getting_up = True

@@ -28,7 +28,8 @@ _ROLLS = {
     "ko_recovery": 17,
     "really_stupid": 21,
 }
-_ACTIONS = {"pass": 3, "catch": 9}
+_ACTIONS = {"pass": 3, "catch": 9, "ko_recovery": 12, "pickup": 14, "really_stupid": 15}
+_ONCE_A_TURN = {"blitz": 2, "pass": 3, "foul": 5}
 _FACES = (0, 1, 2, 2, 3, 4)
 _OUTCOMES = {"turnover": 0, "both_down": 1, "push": 4, "knockdown": 6}
 EDITIONS = ("2016",)
@@ -75,7 +76,10 @@ class _Steps:
     def of(self, scenes):
         for scene in scenes:
             event = scene.event
-            if scene.before != self.board:  # players have moved, with no dice
+            if walk := _walk(scene.approach):
+                self.board = scene.approach[-1].board
+                yield self.step(*walk)
+            if scene.before != self.board:  # players have been put in place, with no order
                 self.board = scene.before
                 yield self.step()
             if isinstance(event, Turn):
@@ -85,6 +89,9 @@ class _Steps:
             # The defender is pushed in a later step, and is found by where they stand in this one.
             self.board = scene.thrown[-1] if scene.thrown and type(event) is Block else scene.after
             yield self.step(*_events(scene))
+            if push := _push(scene):
+                self.board = scene.after
+                yield self.step(*push)
 
     def step(self, *events):
         board = self.board
@@ -113,7 +120,11 @@ class _Steps:
 def action(player, action_type, *results, at=None, board=None):
     """It is aimed `at` a player. With no board, each stands on a square named after their id."""
     at = at or player
-    cell = tag("Order", tag("CellTo", _cell(board.square(at) if board else (at.id, 1))))
+    return _order(player, action_type, board.square(at) if board else (at.id, 1), *results)
+
+
+def _order(player, action_type, square, *results):
+    cell = tag("Order", tag("CellTo", _cell(square)))
     listed = tag("Results", *(results or [result(0, ())]))
     return tag(
         "RulesEventBoardAction", cell, listed, PlayerId=player.id, ActionType=action_type or None
@@ -135,6 +146,26 @@ def result(roll_type, dice, modifiers=(), **fields):
     )
 
 
+def _walk(moves):
+    """Standing up is a step that goes nowhere."""
+    return [_order(move.player, 0, move.to) for move in moves if move.how in ("step", "stand_up")]
+
+
+def _push(scene):
+    """Both orders are the blocker's, and are aimed at the square that the defender leaves."""
+    codes = {"push": 13, "follow_up": 14}
+    moves = [move for move in scene.moves if move.how in codes]
+    return [
+        _order(scene.event.attacker, 1, moves[0].start, _square_picked(codes[move.how], move.to))
+        for move in moves
+    ]
+
+
+def _square_picked(roll_type, square):
+    choices = tag("CoachChoices", tag("ListCells", _cell(square)))
+    return tag("BoardActionResult", choices, RollType=roll_type, IsOrderCompleted=1)
+
+
 def _events(scene):
     event, board = scene.event, scene.thrown[0] if scene.thrown else None
     if isinstance(event, DriveEnd):
@@ -150,10 +181,15 @@ def _events(scene):
         )
     elif isinstance(event, Activation):
         yield action(event.player, 42)
+        if code := _ONCE_A_TURN.get(event.action):  # early, as many of these have no dice
+            yield tag("RulesEventSpecialAction", PlayerId=event.player.id, ActionType=code)
+        yield from _walk(scene.moves)
     elif isinstance(event, Kickoff):
         yield action(event.kicker, 7) + action(event.kicker, 8, result(10, (8, event.distance)))
         yield tag("RulesEventKickOffTable", ListDice=_list(event.table))
     elif isinstance(event, Check):
+        if event.kind == "pickup":  # a dodge or a rush is a result of the step itself
+            yield from _walk(scene.moves)
         yield action(event.player, _ACTIONS.get(event.kind, 0), *_check(event), board=board)
     elif isinstance(event, Block):
         yield action(event.attacker, 1, *_block(event), at=event.defender, board=board)
@@ -236,7 +272,8 @@ def _player(player, spot):
         Ma=player.movement,
         Value=player.value,
         St=player.strength,
-        Ag=3,
+        Ag=player.agility,
+        Av=player.armour - 1,
         ListSkills=skills,
     )
     if spot is None:

@@ -49,6 +49,9 @@ def read(data: bytes) -> Match:
             gamers = part.findall("GameInfos/GamersInfos/GamerInfos")
             sides = [_side(gamer) for gamer in sorted(gamers, key=lambda g: number(g, "Slot"))]
             competition = text(part, "GameInfos/Competition/CompetitionInfos/Name")
+        elif part.tag == "GameOptions":
+            options = [(option.text or "").strip() for option in listed(part, "RulesOptions")]
+            events.pitch.pieces.board.overtime_if_drawn = spec.OVERTIME in options
         elif part.tag == "Date":
             date = _date(part.text or "")
         elif part.tag == "EndGame":
@@ -75,14 +78,17 @@ class _StepReader:
             events.players.hire(hire)
         for side, data in boards.described_players(board) if board else ():
             events.players.add(data, side)
+        in_doubt = False
         for event in step:
             if event.tag == "EventExecuteSequence":
                 for result in listed(event, "Sequence", "StepResult"):
                     events.step_result(result)
-            elif event.tag != "BoardState":
+            elif event.tag not in spec.IDLE_EVENTS:
                 events.event(event)
+                in_doubt = True
             if event.tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
                 self._in_turn = False
+        events.pitch.in_doubt |= in_doubt
         if board:
             events.pitch.show(board)
             if any(event.tag in spec.CLOCK_EVENTS for event in step):

@@ -39,6 +39,7 @@ class BoardState(NamedTuple):
     ball: tuple[int, int] | None
     ball_is_held: bool
     ball_is_airborne: bool
+    weather: int
     teams: list[TeamOnBoard]
 
 
@@ -62,6 +63,7 @@ def read_state(board: Element) -> BoardState:
         ball=cell(board, "Ball/Cell"),
         ball_is_held=bool(number(board, "Ball/IsHeld")),
         ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
+        weather=number(board, "Weather"),
         teams=list(map(_team, _teams(board))),
     )
 

@@ -1,16 +1,28 @@
-"""Which of a replay's events and messages hold new dice."""
+"""A replay's events and messages in order: which hold new dice, and who reads the rest."""
 
 from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.games.blood_bowl.blocks import FACES
+from luckstats.model import CoinToss, Concession, KickoffEvent, KickoffResult
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import StepResult, Subject, dice, items, player_id
-from luckstats.readers.bb3.pitch import CHANGE_THE_BOARD, Pitch
+from luckstats.readers.bb3.choices import Choices
+from luckstats.readers.bb3.flights import Flights
+from luckstats.readers.bb3.messages import (
+    Message,
+    StepResult,
+    Subject,
+    cell,
+    dice,
+    items,
+    player_id,
+)
+from luckstats.readers.bb3.moves import Moves
+from luckstats.readers.bb3.pitch import Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls, modifiers
 from luckstats.readers.bb3.shortcuts import CachingParser
-from luckstats.readers.pieces import DUGOUT
+from luckstats.readers.pieces import DUGOUT, square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
 
@@ -21,10 +33,16 @@ class EventReader:
         self.pitch = Pitch(recorder, self.players)
         self._recorder = recorder
         self._rolls = Rolls(recorder, self.players)
+        self._moves = Moves(recorder, self.pitch.pieces)
+        self._flights = Flights(recorder.timeline, self.pitch.pieces)
+        self._choices = Choices(recorder)
         self._kicking_side: int | None = None
         self._kicked_off = False
         self._parser = CachingParser()
-        self._result = self._previous_result = StepResult(Element("StepResult"), self._parser)
+        self._result = StepResult(Element("StepResult"), self._parser)
+        self._previous = Subject()
+        self._bitten: str | None = None
+        self._diving: str | None = None
         self._sent_off: str | None = None
         self._asked: dict[int, int] = {}
         """By type, the status of each roll that a question showed, and that may come again."""
@@ -40,67 +58,151 @@ class EventReader:
         elif tag == "EventTouchdown":
             self._touchdown(event)
         elif tag == "EventKickOffTable":
-            self._kicked_off = True
-            self.pitch.catch_up()
-            self._kick(recorder.timeline.active)
-            recorder.pool("kickoff", dice(event), self._kicking_side)
-            self._kicking_side = None
+            self._kickoff_table(event)
         elif tag in spec.ROLL_OFFS:
+            self._roll_off(event)
+        elif tag in spec.FREE_MOVES:
+            if self._flights.kicking_off:  # and not setting up
+                who, where = spec.FREE_MOVES[tag]
+                self.pitch.catch_up()
+                self._moves.place(player_id(event, who), square_at(cell(event, where)))
+        elif tag == "EventWeatherRoll":
             self.pitch.catch_up()
-            for side, roll in enumerate(event.findall("RollOff/Rolls/*")):
-                recorder.pool("roll_off", dice(roll), side % 2)
-            for chosen in event.iterfind("PlayerResults/*"):
-                player = player_id(chosen, "PlayerId")
-                recorder.pool("referee", dice(chosen), recorder.side_of(player), player)
+            self.pitch.set_weather(number(event, "Weather"))
+        elif tag == "EventQuestionKickingChoice":
+            # Not `number`: an anonymised file has text for the away side's GamerId.
+            away = event.findtext("GamerId", "").strip() not in ("", "0")
+            recorder.timeline.note(CoinToss, int(away))
+        elif tag == "EventMatchEnd":
+            self._match_end(event)
         elif tag == "QuestionBribeUsage":
             self._sent_off = player_id(event, "PlayerId")
         elif tag == "ResultRoll":
-            self._add(event, Subject(player=self._sent_off))
+            self._add_outside_a_step(event, self._sent_off)
         elif tag == "EventRoll" and self._kicked_off:
-            self._add(event, Subject(player=player_id(event, "PlayerId")))
+            self._add_outside_a_step(event, player_id(event, "PlayerId"))
         elif tag == "ResultPlayerRemoval":
             self.pitch.catch_up()
-            self.pitch.remove(event)
             self._removal(event)
-        elif tag not in spec.NOBODYS_DICE:
+        elif tag != "EventFanFactor":
             self._other(event)
 
     def step_result(self, element: Element) -> None:
         result = StepResult(element, self._parser)
-        self._previous_result, self._result = self._result, result
+        if result.subject.step_type == spec.BITE_STEP:
+            result.subject = self._bite(result)
+        self._previous, self._result = self._result.subject, result
+        self.pitch.start_step(result.subject)
+        self._moves.start_step(result.subject)
+        self._flights.start_step(result)
         for message in result.messages:
-            if message.name in CHANGE_THE_BOARD:
-                self.pitch.note(result, message)
-            if message.name == spec.ACTIVATION:
-                self._activation()
-            elif message.name not in spec.NO_NEW_DICE:
-                self._message(message.fields)
+            if message.name not in spec.NOTHING_NEW:
+                self._follow(message, result.subject)
+        self._choices.release()
+        self._flights.end_step(result)
 
-    def _activation(self) -> None:
-        self._recorder.activation()
+    def _follow(self, message: Message, subject: Subject) -> None:
+        name = message.name
+        if name not in spec.PLAIN_MESSAGES:
+            self.pitch.in_doubt = True
+        if name == "ResultDoMove":
+            self._moves.enter(subject)
+            if self._diving:
+                self._moves.dive(self._diving, subject)
+                self._diving, self.pitch.in_doubt = None, True
+        elif name == "ResultUseAction":
+            self._moves.activate(subject.player, number(message.fields, "Action"))
+            self._forget_the_action()
+        elif name == "ResultNoRollSuccess":
+            if subject.step_type == spec.STAND_UP_STEP:
+                self.pitch.pieces.stand_up(subject.player)
+        elif name == "ResultPushBack":
+            if subject.step_type != spec.BLOCK_STEP:  # a block's outcome repeats its pushes
+                self._moves.push(message.fields)
+        elif name == "ResultBlockRoll":
+            self._choices.block_die(message.fields)
+        elif name == "ResultSkillUsage":
+            self._skill(message.fields, subject)
+        elif name == "ResultTeamRerollUsage":
+            used = bool(number(message.fields, "Used"))
+            self._choices.team_reroll(subject, used=used)
+            if used:
+                self.pitch.pieces.spend_reroll(self._recorder.timeline.active)
+        elif name != "QuestionBlockSkillUsage":  # it shows the chosen die again
+            self._message(message.fields)
+
+    def _bite(self, result: StepResult) -> Subject:
+        """The step names the Vampire, but its rolls are damage to the victim."""
+        if (bite := result.first("ResultBite")) is not None:
+            self._bitten = player_id(bite, "VictimId")
+        victim = self._bitten or result.subject.target
+        if victim is None:
+            return result.subject
+        return Subject(spec.DAMAGE_STEP, victim, victim, damage_source=spec.BITE)
+
+    def _skill(self, message: Element, subject: Subject) -> None:
+        self._choices.skill(message, subject)
+        if number(message, "Used"):
+            if number(message, "Skill") == spec.DIVING_TACKLE:
+                self._diving = player_id(message, "PlayerId")
+            elif number(message, "Skill") == spec.KICK:
+                self._flights.shorten_kick()
+
+    def _forget_the_action(self) -> None:
         self._rolls.activation()
-        self._offered_to_star = []
+        self._offered_to_star, self._bitten, self._diving = [], None, None
 
     def _end_turn(self, event: Element) -> None:
         if number(event, "Reason") == spec.TURNOVER:
             self._recorder.turnover()
         if number(event, "FollowingTurnType"):  # the half is over
             self._recorder.timeline.end_drive()
-        self._activation()
-        self.pitch.end_turn()
+        self._recorder.activation()
+        self._moves.end_activation()
+        self._forget_the_action()
+        if number(event, "FinishingTurnType") != spec.SETTING_UP:
+            self._flights.kicking_off = False
+
+    def _match_end(self, event: Element) -> None:
+        if number(event, "MatchCompletionStatus") == spec.CONCEDED:
+            coaches = listed(event, "GamersEndMatchStatus")[:2]
+            left = [side for side, coach in enumerate(coaches) if number(coach, "EndStatus")]
+            if len(left) == 1:
+                self._recorder.timeline.note(Concession, left[0])
+
+    def _kickoff_table(self, event: Element) -> None:
+        self._kicked_off = self._flights.kicking_off = True
+        self.pitch.catch_up()
+        side, self._kicking_side = self._kick(self._recorder.timeline.active), None
+        self._recorder.pool("kickoff", dice(event), side)
+        result = spec.KICKOFF_EVENTS.get(number(event, "Event"), KickoffEvent.OTHER)
+        self._recorder.timeline.note(KickoffResult, side, result=result)
+
+    def _roll_off(self, event: Element) -> None:
+        recorder = self._recorder
+        self.pitch.catch_up()
+        for side, roll in enumerate(event.findall("RollOff/Rolls/*")):
+            recorder.pool("roll_off", dice(roll), side % 2)
+        for chosen in event.iterfind("PlayerResults/*"):
+            player = player_id(chosen, "PlayerId")
+            recorder.pool("referee", dice(chosen), recorder.side_of(player), player)
+        for stunned in items(event, "StunnedPlayersIds"):
+            self.pitch.pieces.stun(str(stunned))
 
     def _touchdown(self, event: Element) -> None:
         self.pitch.catch_up()
         self._recorder.touchdown(player_id(event, "PlayerId"))
         self.pitch.pieces.loose_ball(None)
 
-    def _kick(self, side: int | None) -> None:
-        """The first of the kick's rolls starts the drive."""
-        if self._kicking_side is None and side is not None:
+    def _kick(self, side: int) -> int:
+        """The first of the kick's rolls starts the drive. Returns the side that kicks."""
+        if self._kicking_side is None:
             self._kicking_side = side
             self._recorder.timeline.kickoff(side)
+        return self._kicking_side
 
     def _removal(self, removal: Element) -> None:
+        self.pitch.remove(removal)
         player, situation = player_id(removal, "PlayerId"), number(removal, "Situation")
         if situation == spec.SENT_OFF:
             self._recorder.sent_off(player)
@@ -108,7 +210,7 @@ class EventReader:
             self._recorder.left_the_pitch(player, DUGOUT[situation])
 
     def _apothecary(self, message: Element) -> None:
-        for_a_ko, player = message.tag == "ResultStaffUsage", self._result.subject().player
+        for_a_ko, player = message.tag == "ResultStaffUsage", self._result.subject.player
         if for_a_ko:
             used = bool(number(message, "Used")) and number(message, "Staff") == spec.APOTHECARY
         else:
@@ -125,6 +227,7 @@ class EventReader:
         elif tag == "QuestionBlockDice":
             self._block_dice(message)
         elif tag == "ResultBlockOutcome":
+            self._moves.end_block(self._result.subject, message)
             self._rolls.block_outcome(message)
         elif tag in ("ResultInjuryRoll", "ResultCasualtyRoll"):
             self._roll(message, asked=False, flagged=False)
@@ -136,7 +239,7 @@ class EventReader:
                 self._roll(roll, asked=False, flagged=False)
         elif tag == "QuestionApothecaryCasualtyChoice":
             for roll in message.findall("NewRoll"):
-                self._add(roll, self._result.subject())
+                self._add(roll, self._result)
         elif tag == "ResultPlayerRemoval":
             self._removal(message)
         elif tag in ("ResultStaffUsage", "ResultApothecary"):
@@ -180,15 +283,29 @@ class EventReader:
             self._asked[roll_type], self._offered_to_star = status, []
         self._last_type = roll_type
         if new:
-            self._add(roll, self._result.subject())
+            self._add(roll, self._result)
 
-    def _add(self, roll: Element, subject: Subject) -> None:
-        roll_type = number(roll, "RollType")
-        self.pitch.before_roll(roll_type, subject)
+    def _add_outside_a_step(self, roll: Element, player: str | None) -> None:
+        self.pitch.catch_up()
+        result = StepResult(Element("StepResult"), self._parser)
+        result.subject = Subject(player=player)
+        self._add(roll, result)
+
+    def _add(self, roll: Element, result: StepResult) -> None:
+        subject = result.subject
+        roll_type, outcome = number(roll, "RollType"), number(roll, "Outcome")
         if roll_type == spec.DEVIATION and subject.step_type == spec.KICKOFF_STEP:
-            self._kick(self._recorder.side_of(subject.player))
-        self._rolls.add(roll, subject, self._previous_result)
-        self.pitch.after_roll(roll_type, number(roll, "Outcome"), subject)
+            if (side := self._recorder.side_of(subject.player)) is not None:
+                self._kick(side)
+        self._moves.before_roll(roll_type, subject)
+        self.pitch.before_roll(roll_type, subject)
+        bomb = self._moves.action == spec.THROW_BOMB
+        self._flights.before_roll(roll_type, roll, result, bomb=bomb)
+        self._rolls.add(roll, subject, self._previous)
+        self._choices.release()
+        self.pitch.after_roll(roll_type, outcome, subject)
+        if outcome == spec.PASSED:
+            self._moves.after_passing(roll_type, subject)
 
     def _offer_to_star(self, rolls: list[Element]) -> None:
         for roll in rolls:
@@ -199,32 +316,30 @@ class EventReader:
 
     def _block_dice(self, question: Element) -> None:
         values = [number(die, "Value") for die in listed(question, "Dice")]
-        rolled = items(question, "RolledDiceIndexes")
+        rolled, subject = items(question, "RolledDiceIndexes"), self._result.subject
+        defender_chooses = not number(question, "AttackerChoice")
+        uphill = defender_chooses and len(values) > 1
+        self._choices.picks_the_die = subject.target if uphill else subject.player
         if not all(0 <= value < len(FACES) for value in values):
             self._recorder.not_counted("Block dice with an unknown face", len(rolled))
         elif not all(0 <= index < len(values) for index in rolled):
             raise ReadError("the replay is damaged: a block rerolls a die that it does not have")
         elif len(rolled) == len(values) > 0:
-            subject = self._result.subject()
-            self.pitch.catch_up()
             self._recorder.block(
                 subject.player,
                 subject.target,
                 (FACES[value] for value in values),
-                defender_chooses=not number(question, "AttackerChoice"),
+                defender_chooses=defender_chooses,
                 reroll=number(question, "RollStatus") >= spec.SECOND_TRY,
-                blitz=self.pitch.action == spec.BLITZ,
+                blitz=self._moves.action == spec.BLITZ,
                 distracted=self.pitch.is_distracted(subject.target),
             )
         elif rolled:
-            self.pitch.catch_up()
             self._recorder.reroll_block_dice(FACES[values[index]] for index in rolled)
 
     def _other(self, element: Element) -> None:
-        if element.tag in ("EventAddPlayerEffect", "ResultAddPlayerEffect"):
-            self.players.apply_effect(element, starts=True)
-        elif element.tag in ("EventEndPlayerEffect", "ResultEndPlayerEffect"):
-            self.players.apply_effect(element, starts=False)
+        if element.tag in spec.EFFECTS:
+            self.pitch.apply_effect(element, starts=spec.EFFECTS[element.tag])
         elif self._kicked_off and next(element.iter("Die"), None) is not None:
             count = len(dice(element)) + len(dice(element, spec.BLOCK_DIE))
             self._recorder.not_counted(f"Dice in an unknown record, {element.tag}", count)

@@ -37,7 +37,10 @@ class Subject(NamedTuple):
     step_type: int = -1
     player: str | None = None
     target: str | None = None
+    """Or the team-mate who is thrown."""
+    cell_from: tuple[int, int] | None = None
     cell_to: tuple[int, int] | None = None
+    state: int = 0
     damage_source: int = 0
     ball: int = 0
 
@@ -46,29 +49,25 @@ class StepResult:
     """One part of an action, such as a square of a move."""
 
     def __init__(self, result: Element, parser: CachingParser) -> None:
-        self._result, self._parser = result, parser
-        self._subject: Subject | None = None
+        step = result.find("Step")
+        self.subject = Subject() if step is None else _subject(Message(step, parser).fields)
         self.messages = [Message(holder, parser) for holder in listed(result, "Results")]
 
-    @property
-    def step(self) -> Message | None:
-        """The PlayerStep, DamageStep or the like, which the other messages are about."""
-        step = self._result.find("Step")
-        return None if step is None else Message(step, self._parser)
-
-    def subject(self) -> Subject:
-        if self._subject is None:
-            step = self.step
-            self._subject = _subject(step.fields) if step else Subject()
-        return self._subject
+    def first(self, name: str) -> Element | None:
+        return next((each.fields for each in self.messages if each.name == name), None)
 
 
 def _subject(step: Element) -> Subject:
+    """From a PlayerStep, DamageStep or the like."""
+    step_type = number(step, "StepType")
+    thrown = step_type == spec.THROW_TEAM_MATE_STEP
     return Subject(
-        number(step, "StepType"),
+        step_type,
         player_id(step, "PlayerId") or player_id(step, "ThrowerId"),
-        player_id(step, "TargetId"),
+        player_id(step, "ThrownMateId" if thrown else "TargetId"),
+        cell(step, "CellFrom"),
         cell(step, "CellTo"),
+        number(step, "State"),
         number(step, "Source"),
         number(step, "BallId"),
     )

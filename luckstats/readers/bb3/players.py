@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from luckstats.model import Piece, Player
+from luckstats.games.blood_bowl.board import MOLES
+from luckstats.model import Piece, Player, PlayerState
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.boards import PlayerOnBoard
 from luckstats.readers.bb3.messages import items, player_id, text
@@ -13,6 +14,12 @@ from luckstats.readers.recorder import Recorder
 from luckstats.readers.stars import star_name
 from luckstats.readers.xml import number
 
+_MOST_ARMOUR = 11
+
+
+def skill_name(code: int) -> str:
+    return spec.SKILLS.get(code, f"skill_{code}")
+
 
 class Players:
     def __init__(self, recorder: Recorder) -> None:
@@ -20,7 +27,11 @@ class Players:
         self._own_skills: dict[str | None, list[int]] = {}
         self._temporary_skills: dict[str | None, list[int]] = {}
         self._characteristics: dict[str | None, dict[int, int]] = {}
+        self._effects: dict[str | None, list[int]] = {}
+        """The codes of those that last on each player, and under None on the match."""
         self._values: dict[str, int] = {}  # in thousands
+        self._in_reserve: dict[str, Piece] = {}
+        """Each player's characteristics and skills, as they are now."""
         self.piece = lru_cache(1024)(self._piece)  # most players are as on the last board
 
     def add(self, data: Element, side: int) -> None:
@@ -36,7 +47,6 @@ class Players:
                 return
 
     def _add(self, player: str, data: Element, side: int) -> None:
-        self.piece.cache_clear()
         self._own_skills[player] = items(data, "InnateSkills") + items(data, "AcquiredSkills")
         self._values[player] = number(data, "Value") // 1000
         self._characteristics[player] = {
@@ -52,44 +62,91 @@ class Players:
                 skills=self._skill_names(player),
             )
         )
+        self._describe(player)
 
-    def apply_effect(self, event: Element, *, starts: bool) -> None:
-        player = player_id(event, "PlayerId")
-        temporary = self._temporary_skills.setdefault(player, [])
-        for code in items(event, "Effect/AdditionalSkills"):
-            if starts:
-                temporary.append(code)
-            elif code in temporary:
-                temporary.remove(code)
+    def apply_effect(self, event: Element, *, starts: bool) -> list[str]:
+        """Returns the players whom it changes."""
+        player, effect = player_id(event, "PlayerId"), number(event, "Effect/EffectId")
+        lent = items(event, "Effect/AdditionalSkills")
+        _add_or_remove(self._temporary_skills.setdefault(player, []), lent, add=starts)
+        _add_or_remove(self._effects.setdefault(player, []), [effect], add=starts)
+        changed = list(self._in_reserve) if effect == spec.MOLES else []
         if known := self._recorder.players.get(player or ""):
             self._recorder.add_player(replace(known, skills=self._skill_names(player)))
+            changed.append(known.id)
+        for each in changed:
+            self._describe(each)
+        return changed
+
+    def with_traits(self, piece: Piece) -> Piece:
+        """The piece where it stands, with the player's characteristics and skills of now."""
+        return self._in_reserve[piece.player]._replace(
+            state=piece.state, square=piece.square, can_act=piece.can_act
+        )
 
     def bonus(self, player: str | None, values: dict[int, int]) -> int:
         """The best value among the player's versions of a skill; 0 without it."""
         return max((values.get(code, 0) for code in self._skill_codes(player)), default=0)
 
     def characteristic(self, player: str | None, code: int) -> int:
-        return self._characteristics.get(player, {}).get(code, 0)
+        value = self._characteristics.get(player, {}).get(code, 0)
+        for effect in self._effects.get(player, ()):
+            changed, by = spec.CHARACTERISTIC_EFFECTS.get(effect, (None, 0))
+            if changed == code and value:
+                value = min(max(value + by, 1), _MOST_ARMOUR)
+        return value
+
+    def _describe(self, player: str) -> None:
+        known, effects = self._recorder.players[player], self._effects.get(player, ())
+        moles = {MOLES} if spec.MOLES in self._effects.get(None, ()) else set()
+        values = {
+            skill_name(code): spec.SKILL_VALUES[code]
+            for code in self._skill_codes(player)
+            if code in spec.SKILL_VALUES
+        }
+        self.piece.cache_clear()
+        self._in_reserve[player] = Piece(
+            player,
+            known.side,
+            PlayerState.RESERVES,
+            square=None,
+            can_act=False,
+            value=self._values[player],
+            movement=self.characteristic(player, spec.MOVEMENT),
+            strength=self.characteristic(player, spec.STRENGTH),
+            agility=self.characteristic(player, spec.AGILITY),
+            passing=self.characteristic(player, spec.PASSING),
+            armour=self.characteristic(player, spec.ARMOUR_VALUE),
+            skills=known.skills | moles,
+            skill_values=tuple(sorted(values.items())),
+            distracted=spec.CONFUSED in effects,
+            rooted=spec.ROOTED in effects,
+        )
 
     def _piece(self, side: int, player: PlayerOnBoard) -> Piece | None:
         """None for a player who is not on this side's roster."""
-        if self._recorder.side_of(player.id) != side:
+        piece = self._in_reserve.get(player.id)
+        if piece is None or piece.side != side:
             return None
         state, square = state_and_square(player.cell, player.status, player.situation)
-        return Piece(
-            player.id,
-            side,
-            state,
-            square,
-            player.can_act and square is not None,
-            self._values.get(player.id, 0),
-            self.characteristic(player.id, spec.MOVEMENT),
+        lost_zone = state == PlayerState.STANDING and not player.tackle_zone
+        return piece._replace(
+            state=state,
+            square=square,
+            can_act=player.can_act and square is not None,
+            distracted=piece.distracted or lost_zone,
         )
 
     def _skill_codes(self, player: str | None) -> list[int]:
         return self._own_skills.get(player, []) + self._temporary_skills.get(player, [])
 
     def _skill_names(self, player: str | None) -> frozenset[str]:
-        return frozenset(
-            spec.SKILLS.get(code, f"skill_{code}") for code in self._skill_codes(player)
-        )
+        return frozenset(map(skill_name, self._skill_codes(player)))
+
+
+def _add_or_remove(held: list[int], codes: list[int], *, add: bool) -> None:
+    for code in codes:
+        if add:
+            held.append(code)
+        elif code in held:
+            held.remove(code)

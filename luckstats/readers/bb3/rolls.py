@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from luckstats.games.blood_bowl.damage import armour_target
 from luckstats.model import Cause
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.messages import StepResult, Subject, dice, player_id
+from luckstats.readers.bb3.messages import Subject, dice, player_id
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.modifiers import (
     DIVING_TACKLE,
@@ -64,7 +64,7 @@ class Rolls:
         if result:
             self._recorder.block_result(result)
 
-    def add(self, roll: Element, subject: Subject, previous: StepResult) -> None:
+    def add(self, roll: Element, subject: Subject, previous: Subject) -> None:
         recorder, player = self._recorder, subject.player
         roll_type, thrown = number(roll, "RollType"), dice(roll)
         self._cause_by_roll = spec.CAUSES_BY_ROLL.get(roll_type, self._cause_by_roll)
@@ -118,12 +118,12 @@ class Rolls:
         if tackled:
             recorder.overturn(kind, player)
 
-    def _hit(self, subject: Subject, previous: StepResult) -> Hit:
+    def _hit(self, subject: Subject, previous: Subject) -> Hit:
         victim, skills_of = subject.player, self._recorder.skills_of
         cause = self._cause(subject, previous)
         attacker, defender, result = self._last_block
         if cause == Cause.FOUL:
-            fouler = previous.subject().player
+            fouler = previous.player
             return Hit(victim, cause, fouler, self._players.bonus(fouler, spec.DIRTY_PLAYER))
         if cause == Cause.SPELL:
             return Hit(victim, cause, bonus=spec.SPELL_BONUS)
@@ -136,10 +136,10 @@ class Rolls:
         bonus = self._players.bonus(attacker, spec.MIGHTY_BLOW)
         return Hit(victim, cause, attacker, bonus, "claws" in skills_of(attacker))
 
-    def _cause(self, subject: Subject, previous: StepResult) -> Cause:
+    def _cause(self, subject: Subject, previous: Subject) -> Cause:
         if subject.damage_source in spec.DAMAGE_SOURCES:
             return spec.DAMAGE_SOURCES[subject.damage_source]
-        return spec.CAUSES_BY_STEP.get(previous.subject().step_type, self._cause_by_roll)
+        return spec.CAUSES_BY_STEP.get(previous.step_type, self._cause_by_roll)
 
     def _armour(self, roll: Element, thrown: list[int], hit: Hit) -> None:
         written = modifiers(roll)

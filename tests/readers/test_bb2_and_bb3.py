@@ -214,10 +214,7 @@ def listed_codes(title):
 def test_bb3_tables_agree_with_the_games_codes():
     races = {code: race.removesuffix(" Denizens") for code, race in specification.RACES.items()}
     assert {c: race.lower().replace(" ", "_") for c, race in races.items()} == listed_codes("Races")
-    skills = specification.SKILLS
-    assert {
-        code: name for code, name in listed_codes("Skills").items() if name in skills.values()
-    } == skills
+    assert listed_codes("Skills") | {103: "blood_lust", 104: "blood_lust"} == specification.SKILLS
     sources = listed_codes("Damage sources")
     assert [sources[c] for c in sources.keys() - specification.DAMAGE_SOURCES] == ["strange_fauna"]
 

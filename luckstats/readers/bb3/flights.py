@@ -65,7 +65,8 @@ class Flights:
             if message.name == "ResultRoll":
                 roll_type = number(message.fields, "RollType")
                 if roll_type == spec.SCATTER:
-                    return _before(message.fields, subject.cell_to)
+                    # A scatter stops short of its dice when it leaves the pitch.
+                    return _before(message.fields, square_at(subject.cell_to))
                 if roll_type == spec.DEVIATION:
                     return None
         return None if subject.cell_to == subject.cell_from else square_at(subject.cell_to)
@@ -99,13 +100,10 @@ class Flights:
 
 
 def _before(roll: Element, end: tuple[int, int] | None) -> Square | None:
-    """The square from which a scatter or a deviation led to `end`.
-
-    None if it left the pitch, as the game then stops short of where the dice lead.
-    """
-    if (square := square_at(end)) is None:
+    """The square from which a scatter or a deviation led to `end`."""
+    if end is None:
         return None
-    x, y = square
+    x, y = end
     distance = sum(dice(roll)) or 1
     for die in dice(roll, spec.D8):
         across, up = spec.DIRECTIONS.get(die, (0, 0))

@@ -232,14 +232,11 @@ def test_horns_dauntless_multiple_block_and_cheering_fans():
     assert board("2025").block(me(CHEERED_ON), ogre).strengths == (4, 5)
 
 
-def test_a_fouls_assists():
+@pytest.mark.parametrize(("skill", "assists"), [("guard", (1, 1)), ("put_the_boot_in", (2, 1))])
+def test_a_fouls_assists(skill, assists):
     fouler, victim = me(), piece(1, *AHEAD, state=PlayerState.PRONE)
-    others = piece(0, 12, 6), piece(0, 12, 8, "guard"), piece(1, 13, 9), piece(1, 9, 7)
-    assert by_edition(lambda b: b.foul_assists(fouler, victim), fouler, victim, *others) == (
-        (1, 1),
-        (2, 1),
-        (1, 1),
-    )
+    others = piece(0, 12, 6), piece(0, 12, 8, skill), piece(1, 13, 9), piece(1, 9, 7)
+    assert board("2025", fouler, victim, *others).foul_assists(fouler, victim) == assists
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -325,3 +322,21 @@ def test_the_board_gives_what_real_replays_recorded(format, folders):
             given[roll.kind] += why(match, roll) is not None
     for kind in ("dodge", "rush", "pickup", "block", "pass", "catch", "armour"):
         assert 100 * given[kind] / rolls[kind] >= (bar(format, kind) or 95), kind
+
+
+def test_a_kick_is_still_a_kick_after_a_kickoffs_free_moves():
+    asked = board("2020", me(), active=None)
+    assert reasons(asked, {"kind": "catch", "detail": Check(4)}) == ["agility 3+, a kick"]
+
+
+def test_why_gives_multiple_block_for_two_targets_and_their_rerolls():
+    first, second = piece(1, *AHEAD), piece(1, 11, 8)
+    ogre = me("multiple_block", strength=6)
+    asked = board("2020", ogre, first, second, acting=ogre.player, action=Action.BLOCK)
+    two_dice, one_die = BlockDice(faces=(Face.PUSH,) * 2), BlockDice(faces=(Face.PUSH,))
+    throws = [
+        {"kind": "block", "opponent": first.player, "detail": two_dice},
+        {"kind": "block", "opponent": second.player, "detail": two_dice},
+        {"kind": "block", "opponent": second.player, "detail": one_die, "replaces": 1},
+    ]
+    assert reasons(asked, *throws) == ["strength 4 (6 with Multiple Block) against 3"] * 3

@@ -140,11 +140,9 @@ class Board:
         own_turn = mate.side == self.position.active
         if own_turn and _having("defensive", markers):
             return False
-        if not foul:
-            return "guard" in mate.skills
-        if own_turn and "put_the_boot_in" in mate.skills:
-            return True
-        return self.edition.guard_assists_fouls and "guard" in mate.skills
+        if foul:  # Guard helped here only in the early years of the 2020 rules
+            return own_turn and "put_the_boot_in" in mate.skills
+        return "guard" in mate.skills
 
     def foul_assists(self, fouler: Piece, victim: Piece) -> tuple[int, int]:
         """For the foul, and against it."""

@@ -33,7 +33,6 @@ class Edition:
     """Skills that take 1 off a leap's modifiers, but never the last one."""
     harder_catches: tuple[Flight, ...]
     ruler_reaches_13_by_2: bool
-    guard_assists_fouls: bool
     horns_before_dauntless: bool
     multiple_block_weakens: bool
     """Whether the attacker loses 2 strength and the targets don't assist, or they each gain 2."""
@@ -64,7 +63,6 @@ EDITIONS = {
             ease_a_leap=(),
             harder_catches=(),
             ruler_reaches_13_by_2=False,
-            guard_assists_fouls=False,
             horns_before_dauntless=True,
             multiple_block_weakens=False,
             assists_against_a_team_mate=True,
@@ -85,7 +83,6 @@ EDITIONS = {
             ease_a_leap=("very_long_legs", "leap"),
             harder_catches=(Flight.KICK, Flight.STRAY_PASS, Flight.BOUNCE, Flight.THROW_IN),
             ruler_reaches_13_by_2=True,
-            guard_assists_fouls=True,
             horns_before_dauntless=True,
             multiple_block_weakens=True,
             assists_against_a_team_mate=False,
@@ -106,7 +103,6 @@ EDITIONS = {
             ease_a_leap=("leap",),
             harder_catches=(Flight.BOUNCE, Flight.THROW_IN),
             ruler_reaches_13_by_2=True,
-            guard_assists_fouls=False,
             horns_before_dauntless=False,
             multiple_block_weakens=True,
             assists_against_a_team_mate=False,

@@ -10,6 +10,7 @@ from luckstats.model import (
     BlockDice,
     Cause,
     CheckOutcome,
+    Flight,
     Kind,
     Match,
     Piece,
@@ -66,6 +67,8 @@ def answers(match: Match, roll: Roll) -> Iterator[Need | Block]:
 def _armour(roll: Roll, position: Position, victim: Piece) -> Iterator[Need]:
     """Whether a hitter's skills count is the reader's to say, so it is tried with and without."""
     board, hitter = Board(position), position.piece(roll.player)
+    if hitter is None and roll.cause == Cause.WEAPON:
+        hitter = position.piece(position.acting)
     margin = board.edition.armour_margin
     bare = Need(victim.armour, (f"armour {victim.armour - margin}{'' if margin else '+'}",))
     foul = roll.cause == Cause.FOUL
@@ -130,8 +133,9 @@ def _checks(match: Match, roll: Roll, board: Board, piece: Piece) -> Iterator[Ne
     elif roll.kind == Kind.PASS and position.aim:
         passes = board.pass_(piece, square, position.aim), board.hail_mary(piece, square)
         yield from filter(None, passes)
-    elif roll.kind == Kind.CATCH and position.flight:
-        yield board.catch(piece, square, position.flight, deflected=_deflected(match, roll))
+    elif roll.kind == Kind.CATCH and (position.flight or position.active is None):
+        flight = position.flight or Flight.KICK  # it stays in the air through a kickoff's moves
+        yield board.catch(piece, square, flight, deflected=_deflected(match, roll))
 
 
 def _deflected(match: Match, catch: Roll) -> bool:

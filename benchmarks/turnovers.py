@@ -44,8 +44,7 @@ def _lost_ball(activation, rolls, then):
 
 
 def _sent_off(rolls):
-    bribed = any(roll.kind == "bribe" and not turnovers.has_failed(roll) for roll in rolls)
-    return any(map(turnovers.is_spotted, rolls)) and not bribed
+    return any(map(turnovers.is_spotted, rolls)) and not any(map(turnovers.is_bribed, rolls))
 
 
 def main(folders):

@@ -94,7 +94,7 @@ class _TurnTracker:
         elif kind in (*INTERVENING_KINDS, *_AFTERMATH):
             if attempt:
                 attempt.follow_ups.append(row)
-            if (attempt and attempt.stayed_up) or (kind == Kind.BRIBE and _passed(row)):
+            if (attempt and attempt.stayed_up) or (row.roll and rules.is_bribed(row.roll)):
                 self.turnover_row = None
             self.fell = self.fell or (kind == Kind.ARMOUR and self.turnover_row is not None)
         else:

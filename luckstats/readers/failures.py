@@ -11,13 +11,13 @@ def of_a_first_throw(
     kind: str, piece: Piece, position: Position, rules: TurnoverRules, *, ball_is_loose: bool
 ) -> IfFailed:
     has_ball = piece.player == position.carrier
-    if piece.side != position.active or not turnovers.failure_ends_turn(
-        kind, rules, has_ball=has_ball
-    ):
-        return IfFailed.PLAY_ON
-    if kind == Kind.CATCH and (
-        ball_is_loose or position.flight in _LOOSE or position.action == Action.THROW_BOMB
-    ):
+    if kind != Kind.CATCH:
+        ends = turnovers.failure_ends_turn(kind, rules, has_ball=has_ball)
+    elif position.action == Action.THROW_BOMB:  # a dropped bomb goes off
+        ends = turnovers.fall_ends_turn(rules.bombed, has_ball=has_ball)
+    else:
+        ends = not (ball_is_loose or position.flight in _LOOSE)
+    if not ends or piece.side != position.active:
         return IfFailed.PLAY_ON
     return rerolls.open_rerolls(position, piece, kind).if_failed
 

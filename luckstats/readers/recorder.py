@@ -474,8 +474,6 @@ class Recorder:
         if replaced:
             return replaced.if_failed
         piece = position.piece(player) or Piece("", side, PlayerState.STANDING, None, False, 0, 0)
-        if not piece.strength:
-            piece = piece._replace(skills=self.skills_of(player))
         loose = kind == Kind.CATCH and self._action.ball_is_loose(side)
         return failures.of_a_first_throw(
             kind, piece, position, self.house_rules, ball_is_loose=loose

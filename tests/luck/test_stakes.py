@@ -17,6 +17,7 @@ from luckstats import fit
 from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.luck.stakes import fitted_weights, fitting, weigh
+from luckstats.luck.stakes.branches import branches
 from luckstats.model import Action, Piece, Player, PlayerState, Side, Square
 from luckstats.readers import containers
 from luckstats.readers.recorder import Recorder
@@ -91,6 +92,23 @@ def test_a_reroll_in_hand_covers_a_bone_head_too():
 
     last_chance = {"turn": 16, "carrier_at": 22}
     assert 0 < width(bone_head, rerolls=1, **last_chance) < width(bone_head, **last_chance) / 2
+
+
+def test_movement_is_counted_from_the_moves_and_guessed_only_without_them():
+    def squares_left(*, with_moves):
+        """The carrier has gone five squares, round in a ring."""
+        made = scene()
+        made.activation("h0")
+        if with_moves:
+            made.timeline.activate(0, "h0", Action.MOVE)
+            ring = [Square(*at) for at in ((12, 13), (13, 13), (14, 12), (13, 11), (12, 12))]
+            for start, to in zip(ring, [*ring[1:], ring[0]], strict=True):
+                made.timeline.move(0, "h0", start, to)
+        made.check("dodge", 3, 3, player="h0")
+        found = branches([made.match("fumbbl", [Side(coach="A"), Side(coach="B")])])
+        return found.situations.run[0, -1]
+
+    assert (squares_left(with_moves=True), squares_left(with_moves=False)) == (3, 8)
 
 
 def test_tackle_cancels_the_dodge_skill_and_a_team_reroll_does_not_spend_it():

@@ -104,6 +104,11 @@ def is_spotted(roll: Roll) -> bool:
     return roll.cause == Cause.FOUL and len(roll.dice) == 2 and roll.dice[0] == roll.dice[1]
 
 
+def is_bribed(roll: Roll) -> bool:
+    """Whether this undoes a foul's turnover. A won argument keeps the player, but not the turn."""
+    return roll.kind == Kind.BRIBE and not has_failed(roll)
+
+
 def has_failed(roll: Roll) -> bool:
     """For a block, ask of its first throw, which holds how it ended."""
     if isinstance(roll.detail, Check) and roll.detail.overturned:

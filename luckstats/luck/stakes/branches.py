@@ -118,7 +118,8 @@ def _pending_rolls(match: Match) -> Iterator[tuple[Roll, PendingRoll]]:
             opponent = None
         own, theirs = skills.get(roll.player, frozenset()), skills.get(roll.opponent, frozenset())
         heals = chance_to_heal(player, own, position), chance_to_heal(opponent, theirs, position)
-        possible = effects(roll, player, opponent, heals)
+        source = None if roll.source is None else match.rolls[roll.source]
+        possible = effects(roll, player, opponent, heals, source)
         in_hand = roll.if_failed
         if roll.kind in LOSES_THE_ACTION and not roll.reroll:  # no turnover, but worth a reroll
             team = rerolls.team_rerolls(position, roll.side) > 0

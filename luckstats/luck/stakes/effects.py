@@ -67,16 +67,25 @@ NOTHING = Effect()
 
 
 def effects(
-    roll: Roll, player: Piece | None, opponent: Piece | None, heals: tuple[float, float]
+    roll: Roll,
+    player: Piece | None,
+    opponent: Piece | None,
+    heals: tuple[float, float],
+    source: Roll | None = None,
 ) -> tuple[Effect, ...]:
-    """One for each outcome, from worst to best. `heals` is `chance_to_heal` for the two players."""
+    """One for each outcome, from worst to best. `heals` is `chance_to_heal` for the two players.
+
+    `source` is the roll that damage follows from.
+    """
     position, kind = roll.position, roll.kind
     assert position is not None
     ends = float(roll.if_failed != IfFailed.PLAY_ON)
     if kind == Kind.BLOCK:
         return _block(heals, ends, _crowd_behind(player, opponent))
     if kind in kinds.DAMAGE:
-        return _damage(kind, roll.cause, heals[1])
+        fell = roll.cause in (Cause.FALL, Cause.FAILED_BLOCK)
+        harmless = source is not None and source.if_failed == IfFailed.PLAY_ON
+        return _damage(kind, roll.cause, heals[1], float(fell and not harmless))
     if kind == Kind.STEADY_FOOTING:  # it is thrown to escape a turnover
         ends = float(roll.side == position.active)
     if falls.after_roll(kind, passed=False) == Fall.KNOCKED_DOWN:
@@ -124,8 +133,7 @@ def _crowd_behind(attacker: Piece | None, defender: Piece | None) -> bool:
 
 
 @cache
-def _damage(kind: str, cause: Cause, heals: float) -> tuple[Effect, ...]:
-    ends = float(cause in (Cause.FALL, Cause.FAILED_BLOCK))
+def _damage(kind: str, cause: Cause, heals: float, ends: float) -> tuple[Effect, ...]:
     if kind == Kind.ARMOUR:
         # A stab or a chainsaw that does not break armour leaves its victim standing.
         states = [

@@ -110,6 +110,12 @@ def test_a_bomb_that_hits_its_own_side(rules, victim, ends):
     assert len(endings(played(acts(action="throwBomb"), *bomb, END, rules=rules))) == ends
 
 
+@pytest.mark.parametrize(("rules", "risk"), [("2016", "turnover"), ("2020", "play_on")])
+def test_catching_a_bomb_risks_the_turn_where_bombs_knock_down(rules, risk):
+    match = played(acts(action="throwBomb"), check("catchRoll", 5, 3, MATE, bomb=True), rules=rules)
+    assert match.rolls[0].if_failed == risk
+
+
 PUNT = report("puntDistanceRoll", roll=5)
 PLACED = uses("Safe Pair Of Hands", "placeBall")
 

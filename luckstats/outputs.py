@@ -5,7 +5,7 @@ A sort is told by content, never by name, and by marks that every release has wr
 
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,9 @@ from luckstats.files import cause, write_file
 _HEAD_BYTES = 2**20
 _PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 _CARD_SIZE = (1200, 630)
+
+EXPORT_COLUMNS = ("match_id", "game", "season", "division", "round")
+"""Every table of an export starts with these."""
 
 
 class Sort(NamedTuple):
@@ -42,7 +45,7 @@ def check(path: Path, sort: Sort) -> None:
         )
 
 
-def write(path: Path, data: bytes, sort: Sort) -> None:
+def write(path: Path, data: bytes | Iterable[bytes], sort: Sort) -> None:
     """Whole or not at all."""
     check(path, sort)
     write_file(path, data)
@@ -58,6 +61,11 @@ def png_size(head: bytes) -> tuple[int, ...] | None:
 def is_page(head: bytes, generator: str = "luckstats") -> bool:
     mark = f'<meta name="generator" content="{generator}">'.encode()
     return head.startswith(b"<!doctype html>") and mark in head[:1000]
+
+
+def is_export(head: bytes) -> bool:
+    """Whether it is any of the tables that `export` writes."""
+    return head.startswith(f"\ufeff{','.join(EXPORT_COLUMNS)},".encode())
 
 
 def _is_lone_page(head: bytes, mark: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
@@ -63,6 +63,19 @@ class Filing(NamedTuple):
     def moved_to(self, other: "Filing") -> "Filing":
         """In the other's season, division and round. A source that it doesn't name is kept."""
         return other.filled_from(self._replace(season="", division="", round=""))
+
+
+def with_usual_spellings(filings: Mapping[str, Filing]) -> dict[str, Filing]:
+    """The same, with one spelling for each season, division and round."""
+    seasons = usual_spellings((each.season for each in filings.values()), spelling_key)
+    divisions = usual_spellings((each.division for each in filings.values()), spelling_key)
+    rounds = usual_spellings((each.round for each in filings.values()), round_key)
+    return {
+        match_id: each._replace(
+            season=seasons[each.season], division=divisions[each.division], round=rounds[each.round]
+        )
+        for match_id, each in filings.items()
+    }
 
 
 class Pattern:

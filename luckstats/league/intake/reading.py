@@ -7,6 +7,7 @@ import sqlite3
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,15 +77,20 @@ def add(
     ruling: Ruling | None = None,
     has_original: Callable[[Stored], bool] = lambda stored: False,
     is_another: Callable[[str], bool] = lambda match_id: False,
+    known_as: Sequence[str] = (),
 ) -> Placement:
-    """Do what `place` decides. Call inside a transaction."""
+    """Do what `place` decides. Call inside a transaction.
+
+    A new match keeps the id that it is `known_as` in another archive, if that is free.
+    """
     register = archive.register
     reading = Reading(file, match.identity, match.rows.checksum())
     candidates = [each for each in register.candidates(reading) if not is_another(each.id)]
     placement = place(reading, candidates, has_original, ruling)
     status, match_id, reason, twins = placement
     if status == "new":
-        match_id = next(each for each in match.identity.ids() if not register.knows(each))
+        ids = chain(known_as, match.identity.ids())
+        match_id = next(each for each in ids if not register.knows(each))
     for twin in twins:
         archive.drop(twin)
         register.forget(twin, files_to=match_id)
@@ -138,8 +144,9 @@ class Intake:
                 source, upload = being_read.popleft()
                 self._done(source, self._store(source, upload, result))
         self._note_unread(inputs)
-        if self.site:
+        if self.site or self.layout:
             self._summary.layout_fits = self._layout.file_matches()
+        if self.site:
             for root in self._roots:
                 remember_root(root)
         return self._summary

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from luckstats import outputs
 from luckstats.errors import ReadError
 from luckstats.files import cause, read_file
 from luckstats.league.archive.database import FILE_NAME
@@ -100,6 +101,8 @@ def why_passed_over(path: Path) -> str:
     """Of a file that was named itself, as by a wildcard. Empty if it is to be read."""
     if path.name.lower().endswith(containers.UNFINISHED_DOWNLOADS):
         return "its download has not finished"
+    if _is_an_exports_table(path):
+        return "it is a table that `export` wrote"
     return (
         "it is the game's list of replays" if path.name.lower() == containers.REPLAY_INDEX else ""
     )
@@ -139,6 +142,7 @@ def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
                 if (
                     _wanted(name, site)
                     and not _is_a_sites_page(file)
+                    and not _is_an_exports_table(file)
                     and (file.is_file() or not file.exists())
                 ):
                     yield file, True
@@ -202,6 +206,14 @@ def _is_document(name: str) -> bool:
 
 def _is_a_sites_page(file: Path) -> bool:
     return file.suffix in (".html", ".js", ".png") and file.parent.name in _SHARED_FOLDERS
+
+
+def _is_an_exports_table(file: Path) -> bool:
+    """Its rolls.csv would otherwise pass for a roll log."""
+    if file.suffix == ".csv" and os.path.isfile(file):
+        with suppress(OSError), file.open("rb") as opened:
+            return outputs.is_export(opened.read(100))
+    return False
 
 
 def _fail(error: ReadError) -> bytes:

@@ -10,7 +10,7 @@ from statistics import median_low
 from luckstats.league import tallies
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import natural_order, round_key, spelling_key, usual_spellings
+from luckstats.league.filing import Filing, natural_order, round_key, with_usual_spellings
 from luckstats.league.settings import Settings
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Points, Result, SideResult, standings
@@ -105,14 +105,14 @@ def _cached(archive: Archive) -> list[Result]:
 
 def _to_respell(results: Sequence[Result]) -> dict[str, tuple[str, ...]]:
     """By id: the usual spellings of its season, division and round, where it has others."""
-    of_season, of_division, of_round = (
-        usual_spellings((result.filed_as[at] for result in results), key_of)
-        for at, key_of in enumerate((spelling_key, spelling_key, round_key))
-    )
-    found: dict[str, tuple[str, ...]] = {}
+    filings = {}
     for result in results:
         season, division, round = result.filed_as
-        usual = (of_season[season], of_division[division], of_round[round])
+        filings[result.id] = Filing(season, division, round)
+    respelled = with_usual_spellings(filings)
+    found: dict[str, tuple[str, ...]] = {}
+    for result in results:
+        usual = respelled[result.id][:3]
         if usual != (result.season, result.division, result.round):
             found[result.id] = usual
     return found

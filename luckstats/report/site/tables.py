@@ -3,8 +3,6 @@
 Programs read these by position too, so a new column goes at the end.
 """
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -18,11 +16,11 @@ from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.data import SCHEMA, figure_json, headlines_json
 from luckstats.report.site.shared import ListLine, ListName, ReadLines
-from luckstats.wording import to_cell, without_isolation
+from luckstats.report.spreadsheet import BOM, csv_lines
+from luckstats.wording import without_isolation
 
 Row = dict[str, Any]
 
-_BOM = "\ufeff".encode()  # it tells Excel that the file is UTF-8
 _OWN_FIGURES = ("actions_and_blocking", "overall_d6", "overall_block", "actions", "blocking")
 _FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
 _COUNTS = ("actions_successes", "actions_fair_successes")
@@ -119,7 +117,7 @@ def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, Iterabl
         return chain.from_iterable(lines(name.of(game, form)) for game in games)
 
     for name, columns in _COLUMNS.items():
-        yield f"tables/{name}.csv", chain([_BOM + _csv([columns])], every(name, "csv"))
+        yield f"tables/{name}.csv", chain([BOM + csv_lines([columns])], every(name, "csv"))
         yield f"tables/{name}.json", _json_list(name, every(name, "json"))
 
 
@@ -133,7 +131,7 @@ def standings_files(
         for *scope, table in tables
         for row in table
     ]
-    yield "tables/standings.csv", _BOM + _csv([columns, *rows])
+    yield "tables/standings.csv", BOM + csv_lines([columns, *rows])
     objects = [dict(zip(columns, row, strict=True)) for row in rows]
     yield "tables/standings.json", _json({"schema": SCHEMA, "standings": objects})
 
@@ -141,9 +139,8 @@ def standings_files(
 def _lines(
     name: ListName, game: str, order: tuple[float, str], flat: Row, full: Row
 ) -> Iterator[ListLine]:
-    yield ListLine(
-        name.of(game, "csv"), *order, _csv([[flat[column] for column in _COLUMNS[name]]])
-    )
+    cells = [flat[column] for column in _COLUMNS[name]]
+    yield ListLine(name.of(game, "csv"), *order, csv_lines([cells], _COLUMNS[name]))
     yield ListLine(name.of(game, "json"), *order, _json(full))
 
 
@@ -153,14 +150,6 @@ def _flat(figures: dict[str, Row | None]) -> Row:
         for name, figure in figures.items()
         for field in _FIGURE_FIELDS
     }
-
-
-def _csv(rows: Iterable[Sequence[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [to_cell(c) if isinstance(c, str) else c for c in row] for row in rows
-    )
-    return text.getvalue().encode()
 
 
 def _json(value: Row) -> bytes:

@@ -50,6 +50,19 @@ def scenes(game):
     return list(map(stage.scene, game.events))
 
 
+def activations(scenes):
+    """Each activation, with all the moves that were made in it."""
+    found = []
+    for scene in scenes:
+        if scene.approach:
+            found[-1][1].extend(scene.approach)
+        if isinstance(scene.event, Activation):
+            found.append((scene.event, []))
+        if scene.moves:
+            found[-1][1].extend(scene.moves)
+    return found
+
+
 class _Stage:
     def __init__(self, players, rng):
         self.rng, self.board = rng, Board(dict.fromkeys(players, Spot()))

@@ -1,0 +1,183 @@
+"""A match as the rows of `export`'s tidy tables. docs/export.md lists the columns.
+
+Programs read these by position too, so a new column goes at the end.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+
+from luckstats import outputs
+from luckstats.luck.analysis import Analysis
+from luckstats.model import SIDE_NAMES, Activation, Kickoff, Match, Move, Turn
+from luckstats.report.data import Json, analysis_json, roll_records
+from luckstats.report.spreadsheet import BOM, csv_lines
+
+_SIDE = "side coach team race"
+_FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
+_SIDE_FIGURES = ("actions", "blocking", "overall_d6", "overall_block")
+_BOX = ("removals", "casualties", "turnovers")
+
+
+def _figure_columns(*figures: str) -> str:
+    return " ".join(f"{name}_{field}" for name in figures for field in _FIGURE_FIELDS)
+
+
+_OWN_COLUMNS = {
+    "matches": "date format edition competition test_game link home_coach home_team home_race "
+    f"home_score away_coach away_team away_race away_score conceded {_figure_columns('verdict')} "
+    "home_start home_swing",
+    "sides": f"{_SIDE} computer score opponent_coach opponent_race opponent_score "
+    f"{_figure_columns(*_SIDE_FIGURES)} removals removals_expected casualties casualties_expected "
+    "turnovers turnovers_expected swing",
+    "drives": f"{_SIDE} drive half turns scored_by scorer",
+    "turns": f"{_SIDE} drive half turn home_score away_score home_on_pitch away_on_pitch ball "
+    "rerolls win_chance scoring_run swing turnover players_left",
+    "activations": f"{_SIDE} activation half turn player number action squares",
+    "plays": f"{_SIDE} play turn steps rerolls chance bare made swing",
+    "rolls": f"{_SIDE} roll activation play half turn kind player opponent dice target why chance "
+    "outcome success reroll replaces cause source turnover swing",
+}
+COLUMNS = {name: (*outputs.EXPORT_COLUMNS, *own.split()) for name, own in _OWN_COLUMNS.items()}
+
+
+def header(table: str) -> bytes:
+    return BOM + csv_lines([COLUMNS[table]])
+
+
+def sort(table: str) -> outputs.Sort:
+    """An earlier release's table may have fewer columns. One with a column added is the user's."""
+
+    def recognises(head: bytes) -> bool:
+        return outputs.is_export(head) and header(table).startswith(head.splitlines()[0])
+
+    return outputs.Sort(f"the table of {table} that `luckstats export` writes", recognises)
+
+
+def tables(match: Match, facts: Mapping[str, str]) -> dict[str, bytes]:
+    """Each table's lines. `facts` are the match's id, season, division, round and link."""
+    analysis = Analysis(match)
+    scored = analysis_json(analysis)
+    rows = {
+        "matches": _matches(match, scored),
+        "sides": _sides(match, scored),
+        "drives": _drives(match),
+        "turns": _turns(match, scored),
+        "activations": _activations(match),
+        "plays": _plays(scored),
+        "rolls": _rolls(analysis, scored),
+    }
+    common = {**facts, "game": match.game}
+    of_side: dict[int | None, Json] = {None: common}
+    for index, side in enumerate(match.sides):
+        of_side[index] = common | {"coach": side.coach, "team": side.team, "race": side.race}
+
+    def lines(table: str) -> bytes:
+        whole = (row | of_side[row.get("side")] for row in rows[table])
+        cells = ([row.get(column) for column in COLUMNS[table]] for row in whole)
+        return csv_lines(cells, COLUMNS[table])
+
+    return {table: lines(table) for table in COLUMNS}
+
+
+def _matches(match: Match, scored: Json) -> Iterator[Json]:
+    stakes = scored["stakes"] or {}
+    row = scored | {"edition": match.edition} | _flat("verdict", scored["verdict"])
+    for name, side in zip(SIDE_NAMES, scored["sides"], strict=False):
+        row |= _flat(name, side)
+    yield row | {"home_start": stakes.get("start"), "home_swing": stakes.get("swing")}
+
+
+def _sides(match: Match, scored: Json) -> Iterator[Json]:
+    sides, stakes = scored["sides"], scored["stakes"]
+    for index, side in enumerate(sides):
+        row = {"side": index, "computer": match.sides[index].computer, "score": side["score"]}
+        if len(sides) == 2:
+            row |= _flat("opponent", sides[1 - index])
+        parts = side | _flat("overall", side["overall"])
+        for name in _SIDE_FIGURES:
+            row |= _flat(name, parts[name] and parts[name]["luck"])
+        for name in _BOX if side["box"] else ():
+            counted = side["box"][name] or {}
+            row |= {name: counted.get("count"), f"{name}_expected": counted.get("expected")}
+        yield row | {"swing": stakes and (-stakes["swing"] if index else stakes["swing"])}
+
+
+def _drives(match: Match) -> Iterator[Json]:
+    names = _names(match)
+    for index, drive in enumerate(match.drives):
+        touchdown = drive.touchdown
+        yield {
+            "side": 1 - drive.kickoff.side,
+            "drive": index,
+            "half": drive.turns[0].half if drive.turns else drive.kickoff.half,
+            "turns": len(drive.turns) if match.turns else None,
+            "scored_by": touchdown and touchdown.side,
+            "scorer": touchdown and names.get(touchdown.player),
+        }
+
+
+def _turns(match: Match, scored: Json) -> Iterator[Json]:
+    drives = {id(turn): index for index, drive in enumerate(match.drives) for turn in drive.turns}
+    for turn, row in zip(match.turns, scored["turns"], strict=False):
+        more = {"drive": drives.get(id(turn)), "rerolls": turn.position.rerolls[turn.side]}
+        for index, name in enumerate(SIDE_NAMES):
+            more |= {f"{name}_{fact}": row[fact][index] for fact in ("score", "on_pitch")}
+        yield row | more
+
+
+def _activations(match: Match) -> Iterator[Json]:
+    names = _names(match)
+    numbers = {player.id: player.number for player in match.players}
+    for index, (each, squares) in enumerate(zip(match.activations, _squares(match), strict=True)):
+        yield {
+            "side": each.side,
+            "activation": index,
+            "half": each.half,
+            "turn": each.turn,
+            "player": names.get(each.player),
+            "number": numbers.get(each.player),
+            "action": str(each.action),
+            "squares": squares,
+        }
+
+
+def _squares(match: Match) -> list[int]:
+    """The movement that each activation used."""
+    used: list[int] = []
+    acting = None
+    for event in match.events:
+        if isinstance(event, Activation):
+            acting = event.player
+            used.append(0)
+        elif isinstance(event, Turn | Kickoff):
+            acting = None
+        elif isinstance(event, Move) and event.player == acting:
+            used[-1] += event.squares
+    return used
+
+
+def _plays(scored: Json) -> Iterator[Json]:
+    return (play | {"play": index} for index, play in enumerate(scored.get("plays") or ()))
+
+
+def _rolls(analysis: Analysis, scored: Json) -> Iterator[Json]:
+    activations = analysis.match.activations
+    starts = [each.after for each in activations]
+    plays = {roll: play["play"] for play in _plays(scored) for roll in play["rolls"]}
+    for roll, record in zip(analysis.match.rolls, roll_records(analysis), strict=True):
+        latest = bisect_right(starts, roll.index) - 1
+        acting = roll.position and roll.position.acting
+        within = latest >= 0 and activations[latest].player == acting
+        yield record | {
+            "roll": roll.index,
+            "activation": latest if within else None,
+            "play": plays.get(roll.index),
+        }
+
+
+def _names(match: Match) -> dict[str | None, str]:
+    return {player.id: player.name for player in match.players}
+
+
+def _flat(prefix: str, fields: Json | None) -> Json:
+    return {f"{prefix}_{name}": value for name, value in (fields or {}).items()}

@@ -78,7 +78,7 @@ class _StepReader:
             events.players.hire(hire)
         for side, data in boards.described_players(board) if board else ():
             events.players.add(data, side)
-        in_doubt = False
+        in_doubt = len(step) == 1  # a board alone, so nothing explains it
         for event in step:
             if event.tag == "EventExecuteSequence":
                 for result in listed(event, "Sequence", "StepResult"):

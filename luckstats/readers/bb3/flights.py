@@ -23,17 +23,17 @@ class Flights:
         subject = result.subject
         if subject.step_type in spec.THROWING_STEPS:
             self._timeline.aim = self._aim(result) or self._timeline.aim
-        elif subject.step_type == spec.HAND_OFF_STEP and subject.state != spec.UNFINISHED:
-            if subject.state != spec.FAILED:
-                self._throw(Flight.HAND_OFF, subject)
+        elif subject.step_type == spec.HAND_OFF_STEP and subject.state == spec.SUCCEEDED:
+            self._throw(Flight.HAND_OFF, subject)
 
     def end_step(self, result: StepResult) -> None:
         """An accurate throw stands once no reroll is on offer."""
         subject = result.subject
-        if self._accurate and subject.step_type in spec.PASSING_STEPS:
-            if subject.state != spec.UNFINISHED or result.first("QuestionInterceptors") is not None:
-                self._accurate = False
-                self._throw(Flight.PASS, subject)
+        if not self._accurate or subject.step_type not in spec.PASSING_STEPS:
+            return
+        if subject.state != spec.UNFINISHED or result.first("QuestionInterceptors") is not None:
+            self._accurate = False
+            self._throw(Flight.PASS, subject)
 
     def before_roll(self, roll_type: int, roll: Element, result: StepResult, *, bomb: bool) -> None:
         """A step's CellTo is already where its dice sent the ball."""
@@ -58,9 +58,9 @@ class Flights:
     def _aim(self, result: StepResult) -> Square | None:
         """None for a wild throw at an empty square, whose aim the game does not write."""
         subject = result.subject
-        if subject.step_type in spec.PASSING_STEPS:
-            if square := self._pieces.square_of(subject.target):
-                return square
+        receiver = self._pieces.square_of(subject.target)
+        if receiver and subject.step_type in spec.PASSING_STEPS:
+            return receiver
         for message in result.messages:
             if message.name == "ResultRoll":
                 roll_type = number(message.fields, "RollType")

@@ -40,7 +40,8 @@ class Moves:
     def start_step(self, subject: Subject) -> None:
         step, player = subject.step_type, subject.player
         if step in spec.BLOCKING_STEPS:
-            if not self._in_a_block and self.action in spec.BLOCKS_COST_A_SQUARE:
+            costs = self.action in spec.BLOCKS_COST_A_SQUARE and player == self._timeline.acting
+            if costs and not self._in_a_block:
                 here = self._pieces.square_of(player)
                 self._note(player, here, here, MoveType.BLITZ_BLOCK, 1)
             self._in_a_block = subject.state == spec.UNFINISHED
@@ -129,6 +130,7 @@ class Moves:
         """A move that uses no movement, and leaves the player as upright as they were."""
         if start != to:
             self._note(player, start, to, how)
+            self._entered.pop(player, None)
             self._pieces.push(player, to)
 
     def _note(

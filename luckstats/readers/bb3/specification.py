@@ -38,7 +38,7 @@ BLOCKING_STEPS = frozenset({BLOCK_STEP, 16, 17, 24, 38})
 """A block and what can take its place: a stab, vomit, a chainsaw and fire."""
 PASSING_STEPS = frozenset({11, BOMB_STEP})
 THROWING_STEPS = PASSING_STEPS | {THROW_TEAM_MATE_STEP}
-UNFINISHED, FAILED = 1, 2
+UNFINISHED, SUCCEEDED = 1, 3
 """A step's State. An unfinished one is written again once its question is answered."""
 
 PICKUP, PASS, CATCH, SCATTER, THROW_IN, PRO = 4, 5, 7, 8, 9, 15
@@ -98,11 +98,11 @@ WHO_FALLS = {
     5: ("DefenderId",), 6: ("DefenderId",),
 }  # fmt: skip
 
-CROWD, CRASH_LANDING, BITE = 2, 13, 20
+CROWD, BITE = 2, 20
 DAMAGE_SOURCES = {
     0: Cause.FALL, 1: Cause.BLOCK, CROWD: Cause.CROWD, 3: Cause.SPELL, 4: Cause.FANS,
     5: Cause.WEAPON, 6: Cause.TEAM_MATE, 7: Cause.FOUL, 8: Cause.WEAPON, 9: Cause.FALL,
-    10: Cause.THROWN_PLAYER, 11: Cause.WEAPON, 12: Cause.WEAPON, CRASH_LANDING: Cause.FALL,
+    10: Cause.THROWN_PLAYER, 11: Cause.WEAPON, 12: Cause.WEAPON, 13: Cause.FALL,
     14: Cause.FALL, 16: Cause.TEAM_MATE, 17: Cause.WEAPON, 18: Cause.TEAM_MATE, 19: Cause.WEAPON,
     BITE: Cause.TEAM_MATE, 21: Cause.WEAPON,
 }  # fmt: skip

@@ -3,6 +3,7 @@
 import zlib
 from base64 import b64encode
 from functools import cache
+from itertools import groupby
 
 from tests.support.simulator.events import (
     Activation,
@@ -29,6 +30,8 @@ STATUSES = {"prone": 1, "stunned": 2, "ko": 3, "casualty": 4}
 SITUATIONS = {"reserves": 1, "ko": 2, "casualty": 4}
 SETTING_UP, IN_PLAY = 2, 5
 _STEP_TYPES = {"rush": 1, "dodge": 1, "pickup": 1, "catch": 4, "pass": 11}
+_ACTIONS = {"move": 1, "block": 2, "blitz": 3, "pass": 4, "foul": 6}
+_UNFINISHED, _FINISHED = 1, 3
 _FACES = (0, 1, 2, 2, 3, 4)
 _OUTCOMES = {"turnover": 0, "both_down": 1, "push": 4, "knockdown": 6}
 _SOURCES = {"fall": 0, "block": 1, "crowd": 2, "foul": 7}
@@ -123,7 +126,11 @@ class _Steps:
         writers = {Check: self.check, Block: self.block, Damage: self.damage}
         for scene in scenes:
             self.scene, event = scene, scene.event
-            if scene.before != self.board:  # players have moved, with no dice
+            for free, group in groupby(scene.approach, lambda move: move.how == "free"):
+                moves = list(group)
+                self.board = moves[-1].board
+                yield self.step("" if free else _walk(moves))
+            if scene.before != self.board or scene.approach:  # with no message to say so
                 self.board = scene.before
                 setting_up = isinstance(event, Kickoff)
                 yield self.step(tag("EventNewGamePhase", Phase=self.phase) if setting_up else "")
@@ -137,6 +144,8 @@ class _Steps:
                 last = self.without_dice(event)
             self.board = scene.after
             yield self.step(last)
+            if scene.before and _changed_in_silence(scene):
+                yield self.step()
 
     def without_dice(self, event):
         """Or with only the kickoff's, which move nobody."""
@@ -151,10 +160,14 @@ class _Steps:
             ended, self.drive_ended = self.drive_ended, False
             return tag("EventNewGamePhase", Phase=self.phase) if ended else self.end_turn(event)
         if isinstance(event, Activation):
-            return sequence(_step(event.player, 0), tag("ResultUseAction"))
+            square = self.board and self.board.square(event.player)
+            declared = tag("ResultUseAction", Action=_ACTIONS[event.action])
+            return sequence(_step(event.player, 0, start=square), declared) + _walk(
+                self.scene.moves
+            )
         kick = tag("ResultRoll", _dice([(1, 5), event.distance]), RollType=26, NewRoll=0)
         return sequence(_step(event.kicker, 10), kick) + tag(
-            "EventKickOffTable", _dice(event.table)
+            "EventKickOffTable", _dice(event.table), Event=sum(event.table) - 2
         )
 
     def end_turn(self, end):
@@ -206,22 +219,33 @@ class _Steps:
                 **how,
             )
 
-        entering = self.scene.thrown[0].square(check.player) if self.scene.thrown else None
-        step = _step(check.player, _STEP_TYPES.get(check.kind, 0), to=entering)
+        player, scene = check.player, self.scene
+        squares = {}
+        if scene.thrown:
+            squares = {"start": scene.before.square(player), "to": scene.thrown[0].square(player)}
+        step = _step(player, _STEP_TYPES.get(check.kind, 0), **squares)
         if check.kind == "ko_recovery":
             fields = {"PlayerId": check.player.id, "RollType": 13, "Outcome": check.passed or None}
             yield tag("EventRoll", _dice([check.die]), Requirement=4, **fields)
             return
         again = [written("ResultRoll", check.second, status=2)] if check.second else []
+        moved = [tag("ResultDoMove")] if scene.thrown else []
+        first = moved if check.kind == "pickup" else []
+        last = moved if check.kind in ("dodge", "rush") else []
         if check.asked:
-            yield sequence(step, tag("QuestionTeamRerollUsage", written("RollInfos", check.die)))
+            question = tag("QuestionTeamRerollUsage", written("RollInfos", check.die))
+            waiting = _step(player, _STEP_TYPES.get(check.kind, 0), state=_UNFINISHED, **squares)
+            yield sequence(waiting, *first, question)
             yield sequence(
                 step,
                 *_team_reroll(check),
                 *(again or [written("ResultRoll", check.die, new=False)]),
+                *last,
             )
         else:
-            yield sequence(step, written("ResultRoll", check.die), *again)
+            skill = tag("ResultSkillUsage", PlayerId=player.id, Skill=SKILLS["dodge"], Used=1)
+            again = again and [skill, *again]
+            yield sequence(step, *first, written("ResultRoll", check.die), *again, *last)
 
     def block(self, block):
         def question(dice, status, new=True):
@@ -233,7 +257,10 @@ class _Steps:
             fields = {"AttackerChoice": not block.uphill, "RollType": 3, "RollStatus": status}
             return tag("QuestionBlockDice", tag("RolledDiceIndexes", *indexes), shown, **fields)
 
-        step = _step(block.attacker, 6, block.defender)
+        before, squares = self.scene.before, {}
+        if before:
+            squares = {"start": before.square(block.attacker), "to": before.square(block.defender)}
+        step = _step(block.attacker, 6, block.defender, state=_UNFINISHED, **squares)
         yield sequence(step, question(block.dice, 1))
         if block.second or block.loner:
             yield sequence(
@@ -244,12 +271,29 @@ class _Steps:
         if block.uphill:
             yield sequence(step, question(block.second or block.dice, 1, new=False))
         players = {"AttackerId": block.attacker.id, "DefenderId": block.defender.id}
+        pushes = (
+            tag(
+                "ResultPushBack",
+                _cell("CellFrom", move.start),
+                _cell("CellTo", move.to),
+                PushedPlayerId=move.player.id,
+            )
+            for move in self.scene.moves
+            if move.how == "push"
+        )
+        followed = any(move.how == "follow_up" for move in self.scene.moves)
         yield sequence(
-            step,
+            _step(block.attacker, 6, block.defender, **squares),
             tag(
                 "ResultBlockRoll", tag("Die", DieType=2, Value=_FACES[block.chosen - 1]), NewRoll=1
             ),
-            tag("ResultBlockOutcome", **players, Outcome=_OUTCOMES[block.result]),
+            tag(
+                "ResultBlockOutcome",
+                tag("Pushbacks", *pushes),
+                **players,
+                Outcome=_OUTCOMES[block.result],
+                Follow=followed,
+            ),
         )
 
     def damage(self, hit):
@@ -296,13 +340,36 @@ def _team_reroll(event):
         yield roll("ResultRoll", 71, [event.loner], 4, event.loner >= 4)
 
 
-def _step(player, step_type, target=None, to=None):
+def _changed_in_silence(scene):
+    """Whether the stage has bounced the ball or put a player in place, which no message tells."""
+    before, after = scene.before, scene.after
+    return (
+        (after.carrier is None and after.ball != before.ball)
+        or any(move.how == "free" for move in scene.moves)
+        or (isinstance(scene.event, Activation) and not before.square(scene.event.player))
+    )
+
+
+def _walk(moves):
+    results = {"step": (1, "ResultDoMove"), "stand_up": (7, "ResultNoRollSuccess")}
+    return "".join(
+        sequence(
+            _step(move.player, results[move.how][0], start=move.start, to=move.to),
+            tag(results[move.how][1]),
+        )
+        for move in moves
+    )
+
+
+def _step(player, step_type, target=None, start=None, to=None, state=_FINISHED):
     return tag(
         "PlayerStep",
+        _cell("CellFrom", start),
         _cell("CellTo", to),
         PlayerId=player.id,
         TargetId=target.id if target else -1,
         StepType=step_type,
+        State=state,
     )
 
 
@@ -336,7 +403,9 @@ def _player(name, player):
     )
     figures = (
         tag("PlayerCharacteristic", Characteristic=c, Value=v)
-        for c, v in ((0, player.movement), (1, player.strength), (4, player.armour))
+        for c, v in enumerate(
+            (player.movement, player.strength, player.agility, player.passing, player.armour)
+        )
     )
     fields = {"Name": _base64(player.name), "Number": player.id % 36, "Id": player.id}
     fields["Value"] = 1000 * player.value

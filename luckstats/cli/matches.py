@@ -23,7 +23,7 @@ from luckstats.wording import printable
 if TYPE_CHECKING:
     from luckstats.online.discord import Webhook
 
-_REPLAY_SUFFIXES = (".bbr", ".bbrz", ".gz", ".xml", ".json")
+_REPLAY_SUFFIXES = (".bbr", ".bbrz", ".ffbr", ".gz", ".xml", ".json")
 
 
 @click.command()

@@ -5,9 +5,9 @@ import re
 from typing import Annotated
 
 from fastapi import FastAPI, Form, HTTPException, Request, Response, UploadFile
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse
 
-from luckstats.app import odds, page
+from luckstats.app import page
 from luckstats.games import packs
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.report import html
@@ -57,16 +57,17 @@ def add_pages(app: FastAPI, options: Options) -> None:
         body = await asyncio.wrap_future(app.state.pool.submit(tasks.page, files, game, member))
         return Response(body, media_type="application/octet-stream")
 
-    # For the page alone too. A play is bounded and quick, so it doesn't wait for a worker.
+    # For the page alone too.
     @app.post("/odds", include_in_schema=False)
-    def play_odds(
+    async def play_odds(
         play: Annotated[str, Form()],
         rerolls: Annotated[int, Form(ge=0)],
         edition: Annotated[str, Form()],
     ) -> Response:
         if edition not in EDITIONS:
             raise HTTPException(400, f"`edition` must be one of {', '.join(EDITIONS)}.")
-        return JSONResponse(odds.answer(play, rerolls, edition))
+        task = app.state.pool.submit(tasks.odds, play, rerolls, edition)
+        return Response(await asyncio.wrap_future(task), media_type="application/json")
 
     @app.api_route("/docs", methods=["GET", "HEAD"], include_in_schema=False)
     async def manual(request: Request) -> HTMLResponse:

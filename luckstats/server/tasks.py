@@ -30,5 +30,11 @@ def page(files: list[tuple[str, bytes]], game: str, member: int | None) -> bytes
     return engine.answer(uploads, game, member)
 
 
+def odds(play: str, rerolls: int, edition: str) -> bytes:
+    from luckstats.app.odds import answer
+
+    return json.dumps(answer(play, rerolls, edition)).encode()
+
+
 def _analysis(data: bytes, game: str | None) -> "luckstats.Analysis":
     return luckstats.score(luckstats.read(data, game=game))

@@ -85,10 +85,13 @@ def test_the_answer_and_every_key_fit_a_phone(page):
     assert [found["id"] for found in Axe().run(page).response["violations"]] == []
 
 
-def test_a_game_that_is_being_logged_is_one_tap_away(page):
+def test_a_game_that_is_being_logged_is_one_tap_away_and_gives_its_rules(page):
     if page.is_app:
         tap(page, "← Back")
-        for name in ("Log a game", "Start the game", "Odds"):
+        page.tap("#log-a-game")
+        page.select_option("#new-rules", "2016")
+        for name in ("Start the game", "Odds"):
             page.get_by_role("button", name=name, exact=True).tap()
+        expect(page.locator("#odds-edition")).to_have_value("2016")
     tap(page, "← Back")
     expect(page.locator("#keypad" if page.is_app else "#picking")).to_be_visible(timeout=PATIENCE)

@@ -113,6 +113,8 @@
   for (const button of document.querySelectorAll(".open-odds")) {
     button.addEventListener("click", () => {
       from = views.current();
+      const rules = from.game && gameStorage.read(from.game)?.book.rules; // of the game being logged
+      if (rules) edition.value = rules;
       views.show({ kind: "odds" });
     });
   }

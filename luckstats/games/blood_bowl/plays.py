@@ -54,26 +54,23 @@ def chance(play: Play, rerolls: int, edition: str) -> float:
         """From this step to the end. `used`: the once-a-turn skills that the player has spent."""
         if index == len(steps):
             return 1.0
+        if left > len(steps) - index:  # a step can use only one
+            return onward(index, len(steps) - index, used)
         part, step, is_new_player = steps[index]
         if is_new_player:
             used = _NONE
         total = step_chance(step) * onward(index + 1, left, used)
-        for share, failure in _failures(step):
-            total += share * max(
-                (
-                    sum(
-                        save.chance * onward(index + 1, left - save.team, used | save.spends)
-                        for save in option
-                    )
-                    for option in _options(part, step, failure, left > 0, used, edition)
-                ),
-                default=0.0,
-            )
+        for share, options in _choices(step, part.skills - used, part.loner, left > 0, edition):
+            best = 0.0
+            for option in options:
+                made = 0.0
+                for save in option:
+                    made += save.chance * onward(index + 1, left - save.team, used | save.spends)
+                best = max(best, made)
+            total += share * best
         return total
 
-    return onward(
-        0, min(rerolls, 1 if rules.one_team_reroll_a_turn(edition) else len(steps)), _NONE
-    )
+    return onward(0, min(rerolls, 1) if rules.one_team_reroll_a_turn(edition) else rerolls, _NONE)
 
 
 def bare_chance(play: Play) -> float:
@@ -143,22 +140,33 @@ def _failures(step: Step) -> tuple[tuple[float, _Failure], ...]:
     return tuple((count / 6 ** abs(step.dice), failure) for failure, count in ways.items())
 
 
+@lru_cache(maxsize=4096)
+def _choices(
+    step: Step, skills: frozenset[str], loner: int, team: bool, edition: str
+) -> list[tuple[float, list[list[_Save]]]]:
+    """The chance of each way to fail, with its options. `skills` are those not yet spent."""
+    return [
+        (share, list(_options(step, failure, skills, loner, team, edition)))
+        for share, failure in _failures(step)
+    ]
+
+
 def _options(
-    part: Part, step: Step, failure: _Failure, team: bool, used: frozenset[str], edition: str
+    step: Step, failure: _Failure, skills: frozenset[str], loner: int, team: bool, edition: str
 ) -> Iterator[list[_Save]]:
     """What the coach can do about a failure."""
     again, one_die = step_chance(step), _good_sides(step) / 6
-    if skill := rules.skill_for(step.kind, part.skills, used, tackled=step.tackled):
+    if skill := rules.skill_for(step.kind, skills, tackled=step.tackled):
         yield [_Save(again, rules.ONCE_A_TURN & {skill})]
     if team:
-        yield [_Save((_passes(part.loner) if "loner" in part.skills else 1) * again, team=1)]
-    pro = _passes(EDITIONS[edition].pro_target) if "pro" in part.skills - used else 0.0
+        yield [_Save((_passes(loner) if "loner" in skills else 1) * again, team=1)]
+    pro = _passes(EDITIONS[edition].pro_target) if "pro" in skills else 0.0
     if pro and not rules.pro_throws_one_die(edition):
         yield [_Save(pro * again, _PRO)]
         pro = 0.0  # so it can't follow Brawler, whose die would be thrown a third time
     if pro and failure.dice_to_mend == 1:
         yield [_Save(pro * one_die, _PRO)]
-    if failure.has_both_down and rules.brawler_works(part.skills, blitz=step.blitz):
+    if failure.has_both_down and rules.brawler_works(skills, blitz=step.blitz):
         # Pro may then throw another of the dice.
         if failure.dice_to_mend == 2:
             yield [_Save(one_die * pro * one_die, _PRO)]

@@ -22,6 +22,7 @@ _MODULE_OF = {
     "batch": "leagues",
     "remove": "leagues",
     "audit": "leagues",
+    "export": "export",
     "digest": "digest",
     "watch": "watch",
     "app": "web",

@@ -12,6 +12,7 @@ import click
 from luckstats import outputs
 from luckstats.cli.console import listener, say
 from luckstats.cli.inputs import Inputs, expand, expand_inputs, is_link
+from luckstats.cli.left_out import say_what_was_left_out
 from luckstats.cli.options import (
     INPUT,
     PATH,
@@ -164,7 +165,8 @@ def audit(
       luckstats audit replays/ -o audit.html
       luckstats audit site/luckstats.db --json
     """
-    from luckstats.league.audit import archive_at, audit_paths
+    from luckstats.league.audit import audit_paths
+    from luckstats.league.collection import archive_at
     from luckstats.report.audit import audit_json, audit_page, audit_text
     from luckstats.workers import workers
 
@@ -179,10 +181,7 @@ def audit(
         )
     counts = summary.counts
     counts["failed"] += len(gathered.unread)
-    if copies := counts["duplicate"] + counts["unchanged"] + counts["updated"]:
-        say(f"Copies of a match already read, counted once: {copies}")
-    if counts["removed"]:
-        say(f"Left out, as removed from the archive: {counts['removed']}")
+    say_what_was_left_out(counts)
     click.echo(json.dumps(audit_json(result), allow_nan=False) if as_json else audit_text(result))
     if output:
         outputs.write(output, audit_page(result), outputs.AUDIT)

@@ -101,10 +101,13 @@ class ActivationRolls:
         """The roll of this action's foul that the referee saw."""
         rolls = self.rolls
         replaced = {roll.replaces for roll in rolls}
-        for roll in rolls:
-            if turnovers.is_spotted(roll) and roll.side == side and roll.index not in replaced:
-                return roll.index
-        return None
+        doubles = [
+            roll
+            for roll in filter(turnovers.is_a_fouls_double, rolls)
+            if roll.side == side and roll.index not in replaced
+        ]
+        seen = [*filter(turnovers.is_spotted, doubles)] or doubles  # a league may mute Sneaky Git
+        return seen[0].index if seen else None
 
     def _fall(self, side: int, player: str | None) -> Roll | None:
         """The player's last move or block, if it put them on the ground and no armour followed."""

@@ -99,9 +99,23 @@ def ball_ends_turn(
     return not given_up or went_out or holder is not None
 
 
-def is_spotted(roll: Roll) -> bool:
-    """Whether this is a foul's double, which the referee sees."""
+def is_a_fouls_double(roll: Roll) -> bool:
     return roll.cause == Cause.FOUL and len(roll.dice) == 2 and roll.dice[0] == roll.dice[1]
+
+
+def is_sneaky(roll: Roll) -> bool:
+    """Whether this is the armour roll of a foul by a Sneaky Git."""
+    fouler = roll.position.piece(roll.player) if roll.position else None
+    return roll.kind == Kind.ARMOUR and fouler is not None and "sneaky_git" in fouler.skills
+
+
+def is_spotted(roll: Roll) -> bool:
+    """Whether the referee sees this roll. Only the 2020 rules hide a double that breaks armour."""
+    if not is_a_fouls_double(roll):
+        return False
+    if roll.position and is_sneaky(roll):
+        return roll.position.edition != "2020" and roll.outcome == ArmourOutcome.BROKEN
+    return True
 
 
 def is_bribed(roll: Roll) -> bool:

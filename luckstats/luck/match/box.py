@@ -155,7 +155,8 @@ def _surprise(roll: Roll) -> float:
     """How much likelier this throw made a turnover than it had been."""
     assert roll.odds is not None
     if roll.cause == Cause.FOUL and roll.dice:
-        return float(turnovers.is_spotted(roll)) - _DOUBLE
+        # A Sneaky Git's armour roll is seldom seen, so it is taken as it came.
+        return 0.0 if turnovers.is_sneaky(roll) else turnovers.is_spotted(roll) - _DOUBLE
     if roll.if_failed == IfFailed.PLAY_ON:
         return 0.0
     fails = (

@@ -116,6 +116,20 @@ def test_catching_a_bomb_risks_the_turn_where_bombs_knock_down(rules, risk):
     assert match.rolls[0].if_failed == risk
 
 
+@pytest.mark.parametrize(("rules", "seen"), [("2016", "armour"), ("2020", "injury")])
+def test_which_of_a_sneaky_gits_doubles_the_referee_sees(rules, seen):
+    foul = hit((6, 6), (2, 2), how="foul"), report("referee", foulingPlayerBanned=True)
+    match = played(acts(action="foul"), *foul, END, rules=rules, skills={HITTER: ["Sneaky Git"]})
+    assert endings(match) == [("sending_off", seen)]
+
+
+def test_a_double_that_a_sneaky_git_hides_is_no_bad_luck():
+    foul = acts(action="foul"), hit((2, 2), how="foul"), END
+    second = acts(MATE, "move"), check("dodgeRoll", 1, 4, MATE), END
+    match = played(*foul, *second, skills={HITTER: ["Sneaky Git"]})
+    assert luckstats.score(match).sides[0].box.turnovers.expected == pytest.approx(1 / 2)
+
+
 PUNT = report("puntDistanceRoll", roll=5)
 PLACED = uses("Safe Pair Of Hands", "placeBall")
 

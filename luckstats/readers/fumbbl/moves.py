@@ -83,6 +83,8 @@ class Moves:
         if name in ("blockChoice", "scatterPlayer"):  # a Ball & Chain pushes with no block too
             self._pushing = True
             self._vacated.clear()
+        elif name == "block":
+            self._pushing = False
         elif name in ("throwTeamMateRoll", "kickTeamMateRoll"):
             self._thrown = report.id("thrownPlayerId") or report.id("kickedPlayerId")
         elif name == "injury" and injury_type(report) in spec.INTO_THE_CROWD:
@@ -177,7 +179,9 @@ class Moves:
         """For a move that uses no movement."""
         if player == self._thrown:
             return MoveType.THROWN
-        if not self._pushing or self._context.turns.mode not in spec.IN_TURN:
+        if self._context.turns.mode not in spec.IN_TURN:
+            self._pushing = False
+        if not self._pushing:
             return MoveType.FREE
         if player == self._timeline.acting:
             self._pushing = False

@@ -119,9 +119,9 @@ class Pitch:
 
     def place(self, player: str, square: Square | None) -> None:
         if player in self._states:
-            self._squares[player], self._changed[player] = square, None
-            if player == self.standing_up:
+            if player == self.standing_up and square != self._squares[player]:
                 self.standing_up = None
+            self._squares[player], self._changed[player] = square, None
 
     def set_state(self, player: str, value: Any) -> None:
         before = self._states.get(player)

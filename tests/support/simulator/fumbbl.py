@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from itertools import groupby
 
 from tests.support.simulator.events import (
     Activation,
@@ -18,7 +19,9 @@ _REPORTS = {"rush": "goForItRoll", "pickup": "pickUpRoll", "really_stupid": "con
 _CHOICES = ("SKULL", "BOTH DOWN", "PUSHBACK", "PUSHBACK", "POW/PUSH", "POW")
 _TYPES = {"block": "block", "foul": "foul", "fall": "dropDodge", "crowd": "crowdpush"}
 _STATES = {"standing": 1, "prone": 3, "stunned": 4, "ko": 5, "casualty": 6, "reserves": 9}
-_MAY_ACT = 0x100
+_MAY_ACT, _MOVING = 0x100, 2
+_ACTIONS = {"blitz": "blitzMove", "pass": "passMove", "foul": "foulMove"}
+_AFTER_THE_DICE = ("push", "follow_up")
 _KEYS = ("home", "away")
 EDITIONS = ("2016", "2020", "2025")
 
@@ -80,6 +83,7 @@ class _Commands:
         self.edition, self.board, self.block = edition, None, None
         self.scores, self.recoveries = [0, 0], []
         self.drive_ended = False
+        self.movement_used = 0
 
     def of(self, scenes):
         for scene in scenes:
@@ -95,13 +99,38 @@ class _Commands:
                 continue
             # The game empties the pitch only with the turn's end, which also holds the KO rolls.
             ready = scene.thrown[0] if scene.thrown else scene.before
-            if not self.drive_ended and (moves := self.changes_to(ready)):
-                yield command(changes=moves)
+            if not self.drive_ended:
+                yield from self.moves(scene.approach)
+                yield from self.settle(scene.before)
+                if not isinstance(event, Activation):
+                    yield from self.moves([m for m in scene.moves if m.how not in _AFTER_THE_DICE])
+                yield from self.settle(ready)
             self.drive_ended = isinstance(event, DriveEnd)
             if not self.drive_ended:
-                yield from self.commands(event, scene.after)
+                yield from self.commands(scene)
 
-    def commands(self, event, after):
+    def settle(self, board):
+        if changes := self.changes_to(board):
+            yield command(changes=changes)
+
+    def moves(self, moves):
+        """To keep the file small, a whole walk is one command."""
+        for (how, player), group in groupby(moves, lambda move: (move.how, str(move.player.id))):
+            states = (_STATES["prone"], _MOVING) if how == "stand_up" else ()  # if stunned, too
+            changes = [("fieldModelSetPlayerState", player, state) for state in states]
+            for move in group:
+                if move.squares:
+                    self.movement_used += move.squares
+                    changes.append(("actingPlayerSetCurrentMove", None, self.movement_used))
+                if move.to != move.start:
+                    changes.append(("fieldModelSetPlayerCoordinate", player, list(move.to)))
+            changes += self.changes_to(move.board)
+            if how == "free":  # as for a star's skill that moves a team-mate
+                changes = [_mode("raidingParty"), *changes, _mode("regular")]
+            yield command(changes=changes)
+
+    def commands(self, scene):
+        event, after = scene.event, scene.after
         if isinstance(event, Turn):
             yield command(
                 changes=self.changes_to(after),
@@ -119,12 +148,24 @@ class _Commands:
             )
             table = report("kickoffResult", kickoffRoll=list(event.table))
             yield command(table, changes=self.changes_to(after))
+        elif isinstance(event, Activation):
+            player, action = str(event.player.id), _ACTIONS.get(event.action, event.action)
+            self.movement_used = 0
+            yield command(
+                report("playerAction", actingPlayerId=player, playerAction=action),
+                actingPlayerSetPlayerId=(None, player),
+                actingPlayerSetHasMoved=(None, True),
+            )
+            yield from self.moves(scene.moves)
+            yield from self.settle(after)
         else:
-            yield command(*self.reports(event), changes=self.changes_to(after))
+            pushes = [move for move in scene.moves if move.how in _AFTER_THE_DICE]
+            changes = self.changes_to(scene.thrown[-1] if pushes else after)
+            yield command(*self.reports(event), changes=changes + _declined_offer(event))
+            yield from self.moves(pushes)
+            yield from self.settle(after)
 
     def reports(self, event):
-        if isinstance(event, Activation):
-            return [report("playerAction", actingPlayerId=str(event.player.id))]
         if isinstance(event, Check):
             return _check(event)
         if isinstance(event, Block):
@@ -166,6 +207,17 @@ class _Commands:
         return changes + [change for change in _figures(board, self.edition) if change not in known]
 
 
+def _mode(name):
+    return "gameSetTurnMode", None, name
+
+
+def _declined_offer(event):
+    if not isinstance(event, Check) or all(choice.used for choice in event.choices()):
+        return []
+    offer = {"dialogId": "reRoll", "playerId": str(event.player.id), "teamReRollOption": True}
+    return [("gameSetDialogParameter", None, offer)]
+
+
 def _figures(board, edition):
     """The changes that would set all of a board but its players."""
     changes = [
@@ -203,6 +255,8 @@ def _check(check):
 def _reroll(event, player):
     if event.loner or event.second:
         source, passed = "Loner" if event.loner else "Team ReRoll", (event.loner or 0) >= 4
+        if isinstance(event, Check) and not event.asked:
+            source = "Dodge"
         yield report(
             "reRoll",
             playerId=str(player.id),
@@ -264,7 +318,8 @@ def _player(player, edition):
         "positionId": str(player.id),
         "movement": player.movement,
         "strength": player.strength,
-        "agility": 3,
+        "agility": player.agility,
+        "passing": 0 if edition == "2016" else player.passing,
         "armour": player.armour - 1 if edition == "2016" else player.armour,
         "skillArray": sorted(map(_title, player.skills)),
     }

@@ -119,6 +119,8 @@ class _Commands:
             states = (_STATES["prone"], _MOVING) if how == "stand_up" else ()  # if stunned, too
             changes = [("fieldModelSetPlayerState", player, state) for state in states]
             for move in group:
+                if not changes and not self.board.spots[move.player].square:  # back from the crowd
+                    changes.append(("fieldModelSetPlayerCoordinate", player, list(move.start)))
                 if move.squares:
                     self.movement_used += move.squares
                     changes.append(("actingPlayerSetCurrentMove", None, self.movement_used))

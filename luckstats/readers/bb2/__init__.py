@@ -113,7 +113,8 @@ class _RollReader:
             if record.board_before:
                 self._moves.before_board(record.board_before)
                 self._pitch.set_up(record.board_before)
-            self._read_event(record)
+            if record.action != spec.STEP_ACTION:
+                self._read_event(record)
             read += _is_main(record)
             if record.action >= 0:
                 self._moves.before(record)

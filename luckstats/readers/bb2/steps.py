@@ -287,8 +287,9 @@ def _profile(id: int, side: int, profile: tuple[str | None, ...]) -> tuple[Playe
     )
 
 
-def _integers(texts: tuple[str | None, ...], fields: tuple[str, ...]) -> list[int]:
-    return [whole(text or "", field) for text, field in zip(texts, fields, strict=True)]
+@lru_cache(maxsize=512)
+def _integers(texts: tuple[str | None, ...], fields: tuple[str, ...]) -> tuple[int, ...]:
+    return tuple(whole(text or "", field) for text, field in zip(texts, fields, strict=True))
 
 
 def _needs_a_position(record: Record) -> bool:
@@ -297,7 +298,11 @@ def _needs_a_position(record: Record) -> bool:
 
 
 def _is_plain(record: Record) -> bool:
-    return record.action in (spec.STEP_ACTION, spec.ACTIVATION) or record.element.tag == ANSWER
+    return (
+        record.action in (spec.STEP_ACTION, spec.ACTIVATION)
+        or record.roll_type in (spec.PUSH, spec.FOLLOW_UP)
+        or record.element.tag in (ANSWER, ACTION_SPENT)
+    )
 
 
 def numbers(element: Element, path: str) -> list[int]:

@@ -63,9 +63,9 @@ def main(folders):
                     causes[match.format, match.edition, roll.kind, cause(match, roll)] += 1
     with Report() as report:
         for (format, kind), count in sorted(rolls.items()):
-            given = count - misses[format, kind]
-            name = f"{format}, {kind}: {given:,} of {count:,}"
-            report.row(name, 100 * given / count, least=bar(format, kind), unit="%", digits=1)
+            missed, least = misses[format, kind], bar(format, kind)
+            name = f"{format}, {kind}: {count - missed:,} of {count:,} given. Missed"
+            report.row(name, 100 * missed / count, most=least and 100 - least, unit="%")
         print("\n| Missed | Cause | Rolls |\n|---|---|---|")
         for (format, edition, kind, reason), count in sorted(causes.items()):
             print(f"| {format} {edition}, {kind} | {reason} | {count} |")

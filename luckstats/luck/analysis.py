@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
+from luckstats.games.blood_bowl.routes import scoring_runs
 from luckstats.luck.figure import Degree, Figure, luck
 from luckstats.luck.match.box import TurnEnding, turn_endings
+from luckstats.luck.match.plays import Play, find_plays
 from luckstats.luck.match.sides import SideLuck, side_luck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import in_verdict
@@ -62,6 +64,16 @@ class Analysis:
     def stakes(self) -> Stakes | None:
         """What the dice were worth. None for a match without positions."""
         return weigh(self.match)
+
+    @cached_property
+    def plays(self) -> tuple[Play, ...]:
+        """The rolls that belong together, in order of play."""
+        return find_plays(self.match, self.stakes)
+
+    @cached_property
+    def scoring_runs(self) -> list[float | None]:
+        """As each of `match.turns` starts, the best chance that its side runs the ball in."""
+        return scoring_runs([turn.position for turn in self.match.turns])
 
     @cached_property
     def story(self) -> Story | None:

@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
+from luckstats.games.blood_bowl.why import why
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import ChiSquare, Figure
 from luckstats.luck.match.flow import Flow
 from luckstats.luck.match.overall import Pool
+from luckstats.luck.match.plays import Play
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
 from luckstats.luck.match.tallies import Tally, success
@@ -39,6 +41,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "notices": list(match.notices),
         "stakes": analysis.stakes and _stakes(analysis.stakes),
         "turns": _turns(analysis),
+        "plays": [_play(play) for play in analysis.plays],
         "moments": [
             _moment(luck.side, moment) for luck in analysis.sides for moment in luck.moments
         ],
@@ -106,6 +109,10 @@ def _side(side: Side, luck: SideLuck) -> Json:
     }
 
 
+def _play(play: Play) -> Json:
+    return vars(play) | {"rolls": [roll.index for roll in play.rolls]}
+
+
 def _moment(side: int, moment: Moment) -> Json:
     return {
         "side": side,
@@ -170,11 +177,16 @@ def _turns(analysis: Analysis) -> list[Json]:
             "on_pitch": list(turn.position.on_pitch),
             "ball": turn.position.possession,
             "win_chance": chance,
+            "scoring_run": run,
             "turnover": ending.turnover and str(ending.turnover.cause),
             "players_left": ending.players_left,
         }
-        for turn, chance, ending in zip(
-            analysis.match.turns, analysis.stakes.turns, analysis.turn_endings, strict=True
+        for turn, chance, run, ending in zip(
+            analysis.match.turns,
+            analysis.stakes.turns,
+            analysis.scoring_runs,
+            analysis.turn_endings,
+            strict=True,
         )
     ]
 
@@ -196,6 +208,7 @@ def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
             if roll.total
             else " ".join(map(str, roll.faces or roll.dice)),
             "target": roll.target,
+            "why": why(match, roll),
             "chance": roll.odds and roll.odds.expected_success,
             "outcome": str(roll.outcome) or None,
             "success": roll.odds and success(roll),

@@ -118,6 +118,23 @@ class Remark(_Described):
 
 
 class Play(_Described):
+    """Rolls that belong together, and the chance that all its steps would work."""
+
+    side: int
+    turn: int
+    rolls: list[int]
+    made: bool
+    steps: str
+    """As `luckstats odds` takes them. A failed play has only those that were thrown."""
+    rerolls: int
+    chance: float
+    bare: float
+    """With no skill and no reroll."""
+    swing: float | None
+    """Home's. Null without positions."""
+
+
+class StakesMoment(_Described):
     rolls: list[int]
     swing: float
 
@@ -128,7 +145,7 @@ class Stakes(_Described):
     start: float
     swing: float
     luck: Figure | None
-    moments: list[Play]
+    moments: list[StakesMoment]
 
 
 class Turn(_Described):
@@ -142,6 +159,8 @@ class Turn(_Described):
     ball: int | None
     win_chance: float
     """Home's. A draw counts half."""
+    scoring_run: float | None
+    """The carrier's best chance of running it in. Null unless this side holds the ball."""
     turnover: str | None
     players_left: int | None
 
@@ -199,6 +218,7 @@ class Score(_Described):
     notices: list[str]
     stakes: Stakes | None
     turns: list[Turn]
+    plays: list[Play]
     moments: list[Moment]
     players: list[Player]
     flows: list[Flow]

@@ -1,0 +1,260 @@
+"""A player's best chance of reaching a square, and the best run to score, blitz and pickup.
+
+A route is dodges and rushes, after standing up, with each reroll used as well as it can be.
+It has no leaps and no rolls such as Bone Head, and the other side does nothing about it: there is
+no Diving Tackle, Tentacles or Shadowing. Ask about many positions in one call: it is far quicker.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+
+from luckstats.games.blood_bowl import falls, plays, rerolls
+from luckstats.games.blood_bowl.blocks import FACES
+from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.plays import Part, Step
+from luckstats.games.blood_bowl.route_search import Route as Route
+from luckstats.games.blood_bowl.route_search import Run, Steps, search
+from luckstats.model import (
+    END_ZONES,
+    LENGTH,
+    WIDTH,
+    Action,
+    Kind,
+    Piece,
+    PlayerState,
+    Position,
+    Square,
+)
+
+RUSHES = 2
+SQUARES_TO_STAND_UP = 3
+STAND_UP_TARGET = 4
+"""For a player who has less movement than standing up takes."""
+
+_CANNOT_PICK_UP = frozenset({"no_hands", "no_ball"})
+_END_ZONE_PRIZES: list[dict[Square, Steps]] = [
+    {Square(x, y): () for y in range(WIDTH)} for x in END_ZONES
+]
+
+
+def route(position: Position, piece: Piece, to: Square) -> Route:
+    """With the movement, skills and rerolls that are left, whether or not the player may act."""
+    run = _setting_out(Board(position), piece, to)
+    return _best([[run._replace(prizes={to: ()})] if run and _on_pitch(to) else []])[0]
+
+
+def best_runs(positions: Sequence[Position]) -> list[Route]:
+    """For each position, the active side's carrier's best run to score."""
+    return _best_of_each(positions, _runs_to_score)
+
+
+def best_pickups(positions: Sequence[Position]) -> list[Route]:
+    """The active side's best way to reach a loose ball and pick it up."""
+    return _best_of_each(positions, _pickups)
+
+
+def best_blitzes(positions: Sequence[Position]) -> list[Route]:
+    """The active side's best way to free the ball by one block, and not be knocked down.
+
+    A player who is in the middle of a blitz is taken to have their block still to come.
+    """
+    return _best_of_each(positions, _blitzes)
+
+
+def scoring_runs(positions: Sequence[Position]) -> list[float | None]:
+    """None unless the active side holds the ball, and for a match stored without its moves."""
+    return [
+        best.chance if (carrier := _carrier(position)) and carrier.side == position.active else None
+        for position, best in zip(positions, best_runs(positions), strict=True)
+    ]
+
+
+def unspent_skills(position: Position, piece: Piece) -> frozenset[str]:
+    """All but the once-a-turn rerolls that the player has used."""
+    used = {skill for player, skill in position.skills_used if player == piece.player}
+    return piece.skills - (used & rerolls.ONCE_A_TURN) if used else piece.skills
+
+
+# Who could try
+
+
+def _carrier(position: Position) -> Piece | None:
+    carrier = position.piece(position.carrier) if position.carrier else None
+    return carrier if carrier and carrier.strength else None
+
+
+def _may_move(position: Position, piece: Piece) -> bool:
+    if piece.side != position.active:
+        return False
+    return position.action != Action.BLOCK if piece.player == position.acting else piece.can_act
+
+
+def _runs_to_score(position: Position) -> Iterator[Run]:
+    carrier = _carrier(position)
+    if carrier and carrier.square and _may_move(position, carrier):
+        nearest = Square(END_ZONES[carrier.side], carrier.square.y)
+        if run := _setting_out(Board(position), carrier, nearest):
+            yield run._replace(prizes=_END_ZONE_PRIZES[carrier.side])
+
+
+def _pickups(position: Position) -> Iterator[Run]:
+    ball = position.ball
+    if position.carrier or ball is None or not _on_pitch(ball):
+        return
+    board = Board(position)
+    for piece in position.pieces:
+        able = _may_move(position, piece) and piece.skills.isdisjoint(_CANNOT_PICK_UP)
+        if able and (run := _setting_out(board, piece, ball)):
+            pickup = Step(Kind.PICKUP, board.pickup(piece, ball).target)
+            yield run._replace(prizes={ball: (pickup,)})
+
+
+def _blitzes(position: Position) -> Iterator[Run]:
+    carrier = _carrier(position)
+    if not carrier or not carrier.square or carrier.side == position.active:
+        return
+    pieces = [piece for piece in position.pieces if _may_move(position, piece)]
+    if position.action == Action.BLITZ:
+        pieces = [piece for piece in pieces if piece.player == position.acting]
+    elif Action.BLITZ in position.actions_used:
+        return
+    else:
+        pieces = [piece for piece in pieces if piece.player != position.acting]
+    board = Board(position._replace(action=Action.BLITZ))
+    x, y = carrier.square
+    around = [Square(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+    free = [square for square in around if _on_pitch(square) and not board.at(square)]
+    for piece in pieces:
+        # The block takes a square, so it is as far as stepping onto the carrier.
+        if run := _setting_out(board, piece, carrier.square):
+            faces = _faces_that_free_the_ball(board.position, piece, carrier)
+            prizes: dict[Square, Steps] = {}
+            for square in [*free, run.start] if run.start in around else free:
+                if run.start.steps_to(square) < run.reach:
+                    # Only the blitzer's own square bears on the dice, and not the one they left.
+                    block = board.block(piece._replace(square=square), carrier, blitz=True)
+                    dice = -block.dice if block.defender_chooses else block.dice
+                    prizes[square] = (Step(Kind.BLOCK, dice=dice, faces=faces, blitz=True),)
+            yield run._replace(prizes=prizes, blitz=True)
+
+
+def _faces_that_free_the_ball(position: Position, piece: Piece, carrier: Piece) -> frozenset[str]:
+    return frozenset(
+        face
+        for face in FACES
+        if (effect := falls.after_block(position, face, piece, carrier)).defender_drops_ball
+        and effect.attacker != falls.Fall.KNOCKED_DOWN
+    )
+
+
+def _setting_out(board: Board, piece: Piece, towards: Square) -> Run | None:
+    """A run with no prizes yet. None if that square is out of range."""
+    position = board.position
+    if not piece.square or not piece.strength or piece.state == PlayerState.STUNNED:
+        return None
+    moved = position.squares_moved(piece.player)
+    must_stand = piece.state == PlayerState.PRONE and "jump_up" not in piece.skills
+    if must_stand:
+        moved += min(SQUARES_TO_STAND_UP, piece.movement)
+    rushes = RUSHES + ("sprint" in piece.skills)
+    reach = 0 if piece.rooted else max(piece.movement + rushes - moved, 0)
+    if piece.square.steps_to(towards) > reach:
+        return None
+    stand_up: Steps = ()
+    if must_stand and piece.movement < SQUARES_TO_STAND_UP:
+        stand_up = (Step(Kind.STAND_UP, STAND_UP_TARGET - _helping_up(board, piece, piece.square)),)
+    skills = unspent_skills(position, piece)
+    team = rerolls.team_rerolls(position, piece.side)
+    return Run(board, piece, piece.square, reach, rushes, stand_up, skills, team, {}, blitz=False)
+
+
+def _helping_up(board: Board, piece: Piece, square: Square) -> int:
+    if "timmm_ber" not in piece.skills:
+        return 0
+    mates = board.markers(square, 1 - piece.side)
+    return sum(not board.markers(mate.square, piece.side) for mate in mates if mate.square)
+
+
+def _on_pitch(square: Square) -> bool:
+    return 0 <= square.x < LENGTH and 0 <= square.y < WIDTH
+
+
+# The best of them, with as little searching as will do
+
+
+def _best_of_each(
+    positions: Sequence[Position], tries: Callable[[Position], Iterator[Run]]
+) -> list[Route]:
+    distinct: dict[Position, int] = {}
+    places = [distinct.setdefault(position, len(distinct)) for position in positions]
+    best = _best([list(tries(position)) for position in distinct])
+    return [best[place] for place in places]
+
+
+def _best(choices: list[list[Run]]) -> list[Route]:
+    """The best of each list. No run can do better than it would on an empty pitch."""
+    best = [Route()] * len(choices)
+    to_search: list[tuple[int, Run]] = []
+    for place, runs in enumerate(choices):
+        hopes = [(*_on_an_empty_pitch(run), run) for run in runs]
+        for at_most, prize, run in sorted(hopes, key=lambda hope: -hope[0]):
+            if at_most <= best[place].chance:
+                break
+            path = _clear_path(run, prize)
+            if path is None:
+                to_search.append((place, run))
+            else:
+                best[place] = Route(at_most, run.piece.player, path)
+    for (place, _), found in zip(to_search, search([run for _, run in to_search]), strict=True):
+        if found.chance > best[place].chance:
+            best[place] = found
+    return best
+
+
+def _on_an_empty_pitch(run: Run) -> tuple[float, Square]:
+    """The chance with nobody in the way, and the prize that has it."""
+    nearest: dict[Steps, tuple[int, int, Square]] = {}
+    taken = {
+        piece.square for piece in run.board.position.pieces if piece.player != run.piece.player
+    }
+    x, y = run.start
+    for square, steps in run.prizes.items():
+        if square not in taken:
+            along, across = abs(square.x - x), abs(square.y - y)
+            how_far = (max(along, across), along + across, square)
+            nearest[steps] = min(how_far, nearest.get(steps, how_far))
+    best = 0.0, run.start
+    loner, edition = rerolls.loner_target(run.piece), run.board.position.edition
+    for steps, (distance, _, square) in sorted(nearest.items(), key=lambda entry: entry[1]):
+        to_spare = run.reach - distance - run.blitz
+        if to_spare >= 0:
+            rushes = min(run.rushes, run.reach) - to_spare
+            rolls = run.stand_up + ((run.rush(),) * rushes if rushes > 0 else ()) + steps
+            chance = _chance(rolls, run.skills, loner, run.team_rerolls, edition)
+            if chance > best[0]:
+                best = chance, square
+    return best
+
+
+@lru_cache(maxsize=4096)
+def _chance(steps: Steps, skills: frozenset[str], loner: int, team: int, edition: str) -> float:
+    return plays.chance((Part(steps, skills, loner),), team, edition)
+
+
+def _clear_path(run: Run, to: Square) -> tuple[Square, ...] | None:
+    """The straight way there, if it takes no dodge and nothing is on it."""
+    board, here, path = run.board, run.start, []
+    scores_at = END_ZONES[run.piece.side] if board.position.carrier == run.piece.player else None
+    while here != to:
+        stopped = here != run.start and (here == board.position.ball or here.x == scores_at)
+        if stopped or board.markers(here, run.piece.side):
+            return None
+        here = Square(here.x + _sign(to.x - here.x), here.y + _sign(to.y - here.y))
+        if board.at(here):
+            return None
+        path.append(here)
+    return tuple(path)
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

@@ -154,6 +154,18 @@ def test_version_2_keeps_positions_filings_settings_and_removals(restore):
     assert rows == {("Spring", "First", 5), ("Spring", "First", 1)}
 
 
+def test_a_match_of_version_2_gains_its_moves_from_its_replay(restore):
+    restore(VERSION_2)
+    old, _ = luckstats.read_archive("site")
+    assert old.activations == ()
+    assert cli("export", "site", "-o", "tables", "--jobs", 1).stdout == "2 matches exported\n"
+    assert batch(WITH_A_REPLAY / "game.gz").endswith("0 failed, 1 updated")
+    new, _ = luckstats.read_archive("site")
+    assert new == luckstats.read(WITH_A_REPLAY / "game.gz")
+    assert new.activations
+    assert_the_tables_are_as_they_were(VERSION_2)
+
+
 def test_version_1s_settings_can_still_be_edited_in_the_sites_folder(restore):
     restore(VERSION_1)
     Path("site/league.toml").write_text('title = "Edited"', "utf-8")

@@ -6,14 +6,15 @@ from functools import cache
 import pytest
 
 import luckstats
-from luckstats.model import Departure, Recovery, Square
+from luckstats.model import Choice, Departure, Move, Recovery, Square
 from luckstats.readers.timeline import Timeline
 from tests.support import position_checks as checks
+from tests.support.helpers import needs_shared, real, real_names
 from tests.support.position_checks import Tally
 from tests.support.simulator import bb3, fumbbl
-from tests.support.simulator.events import Block, Check, Damage, DriveEnd, Turn
+from tests.support.simulator.events import Activation, Block, Check, Damage, DriveEnd, Turn
 from tests.support.simulator.play import play
-from tests.support.simulator.staging import scenes
+from tests.support.simulator.staging import activations, scenes
 from tests.support.simulator.writers import WRITERS, every_format
 
 SEEDS = (0, 1, 2, 63)
@@ -97,6 +98,113 @@ def test_positions_agree_with_the_game(format, check):
 
 
 @every_format
+def test_activations_read_back(format):
+    staged, match = simulated(format, 63)
+    written = [
+        (each.player.side, str(each.player.id), each.action) for each, _ in activations(staged)
+    ]
+    assert [(each.side, each.player, each.action) for each in match.activations] == written
+    assert len({each.after for each in match.activations}) < len(written)  # some have no dice
+
+
+@every_format
+def test_moves_read_back(format):
+    staged, match = simulated(format, 63)
+    written = [
+        (move.player.side, str(move.player.id), move.how, move.start, move.to, move.squares)
+        for _, moves in activations(staged)
+        for move in moves
+        if move.how != "free"
+    ]
+    assert [
+        (move.side, move.player, move.how, move.start, move.to, move.squares)
+        for move in match.events_of(Move)
+        if move.how != "free"
+    ] == written
+    assert {move[2] for move in written} == {"step", "stand_up", "blitz_block", "push", "follow_up"}
+
+
+@every_format
+def test_choices_read_back(format):
+    """The formats differ on which declined rerolls they record, and on skills that need no dice."""
+    staged, match = simulated(format, 63)
+    written = [
+        choice
+        for scene in staged
+        if isinstance(scene.event, Check | Block)
+        for choice in scene.event.choices()
+    ]
+    read = [(c.side, c.what, c.name, c.used) for c in match.events_of(Choice)]
+    assert [choice for choice in read if choice[3]] == [c for c in written if c.used]
+    assert {choice.what for choice in written} == {"block_die", "team_reroll", "skill"}
+
+
+@every_format
+def test_characteristics_and_skills_read_back(format):
+    staged, match = simulated(format, 63)
+    has_passing = WRITERS[format].edition != "2016"
+    written = {
+        str(p.id): (p.strength, p.agility, p.passing if has_passing else 0, p.armour, p.skills)
+        for p in staged[0].after.spots
+    }
+    for position in (match.turns[0].position, match.activations[-1].position):
+        assert (position.edition, position.weather) == (WRITERS[format].edition, "nice")
+        assert {
+            p.player: (p.strength, p.agility, p.passing, p.armour, p.skills)
+            for p in position.pieces
+        } == written
+
+
+@every_format
+def test_each_roll_knows_the_movement_that_has_been_used(format):
+    staged, match = simulated(format, 63)
+    written, used = [], 0
+    for scene in staged:
+        used = 0 if isinstance(scene.event, Activation) else used + _squares(scene.approach)
+        used += _squares(scene.moves)
+        if isinstance(scene.event, Block) or getattr(scene.event, "kind", "") in ("dodge", "rush"):
+            written.append(used)
+    rolls = [r for r in match.rolls if r.kind in ("block", "dodge", "rush") and not r.reroll]
+    assert [roll.position.squares_moved(roll.player) for roll in rolls] == written
+
+
+def _squares(moves):
+    return sum(move.squares for move in moves)
+
+
+@every_format
+def test_replaying_the_moves_gives_the_next_position(format):
+    """Except where the simulator has put a player in place, with no move in the file."""
+    staged, match = simulated(format, 63)
+    excused = [
+        read
+        for read, (_, moves) in zip(match.activations, activations(staged), strict=True)
+        if any(move.how == "free" for move in moves)
+    ]
+    tally = checks.moves_give_the_next_position(match)
+    assert [each for each in tally.offenders if each not in excused] == []
+    assert tally.agreeing > 0.9 * len(match.activations)
+
+
+@pytest.mark.parametrize("how", ["step", "push", "follow_up"])
+def test_replaying_finds_a_move_that_was_not_read(how):
+    match = simulated("fumbbl 2020", 63)[1]
+    before = checks.moves_give_the_next_position(match)
+    lost = next(move for move in match.events_of(Move) if move.how == how)
+    without = replace(match, events=tuple(event for event in match.events if event is not lost))
+    assert checks.moves_give_the_next_position(without).agreeing == before.agreeing - 1
+
+
+@needs_shared
+@slow
+@pytest.mark.parametrize("folder", ["bb3", "bb2", "fumbbl"])
+def test_replaying_a_real_replays_moves_gives_the_next_position(folder):
+    tally = sum(map(checks.moves_give_the_next_position, map(real, real_names(folder))), Tally())
+    print(f"{folder}: {tally}")
+    assert tally.agreeing >= 0.995 * tally.total > 500
+
+
+@every_format
 def test_who_left_and_who_came_back(format):
     staged, match = simulated(format, 63)
     events = [scene.event for scene in staged]
@@ -115,11 +223,11 @@ def test_who_left_and_who_came_back(format):
 @pytest.mark.parametrize(
     "length", [40, pytest.param(171, marks=slow), pytest.param(333, marks=slow)]
 )
-def test_cutting_a_replay_short_changes_no_position_before_the_cut(format, length):
-    game = WRITERS[format].play(1)
+def test_cutting_a_replay_short_changes_nothing_before_the_cut(format, length):
+    game = WRITERS[format].play(63)
     game.events[length:] = []
     tally = checks.cutting_changes_nothing(
-        simulated(format, 1)[1], luckstats.read(WRITERS[format].write(game))
+        simulated(format, 63)[1], luckstats.read(WRITERS[format].write(game))
     )
     assert (tally.offenders, tally.total > length / 3) == ((), True)
 

@@ -3,9 +3,22 @@
 Each check gives a `Tally`. Tallies add up, so `sum(map(check, matches), Tally())` is a rate.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from luckstats.model import END_ZONES, InjuryOutcome, Kind, PlayerState, Recovery
+from luckstats.model import (
+    END_ZONES,
+    Activation,
+    BallMove,
+    Choice,
+    InjuryOutcome,
+    Kickoff,
+    Kind,
+    Move,
+    PlayerState,
+    Recovery,
+    Touchdown,
+    Turn,
+)
 
 
 @dataclass(frozen=True)
@@ -111,12 +124,48 @@ CHECKS = (
 )
 
 
+def moves_give_the_next_position(match):
+    """Each activation's moves, made one after another from its own position, leave everyone who
+    is still on the pitch where the next activation, turn or touchdown finds them. The last one of
+    a half has no next position, and is not counted."""
+    cases, activation, moves = [], None, []
+    for event in match.events:
+        if isinstance(event, Move):
+            moves.append(event)
+        elif isinstance(event, Activation | Turn | Touchdown | Kickoff):
+            if activation and (position := getattr(event, "position", None)):
+                cases.append((activation, moves, position))
+            activation, moves = event if isinstance(event, Activation) else None, []
+
+    def agrees(activation, moves, position):
+        squares = {piece.player: piece.square for piece in activation.position.pieces}
+        for move in moves:
+            if squares.get(move.player) not in (move.start, None):
+                return False
+            squares[move.player] = move.to
+        return all(
+            piece.square is None or squares.get(piece.player) in (piece.square, None)
+            for piece in position.pieces
+        )
+
+    return Tally(len(cases), tuple(case[0] for case in cases if not agrees(*case)))
+
+
 def cutting_changes_nothing(whole, cut):
-    """Each roll, turn and touchdown of a replay cut short has the position that it has in the
-    whole. If not, a position holds something that came after it."""
+    """Each roll of a replay cut short has the position that it has in the whole, and each event is
+    the same. If not, they hold something that came after them."""
+    activations = list(cut.activations)
+    if activations:  # a format may show an action only as it is carried out, after the cut
+        action = whole.activations[len(activations) - 1].action
+        activations[-1] = replace(activations[-1], action=action)
     pairs = [
-        *zip(cut.rolls, whole.rolls[: len(cut.rolls)], strict=True),
-        *zip(cut.turns, whole.turns[: len(cut.turns)], strict=True),
-        *zip(cut.touchdowns, whole.touchdowns[: len(cut.touchdowns)], strict=True),
+        *_paired([roll.position for roll in cut.rolls], [roll.position for roll in whole.rolls]),
+        *_paired(activations, whole.activations),
     ]
-    return _tally(pairs, lambda pair: pair[0].position == pair[1].position)
+    for kind in (Turn, Touchdown, Move, BallMove, Choice):
+        pairs += _paired(cut.events_of(kind), whole.events_of(kind))
+    return _tally(pairs, lambda pair: pair[0] == pair[1])
+
+
+def _paired(cut, whole):
+    return zip(cut, whole[: len(cut)], strict=True)

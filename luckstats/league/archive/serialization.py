@@ -160,7 +160,11 @@ class _Positions:
         board: dict[int, Piece] = {}
         changes = []
         for position in self._numbers:
-            moved = {at: p for at, p in enumerate(position.pieces) if board.get(at) != p}
+            moved = {
+                at: piece
+                for at, piece in enumerate(position.pieces)
+                if (old := board.get(at)) is not piece and old != piece  # most are shared
+            }
             board |= moved
             numbered = [(at, pieces.setdefault(p, len(pieces))) for at, p in moved.items()]
             changes.append([len(position.pieces), *numbered])
@@ -184,11 +188,18 @@ def _defaults(name: str) -> dict[str, Any]:
 
 
 def _decode(cls: Any, stored: dict[str, Any], known: dict[str, Any]) -> Any:
-    values = {
-        name: value if value is None else _DECODERS.get((cls, name), _tuples)(value)
-        for name, value in stored.items()
-    }
-    return cls(**known | values)
+    values, decoders = known | stored, _decoders(cls)
+    for name, value in stored.items():
+        if name in decoders and value is not None:
+            values[name] = decoders[name](value)
+        elif isinstance(value, list):
+            values[name] = _tuples(value)
+    return cls(**values)
+
+
+@cache
+def _decoders(cls: type) -> dict[str, Callable[[Any], Any]]:
+    return {name: decoder for (owner, name), decoder in _DECODERS.items() if owner is cls}
 
 
 def _tuples(value: Any) -> Any:

@@ -223,9 +223,8 @@ class _Dispatcher:
     def _turn_end(self, report: Report) -> None:
         self._turnovers.end_turn()
         self._moves.end_turn()
-        if self._context.turns.mode != "kickoff":
-            active = self._context.recorder.timeline.active
-            self._context.roster.mark_side(active, CHEERED_ON, on=False)
+        if position := self._context.recorder.timeline.position():  # nobody is active in a kickoff
+            self._context.roster.mark_side(position.active, CHEERED_ON, on=False)
         self._player_action(report)
         self._checks.end_of_drive(report)
 

@@ -6,14 +6,15 @@ act, and how they came to a square, shows in what is written around that.
 
 from typing import Any
 
-from luckstats.model import Action, MoveType, Square
+from luckstats.model import Action, CheckOutcome, Kind, MoveType, Square
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import injury_type
-from luckstats.readers.fumbbl.commands import Handlers, Report, number
+from luckstats.readers.fumbbl.commands import Handlers, Report, number, text
 from luckstats.readers.fumbbl.context import Context
 from luckstats.readers.fumbbl.pitch import square_of
 
-_STANDING_UP = 3
+_STANDING_UP, _LEAP = 3, 2
+"""In squares of movement. A leap costs as much to the very next square."""
 
 
 class Moves:
@@ -23,6 +24,8 @@ class Moves:
         "actingPlayerSetPlayerId",
         "actingPlayerSetCurrentMove",
         "actingPlayerSetHasMoved",
+        "actingPlayerSetPlayerAction",
+        "actingPlayerSetLeaping",
     )
 
     def __init__(self, context: Context) -> None:
@@ -31,11 +34,12 @@ class Moves:
         self._selected: tuple[str, Action] | None = None
         """A player who has done nothing yet, and may be put down again or change their action."""
         self._activated: str | None = None
+        self._action = Action.MOVE
         self._count = 0
         """The game's count of the acting player's movement."""
         self.count_rose = False
         """Whether it has, in this command, with no step to show for it."""
-        self._stood_up = self._pushing = False
+        self._stood_up = self._pushing = self._leaping = False
         self._thrown: str | None = None
         self._in_the_crowd: str | None = None
         self._vacated: set[Square] = set()
@@ -48,13 +52,15 @@ class Moves:
             "actingPlayerSetPlayerId": self._set_acting,
             "actingPlayerSetCurrentMove": self._set_count,
             "actingPlayerSetHasMoved": self._set_has_moved,
+            "actingPlayerSetPlayerAction": self._set_action,
+            "actingPlayerSetLeaping": self._set_leaping,
         }
 
     def select(self, report: Report) -> None:
         player, written = report.id("actingPlayerId"), report.text("playerAction")
         out_of_turn = self._context.turns.mode in spec.OUT_OF_TURN
         if player and player != self._activated and not out_of_turn:
-            self._selected = player, spec.ACTIONS.get(written.removesuffix("Move"), Action.OTHER)
+            self._selected = player, _action_named(written)
 
     def end_turn(self) -> None:
         self._selected = self._activated = self._thrown = None
@@ -70,6 +76,7 @@ class Moves:
             self._activated, self._thrown, self._in_the_crowd = player, None, None
             self._stood_up = self._pushing = False
             self._pitch.update_board()
+            self._action = action
             self._timeline.activate(side, player, action)
 
     def watch(self, report: Report) -> None:
@@ -80,7 +87,12 @@ class Moves:
             self._note_standing_up()
         elif name not in spec.BEFORE_STANDING_UP:
             self._stand_up()
-        if name in ("blockChoice", "scatterPlayer"):  # a Ball & Chain pushes with no block too
+        if name == "goForItRoll" and not report.written("fieldModelSetPlayerCoordinate"):
+            for change in report.take_changes(("actingPlayerSetCurrentMove",)):  # a blitz's block
+                self._set_count("", change.get("modelChangeValue"))
+            if self.count_rose:
+                self.pay_for_block()
+        elif name in ("blockChoice", "scatterPlayer"):  # a Ball & Chain pushes with no block too
             self._pushing = True
             self._vacated.clear()
         elif name == "block":
@@ -92,10 +104,11 @@ class Moves:
 
     def pay_for_block(self) -> None:
         self.count_rose = False
-        context, player = self._context, self._timeline.acting
-        pays = context.blitzing or "ball_and_chain" in context.recorder.skills_of(player)
+        self.start_acting()
+        player = self._timeline.acting
+        skills = self._context.recorder.skills_of(player)
+        pays = self._action is Action.BLITZ or "ball_and_chain" in skills
         if pays and player and (square := self._pitch.square(player)):
-            self.start_acting()
             self._stand_up()
             self._note(player, square, square, MoveType.BLITZ_BLOCK, 1)
 
@@ -124,13 +137,37 @@ class Moves:
 
     def _set_acting(self, key: str, value: Any) -> None:
         self._pitch.set_acting(key, value)
-        self._count, self.count_rose = 0, False
+        self._count, self.count_rose, self._leaping = 0, False, False
         if self._selected and self._selected[0] != self._timeline.acting:
             self._selected = None
 
     def _set_has_moved(self, _: str, moved: Any) -> None:
         if moved:
             self.start_acting()
+
+    def _set_action(self, _: str, value: Any) -> None:
+        """A change of action has no report. Once a player has begun, most changes are only the
+        parts of one action, such as the move that may follow a pass."""
+        action = _action_named(text(value, "actingPlayerSetPlayerAction"))
+        if action is Action.OTHER:
+            return
+        if self._selected:
+            self._selected = self._selected[0], action
+        elif action is not self._action and self._may_change_action():
+            self._action = action
+            self._timeline.declare(action)
+
+    def _may_change_action(self) -> bool:
+        rolls, player = self._context.recorder.rolls, self._activated
+        if player is None or player != self._timeline.acting:
+            return False
+        if self._context.turns.mode in spec.OUT_OF_TURN:
+            return False
+        hungry = bool(rolls) and (rolls[-1].kind, rolls[-1].player) == (Kind.BLOOD_LUST, player)
+        return self._action is Action.MOVE or (hungry and rolls[-1].outcome == CheckOutcome.FAILED)
+
+    def _set_leaping(self, _: str, leaping: Any) -> None:
+        self._leaping = bool(leaping)
 
     def _set_count(self, _: str, value: Any) -> None:
         count, player = number(value, "actingPlayerSetCurrentMove"), self._pitch.standing_up
@@ -172,8 +209,11 @@ class Moves:
             return
         self.start_acting()
         self._stand_up()
-        squares = start.steps_to(to)
-        self._note(player, start, to, MoveType.LEAP if squares > 1 else MoveType.STEP, squares)
+        if self._leaping or start.steps_to(to) > 1:
+            self._leaping = False
+            self._note(player, start, to, MoveType.LEAP, _LEAP)
+        else:
+            self._note(player, start, to, MoveType.STEP, 1)
 
     def _how_moved(self, player: str, start: Square, to: Square | None) -> MoveType:
         """For a move that uses no movement."""
@@ -194,3 +234,7 @@ class Moves:
     ) -> None:
         side = self._context.recorder.players[player].side
         self._timeline.move(side, player, start, to, how, squares)
+
+
+def _action_named(written: str) -> Action:
+    return spec.ACTIONS.get(written.removesuffix("Move"), Action.OTHER)

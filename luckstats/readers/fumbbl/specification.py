@@ -177,8 +177,6 @@ FIXED_FIVES_SINCE = (2026, 7)
 BLOCK_HITS = ("block", "pilingOnArmor")
 HITS_A_STANDING_PLAYER = ("stab", "chainsaw", "projectileVomit", "startedBlastin", "quickBite")
 """The victim falls only if the armour breaks."""
-LOSES_THE_TURN = ("bomb", "chainsaw", "ttmHitPlayer", "kegHit", "breatheFire", "startedBlastin")
-"""It is a turnover when one of these fells a player of the side whose turn it is."""
 INTO_THE_CROWD = ("crowdpush", "ktmCrowd")
 IGNORES_STUNTY = ("bitten", "sabotaged")
 KICKS = ("ktmInjury", "ktmFumbleInjury", "ktmFumbleApoKoInjury")

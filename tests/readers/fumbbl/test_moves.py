@@ -122,6 +122,24 @@ def test_only_standing_up_is_an_activation(skills, cost):
     assert moves(match) == [(HITTER, "stand_up", (12, 7), cost)]
 
 
+def test_a_leap_to_the_next_square_costs_two():
+    leaping = change("actingPlayerSetLeaping", None, True)
+    match = played(select("move"), leaping, command(count(2), goes(HITTER, 12, 6)))
+    assert moves(match) == [(HITTER, "leap", (12, 6), 2)]
+
+
+def test_a_move_becomes_a_blitz_whose_block_needs_a_rush():
+    match = played(
+        select("move"),
+        command(count(1), goes(HITTER, 12, 6)),
+        change("actingPlayerSetPlayerAction", None, "blitz"),
+        command(check("goForItRoll", 3, 2), count(2)),
+    )
+    assert [event.action for event in match.events_of(Activation)] == ["blitz"]
+    assert [(move.how, move.after) for move in match.events_of(Move)][-1] == ("blitz_block", 0)
+    assert match.rolls[0].position.squares_moved(HITTER) == 2
+
+
 def test_taking_root_uses_no_movement():
     rooted = command(count(6), state(HITTER, 258 | 0x400))
     match = played(select("blitzMove"), rooted, state(VICTIM, 257 | 0x200), *block(3))
@@ -218,7 +236,9 @@ def test_the_weather_and_overtime():
 
 def test_cheering_fans_help_one_block():
     cheer = report("cheeringFans", teamIdsAdditionalAssist=["Home"])
-    match = played(cheer, acts(), *block(3), acts(MATE), *block(3))
+    kickoff = report("kickoffResult"), cheer, report("turnEnd")
+    next_turn = change("turnDataSetTurnNr", "home", 4)
+    match = played(*kickoff, next_turn, acts(), *block(3), acts(MATE), *block(3))
     skills = [roll.position.piece(MATE).skills for roll in of_kind(match, "block")]
     assert skills == [{"cheering_fans"}, set()]
     assert not any(player.skills for player in match.players)

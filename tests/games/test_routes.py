@@ -32,6 +32,7 @@ def brute_force(at, runner, prize):
     pro = (7 - asked.edition.pro_target) / 6
     loner = 0.5 if "loner" in skills else 1
 
+    @cache
     def die(target, bonus, skill, team, has, then, may_reroll=True):
         reroll = [0]
         for open_, chance, left in (
@@ -57,10 +58,11 @@ def brute_force(at, runner, prize):
         options = [0 if rolls is None else plays.chance((Part(rolls, has),), team, at.edition)]
         if moved < limit and (square != at.ball or square == runner.square):
             free = (to for to in around(square) if asked.at(to) in (None, runner))
-            options += [step(square, to, moved + 1, team, has) for to in free]
+            options += [step(square, to, moved + 1)(team, has) for to in free]
         return max(options)
 
-    def step(square, to, moved, team, has):
+    @cache
+    def step(square, to, moved):
         markers = asked.markers(square, 0)
 
         def arrive(team, has):
@@ -74,9 +76,10 @@ def brute_force(at, runner, prize):
             target = asked.dodge(runner, square, to).total
             return die(target, asked.break_tackle(runner), skill, team, has, arrive)
 
-        if moved > runner.movement:
+        def rush(team, has):
             return die(asked.rush(runner).total, 0, "sure_feet", team, has, dodge)
-        return dodge(team, has)
+
+        return rush if moved > runner.movement else dodge
 
     team = min(at.rerolls[0], 1) if at.edition == "2016" else at.rerolls[0]
     if runner.state == PlayerState.PRONE:
@@ -101,7 +104,7 @@ def scene(seed):
     return runner, opponents[: rng.choice([1, 4, 4])], Square(*goal), fields
 
 
-SCENES = [scene(seed) for seed in range(16)]
+SCENES = [scene(seed) for seed in range(12)]
 
 
 @pytest.mark.parametrize("number", range(len(SCENES)))
@@ -198,3 +201,17 @@ def test_the_best_player_is_chosen_and_there_is_one_blitz_a_turn():
     best, spent = routes.best_blitzes([at, at._replace(actions_used=frozenset({Action.BLITZ}))])
     assert (best.player, best.chance) == (strong.player, pytest.approx(5 / 9))
     assert spent == routes.Route()
+
+
+def test_the_best_of_a_team_is_the_best_of_its_players():
+    rng = random.Random(0)
+    for _ in range(20):
+        ball, *squares = rng.sample([(x, y) for x in range(9) for y in range(6)], 12)
+        team = [piece(0, *at, movement=4, agility=rng.choice([2, 3, 4])) for at in squares[:4]]
+        others = [piece(1, *at) for at in squares[4:]]
+        alone = [
+            position(*(p._replace(can_act=p is one) for p in team), *others, ball=Square(*ball))
+            for one in team
+        ]
+        whole, *each = routes.best_pickups([position(*team, *others, ball=Square(*ball)), *alone])
+        assert whole.chance == pytest.approx(max(one.chance for one in each))

@@ -161,7 +161,7 @@ class _Search:
             edition = run.board.position.edition
             rush = (run.rush(),) if run.blitz else ()
             worth = {
-                steps: [_worth(run.part(all), self.shape, edition) for all in (steps, rush + steps)]
+                steps: [_worth(run.part(one), self.shape, edition) for one in (steps, rush + steps)]
                 for steps in set(run.prizes.values())
             }
             for square, steps in run.prizes.items():
@@ -260,7 +260,8 @@ def _dead_ends(runs: list[Run]) -> NDArray[np.bool_]:
 
 
 def _passes(target: NDArray[np.int64]) -> Numbers:
-    return (7 - np.minimum(np.maximum(target, 2), 6)) / 6
+    chance: Numbers = (7 - np.minimum(np.maximum(target, 2), 6)) / 6
+    return chance
 
 
 def _spending(values: Numbers, axis: int) -> Numbers:

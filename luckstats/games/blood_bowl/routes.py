@@ -7,6 +7,7 @@ no Diving Tackle, Tentacles or Shadowing. Ask about many positions in one call: 
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from luckstats.games.blood_bowl import falls, plays, rerolls
 from luckstats.games.blood_bowl.blocks import FACES
@@ -32,15 +33,13 @@ STAND_UP_TARGET = 4
 """For a player who has less movement than standing up takes."""
 
 _CANNOT_PICK_UP = frozenset({"no_hands", "no_ball"})
-_END_ZONE_PRIZES: list[dict[Square, Steps]] = [
-    {Square(x, y): () for y in range(WIDTH)} for x in END_ZONES
-]
 
 
 def route(position: Position, piece: Piece, to: Square) -> Route:
     """With the movement, skills and rerolls that are left, whether or not the player may act."""
-    run = _setting_out(Board(position), piece, to)
-    return _best([[run._replace(prizes={to: ()})] if run and _on_pitch(to) else []])[0]
+    board = Board(position)
+    run = _setting_out(board, piece, to) if _is_open(board, to, piece) else None
+    return _best([[run._replace(prizes={to: ()})] if run else []])[0]
 
 
 def best_runs(positions: Sequence[Position]) -> list[Route]:
@@ -94,17 +93,18 @@ def _runs_to_score(position: Position) -> Iterator[Run]:
     if carrier and carrier.square and _may_move(position, carrier):
         nearest = Square(END_ZONES[carrier.side], carrier.square.y)
         if run := _setting_out(Board(position), carrier, nearest):
-            yield run._replace(prizes=_END_ZONE_PRIZES[carrier.side])
+            line = (Square(nearest.x, y) for y in range(WIDTH))
+            yield run._replace(prizes={to: () for to in line if _is_open(run.board, to, carrier)})
 
 
 def _pickups(position: Position) -> Iterator[Run]:
     ball = position.ball
-    if position.carrier or ball is None or not _on_pitch(ball):
+    if position.carrier or ball is None:
         return
     board = Board(position)
     for piece in position.pieces:
         able = _may_move(position, piece) and piece.skills.isdisjoint(_CANNOT_PICK_UP)
-        if able and (run := _setting_out(board, piece, ball)):
+        if able and (run := _setting_out(board, piece, ball)) and _is_open(board, ball, piece):
             pickup = Step(Kind.PICKUP, board.pickup(piece, ball).target)
             yield run._replace(prizes={ball: (pickup,)})
 
@@ -123,7 +123,7 @@ def _blitzes(position: Position) -> Iterator[Run]:
     board = Board(position._replace(action=Action.BLITZ))
     x, y = carrier.square
     around = [Square(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-    free = [square for square in around if _on_pitch(square) and not board.at(square)]
+    free = [square for square in around if _is_open(board, square, carrier)]
     for piece in pieces:
         # The block takes a square, so it is as far as stepping onto the carrier.
         if run := _setting_out(board, piece, carrier.square):
@@ -175,11 +175,20 @@ def _helping_up(board: Board, piece: Piece, square: Square) -> int:
     return sum(not board.markers(mate.square, piece.side) for mate in mates if mate.square)
 
 
-def _on_pitch(square: Square) -> bool:
-    return 0 <= square.x < LENGTH and 0 <= square.y < WIDTH
+def _is_open(board: Board, square: Square, piece: Piece) -> bool:
+    on_pitch = 0 <= square.x < LENGTH and 0 <= square.y < WIDTH
+    return on_pitch and (square == piece.square or board.at(square) is None)
 
 
 # The best of them, with as little searching as will do
+
+
+class _Hope(NamedTuple):
+    run: Run
+    at_most: float
+    """Its chance with nobody in the way."""
+    prize: Square
+    """The one that has that chance."""
 
 
 def _best_of_each(
@@ -194,36 +203,33 @@ def _best_of_each(
 def _best(choices: list[list[Run]]) -> list[Route]:
     """The best of each list. No run can do better than it would on an empty pitch."""
     best = [Route()] * len(choices)
-    to_search: list[tuple[int, Run]] = []
-    for place, runs in enumerate(choices):
-        hopes = [(*_on_an_empty_pitch(run), run) for run in runs]
-        for at_most, prize, run in sorted(hopes, key=lambda hope: -hope[0]):
-            if at_most <= best[place].chance:
-                break
-            path = _clear_path(run, prize)
-            if path is None:
-                to_search.append((place, run))
-            else:
-                best[place] = Route(at_most, run.piece.player, path)
-    for (place, _), found in zip(to_search, search([run for _, run in to_search]), strict=True):
-        if found.chance > best[place].chance:
-            best[place] = found
+    hopes = [sorted(map(_hope, runs), key=lambda hope: -hope.at_most) for runs in choices]
+    # The likeliest run goes first, as it often rules the others out.
+    for batch in (slice(1), slice(1, None)):
+        to_search: list[tuple[int, Run]] = []
+        for place, ranked in enumerate(hopes):
+            for run, at_most, prize in ranked[batch]:
+                if at_most <= best[place].chance:
+                    break
+                path = _clear_path(run, prize)
+                if path is None:
+                    to_search.append((place, run))
+                else:
+                    best[place] = Route(at_most, run.piece.player, path)
+        for (place, _), found in zip(to_search, search([run for _, run in to_search]), strict=True):
+            if found.chance > best[place].chance:
+                best[place] = found
     return best
 
 
-def _on_an_empty_pitch(run: Run) -> tuple[float, Square]:
-    """The chance with nobody in the way, and the prize that has it."""
+def _hope(run: Run) -> _Hope:
     nearest: dict[Steps, tuple[int, int, Square]] = {}
-    taken = {
-        piece.square for piece in run.board.position.pieces if piece.player != run.piece.player
-    }
     x, y = run.start
     for square, steps in run.prizes.items():
-        if square not in taken:
-            along, across = abs(square.x - x), abs(square.y - y)
-            how_far = (max(along, across), along + across, square)
-            nearest[steps] = min(how_far, nearest.get(steps, how_far))
-    best = 0.0, run.start
+        along, across = abs(square.x - x), abs(square.y - y)
+        how_far = (max(along, across), along + across, square)
+        nearest[steps] = min(how_far, nearest.get(steps, how_far))
+    best = _Hope(run, 0.0, run.start)
     loner, edition = rerolls.loner_target(run.piece), run.board.position.edition
     for steps, (distance, _, square) in sorted(nearest.items(), key=lambda entry: entry[1]):
         to_spare = run.reach - distance - run.blitz
@@ -231,8 +237,8 @@ def _on_an_empty_pitch(run: Run) -> tuple[float, Square]:
             rushes = min(run.rushes, run.reach) - to_spare
             rolls = run.stand_up + ((run.rush(),) * rushes if rushes > 0 else ()) + steps
             chance = _chance(rolls, run.skills, loner, run.team_rerolls, edition)
-            if chance > best[0]:
-                best = chance, square
+            if chance > best.at_most:
+                best = _Hope(run, chance, square)
     return best
 
 

@@ -9,6 +9,7 @@ from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.choices import Choices
 from luckstats.readers.bb3.flights import Flights
 from luckstats.readers.bb3.messages import (
+    Decoder,
     Message,
     StepResult,
     Subject,
@@ -21,7 +22,6 @@ from luckstats.readers.bb3.moves import Moves
 from luckstats.readers.bb3.pitch import Pitch
 from luckstats.readers.bb3.players import Players
 from luckstats.readers.bb3.rolls import Rolls, modifiers
-from luckstats.readers.bb3.shortcuts import CachingParser
 from luckstats.readers.pieces import DUGOUT, square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import listed, number
@@ -38,8 +38,8 @@ class EventReader:
         self._choices = Choices(recorder)
         self._kicking_side: int | None = None
         self._kicked_off = False
-        self._parser = CachingParser()
-        self._result = StepResult(Element("StepResult"), self._parser)
+        self._decoder = Decoder()
+        self._result = StepResult(Subject())
         self._previous = Subject()
         self._bitten: str | None = None
         self._diving: str | None = None
@@ -88,9 +88,9 @@ class EventReader:
             self._other(event)
 
     def step_result(self, element: Element) -> None:
-        result = StepResult(element, self._parser)
+        result = self._decoder.step_result(element)
         if result.subject.step_type == spec.BITE_STEP:
-            result.subject = self._bite(result)
+            result = StepResult(self._bite(result), result.messages)
         self._previous, self._result = self._result.subject, result
         self.pitch.start_step(result.subject)
         self._moves.start_step(result.subject)
@@ -287,16 +287,14 @@ class EventReader:
 
     def _add_outside_a_step(self, roll: Element, player: str | None) -> None:
         self.pitch.catch_up()
-        result = StepResult(Element("StepResult"), self._parser)
-        result.subject = Subject(player=player)
-        self._add(roll, result)
+        self._add(roll, StepResult(Subject(player=player)))
 
     def _add(self, roll: Element, result: StepResult) -> None:
         subject = result.subject
         roll_type, outcome = number(roll, "RollType"), number(roll, "Outcome")
-        if roll_type == spec.DEVIATION and subject.step_type == spec.KICKOFF_STEP:
-            if (side := self._recorder.side_of(subject.player)) is not None:
-                self._kick(side)
+        kick = roll_type == spec.DEVIATION and subject.step_type == spec.KICKOFF_STEP
+        if kick and (side := self._recorder.side_of(subject.player)) is not None:
+            self._kick(side)
         self._moves.before_roll(roll_type, subject)
         self.pitch.before_roll(roll_type, subject)
         bomb = self._moves.action == spec.THROW_BOMB

@@ -2,6 +2,7 @@
 
 import re
 from binascii import a2b_base64
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -14,12 +15,14 @@ from luckstats.readers.xml import listed, number, whole
 _PEEK = 64
 """This many characters of a message are enough to hold its first tag."""
 
+_SHORT, _MOST_KEPT = 1024, 4096
+
 
 class Message:
     """Most messages are skipped by name, so each is parsed only when its fields are asked for."""
 
-    def __init__(self, holder: Element, parser: CachingParser) -> None:
-        self._encoded, self._parser = holder.findtext("MessageData", ""), parser
+    def __init__(self, encoded: str, parser: CachingParser) -> None:
+        self._encoded, self._parser = encoded, parser
         self._fields: Element | None = None
         # Not the Name that the file gives beside it: anonymisers overwrite that.
         self.name = _first_tag(self._encoded[:_PEEK]) or self.fields.tag
@@ -45,16 +48,38 @@ class Subject(NamedTuple):
     ball: int = 0
 
 
-class StepResult:
+class StepResult(NamedTuple):
     """One part of an action, such as a square of a move."""
 
-    def __init__(self, result: Element, parser: CachingParser) -> None:
-        step = result.find("Step")
-        self.subject = Subject() if step is None else _subject(Message(step, parser).fields)
-        self.messages = [Message(holder, parser) for holder in listed(result, "Results")]
+    subject: Subject
+    messages: Sequence[Message] = ()
 
     def first(self, name: str) -> Element | None:
         return next((each.fields for each in self.messages if each.name == name), None)
+
+
+class Decoder:
+    """Most short messages come again word for word, so each is decoded once."""
+
+    def __init__(self) -> None:
+        self._parser = CachingParser()
+        self._short: dict[str, Message] = {}
+
+    def step_result(self, result: Element) -> StepResult:
+        step = result.find("Step")
+        return StepResult(
+            Subject() if step is None else _subject(self._message(step).fields),
+            [self._message(holder) for holder in listed(result, "Results")],
+        )
+
+    def _message(self, holder: Element) -> Message:
+        encoded = holder.findtext("MessageData", "")
+        message = self._short.get(encoded)
+        if message is None:
+            message = Message(encoded, self._parser)
+            if len(encoded) < _SHORT and len(self._short) < _MOST_KEPT:
+                self._short[encoded] = message
+        return message
 
 
 def _subject(step: Element) -> Subject:

@@ -52,13 +52,14 @@ DIRECTIONS = {
 
 PLAIN_STEPS = frozenset({0, 1, DAMAGE_STEP, BLOCK_STEP, STAND_UP_STEP, 8})
 """With an activation, a move and a foul."""
-PLAIN_ROLLS = frozenset({1, 2, ARMOUR, 31, 33, 34, 37})
-"""With a rush, a dodge, Dauntless, Bone Head, Really Stupid and Foul Appearance."""
+PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, INJURY, 31, 33, 34, 37, 71})
+"""With a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner."""
 PLAIN_MESSAGES = frozenset(
     """
     ResultUseAction ResultDoMove ResultMoveOutcome ResultNoRollSuccess ResultRoll ResultSkillUsage
     QuestionBlockDice ResultBlockRoll QuestionPushBack ResultPushBack QuestionFollowUp
-    ResultFollowUp ResultBlockOutcome ResultGainSpp
+    ResultFollowUp ResultBlockOutcome ResultGainSpp ResultInjuryRoll QuestionTeamRerollUsage
+    ResultTeamRerollUsage
     """.split()
 )
 IDLE_EVENTS = frozenset(

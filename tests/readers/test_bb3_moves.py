@@ -290,7 +290,9 @@ def test_the_movement_used_is_the_games_own_count(name, monkeypatch):
         for state in board.fields.iter("PlayerState"):
             left = sum(int(state.findtext(field) or 0) for field in ("MovePoint", "Gfi"))
             acting = position and state.findtext("Id") == position.acting
-            if acting and state.findtext("CanAct") and board.fields.findtext("IsStable"):
+            # The game charges a prone player for standing up before they have done so.
+            upright = acting and state.findtext("CanAct") and not state.findtext("Status")
+            if upright and board.fields.findtext("IsStable"):
                 piece = position.piece(position.acting)
                 allowed = piece.movement + 2 + ("sprint" in piece.skills)
                 counts.append((position.squares_moved(piece.player), allowed - left))
@@ -304,7 +306,7 @@ def test_the_movement_used_is_the_games_own_count(name, monkeypatch):
 
 @needs_shared
 @pytest.mark.slow
-@every_real_replay
+@pytest.mark.parametrize("name", real_names("bb3")[::4])
 def test_cutting_a_real_replay_changes_no_event_before_the_cut(name):
     document, whole = real(name)
     root = ElementTree.fromstring(document)

@@ -8,7 +8,6 @@ from luckstats.errors import LuckstatsError
 from luckstats.league import tallies
 from luckstats.league.archive.cache import DamagedCacheError
 from luckstats.league.archive.store import Archive
-from luckstats.league.collection import archive_at as archive_at
 from luckstats.league.collection import collect
 from luckstats.league.intake.reading import Summary
 from luckstats.league.intake.sources import Given

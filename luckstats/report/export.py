@@ -157,7 +157,7 @@ def _squares(match: Match) -> list[int]:
 
 
 def _plays(scored: Json) -> Iterator[Json]:
-    return (play | {"play": index} for index, play in enumerate(scored.get("plays") or ()))
+    return (play | {"play": index} for index, play in enumerate(scored["plays"]))
 
 
 def _rolls(analysis: Analysis, scored: Json) -> Iterator[Json]:

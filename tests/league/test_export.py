@@ -53,7 +53,6 @@ def simulated():
     return game, match, {n: pd.read_csv(io.BytesIO(tidy.header(n) + lines[n])) for n in TABLES}
 
 
-@pytest.mark.xfail(reason="the JSON has no plays yet, nor a record its why")
 def test_every_row_says_which_match_and_whose_it_is(simulated):
     for name, rows in simulated[2].items():
         assert (set(rows.match_id), set(rows["round"])) == ({"abc"}, {"Final"})
@@ -79,7 +78,6 @@ def test_the_rows_are_what_was_played(simulated):
     assert tuple(tables["sides"].score) == game.score
 
 
-@pytest.mark.xfail(reason="the JSON has no plays yet, nor a record its why")
 def test_a_roll_joins_its_activation_and_its_play(simulated):
     _, match, tables = simulated
     rolls, scored = tables["rolls"], luckstats.to_json(luckstats.score(match))
@@ -94,7 +92,6 @@ def test_a_roll_joins_its_activation_and_its_play(simulated):
     )
 
 
-@pytest.mark.xfail(reason="the JSON has no plays yet, nor a record its why")
 def test_no_field_of_a_record_is_left_out_and_no_column_goes_unexplained(simulated):
     record = luckstats.to_records(luckstats.score(simulated[1]))[0]
     assert set(record) | {"roll", "activation", "play"} == set(tidy.COLUMNS["rolls"]) - {

@@ -19,6 +19,8 @@ from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Timeline
 from luckstats.readers.xml import listed, number
 
+_SEQUENCE = "EventExecuteSequence"
+
 
 def claims(data: bytes) -> bool:
     """Blood Bowl 2 has the same root element, and neither of these."""
@@ -76,11 +78,13 @@ class _StepReader:
         events = self._events
         for hire in step.findall(spec.HIRE):  # first, since a board says more of a player
             events.players.hire(hire)
-        for side, data in boards.described_players(board) if board else ():
-            events.players.add(data, side)
+        # Searching a board is slow, and plain play brings on nobody new.
+        in_play = self._timeline.board is not None and step.find(_SEQUENCE) is not None
+        if not in_play:
+            self._add_players(board)
         in_doubt = len(step) == 1  # a board alone, so nothing explains it
         for event in step:
-            if event.tag == "EventExecuteSequence":
+            if event.tag == _SEQUENCE:
                 for result in listed(event, "Sequence", "StepResult"):
                     events.step_result(result)
             elif event.tag not in spec.IDLE_EVENTS:
@@ -89,10 +93,16 @@ class _StepReader:
             if event.tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
                 self._in_turn = False
         events.pitch.in_doubt |= in_doubt
+        if in_play and events.pitch.in_doubt:
+            self._add_players(board)
         if board:
             events.pitch.show(board)
             if any(event.tag in spec.CLOCK_EVENTS for event in step):
                 self._set_clock(boards.read_clock(board.fields))
+
+    def _add_players(self, board: shortcuts.LazyBoard | None) -> None:
+        for side, data in boards.described_players(board) if board else ():
+            self._events.players.add(data, side)
 
     def _set_clock(self, board: boards.Clock) -> None:
         if len(board.turns) != 2 or self._in_turn:

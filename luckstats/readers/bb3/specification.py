@@ -52,14 +52,13 @@ DIRECTIONS = {
 
 PLAIN_STEPS = frozenset({0, 1, DAMAGE_STEP, BLOCK_STEP, STAND_UP_STEP, 8})
 """With an activation, a move and a foul."""
-PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, INJURY, 31, 33, 34, 37, 71})
+PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, 31, 33, 34, 37, 71})
 """With a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner."""
 PLAIN_MESSAGES = frozenset(
     """
     ResultUseAction ResultDoMove ResultMoveOutcome ResultNoRollSuccess ResultRoll ResultSkillUsage
     QuestionBlockDice ResultBlockRoll QuestionPushBack ResultPushBack QuestionFollowUp
-    ResultFollowUp ResultBlockOutcome ResultGainSpp ResultInjuryRoll QuestionTeamRerollUsage
-    ResultTeamRerollUsage
+    ResultFollowUp ResultBlockOutcome ResultGainSpp QuestionTeamRerollUsage ResultTeamRerollUsage
     """.split()
 )
 IDLE_EVENTS = frozenset(

@@ -7,9 +7,10 @@ by a player or two, so each lists only the pieces that changed.
 
 import json
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any
 
 from luckstats import model
@@ -83,16 +84,17 @@ def pack(match: Match, columns: DetailColumns) -> bytes:
         for roll in match.rolls
     ]
     at_rolls = [positions.number(roll.position) for roll in match.rolls]
-    events = [_encode(event, {}) for event in match.events]
-    for _, stored in events:
-        if "position" in stored:
-            stored["position"] = positions.number(stored["position"])
+    event_columns = _event_columns(match.events)
+    for of_one_type in event_columns.values():
+        if "position" in of_one_type:
+            of_one_type["position"] = list(map(positions.number, of_one_type["position"]))
     play = {
         "title": match.system.title,
         "notices": match.notices,
         "disagreements": [(each.kind, each.why, each.count) for each in match.disagreements],
         "rolls": rolls,
-        "events": events,
+        "event_types": [_TYPE_NAMES[type(event)] for event in match.events],
+        "event_columns": event_columns,
         "at_rolls": at_rolls,
         # As text, so that a reader who wants no positions need not parse them.
         "positions": _json(positions.columns()),
@@ -125,11 +127,17 @@ class Unpacked:
             }
 
     def events(self) -> Iterator[Event]:
-        for name, stored in self._play["events"] if self._with_positions else ():
+        for name, stored in self._event_rows() if self._with_positions else ():
             fields = dict(stored)
             at = fields.pop("position", None)
             position = {} if at is None else {"position": self._positions[at]}
             yield _decode(_TYPES[name], fields, position)
+
+    def _event_rows(self) -> Iterable[tuple[str, dict[str, Any]]]:
+        if "events" in self._play:  # version 2 had few events, and stored them as rows
+            return map(tuple, self._play["events"])
+        rows = {name: _by_row(columns) for name, columns in self._play["event_columns"].items()}
+        return ((name, next(rows[name])) for name in self._play["event_types"])
 
     @cached_property
     def _positions(self) -> list[Position]:
@@ -175,7 +183,18 @@ class _Positions:
         }
 
 
-def _encode(value: Detail | Event, known: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def _event_columns(events: Iterable[Event]) -> dict[str, dict[str, list[Any]]]:
+    """For each type of event, each field's values. They take half the room that rows do."""
+    by_type: dict[str, list[Event]] = {}
+    for event in events:
+        by_type.setdefault(_TYPE_NAMES[type(event)], []).append(event)
+    return {
+        name: {field: list(map(attrgetter(field), own)) for field in _defaults(name)}
+        for name, own in by_type.items()
+    }
+
+
+def _encode(value: Detail, known: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """The type's name, and the fields that are neither `known` nor at their defaults."""
     name = _TYPE_NAMES[type(value)]
     implied = _defaults(name) | known

@@ -16,6 +16,8 @@ from luckstats.readers import xml
 
 _UNREAD = ("Timers", "PitchZones", "ActiveTimer", "TimerSettings")
 """The bulk of a board, which is left empty. To read one of these, take it off the list."""
+_UNREAD_RECORDS = ("InitialBoardState", "EventInducementsData")
+"""The same, outside the boards."""
 _SQUADS = ("ListTeams", "TeamState", "ListPitchPlayers")
 _TEAMS = ("ListTeams", "TeamState")
 _PLAYERS = ("PlayerState",)
@@ -96,6 +98,10 @@ def children(data: bytes) -> Iterator[tuple[Element, LazyBoard | None]]:
     """The root's children in order, each with its board if it has one."""
     xml.enforce_totals(data)
     outline, cut_out = (data, []) if _may_hide_tags(data) else _cut(data, "BoardState")
+    for tag in _UNREAD_RECORDS if cut_out else ():
+        shorter, skipped = _cut(outline, tag)
+        if not any(b"<BoardState" in part for part in skipped):  # each stub must meet its board
+            outline = shorter
     boards, parser = iter(cut_out), CachingParser()
     try:
         for child in xml.children(outline):

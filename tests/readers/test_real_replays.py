@@ -29,6 +29,8 @@ CORRECTIONS |= {
     ("season/026.gz", 1, "armour_expected"): 4 / 36,
     ("season/095.gz", 0, "armour_expected"): 4 / 36,
 }
+# And it gives four stabs the Stunty table, which FUMBBL's source does not: 10½ in 36, not 15½.
+CORRECTIONS |= {("season/052.gz", 0, "injury_expected"): -4 * 5 / 36}
 MAY_HAVE_NO_RESULT = {("bb2", "injury"), ("bb2", "interception"), ("fumbbl", "injury")}
 """The only rolls whose result a game sometimes leaves unsaid."""
 

@@ -48,7 +48,7 @@ class Stake:
 
 
 @dataclass(frozen=True, slots=True)
-class Play:
+class RollChain:
     """A throw with all that came of it: its reroll, and the armour, injury and Regeneration."""
 
     stakes: tuple[Stake, ...]
@@ -73,7 +73,7 @@ class Stakes:
     """Home's win chance as each of `match.turns` starts."""
 
     @cached_property
-    def plays(self) -> tuple[Play, ...]:
+    def plays(self) -> tuple[RollChain, ...]:
         """The largest swing first, whichever way it went."""
         plays: list[list[Stake]] = []
         play_of: dict[int | None, list[Stake]] = {}
@@ -85,7 +85,7 @@ class Stakes:
             play.append(stake)
             play_of[stake.roll.index] = play
         # Equal swings stay in order of play, whatever the last bits of this machine's floats.
-        whole = (Play(tuple(play)) for play in plays)
+        whole = (RollChain(tuple(play)) for play in plays)
         return tuple(sorted(whole, key=lambda play: -round(abs(play.swing), 12)))
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from luckstats.luck.figure import one_in_text
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.story import Story, side_of
-from luckstats.luck.stakes import Play
+from luckstats.luck.stakes import RollChain
 from luckstats.model import HOME, SIDE_NAMES, PlayerState, Roll
 from luckstats.report import sentences
 from luckstats.report.match import plays
@@ -40,7 +40,7 @@ def unlikely(moment: Moment, narrator: Narrator) -> View:
     }
 
 
-def _play(story: Story, play: Play, narrator: Narrator) -> View:
+def _play(story: Story, play: RollChain, narrator: Narrator) -> View:
     rolls = [stake.roll for stake in play.stakes]
     first = rolls[0]
     return {
@@ -58,7 +58,7 @@ def _play(story: Story, play: Play, narrator: Narrator) -> View:
     }
 
 
-def _chance_before_and_after(play: Play) -> str:
+def _chance_before_and_after(play: RollChain) -> str:
     """The gainer's win chance. Empty if more than the dice moved it between the play's throws."""
     before, after = play.stakes[0].before, play.stakes[-1].after
     if abs(after - before - play.swing) > _ADDS_UP:

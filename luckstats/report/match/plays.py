@@ -6,7 +6,7 @@ from typing import NamedTuple
 from luckstats.games.blood_bowl import blocks, kinds
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.story import side_of
-from luckstats.luck.stakes import Play
+from luckstats.luck.stakes import RollChain
 from luckstats.model import (
     END_ZONES,
     ArmourOutcome,
@@ -72,7 +72,7 @@ class PlayText(NamedTuple):
     sequel: str
 
 
-def tell(narrator: Narrator, play: Play) -> PlayText:
+def tell(narrator: Narrator, play: RollChain) -> PlayText:
     rolls = [stake.roll for stake in play.stakes]
     sequel = list(consequences(narrator, rolls))
     if side_of(play.swing) != rolls[0].side and _saved_by_a_reroll(rolls):
@@ -82,7 +82,7 @@ def tell(narrator: Narrator, play: Play) -> PlayText:
     return PlayText(_attempt(narrator, rolls), _throws(rolls), " ".join(sequel))
 
 
-def play_sentence(analysis: Analysis, play: Play) -> str:
+def play_sentence(analysis: Analysis, play: RollChain) -> str:
     """A whole play as a short paragraph of plain text, for a chat post."""
     narrator, first = Narrator(analysis.match), play.stakes[0].roll
     told = " ".join(filter(None, tell(narrator, play)))

@@ -6,7 +6,7 @@ from luckstats.games.blood_bowl.falls import BlockEffect
 from luckstats.model import LENGTH, WIDTH, Flight, Kind, Piece, PlayerState, Position, Square
 from luckstats.model.names import Name
 
-_CANNOT_CATCH = frozenset({"no_hands", "no_ball"})
+CANNOT_HOLD_THE_BALL = frozenset({"no_hands", "no_ball"})
 
 
 class BallFate(Name):
@@ -58,4 +58,4 @@ def on_arrival(position: Position, square: Square | None, flight: Flight) -> Bal
 
 def can_catch(piece: Piece) -> bool:
     standing = piece.state is PlayerState.STANDING
-    return standing and not piece.distracted and not piece.skills & _CANNOT_CATCH
+    return standing and not piece.distracted and not piece.skills & CANNOT_HOLD_THE_BALL

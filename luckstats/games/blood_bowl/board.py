@@ -16,6 +16,7 @@ from luckstats.model import LENGTH, WIDTH, Flight, Piece, PlayerState, Position,
 
 DIVING_TACKLE = 2
 DISTURBING_REACH = 3
+SQUARES_TO_STAND_UP = 3
 
 # What a reader lends a piece, like a skill, for as long as it lasts.
 CHEERED_ON = "cheering_fans"

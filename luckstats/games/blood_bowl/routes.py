@@ -10,8 +10,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import falls, plays, rerolls
+from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
 from luckstats.games.blood_bowl.blocks import FACES
-from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.board import SQUARES_TO_STAND_UP, Board
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.games.blood_bowl.route_search import Route as Route
 from luckstats.games.blood_bowl.route_search import Run, Steps, search
@@ -28,11 +29,8 @@ from luckstats.model import (
 )
 
 RUSHES = 2
-SQUARES_TO_STAND_UP = 3
 STAND_UP_TARGET = 4
 """For a player who has less movement than standing up takes."""
-
-_CANNOT_PICK_UP = frozenset({"no_hands", "no_ball"})
 
 
 def route(position: Position, piece: Piece, to: Square) -> Route:
@@ -103,7 +101,7 @@ def _pickups(position: Position) -> Iterator[Run]:
         return
     board = Board(position)
     for piece in position.pieces:
-        able = _may_move(position, piece) and piece.skills.isdisjoint(_CANNOT_PICK_UP)
+        able = _may_move(position, piece) and piece.skills.isdisjoint(CANNOT_HOLD_THE_BALL)
         if able and (run := _setting_out(board, piece, ball)) and _is_open(board, ball, piece):
             pickup = Step(Kind.PICKUP, board.pickup(piece, ball).target)
             yield run._replace(prizes={ball: (pickup,)})

@@ -212,7 +212,7 @@ class _Dispatcher:
         if player != context.acting:
             self._checks.new_activation()
             context.began_prone = context.pitch.is_down(player)
-        context.acting, context.blitzing = player, "blitz" in report.text("playerAction").lower()
+        context.acting = player
         self._blocks.close()
         self._moves.select(report)
         self._choices.new_action()

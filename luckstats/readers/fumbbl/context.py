@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.model import Action
 from luckstats.readers.fields import iso_date
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.commands import CommandLog, Fields, setting_text
@@ -57,8 +58,13 @@ class Context:
     turns: Turns
     acting: str | None = None
     """The player who last declared an action."""
-    blitzing: bool = False
+    action: Action = Action.MOVE
+    """The one being played, which may not be the one first declared."""
     began_prone: bool = False
+
+    @property
+    def blitzing(self) -> bool:
+        return self.action is Action.BLITZ
 
     def is_distracted(self, player: str | None) -> bool:
         """Whether the player has no tackle zone, under rules where that costs them skills."""

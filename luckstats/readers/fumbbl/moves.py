@@ -6,6 +6,7 @@ act, and how they came to a square, shows in what is written around that.
 
 from typing import Any
 
+from luckstats.games.blood_bowl.board import SQUARES_TO_STAND_UP
 from luckstats.model import Action, CheckOutcome, Kind, MoveType, Square
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import injury_type
@@ -13,7 +14,7 @@ from luckstats.readers.fumbbl.commands import Handlers, Report, number, text
 from luckstats.readers.fumbbl.context import Context
 from luckstats.readers.fumbbl.pitch import square_of
 
-_STANDING_UP, _LEAP = 3, 2
+_LEAP = 2
 """In squares of movement. A leap costs as much to the very next square."""
 
 
@@ -34,7 +35,6 @@ class Moves:
         self._selected: tuple[str, Action] | None = None
         """A player who has done nothing yet, and may be put down again or change their action."""
         self._activated: str | None = None
-        self._action = Action.MOVE
         self._count = 0
         """The game's count of the acting player's movement."""
         self.count_rose = False
@@ -76,7 +76,7 @@ class Moves:
             self._activated, self._thrown, self._in_the_crowd = player, None, None
             self._stood_up = self._pushing = False
             self._pitch.update_board()
-            self._action = action
+            self._context.action = action
             self._timeline.activate(side, player, action)
 
     def watch(self, report: Report) -> None:
@@ -107,7 +107,7 @@ class Moves:
         self.start_acting()
         player = self._timeline.acting
         skills = self._context.recorder.skills_of(player)
-        pays = self._action is Action.BLITZ or "ball_and_chain" in skills
+        pays = self._context.blitzing or "ball_and_chain" in skills
         if pays and player and (square := self._pitch.square(player)):
             self._stand_up()
             self._note(player, square, square, MoveType.BLITZ_BLOCK, 1)
@@ -133,7 +133,7 @@ class Moves:
     def _cost_of_standing(self, player: str) -> int:
         if "jump_up" in self._context.recorder.skills_of(player):
             return 0
-        return min(_STANDING_UP, self._context.roster.characteristic(player, "movement"))
+        return min(SQUARES_TO_STAND_UP, self._context.roster.characteristic(player, "movement"))
 
     def _set_acting(self, key: str, value: Any) -> None:
         self._pitch.set_acting(key, value)
@@ -153,8 +153,8 @@ class Moves:
             return
         if self._selected:
             self._selected = self._selected[0], action
-        elif action is not self._action and self._may_change_action():
-            self._action = action
+        elif action is not self._context.action and self._may_change_action():
+            self._context.action = action
             self._timeline.declare(action)
 
     def _may_change_action(self) -> bool:
@@ -164,7 +164,8 @@ class Moves:
         if self._context.turns.mode in spec.OUT_OF_TURN:
             return False
         hungry = bool(rolls) and (rolls[-1].kind, rolls[-1].player) == (Kind.BLOOD_LUST, player)
-        return self._action is Action.MOVE or (hungry and rolls[-1].outcome == CheckOutcome.FAILED)
+        only_moving = self._context.action is Action.MOVE
+        return only_moving or (hungry and rolls[-1].outcome == CheckOutcome.FAILED)
 
     def _set_leaping(self, _: str, leaping: Any) -> None:
         self._leaping = bool(leaping)

@@ -1,7 +1,7 @@
 """Players by id, with the characteristics and skill values that odds depend on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -62,7 +62,7 @@ class Roster:
         """Each player's side and profile."""
         self._own_skills: dict[str | None, frozenset[str]] = {}
         self._effects: dict[str | None, dict[str, spec.Effect]] = {}
-        """By player, then by the prayer or event that they come from."""
+        """By player, then by the prayer, event or card that they come from."""
         self._cards: dict[str | None, list[str]] = {}
         self._frogs: set[str] = set()
         self._on_a_side: tuple[set[str], set[str]] = (set(), set())
@@ -81,6 +81,7 @@ class Roster:
             "inducementSetRemovePrayer": partial(self._team_prayer, False),
             "fieldModelAddCard": self._add_card,
             "fieldModelRemoveCard": self._remove_card,
+            "inducementSetDeactivateCard": self._spend_card,
         }
         teams = [game.part("teamHome"), game.part("teamAway")]
         self._team_sides = {team.id("teamId"): side for side, team in enumerate(teams)}
@@ -105,7 +106,7 @@ class Roster:
         return self._team_sides.get(team)
 
     def characteristic(self, player: str | None, name: str) -> int:
-        """Such as strength. Armour and movement are as prayers and snacks have left them."""
+        """Such as strength. It is as prayers, snacks and cards have left it."""
         if player in self._frogs:
             return (spec.FROG_2016 if self._recorder.edition.name == "2016" else spec.FROG)[name]
         value = self._players.get(player, _NOBODY).number(name)
@@ -114,6 +115,8 @@ class Roster:
                 value += effect.armour
             elif name == "movement":
                 value = max(value + effect.movement, 1)
+            elif name == "strength":
+                value = max(value + effect.strength, 1)
         return value
 
     def skill_value(self, player: str | None, skill: str, default: int) -> int:
@@ -163,10 +166,29 @@ class Roster:
 
     def _add_card(self, player: str, card: Any) -> None:
         self._cards.setdefault(player, []).append(clean_name(text(card, "card")))
+        self._set_card_effects(player, card, spec.CARDS)
 
     def _remove_card(self, player: str, card: Any) -> None:
         if card in self._cards.get(player, []):
             self._cards[player].remove(card)
+            self._set_card_effects(player, card, {})
+
+    def _spend_card(self, key: str, card: Any) -> None:
+        """Both coaches may have played the same card."""
+        for player, (side, _) in self.profiles.items():
+            if side == int(key == "away") and card in self._cards.get(player, []):
+                self._set_card_effects(player, card, spec.SPENT_CARDS)
+
+    def _set_card_effects(
+        self, player: str, card: Any, table: Mapping[str, tuple[spec.Effect, ...]]
+    ) -> None:
+        name = skill_name(text(card, "card"))
+        if name in spec.CARDS and player in self._players:
+            effects = self._effects.get(player, {})
+            kept = {key: each for key, each in effects.items() if not key.startswith(name)}
+            new = {f"{name} {n}": each for n, each in enumerate(table.get(name, ()))}
+            self._effects[player] = kept | new
+            self._update(player)
 
     def _start_effect(self, player: str, value: Any) -> None:
         source = skill_name(text(value, "modelChangeValue"))

@@ -225,12 +225,13 @@ SKILL_SPELLINGS = {"claw": "claws", "bonehead": "bone_head", "side_step": "sides
 
 
 class Effect(NamedTuple):
-    """What a prayer or a snack does to a player while it lasts."""
+    """What a prayer, a snack or a card does to a player while it lasts."""
 
     skill: str = ""
     skill_value: int = 0
     armour: int = 0
     movement: int = 0
+    strength: int = 0
 
 
 EFFECTS = {
@@ -243,6 +244,20 @@ EFFECTS = {
     "blessing_of_nuffle": Effect("pro"),
     "stiletto": Effect("stab"),
 }
+CARDS = {
+    "beguiling_bracers": (Effect("bone_head"), Effect("hypnotic_gaze"), Effect("sidestep")),
+    "distract": (Effect("disturbing_presence"),),
+    "fawndough_s_headband": (Effect("pass"), Effect("accurate")),
+    "force_shield": (Effect("sure_hands"), Effect("fend")),
+    "gikta_s_strength_of_da_bear": (Effect(strength=1),),
+    "gloves_of_holding": (Effect("catch"), Effect("sure_hands")),
+    "kicking_boots": (Effect(movement=-1),),
+    "rabbit_s_foot": (Effect("pro"),),
+    "wand_of_smashing": (Effect(strength=1),),
+}
+"""What the board needs of a card on a player. Its bonus to damage is not lent."""
+SPENT_CARDS = {"gikta_s_strength_of_da_bear": (Effect(strength=-1),)}
+"""What a card that stays on its player does once its time is up."""
 FROG_SKILLS = frozenset({"dodge", "stunty", "titchy", "leap", "very_long_legs", "no_hands"})
 FROG = {"movement": 5, "strength": 1, "agility": 2, "passing": 0, "armour": 5}
 FROG_2016 = FROG | {"agility": 4, "armour": 4}

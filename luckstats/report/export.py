@@ -3,18 +3,20 @@
 Programs read these by position too, so a new column goes at the end.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
 from luckstats import outputs
 from luckstats.luck.analysis import Analysis
-from luckstats.model import SIDE_NAMES, Activation, Kickoff, Match, Move, Turn
+from luckstats.model import SIDE_NAMES, Activation, Concession, Kickoff, Match, Move, Turn
 from luckstats.report.data import Json, analysis_json, roll_records
 from luckstats.report.spreadsheet import BOM, csv_lines
 
 _SIDE = "side coach team race"
 _FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
 _SIDE_FIGURES = ("actions", "blocking", "overall_d6", "overall_block")
+_FILING = ("season", "division", "round")
 _BOX = ("removals", "casualties", "turnovers")
 
 
@@ -61,12 +63,13 @@ def tables(match: Match, facts: Mapping[str, str]) -> dict[str, bytes]:
         "matches": _matches(match, scored),
         "sides": _sides(match, scored),
         "drives": _drives(match),
-        "turns": _turns(match, scored),
+        "turns": _turns(analysis, scored),
         "activations": _activations(match),
         "plays": _plays(scored),
         "rolls": _rolls(analysis, scored),
     }
-    common = {**facts, "game": match.game}
+    common: Json = {**facts, "game": match.game}
+    common |= {name: _as_number(facts[name]) for name in _FILING if name in facts}
     of_side: dict[int | None, Json] = {None: common}
     for index, side in enumerate(match.sides):
         of_side[index] = common | {"coach": side.coach, "team": side.team, "race": side.race}
@@ -79,11 +82,17 @@ def tables(match: Match, facts: Mapping[str, str]) -> dict[str, bytes]:
     return {table: lines(table) for table in COLUMNS}
 
 
+def _as_number(name: str) -> str | int:
+    """Round 2 of season 2025 should filter and sort as numbers. As text they would get a mark."""
+    return int(name) if re.fullmatch(r"0|[1-9][0-9]{0,8}", name) else name
+
+
 def _matches(match: Match, scored: Json) -> Iterator[Json]:
     stakes = scored["stakes"] or {}
     row = scored | {"edition": match.edition} | _flat("verdict", scored["verdict"])
     for name, side in zip(SIDE_NAMES, scored["sides"], strict=False):
         row |= _flat(name, side)
+    row["conceded"] = next((e.side for e in match.events if isinstance(e, Concession)), None)
     yield row | {"home_start": stakes.get("start"), "home_swing": stakes.get("swing")}
 
 
@@ -116,13 +125,25 @@ def _drives(match: Match) -> Iterator[Json]:
         }
 
 
-def _turns(match: Match, scored: Json) -> Iterator[Json]:
+def _turns(analysis: Analysis, scored: Json) -> Iterator[Json]:
+    match = analysis.match
     drives = {id(turn): index for index, drive in enumerate(match.drives) for turn in drive.turns}
-    for turn, row in zip(match.turns, scored["turns"], strict=False):
+    for turn, row, swing in zip(match.turns, scored["turns"], _turn_swings(analysis), strict=False):
         more = {"drive": drives.get(id(turn)), "rerolls": turn.position.rerolls[turn.side]}
         for index, name in enumerate(SIDE_NAMES):
             more |= {f"{name}_{fact}": row[fact][index] for fact in ("score", "on_pitch")}
-        yield row | more
+        yield row | more | {"swing": swing}
+
+
+def _turn_swings(analysis: Analysis) -> list[float]:
+    """Of all dice from each turn's start to the next one's. The first has the opening kickoff."""
+    if analysis.stakes is None:
+        return []
+    starts = [turn.after for turn in analysis.match.turns]
+    swings = [0.0] * len(starts)
+    for roll, stake in analysis.stakes.rolls.items():
+        swings[max(bisect_right(starts, roll) - 1, 0)] += stake.swing
+    return swings
 
 
 def _activations(match: Match) -> Iterator[Json]:

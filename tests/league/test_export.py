@@ -4,12 +4,15 @@ import io
 import shutil
 import zipfile
 from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import luckstats
+from luckstats.model import Concession
 from luckstats.model.identity import Identity
 from luckstats.report import export as tidy
 from tests.support.helpers import ROOT, cli, log
@@ -90,6 +93,32 @@ def test_a_roll_joins_its_activation_and_its_play(simulated):
     assert list(tables["sides"].swing) == pytest.approx(
         [scored["stakes"]["swing"], -scored["stakes"]["swing"]]
     )
+
+
+def test_a_turns_swing_is_that_of_its_dice(simulated):
+    _, match, tables = simulated
+    swings, turns = tables["rolls"].swing, tables["turns"]
+    cuts = [0, *(turn.after for turn in match.turns[1:]), len(swings)]
+    assert list(turns.swing) == pytest.approx([swings[a:b].sum() for a, b in pairwise(cuts)])
+    assert turns.swing.sum() == pytest.approx(tables["matches"].home_swing[0])
+
+
+def test_the_side_that_conceded_is_named(simulated):
+    _, match, tables = simulated
+    assert tables["matches"].conceded.isna().all()
+    gave_up = Concession(side=0, half=2, turn=16, after=len(match.rolls))
+    lines = tidy.tables(replace(match, events=(*match.events, gave_up)), {})
+    assert list(pd.read_csv(io.BytesIO(tidy.header("matches") + lines["matches"])).conceded) == [0]
+
+
+def test_a_numbered_round_or_season_is_a_number():
+    save("up/2025/007/10/a.csv")
+    save("up/2025/007/2/b.csv", "Third", dice="6655")
+    Path("up/league.toml").write_text('layout = "{season}/{division}/{round}"', "utf-8")
+    export("up")
+    sides = pd.read_csv("out/sides.csv").sort_values("round")
+    assert list(sides["round"]) == [2, 2, 10, 10]
+    assert (set(sides.season), set(sides.division)) == ({2025}, {"'007"})
 
 
 def test_no_field_of_a_record_is_left_out_and_no_column_goes_unexplained(simulated):

@@ -12,7 +12,7 @@ from luckstats.league.digest.rounds import digest_of, read_round
 from luckstats.luck.season.standings import Standing
 from luckstats.report.digest import text as words
 from luckstats.report.digest.picture import digest_layout
-from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, Moment
+from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, RoundMoment
 from luckstats.report.match.plays import play_sentence
 from tests.support import stand_ins
 from tests.support.helpers import cli, figures, log
@@ -119,7 +119,7 @@ def test_any_round_fits_one_message_and_says_what_it_leaves_out(divisions, match
         for at in range(matches)
     ]
     table = [Standing(name, place=at + 1, weighed=1) for at in range(2 * matches)]
-    moment = Moment(0.3, played[0].result, f"{name} did a thing. " * 3)
+    moment = RoundMoment(0.3, played[0].result, f"{name} did a thing. " * 3)
     digest = Digest(name, name, [DivisionSummary("D", played, table)] * divisions, moment, "")
     text = words.message(digest)
     assert len(text.encode("utf-16-le")) <= 4000

@@ -42,6 +42,8 @@ RUNS = [
     "batch in -o site --jobs 2",
     "audit site -o audit.html --jobs 1",
     "digest site",
+    "export site -o tables --jobs 1",
+    "odds 3+",
     "remove in/b.bbr -o site",
     "watch in --once --all",
     "watch in --once --site site --jobs 1",

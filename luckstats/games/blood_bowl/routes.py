@@ -32,6 +32,9 @@ RUSHES = 2
 STAND_UP_TARGET = 4
 """For a player who has less movement than standing up takes."""
 
+_MOST_SQUARES, _MOST_REROLLS = 40, 20
+"""Far beyond any game. The search grows with both, and a damaged file may hold any number."""
+
 
 def route(position: Position, piece: Piece, to: Square) -> Route:
     """With the movement, skills and rerolls that are left, whether or not the player may act."""
@@ -155,14 +158,14 @@ def _setting_out(board: Board, piece: Piece, towards: Square) -> Run | None:
     if must_stand:
         moved += min(SQUARES_TO_STAND_UP, piece.movement)
     rushes = RUSHES + ("sprint" in piece.skills)
-    reach = 0 if piece.rooted else max(piece.movement + rushes - moved, 0)
+    reach = 0 if piece.rooted else min(max(piece.movement + rushes - moved, 0), _MOST_SQUARES)
     if piece.square.steps_to(towards) > reach:
         return None
     stand_up: Steps = ()
     if must_stand and piece.movement < SQUARES_TO_STAND_UP:
         stand_up = (Step(Kind.STAND_UP, STAND_UP_TARGET - _helping_up(board, piece, piece.square)),)
     skills = unspent_skills(position, piece)
-    team = rerolls.team_rerolls(position, piece.side)
+    team = min(rerolls.team_rerolls(position, piece.side), _MOST_REROLLS)
     return Run(board, piece, piece.square, reach, rushes, stand_up, skills, team, {}, blitz=False)
 
 

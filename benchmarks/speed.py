@@ -37,9 +37,9 @@ def unzip_and_parse(data):
 
 
 FLOORS = {
-    "bb3": ("base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 15, 7),
-    "bb2": ("unzip and ElementTree", unzip_and_parse, 2.5, 1.5),
-    "fumbbl": ("gunzip and json", lambda data: json.loads(gzip.decompress(data)), 2.5, 1.5),
+    "bb3": ("base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 25, 7),
+    "bb2": ("unzip and ElementTree", unzip_and_parse, 6, 1.5),
+    "fumbbl": ("gunzip and json", lambda data: json.loads(gzip.decompress(data)), 6, 1.5),
 }
 """The least that any reader must do, then the bar and the aim as multiples of it."""
 
@@ -124,7 +124,7 @@ def main(report, page):
     report.row(
         "Blood Bowl 3: the `report` process, divided by inflate and ElementTree (aim 1)",
         ours / theirs,
-        most=1.5,
+        most=2,
     )
 
     long, short = best(

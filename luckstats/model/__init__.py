@@ -49,6 +49,8 @@ from luckstats.model.odds import Odds, Outcome
 from luckstats.model.position import (
     END_ZONES,
     LENGTH,
+    RUSHES,
+    SQUARES_TO_STAND_UP,
     TURNS_A_HALF,
     WIDTH,
     Action,
@@ -68,7 +70,9 @@ __all__ = [
     "HOME",
     "LENGTH",
     "ORDER_UNKNOWN",
+    "RUSHES",
     "SIDE_NAMES",
+    "SQUARES_TO_STAND_UP",
     "TURNS_A_HALF",
     "WIDTH",
     "Action",

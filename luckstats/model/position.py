@@ -10,6 +10,8 @@ from luckstats.model.names import Name
 
 LENGTH, WIDTH = 26, 15
 TURNS_A_HALF = 8
+SQUARES_TO_STAND_UP = 3
+RUSHES = 2
 END_ZONES = (LENGTH - 1, 0)
 """The x at which each side scores. Every reader has home play from left to right."""
 
@@ -101,6 +103,10 @@ class Piece(NamedTuple):
     distracted: bool = False
     """Whether they have lost their tackle zone although standing, as by Bone Head."""
     rooted: bool = False
+
+    @property
+    def has_tackle_zone(self) -> bool:
+        return self.state == PlayerState.STANDING and not self.distracted
 
     def skill_value(self, skill: str, usual: int) -> int:
         return next((value for name, value in self.skill_values if name == skill), usual)

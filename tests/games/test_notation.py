@@ -73,7 +73,9 @@ def test_a_target_beyond_the_die_is_written_as_the_face_that_it_needs():
         ("2D2", "2", "does not belong"),
         ("cas 10+", "cas", "injury 10+"),
         ("3+,,2+", ",", "no step"),
-        ("3+ rr", "rr", "team rerolls"),
+        ("3+ rr", "rr", "--rerolls"),
+        ("322", "322", '"3+, 2+, 2+"'),
+        ("av 9+, ko", "ko", "injury 8+"),
         ("2+ x0", "2+ x0", "repeat"),
         ("2+ x30; 3+ x11", "3+ x11", "limit of 40"),
         (" ", "", "no play"),
@@ -86,6 +88,11 @@ def test_a_slip_is_pointed_at(text, wrong, says):
         notation.read(text)
     assert text[caught.value.start : caught.value.end] == wrong
     assert says in str(caught.value)
+
+
+@pytest.mark.parametrize("text", ["argue the call 6+", "bribe 6+"])
+def test_no_team_reroll_sways_the_referee(text):
+    assert plays.chance(notation.read(text), 1, "2025") == pytest.approx(1 / 6)
 
 
 def test_any_jumble_is_a_play_or_a_slip():

@@ -3,7 +3,7 @@
 from enum import auto
 
 from luckstats.games.blood_bowl.falls import BlockEffect
-from luckstats.model import LENGTH, WIDTH, Flight, Kind, Piece, PlayerState, Position, Square
+from luckstats.model import LENGTH, WIDTH, Flight, Kind, Piece, Position, Square
 from luckstats.model.names import Name
 
 CANNOT_HOLD_THE_BALL = frozenset({"no_hands", "no_ball"})
@@ -57,5 +57,4 @@ def on_arrival(position: Position, square: Square | None, flight: Flight) -> Bal
 
 
 def can_catch(piece: Piece) -> bool:
-    standing = piece.state is PlayerState.STANDING
-    return standing and not piece.distracted and not piece.skills & CANNOT_HOLD_THE_BALL
+    return piece.has_tackle_zone and not piece.skills & CANNOT_HOLD_THE_BALL

@@ -16,7 +16,6 @@ from luckstats.model import LENGTH, WIDTH, Flight, Piece, PlayerState, Position,
 
 DIVING_TACKLE = 2
 DISTURBING_REACH = 3
-SQUARES_TO_STAND_UP = 3
 
 # What a reader lends a piece, like a skill, for as long as it lasts.
 CHEERED_ON = "cheering_fans"
@@ -112,11 +111,7 @@ class Board:
 
     def _opponents(self, side: int) -> list[Piece]:
         """Those who have tackle zones."""
-        return [
-            piece
-            for piece in self._on_pitch
-            if piece.side != side and piece.state == PlayerState.STANDING and not piece.distracted
-        ]
+        return [piece for piece in self._on_pitch if piece.side != side and piece.has_tackle_zone]
 
     # Blocks and fouls
 

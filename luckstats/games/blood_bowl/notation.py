@@ -264,7 +264,8 @@ def _check_words(piece: list[_Token], as_typed: list[_Token]) -> None:
                 raise _slip(f"is a skill; {_SKILLS_GO_FIRST}", token)
         typed = " ".join(token.text for token in unknown)
         if key(typed) in ("rr", "trr", "reroll", "rerolls", "teamreroll", "withreroll"):
-            raise _slip("is not a step; give the number of team rerolls apart from it", *unknown)
+            where = "give the number of team rerolls apart from it (--rerolls in a terminal)"
+            raise _slip(f"is not a step; {where}", *unknown)
         hint = suggestion(typed, _STEP_PHRASES) or '; a step is like "dodge 3+" or "block 2 pow"'
         raise _slip(f"is not a word that luckstats knows{hint}", *unknown)
 
@@ -299,7 +300,8 @@ def _target(kind: str, tokens: list[_Token]) -> int:
         if kind == Kind.RUSH:
             return USUAL_RUSH
         example = f"{tokens[0].text} {8 if kind in DAMAGE else 3}+"
-        raise _slip(f'needs the roll to make, as in "{example}"', *tokens)
+        knocks_out = '; to knock a player out is "injury 8+"' if kind == Kind.KO_RECOVERY else ""
+        raise _slip(f'needs the roll to make, as in "{example}"{knocks_out}', *tokens)
     (number,) = numbers
     if number.type == "number" and any(t.type == "kind" and t.start > number.start for t in tokens):
         either = f'"{number.text}+" for the roll needed, or "{number.text}x" to repeat it'
@@ -315,6 +317,9 @@ def _die_target(token: _Token) -> int:
     target = _number(token)
     if target < 2:
         raise _slip('is too low: a 1 always fails, so the easiest roll is "2+"', token)
+    if re.fullmatch("[2-6]{2,9}", token.text):
+        steps = ", ".join(f"{digit}+" for digit in token.text)
+        raise _slip(f'is too high for one die; for several rolls, write "{steps}"', token)
     if target > 6:
         two_dice = 'for two dice, write "armour 8+" or "injury 8+"'
         raise _slip(f'is too high: a 6 always passes, so the hardest is "6+"; {two_dice}', token)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.model import Action, IfFailed, Kind, Piece, PlayerState, Position, Square
+from luckstats.model import Action, IfFailed, Kind, Piece, Position, Square
 
 SKILLS: dict[str, tuple[str, ...]] = {
     Kind.DODGE: ("dodge",),
@@ -20,6 +20,7 @@ SKILLS: dict[str, tuple[str, ...]] = {
 ONCE_A_TURN = frozenset({"dodge", "sure_feet", "pro"})
 NEVER_REROLLED = frozenset(
     {*kinds.DAMAGE, *kinds.HURTS_ITS_SUBJECT, Kind.CASUALTY, Kind.KO_RECOVERY, Kind.HEAT}
+    | {Kind.ARGUE_THE_CALL, Kind.BRIBE}
 )
 """Neither a team reroll nor Pro can be used on these."""
 USUAL_LONER = 4
@@ -100,8 +101,7 @@ def tackled(position: Position, side: int, left: Square | None) -> bool:
     return left is not None and any(
         "tackle" in other.skills
         and other.side != side
-        and other.state is PlayerState.STANDING
-        and not other.distracted
+        and other.has_tackle_zone
         and other.square is not None
         and other.square.steps_to(left) == 1
         for other in position.pieces

@@ -12,13 +12,15 @@ from typing import NamedTuple
 from luckstats.games.blood_bowl import falls, plays, rerolls
 from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
 from luckstats.games.blood_bowl.blocks import FACES
-from luckstats.games.blood_bowl.board import SQUARES_TO_STAND_UP, Board
+from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.games.blood_bowl.route_search import Route as Route
 from luckstats.games.blood_bowl.route_search import Run, Steps, search
 from luckstats.model import (
     END_ZONES,
     LENGTH,
+    RUSHES,
+    SQUARES_TO_STAND_UP,
     WIDTH,
     Action,
     Kind,
@@ -28,7 +30,6 @@ from luckstats.model import (
     Square,
 )
 
-RUSHES = 2
 STAND_UP_TARGET = 4
 """For a player who has less movement than standing up takes."""
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from luckstats.luck.stakes.situation import Situations
-from luckstats.luck.stakes.squads import RUSHES, Numbers, Squad
-from luckstats.model import TURNS_A_HALF
+from luckstats.luck.stakes.squads import Numbers, Squad
+from luckstats.model import RUSHES, TURNS_A_HALF
 
 Weights = Mapping[str, float]
 """The fitted numbers. `weights.toml` says what each means."""

@@ -11,12 +11,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.luck.stakes.squads import RUSHES, Numbers, PlayerArrays
+from luckstats.luck.stakes.squads import Numbers, PlayerArrays
 from luckstats.model import (
     AWAY,
     END_ZONES,
     HOME,
     LENGTH,
+    RUSHES,
     TURNS_A_HALF,
     Kickoff,
     Match,

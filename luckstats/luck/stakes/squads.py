@@ -7,13 +7,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.model import END_ZONES, LENGTH, Piece, PlayerState, Position
+from luckstats.model import (
+    END_ZONES,
+    LENGTH,
+    RUSHES,
+    SQUARES_TO_STAND_UP,
+    Piece,
+    PlayerState,
+    Position,
+)
 
 Numbers = NDArray[np.float64]
 
-RUSHES = 2
 
-_STANDING_UP = 3
 _NOWHERE = (-LENGTH, -LENGTH)
 _STATES = {state: code for code, state in enumerate(PlayerState)}
 
@@ -99,7 +105,7 @@ class PlayerArrays:
         fit = on_pitch | (state == _STATES[PlayerState.RESERVES])
         knocked_out = state == _STATES[PlayerState.KO]
         steps = np.maximum(abs(x - ball_x), abs(y - ball_y))
-        in_reach_if_prone = (standing | prone) & (steps + _STANDING_UP <= movement + 1)
+        in_reach_if_prone = (standing | prone) & (steps + SQUARES_TO_STAND_UP <= movement + 1)
         in_reach = in_reach_if_prone | (standing & (steps <= movement + 1))
         to_act = (standing | prone) & (side == active) & ((can_act > 0) | (player == acting))
         value = thousands / 100

@@ -1,12 +1,19 @@
 """Activations, and every move of a player or the ball."""
 
-from luckstats.model import Action, Flight, MoveType, Piece, PlayerState, Square
+from luckstats.model import (
+    SQUARES_TO_STAND_UP,
+    Action,
+    Flight,
+    MoveType,
+    Piece,
+    PlayerState,
+    Square,
+)
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import BoardState, Record, listed_squares
 from luckstats.readers.pieces import Pieces, square_at
 from luckstats.readers.recorder import Recorder
 
-_STANDING_UP_COST = 3
 _STRAY_PASS_DICE = 3
 
 
@@ -121,7 +128,7 @@ class MoveReader:
             return
         if not self._is_getting_up:
             self._is_getting_up = True
-            cost = 0 if "jump_up" in piece.skills else min(_STANDING_UP_COST, piece.movement)
+            cost = 0 if "jump_up" in piece.skills else min(SQUARES_TO_STAND_UP, piece.movement)
             self._move(piece, piece.square, MoveType.STAND_UP, cost)
         if record.roll_type not in (spec.STAND_UP, spec.JUMP_UP, spec.LONER, spec.PRO):
             self._pieces.stand_up(piece.player)

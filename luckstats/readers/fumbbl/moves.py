@@ -6,8 +6,7 @@ act, and how they came to a square, shows in what is written around that.
 
 from typing import Any
 
-from luckstats.games.blood_bowl.board import SQUARES_TO_STAND_UP
-from luckstats.model import Action, CheckOutcome, Kind, MoveType, Square
+from luckstats.model import SQUARES_TO_STAND_UP, Action, CheckOutcome, Kind, MoveType, Square
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import injury_type
 from luckstats.readers.fumbbl.commands import Handlers, Report, number, text

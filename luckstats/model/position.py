@@ -108,6 +108,10 @@ class Piece(NamedTuple):
     def has_tackle_zone(self) -> bool:
         return self.state == PlayerState.STANDING and not self.distracted
 
+    def placed(self, state: PlayerState, square: Square | None, can_act: bool) -> "Piece":
+        """The same player, elsewhere or in another state. `_replace` is slow for so many moves."""
+        return Piece._make((self.player, self.side, state, square, can_act, *self[5:]))
+
     def skill_value(self, skill: str, usual: int) -> int:
         return next((value for name, value in self.skill_values if name == skill), usual)
 

@@ -61,7 +61,7 @@ class Pieces:
 
     def activate(self, player: str | None) -> None:
         if (piece := self.board.pieces.get(player or "")) and piece.can_act:
-            self.board.pieces[piece.player] = piece._replace(can_act=False)
+            self.board.pieces[piece.player] = piece.placed(piece.state, piece.square, can_act=False)
 
     def change(self, player: str | None, **fields: Any) -> None:
         if piece := self.board.pieces.get(player or ""):
@@ -94,7 +94,7 @@ class Pieces:
 
     def remove(self, player: str | None, to: PlayerState) -> None:
         if piece := self.board.pieces.get(player or ""):
-            self.board.pieces[piece.player] = piece._replace(state=to, square=None, can_act=False)
+            self.board.pieces[piece.player] = piece.placed(to, None, can_act=False)
             if self.board.carrier == player:
                 self.board.carrier = None
 
@@ -126,7 +126,7 @@ class Pieces:
         if (piece.state, piece.square) != (state, square):
             felled = piece.state == PlayerState.STANDING and state != PlayerState.STANDING
             can_act = piece.can_act and not felled
-            board.pieces[piece.player] = piece._replace(state=state, square=square, can_act=can_act)
+            board.pieces[piece.player] = piece.placed(state, square, can_act)
         if board.carrier == player:
             board.ball = square
             if state != PlayerState.STANDING:

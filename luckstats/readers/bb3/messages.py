@@ -9,8 +9,7 @@ from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.shortcuts import CachingParser
-from luckstats.readers.xml import listed, number, whole
+from luckstats.readers.xml import SharedParser, listed, number, whole
 
 _PEEK = 64
 """This many characters of a message are enough to hold its first tag."""
@@ -21,7 +20,7 @@ _SHORT, _MOST_KEPT = 1024, 4096
 class Message:
     """Most messages are skipped by name, so each is parsed only when its fields are asked for."""
 
-    def __init__(self, encoded: str, parser: CachingParser) -> None:
+    def __init__(self, encoded: str, parser: SharedParser) -> None:
         self._encoded, self._parser = encoded, parser
         self._fields: Element | None = None
         # Not the Name that the file gives beside it: anonymisers overwrite that.
@@ -30,7 +29,7 @@ class Message:
     @property
     def fields(self) -> Element:
         if self._fields is None:
-            self._fields = self._parser.parse(_decode(self._encoded) or b"<Empty/>")
+            self._fields = _parse(self._encoded, self._parser)
         return self._fields
 
 
@@ -62,15 +61,26 @@ class Decoder:
     """Most short messages come again word for word, so each is decoded once."""
 
     def __init__(self) -> None:
-        self._parser = CachingParser()
+        self._parser = SharedParser()
+        self._subjects: dict[str, Subject] = {}
         self._short: dict[str, Message] = {}
 
     def step_result(self, result: Element) -> StepResult:
         step = result.find("Step")
         return StepResult(
-            Subject() if step is None else _subject(self._message(step).fields),
+            Subject() if step is None else self._subject(step),
             [self._message(holder) for holder in listed(result, "Results")],
         )
+
+    def _subject(self, holder: Element) -> Subject:
+        """Its tree is not kept: freeing it at once is quicker than later."""
+        encoded = holder.findtext("MessageData", "")
+        subject = self._subjects.get(encoded)
+        if subject is None:
+            subject = _read_subject(_parse(encoded, self._parser))
+            if len(encoded) < _SHORT and len(self._subjects) < _MOST_KEPT:
+                self._subjects[encoded] = subject
+        return subject
 
     def _message(self, holder: Element) -> Message:
         encoded = holder.findtext("MessageData", "")
@@ -82,7 +92,7 @@ class Decoder:
         return message
 
 
-def _subject(step: Element) -> Subject:
+def _read_subject(step: Element) -> Subject:
     """From a PlayerStep, DamageStep or the like."""
     step_type = number(step, "StepType")
     thrown = step_type == spec.THROW_TEAM_MATE_STEP
@@ -96,6 +106,10 @@ def _subject(step: Element) -> Subject:
         number(step, "Source"),
         number(step, "BallId"),
     )
+
+
+def _parse(encoded: str, parser: SharedParser) -> Element:
+    return parser.parse(_decode(encoded) or b"<Empty/>")
 
 
 def _decode(encoded: str) -> bytes:

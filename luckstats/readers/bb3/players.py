@@ -80,9 +80,7 @@ class Players:
 
     def with_traits(self, piece: Piece) -> Piece:
         """The piece where it stands, with the player's characteristics and skills of now."""
-        return self._in_reserve[piece.player]._replace(
-            state=piece.state, square=piece.square, can_act=piece.can_act
-        )
+        return self._in_reserve[piece.player].placed(piece.state, piece.square, piece.can_act)
 
     def bonus(self, player: str | None, values: dict[int, int]) -> int:
         """The best value among the player's versions of a skill; 0 without it."""
@@ -129,13 +127,9 @@ class Players:
         if piece is None or piece.side != side:
             return None
         state, square = state_and_square(player.cell, player.status, player.situation)
-        lost_zone = state == PlayerState.STANDING and not player.tackle_zone
-        return piece._replace(
-            state=state,
-            square=square,
-            can_act=player.can_act and square is not None,
-            distracted=piece.distracted or lost_zone,
-        )
+        if state == PlayerState.STANDING and not player.tackle_zone:
+            piece = piece._replace(distracted=True)
+        return piece.placed(state, square, player.can_act and square is not None)
 
     def _skill_codes(self, player: str | None) -> list[int]:
         return self._own_skills.get(player, []) + self._temporary_skills.get(player, [])

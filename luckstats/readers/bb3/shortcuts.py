@@ -42,16 +42,16 @@ class CachingParser:
         # The squads go first: they are most of the bytes, which then need no more searching.
         outline, squads = _cut(data, _SQUADS[-1])
         for tag in _UNREAD:
-            outline, _ = _cut(outline, tag)
+            outline = _stubbed(outline, tag, _find(outline, tag))
         rest = self._in_parts(outline, _TEAMS)
-        tree = _filled(rest, _SQUADS, [self._in_parts(squad, _PLAYERS) for squad in squads])
+        tree = _filled(rest, _SQUADS, [self._in_parts(data[at], _PLAYERS) for at in squads])
         return self.parse(data) if tree is None else tree
 
     def _in_parts(self, data: bytes, path: tuple[str, ...]) -> Element:
         if (tree := self._parsed.get(data)) is not None:
             return tree
         outline, parts = _cut(data, path[-1])
-        tree = _filled(self.parse(outline), path, list(map(self.parse, parts)))
+        tree = _filled(self.parse(outline), path, [self.parse(data[at]) for at in parts])
         return self.parse(data) if tree is None else self._remember(data, tree)
 
     def _remember(self, data: bytes, tree: Element) -> Element:
@@ -83,15 +83,19 @@ def _copy_with(outline: Element, path: tuple[str, ...], remaining: list[Element]
 class LazyBoard:
     """A BoardState that is parsed when its fields are first asked for."""
 
-    def __init__(self, element: Element, data: bytes | None, parser: CachingParser) -> None:
-        self._element, self._data, self._parser = element, data, parser
+    def __init__(
+        self, element: Element, document: bytes, at: slice | None, parser: CachingParser
+    ) -> None:
+        """`at` is where the document has it; None if it was not cut out, so `element` is whole."""
+        self._element, self._document, self._at, self._parser = element, document, at, parser
 
     def may_hold(self, tag: str) -> bool:
-        return self._data is None or self._data.rfind(tag.encode()) >= 0  # quicker than `in`
+        at = self._at
+        return at is None or self._document.rfind(tag.encode(), at.start, at.stop) >= 0
 
     @cached_property
     def fields(self) -> Element:
-        return self._element if self._data is None else self._parser.board(self._data)
+        return self._element if self._at is None else self._parser.board(self._document[self._at])
 
 
 def children(data: bytes) -> Iterator[tuple[Element, LazyBoard | None]]:
@@ -99,15 +103,16 @@ def children(data: bytes) -> Iterator[tuple[Element, LazyBoard | None]]:
     xml.enforce_totals(data)
     outline, cut_out = (data, []) if _may_hide_tags(data) else _cut(data, "BoardState")
     for tag in _UNREAD_RECORDS if cut_out else ():
-        shorter, skipped = _cut(outline, tag)
-        if not any(b"<BoardState" in part for part in skipped):  # each stub must meet its board
-            outline = shorter
+        skipped = _find(outline, tag)
+        # Each stub must meet its board.
+        if all(outline.rfind(b"<BoardState", at.start, at.stop) < 0 for at in skipped):
+            outline = _stubbed(outline, tag, skipped)
     boards, parser = iter(cut_out), CachingParser()
     try:
         for child in xml.children(outline):
-            board_data = {stub: next(boards, None) for stub in child.iter("BoardState")}
+            places = {stub: next(boards, None) for stub in child.iter("BoardState")}
             board = child.find("BoardState")
-            yield child, None if board is None else LazyBoard(board, board_data[board], parser)
+            yield child, None if board is None else LazyBoard(board, data, places[board], parser)
     except ReadError:
         for _ in xml.children(data):  # raises it again, with the line's number in the whole file
             pass
@@ -124,32 +129,42 @@ def _may_hide_tags(data: bytes) -> bool:
     )
 
 
-def _cut(data: bytes, tag: str) -> tuple[bytes, list[bytes]]:
-    """The XML with an empty stub for each element of this name, and those elements in order.
+def _cut(data: bytes, tag: str) -> tuple[bytes, list[slice]]:
+    """The XML with an empty stub for each element of this name, and where those elements were."""
+    places = _find(data, tag)
+    rest = _stubbed(data, tag, places)
+    # A part can't be parsed apart from the namespaces that are declared around it.
+    return (data, []) if b"=" in rest and rest.rfind(b"xmlns") >= 0 else (rest, places)
 
-    Nothing is cut unless each is a plain `<Tag>...</Tag>` with no other inside it. Nor is it past
-    a limit, which is for the parser to report.
+
+def _find(data: bytes, tag: str) -> list[slice]:
+    """Where the elements of this name are, in order.
+
+    None are found unless each is a plain `<Tag>...</Tag>` with no other inside it. Nor are they
+    past a limit, which is for the parser to report.
     """
-    prefix, opening, closing, stub = _spellings(tag)
-    between: list[bytes] = []
-    parts: list[bytes] = []
+    prefix, opening, closing, _ = _spellings(tag)
+    places: list[slice] = []
     stop = len(data)
     while (start := data.rfind(prefix, 0, stop)) >= 0:  # rfind is twice as quick as find
-        part = data[start : data.rfind(closing, start, stop) + len(closing)]
-        if not (
-            part.startswith(opening)
-            and part.endswith(closing)
-            and len(part) <= limits.XML_TOKEN_BYTES
-            and len(parts) < limits.XML_STEPS
-        ):
-            return data, []
-        parts.append(part)
-        between.append(data[start + len(part) : stop])
+        end = data.rfind(closing, start, stop)
+        if end < 0 or not data.startswith(opening, start):
+            return []
+        end += len(closing)
+        if end - start > limits.XML_TOKEN_BYTES or len(places) >= limits.XML_STEPS:
+            return []
+        places.append(slice(start, end))
         stop = start
-    between.append(data[:stop])
-    rest = stub.join(reversed(between))
-    # A part can't be parsed apart from the namespaces that are declared around it.
-    return (data, []) if b"=" in rest and b"xmlns" in rest else (rest, parts[::-1])
+    return places[::-1]
+
+
+def _stubbed(data: bytes, tag: str, places: list[slice]) -> bytes:
+    between, start = [], 0
+    for at in places:
+        between.append(data[start : at.start])
+        start = at.stop
+    between.append(data[start:])
+    return _spellings(tag)[-1].join(between)
 
 
 @cache

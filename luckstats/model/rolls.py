@@ -44,6 +44,8 @@ class Damage:
     """For an injury, what is added to the dice."""
     victim_skills: frozenset[str] = frozenset()
     """Those that chose the injury table."""
+    sneaky_git: bool = False
+    """For a foul's armour roll: whether the fouler has that skill, which can hide a double."""
     total: int | None = None
     """Set in place of the roll's dice where a log gives only their sum."""
 

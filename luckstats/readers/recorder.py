@@ -158,12 +158,14 @@ class Recorder:
         reroll: bool = False,
         why: str = "",
         left_out: str = "",
+        skills: frozenset[str] | None = None,
     ) -> None:
         """The game's result stands, if it gives one.
 
         `left_out` names a bonus that the game added and the odds can't foresee, such as Arm Bar's.
         The bare dice are then judged, as on the rolls where the game did not write it.
-        A `total` stands in for the dice where a log gives only their sum.
+        A `total` stands in for the dice where a log gives only their sum. `skills` replaces the
+        hitter's own.
         """
         thrown = () if total else checked_d6(dice, exactly=2)
         target = targets.total_needed(target)
@@ -172,11 +174,18 @@ class Recorder:
         result = "" if broken is None else ArmourOutcome.BROKEN if broken else ArmourOutcome.HELD
         result = self._result_to_keep(Kind.ARMOUR, result, ours, left_out)
         origin = self._action.damage(Kind.ARMOUR, side, victim, cause, reroll)
+        skills = self.skills_of(player) if skills is None else skills
         roll = self._add(
             side,
             Kind.ARMOUR,
             dice=thrown,
-            detail=Damage(cause=origin.cause, source=origin.source, target=target, total=total),
+            detail=Damage(
+                cause=origin.cause,
+                source=origin.source,
+                target=target,
+                total=total,
+                sneaky_git=origin.cause == Cause.FOUL and "sneaky_git" in skills,
+            ),
             odds=targets.armour_odds(target),
             outcome=result or ours,
             result=result,

@@ -106,7 +106,8 @@ def test_it_gives_a_page_whose_flows_add_up(name):
                 assert leaving == node.count, node
 
 
-ONLY_IN_A_REPLAY = ("format", "stakes", "turns", "players", "disagreements", "notices")
+# A log has plays too, but without the swings, skills and rerolls in hand that positions give.
+ONLY_IN_A_REPLAY = ("format", "stakes", "turns", "plays", "players", "disagreements", "notices")
 
 
 @pytest.mark.parametrize("name", EVERY)

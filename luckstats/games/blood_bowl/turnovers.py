@@ -105,8 +105,7 @@ def is_a_fouls_double(roll: Roll) -> bool:
 
 def is_sneaky(roll: Roll) -> bool:
     """Whether this is the armour roll of a foul by a Sneaky Git."""
-    fouler = roll.position.piece(roll.player) if roll.position else None
-    return roll.kind == Kind.ARMOUR and fouler is not None and "sneaky_git" in fouler.skills
+    return isinstance(roll.detail, Damage) and roll.detail.sneaky_git
 
 
 def is_spotted(roll: Roll) -> bool:

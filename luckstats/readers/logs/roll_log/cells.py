@@ -27,7 +27,7 @@ BONUS_SKILLS = frozenset({"mighty_blow", "dirty_player", "claws"})
 _SKILL_WORDS = re.compile(
     r"\b(?:(?:diving|break|multiple|pass)[ _]*(?:tackle|block)|(blodge|block|dodge|tackle|wrestle"
     r"|stunty|thick[ _]*skull|ball[ _]*(?:and|&)[ _]*chain|mighty[ _]*blow"
-    r"|juggernaut[ _]*blitz|dirty[ _]*player|claws?|kicked))\b"
+    r"|juggernaut[ _]*blitz|dirty[ _]*player|sneaky[ _]*git|claws?|kicked))\b"
 )
 
 
@@ -185,7 +185,8 @@ def _faces(cell: str) -> tuple[str, ...]:
 def _skills(column: str, cell: str) -> frozenset[str]:
     """Those that can shape odds. Any other is passed over, unless it looks like a misspelling."""
     text = cell.lower()
-    by_key = {key(skill): {skill} for skill in (*_SKILLS, *BONUS_SKILLS, JUGGERNAUT_BLITZ, KICKED)}
+    known = (*_SKILLS, *BONUS_SKILLS, JUGGERNAUT_BLITZ, KICKED, "sneaky_git")
+    by_key = {key(skill): {skill} for skill in known}
     by_key |= {"blodge": {"block", "dodge"}, "claw": {"claws"}, "ballchain": {"ball_and_chain"}}
     for rest in re.split(r"[,;/+]", _SKILL_WORDS.sub(",", text)):
         if hint := suggestion(rest, _SKILLS, cutoff=0.8):

@@ -76,6 +76,7 @@ class DamageRows:
             player=hit.player,
             cause=hit.cause,
             reroll=row.reroll(),
+            skills=row.skills("skills"),
         )
 
     def _injury(self, row: Row, thrown: DiceOrTotal, hit: Attribution, *, own_player: bool) -> None:

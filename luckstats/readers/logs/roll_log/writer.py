@@ -82,6 +82,7 @@ def _detail_cells(detail: Detail | None) -> Cells:
     if isinstance(detail, Damage):
         return {
             "modifier": detail.modifier or None,
+            "skills": "sneaky_git" if detail.sneaky_git else None,
             "opponent_skills": " ".join(sorted(detail.victim_skills)),
             "damage_from" if detail.cause in spec.DAMAGE_FROM else "damage_cause": detail.cause,
         }

@@ -33,11 +33,8 @@ _FORMULA = re.compile(r"[=@]|[+-].*[(|!]", re.DOTALL)
 
 
 def text(editor: Editor) -> str:
-    saved = editor.saved
-    settings = {"game": saved.game, "rules": saved.rules, "version": spec.VERSION}
-    titles = [*saved.titles, *([f"{name}: {value}"] for name, value in settings.items() if value)]
     file = io.StringIO()
-    lines = (map(_escape_formula, cells) for cells in (*titles, *_table(editor)))
+    lines = (map(_escape_formula, cells) for cells in (*_titles(editor), *_table(editor)))
     csv.writer(file, lineterminator="\n").writerows(lines)
     # Excel needs the byte-order mark to recognise UTF-8.
     return file.getvalue() if file.getvalue().isascii() else f"\ufeff{file.getvalue()}"
@@ -45,7 +42,7 @@ def text(editor: Editor) -> str:
 
 def problems(editor: Editor) -> str:
     """Why the log would be refused, with its rows numbered as the logger shows them."""
-    numbered = list(enumerate(_table(editor)))
+    numbered = [*((0, title) for title in _titles(editor)), *enumerate(_table(editor))]
     sheet = sheets.find_header(numbered.copy, bare=False)
     assert sheet is not None
     try:
@@ -63,6 +60,13 @@ def touchdowns(rows: Iterable[ParsedRow]) -> list[int]:
         if "touchdown_after" in row.cells:
             scorers += reader_row(row.cells).sides("touchdown_after")
     return [scorers.count(0), scorers.count(1)]
+
+
+def _titles(editor: Editor) -> list[list[str]]:
+    """The lines above the header, which say what the rules are."""
+    saved = editor.saved
+    settings = {"game": saved.game, "rules": saved.rules, "version": spec.VERSION}
+    return [*saved.titles, *([f"{name}: {value}"] for name, value in settings.items() if value)]
 
 
 def _table(editor: Editor) -> list[list[str]]:

@@ -272,6 +272,10 @@ def test_correcting_adding_and_deleting_an_earlier_row():
     assert read(table).date.isoformat() == "2026-03-31T00:00:00"
 
 
+def test_a_game_is_checked_under_its_own_rules():
+    assert Table.opened(TYPED).send(rows=True)["problems"] == ""  # its 38 is a casualty of 2016
+
+
 @pytest.mark.parametrize("game", slow_but("blood-bowl", [*packs.game_names(), "opened"]))
 def test_any_taps_leave_a_readable_game_and_undo_takes_each_back(game):
     rng = random.Random(game)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
-from luckstats.league import settings as league_settings
 from luckstats.league import tallies
 from luckstats.league.archive import database
 from luckstats.league.archive.database import open_archive
@@ -53,7 +52,7 @@ def collect(
         with open_archive(stored[0]) as archive:
             with archive.transaction("DEFERRED"):
                 archive.check(ALWAYS_CHECKED)
-                own, unread = _settings(archive), archive.register.unread()
+                own, unread = archive.settings(), archive.register.unread()
             yield Collection(archive, own, Summary(), unread)
         return
     settings = settings or Settings()
@@ -67,7 +66,7 @@ def collect(
         for path in stored:
             try:
                 with open_archive(path) as archive, archive.transaction("DEFERRED"):
-                    names = _settings(archive).names | names
+                    names = archive.settings().names | names
                     _copy(archive, gathered, listener)
             except ReadError as error:
                 listener.warn(str(error))
@@ -90,14 +89,10 @@ def archive_at(path: Path) -> Path | None:
     return None
 
 
-def _settings(archive: Archive) -> Settings:
-    return league_settings.parse(archive.get("league"))
-
-
 def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
     """An archive's own matches are distinct, however alike: its admin has said so."""
     archive.check_none_is_missing()
-    cached, settings = tallies.are_complete(archive), _settings(archive)
+    cached, settings = tallies.are_complete(archive), archive.settings()
     own: set[str] = set()
     with gathered.transaction():
         for match_id in archive.ids():

@@ -12,7 +12,6 @@ from luckstats import readers
 from luckstats.errors import ReadError, WriteError
 from luckstats.files import cause, read_file
 from luckstats.league import choice_of_settings
-from luckstats.league import settings as league_settings
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.archive.register import Reader, Reading, Upload, hash_of_name
@@ -111,7 +110,7 @@ def remove(
             raise ReadError(
                 f"{still_in[0]}: this match was not removed, so there is nothing to undo"
             )
-        settings = league_settings.parse(archive.get("league"))
+        settings = archive.settings()
         if settings.layout:
             _refuse_stray_copies(archive, settings.layout, found, folder)
         described = [*map(archive.describe, ids), *(f"{n.name} (never read)" for n in unread)]

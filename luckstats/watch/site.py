@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from luckstats.errors import LuckstatsError
-from luckstats.league import settings as league_settings
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.intake.reading import Summary
 from luckstats.league.listener import Listener
@@ -85,7 +84,7 @@ class SiteWatch(Job):
 
     def _new_match(self, match_id: str) -> NewMatch:
         with open_archive(self._site / FILE_NAME) as archive:
-            settings = league_settings.parse(archive.get("league"))
+            settings = archive.settings()
             match = archive.match(match_id)
         page = match_path(match_id) if settings.match_pages else "index.html"
         return NewMatch(

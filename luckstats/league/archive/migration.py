@@ -128,7 +128,7 @@ def _copy_filings(db: sqlite3.Connection, archive: Archive) -> None:
 def _note_layout(db: sqlite3.Connection, archive: Archive) -> None:
     """The layout that filed the matches is not a new one."""
     with suppress(DamagedError, ReadError):
-        layout = settings.parse(archive.get("league")).layout
+        layout = archive.settings().layout
         if layout and db.execute("SELECT 1 FROM main.filings WHERE link = ''").fetchone():
             archive.set("layout", layout.text)
 

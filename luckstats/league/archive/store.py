@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from luckstats.league import settings as league_settings
 from luckstats.league.archive.cache import Cache
 from luckstats.league.archive.checksums import DamagedError, checksum
 from luckstats.league.archive.register import Register
@@ -172,6 +173,10 @@ class Archive:
             query = "UPDATE plays SET filing_checksum = ? WHERE match_id = ?"
             self._db.execute(query, (checksum(filing), match_id))
             self.cache.set_lines(match_id, [])
+
+    def settings(self) -> league_settings.Settings:
+        """Those that `batch` last used."""
+        return league_settings.parse(self.get("league"))
 
     def get(self, name: str) -> str:
         query = "SELECT value, checksum FROM settings WHERE name = ?"

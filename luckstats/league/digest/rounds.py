@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
-from luckstats.league import settings as league_settings
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.filing import round_key, spelling_key
 from luckstats.league.listener import command
@@ -67,7 +66,7 @@ class Round(NamedTuple):
 def read_round(folder: Path, name: str | None = None, division: str | None = None) -> Round:
     """Each division's latest round, or the one of this name in the latest season that has it."""
     with open_archive(folder / FILE_NAME) as archive, archive.transaction("DEFERRED"):
-        settings = league_settings.parse(archive.get("league"))
+        settings = archive.settings()
         if (found := results.read(archive, settings)) is None:
             raise ReadError(
                 f"{folder}: the site is out of date; run {command('batch', '-o', folder)}"

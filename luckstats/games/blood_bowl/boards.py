@@ -1,0 +1,77 @@
+"""Many positions as arrays, with a row for each position and a column for each of its players."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from luckstats.model import LENGTH, Piece, PlayerState, Position
+
+Numbers = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+NOBODY = -1
+"""The side that is active between drives, and that of a column with no player."""
+NOWHERE = -LENGTH
+"""Both coordinates of a player or a ball that is off the pitch."""
+
+_STATES = {state: code for code, state in enumerate(PlayerState)}
+_BLANK = Piece("", NOBODY, PlayerState.CASUALTY, None, can_act=False, value=0, movement=0)
+
+
+class Boards:
+    def __init__(self, positions: Sequence[Position]) -> None:
+        self.positions = positions
+        columns = max(len(position.pieces) for position in positions) or 1
+        everyone = list(
+            chain.from_iterable(
+                each.pieces + (_BLANK,) * (columns - len(each.pieces)) for each in positions
+            )
+        )
+        # Neighbouring positions share most of their pieces, so each is unpacked once.
+        _, firsts, which = np.unique(
+            np.fromiter(map(id, everyone), np.int64), return_index=True, return_inverse=True
+        )
+        self._ids: dict[str | None, int] = {}
+        self._profiles: list[Piece] = []
+        numbers: dict[tuple[object, ...], int] = {}
+        unpacked = []
+        for piece in (everyone[first] for first in firsts.tolist()):
+            profile = numbers.setdefault(piece[5:], len(numbers))
+            if profile == len(self._profiles):
+                self._profiles.append(piece)
+            unpacked.append(
+                (
+                    self._ids.setdefault(piece.player, len(self._ids)),
+                    profile,
+                    piece.side,
+                    _STATES[piece.state],
+                    *(piece.square or (NOWHERE, NOWHERE)),
+                    piece.can_act,
+                )
+            )
+        table = np.array(unpacked, dtype=np.int32).T[:, which.reshape(-1, columns)]
+        self._player, self._profile, self.side, self._state, self.x, self.y, can_act = table
+        self.can_act: Flags = can_act > 0
+        self.on_pitch: Flags = self.x >= 0
+        self.acting = self.player([each.acting for each in positions])
+        self.carrier = self.player([each.carrier for each in positions])
+
+        # These are by position.
+        self.active = np.array([NOBODY if p.active is None else p.active for p in positions])
+        self.ball_x, self.ball_y = np.array([p.ball or (NOWHERE, NOWHERE) for p in positions]).T
+
+    def player(self, ids: Sequence[str | None]) -> Flags:
+        """Given an id for each position, marks that player."""
+        found: Flags = self._player == np.array([self._ids.get(each, -1) for each in ids])[:, None]
+        return found
+
+    def are(self, state: PlayerState) -> Flags:
+        found: Flags = self._state == _STATES[state]
+        return found
+
+    def each(self, trait: Callable[[Piece], float]) -> Numbers:
+        """Of each player, something that goes by `value` and the fields after it alone."""
+        traits: Numbers = np.array(list(map(trait, self._profiles)), np.float64)[self._profile]
+        return traits

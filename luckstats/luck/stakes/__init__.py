@@ -7,11 +7,13 @@ throw or after it, so under fair dice swings average zero however poor the model
 
 import math
 import tomllib
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -28,23 +30,64 @@ _STEPS = 500
 """Stakes are rounded to one part in this many, so that the exact convolution can add them up."""
 
 
-@dataclass(frozen=True, slots=True)
-class Stake:
-    """What hung on one roll. Every chance is home's, and a draw counts as half a win."""
+class Outlook(NamedTuple):
+    """Home's chances of each result."""
 
-    roll: Roll
+    win: float
+    draw: float
+
+    @classmethod
+    def of(cls, win_chance: float, draw: float) -> Self:
+        draw = max(min(draw, 2 * win_chance, 2 * (1 - win_chance)), 0.0)
+        return cls(win_chance - draw / 2, draw)
+
+    @property
+    def loss(self) -> float:
+        return 1 - self.win - self.draw
+
+    @property
+    def win_chance(self) -> float:
+        return self.win + self.draw / 2
+
+
+class Stake(NamedTuple):
+    """What hung on one throw. Every chance is home's, and a draw counts as half a win."""
+
+    kind: str
+    """A roll's kind, or "kickoff", "bounce", "throw_in" or "coin_toss"."""
+    what: str
+    """Where `kind` does not say it, what was thrown for."""
+    side: int
+    roll: Roll | None
+    """None for dice that are not among the match's rolls."""
+    turn: int
+    """The place in `match.turns` of the last turn to have started, or 0 before the first."""
+    place: int
+    """How many of the match's rolls came before it."""
+    outcome: str
+    odds: Mapping[str, float]
     chances: Mapping[str, float]
     """The win chance that each outcome would leave. They were fixed before the throw."""
     before: float
-    """Their average at the roll's odds."""
+    """Their average at the odds."""
+    draw_before: float
+    draw_after: float
 
     @property
     def after(self) -> float:
-        return self.chances[self.roll.outcome]
+        return self.chances[self.outcome]
 
     @property
     def swing(self) -> float:
         return self.after - self.before
+
+    @property
+    def outlook_before(self) -> Outlook:
+        return Outlook.of(self.before, self.draw_before)
+
+    @property
+    def outlook_after(self) -> Outlook:
+        return Outlook.of(self.after, self.draw_after)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,23 +110,49 @@ class Stakes:
     luck: Figure | None
     spread: float
     """The standard deviation of the swing, had fair dice been thrown for the same stakes."""
-    rolls: Mapping[int, Stake]
-    """By the roll's index, in order of play."""
-    turns: tuple[float, ...]
-    """Home's win chance as each of `match.turns` starts."""
+    throws: tuple[Stake, ...]
+    """In order of play."""
+    outlooks: tuple[Outlook, ...]
+    """As each of `match.turns` starts."""
+
+    @cached_property
+    def rolls(self) -> Mapping[int, Stake]:
+        """The throws that are among the match's rolls, by index."""
+        return {stake.roll.index: stake for stake in self.throws if stake.roll}
+
+    @cached_property
+    def turns(self) -> tuple[float, ...]:
+        """Home's win chance as each of `match.turns` starts."""
+        return tuple(outlook.win_chance for outlook in self.outlooks)
+
+    @cached_property
+    def turn_swings(self) -> tuple[float, ...]:
+        """Of all dice from each turn's start to the next one's. The first has the opening kick."""
+        swings = [0.0] * len(self.outlooks)
+        for stake in self.throws:
+            swings[stake.turn] += stake.swing
+        return tuple(swings)
+
+    @cached_property
+    def by_kind(self) -> Mapping[str, float]:
+        swings: dict[str, float] = {}
+        for stake in self.throws:
+            swings[stake.kind] = swings.get(stake.kind, 0.0) + stake.swing
+        return swings
 
     @cached_property
     def plays(self) -> tuple[RollChain, ...]:
         """The largest swing first, whichever way it went."""
         plays: list[list[Stake]] = []
         play_of: dict[int | None, list[Stake]] = {}
-        for stake in self.rolls.values():
+        for index, stake in self.rolls.items():
+            assert stake.roll
             play = play_of.get(_previous_in_play(stake.roll, self.rolls))
             if play is None:
                 play = []
                 plays.append(play)
             play.append(stake)
-            play_of[stake.roll.index] = play
+            play_of[index] = play
         # Equal swings stay in order of play, whatever the last bits of this machine's floats.
         whole = (RollChain(tuple(play)) for play in plays)
         return tuple(sorted(whole, key=lambda play: -round(abs(play.swing), 12)))
@@ -103,7 +172,7 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     ]
     start, *turns = win_chance(situations(views), weights).tolist()
     found = branches([match])
-    rolls, events, total = _rounded_stakes(found, weights) if found else ({}, Counter(), 0)
+    rolls, events, total = _rounded_stakes(match, found, weights) if found else ({}, Counter(), 0)
     swing = sum((stake.swing for stake in rolls.values()), 0.0)
     luck = figure(events, total)
     return Stakes(
@@ -111,8 +180,8 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
         swing=swing,
         luck=luck and replace(luck, observed=swing, expected=0.0),
         spread=math.sqrt(exact.variance(events)) / _STEPS,
-        rolls=rolls,
-        turns=tuple(turns),
+        throws=tuple(rolls.values()),
+        outlooks=tuple(Outlook.of(chance, 0.25) for chance in turns),
     )
 
 
@@ -130,7 +199,7 @@ def _previous_in_play(roll: Roll, stakes: Mapping[int, Stake]) -> int | None:
         return roll.index - 1
     if roll.kind == Kind.REGENERATION:  # only the casualty's own dice come between
         for index in range(roll.index - 1, roll.index - 4, -1):
-            if index in stakes and stakes[index].roll.opponent == roll.player:
+            if (each := stakes.get(index)) and each.roll and each.roll.opponent == roll.player:
                 return index
     return None
 
@@ -141,7 +210,7 @@ def _opening(match: Match) -> Position:
 
 
 def _rounded_stakes(
-    found: Branches, weights: Weights
+    match: Match, found: Branches, weights: Weights
 ) -> tuple[dict[int, Stake], exact.Events, int]:
     """Each stake as a whole number of steps above its roll's worst, which makes it a score."""
     values = found.stakes(weights)
@@ -152,14 +221,25 @@ def _rounded_stakes(
     chances[away], steps[away] = 1 - chances[away], -steps[away]
     averages = chances[:, 0] + ((steps * found.odds).sum(axis=1)) / _STEPS
 
-    stakes = {}
+    stakes, starts = {}, [turn.after for turn in match.turns]
     events: Counter[exact.Distribution] = Counter()
     for roll, scores, by_outcome, before in zip(
         found.rolls, steps.tolist(), chances.tolist(), averages.tolist(), strict=True
     ):
         assert roll.odds is not None
         stakes[roll.index] = Stake(
-            roll, dict(zip(roll.odds.names, by_outcome, strict=False)), before
+            str(roll.kind),
+            "",
+            roll.side,
+            roll,
+            max(bisect_right(starts, roll.index) - 1, 0),
+            roll.index,
+            roll.outcome,
+            {name: roll.odds.chance(name) for name in roll.odds.names},
+            dict(zip(roll.odds.names, by_outcome, strict=False)),
+            before,
+            0.25,
+            0.25,
         )
         events[tuple(zip(scores, roll.odds.ways, strict=False))] += 1
     return stakes, events, int(steps[np.arange(len(steps)), found.came_up].sum())

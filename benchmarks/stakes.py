@@ -10,13 +10,35 @@ import numpy as np
 from scipy import stats
 
 import luckstats
+from benchmarks import yardstick
 from benchmarks.shared import Report
 from luckstats.fit import whole_matches
 from luckstats.luck.stakes import fitted_weights, fitting, weigh
 from tests.support.helpers import REAL
 from tests.support.swings import MOST_Z, pooled_z
 
-FOLDS, RESAMPLES = 5, 2000
+FOLDS, RESAMPLES = 5, 1000
+LEAST_SPREAD = 0.01
+"""A kind whose swings vary less than this from match to match gets no slope."""
+
+TITLES = {
+    "r_squared": "Share of the result that the swing explains",
+    "slope": "Slope of the result on the swing",
+    "squared_error": "Mean squared error of the win chance at turn starts",
+    "zigzag": "Correlation of one turn's unexplained move with the next's",
+    "large_moves": "Matches with an unexplained move of over 25 points",
+    "costly_touchdowns": "Touchdowns that lower the scorer's chance by over 5 points",
+}
+# The bars were set on other matches, as gains over release eeb38b3. So each is that release's
+# figure on these folds, improved by the same margin.
+BARS = {
+    "r_squared": {"least": 0.314},  # 0.294 + 0.02
+    "slope": {"least": 0.8, "most": 1.2},  # the release has 0.875
+    "squared_error": {"most": 0.1049},  # 0.1059 - 0.001
+    "zigzag": {"least": -0.109},  # -0.149 + 0.04
+    "large_moves": {"most": 0.125},  # 0.175 - 0.05
+    "costly_touchdowns": {"most": 0.056},  # 0.096 - 0.04
+}
 
 
 def cross_validated(matches):
@@ -27,86 +49,93 @@ def cross_validated(matches):
     return weighed
 
 
-def with_interval(measure, *columns):
-    """A 95% interval from resampling whole matches."""
-    rng, count = np.random.default_rng(0), len(columns[0])
-    picks = (rng.integers(count, size=count) for _ in range(RESAMPLES))
-    low, high = np.percentile(
-        [measure(*(column[pick] for column in columns)) for pick in picks], [2.5, 97.5]
+def course_of(match, stakes):
+    return yardstick.Course(
+        fitting.result(match),
+        stakes.turns,
+        stakes.turn_swings,
+        yardstick.scorers(match),
+        stakes.swing,
     )
-    return measure(*columns), f"{low:.3f} to {high:.3f}"
-
-
-def r_squared(x, y):
-    return np.corrcoef(x, y)[0, 1] ** 2
 
 
 def main(folders):
     matches = whole_matches(folders or [REAL / "season", REAL / "training"])
     weighed = [weigh(match) for match in matches] if folders else cross_validated(matches)
-    results = np.array([fitting.result(match) for match in matches])
-    swings = np.array([stakes.swing for stakes in weighed])
-    verdicts = (luckstats.score(match).verdict for match in matches)
-    surpluses = np.array([verdict.observed - verdict.expected for verdict in verdicts])
-    chances = [np.array(stakes.turns) for stakes in weighed]
-    errors = np.array(
-        [((each - result) ** 2).sum() for each, result in zip(chances, results, strict=True)]
-    )
-    turns = np.array([len(each) for each in chances])
-
-    def row(name, measure, *columns, **bars):
-        value, interval = with_interval(measure, *columns)
-        report.row(f"{name} (95%: {interval})", value, digits=3, **bars)
+    courses = list(map(course_of, matches, weighed))
+    results = np.array([course.result for course in courses])
 
     print(f"{len(matches)} matches\n")
     with Report() as report:
-        row("r² of the result on the swing", r_squared, swings, results, least=0.27)
-        row("The same, on the verdict", r_squared, surpluses, results)
-        row(
-            "Slope of the result on the swing",
-            lambda x, y: np.polyfit(x, y, 1)[0],
-            swings,
-            results,
-            least=0.8,
-            most=1.2,
-        )
-        row(
-            "Mean squared error of win chance at turn starts",
-            lambda e, n: e.sum() / n.sum(),
-            errors,
-            turns,
-            most=0.11,
-        )
-        decided = results != 0.5
-        row(
-            "Decided matches won by the luckier side",
-            np.mean,
-            (swings[decided] > 0) == (results[decided] == 1),
-        )
-        row("Standard deviation of the swing", np.std, swings)
-        rare = stats.binomtest(sum(stakes.luck.p <= 0.05 for stakes in weighed), len(weighed))
-        low, high = rare.proportion_ci()
-        report.row(
-            f"Matches whose swing reaches 1 in 20 (95%: {low:.3f} to {high:.3f})",
-            rare.statistic,
-            digits=3,
-        )
-        report.row(
-            "How far 5% is outside that interval", float(max(low - 0.05, 0.05 - high, 0)), most=0
-        )
-        z = pooled_z(weighed)
-        report.row("Pooled |z| of all swings", abs(z.pop("all")), most=MOST_Z)
-        furthest = max(z, key=lambda kind: abs(z[kind]))
-        report.row(f"The furthest of {len(z)} kinds, {furthest}", abs(z[furthest]), most=MOST_Z)
+        report_measures(report, courses, {} if folders else BARS)
+        report_size(report, matches, weighed, results)
+        report_fairness(report, weighed)
         if not folders:
             again = fitting.fit(matches)
             gap = max(abs(again[name] - weight) for name, weight in fitted_weights().items())
             # Another processor may round the last digit the other way.
             report.row("A refit's largest change to the weights", gap, most=0.0021, digits=3)
-        print_bins(np.concatenate(chances), np.repeat(results, turns))
+        print_kinds(weighed, results)
+        print_bins(courses)
 
 
-def print_bins(chances, results):
+def report_measures(report, courses, bars):
+    """Each has a 95% interval from resampling whole matches."""
+    picks = np.random.default_rng(0).integers(len(courses), size=(RESAMPLES, len(courses)))
+    resampled = [yardstick.measures([courses[at] for at in pick]) for pick in picks]
+    intervals = np.percentile(resampled, [2.5, 97.5], axis=0).T
+    measures = yardstick.measures(courses)._asdict()
+    for (name, value), (low, high) in zip(measures.items(), intervals, strict=True):
+        title = f"{TITLES[name]} (95%: {low:.3f} to {high:.3f})"
+        report.row(title, value, digits=4, **bars.get(name, {}))
+
+
+def report_size(report, matches, weighed, results):
+    verdicts = (luckstats.score(match).verdict for match in matches)
+    surpluses = [verdict.observed - verdict.expected for verdict in verdicts]
+    explained = yardstick.r_squared(surpluses, results)
+    report.row("Share of the result that the verdict explains", explained, digits=3)
+    swings, decided = np.array([stakes.swing for stakes in weighed]), results != 0.5
+    luckier_won = np.mean((swings[decided] > 0) == (results[decided] == 1))
+    report.row("Decided matches won by the luckier side", luckier_won, digits=3)
+    report.row("Standard deviation of the swing", np.std(swings), digits=3)
+
+
+def report_fairness(report, weighed):
+    rare = stats.binomtest(sum(stakes.luck.p <= 0.05 for stakes in weighed), len(weighed))
+    low, high = rare.proportion_ci()
+    title = f"Matches whose swing reaches 1 in 20 (95%: {low:.3f} to {high:.3f})"
+    report.row(title, rare.statistic, digits=3)
+    outside = float(max(low - 0.05, 0.05 - high, 0))
+    report.row("How far 5% is outside that interval", outside, most=0)
+    z = pooled_z(weighed)
+    report.row("Pooled |z| of all swings", abs(z.pop("all")), most=MOST_Z)
+    furthest = max(z, key=lambda kind: abs(z[kind]))
+    report.row(f"The furthest of {len(z)} kinds, {furthest}", abs(z[furthest]), most=MOST_Z)
+
+
+def print_kinds(weighed, results):
+    """A slope under 1 says that the model overrates that kind of dice."""
+    z = pooled_z(weighed)
+    del z["all"]
+    swings = {kind: [stakes.by_kind.get(kind, 0.0) for stakes in weighed] for kind in z}
+    spreads = {kind: np.std(each) for kind, each in swings.items()}
+    kinds = sorted(z, key=spreads.get, reverse=True)
+    largest = [kind for kind in kinds if spreads[kind] >= LEAST_SPREAD]
+    fitted = yardstick.slopes(results, np.transpose([swings[kind] for kind in largest]))
+    slopes = {
+        kind: f"{slope:.2f} ± {error:.2f}"
+        for kind, slope, error in zip(largest, *fitted, strict=True)
+    }
+    print("\n| Kind | Standard deviation a match | Pooled z | The result's slope on it |")
+    print("|---|---|---|---|")
+    for kind in kinds:
+        print(f"| {kind} | {spreads[kind]:.3f} | {z[kind]:+.2f} | {slopes.get(kind, '')} |")
+
+
+def print_bins(courses):
+    chances = np.concatenate([course.chances for course in courses])
+    results = np.array([course.result for course in courses for _ in course.chances])
     print("\n| Home's win chance | Turns | Average chance | Average result |\n|---|---|---|---|")
     bins = np.minimum((chances * 10).astype(int), 9)
     for tenth in np.unique(bins):

@@ -65,6 +65,17 @@ class Move(Event):
     """The movement that it uses."""
 
 
+class Drift(Name):
+    """The dice that take a kick or a pass off its course."""
+
+    SCATTER = auto()
+    """Three squares, each by a d8, from where a pass was aimed."""
+    DEVIATION = auto()
+    """A d6 of squares in a d8's direction, from where a kick was aimed or from the thrower."""
+    SHORT_DEVIATION = auto()
+    """The same with a d3."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BallMove(Event):
     """The ball leaves a square by itself, or is thrown. `side` is the active or the kicking one."""
@@ -76,6 +87,8 @@ class BallMove(Event):
     """None if it leaves the pitch."""
     position: Position = field(repr=False)
     """Before its dice, if it has any."""
+    drift: Drift | None = None
+    """For a kick or a stray pass, if these dice alone decided `to` and any result would show."""
 
 
 class ChoiceType(Name):
@@ -121,6 +134,23 @@ class KickoffResult(Event):
     """It follows the roll on the table. `side` kicks."""
 
     result: KickoffEvent
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fans(Event):
+    """What `side`'s fans add to a kickoff's dice: FAME in 2016, and later the Fan Factor."""
+
+    bonus: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RollOff(Event):
+    """The contest that a kickoff's result calls for. `side` kicks."""
+
+    dice: tuple[int, int]
+    """Home's and away's. They are among the match's rolls too, unless they are d3s."""
+    staff: tuple[int, int] = (0, 0)
+    """What each adds apart from its fans, as for cheerleaders."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

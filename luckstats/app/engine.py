@@ -20,7 +20,8 @@ from luckstats.games.packs import Pack
 from luckstats.model import Match
 from luckstats.readers import read_bytes
 from luckstats.readers.bundles import open_bundle
-from luckstats.report import answers, sentences
+from luckstats.report import sentences
+from luckstats.report.headline import headline
 from luckstats.report.card.layout import card_layout
 from luckstats.wording import printable
 
@@ -91,7 +92,7 @@ def _report(name: str, match: Match) -> bytes:
     report = {
         "name": printable(name),
         "title": sentences.title(match),
-        "summary": " ".join(answers.headline(analysis)),
+        "summary": str(headline(analysis)),
         "is_log": match.format == "roll-log",
         "json": json.dumps(figures, allow_nan=False),
         "card": card_layout(analysis).json(),
@@ -116,7 +117,7 @@ def _verdicts(
             row["is_log"] = match.format == "roll-log"
             row["coaches"] = [sentences.coach_name(match, side.side) for side in analysis.sides]
             row["title"] = sentences.title(match)
-            row["summary"] = " ".join(answers.headline(analysis)[:2])
+            row["summary"] = str(headline(analysis))
             row["note"] = seasons.add(analysis)
         rows.append(row)
     return {"matches": rows, "seasons": seasons.of_most_frequent()}

@@ -152,11 +152,11 @@ def _batch(
 
 
 def _announce(show: bool, poster: _RetryingPoster | None, new: NewMatch) -> None:
-    from luckstats.report import answers, sentences
+    from luckstats.report import headline, sentences
 
     if poster:
         poster.add(match_post(new.analysis, new.link))
-    for line in (sentences.title(new.analysis.match), *answers.headline(new.analysis)):
+    for line in (sentences.title(new.analysis.match), *headline.lines(new.analysis)):
         click.echo(printable(line))
     say(f"Report: {new.page}")
     if show:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from luckstats.luck.analysis import Analysis
-from luckstats.report import answers, sentences
+from luckstats.report import headline, sentences
 from luckstats.wording import END_ISOLATE, ISOLATE, isolated, printable
 
 MESSAGE_LENGTH = 2000
@@ -57,7 +57,7 @@ def match_message(analysis: Analysis, link: str | None) -> str:
     lines = [bold(shortened(sentences.title(match), _LONGEST_LINE))]
     ending = [f"<{link}>"] if link else []
     warning = [sentences.TEST_GAME] if match.test_game else []
-    for sentence in (*warning, *answers.headline(analysis)):
+    for sentence in (*warning, *headline.lines(analysis)):
         if fits([*lines, plain(sentence), *ending]):
             lines.append(plain(sentence))
     return "\n".join([*lines, *ending])

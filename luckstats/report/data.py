@@ -14,6 +14,7 @@ from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
 from luckstats.luck.match.tallies import Tally, success
 from luckstats.luck.stakes import Stakes
 from luckstats.model import Game, Section, Side
+from luckstats.report.headline import headline
 from luckstats.report.sentences import verdict_sentence
 from luckstats.wording import without_isolation
 
@@ -32,6 +33,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
+        "headline": without_isolation(str(headline(analysis))),
         "summary": without_isolation(verdict_sentence(match, analysis.verdict)),
         "verdict": figure_json(analysis.verdict),
         "not_counted": [asdict(entry) for entry in match.not_counted],
@@ -158,6 +160,7 @@ def _stakes(stakes: Stakes) -> Json:
         "start": stakes.start,
         "swing": stakes.swing,
         "luck": figure_json(stakes.luck),
+        "by_kind": dict(stakes.by_kind),
         "moments": [
             {"rolls": [stake.roll.index for stake in play.stakes], "swing": play.swing}
             for play in stakes.plays[:_MOST_PLAYS]
@@ -176,14 +179,17 @@ def _turns(analysis: Analysis) -> list[Json]:
             "score": list(turn.position.score),
             "on_pitch": list(turn.position.on_pitch),
             "ball": turn.position.possession,
-            "win_chance": chance,
+            "win_chance": outlook.win_chance,
+            "outlook": {"win": outlook.win, "draw": outlook.draw, "loss": outlook.loss},
+            "swing": swing,
             "scoring_run": run,
             "turnover": ending.turnover and str(ending.turnover.cause),
             "players_left": ending.players_left,
         }
-        for turn, chance, run, ending in zip(
+        for turn, outlook, swing, run, ending in zip(
             analysis.match.turns,
-            analysis.stakes.turns,
+            analysis.stakes.outlooks,
+            analysis.stakes.turn_swings,
             analysis.scoring_runs,
             analysis.turn_endings,
             strict=True,

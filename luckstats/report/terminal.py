@@ -6,7 +6,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.sides import SideLuck
 from luckstats.model import SIDE_NAMES, Section
-from luckstats.report import answers, sentences
+from luckstats.report import answers, headline, sentences
 from luckstats.report.sentences import figure_text
 from luckstats.wording import plural, printable
 
@@ -16,7 +16,7 @@ _MOST_NOT_COUNTED = 4
 def summary(analysis: Analysis) -> str:
     match = analysis.match
     lines = [sentences.title(match), ", ".join(sentences.context(match))]
-    lines += [*sentences.warnings(match), "", *answers.headline(analysis)]
+    lines += [*sentences.warnings(match), "", *headline.lines(analysis)]
     if analysis.story is None and Section.STORY in match.system.sections:
         lines.append(answers.why_no_worth(match))
     lines.append("")

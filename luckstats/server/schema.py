@@ -145,7 +145,17 @@ class Stakes(_Described):
     start: float
     swing: float
     luck: Figure | None
+    by_kind: dict[str, float]
+    """The swing of each kind of dice. They add up to `swing`."""
     moments: list[StakesMoment]
+
+
+class Outlook(_Described):
+    """Home's chance of each result."""
+
+    win: float
+    draw: float
+    loss: float
 
 
 class Turn(_Described):
@@ -159,6 +169,9 @@ class Turn(_Described):
     ball: int | None
     win_chance: float
     """Home's. A draw counts half."""
+    outlook: Outlook
+    swing: float
+    """Home's, of all dice until the next turn starts. The first has the opening kickoff too."""
     scoring_run: float | None
     """The carrier's best chance of running it in. Null unless this side holds the ball."""
     turnover: str | None
@@ -210,7 +223,10 @@ class Score(_Described):
     date: str | None
     """ISO 8601, with no time zone."""
     test_game: bool
+    headline: str
+    """One sentence: whom the dice helped, about how much, and how rare such dice are."""
     summary: str
+    """The verdict alone, as a sentence."""
     verdict: Figure | None
     """Home against away; the direction is home's. Null for a solo game."""
     not_counted: list[Remark]

@@ -194,7 +194,7 @@ def test_in_firefox(host, tmp_path):
         patiently = Wait(firefox, timeout=PATIENCE / 1000)
         patiently.until(lambda _: "offline too" in text("loading"))
         verdict = patiently.until(lambda _: text("verdict"))
-        assert verdict.startswith(figures(SAMPLE)["summary"])
+        assert verdict.startswith(figures(SAMPLE)["headline"])
         firefox.switch_to_frame(firefox.find_element(By.TAG_NAME, "iframe"))
         patiently.until(lambda _: firefox.find_elements(By.CSS_SELECTOR, "[aria-selected=true]"))
     finally:

@@ -99,7 +99,7 @@ def test_the_sample_shows_its_name_and_saves_what_the_command_line_writes(page):
     page.click("#sample")
     assert differences(shown_figures(page), figures(SAMPLE)) == []
     expect(page.locator("#name")).to_have_text("simulated-sample.bbr")
-    expect(page.locator("#verdict")).to_contain_text(figures(SAMPLE)["summary"])
+    expect(page.locator("#verdict")).to_contain_text(figures(SAMPLE)["headline"])
     report_frame(page).click("#tab-blocking")
     expect(report_frame(page).locator(".sankey-node").first).to_be_visible(timeout=PATIENCE)
     html = saved(page, "the page")
@@ -148,7 +148,7 @@ def test_the_verdict_and_the_card_can_be_copied(page):
     frame = report_frame(page)
     frame.click("#copy")
     expect(frame.locator("#copy")).to_have_text("Copied")
-    assert figures(SAMPLE)["summary"] in page.evaluate("navigator.clipboard.readText()")
+    assert figures(SAMPLE)["headline"] in page.evaluate("navigator.clipboard.readText()")
     page.click("#copy-card")
     expect(page.locator("#saved")).to_contain_text("The card is copied")
     assert page.evaluate("async () => (await navigator.clipboard.read())[0].types") == ["image/png"]
@@ -257,7 +257,7 @@ def test_several_files_give_their_verdicts_and_my_season(page):
     score(page, ("1.csv", first), ("rest.zip", bundle))
     rows = page.locator("#matches li")
     expect(rows).to_have_count(4)
-    expect(rows.nth(1)).to_contain_text(figures(second)["summary"])
+    expect(rows.nth(1)).to_contain_text(figures(second)["headline"])
     expect(rows.nth(2)).to_contain_text("pooled once")
     expect(rows.nth(3)).to_contain_text("rest.zip/bad.bbr: it is not a Blood Bowl replay")
     # Every roll is a coin's toss, and 2 of the 20 went my way.

@@ -27,7 +27,7 @@ def elsewhere(tmp_path, monkeypatch):
 def test_report_prints_one_screen_and_writes_the_page(tmp_path):
     result = cli("report", SAMPLE)
     assert result.exit_code == 0
-    assert figures(SAMPLE)["summary"] in result.stdout
+    assert figures(SAMPLE)["headline"] in result.stdout
     assert len(result.stdout.splitlines()) <= 24
     assert "\x1b" not in result.stdout
     assert (tmp_path / "reports" / "simulated-lopsided.html").read_bytes().endswith(b"</html>")

@@ -374,7 +374,7 @@ def test_browsing_the_site(uploads, visit, width):
     coaches.get_by_role("button", name="Coach").click()
     expect(coaches.locator("tbody th")).to_have_text([f"Coach {letter}" for letter in "ABCD"])
     check()
-    for link, plot in (("Coach A", ".field"), ("v Coach B", "#verdict")):
+    for link, plot in (("Coach A", ".field"), ("v Coach B", "#headline")):
         page.get_by_role("link", name=link).first.click()
         expect(page.locator(plot)).to_be_visible()
         check()

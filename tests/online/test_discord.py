@@ -41,7 +41,7 @@ def test_a_match_is_posted_once_with_its_card_and_sentences(services):
     discord = services.discord
     assert report(SAMPLE, "--card", "card.png").exit_code == 0
     (message,) = discord.messages
-    assert figures(SAMPLE)["summary"] in message["content"]
+    assert figures(SAMPLE)["headline"] in message["content"]
     assert message["file"] == Path("card.png").read_bytes()
     assert message["allowed_mentions"] == {"parse": []}
 

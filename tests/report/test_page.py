@@ -35,7 +35,7 @@ def test_the_header_and_the_verdict(report):
     expect(page.locator(".banner")).to_contain_text(
         re.compile("1 January 2026.*Simulated Orcs.*Home Coach.*2.0.*Away Coach", re.S)
     )
-    expect(page.locator("#verdict")).to_have_text(JSON["summary"])
+    expect(page.locator("#headline")).to_have_text(JSON["headline"])
     expect(page.locator("#caution")).to_contain_text('of fair matches show a "1 in 20"')
 
 

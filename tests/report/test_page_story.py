@@ -35,13 +35,14 @@ def point_at_band(panel, name, how="hover"):
     (panel.page.mouse.move if how == "hover" else panel.page.touchscreen.tap)(x, y)
 
 
-def test_the_page_opens_on_both_answers_and_the_story(report):
+def test_the_page_opens_on_the_headline_and_the_story(report):
     page = report()
     expect(page.locator("[role=tabpanel]:visible")).to_have_id("story")
-    expect(page.locator("#worth")).to_have_text(
-        f"By our estimate they were worth about {JSON['stakes']['swing']:.0%} of a win "
-        "to Home Coach."
+    swing = f"{JSON['stakes']['swing']:.0%}"
+    expect(page.locator("#headline strong")).to_have_text(
+        f"The dice were worth about {swing} of a win to Home Coach"
     )
+    expect(page.locator("#worth > b")).to_have_text(swing)
     expect(page.locator("#estimate")).to_contain_text(
         re.compile("estimate.*fitted on .* matches.*no measure of skill")
     )

@@ -36,8 +36,8 @@ def card_words(analysis):
 def test_the_terminal_says_what_the_dice_were_worth():
     stakes = luckstats.to_json(luckstats.score(luckstats.read(SAMPLE)))["stakes"]
     assert stakes["swing"] > 0.05
-    said = f"By our estimate they were worth about {stakes['swing']:.0%} of a win to Home Coach."
-    assert said in cli("score", SAMPLE).stdout.splitlines()
+    said = f"The dice were worth about {stakes['swing']:.0%} of a win to Home Coach"
+    assert cli("score", SAMPLE).stdout.split("\n\n")[1].startswith(said)
 
 
 @pytest.mark.parametrize(
@@ -75,25 +75,10 @@ def test_turns_and_drives_add_up_to_the_swing(seed):
     assert len(marked) == home + away
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_third_sentence_comes_when_the_answers_name_different_sides(seed):
-    analysis = simulated(seed)
-    first, second, *third = answers.headline(analysis)
-    named = [set(re.findall("Home Coach|Away Coach", sentence)) for sentence in (first, second)]
-    assert first.startswith("The dice")
-    if named[0] == named[1]:
-        assert third == []
-    elif named[1]:
-        assert third[0].startswith("The two answers differ because")
-
-
 @needs_shared
 @pytest.mark.slow
-def test_luck_that_came_too_late_is_explained():
+def test_poor_blocks_are_counted():
     analysis = luckstats.score(real("bb3/bb3-6.bbr"))
-    assert answers.headline(analysis)[2].startswith(
-        "The two answers differ because most of Coach 1's luck came when the match was all but"
-    )
     assert box_score.poor_blocks(analysis.sides) == (
         "Blocks on one die or uphill: 15 of 31 for Coach 1, and 2 of 53 for Coach 2."
     )
@@ -152,11 +137,10 @@ def test_one_sentence_sets_risk_apart_from_dice():
     )
 
 
-def test_the_card_has_both_answers_and_the_win_chance_line():
+def test_the_card_has_the_headline_and_the_win_chance_line():
     analysis = luckstats.score(luckstats.read(SAMPLE))
     words = card_words(analysis)
-    assert "The dice favoured Home Coach" in words
-    assert f"About {analysis.stakes.swing:.0%} of a win to Home Coach An estimate" in words
+    assert f"{luckstats.to_json(analysis)['headline']} The worth is an estimate." in words
     assert words.split().count("TD") == sum(side.score for side in analysis.match.sides)
     lines = [s["points"] for s in card_layout(analysis).json()["shapes"] if s["shape"] == "line"]
     heights = [y for _, y in max(lines, key=len)]

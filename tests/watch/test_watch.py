@@ -54,9 +54,9 @@ def written(folder="reports"):
 def has_posted(discord, *seeds):
     """Exactly these matches, in any order."""
     texts = [message["content"] for message in discord.messages]
-    wanted = [(home_coach(seed), figures(replay(seed))["summary"]) for seed in seeds]
+    wanted = [(home_coach(seed), figures(replay(seed))["headline"]) for seed in seeds]
     return len(texts) == len(wanted) and all(
-        any(coach in text and summary in text for text in texts) for coach, summary in wanted
+        any(coach in text and said in text for text in texts) for coach, said in wanted
     )
 
 
@@ -68,7 +68,7 @@ def test_a_restart_neither_repeats_a_match_nor_misses_one(kind, discord, monkeyp
     assert (watch(*kind, "--open").exit_code, opened, discord.messages) == (0, [], [])
 
     drop("new.gz", replay(2))
-    assert figures(replay(2))["summary"] in watch(*kind, "--open").stdout
+    assert figures(replay(2))["headline"] in watch(*kind, "--open").stdout
     drop("the opponent's copy.json", gzip.decompress(replay(2)))
     Path("in/old.gz").rename("in/moved.gz")
     assert watch(*kind, "--open").stdout == ""
@@ -122,7 +122,7 @@ def test_a_replay_cut_short_is_no_news_after_the_whole_one(order, posts, discord
         drop(name, copies[name])
         assert watch("--all").exit_code == 0
     assert len(discord.messages) == posts
-    assert figures(copies["whole"])["summary"] in discord.messages[-1]["content"]
+    assert figures(copies["whole"])["headline"] in discord.messages[-1]["content"]
 
 
 def test_a_name_used_twice_a_zip_and_reports_kept_among_the_replays(discord):

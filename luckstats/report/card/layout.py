@@ -10,6 +10,7 @@ from luckstats.luck.match.story import Story
 from luckstats.model import AWAY, HOME, Match, Touchdown
 from luckstats.report import answers, sentences, tooltips
 from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
+from luckstats.report.headline import HOW_SURE, headline
 
 WIDTH, HEIGHT = 1200, 630
 
@@ -18,6 +19,7 @@ _RIGHT = WIDTH - _MARGIN
 _GAP, _PADDING = 20, 22
 _BOX_TOP, _BOX_HEIGHT = 164, 148
 _BOX_WIDTH = (_RIGHT - _MARGIN - _GAP) / 2
+_LONGEST_NAME = 22
 _PANEL = "#1a2330"
 _TINT = "40"
 """The opacity of a side's colour where it fills an area."""
@@ -32,11 +34,11 @@ def card(analysis: Analysis) -> bytes:
 def card_layout(analysis: Analysis) -> Picture:
     picture = Picture(WIDTH, HEIGHT)
     _header(picture, analysis.match)
-    _unusual(picture, analysis)
     if analysis.story:
-        _worth(picture, analysis.story)
+        _headline(picture, analysis)
         _win_chance(picture, analysis.story)
     else:
+        _unusual(picture, analysis)
         _bell(picture, analysis)
         for luck in analysis.sides:
             _figures(picture, luck)
@@ -68,23 +70,25 @@ def _header(picture: Picture, match: Match) -> None:
         picture.text(x, 128, below, size=22, width=width, align=align)
 
 
-def _answer(picture: Picture, x: float, question: str, lines: list[str], side: int | None) -> None:
-    """A box with one or two large lines, and a small one beneath."""
-    *large, small = lines
-    left, width = x + _PADDING, _BOX_WIDTH - 2 * _PADDING
-    colour = INK if side is None else SIDE_COLOURS[side]
-    picture.rect(x, _BOX_TOP, _BOX_WIDTH, _BOX_HEIGHT, _PANEL, radius=14)
-    picture.text(left, _BOX_TOP + 24, question, size=18, width=width, colour=MUTED)
-    size, places = (32, (72,)) if len(large) == 1 else (27, (57, 89))
-    for line, y in zip(large, places, strict=True):
-        picture.text(left, _BOX_TOP + y, line, size=size, width=width, colour=colour, bold=True)
-    picture.text(left, _BOX_TOP + 124, small, size=19, width=width)
+def _headline(picture: Picture, analysis: Analysis) -> None:
+    """Across the card: the lead in large type, and the rest of the sentence under it."""
+    said = headline(analysis, _LONGEST_NAME)
+    left, width = _MARGIN + _PADDING, _RIGHT - _MARGIN - 2 * _PADDING
+    colour = INK if said.side is None else SIDE_COLOURS[said.side]
+    lead, rest = said.lead + said.rest[0], said.rest[1:]
+    lines = [f"{said.cause}:", f"{said.rarity}."] if said.cause else [rest]
+    top, size, places = (30, 23, (66, 96)) if said.cause else (40, 25, (84,))
+    picture.rect(_MARGIN, _BOX_TOP, _RIGHT - _MARGIN, _BOX_HEIGHT, _PANEL, radius=14)
+    picture.text(left, _BOX_TOP + top, lead, size=33, width=width, colour=colour, bold=True)
+    for line, y in zip(lines, places, strict=True):
+        picture.text(left, _BOX_TOP + y, line, size=size, width=width)
+    picture.text(left, _BOX_TOP + 128, HOW_SURE, size=17, width=width, colour=MUTED)
 
 
 def _in_lines(sentence: str) -> list[str]:
     """One line if it is short, and otherwise two that break at the space nearest its middle."""
     spaces = [at for at, char in enumerate(sentence) if char == " "]
-    if len(sentence) <= 26 or not spaces:
+    if len(sentence) <= 30 or not spaces:
         return [sentence]
     middle = min(spaces, key=lambda at: abs(at - len(sentence) / 2))
     comma = sentence.find(", ") + 1
@@ -93,18 +97,19 @@ def _in_lines(sentence: str) -> list[str]:
 
 
 def _unusual(picture: Picture, analysis: Analysis) -> None:
-    lead, _ = answers.unusual(analysis)
-    figure = answers.unusual_figure(analysis)
-    how = "this one-sided" if len(analysis.sides) == 2 else "this far out"
-    small = f"Fair dice are {how} {sentences.how_often(figure)}." if figure else ""
-    side = sentences.named_side(analysis.verdict)
-    _answer(picture, _MARGIN, "How unusual were the dice?", [*_in_lines(lead), small], side)
-
-
-def _worth(picture: Picture, story: Story) -> None:
-    amount, to_whom = answers.worth(story)
-    lines = [amount.capitalize(), to_whom, "An estimate, from what hung on each roll."]
-    _answer(picture, _RIGHT - _BOX_WIDTH, "What were they worth?", lines, story.gainer)
+    """The headline of a match that has no swing, in half the card's width."""
+    said, figure = headline(analysis, _LONGEST_NAME), answers.unusual_figure(analysis)
+    left, width = _MARGIN + _PADDING, _BOX_WIDTH - 2 * _PADDING
+    colour = INK if said.side is None else SIDE_COLOURS[said.side]
+    picture.rect(_MARGIN, _BOX_TOP, _BOX_WIDTH, _BOX_HEIGHT, _PANEL, radius=14)
+    lines = _in_lines(said.lead)
+    size, places = (32, (58,)) if len(lines) == 1 else (28, (40, 76))
+    for line, y in zip(lines, places, strict=True):
+        picture.text(left, _BOX_TOP + y, line, size=size, width=width, colour=colour, bold=True)
+    if figure:
+        how = "this one-sided" if len(analysis.sides) == 2 else "this far out"
+        small = f"Fair dice are {how} {sentences.how_often(figure)}."
+        picture.text(left, _BOX_TOP + 118, small, size=19, width=width)
 
 
 def _win_chance(picture: Picture, story: Story) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Standing
 from luckstats.report import answers, chat, sentences
+from luckstats.report.headline import headline
 from luckstats.report.match.plays import play_sentence
 from luckstats.report.site.shared import signed
 from luckstats.wording import plural
@@ -65,10 +66,10 @@ def match_summary(analysis: Analysis) -> MatchSummary:
     score = sentences.score_line(match)
     if story is None:
         return MatchSummary(
-            coaches, score, None, None, f"no estimate. {answers.unusual(analysis)[0]}"
+            coaches, score, None, None, f"no estimate. {headline(analysis).lead}"
         )
     return MatchSummary(
-        coaches, score, story.stakes.swing, story.gainer, " ".join(answers.worth(story))
+        coaches, score, story.stakes.swing, story.gainer, answers.worth(story)
     )
 
 

@@ -4,6 +4,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.sides import SideLuck
 from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
 from luckstats.report import answers, chat, html, plots, sentences, tooltips
+from luckstats.report.headline import headline
 from luckstats.report.match import box_score, moments, panels, story
 from luckstats.report.match.method import method_html
 from luckstats.report.match.panels import View
@@ -30,7 +31,7 @@ def match_page(
     match = analysis.match
     narrator, tabs = Narrator(match), _tabs(analysis)
     judged = any(luck.running_lead for luck in analysis.sides)
-    title, description = sentences.title(match), " ".join(answers.headline(analysis))
+    title, said = sentences.title(match), headline(analysis)
     page = html.render(
         "match.html",
         site_root=site_root,
@@ -39,8 +40,10 @@ def match_page(
         card_url=card_url,
         source_link=source_link,
         title=title,
-        description=description,
-        for_chat=chat.without_pings(f"{title}. {description}"),
+        description=str(said),
+        headline=said,
+        helped="" if said.side is None else SIDE_NAMES[said.side],
+        for_chat=chat.without_pings(f"{title}. {said}"),
         match=match,
         game=match.system,
         score=sentences.score_line(match).replace("-", "\u2013"),
@@ -71,16 +74,13 @@ def _tabs(analysis: Analysis) -> dict[Section, str]:
 
 
 def _answers(analysis: Analysis, narrator: Narrator) -> View:
-    lead, measure = answers.unusual(analysis)
     figure, side = answers.unusual_figure(analysis), sentences.named_side(analysis.verdict)
     view: View = {
-        "lead": lead,
-        "measure": measure,
+        "how_often": figure and sentences.how_often(figure),
         "figure": figure,
         "role": "" if side is None else SIDE_NAMES[side],
         "marker": figure and tooltips.marker(figure),
         "ends": ("unlucky", "lucky"),
-        "why": answers.why_they_differ(analysis),
         "worth": None,
         "no_worth": answers.why_no_worth(analysis.match),
     }
@@ -92,7 +92,6 @@ def _answers(analysis: Analysis, narrator: Narrator) -> View:
         }
     if told := analysis.story:
         view["worth"] = {
-            "words": " ".join(answers.worth(told)),
             "measure": answers.worth_measure(told),
             "role": "" if told.gainer is None else SIDE_NAMES[told.gainer],
             "size": sentences.per_cent(abs(told.stakes.swing)),

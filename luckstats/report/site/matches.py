@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from luckstats.luck.figure import one_in_text
+from luckstats.luck.match.story import NEXT_TO_NOTHING
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Result
 from luckstats.model import Match
-from luckstats.report import sentences
+from luckstats.report import headline, sentences
 from luckstats.report.addresses import match_path
 from luckstats.report.site import tables
 from luckstats.report.site.paging import search_line
@@ -21,7 +22,9 @@ def lines(
     match, verdict = tally.match, tally.verdict
     path = match_path(result.id) if site.match_pages else ""
     coaches = [sentences.coach_name(match, side) for side in range(len(match.sides))]
-    lead = sentences.verdict_lead(match, verdict)
+    said = headline.of_figures(match, verdict, result.swing)
+    # Without a swing, the next column says the rest.
+    lead = sentences.verdict_lead(match, verdict) if result.swing is None else str(said)
     about = [" v ".join(coaches), *map(isolated, (result.season, result.division, result.round))]
     named = verdict and sentences.named_side(verdict) is not None
     row = rendered(
@@ -36,7 +39,7 @@ def lines(
         one_in=f"1 in {one_in_text(result.verdict_log10_p)}" if named else "",
         rarity=round(-result.verdict_log10_p, 3) if named else 0,
         swing=abs(result.swing or 0),
-        worth=worth(result.swing, coaches),
+        worth=worth(result.swing),
     )
     yield ListLine(ListName.MATCHES.of(match.game), *order, row)
     yield from tables.match_lines(result, tally, link, order, has_page=site.match_pages)
@@ -48,11 +51,10 @@ def day(match: Match) -> str:
     return match.date.date().isoformat() if match.date else ""
 
 
-def worth(swing: float | None, coaches: list[str]) -> str:
-    """Such as "0.24 of a win to Home Coach"."""
+def worth(swing: float | None) -> str:
+    """The swing's size, to sort by. The headline beside it says whose it was."""
     if swing is None:
         return ""
-    if not round(swing, 2):
-        return "next to nothing"
-    size = f"{abs(swing):.2f} {'wins' if abs(swing) >= 0.995 else 'of a win'}"
-    return f"{size} to {coaches[0] if swing > 0 else coaches[-1]}"
+    if abs(swing) < NEXT_TO_NOTHING:
+        return f"under {sentences.per_cent(NEXT_TO_NOTHING)}"
+    return sentences.per_cent(abs(swing))

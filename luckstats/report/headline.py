@@ -1,0 +1,172 @@
+"""A match in one sentence: whom the dice helped, about how much, and how rare such dice are.
+
+The swing says who was helped. The verdict's "1 in X" follows, tied to the coach whose luck it
+measures and to what came of that luck, so that neither half can be quoted against the other.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from luckstats.games.blood_bowl import kinds
+from luckstats.luck.analysis import Analysis, Verdict
+from luckstats.luck.figure import Degree, Figure, one_in_text
+from luckstats.luck.match.cause import MainCause, main_cause
+from luckstats.luck.match.story import NEXT_TO_NOTHING, side_of
+from luckstats.luck.match.tallies import success
+from luckstats.model import HOME, Kind, Match
+from luckstats.report import answers, sentences
+from luckstats.report.sentences import coach_name
+
+HOW_SURE = 'The worth is an estimate. The "1 in X" is exact, and counts each roll alike.'
+
+_LARGE = 0.25
+_LONGEST_NAME = 40
+_SOLO = {
+    Degree.EVEN: "{name}'s dice were even",
+    Degree.ORDINARY: "{name}'s dice were ordinary, if a little {direction}",
+    Degree.LEANED: "{name}'s dice leaned {direction}",
+    Degree.FAVOURED: "{name}'s dice were {direction}",
+}
+_ONE_AND_ALL: dict[str, tuple[str, str]] = {
+    Kind.BLOCK: ("block", "the block dice"),
+    Kind.DODGE: ("dodge", "the dodges"),
+    Kind.RUSH: ("rush", "the rushes"),
+    Kind.PICKUP: ("pickup", "the pickups"),
+    Kind.PASS: ("pass", "the passes"),
+    Kind.CATCH: ("catch", "the catches"),
+    "kickoff": ("kickoff", "the kickoffs"),
+    "bounce": ("bounce of the ball", "the way the ball bounced"),
+    "throw_in": ("throw-in", "the throw-ins"),
+    "coin_toss": ("coin toss", "the coin toss"),
+}
+
+
+class Headline(NamedTuple):
+    lead: str
+    rarity: str = ""
+    cause: str = ""
+    """Such as "mostly from the block dice"."""
+    side: int | None = None
+    """The side that the lead says was helped."""
+    joint: str = ": "
+    """What comes before `rarity`."""
+
+    def __str__(self) -> str:
+        return f"{self.lead}{self.rest}"
+
+    @property
+    def rest(self) -> str:
+        """All that follows the lead, from its punctuation on."""
+        return f"{self.cause and ', '}{self.cause}{self.rarity and self.joint}{self.rarity}."
+
+
+def headline(analysis: Analysis, longest_name: int = _LONGEST_NAME) -> Headline:
+    match, story = _with_short_names(analysis.match, longest_name), analysis.story
+    if len(match.sides) == 1:
+        return _solo(match, answers.unusual_figure(analysis))
+    if story is None:
+        return of_figures(match, analysis.verdict, None)
+    stakes = story.stakes
+    return of_figures(match, analysis.verdict, stakes.swing, story.result, main_cause(stakes))
+
+
+def lines(analysis: Analysis) -> list[str]:
+    """For plain text: the headline, and which of its figures is an estimate."""
+    both = analysis.story and answers.unusual_figure(analysis)
+    return [str(headline(analysis)), *([HOW_SURE] if both else [])]
+
+
+def of_figures(
+    match: Match,
+    verdict: Verdict | None,
+    swing: float | None,
+    result: float | None = None,
+    cause: MainCause | None = None,
+) -> Headline:
+    """Of a match between two sides. `swing` and `result` (1, a half or 0) are home's."""
+    if swing is None or abs(swing) < NEXT_TO_NOTHING:
+        if verdict is None or verdict.too_few:
+            return Headline(sentences.verdict_lead(match, verdict))
+        return _verdict_alone(match, verdict) if swing is None else _no_gain(match, verdict)
+    side = side_of(swing)
+    name, worth = coach_name(match, side), answers.wins(swing)
+    lost = abs(swing) >= _LARGE and result == (0 if side == HOME else 1)
+    lead = f"{name} lost despite dice worth {worth}" if lost else f"The dice were worth {worth} to {name}"
+    rarity = _rarity(match, verdict, swing)
+    if cause:
+        return Headline(lead, rarity, f"mostly from {_cause(match, cause, side)}", side)
+    if not lost and rarity.startswith(own := f"{name}'s "):  # not "to Ann: Ann's"
+        return Headline(lead, rarity.removeprefix(own), side=side, joint=", whose ")
+    return Headline(lead, rarity, side=side)
+
+
+def _rarity(match: Match, verdict: Verdict | None, swing: float) -> str:
+    if verdict is None or verdict.too_few:
+        return "there were too few rolls to say how rare that is"
+    helped, luckier = side_of(swing), sentences.named_side(verdict)
+    if luckier is None:
+        share = f"{coach_name(match, helped)}'s even share of the luck ({_one_in(verdict)})"
+        return f"{share} came on rolls that mattered more"
+    if luckier != helped:
+        return f"{_luck(match, verdict, luckier)} came on rolls that mattered less"
+    if verdict.degree == Degree.ORDINARY and abs(swing) >= _LARGE:
+        return f"{_luck(match, verdict, luckier)} came on rolls that mattered"
+    only = "only " if verdict.degree == Degree.FAVOURED else ""
+    return f"rolls this one-sided come {only}{sentences.how_often(verdict, 'match')}"
+
+
+def _no_gain(match: Match, verdict: Verdict) -> Headline:
+    lead, luckier = "On balance the dice helped neither side", sentences.named_side(verdict)
+    if luckier is None:
+        return Headline(lead, f"the luck was even ({_one_in(verdict)})")
+    return Headline(lead, f"{_luck(match, verdict, luckier)} made next to no difference")
+
+
+def _verdict_alone(match: Match, verdict: Verdict) -> Headline:
+    lead, side = sentences.verdict_lead(match, verdict), sentences.named_side(verdict)
+    if side is None:
+        return Headline(f"{lead} ({_one_in(verdict)})")
+    return Headline(lead, sentences.verdict_measure(verdict), side=side)
+
+
+def _solo(match: Match, luck: Figure | None) -> Headline:
+    if luck is None:
+        return Headline("Too few rolls were judged to tell")
+    lead = _SOLO[luck.degree].format(name=coach_name(match, HOME), direction=luck.direction)
+    if luck.degree == Degree.EVEN:
+        return Headline(f"{lead} ({_one_in(luck)})")
+    return Headline(lead, f"fair dice land this far from average {sentences.how_often(luck)}")
+
+
+def _luck(match: Match, verdict: Verdict, luckier: int) -> str:
+    luck = "bit of luck" if verdict.degree == Degree.ORDINARY else "good luck"
+    return f"{coach_name(match, luckier)}'s {luck} ({_one_in(verdict)})"
+
+
+def _one_in(figure: Figure) -> str:
+    return f"1 in {one_in_text(figure.log10_p)}"
+
+
+def _cause(match: Match, cause: MainCause, helped: int) -> str:
+    name = sentences.kind_name(cause.kind)
+    one, every = _ONE_AND_ALL.get(cause.kind, (f"{name} roll", f"the {name} rolls"))
+    throw = cause.throw
+    if throw is None or cause.kind == "coin_toss":
+        return every
+    if throw.roll is None or cause.kind == "kickoff":
+        return f"one {one}"
+    turn = f" on turn {throw.roll.turn}" if throw.roll.turn else ""
+    can_fail = cause.kind in kinds.ENDS_THE_TURN and cause.kind != Kind.BLOCK
+    if can_fail and throw.side != helped and not success(throw.roll):
+        return f"{coach_name(match, throw.side)}'s failed {one}{turn}"
+    return f"one {one}{turn}"
+
+
+def _with_short_names(match: Match, most: int) -> Match:
+    """So that no name pushes a figure off a card, or the sentence out of a chat message."""
+
+    def short(name: str) -> str:
+        return name if len(name) <= most else name[: most - 1].rstrip() + "\u2026"
+
+    sides = (replace(side, coach=short(side.coach), team=short(side.team)) for side in match.sides)
+    return replace(match, sides=tuple(sides))

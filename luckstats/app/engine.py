@@ -21,8 +21,8 @@ from luckstats.model import Match
 from luckstats.readers import read_bytes
 from luckstats.readers.bundles import open_bundle
 from luckstats.report import sentences
-from luckstats.report.headline import headline
 from luckstats.report.card.layout import card_layout
+from luckstats.report.headline import headline
 from luckstats.wording import printable
 
 Json = dict[str, Any]

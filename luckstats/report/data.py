@@ -162,7 +162,10 @@ def _stakes(stakes: Stakes) -> Json:
         "luck": figure_json(stakes.luck),
         "by_kind": dict(stakes.by_kind),
         "moments": [
-            {"rolls": [stake.roll.index for stake in play.stakes], "swing": play.swing}
+            {
+                "rolls": [stake.roll.index for stake in play.stakes if stake.roll],
+                "swing": play.swing,
+            }
             for play in stakes.plays[:_MOST_PLAYS]
         ],
     }

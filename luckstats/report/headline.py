@@ -17,7 +17,9 @@ from luckstats.model import HOME, Kind, Match
 from luckstats.report import answers, sentences
 from luckstats.report.sentences import coach_name
 
-HOW_SURE = 'The worth is an estimate. The "1 in X" is exact, and counts each roll alike.'
+HOW_SURE = (
+    'What the dice were worth is an estimate. The "1 in X" is exact, and counts each roll alike.'
+)
 
 _LARGE = 0.25
 _LONGEST_NAME = 40
@@ -91,7 +93,11 @@ def of_figures(
     side = side_of(swing)
     name, worth = coach_name(match, side), answers.wins(swing)
     lost = abs(swing) >= _LARGE and result == (0 if side == HOME else 1)
-    lead = f"{name} lost despite dice worth {worth}" if lost else f"The dice were worth {worth} to {name}"
+    lead = (
+        f"{name} lost despite dice worth {worth}"
+        if lost
+        else f"The dice were worth {worth} to {name}"
+    )
     rarity = _rarity(match, verdict, swing)
     if cause:
         return Headline(lead, rarity, f"mostly from {_cause(match, cause, side)}", side)

@@ -23,7 +23,9 @@ ANN, BOB = "lucky", "unlucky"
 
 
 def scored(*rows):
-    return luckstats.score(luckstats.read(log(*rows, header="coach,kind,dice,target,reroll").encode()))
+    return luckstats.score(
+        luckstats.read(log(*rows, header="coach,kind,dice,target,reroll").encode())
+    )
 
 
 MATCH = scored(
@@ -99,7 +101,9 @@ def test_every_combination_is_one_sentence_that_gives_each_figure_to_its_own_coa
 
 def test_too_few_rolls_give_no_1_in_x():
     few = verdict(8, ANN, rolls=3)
-    assert said(few, 0.1) == WORTH.format(10) + ": there were too few rolls to say how rare that is."
+    assert (
+        said(few, 0.1) == WORTH.format(10) + ": there were too few rolls to say how rare that is."
+    )
     for figures in ((few, 0.0), (few, None), (None, None)):
         assert said(*figures) == "Too few dice were thrown for a verdict."
 
@@ -130,7 +134,8 @@ def stakes(*throws):
 @pytest.mark.parametrize(
     ("throws", "cause"),
     [
-        ([(RUSH, 0.05), (REROLL, 0.15), ("armour", 0.09), ("injury", 0.05)], "Bob's failed rush on turn 8"),
+        ([(RUSH, 0.05), (REROLL, 0.15), ("armour", 0.09), ("injury", 0.05)],
+         "Bob's failed rush on turn 8"),
         ([(DODGE, 0.3), ("armour", 0.1)], "one dodge on turn 8"),
         ([(BOBS_DODGE, 0.3), ("armour", 0.1)], "one dodge on turn 8"),
         ([(BLOCK, 0.3), ("armour", 0.1)], "one block on turn 8"),

@@ -140,7 +140,7 @@ def test_one_sentence_sets_risk_apart_from_dice():
 def test_the_card_has_the_headline_and_the_win_chance_line():
     analysis = luckstats.score(luckstats.read(SAMPLE))
     words = card_words(analysis)
-    assert f"{luckstats.to_json(analysis)['headline']} The worth is an estimate." in words
+    assert f"{luckstats.to_json(analysis)['headline']} What the dice were worth is an" in words
     assert words.split().count("TD") == sum(side.score for side in analysis.match.sides)
     lines = [s["points"] for s in card_layout(analysis).json()["shapes"] if s["shape"] == "line"]
     heights = [y for _, y in max(lines, key=len)]

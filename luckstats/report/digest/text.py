@@ -65,12 +65,8 @@ def match_summary(analysis: Analysis) -> MatchSummary:
     coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
     score = sentences.score_line(match)
     if story is None:
-        return MatchSummary(
-            coaches, score, None, None, f"no estimate. {headline(analysis).lead}"
-        )
-    return MatchSummary(
-        coaches, score, story.stakes.swing, story.gainer, answers.worth(story)
-    )
+        return MatchSummary(coaches, score, None, None, f"no estimate. {headline(analysis).lead}")
+    return MatchSummary(coaches, score, story.stakes.swing, story.gainer, answers.worth(story))
 
 
 def moment(analysis: Analysis) -> RoundMoment | None:

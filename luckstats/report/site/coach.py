@@ -196,7 +196,7 @@ def _match(site: Site, played: CoachMatch) -> View:
         "round": clipped(result.round),
         "score": f"{ending} {own.score}\u2013{other.score}" if result.counts else "",
         "margin": margin,
-        "lead": sentences.verdict_lead(match, played.tally.verdict),
+        "lead": matches.dice_line(played.tally, result),
         "surplus": own.surplus,
         "surplus_text": signed(own.surplus),
         "swing": result.swing_for(side),

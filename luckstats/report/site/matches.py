@@ -22,9 +22,7 @@ def lines(
     match, verdict = tally.match, tally.verdict
     path = match_path(result.id) if site.match_pages else ""
     coaches = [sentences.coach_name(match, side) for side in range(len(match.sides))]
-    said = headline.of_figures(match, verdict, result.swing)
-    # Without a swing, the next column says the rest.
-    lead = sentences.verdict_lead(match, verdict) if result.swing is None else str(said)
+    lead = dice_line(tally, result)
     about = [" v ".join(coaches), *map(isolated, (result.season, result.division, result.round))]
     named = verdict and sentences.named_side(verdict) is not None
     row = rendered(
@@ -45,6 +43,13 @@ def lines(
     yield from tables.match_lines(result, tally, link, order, has_page=site.match_pages)
     detail = " \u00b7 ".join(filter(None, (*about, day(match), "" if path else lead)))
     yield search_line(ListName.MATCHES, order, sentences.title(match), detail, path)
+
+
+def dice_line(tally: MatchTally, result: Result) -> str:
+    """The headline, less what takes the match's rolls to say."""
+    if result.swing is None:
+        return sentences.verdict_lead(tally.match, tally.verdict)
+    return str(headline.of_figures(tally.match, tally.verdict, result.swing))
 
 
 def day(match: Match) -> str:

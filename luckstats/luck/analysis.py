@@ -77,8 +77,8 @@ class Analysis:
 
     @cached_property
     def story(self) -> Story | None:
-        """The stakes by turn and by drive. None when they are."""
-        return Story(self.match, self.stakes) if self.stakes else None
+        """The stakes by moment, by turn and by drive. None when they are."""
+        return Story(self.match, self.stakes, self.plays) if self.stakes else None
 
 
 def verdict(home: Iterable[Roll], away: Iterable[Roll]) -> Verdict | None:

@@ -31,7 +31,7 @@ _OWN_COLUMNS = {
     "sides": f"{_SIDE} computer score opponent_coach opponent_race opponent_score "
     f"{_figure_columns(*_SIDE_FIGURES)} removals removals_expected casualties casualties_expected "
     "turnovers turnovers_expected swing",
-    "drives": f"{_SIDE} drive half turns scored_by scorer",
+    "drives": f"{_SIDE} drive half turns scored_by scorer swing",
     "turns": f"{_SIDE} drive half turn home_score away_score home_on_pitch away_on_pitch ball "
     "rerolls win_chance scoring_run swing turnover players_left",
     "activations": f"{_SIDE} activation half turn player number action squares",
@@ -62,7 +62,7 @@ def tables(match: Match, facts: Mapping[str, str]) -> dict[str, bytes]:
     rows = {
         "matches": _matches(match, scored),
         "sides": _sides(match, scored),
-        "drives": _drives(match),
+        "drives": _drives(analysis),
         "turns": _turns(analysis, scored),
         "activations": _activations(match),
         "plays": _plays(scored),
@@ -111,8 +111,10 @@ def _sides(match: Match, scored: Json) -> Iterator[Json]:
         yield row | {"swing": stakes and (-stakes["swing"] if index else stakes["swing"])}
 
 
-def _drives(match: Match) -> Iterator[Json]:
+def _drives(analysis: Analysis) -> Iterator[Json]:
+    match, story = analysis.match, analysis.story
     names = _names(match)
+    swings = {id(drive): swing for drive, swing in story.drives} if story else {}
     for index, drive in enumerate(match.drives):
         touchdown = drive.touchdown
         yield {
@@ -122,28 +124,19 @@ def _drives(match: Match) -> Iterator[Json]:
             "turns": len(drive.turns) if match.turns else None,
             "scored_by": touchdown and touchdown.side,
             "scorer": touchdown and names.get(touchdown.player),
+            "swing": swings.get(id(drive)),
         }
 
 
 def _turns(analysis: Analysis, scored: Json) -> Iterator[Json]:
     match = analysis.match
     drives = {id(turn): index for index, drive in enumerate(match.drives) for turn in drive.turns}
-    for turn, row, swing in zip(match.turns, scored["turns"], _turn_swings(analysis), strict=False):
+    swings = analysis.stakes.turn_swings if analysis.stakes else ()
+    for turn, row, swing in zip(match.turns, scored["turns"], swings, strict=False):
         more = {"drive": drives.get(id(turn)), "rerolls": turn.position.rerolls[turn.side]}
         for index, name in enumerate(SIDE_NAMES):
             more |= {f"{name}_{fact}": row[fact][index] for fact in ("score", "on_pitch")}
         yield row | more | {"swing": swing}
-
-
-def _turn_swings(analysis: Analysis) -> list[float]:
-    """Of all dice from each turn's start to the next one's. The first has the opening kickoff."""
-    if analysis.stakes is None:
-        return []
-    starts = [turn.after for turn in analysis.match.turns]
-    swings = [0.0] * len(starts)
-    for roll, stake in analysis.stakes.rolls.items():
-        swings[max(bisect_right(starts, roll) - 1, 0)] += stake.swing
-    return swings
 
 
 def _activations(match: Match) -> Iterator[Json]:

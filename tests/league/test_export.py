@@ -5,7 +5,6 @@ import shutil
 import zipfile
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -97,9 +96,11 @@ def test_a_roll_joins_its_activation_and_its_play(simulated):
 
 def test_a_turns_swing_is_that_of_its_dice(simulated):
     _, match, tables = simulated
-    swings, turns = tables["rolls"].swing, tables["turns"]
-    cuts = [0, *(turn.after for turn in match.turns[1:]), len(swings)]
-    assert list(turns.swing) == pytest.approx([swings[a:b].sum() for a, b in pairwise(cuts)])
+    turns, throws = tables["turns"], luckstats.score(match).stakes.throws
+    assert list(turns.swing) == pytest.approx(
+        [sum(stake.swing for stake in throws if stake.turn == at) for at in range(len(turns))]
+    )
+    assert tables["drives"].swing.sum() == pytest.approx(tables["matches"].home_swing[0])
     assert turns.swing.sum() == pytest.approx(tables["matches"].home_swing[0])
 
 

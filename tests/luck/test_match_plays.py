@@ -53,7 +53,13 @@ def check(match, most):
     in_turns = {i for i in analysis.stakes.rolls if match.rolls[i].position.active is not None}
     assert in_turns <= set(places)
     for play in plays:
-        assert play["swing"] == pytest.approx(sum(swings[place] or 0 for place in play["rolls"]))
+        bounces = [
+            stake.swing
+            for stake in analysis.stakes.throws
+            if stake.kind in ("bounce", "throw_in") and stake.place - 1 in play["rolls"]
+        ]
+        own = [swings[place] or 0 for place in play["rolls"]]
+        assert play["swing"] == pytest.approx(sum(own) + sum(bounces))
     typed = Counter((p["steps"], p["rerolls"], p["chance"], p["bare"]) for p in plays)
     for steps, rerolls, chance, bare in sorted(typed, key=lambda each: -len(each[0]))[:most]:
         asked = cli("odds", steps, "--rerolls", rerolls, "--edition", match.edition, "--json")

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import luckstats
 from luckstats.games import packs
 from luckstats.model import Disagreement
+from luckstats.report.match.plays import key_rolls
 from tests.support.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
 from tests.support.page import binomial, shown, tabs_of, wanted, worded
 
@@ -62,8 +63,10 @@ def test_the_page_opens_on_the_headline_and_the_story(report):
 def test_the_win_chance_line_is_the_jsons_and_reads_out_by_keyboard_and_touch(report):
     chart = report(has_touch=True).locator("#timeline")
     points = chart.locator(".chances polyline").get_attribute("points").split()
-    drawn = [1 - float(point.split(",")[1]) / 100 for point in points]
-    assert drawn == pytest.approx([turn["win_chance"] for turn in JSON["turns"]] + [1], abs=1e-3)
+    pairs = [tuple(map(float, point.split(","))) for point in points]
+    drawn = [1 - y / 100 for x, y in pairs if x.is_integer()]
+    starts = [JSON["stakes"]["start"], *(turn["win_chance"] for turn in JSON["turns"][1:])]
+    assert drawn == pytest.approx([*starts, 1], abs=1e-3)
     expect(chart.locator(".graph .touchdown.home")).to_have_count(2)
     expect(chart.locator(".interval")).to_have_text("Half-time")
     for role, side in zip(("home", "away"), JSON["sides"], strict=True):
@@ -82,13 +85,15 @@ def test_a_moment_has_its_pitch_and_links_to_its_rolls(report):
         for text in page.locator("#decisive .gain").all_inner_texts()
     ]
     assert sizes == sorted(sizes, reverse=True)
-    rolls = [s.roll for s in luckstats.score(luckstats.read(SAMPLE)).stakes.plays[0].stakes]
-    moment = page.locator("#decisive .play").first
-    expect(moment.locator(".pitch circle")).to_have_count(sum(rolls[0].position.on_pitch))
+    moments = luckstats.score(luckstats.read(SAMPLE)).story.moments
+    rank, largest = next((at, each) for at, each in enumerate(moments) if each.play)
+    rolls, key = largest.play.rolls, key_rolls(largest)[0]
+    moment = page.locator("#decisive .play").nth(rank)
+    expect(moment.locator(".pitch circle")).to_have_count(sum(key.position.on_pitch))
     ringed = moment.locator(".concerned").evaluate_all(
         "all => all.map((piece) => [piece.cx.baseVal.value, piece.cy.baseVal.value])"
     )
-    assert list(rolls[0].position.piece(rolls[0].player).square) in ringed
+    assert list(key.position.piece(key.player).square) in ringed
     moment.get_by_role("link", name="See the rolls").press("Enter")
     marked = page.locator("#roll-list .marked:visible")
     assert marked.evaluate_all("all => all.map((row) => row.sectionRowIndex)") == [
@@ -96,6 +101,17 @@ def test_a_moment_has_its_pitch_and_links_to_its_rolls(report):
     ]
     page.go_back()
     expect(page.locator("[role=tabpanel]:visible")).to_have_id("moments")
+
+
+def test_a_phone_shows_each_large_moves_reason_without_a_tap(report):
+    chart = report(width=380, has_touch=True).locator("#timeline")
+    chances = [JSON["stakes"]["start"], *(turn["win_chance"] for turn in JSON["turns"][1:]), 1]
+    large = sum(round(abs(now - then), 2) >= 0.1 for then, now in pairwise(chances))
+    assert large
+    expect(chart.locator("#moves li:visible")).to_have_count(large)
+    expect(chart.locator(".letters .letter")).to_have_text(
+        chart.locator("#moves .letter").all_inner_texts()
+    )
 
 
 def test_a_logs_page_is_whole_without_positions(report):

@@ -66,7 +66,7 @@ def test_the_page_names_as_many_matches_as_the_model_was_fitted_on():
 @pytest.mark.parametrize("seed", range(6))
 def test_turns_and_drives_add_up_to_the_swing(seed):
     story = simulated(seed).story
-    swings = [record["swing"] or 0 for record in luckstats.to_records(simulated(seed))]
+    swings = [stake.swing for stake in story.stakes.throws]
     assert story.turns[-1].swing_so_far == pytest.approx(sum(swings))
     assert sum(drive.swing for drive in story.drives) == pytest.approx(sum(swings))
     home, away = (side.score for side in story.match.sides)
@@ -88,7 +88,7 @@ def test_poor_blocks_are_counted():
 @pytest.mark.slow
 def test_a_comebacks_moments_lead_to_its_touchdown():
     analysis = luckstats.score(real("bb3/bb3-8.bbr"))
-    told = " ".join(plays.play_sentence(analysis, one) for one in analysis.stakes.plays[:6])
+    told = " ".join(plays.moment_sentence(analysis, one) for one in analysis.story.moments[:6])
     assert "scored a touchdown for Coach 1" in told
 
 
@@ -96,7 +96,7 @@ def test_a_comebacks_moments_lead_to_its_touchdown():
 @pytest.mark.slow
 def test_a_failed_rush_on_the_line_is_told_in_full():
     analysis = luckstats.score(real("bb3/bb3-1.bbr"))
-    assert plays.play_sentence(analysis, analysis.stakes.plays[0]).startswith(
+    assert plays.moment_sentence(analysis, analysis.story.moments[0]).startswith(
         "Turn 8, Coach 1: Ball carrier #5 Player 5 needed 2+ to rush and score (83%). The die "
         "said 1, and the reroll 1: a fall. The ball came loose, and the turn was over. Worth "
     )
@@ -107,8 +107,8 @@ def test_a_failed_rush_on_the_line_is_told_in_full():
 @pytest.mark.parametrize("name", real_names("bb2", "bb3", "fumbbl"))
 def test_every_real_play_can_be_told_and_damage_names_its_cause(name):
     analysis = luckstats.score(real(name))
-    for one in analysis.stakes.plays:
-        said = plays.play_sentence(analysis, one)
+    for one in analysis.story.moments:
+        said = plays.moment_sentence(analysis, one)
         assert not re.search(r"\bNone\b|, \.| \.\s|said [,.:]", said), said
     narrator = Narrator(analysis.match)
     for roll in analysis.match.rolls:
@@ -195,7 +195,7 @@ def test_a_foul_that_ended_the_turn_says_why():
     match = real("fumbbl/2025-2-old-pro.gz")
     foul = [roll for roll in match.rolls if roll.cause == "foul" and roll.turn == 12]
     assert list(plays.consequences(Narrator(match), foul))[-1] == (
-        "The referee saw the foul, and that ended the turn."
+        "It was a double, so the referee saw the foul, and that ended the turn."
     )
 
 
@@ -203,11 +203,11 @@ def test_a_reroll_that_worked_but_cost_its_side_says_so():
     analysis = simulated(1)
     costly = [
         one
-        for one in analysis.stakes.plays
-        if [stake.roll.outcome for stake in one.stakes] == ["failed", "passed"]
-        and one.stakes[1].roll.replaces == one.stakes[0].roll.index
-        and (one.swing < 0) == (one.stakes[0].roll.side == 0)
+        for one in analysis.story.moments
+        if [roll.outcome for roll in one.rolls] == ["failed", "passed"]
+        and one.rolls[1].replaces == one.rolls[0].index
+        and (one.swing < 0) == (one.rolls[0].side == 0)
     ]
     assert costly
     for one in costly:
-        assert "It worked, but it took a reroll." in plays.play_sentence(analysis, one)
+        assert "It worked, but it took a reroll." in plays.moment_sentence(analysis, one)

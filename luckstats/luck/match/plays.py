@@ -1,5 +1,6 @@
 """A match's plays: the rolls that belong together, and the chance that they would all work."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -8,7 +9,7 @@ from itertools import accumulate, groupby
 from luckstats.games.blood_bowl import blocks, falls, kinds, notation, plays, rerolls, routes
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
-from luckstats.luck.stakes import Stakes
+from luckstats.luck.stakes import Stake, Stakes
 from luckstats.model import (
     Action,
     BlockDice,
@@ -23,7 +24,7 @@ from luckstats.model import (
 
 _BETWEEN_DRIVES = frozenset({Kind.KO_RECOVERY, Kind.HEAT, Kind.KICKOFF, Kind.DODGY_SNACK})
 _SPELLS = frozenset({Kind.FIREBALL, Kind.LIGHTNING, Kind.ZAP})
-_FOLLOWS = kinds.POOLED | {
+FOLLOWS = kinds.POOLED | {
     Kind.INJURY,
     Kind.LONER,
     Kind.PRO,
@@ -43,7 +44,7 @@ _FOLLOWS = kinds.POOLED | {
     Kind.BOMB_EXPLODES,
 }
 """Kinds that come of an earlier roll. They are in its play, but are not what it set out to do."""
-_NO_STEP = _FOLLOWS | {Kind.DAUNTLESS, Kind.STALLING}
+_NO_STEP = FOLLOWS | {Kind.DAUNTLESS, Kind.STALLING}
 _DEFAULT_EDITION = "2025"
 
 
@@ -62,7 +63,7 @@ class Play:
     bare: float
     """With no skill and no reroll."""
     swing: float | None
-    """Home's. None for a match without positions."""
+    """Home's, with the bounces and throw-ins that came of it. None without positions."""
 
 
 def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
@@ -70,10 +71,28 @@ def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
     if Section.BLOCKING not in match.system.sections or not match.order_is_known:
         return ()
     skills: dict[str | None, frozenset[str]] = {each.id: each.skills for each in match.players}
+    swings: defaultdict[int | None, float] = defaultdict(float)
+    for stake in stakes.throws if stakes else ():
+        swings[roll_behind(match, stake)] += stake.swing
     return tuple(
-        _play(rolls, skills, match.edition or _DEFAULT_EDITION, stakes)
+        _play(
+            rolls,
+            skills,
+            match.edition or _DEFAULT_EDITION,
+            sum(swings[roll.index] for roll in rolls) if stakes else None,
+        )
         for rolls in _grouped(match.rolls)
         if any(roll.odds for roll in rolls)
+    )
+
+
+def roll_behind(match: Match, stake: Stake) -> int | None:
+    """The index of its roll, or for a bounce or a throw-in of the turn's last roll before it."""
+    if stake.roll:
+        return stake.roll.index
+    is_loose_ball = stake.kind in ("bounce", "throw_in")
+    return (
+        stake.place - 1 if is_loose_ball and stake.place > match.turns[stake.turn].after else None
     )
 
 
@@ -107,7 +126,7 @@ def _carries_on(play: list[Roll], roll: Roll) -> bool:
     if roll.reroll or roll.source is not None:
         return True
     if roll.kind in _SPELLS or first.kind in _SPELLS:
-        return roll.kind in (first.kind, Kind.ARMOUR) or roll.kind in _FOLLOWS
+        return roll.kind in (first.kind, Kind.ARMOUR) or roll.kind in FOLLOWS
 
     actor = _actor(roll)
     if actor and actor in map(_actor, play) and (roll.position or roll.turn):
@@ -120,7 +139,7 @@ def _carries_on(play: list[Roll], roll: Roll) -> bool:
         return roll.cause not in (Cause.FOUL, Cause.WEAPON, Cause.UNKNOWN)
     if roll.kind in (Kind.CATCH, Kind.INTERCEPTION):
         return bool(roll.position) or last.kind in (Kind.PASS, Kind.INTERCEPTION)
-    return roll.kind in _FOLLOWS or (last.kind, roll.kind) == (Kind.DAUNTLESS, Kind.BLOCK)
+    return roll.kind in FOLLOWS or (last.kind, roll.kind) == (Kind.DAUNTLESS, Kind.BLOCK)
 
 
 def _actor(roll: Roll) -> str | None:
@@ -259,7 +278,7 @@ def _play(
     rolls: list[Roll],
     skills: Mapping[str | None, frozenset[str]],
     edition: str,
-    stakes: Stakes | None,
+    swing: float | None,
 ) -> Play:
     side = _side(rolls[0])
     attempts = _attempts(rolls, side)[: notation.MOST_STEPS]
@@ -273,9 +292,6 @@ def _play(
     first = attempts[0][0]
     parts = tuple(_parts([throws[0] for throws in attempts], skills))
     in_hand = rerolls.team_rerolls(first.position, side) if first.position else 0
-    swing = None
-    if stakes:
-        swing = sum((stakes.rolls[r.index].swing for r in rolls if r.index in stakes.rolls), 0.0)
     return Play(
         side=side,
         turn=first.turn,

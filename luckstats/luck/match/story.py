@@ -1,6 +1,5 @@
 """How a match with positions unfolded: turn by turn, drive by drive, and where its swing lay."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,8 +8,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from luckstats.luck.match.moments import KeyMoment, find_moments
+from luckstats.luck.match.plays import Play
 from luckstats.luck.match.tallies import in_verdict
-from luckstats.luck.stakes import Stake, Stakes
+from luckstats.luck.stakes import Outlook, Stake, Stakes
 from luckstats.model import (
     AWAY,
     HOME,
@@ -18,7 +19,6 @@ from luckstats.model import (
     Drive,
     Event,
     Match,
-    Roll,
     Turn,
 )
 
@@ -34,11 +34,21 @@ class TeamTurn:
 
     turn: Turn
     events: tuple[Event, ...]
-    chance: float
-    chance_after: float
+    moments: tuple[KeyMoment, ...]
+    outlook: Outlook
+    """As it starts. The first turn takes in the opening kickoff, so its outlook is before that."""
+    outlook_after: Outlook
     """As the next turn starts. After the last turn of a finished match, the result."""
     swing: float
     swing_so_far: float
+
+    @property
+    def chance(self) -> float:
+        return self.outlook.win_chance
+
+    @property
+    def chance_after(self) -> float:
+        return self.outlook_after.win_chance
 
 
 class DriveSwing(NamedTuple):
@@ -68,6 +78,7 @@ class Mismatch(Enum):
 class Story:
     match: Match
     stakes: Stakes
+    plays: tuple[Play, ...]
 
     @property
     def gainer(self) -> int | None:
@@ -87,54 +98,63 @@ class Story:
         return 0.5 if home == away else float(home > away)
 
     @cached_property
+    def moments(self) -> tuple[KeyMoment, ...]:
+        """The largest swing first, whichever way it went."""
+        # Equal swings stay in order of play, whatever the last bits of this machine's floats.
+        return tuple(sorted(self._moments, key=lambda moment: -round(abs(moment.swing), 12)))
+
+    @cached_property
     def turns(self) -> tuple[TeamTurn, ...]:
-        turns, chances = self.match.turns, self.stakes.turns
+        stakes = self.stakes
         events: list[list[Event]] = []
         for event in self.match.events:
             if isinstance(event, Turn):
                 events.append([])
             elif events:
                 events[-1].append(event)
-        swings = self._swings_from([turn.after for turn in turns])
-        afterwards = (*chances[1:], chances[-1] if self.result is None else self.result)
+        opening = Outlook.of(stakes.start, stakes.outlooks[0].draw)
         return tuple(
             TeamTurn(
-                turn=turns[at],
+                turn=self.match.turns[at],
                 events=tuple(events[at]),
-                chance=chances[at],
-                chance_after=afterwards[at],
-                swing=swings[at],
+                moments=tuple(moment for moment in self._moments if moment.turn == at),
+                outlook=stakes.outlooks[at] if at else opening,
+                outlook_after=self._turn_ends[at] or self._last_known,
+                swing=stakes.turn_swings[at],
                 swing_so_far=so_far,
             )
-            for at, so_far in enumerate(accumulate(swings))
+            for at, so_far in enumerate(accumulate(stakes.turn_swings))
         )
 
     @cached_property
     def drives(self) -> tuple[DriveSwing, ...]:
-        """Those in which a turn was played."""
+        """Those in which a turn was played, each with its kickoff and the KO rolls after it."""
         drives = [drive for drive in self.match.drives if drive.turns]
-        swings = self._swings_from([drive.kickoff.after for drive in drives])
+        if not drives:
+            return ()
+        place = {id(turn): at for at, drive in enumerate(drives) for turn in drive.turns}
+        swings = [0.0] * len(drives)
+        for moment in self._moments:
+            led_to = moment.drive.turns if moment.drive else ()
+            turn = led_to[0] if led_to else self.match.turns[moment.turn]
+            swings[place.get(id(turn), 0)] += moment.swing
         return tuple(map(DriveSwing, drives, swings))
 
-    def lowest_chance(self, side: int) -> tuple[Turn, float]:
-        """The turn that started with this side's win chance at its lowest, and that chance."""
-        turn = min(self.turns, key=lambda turn: for_side(side, turn.chance))
-        return turn.turn, turn.chance if side == HOME else 1 - turn.chance
-
-    def turn_of(self, roll: Roll) -> int:
-        """The place in `turns` of the one that holds this roll."""
-        return _span_of(roll, [turn.after for turn in self.match.turns])
+    def lowest_chance(self, side: int) -> tuple[Turn, Outlook]:
+        """The turn that started with this side's win chance at its lowest, and home's outlook."""
+        starts = zip(self.match.turns, self.stakes.outlooks, strict=True)
+        return min(starts, key=lambda start: for_side(side, start[1].win_chance))
 
     def best_gain(self, side: int) -> Gain:
         """The kind of roll, its own or its opponent's, that gave this side most."""
         swings: defaultdict[tuple[int, str], float] = defaultdict(float)
-        for stake in self.stakes.rolls.values():
-            swings[stake.roll.side, stake.roll.kind] += for_side(side, stake.swing)
+        for stake in self.stakes.throws:
+            swings[stake.side, stake.kind] += for_side(side, stake.swing)
         thrower, kind = max(swings, key=lambda source: round(swings[source], 12))
         return Gain(thrower, kind, swings[thrower, kind])
 
     def mismatch(self, luckier: int) -> Mismatch:
-        judged = [stake for stake in self.stakes.rolls.values() if in_verdict(stake.roll)]
+        judged = [stake for stake in self.stakes.throws if stake.roll and in_verdict(stake.roll)]
         late = [s for s in judged if max(s.before, 1 - s.before) >= _ALL_BUT_DECIDED]
         if _lead(luckier, late) > _lead(luckier, judged) / 2:
             return Mismatch.CAME_LATE
@@ -142,13 +162,24 @@ class Story:
             return Mismatch.BLOCK_REROLLS
         return Mismatch.SMALL_STAKES
 
-    def _swings_from(self, starts: list[int]) -> list[float]:
-        """The swing of each span of rolls, given the index at which each span starts."""
-        swings = [0.0] * len(starts)
-        if starts:
-            for stake in self.stakes.rolls.values():
-                swings[_span_of(stake.roll, starts)] += stake.swing
-        return swings
+    @cached_property
+    def _moments(self) -> tuple[KeyMoment, ...]:
+        """In order of play."""
+        return find_moments(self.match, self.stakes, self.plays, self._turn_ends)
+
+    @cached_property
+    def _turn_ends(self) -> tuple[Outlook | None, ...]:
+        """The last is None if the replay stops before the end."""
+        result = self.result
+        end = None if result is None else Outlook(float(result == 1), float(result == 0.5))
+        return (*self.stakes.outlooks[1:], end)
+
+    @property
+    def _last_known(self) -> Outlook:
+        """Where a replay that stops before the end leaves off."""
+        last_turn = len(self.match.turns) - 1
+        ends = [moment.end for moment in self._moments if moment.turn == last_turn]
+        return ends[-1] if ends else self.stakes.outlooks[-1]
 
 
 def side_of(swing: float) -> int:
@@ -161,15 +192,10 @@ def for_side(side: int, swing: float) -> float:
     return swing if side == HOME else -swing
 
 
-def _span_of(roll: Roll, starts: list[int]) -> int:
-    """A roll before the first span goes with it."""
-    return max(bisect_right(starts, roll.index) - 1, 0)
-
-
 def _lead(side: int, stakes: Iterable[Stake]) -> float:
     """This side's share of the verdict in these rolls: scores less their averages."""
     lead = 0.0
-    for roll in (stake.roll for stake in stakes):
+    for roll in (stake.roll for stake in stakes if stake.roll):
         assert roll.odds is not None
         average = sum(o.score * o.ways for o in roll.odds.outcomes) / roll.odds.throws
         surplus = roll.odds[roll.outcome].score - average

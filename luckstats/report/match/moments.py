@@ -4,28 +4,23 @@ import math
 from collections.abc import Sequence
 
 from luckstats.luck.figure import one_in_text
+from luckstats.luck.match.moments import KeyMoment, Occasion
 from luckstats.luck.match.runs import Moment
+from luckstats.luck.match.sacks import face_taken, sack
 from luckstats.luck.match.story import Story, side_of
-from luckstats.luck.stakes import RollChain
-from luckstats.model import HOME, SIDE_NAMES, PlayerState, Roll
+from luckstats.model import SIDE_NAMES, BlockOutcome, Face, Kind, Match, PlayerState, Roll
 from luckstats.report import sentences
-from luckstats.report.match import plays
+from luckstats.report.match import between_turns, chances, plays
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import address_of
-from luckstats.report.match.story import gain
-from luckstats.report.sentences import Narrator, per_cent
+from luckstats.report.match.story import gain, told_moments
+from luckstats.report.sentences import Narrator
 from luckstats.wording import label
-
-_MOST_PLAYS = 6
-_THRESHOLD_TO_SHOW = 0.01
-_ADDS_UP = 0.03
 
 
 def decisive(story: Story, narrator: Narrator) -> list[View]:
-    ranked = [
-        play for play in story.stakes.plays[:_MOST_PLAYS] if abs(play.swing) >= _THRESHOLD_TO_SHOW
-    ]
-    return [_play(story, play, narrator) | {"rank": at} for at, play in enumerate(ranked, 1)]
+    told = enumerate(told_moments(story), 1)
+    return [moment_view(moment, narrator) | {"rank": rank} for rank, moment in told]
 
 
 def unlikely(moment: Moment, narrator: Narrator) -> View:
@@ -40,33 +35,38 @@ def unlikely(moment: Moment, narrator: Narrator) -> View:
     }
 
 
-def _play(story: Story, play: RollChain, narrator: Narrator) -> View:
-    rolls = [stake.roll for stake in play.stakes]
-    first = rolls[0]
+def moment_view(moment: KeyMoment, narrator: Narrator) -> View:
+    rolls, play = moment.rolls, moment.play
+    key = plays.key_rolls(moment)[0] if play else next(iter(rolls), None)
+    position = key.position if key else None
+    is_drawn = key and moment.occasion != Occasion.BETWEEN_DRIVES
     return {
-        "when": narrator.when(first),
-        "column": story.turn_of(first) + 1,
-        "role": SIDE_NAMES[plays.actor(first)],
-        "coach": narrator.coach(plays.actor(first)),
-        "score": first.position and "{}\u2013{}".format(*first.position.score),
-        "told": plays.tell(narrator, play),
-        "throws": _throws(rolls, narrator),
-        "gain": gain(play.swing, narrator),
-        "chances": _chance_before_and_after(play),
-        "pitch": _pitch(first),
-        "address": address_of(rolls, narrator),
+        "when": plays.when(narrator, moment),
+        "column": moment.turn + 1,
+        "role": SIDE_NAMES[play.side] if play else "",
+        "coach": narrator.coach(play.side) if play else "",
+        "score": position and "{}\u2013{}".format(*position.score),
+        "told": plays.tell(narrator, moment),
+        "throws": _kickoff_throws(moment, narrator) if moment.drive else _judged(rolls, narrator),
+        "gain": gain(moment.swing, narrator),
+        "chances": chances.change(side_of(moment.swing), moment.start, moment.end),
+        "pitch": _pitch(key) if key and is_drawn else None,
+        "address": address_of(rolls, narrator) if rolls else "",
     }
 
 
-def _chance_before_and_after(play: RollChain) -> str:
-    """The gainer's win chance. Empty if more than the dice moved it between the play's throws."""
-    before, after = play.stakes[0].before, play.stakes[-1].after
-    if abs(after - before - play.swing) > _ADDS_UP:
-        return ""
-    if side_of(play.swing) != HOME:
-        before = 1 - before
-    after = min(round(before, 2) + round(abs(play.swing), 2), 1)  # to agree with the swing shown
-    return f"{per_cent(before)} to {per_cent(after)}"
+def _judged(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
+    return _throws([roll for roll in rolls if roll.odds], narrator)
+
+
+def _kickoff_throws(moment: KeyMoment, narrator: Narrator) -> list[View]:
+    """The table and any damage. A pitch invasion or a Blitz has too many dice to list."""
+    assert moment.drive is not None
+    table = [roll for roll in moment.rolls if roll.kind == Kind.KICKOFF][:1]
+    result = between_turns.table_result(moment.drive)
+    injuries = [roll for roll in moment.rolls if roll.kind == Kind.INJURY]
+    shown = [throw | {"outcome": result} for throw in _throws(table, narrator)]
+    return shown + _throws(injuries, narrator)
 
 
 def _throws(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
@@ -76,18 +76,41 @@ def _throws(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
         name = "Reroll" if roll.reroll and roll is not rolls[0] else sentences.roll_name(roll)
         if roll.cause and len(victims) > 1:
             name += f" on {narrator.name(roll.opponent, 'a player')}"
+        elif roll.kind == Kind.KO_RECOVERY:
+            name += f" for {narrator.name(roll.player, 'a player')}"
         replaced = any(later.replaces == roll.index for later in rolls)
-        ended = roll.outcome if replaced else roll.result or roll.outcome
+        ended = label(roll.outcome if replaced else roll.result or roll.outcome)
+        if roll.faces:
+            first = roll if roll.replaces is None else narrator.match.rolls[roll.replaces]
+            ended = (
+                _block_as_thrown(roll) if replaced else _block_ending(narrator.match, first, roll)
+            )
         faces = roll.faces or roll.dice + roll.opposing_dice
         throws.append(
             {
                 "name": name,
                 "faces": faces,
                 "total": "" if faces else sentences.dice_text(roll),
-                "outcome": sentences.block_result(ended) if roll.faces else label(ended),
+                "outcome": ended,
             }
         )
     return throws
+
+
+def _block_as_thrown(roll: Roll) -> str:
+    """For a throw that was rerolled, from which no die was picked."""
+    if roll.outcome == BlockOutcome.PUSH and Face.BOTH_DOWN in roll.faces:
+        return "No knockdown"
+    return sentences.block_result(roll.outcome)
+
+
+def _block_ending(match: Match, first: Roll, last: Roll) -> str:
+    if sack(match, first):
+        return "Sack"
+    ended = first.result or last.outcome
+    if ended == BlockOutcome.PUSH and face_taken(match, first) == Face.BOTH_DOWN:
+        return "No knockdown"
+    return sentences.block_result(ended)
 
 
 def _pitch(roll: Roll) -> View | None:

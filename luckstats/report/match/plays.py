@@ -1,11 +1,13 @@
-"""One play in words: who tried what, what they needed, what fell, and what came of it."""
+"""One moment in words: who tried what, what they needed, what fell, and what came of it."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import blocks, kinds
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.match.story import side_of
+from luckstats.luck.match.moments import KeyMoment, Occasion
+from luckstats.luck.match.sacks import Sack, sack
+from luckstats.luck.match.story import for_side, side_of
 from luckstats.luck.stakes import RollChain
 from luckstats.model import (
     END_ZONES,
@@ -18,11 +20,13 @@ from luckstats.model import (
     Departure,
     InjuryOutcome,
     Kind,
+    Match,
     PlayerState,
     Recovery,
     Remedy,
     Roll,
 )
+from luckstats.report.match import between_turns
 from luckstats.report.sentences import Narrator, kind_name, listed, per_cent
 from luckstats.wording import label
 
@@ -60,6 +64,17 @@ _ENDINGS: dict[str, str] = {
     ArmourOutcome.HELD: "the armour held",
 }
 _REMEDIES = {Remedy.REGENERATION: "regenerated", Remedy.APOTHECARY: "the apothecary saved them"}
+_SACKS = {
+    Sack.KNOCKED_DOWN: "knocked down",
+    Sack.WRESTLED: "wrestled down",
+    Sack.STRIPPED: "stripped of the ball",
+    Sack.INTO_THE_CROWD: "pushed into the crowd",
+}
+_ALLOWS_A_REROLL = (Kind.LONER, Kind.PRO, Kind.MASCOT, Kind.TEAM_CAPTAIN)
+_AFTERMATH = (Kind.REGENERATION, Kind.BRIBE, Kind.ARGUE_THE_CALL, Kind.BIASED_REFEREE)
+_IN_A_TURN = (Occasion.PLAY, Occasion.LOOSE_BALL)
+_A_TELLING_BOUNCE = 1 / 3
+"""The share of a play's swing from which its bounces are told."""
 _HIT_BY_A_PLAYER = (Cause.BLOCK, Cause.CROWD, Cause.FOUL, Cause.WEAPON)
 
 
@@ -72,47 +87,156 @@ class PlayText(NamedTuple):
     sequel: str
 
 
-def tell(narrator: Narrator, play: RollChain) -> PlayText:
-    rolls = [stake.roll for stake in play.stakes]
+def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
+    rolls, drive = moment.rolls, moment.drive
+    if moment.occasion == Occasion.KICKOFF and drive:
+        found = between_turns.after_the_kickoff(narrator, drive, rolls[0] if rolls else None)
+        sequel = [*_casualties(narrator, rolls), *found]
+        return PlayText(between_turns.kickoff(narrator, drive), "", " ".join(sequel))
+    if moment.occasion == Occasion.TOSS and drive:
+        return PlayText(between_turns.toss(narrator, drive), "", "")
+    if moment.occasion == Occasion.BETWEEN_DRIVES:
+        return PlayText(between_turns.between_drives(narrator, rolls), "", "")
+    if moment.occasion == Occasion.LOOSE_BALL:
+        return PlayText(_bounce(narrator, moment), "", "")
+
+    key, gainer = key_rolls(moment), side_of(moment.swing)
     sequel = list(consequences(narrator, rolls))
-    if side_of(play.swing) != rolls[0].side and _saved_by_a_reroll(rolls):
+    if gainer != key[0].side and _saved_by_a_reroll(key):
         sequel.insert(0, "It worked, but it took a reroll.")
-    if touchdown := _touchdown_soon_after(narrator, rolls[0], side_of(play.swing)):
-        sequel.append(touchdown)
-    return PlayText(_attempt(narrator, rolls), _throws(rolls), " ".join(sequel))
+    sequel += [_bounce(narrator, moment), _touchdown_soon_after(narrator, key[0], gainer)]
+    throws = _throws(narrator.match, key)
+    return PlayText(_attempt(narrator, key), throws, " ".join(filter(None, sequel)))
+
+
+def moment_sentence(analysis: Analysis, moment: KeyMoment) -> str:
+    """A whole moment as a short paragraph of plain text, for a chat post."""
+    narrator = Narrator(analysis.match)
+    told = " ".join(filter(None, tell(narrator, moment)))
+    gain = f"{per_cent(abs(moment.swing))} of a win to {narrator.coach(side_of(moment.swing))}"
+    whose = f", {narrator.coach(moment.play.side)}" if moment.play else ""
+    return f"{when(narrator, moment)}{whose}: {told} Worth {gain}."
 
 
 def play_sentence(analysis: Analysis, play: RollChain) -> str:
-    """A whole play as a short paragraph of plain text, for a chat post."""
-    narrator, first = Narrator(analysis.match), play.stakes[0].roll
-    told = " ".join(filter(None, tell(narrator, play)))
-    gain = f"{per_cent(abs(play.swing))} of a win to {narrator.coach(side_of(play.swing))}"
-    return f"{narrator.when(first)}, {narrator.coach(actor(first))}: {told} Worth {gain}."
+    assert analysis.story
+    moment = next(each for each in analysis.story.moments if play.stakes[0] in each.stakes)
+    return moment_sentence(analysis, moment)
 
 
-def actor(roll: Roll) -> int:
-    """The side of the player whom a play is about. Damage is the victim's, unless someone hit."""
-    hurts = isinstance(roll.detail, Damage) or roll.kind in kinds.HURTS_ITS_SUBJECT
-    return 1 - roll.side if hurts and not _was_hit(roll) else roll.side
+def when(narrator: Narrator, moment: KeyMoment) -> str:
+    turn = narrator.match.turns[moment.turn].turn
+    if moment.occasion == Occasion.TOSS:
+        return "Overtime" if moment.drive and moment.drive.kickoff.half > 2 else "The toss"
+    if moment.drive and moment.drive.turns:
+        return f"Kickoff before turn {moment.drive.turns[0].turn}"
+    return f"Turn {turn}" if moment.occasion in _IN_A_TURN else f"After turn {turn}"
+
+
+def in_brief(narrator: Narrator, moment: KeyMoment) -> str:
+    """For the middle of a sentence, such as "#5 Ann's failed rush"."""
+    if moment.occasion == Occasion.KICKOFF and moment.drive:
+        result = between_turns.table_result(moment.drive)
+        return f"the kickoff ({result})" if result else "the kickoff"
+    if moment.occasion == Occasion.TOSS:
+        return "the toss"
+    if moment.occasion == Occasion.BETWEEN_DRIVES:
+        only_kos = all(roll.kind == Kind.KO_RECOVERY for roll in moment.rolls)
+        return "the KO rolls" if only_kos else "the rolls between drives"
+    if moment.play is None or _share_of_bounces(moment) > 1 / 2:
+        return "the bounce of the ball"
+    rolls = key_rolls(moment)
+    first, last = rolls[0], [roll for roll in rolls if roll.kind == rolls[0].kind][-1]
+    player, opponent = (narrator.name(who, "a player") for who in (first.player, first.opponent))
+    went_well = side_of(moment.swing) == first.side
+    if first.faces:
+        if sack(narrator.match, first):
+            return f"{player}'s sack of {opponent}"
+        if first.result in blocks.ATTACKER_FALLS:
+            return f"{player}'s failed block"
+        missed = " that missed" if first.result == BlockOutcome.PUSH and not went_well else ""
+        return f"{player}'s block on {opponent}{missed}"
+    if first.cause == Cause.FOUL:
+        seen = ", which the referee saw" if any(roll.turnover for roll in moment.rolls) else ""
+        return f"{player}'s foul on {opponent}{seen}"
+    if isinstance(first.detail, Damage) or first.kind in kinds.HURTS_ITS_SUBJECT:
+        return f"the {kind_name(first.kind)} roll on {opponent}"
+    failed = "failed " if last.outcome == CheckOutcome.FAILED else ""
+    rerolled = "rerolled " if last.reroll and not failed and not went_well else ""
+    return f"{player}'s {failed}{rerolled}{kind_name(first.kind)}"
+
+
+def key_rolls(moment: KeyMoment) -> list[Roll]:
+    """The step of a play that gave its gainer most, with its reroll and what came of it."""
+    steps: list[list[Roll]] = []
+    step_of: dict[int | None, list[Roll]] = {}
+    for roll in moment.rolls:
+        step = step_of.get(_follows_from(roll))
+        if step is None:
+            step = []
+            steps.append(step)
+        step.append(roll)
+        step_of[roll.index] = step
+    gainer = side_of(moment.swing)
+    gains = {each.roll.index: for_side(gainer, each.swing) for each in moment.stakes if each.roll}
+    judged = [step for step in steps if step[0].odds] or [[r for r in moment.rolls if r.odds]]
+    return max(judged, key=lambda step: round(sum(gains.get(r.index, 0) for r in step), 12))
+
+
+def _follows_from(roll: Roll) -> int | None:
+    if roll.replaces is not None:
+        return roll.replaces
+    if isinstance(roll.detail, Damage):
+        return roll.source if roll.detail.armour is None else roll.detail.armour
+    follows = roll.odds is None or roll.kind in (*_ALLOWS_A_REROLL, *_AFTERMATH)
+    return roll.index - 1 if follows else None
+
+
+def _share_of_bounces(moment: KeyMoment) -> float:
+    bounces = sum(stake.swing for stake in moment.stakes if stake.roll is None)
+    return bounces / moment.swing if moment.swing else 0.0
+
+
+def _bounce(narrator: Narrator, moment: KeyMoment) -> str:
+    if moment.play and _share_of_bounces(moment) < _A_TELLING_BOUNCE:
+        return ""
+    thrown_in = any(stake.kind == "throw_in" for stake in moment.stakes)
+    gainer = narrator.coach(side_of(moment.swing))
+    return f"The {'throw-in' if thrown_in else 'bounce'} went {gainer}'s way."
 
 
 def consequences(narrator: Narrator, rolls: Sequence[Roll]) -> Iterator[str]:
-    """Who was hurt or sent off, and whether the ball or the turn was lost."""
-    match = narrator.match
-    last_injuries = {roll.opponent: roll for roll in rolls if roll.kind == Kind.INJURY}
-    for injury in last_injuries.values():
-        yield _hurt(narrator, injury)
+    """Who was sacked, hurt or sent off, and whether the ball or the turn was lost."""
+    sacks = [
+        (roll, how) for roll in rolls if not roll.reroll and (how := sack(narrator.match, roll))
+    ]
+    for block, how in sacks:
+        yield f"A sack: {narrator.name(block.opponent, 'the ball carrier')} was {_SACKS[how]}."
+    yield from _casualties(narrator, rolls)
     indexes = {roll.index for roll in rolls}
-    for event in match.events_of(Departure):
-        if event.to == PlayerState.SENT_OFF and event.roll in indexes:
-            yield f"{narrator.name(event.player, 'The fouler')} was sent off."
+    fouls = [roll for roll in rolls if roll.cause == Cause.FOUL]
+    seen = "The referee saw the foul"
+    if any(len(roll.dice) == 2 and len(set(roll.dice)) == 1 for roll in fouls):
+        seen = "It was a double, so the referee saw the foul"
+    sent_off = [
+        narrator.name(event.player, "the player")
+        for event in narrator.match.events_of(Departure)
+        if event.to == PlayerState.SENT_OFF and event.roll in indexes
+    ]
     turnover = any(roll.turnover for roll in rolls)
-    if _dropped_the_ball(rolls):
+    if sent_off:
+        yield f"{seen if fouls else 'The referee stepped in'}, and {listed(sent_off)} was sent off."
+    if not sacks and _dropped_the_ball(rolls):
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
-    elif turnover and rolls[0].cause == Cause.FOUL:
-        yield "The referee saw the foul, and that ended the turn."
+    elif turnover and fouls and not sent_off:
+        yield f"{seen}, and that ended the turn."
     elif turnover:
         yield "That ended the turn."
+
+
+def _casualties(narrator: Narrator, rolls: Sequence[Roll]) -> list[str]:
+    last_injuries = {roll.opponent: roll for roll in rolls if roll.kind == Kind.INJURY}
+    return [_hurt(narrator, injury) for injury in last_injuries.values()]
 
 
 def _saved_by_a_reroll(rolls: Sequence[Roll]) -> bool:
@@ -197,7 +321,7 @@ def _face(face: str) -> str:
     return label(face).lower()
 
 
-def _throws(rolls: Sequence[Roll]) -> str:
+def _throws(match: Match, rolls: Sequence[Roll]) -> str:
     """The play's own dice. The damage that followed is told by what it did."""
     first = rolls[0]
     parts = []
@@ -211,6 +335,8 @@ def _throws(rolls: Sequence[Roll]) -> str:
             parts.append("Loner stopped the reroll")
     last = [roll for roll in rolls if roll.kind == first.kind][-1]
     ending = _ENDINGS.get(first.result if first.faces else last.result or last.outcome)
+    if sack(match, first):
+        ending = None  # told with what came of it
     if first.kind in kinds.MOVES and any(roll.cause == Cause.FALL for roll in rolls):
         ending = "a fall"
     return ", and ".join(parts) + (f": {ending}." if ending else ".")
@@ -230,12 +356,14 @@ def _hurt(narrator: Narrator, injury: Roll) -> str:
 
 
 def _dropped_the_ball(rolls: Sequence[Roll]) -> bool:
-    """Whether the carrier was one of the play's players, and went down in it."""
-    carrier = rolls[0].position and rolls[0].position.carrier
-    if not carrier:
-        return False
-    felled = {roll.opponent for roll in rolls if roll.cause not in (Cause.UNKNOWN, Cause.WEAPON)}
-    return carrier in felled
+    """Whether a player went down in the play after holding the ball in it."""
+    carriers = set()
+    for roll in rolls:
+        if roll.position and roll.position.carrier:
+            carriers = {roll.position.carrier}
+        if roll.opponent in carriers and roll.cause not in (Cause.UNKNOWN, Cause.WEAPON):
+            return True
+    return False
 
 
 def _touchdown_soon_after(narrator: Narrator, roll: Roll, gainer: int) -> str:

@@ -4,7 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from string import ascii_uppercase
 
+from luckstats.luck.match.moments import KeyMoment
+from luckstats.luck.match.reasons import LargeMove, large_moves
 from luckstats.luck.match.story import DriveSwing, Story, TeamTurn, side_of
 from luckstats.model import (
     AWAY,
@@ -19,10 +22,13 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
+from luckstats.report.match import chances, reasons
 from luckstats.report.match.panels import View
 from luckstats.report.sentences import Narrator, kind_name, per_cent, when
 from luckstats.wording import plural
 
+_MOST_MOMENTS = 6
+_THRESHOLD_TO_SHOW = 0.01
 _CLEARLY_BEHIND = 0.4
 _SWING_STEP = 0.25
 """The running share's axis ends on a multiple of this."""
@@ -38,11 +44,16 @@ def timeline(story: Story, narrator: Narrator) -> View:
     """Both lines run one unit a team turn, and from 0 at the top to 100 at the bottom."""
     turns = story.turns
     reach = _SWING_STEP * math.ceil(max(abs(t.swing_so_far) for t in turns) / _SWING_STEP or 1)
+    moves = large_moves(story)
+    explained = _explained(story, moves, narrator)
+    named = [*told_moments(story), *(moment for move in moves for moment in move.moments)]
+    shares = [0, *(turn.swing_so_far / reach for turn in turns)]
     return {
         "summary": _summary(story, narrator),
         "turns": [_turn(turn, narrator) for turn in turns],
-        "chances": [100 - 100 * c for c in (turns[0].chance, *(t.chance_after for t in turns))],
-        "swings": [50, *(50 - 50 * turn.swing_so_far / reach for turn in turns)],
+        "moves": explained,
+        "chances": [(x, 100 - 100 * chance) for x, chance in line(story, named)],
+        "swings": [(x, 50 - 50 * share) for x, share in enumerate(shares)],
         "reach": per_cent(reach),
         "numbers": _turn_numbers(turns),
         "intervals": [
@@ -51,6 +62,29 @@ def timeline(story: Story, narrator: Narrator) -> View:
             if turn.turn.half > before.turn.half
         ],
     }
+
+
+def told_moments(story: Story) -> list[KeyMoment]:
+    """The largest first."""
+    largest = story.moments[:_MOST_MOMENTS]
+    return [moment for moment in largest if abs(moment.swing) >= _THRESHOLD_TO_SHOW]
+
+
+def line(story: Story, moments: Sequence[KeyMoment]) -> list[tuple[float, float]]:
+    """Home's win chance by team turn, through every turn's start and both ends of these moments."""
+    points = [(0.0, story.turns[0].chance)]
+    for at, turn in enumerate(story.turns):
+        opening: list[float] = []
+        within: list[float] = []
+        for moment in turn.moments:
+            if moment in moments:
+                is_opening = moment.drive and turn.turn in moment.drive.turns[:1]
+                ends = moment.start.win_chance, moment.end.win_chance
+                (opening if is_opening else within).extend(ends)
+        stops = [*opening, story.stakes.turns[at], *within, turn.chance_after]
+        stops = [now for then, now in pairwise([turn.chance, *stops]) if now != then] or stops[-1:]
+        points += [(at + step / len(stops), chance) for step, chance in enumerate(stops, 1)]
+    return points
 
 
 def gain(swing: float, narrator: Narrator) -> View:
@@ -69,33 +103,55 @@ def drive_lines(story: Story, narrator: Narrator) -> list[View]:
 def _summary(story: Story, narrator: Narrator) -> str:
     if story.result in (0, 1):
         winner = HOME if story.result else AWAY
-        name, (turn, lowest) = narrator.coach(winner), story.lowest_chance(winner)
+        name, (turn, outlook) = narrator.coach(winner), story.lowest_chance(winner)
+        lowest = outlook.win_chance if winner == HOME else 1 - outlook.win_chance
         if lowest >= 0.5:
             return f"{name} never started a turn as the underdog, and won."
         if lowest >= _CLEARLY_BEHIND:
             return f"{name} was never far behind, and won."
-        return f"{name} was down to {_chance(lowest)} on turn {turn.turn}, and won."
-    (home_turn, home_low), (away_turn, away_low) = map(story.lowest_chance, (HOME, AWAY))
+        return (
+            f"{name} was down to {chances.standing(winner, outlook)} on turn {turn.turn}, and won."
+        )
+    said = []
+    for side in (HOME, AWAY):
+        turn, outlook = story.lowest_chance(side)
+        low = chances.standing(side, outlook)
+        said.append(f"{narrator.coach(side)}'s low point was turn {turn.turn}, with {low}.")
     ending = "The replay stops before the end." if story.result is None else "It ended in a draw."
-    return (
-        f"{narrator.coach(HOME)}'s chance was lowest on turn {home_turn.turn}, at "
-        f"{_chance(home_low)}, and {narrator.coach(AWAY)}'s on turn {away_turn.turn}, at "
-        f"{_chance(away_low)}. {ending}"
-    )
+    return " ".join([*said, ending])
 
 
-def _chance(chance: float) -> str:
-    """While the match is on, the model is never sure."""
-    return per_cent(min(max(chance, 0.01), 0.99))
+def _explained(story: Story, moves: Sequence[LargeMove], narrator: Narrator) -> list[View]:
+    """Each large move, and the start of overtime however little it moved."""
+    large = {move.turn: move for move in moves}
+    entries: list[View] = []
+    for at, turn in enumerate(story.turns):
+        why = reasons.reason(story, large[at], narrator) if at in large else ""
+        if text := f"{why} {reasons.overtime(story, at, narrator)}".strip():
+            gainer = side_of(turn.chance_after - turn.chance)
+            # On a phone, neighbours' letters would overlap in one row.
+            crowded = entries and entries[-1]["turn"] == at - 1 and entries[-1]["row"] == 1
+            entries.append(
+                {
+                    "turn": at,
+                    "letter": ascii_uppercase[len(entries) % len(ascii_uppercase)],
+                    "row": 2 if crowded else 1,
+                    "role": SIDE_NAMES[gainer],
+                    "when": f"{narrator.coach(turn.turn.side)}'s turn {turn.turn.turn}",
+                    "gainer": narrator.coach(gainer),
+                    "chances": chances.change(gainer, turn.outlook, turn.outlook_after),
+                    "text": text,
+                }
+            )
+    return entries
 
 
 def _turn(turn: TeamTurn, narrator: Narrator) -> View:
     side = turn.turn.side
-    before, after = (c if side == HOME else 1 - c for c in (turn.chance, turn.chance_after))
     dice, total = gain(turn.swing, narrator), gain(turn.swing_so_far, narrator)
     said = [
-        f"Turn {turn.turn.turn}, {narrator.coach(side)}: "
-        f"their win chance goes from {per_cent(before)} to {per_cent(after)}.",
+        f"Turn {turn.turn.turn}, {narrator.coach(side)}. "
+        f"Their {chances.change(side, turn.outlook, turn.outlook_after)}.",
         f"The dice are worth {dice['size']} to {dice['coach']}, "
         f"making {total['size']} to {total['coach']} so far.",
         *filter(None, (_happened(event, narrator) for event in turn.events)),
@@ -108,6 +164,7 @@ def _turn(turn: TeamTurn, narrator: Narrator) -> View:
     return {
         "text": " ".join(said),
         "marks": marks,
+        "end": 100 - 100 * turn.chance_after,
         "touchdown": SIDE_NAMES[scorers[0]] if scorers else None,
     }
 

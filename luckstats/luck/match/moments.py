@@ -1,0 +1,117 @@
+"""A match's dice as moments: each play, each kickoff, the rolls between drives, and the toss."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from luckstats.luck.match.plays import Play, roll_behind
+from luckstats.luck.stakes import Outlook, Stake, Stakes
+from luckstats.model import Drive, Match, Roll, Turn
+
+
+class Occasion(Enum):
+    PLAY = auto()
+    KICKOFF = auto()
+    """The kick, the table, and all that followed up to the drive's first turn."""
+    BETWEEN_DRIVES = auto()
+    TOSS = auto()
+    LOOSE_BALL = auto()
+    """A bounce or a throw-in that came of no play."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class KeyMoment:
+    """Dice that a coach would tell as one thing. Chances and swings are home's."""
+
+    occasion: Occasion
+    stakes: tuple[Stake, ...]
+    rolls: tuple[Roll, ...]
+    """With any that have no stake. A toss and a bounce are no rolls."""
+    play: Play | None
+    drive: Drive | None
+    """The one that a kickoff starts, or that a toss is for."""
+    end: Outlook
+
+    @property
+    def turn(self) -> int:
+        """Its place in `match.turns`, as a stake's."""
+        return self.stakes[0].turn
+
+    @property
+    def swing(self) -> float:
+        return sum(stake.swing for stake in self.stakes)
+
+    @property
+    def start(self) -> Outlook:
+        """The end less the swing, so moves made between its throws count as made before it."""
+        draw = self.end.draw - sum(each.draw_after - each.draw_before for each in self.stakes)
+        return Outlook.of(min(max(self.end.win_chance - self.swing, 0), 1), draw)
+
+
+def find_moments(
+    match: Match, stakes: Stakes, plays: Sequence[Play], turn_ends: Sequence[Outlook | None]
+) -> tuple[KeyMoment, ...]:
+    """In order of play. Each stake is in one. `turn_ends` are where the chart goes on from."""
+    groups = _grouped(match, stakes, plays)
+    last_of_turn = {group[0].turn: key for key, group in groups.items()}
+    moments = []
+    for (occasion, at), group in groups.items():
+        play = plays[at] if occasion == Occasion.PLAY else None
+        drive = match.drives[at] if occasion in (Occasion.KICKOFF, Occasion.TOSS) else None
+        rolls = play.rolls if play else tuple(stake.roll for stake in group if stake.roll)
+        if drive and occasion == Occasion.KICKOFF:
+            rolls = match.rolls[drive.kickoff.after : _end_of_kickoff(match, at)]
+        end, turn = group[-1].outlook_after, group[0].turn
+        if play and last_of_turn[turn] == (occasion, at) and any(each.turnover for each in rolls):
+            end = turn_ends[turn] or end
+        end = _with_room_for(sum(stake.swing for stake in group), end)
+        moments.append(
+            KeyMoment(
+                occasion=occasion, stakes=tuple(group), rolls=rolls, play=play, drive=drive, end=end
+            )
+        )
+    return tuple(moments)
+
+
+def _grouped(
+    match: Match, stakes: Stakes, plays: Sequence[Play]
+) -> dict[tuple[Occasion, int], list[Stake]]:
+    """By the occasion, and the place of its play, its drive or its turn."""
+    kicks = [drive.kickoff.after for drive in match.drives]
+    home_of = {r.index: (Occasion.PLAY, at) for at, play in enumerate(plays) for r in play.rolls}
+    for at, kick in enumerate(kicks):
+        home_of |= dict.fromkeys(range(kick, _end_of_kickoff(match, at)), (Occasion.KICKOFF, at))
+
+    groups: dict[tuple[Occasion, int], list[Stake]] = {}
+    for stake in stakes.throws:
+        index = roll_behind(match, stake)
+        if index is not None and index in home_of:
+            key = home_of[index]
+        elif stake.kind in ("kickoff", "coin_toss") and kicks:
+            occasion = Occasion.KICKOFF if stake.kind == "kickoff" else Occasion.TOSS
+            # Only rolls that need no set-up, such as for KOs, come between a toss and its kick.
+            last = bisect_right(kicks, stake.place) - 1
+            is_next = occasion == Occasion.TOSS and (last < 0 or kicks[last] < stake.place)
+            key = occasion, min(max(last + is_next, 0), len(kicks) - 1)
+        elif stake.roll:
+            key = Occasion.BETWEEN_DRIVES, stake.turn
+        else:
+            key = Occasion.LOOSE_BALL, stake.place
+        groups.setdefault(key, []).append(stake)
+    return groups
+
+
+def _end_of_kickoff(match: Match, drive: int) -> int:
+    """How many rolls came before the drive's first turn, or before its end if it had none."""
+    turns = (event for event in match.drives[drive].events if isinstance(event, Turn))
+    if first := next(turns, None):
+        return first.after
+    later = match.drives[drive + 1 :]
+    return later[0].kickoff.after if later else len(match.rolls)
+
+
+def _with_room_for(swing: float, end: Outlook) -> Outlook:
+    """An end from which the swing leads back to a chance between 0 and 1."""
+    chance = min(max(end.win_chance, min(swing, 1)), 1 + max(swing, -1))
+    return end if chance == end.win_chance else Outlook.of(chance, end.draw)

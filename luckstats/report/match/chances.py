@@ -1,0 +1,47 @@
+"""A side's chances in words: its win chance, or win, draw and loss where a coach would say so."""
+
+from luckstats.luck.stakes import Outlook
+from luckstats.model import HOME
+
+_A_LIVE_DRAW = 0.1
+
+
+def turns_on_a_draw(outlook: Outlook) -> bool:
+    """Whether most of either side's "win chance" is the half win that a draw counts as."""
+    return outlook.draw >= max(_A_LIVE_DRAW, 2 * min(outlook.win, outlook.loss))
+
+
+def change(side: int, before: Outlook, after: Outlook) -> str:
+    """Such as "win chance: 46% to 55%", or "chances: win 10% to 55%, draw 90% to 45%"."""
+    if not (turns_on_a_draw(before) or turns_on_a_draw(after)):
+        start, end = _win_chance(side, before), _win_chance(side, after)
+        # Rounded so that the two differ by the swing as it is shown.
+        shown = round(100 * end) - round(100 * (end - start))
+        return f"win chance: {min(max(shown, 0), 100)}% to {round(100 * end)}%"
+    first, last = _results(side, before), _results(side, after)
+    parts = [
+        f"{name} {first[name]}%" + (f" to {last[name]}%" if last[name] != first[name] else "")
+        for name in first
+        if first[name] or last[name]
+    ]
+    return f"chances: {', '.join(parts)}"
+
+
+def standing(side: int, outlook: Outlook) -> str:
+    """Such as "a win chance of 12%", while the match is on. So it is never 0% or 100%."""
+    if turns_on_a_draw(outlook):
+        results = _results(side, outlook)
+        return f"{results['win']}% to win and {results['draw']}% to draw"
+    return f"a win chance of {min(max(round(100 * _win_chance(side, outlook)), 1), 99)}%"
+
+
+def _win_chance(side: int, outlook: Outlook) -> float:
+    return outlook.win_chance if side == HOME else 1 - outlook.win_chance
+
+
+def _results(side: int, outlook: Outlook) -> dict[str, int]:
+    """Whole percentages that add up to 100."""
+    win, loss = round(100 * outlook.win), round(100 * outlook.loss)
+    if side != HOME:
+        win, loss = loss, win
+    return {"win": win, "draw": 100 - win - loss, "loss": loss}

@@ -1,0 +1,62 @@
+"""The reason for each large move of the win chance chart, in words."""
+
+from luckstats.luck.match.reasons import Change, LargeMove
+from luckstats.luck.match.story import Story
+from luckstats.model import Position, Touchdown
+from luckstats.report.match import between_turns, plays
+from luckstats.report.sentences import Narrator, listed, per_cent
+
+_CHANGES = {
+    Change.SENT_OFF: "{loser} had a player sent off.",
+    Change.TOO_FAR_FOR_THE_CLOCK: "{loser}'s ball carrier was left too far out to run it in "
+    "before the clock ran out.",
+    Change.INTO_RANGE: "{gainer}'s ball carrier came within range of the end zone.",
+    Change.OUT_OF_RANGE: "{loser}'s ball carrier was no longer within range of the end zone.",
+    Change.OUT_OF_REACH: "{gainer}'s ball carrier ended the turn out of reach of a blitz.",
+    Change.WITHIN_REACH: "{loser}'s ball carrier was left open to a blitz.",
+}
+_CLEARLY_AGAINST = 0.05
+
+
+def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
+    said = []
+    if move.by_dice:
+        named = listed([plays.in_brief(narrator, moment) for moment in move.moments])
+        said.append(f"Dice, worth {per_cent(move.dice)}: {named or 'several smaller rolls'}.")
+    if move.change == Change.UNKNOWN:
+        said.append(
+            "We don't know the reason for the rest."
+            if move.by_dice
+            else "We don't know why. The dice that we weigh don't account for it."
+        )
+    elif move.change:
+        said.append(_change(story, move, narrator))
+    if -move.dice >= _CLEARLY_AGAINST:
+        said.append(f"The dice went the other way, by {per_cent(-move.dice)}.")
+    return " ".join(said)
+
+
+def overtime(story: Story, at: int, narrator: Narrator) -> str:
+    """Empty unless overtime follows this turn."""
+    following = story.turns[at + 1].turn if at + 1 < len(story.turns) else None
+    if following is None or not story.turns[at].turn.half <= 2 < following.half:
+        return ""
+    drives = [drive for drive in story.match.drives if drive.kickoff.half == following.half]
+    toss = between_turns.toss(narrator, drives[0]) if drives else ""
+    return "It went to overtime at {}\u2013{}. ".format(*following.position.score) + toss
+
+
+def _change(story: Story, move: LargeMove, narrator: Narrator) -> str:
+    turn = story.turns[move.turn]
+    gainer, loser = narrator.coach(move.gainer), narrator.coach(1 - move.gainer)
+    if move.change == Change.TOUCHDOWN:
+        scorer = next(e for e in turn.events if isinstance(e, Touchdown) and e.side == move.gainer)
+        return f"{narrator.name(scorer.player, 'A player')} scored for {gainer}."
+    if move.change == Change.TIME_RAN_OUT:
+        return f"{_period(turn.turn.position)} ran out before {loser} could score."
+    assert move.change is not None
+    return _CHANGES[move.change].format(gainer=gainer, loser=loser)
+
+
+def _period(position: Position) -> str:
+    return "The first half" if position.half == 1 else "Time"

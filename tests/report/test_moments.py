@@ -1,0 +1,172 @@
+"""Moments, the chart's line, and the reasons for its moves."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+import luckstats
+from luckstats.luck.match.moments import Occasion
+from luckstats.luck.match.reasons import Change, large_moves
+from luckstats.luck.match.story import Story
+from luckstats.luck.stakes import Outlook, Stake
+from luckstats.model import AWAY, HOME, Touchdown
+from luckstats.report.match import chances, moments, plays, reasons
+from luckstats.report.match import story as story_tab
+from luckstats.report.sentences import Narrator
+from tests.support.helpers import needs_shared, real
+from tests.support.simulator import bb3
+from tests.support.simulator.play import play
+
+
+@cache
+def simulated(seed):
+    return luckstats.score(luckstats.read(bb3.xml(play(seed))))
+
+
+def with_stakes(analysis, **changes):
+    return Story(analysis.match, replace(analysis.stakes, **changes), analysis.plays)
+
+
+def made_up(kind, turn, place, swing, roll=None):
+    odds, ends = {"up": 0.5, "down": 0.5}, {"up": 0.5 + swing, "down": 0.5 - swing}
+    return Stake(kind, "", HOME, roll, turn, place, "up", odds, ends, 0.5, 0.0, 0.0)
+
+
+def moment_of(analysis, index):
+    return next(m for m in analysis.story.moments if analysis.match.rolls[index] in m.rolls)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_stake_is_in_one_moment_and_a_play_is_whole(seed):
+    analysis = simulated(seed)
+    found = analysis.story.moments
+    told = sorted(id(stake) for moment in found for stake in moment.stakes)
+    assert told == sorted(map(id, analysis.stakes.throws))
+    of_plays = [moment for moment in found if moment.play]
+    assert any(len({roll.kind for roll in moment.rolls}) > 3 for moment in of_plays)
+    for moment in of_plays:
+        assert moment.rolls == moment.play.rolls
+        assert moment.swing == pytest.approx(moment.play.swing)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_moments_ends_are_its_swing_apart_and_on_the_drawn_line(seed):
+    story = simulated(seed).story
+    drawn = story_tab.timeline(story, Narrator(story.match))["chances"]
+    for moment in story_tab.told_moments(story):
+        start, end = moment.start.win_chance, moment.end.win_chance
+        assert end - start == pytest.approx(moment.swing)
+        column = [1 - y / 100 for x, y in drawn if moment.turn <= x <= moment.turn + 1]
+        assert pytest.approx(start) in column
+        assert pytest.approx(end) in column
+
+
+def test_after_a_turnover_a_moment_ends_where_the_chart_goes_on_from():
+    story = simulated(0).story
+    lasts = [(turn, turn.moments[-1]) for turn in story.turns if turn.moments]
+    ended = [(turn, m) for turn, m in lasts if m.play and any(r.turnover for r in m.rolls)]
+    assert ended
+    for turn, moment in ended:
+        if 0 <= turn.chance_after - moment.swing <= 1:
+            assert moment.end.win_chance == pytest.approx(turn.chance_after)
+
+
+def test_a_kickoffs_dice_are_one_moment_and_a_bounce_goes_with_its_play():
+    analysis = simulated(0)
+    match, first = analysis.match, analysis.plays[0]
+    second = match.drives[1]
+    kick, before = second.kickoff.after, match.turns.index(second.turns[0]) - 1
+    at = sum(turn.after <= first.rolls[0].index for turn in match.turns) - 1
+    throws = (
+        made_up(first.rolls[0].kind, at, first.rolls[0].index, 0.01, first.rolls[0]),
+        made_up("bounce", at, first.rolls[-1].index + 1, 0.2),
+        made_up("coin_toss", before, kick, 0.05),
+        made_up("kickoff", before, kick, -0.1),
+        made_up("kickoff", before, second.turns[0].after, -0.2),
+    )
+    story = with_stakes(analysis, throws=throws)
+    assert [(m.occasion, round(m.swing, 2)) for m in story.moments] == [
+        (Occasion.KICKOFF, -0.3),
+        (Occasion.PLAY, 0.21),
+        (Occasion.TOSS, 0.05),
+    ]
+    assert [drive.swing for drive in story.drives[:2]] == pytest.approx([0.21, -0.25])
+    kickoff, bounce, _ = moments.decisive(story, Narrator(match))
+    assert kickoff["when"] == f"Kickoff before turn {second.turns[0].turn}"
+    assert kickoff["gain"]["coach"] == "Away Coach"
+    assert "The bounce went Home Coach's way." in bounce["told"].sequel
+
+
+@pytest.mark.parametrize(
+    ("side", "before", "after", "words"),
+    [
+        (HOME, (0, 0.92), (0.1, 0.9), "chances: win 0% to 10%, draw 92% to 90%, loss 8% to 0%"),
+        (AWAY, (0.7, 0.3), (0, 1), "chances: draw 30% to 100%, loss 70% to 0%"),
+        (AWAY, (0.4, 0.2), (0.3, 0.2), "win chance: 50% to 60%"),
+        (HOME, (0.464, 0), (0.556, 0), "win chance: 47% to 56%"),  # 9 apart, as the swing is
+    ],
+)
+def test_win_draw_and_loss_are_given_where_it_turns_on_a_draw(side, before, after, words):
+    assert chances.change(side, Outlook(*before), Outlook(*after)) == words
+
+
+def test_a_large_move_is_put_down_to_the_dice_to_a_touchdown_or_to_nothing_known():
+    analysis = simulated(0)
+    match, turns = analysis.match, analysis.story.turns
+    at, scored = next(
+        (at, e) for at, turn in enumerate(turns) for e in turn.events if isinstance(e, Touchdown)
+    )
+    gain = 0.3 if scored.side == HOME else -0.3
+
+    def reason(step, throws=()):
+        outlooks = tuple(Outlook(0.5 + step * (n > at), 0) for n in range(len(turns)))
+        story = with_stakes(analysis, start=0.5, outlooks=outlooks, throws=throws)
+        move = large_moves(story)[0]
+        assert move.turn == at
+        return move.change, reasons.reason(story, move, Narrator(match))
+
+    assert reason(gain)[0] == Change.TOUCHDOWN
+    assert reason(-gain)[1].startswith("We don't know why.")
+    kick = made_up("kickoff", at, match.turns[at + 1].after, -gain)
+    change, words = reason(-gain, (kick,))
+    assert change is None
+    assert words.startswith("Dice, worth 30%: the kickoff")
+
+
+@needs_shared
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "index", "words"),
+    [
+        ("season/029.gz", 298, "was wrestled down."),
+        ("bb2/bb2-3.bbrz", 17, "was wrestled down."),
+        ("bb3/bb3-1.bbr", 59, "was knocked down."),
+    ],
+)
+def test_a_carrier_who_loses_the_ball_to_a_block_is_sacked(name, index, words):
+    analysis = luckstats.score(real(name))
+    moment = moment_of(analysis, index)
+    said = plays.moment_sentence(analysis, moment)
+    assert "A sack: " in said
+    assert words in said
+    shown = moments.moment_view(moment, Narrator(analysis.match))
+    assert "Sack" in [throw["outcome"] for throw in shown["throws"]]
+
+
+@needs_shared
+@pytest.mark.slow
+def test_a_fouls_double_says_that_the_fouler_was_sent_off():
+    analysis = luckstats.score(real("season/097.gz"))
+    said = plays.moment_sentence(analysis, moment_of(analysis, 27))
+    assert "It was a double, so the referee saw the foul, and #16 " in said
+    assert " was sent off." in said
+
+
+@needs_shared
+@pytest.mark.slow
+def test_overtimes_start_says_what_happened():
+    story = luckstats.score(real("fumbbl/2016-4-overtime.gz")).story
+    moves = story_tab.timeline(story, Narrator(story.match))["moves"]
+    (text,) = [move["text"] for move in moves if "overtime" in move["text"]]
+    assert text.endswith("It went to overtime at 1\u20131. Coach 113 won the toss, and received.")

@@ -6,8 +6,20 @@ One that names a player passes over a player who is not in the position.
 from functools import lru_cache
 
 from luckstats.games.blood_bowl import rerolls
-from luckstats.model import END_ZONES, TURNS_A_HALF, Piece, PlayerState, Position, Square
+from luckstats.model import (
+    END_ZONES,
+    LENGTH,
+    TURNS_A_HALF,
+    WIDTH,
+    Action,
+    Piece,
+    PlayerState,
+    Position,
+    Square,
+)
 
+_USUAL_THROW_IN = 5
+"""How far in from the edge it comes down, on average."""
 _NOTHING_UNDER_WAY = {
     "acting": None,
     "action": None,
@@ -96,6 +108,13 @@ def activation_ended(position: Position) -> Position:
     return position._replace(pieces=pieces, acting=None, action=None, came_from=None, aim=None)
 
 
+def blocked(position: Position) -> Position:
+    """A block ends the activation, except that a blitzer may move on."""
+    if position.action == Action.BLITZ:
+        return position._replace(action=Action.MOVE)
+    return activation_ended(position) if position.action == Action.BLOCK else position
+
+
 # Players
 
 
@@ -122,10 +141,32 @@ def put(position: Position, player: str | None, state: PlayerState) -> Position:
     if piece is None or piece.state == state:
         return position
     square = piece.square if state in (PlayerState.PRONE, PlayerState.STUNNED) else None
-    down = piece.placed(state, square, can_act=False)
+    return changed(position, down(piece, state, square))
+
+
+def down(piece: Piece, state: PlayerState, square: Square | None) -> Piece:
     if piece.distracted or piece.rooted:
-        down = down._replace(distracted=False, rooted=False)
-    return changed(position, down)
+        piece = piece._replace(distracted=False, rooted=False)
+    return piece.placed(state, square, can_act=False)
+
+
+def stood_up(position: Position, player: str | None) -> Position:
+    piece = position.piece(player)
+    if piece is None or piece.square is None:
+        return position
+    return changed(position, piece.placed(PlayerState.STANDING, piece.square, piece.can_act))
+
+
+def in_the_crowd(position: Position, player: str | None) -> Position:
+    """In the reserves, until their injury roll says worse. A ball that they had is thrown in."""
+    piece = position.piece(player)
+    edge = piece.square if piece else None
+    position = put(position, player, PlayerState.RESERVES)
+    if edge is None or position.ball != edge or position.carrier is not None:
+        return position
+    x = {0: _USUAL_THROW_IN, LENGTH - 1: LENGTH - 1 - _USUAL_THROW_IN}.get(edge.x, edge.x)
+    y = {0: _USUAL_THROW_IN, WIDTH - 1: WIDTH - 1 - _USUAL_THROW_IN}.get(edge.y, edge.y)
+    return ball_loose(position, Square(x, y))
 
 
 def moved(position: Position, player: str | None, to: Square) -> Position:
@@ -184,5 +225,4 @@ def _rested(piece: Piece, active: int) -> Piece:
 
 @lru_cache(maxsize=1024)
 def _in_reserve(piece: Piece) -> Piece:
-    rested = piece._replace(distracted=False, rooted=False)
-    return rested.placed(PlayerState.RESERVES, None, can_act=False)
+    return down(piece, PlayerState.RESERVES, None)

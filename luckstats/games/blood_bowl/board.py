@@ -242,6 +242,10 @@ class Board:
                 need = need.plus(-1, skill.replace("_", " ").title())
         return need
 
+    def landing(self, piece: Piece, square: Square) -> Need:
+        """After a good throw."""
+        return self._agility(piece).plus_each(self.tackle_zones(square, piece.side), "tackle zone")
+
     def rush(self, piece: Piece) -> Need:
         need = Need(2, ("a rush is 2+",))
         need = need.plus(self.position.weather == Weather.BLIZZARD, "blizzard")

@@ -37,6 +37,8 @@ class Edition:
     multiple_block_weakens: bool
     """Whether the attacker loses 2 strength and the targets don't assist, or they each gain 2."""
     assists_against_a_team_mate: bool
+    sudden_death: bool
+    """Whether overtime ends at its first touchdown."""
 
     def break_tackle_bonus(self, strength: int, agility: int) -> int:
         if self.break_tackle is None:
@@ -66,6 +68,7 @@ EDITIONS = {
             horns_before_dauntless=True,
             multiple_block_weakens=False,
             assists_against_a_team_mate=True,
+            sudden_death=True,
         ),
         Edition(
             name="2020",
@@ -86,6 +89,7 @@ EDITIONS = {
             horns_before_dauntless=True,
             multiple_block_weakens=True,
             assists_against_a_team_mate=False,
+            sudden_death=False,
         ),
         Edition(
             name="2025",
@@ -106,6 +110,7 @@ EDITIONS = {
             horns_before_dauntless=False,
             multiple_block_weakens=True,
             assists_against_a_team_mate=False,
+            sudden_death=False,
         ),
     )
 }

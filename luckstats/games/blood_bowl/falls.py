@@ -1,6 +1,7 @@
 """Who goes down, after each face of a block die and after each other roll."""
 
 from enum import auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import kinds
@@ -10,6 +11,7 @@ from luckstats.model.names import Name
 JUGGERNAUT_BLITZ = "juggernaut_blitz"
 """Juggernaut does nothing on a plain block, so a roll lists it by this name when it is in play."""
 
+_FACES = tuple(Face)
 _KEEPS_THE_BALL = frozenset({"sure_hands", "monstrous_mouth"})
 _FELLS_ON_A_FAILURE = kinds.MOVES | {Kind.STEADY_FOOTING}
 _FELLS_ON_A_PASS = frozenset({Kind.BOMB_HIT, Kind.FIREBALL, Kind.LIGHTNING, Kind.STALLING})
@@ -48,6 +50,13 @@ def after_face(face: str, attacker: frozenset[str], defender: frozenset[str]) ->
 
 def after_block(position: Position, face: str, attacker: Piece, defender: Piece) -> BlockEffect:
     """The same on a board, which knows of a blitz and of a defender who can't or won't move."""
+    return after_each_face(position, attacker, defender)[_FACES.index(Face(face))]
+
+
+def after_each_face(
+    position: Position, attacker: Piece, defender: Piece
+) -> tuple[BlockEffect, ...]:
+    """`after_block`, from the skull to the pow."""
     is_2016 = position.edition == "2016"
     ours, theirs = usable_skills(
         attacker.skills,
@@ -55,11 +64,20 @@ def after_block(position: Position, face: str, attacker: Piece, defender: Piece)
         blitz=position.action == Action.BLITZ,
         distracted=defender.distracted and not is_2016,
     )
-    effect = after_face(face, ours, theirs)
-    if defender.rooted or ("stand_firm" in theirs and JUGGERNAUT_BLITZ not in ours):
-        # Only the 2016 rules strip the ball from a player who is not moved.
-        return effect._replace(pushed=False, stripped=effect.stripped and is_2016)
-    return effect
+    return _after_each_face(ours, theirs, defender.rooted, is_2016)
+
+
+@lru_cache(maxsize=1024)
+def _after_each_face(
+    ours: frozenset[str], theirs: frozenset[str], rooted: bool, is_2016: bool
+) -> tuple[BlockEffect, ...]:
+    effects = tuple(after_face(face, ours, theirs) for face in _FACES)
+    if not (rooted or ("stand_firm" in theirs and JUGGERNAUT_BLITZ not in ours)):
+        return effects
+    # Only the 2016 rules strip the ball from a player who is not moved.
+    return tuple(
+        each._replace(pushed=False, stripped=each.stripped and is_2016) for each in effects
+    )
 
 
 def usable_skills(

@@ -1,0 +1,256 @@
+"""A block's dice: what each face does on this board, and which of them the picker takes."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from luckstats.games.blood_bowl import after, falls, pushes, turnovers
+from luckstats.games.blood_bowl.blocks import FACES, FACES_BY_NUMBER
+from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.falls import BlockEffect, Fall
+from luckstats.luck.stakes.outcomes import harms, rerolling
+from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, at_least, leaf
+from luckstats.luck.stakes.tree import Branch, Chance, Harm, Node
+from luckstats.model import (
+    RUSHES,
+    Action,
+    BlockOutcome,
+    Face,
+    Kind,
+    Piece,
+    PlayerState,
+    Position,
+    Square,
+)
+
+WRESTLED, STRIPPED, NO_EFFECT = "wrestled", "stripped", "no_effect"
+FELLED = "felled"
+"""Knocked down by a Both Down, and so not pushed."""
+
+Ranks = tuple[int, ...]
+"""For each of `FACES`, its place from the attacker's worst to best."""
+
+
+class Block(NamedTuple):
+    """What each face would lead to."""
+
+    ranks: Ranks
+    names: tuple[str, ...]
+    """By rank, as `nodes` are."""
+    nodes: tuple[Node, ...]
+    best: Position
+    defender_chooses: bool
+
+    def picked(self, faces: Sequence[Face]) -> str:
+        return self.names[_pick(self.ranks, faces, self.defender_chooses)]
+
+    def thrown(self, dice: int, kept: tuple[Face, ...] = ()) -> Outcomes:
+        """`kept` are the dice that are not thrown again."""
+        ways = _ways(self.ranks, dice, kept, self.defender_chooses)
+        branches = [Branch(self.names[rank], count, self.nodes[rank]) for rank, count in ways]
+
+        def one_die_again(picked: str, brawler: bool) -> Node:
+            rank = self.names.index(picked)
+            chances = _after_one_die(self.ranks, dice, self.defender_chooses, rank, brawler)
+            return Chance(tuple((chance, self.nodes[each]) for each, chance in chances))
+
+        return Outcomes(tuple(branches), self.best, one_die_again)
+
+    def left_after_one(self, faces: Sequence[Face], *, brawler: bool) -> tuple[Face, ...]:
+        return _left_after_one(self.ranks, faces, brawler)
+
+
+def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: bool) -> Block:
+    position = scene.position
+    push = pushes.push(position, attacker, defender)
+    carries = position.carrier == defender.player
+    ranks, effects = _ranked(
+        falls.after_each_face(position, attacker, defender),
+        position.carrier == attacker.player,
+        carries,
+        into_the_crowd=push is None,
+        scores=carries and push is not None and pushes.scores(defender, push),
+    )
+    frenzy = "frenzy" in attacker.skills and not scene.has_thrown(Kind.BLOCK)
+    done = after.blocked(position)
+    nodes: list[Node] = []
+    for effect in effects:
+        played, hurt = _played(done, attacker, defender, effect, push)
+        ends = turnovers.fall_ends_turn(
+            effect.attacker, has_ball=position.carrier == attacker.player
+        )
+        last = leaf(played, *hurt, turnover=ends)
+        node: Node = last
+        if frenzy and effect.attacker == effect.defender == Fall.NONE and effect.pushed:
+            node = _second_block(scene, attacker, defender, effect, push) or last
+        if nodes:  # all is better than a skull, and the best is better than the next
+            node = at_least(attacker.side, node, nodes[-1 if effect is effects[-1] else 0])
+        nodes.append(node)
+    return Block(ranks, tuple(map(_name, effects)), tuple(nodes), last.position, defender_chooses)
+
+
+def expected_block(
+    scene: Scene, attacker: Piece, defender: Piece, *, dauntless: bool = False
+) -> Node:
+    """A block whose dice are still to be thrown."""
+    position = scene.position
+    blitz = position.action == Action.BLITZ
+    dice = Board(position).block(attacker, defender, blitz=blitz, dauntless=dauntless)
+    faces = block(scene, attacker, defender, defender_chooses=dice.defender_chooses)
+    return rerolling.expected(faces.thrown(dice.dice), position, attacker, Kind.BLOCK)
+
+
+def likely_target(
+    position: Position, piece: Piece, fits: Callable[[Piece], bool] = lambda _: True
+) -> Piece | None:
+    """Among the opponents beside a player: the carrier, or else the weakest.
+
+    A replay names the target only once the roll has passed, which is too late to count.
+    """
+    beside = [
+        other
+        for other in position.pieces
+        if other.side != piece.side
+        and other.square
+        and piece.square
+        and other.square.steps_to(piece.square) == 1
+        and (other.state == PlayerState.STANDING) != (position.action == Action.FOUL)
+        and fits(other)
+    ]
+    return min(beside, key=lambda p: (p.player != position.carrier, p.strength), default=None)
+
+
+def hits(position: Position, attacker: Piece, defender: Piece, *, both_fall: bool) -> list[Harm]:
+    """What a knockdown may do to the attacker, and to the defender."""
+    edition = EDITIONS[position.edition]
+    back = harms.hit_by(defender if edition.defender_hits_back else None)
+    blow = harms.hit_by(attacker if edition.falling_attacker_hits or not both_fall else None)
+    return [harms.from_a_hit(position, attacker, back), harms.from_a_hit(position, defender, blow)]
+
+
+def _played(
+    position: Position, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
+) -> tuple[Position, list[Harm]]:
+    hurt = []
+    if Fall.KNOCKED_DOWN in (effect.attacker, effect.defender):
+        both = hits(position, attacker, defender, both_fall=effect.attacker != Fall.NONE)
+        hurt = [harm for harm, fall in zip(both, effect, strict=False) if fall == Fall.KNOCKED_DOWN]
+    if effect.attacker != Fall.NONE:
+        position = after.knocked_down(position, attacker.player)
+    if effect.pushed and push is None:
+        surfed = after.in_the_crowd(position, defender.player)
+        return surfed, [harms.from_the_crowd(position, defender)]
+    square = push if effect.pushed else defender.square
+    if effect.defender != Fall.NONE:
+        position = after.changed(position, after.down(defender, PlayerState.PRONE, square))
+    elif effect.pushed:
+        position = after.changed(
+            position, defender.placed(defender.state, square, defender.can_act)
+        )
+    if effect.stripped:
+        position = after.ball_loose(position, square)
+    return position, hurt
+
+
+def _second_block(
+    scene: Scene, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
+) -> Node | None:
+    """Frenzy's, unless the first has settled it or a blitzer has no movement left."""
+    position = scene.position
+    spent = position.squares_moved(attacker.player) >= attacker.movement + RUSHES
+    if push is None or push == defender.square or defender.square is None or spent:
+        return None
+    pushed, _ = _played(position, attacker, defender, effect, push)
+    # Without the skill, so that no third block follows.
+    follower = attacker._replace(square=defender.square, skills=attacker.skills - {"frenzy"})
+    followed = after.moved(pushed, attacker.player, defender.square)
+    if after.has_scored(followed):
+        return leaf(followed)
+    return expected_block(scene.at(followed), follower, defender._replace(square=push))
+
+
+@cache
+def _ranked(
+    effects: tuple[BlockEffect, ...],
+    attacker_carries: bool,
+    defender_carries: bool,
+    *,
+    into_the_crowd: bool,
+    scores: bool,
+) -> tuple[Ranks, tuple[BlockEffect, ...]]:
+    """Each face's rank, and the effects that differ, from the attacker's worst to best."""
+
+    def as_it_matters(effect: BlockEffect) -> BlockEffect:
+        if effect.pushed and into_the_crowd:
+            return BlockEffect(defender=Fall.KNOCKED_DOWN, pushed=True)
+        return effect._replace(stripped=effect.stripped and defender_carries)
+
+    def worth(effect: BlockEffect) -> tuple[bool, ...]:
+        return (
+            not (scores and effect.pushed and not effect.defender_drops_ball),
+            not turnovers.fall_ends_turn(effect.attacker, has_ball=attacker_carries),
+            defender_carries and effect.defender_drops_ball,
+            effect.defender == Fall.KNOCKED_DOWN,
+            effect.attacker == Fall.NONE,
+            effect.pushed,
+            effect.defender != Fall.NONE,
+        )
+
+    plain = [as_it_matters(effect) for effect in effects]
+    ordered = sorted(set(plain), key=worth)
+    return tuple(map(ordered.index, plain)), tuple(ordered)
+
+
+@cache
+def _name(effect: BlockEffect) -> str:
+    if effect.attacker == Fall.PLACED_PRONE:
+        return WRESTLED
+    if effect.attacker == Fall.KNOCKED_DOWN:
+        return BlockOutcome.TURNOVER if effect.defender == Fall.NONE else BlockOutcome.BOTH_DOWN
+    if effect.defender == Fall.KNOCKED_DOWN:
+        return BlockOutcome.KNOCKDOWN if effect.pushed else FELLED
+    return STRIPPED if effect.stripped else BlockOutcome.PUSH if effect.pushed else NO_EFFECT
+
+
+def _pick(ranks: Ranks, faces: Sequence[Face], defender_chooses: bool) -> int:
+    return (min if defender_chooses else max)(ranks[FACES.index(face)] for face in faces)
+
+
+def _throws(dice: int) -> list[tuple[Face, ...]]:
+    return list(product(FACES_BY_NUMBER.values(), repeat=dice))
+
+
+@cache
+def _ways(
+    ranks: Ranks, dice: int, kept: tuple[Face, ...], defender_chooses: bool
+) -> list[tuple[int, int]]:
+    """For each rank that can be picked, in how many of the throws it is."""
+    picks = Counter(_pick(ranks, kept + faces, defender_chooses) for faces in _throws(dice))
+    return sorted(picks.items())
+
+
+def _left_after_one(ranks: Ranks, faces: Sequence[Face], brawler: bool) -> tuple[Face, ...]:
+    """Brawler picks up a Both Down, and Pro the worst die."""
+    left = sorted(faces, key=lambda face: ranks[FACES.index(face)])
+    left.remove(Face.BOTH_DOWN if brawler else left[0])
+    return tuple(left)
+
+
+@cache
+def _after_one_die(
+    ranks: Ranks, dice: int, defender_chooses: bool, picked: int, brawler: bool
+) -> list[tuple[int, float]]:
+    """The chance of each rank, over all the throws in which `picked` was."""
+    ways: Counter[int] = Counter()
+    for faces in _throws(dice):
+        if _pick(ranks, faces, defender_chooses) != picked:
+            continue
+        if brawler and Face.BOTH_DOWN not in faces:
+            ways[picked] += 6
+        else:
+            left = _left_after_one(ranks, faces, brawler)
+            ways.update(dict(_ways(ranks, 1, left, defender_chooses)))
+    return [(rank, count / ways.total()) for rank, count in ways.items()]

@@ -1,0 +1,121 @@
+"""Making a match's positions alike, whatever its format and however little of it was stored."""
+
+from bisect import bisect_right
+from functools import lru_cache
+
+from luckstats.model import (
+    END_ZONES,
+    WIDTH,
+    Action,
+    Cause,
+    Flight,
+    Kind,
+    Match,
+    Piece,
+    PlayerState,
+    Position,
+    Roll,
+    Square,
+)
+
+_USUAL_EDITION = "2020"
+_USUAL_PLAYER = {"strength": 3, "agility": 3, "passing": 4, "armour": 9}
+_USUAL_KICKS = (Square(END_ZONES[1] + 6, WIDTH // 2), Square(END_ZONES[0] - 6, WIDTH // 2))
+"""Where the ball comes down, by the side that receives it."""
+
+
+class Filler:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._skills = {player.id: player.skills for player in match.players}
+        self._starts = [turn.after for turn in match.turns]
+        self._stunned = [_stunned(turn.position) for turn in match.turns]
+
+    def turn_of(self, rolls_before: int) -> int:
+        """The place in `match.turns` of the last turn to have started, or 0 before the first."""
+        return max(bisect_right(self._starts, rolls_before) - 1, 0)
+
+    def turn_starts(self) -> list[Position]:
+        return [self.position(turn.position, at) for at, turn in enumerate(self._match.turns)]
+
+    def position(self, position: Position, turn: int) -> Position:
+        """`turn` is its place in `match.turns`."""
+        if not position.edition or (position.pieces and not position.pieces[0].strength):
+            position = self._with_usual_players(position)
+        if position.active is None:
+            return _in_a_blitz(position)
+        # Blood Bowl 2 and 3 turn stunned players over as their turn ends, and FUMBBL as it starts.
+        if self._stunned and (stunned := self._stunned[turn]):
+            pieces = [_turned_over(p) if p.player in stunned else p for p in position.pieces]
+            return position._replace(pieces=tuple(pieces))
+        return position
+
+    def before(self, roll: Roll) -> Position:
+        assert roll.position is not None
+        turn = self.turn_of(roll.index)
+        position = self.position(roll.position, turn)
+        if self._match.activations or position.acting is None:
+            return position
+        start = self._match.turns[turn].position if self._match.turns else position
+        # A follow-up looks like a move, so only the block's own position tells of a blitz.
+        if roll.source is not None and (source := self._match.rolls[roll.source]).position:
+            then = self.before(source)
+            return position._replace(
+                moved=then.moved, action=then.action, actions_used=then.actions_used
+            )
+        return _with_least_moves(position, start, roll)
+
+    def _with_usual_players(self, position: Position) -> Position:
+        pieces = [
+            piece if piece.strength else _usual(piece, self._skills.get(piece.player, frozenset()))
+            for piece in position.pieces
+        ]
+        edition = position.edition or self._match.edition or _USUAL_EDITION
+        return position._replace(pieces=tuple(pieces), edition=edition)
+
+
+def _stunned(start: Position) -> set[str]:
+    return {
+        piece.player
+        for piece in start.pieces
+        if piece.state == PlayerState.STUNNED and piece.side == start.active
+    }
+
+
+@lru_cache(maxsize=256)
+def _turned_over(piece: Piece) -> Piece:
+    if piece.state != PlayerState.STUNNED:
+        return piece
+    return piece.placed(PlayerState.PRONE, piece.square, can_act=False)
+
+
+@lru_cache(maxsize=1024)
+def _usual(piece: Piece, skills: frozenset[str]) -> Piece:
+    return piece._replace(skills=skills, **_USUAL_PLAYER)  # type: ignore[arg-type]
+
+
+def _in_a_blitz(position: Position) -> Position:
+    """A player who acts during a kickoff is in a Blitz: a turn of the kickers' that is free."""
+    acting = position.piece(position.acting)
+    if acting is None or position.receiving != 1 - acting.side or not any(position.on_pitch):
+        return position
+    ball = position.ball or _USUAL_KICKS[position.receiving]
+    return position._replace(active=acting.side, ball=ball, flight=Flight.KICK)
+
+
+def _with_least_moves(position: Position, start: Position, roll: Roll) -> Position:
+    """For a match that was stored without its moves: a straight line, or enough for a rush."""
+    then, now = start.piece(position.acting), position.piece(position.acting)
+    if now is None:
+        return position
+    squares = then.square.steps_to(now.square) if then and then.square and now.square else 0
+    if roll.kind == Kind.RUSH:
+        squares = max(squares, now.movement + 1)
+    action = Action.MOVE
+    if roll.kind == Kind.BLOCK:
+        action = Action.BLITZ if squares else Action.BLOCK
+    elif roll.cause == Cause.FOUL:
+        action = Action.FOUL
+    return position._replace(
+        moved=((now.player, squares),), action=action, actions_used=frozenset({action})
+    )

@@ -1,0 +1,106 @@
+"""What armour and injury dice that are still to be thrown may do to a player."""
+
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from luckstats.games.blood_bowl import damage
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.why import CHAINSAW
+from luckstats.luck.stakes.tree import Harm
+from luckstats.model import InjuryOutcome, Piece, Position
+
+TWO_DICE = tuple(product(range(1, 7), repeat=2))
+_REGENERATES = 1 / 2
+_APOTHECARY_SAVES = 1 / 4
+"""It works about half the time on a casualty, and is often kept for a better player."""
+
+
+class Hit(NamedTuple):
+    bonus: int = 0
+    """As Mighty Blow's: for the armour roll if that needs it, and otherwise for the injury."""
+    claws: bool = False
+    on_armour: int = 0
+    """As a chainsaw's."""
+
+
+PLAIN = Hit()
+
+
+def hit_by(hitter: Piece | None, skill: str = "mighty_blow") -> Hit:
+    if hitter is None:
+        return PLAIN
+    bonus = hitter.skill_value(skill, 1) if skill in hitter.skills else 0
+    return Hit(bonus, claws=skill == "mighty_blow" and "claws" in hitter.skills)
+
+
+def chance_to_heal(position: Position, victim: Piece) -> float:
+    """That a casualty would be back in the reserves."""
+    stays_out = 1 - _REGENERATES if "regeneration" in victim.skills else 1.0
+    return 1 - stays_out * (1 - _APOTHECARY_SAVES * bool(position.apothecaries[victim.side]))
+
+
+def armour_targets(armour: int, skills: frozenset[str], hit: Hit, edition: str) -> tuple[int, int]:
+    """The totals that break it with the hit's bonus, and without."""
+    bare = armour - max(hit.on_armour, CHAINSAW * ("chainsaw" in skills))
+    claws = hit.claws and "iron_hard_skin" not in skills
+    with_it = damage.armour_target(bare, hit.bonus, claws=claws, stacks=edition == "2016")
+    return with_it, damage.armour_target(bare, 0, claws=claws)
+
+
+def from_a_hit(position: Position, victim: Piece, hit: Hit = PLAIN) -> Harm:
+    """Before the armour roll."""
+    heals = chance_to_heal(position, victim)
+    return _from_a_hit(victim.player, victim.armour, victim.skills, hit, position.edition, heals)
+
+
+def from_an_injury(
+    position: Position, victim: Piece, modifier: int = 0, *, doubles: bool | None = None
+) -> Harm:
+    """Once armour is broken. With `doubles`, only those throws count, or only the others."""
+    heals = chance_to_heal(position, victim)
+    return _from_an_injury(victim.player, victim.skills, modifier, position.edition, heals, doubles)
+
+
+def from_the_crowd(position: Position, victim: Piece) -> Harm:
+    """For a player who has been put in the reserves."""
+    return from_an_injury(position, victim)._replace(stunned=0.0, reserves=0.0)
+
+
+@lru_cache(maxsize=1024)
+def _from_a_hit(
+    player: str, armour: int, skills: frozenset[str], hit: Hit, edition: str, heals: float
+) -> Harm:
+    with_bonus, without = armour_targets(armour, skills, hit, edition)
+    clean = sum(a + b >= without for a, b in TWO_DICE) / 36
+    barely = sum(a + b >= with_bonus for a, b in TWO_DICE) / 36 - clean
+    hard = _from_an_injury(player, skills, hit.bonus, edition, heals, None)
+    soft = _from_an_injury(player, skills, 0, edition, heals, None)
+    return Harm(player, *(clean * a + barely * b for a, b in zip(hard[1:], soft[1:], strict=True)))
+
+
+@lru_cache(maxsize=1024)
+def _from_an_injury(
+    player: str,
+    skills: frozenset[str],
+    modifier: int,
+    edition: str,
+    heals: float,
+    doubles: bool | None,
+) -> Harm:
+    stunned, knocked_out, casualty = _injuries(
+        skills & damage.INJURY_SKILLS, modifier, edition, doubles
+    )
+    return Harm(player, stunned, casualty * heals, knocked_out, casualty * (1 - heals))
+
+
+@lru_cache(maxsize=256)
+def _injuries(
+    table: frozenset[str], modifier: int, edition: str, doubles: bool | None
+) -> list[float]:
+    injuries = [
+        damage.injury_outcome(a + b + modifier, table, EDITIONS[edition])
+        for a, b in TWO_DICE
+        if doubles in (None, a == b)
+    ]
+    return [injuries.count(each) / len(injuries) for each in InjuryOutcome]

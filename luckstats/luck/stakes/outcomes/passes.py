@@ -1,0 +1,191 @@
+"""Passes, catches and interceptions, and the throw of a bomb or a team-mate."""
+
+from luckstats.games.blood_bowl import after, ball, pushes
+from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.targets import face_needed
+from luckstats.luck.stakes.outcomes import moves, rerolling
+from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, at_least, check, leaf, minor
+from luckstats.luck.stakes.tree import Branch, Node
+from luckstats.model import (
+    END_ZONES,
+    Action,
+    CheckOutcome,
+    Flight,
+    Kind,
+    Piece,
+    Position,
+    Roll,
+    Square,
+)
+
+FUMBLED = "fumbled"
+"""Or so wild that the ball comes down nearer the thrower than the target."""
+
+_THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
+_USUAL_PASS = 6
+
+
+def came_up(outcomes: Outcomes, die: int) -> str:
+    """For a throw whose branches are in the order of the die's faces."""
+    return [branch.outcome for branch in outcomes.branches for _ in range(branch.ways)][die - 1]
+
+
+def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
+    position = after.activation_ended(scene.position)
+    if scene.position.action == Action.THROW_BOMB or position.ball != thrower.square:
+        blast = moves.fall(position, thrower, ends=thrower.side == position.active)
+        wide, on_target = leaf(position), minor(position, thrower.side)
+        return _throw(thrower.side, target, 1, (blast, wide, on_target), position)
+    aim = scene.position.aim or _likely_aim(position, thrower)
+    fumbled = leaf(after.ball_loose(position, thrower.square), turnover=True)
+    wide = leaf(after.ball_loose(position, aim), turnover=True)
+    on_target, best = _arrival(scene.at(position), aim)
+    fumbles = _fumbles(position, thrower, target)
+    return _throw(thrower.side, target, fumbles, (fumbled, wide, on_target), best)
+
+
+def catch(scene: Scene, catcher: Piece, target: int, *, thrown: bool = False) -> Outcomes:
+    """`thrown` says that the active side has let go of the ball, where the scene doesn't."""
+    position = scene.position
+    if position.ball != catcher.square or position.carrier not in (None, catcher.player):
+        return check(catcher.side, target, leaf(position), minor(position, catcher.side), position)
+    thrown = thrown or position.flight in _THROWN or any(map(_is_of_a_throw, scene.earlier))
+    if thrown:
+        position = after.activation_ended(position)
+    elif scene.has_thrown(Kind.BLOCK):
+        position = after.blocked(position)
+    fumbled = [roll.dice for roll in scene.earlier if roll.kind == Kind.PASS][-1:] == [(1,)]
+    over = scene.turn_is_over(fumbled=fumbled)
+    lost = thrown and catcher.side != position.active
+    held = leaf(after.ball_held(position, catcher.player), turnover=over or lost)
+    dropped = leaf(after.ball_loose(position, catcher.square), turnover=over or thrown)
+    return check(catcher.side, target, dropped, held, held.position)
+
+
+def interception(scene: Scene, piece: Piece, target: int) -> Outcomes:
+    position = scene.position
+    thrower, aim = position.piece(position.acting), position.aim
+    if position.action == Action.THROW_BOMB or piece.square is None:
+        return check(piece.side, target, leaf(position), minor(position, piece.side), position)
+    done = after.activation_ended(position)
+    taken = leaf(after.ball_held(done, piece.player), turnover=True)
+    passed: Node = taken
+    if position.edition == "2020":  # it is only deflected, and must still be caught
+        deflected = after.ball_loose(done, piece.square)
+        need = Board(deflected).catch(piece, piece.square, Flight.PASS, deflected=True)
+        held = catch(scene.at(deflected), piece, need.target, thrown=True)
+        passed = rerolling.expected(held, deflected, piece, Kind.CATCH)
+
+    missed: Node = leaf(position)
+    if thrower and thrower.square:
+        aim = aim or _likely_aim(position, thrower)
+        if position.flight == Flight.STRAY_PASS and scene.has_thrown(Kind.PASS):
+            missed = leaf(after.ball_loose(done, position.ball or aim), turnover=True)
+        elif scene.has_thrown(Kind.PASS):
+            missed, _ = _arrival(scene.at(done), aim)
+        elif throw := Board(position).pass_(thrower, thrower.square, aim):  # as in 2016
+            holding = after.ball_held(position, thrower.player)
+            outcomes = pass_(scene.at(holding), thrower, throw.target)
+            missed = rerolling.expected(outcomes, holding, thrower, Kind.PASS)
+    return check(piece.side, target, missed, passed, taken.position)
+
+
+def throw_team_mate(scene: Scene, thrower: Piece, target: int) -> Outcomes:
+    """The team-mate comes down where they were aimed, or on a 1 where they stood."""
+    aim, position = scene.position.aim, after.activation_ended(scene.position)
+    mate = _likely_missile(position, thrower)
+    square = aim and pushes.nearest_free(position, aim)
+    if mate is None or mate.square is None or square is None:
+        nothing = leaf(position)
+        return _throw(
+            thrower.side, target, 0, (nothing, nothing, minor(position, thrower.side)), position
+        )
+
+    def landing(at: Square, harder_by: int) -> Node:
+        flown, lander = after.moved(position, mate.player, at), mate._replace(square=at)
+        need = Board(flown).landing(lander, at).total + harder_by
+        outcomes = moves.move(Scene(flown), Kind.LANDING, lander, face_needed(need))
+        return rerolling.expected(outcomes, flown, lander, Kind.LANDING)
+
+    poor = int(not EDITIONS[position.edition].agility_table)
+    landings = landing(mate.square, poor), landing(square, poor), landing(square, 0)
+    return _throw(thrower.side, target, 1, landings, position)
+
+
+def _throw(
+    side: int, target: int, fumbles: int, nodes: tuple[Node, Node, Node], best: Position
+) -> Outcomes:
+    fumbled, wide, on_target = nodes
+    branches = (
+        Branch(FUMBLED, fumbles, fumbled),
+        Branch(CheckOutcome.FAILED, target - 1 - fumbles, wide),
+        Branch(
+            CheckOutcome.PASSED,
+            7 - target,
+            at_least(side, at_least(side, on_target, wide), fumbled),
+        ),
+    )
+    return Outcomes(tuple(branch for branch in branches if branch.ways), best)
+
+
+def _fumbles(position: Position, thrower: Piece, target: int) -> int:
+    """How many faces the modifiers bring down to 1."""
+    if EDITIONS[position.edition].agility_table:
+        faces = target - (6 - min(thrower.agility, 5))
+    else:
+        faces = 1 + target - thrower.passing
+    return min(max(faces, 1), target - 1)
+
+
+def _arrival(scene: Scene, aim: Square | None) -> tuple[Node, Position]:
+    """An accurate pass comes down. With it, the position if that goes well."""
+    position = after.ball_loose(scene.position, aim)
+    board = Board(position)
+    catcher = board.at(aim) if aim else None
+    if aim is None or catcher is None or not ball.can_catch(catcher):
+        loose = leaf(position, turnover=True)
+        return loose, loose.position
+    outcomes = catch(
+        Scene(position), catcher, board.catch(catcher, aim, Flight.PASS).target, thrown=True
+    )
+    return rerolling.expected(outcomes, position, catcher, Kind.CATCH), outcomes.best
+
+
+def _is_of_a_throw(roll: Roll) -> bool:
+    position = roll.position
+    if position is None or position.action == Action.THROW_BOMB:
+        return False
+    return roll.kind == Kind.PASS or (roll.kind == Kind.CATCH and position.flight in _THROWN)
+
+
+def _likely_aim(position: Position, thrower: Piece) -> Square:
+    """For a match that was stored without it: the team-mate furthest on, within a short pass."""
+    start = thrower.square
+    assert start is not None
+    squares = [
+        mate.square
+        for mate in position.pieces
+        if mate.side == thrower.side
+        and mate.square
+        and mate.square != start
+        and ball.can_catch(mate)
+    ]
+    return min(
+        squares,
+        key=lambda at: (max(at.steps_to(start), _USUAL_PASS), abs(at.x - END_ZONES[thrower.side])),
+        default=start,
+    )
+
+
+def _likely_missile(position: Position, thrower: Piece) -> Piece | None:
+    beside = [
+        mate
+        for mate in position.pieces
+        if mate.side == thrower.side
+        and "right_stuff" in mate.skills
+        and mate.square
+        and thrower.square
+        and mate.square.steps_to(thrower.square) == 1
+    ]
+    return min(beside, key=lambda mate: mate.player != position.carrier, default=None)

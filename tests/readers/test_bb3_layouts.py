@@ -3,7 +3,6 @@
 import re
 from base64 import b64decode, b64encode
 from functools import cache
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -24,9 +23,7 @@ def plain_parse(document):
 
     def children(data):
         for child in ElementTree.fromstring(data):
-            board = child.find("BoardState")
-            whole = SimpleNamespace(fields=board, may_hold=lambda _: True)
-            yield child, None if board is None else whole
+            yield child, child.find("BoardState")
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shortcuts, "children", children)
@@ -74,6 +71,16 @@ LAYOUTS = {
     ),
     "a player outside the list": replacing(
         rb"<ListPitchPlayers>", rb"<Was><PlayerState><Id>1</Id></PlayerState></Was>\g<0>"
+    ),
+    "a field between players": replacing(rb"</PlayerState>", rb"\g<0><New><Id>9</Id></New>"),
+    "an attribute on a squad's first player": replacing(
+        rb"(<ListPitchPlayers>\s*<PlayerState)>", rb'\1 a="1">'
+    ),
+    "a space in a squad's last closing tag": replacing(
+        rb"(</PlayerState)(>\s*</ListPitchPlayers>)", rb"\1 \2"
+    ),
+    "a player after the list": replacing(
+        rb"</ListPitchPlayers>", rb"\g<0><Was><PlayerState><Id>1</Id></PlayerState></Was>"
     ),
     "a squad outside a team": replacing(
         rb"<ListTeams>", rb"<ListPitchPlayers><PlayerState></PlayerState></ListPitchPlayers>\g<0>"

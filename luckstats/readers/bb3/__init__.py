@@ -10,8 +10,9 @@ from luckstats.errors import ReadError
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.model import Match, Side
 from luckstats.readers import xml
-from luckstats.readers.bb3 import boards, shortcuts
+from luckstats.readers.bb3 import shortcuts
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.boards import BoardReader, BoardState, LazyBoard
 from luckstats.readers.bb3.events import EventReader
 from luckstats.readers.bb3.messages import text
 from luckstats.readers.fields import version_notices
@@ -32,12 +33,13 @@ def read(data: bytes) -> Match:
     recorder = Recorder(EDITIONS["2020"])
     events = EventReader(recorder)
     steps = _StepReader(events, recorder.timeline)
+    boards = BoardReader()
     sides: list[Side] = []
     scores: list[int] = []
     competition, date = "", None
     for part, board in shortcuts.children(data):
         if part.tag == "ReplayStep":
-            steps.read(part, board)
+            steps.read(part, None if board is None else LazyBoard(board, boards))
         elif part.tag == "ReplayVersion":
             version = part.text or ""
             recorder.notices += version_notices(
@@ -74,7 +76,7 @@ class _StepReader:
         self._events, self._timeline = events, timeline
         self._in_turn = False
 
-    def read(self, step: Element, board: shortcuts.LazyBoard | None) -> None:
+    def read(self, step: Element, board: LazyBoard | None) -> None:
         events = self._events
         for hire in step.findall(spec.HIRE):  # first, since a board says more of a player
             events.players.hire(hire)
@@ -98,16 +100,16 @@ class _StepReader:
         if board:
             events.pitch.show(board)
             if any(event.tag in spec.CLOCK_EVENTS for event in step):
-                self._set_clock(boards.read_clock(board.fields))
+                self._set_clock(board.state)
 
-    def _add_players(self, board: shortcuts.LazyBoard | None) -> None:
-        for side, data in boards.described_players(board) if board else ():
+    def _add_players(self, board: LazyBoard | None) -> None:
+        for side, data in board.described_players() if board else ():
             self._events.players.add(data, side)
 
-    def _set_clock(self, board: boards.Clock) -> None:
-        if len(board.turns) != 2 or self._in_turn:
+    def _set_clock(self, board: BoardState) -> None:
+        if len(board.teams) != 2 or self._in_turn:
             return
-        timeline, half, turn = self._timeline, board.period + 1, board.turns[board.active_team]
+        timeline, half, turn = self._timeline, board.period + 1, board.teams[board.active_team].turn
         if board.phase == spec.IN_PLAY:
             self._in_turn = True
             self._events.pitch.catch_up()

@@ -1,21 +1,19 @@
 """What a BoardState says: the clock, the ball, and each team's players."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 from xml.etree.ElementTree import Element
 
+from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import cell
-from luckstats.readers.bb3.shortcuts import LazyBoard
+from luckstats.readers.bb3.shortcuts import Cache, Part, PartParser
 from luckstats.readers.xml import listed, number
 
-
-class Clock(NamedTuple):
-    period: int
-    phase: int
-    active_team: int
-    turns: list[int]
+_UNREAD_IN_A_BOARD = ("PitchZones", "ActiveTimer", "TimerSettings")
+_UNREAD_IN_A_TEAM = ("Timers",)
+"""The bulk of a board, which is not parsed. To read one of these, take it off its list."""
 
 
 class PlayerOnBoard(NamedTuple):
@@ -26,15 +24,21 @@ class PlayerOnBoard(NamedTuple):
     situation: int
     can_act: bool
     tackle_zone: bool
+    descriptions: tuple[Element, ...]
 
 
 class TeamOnBoard(NamedTuple):
+    turn: int
     rerolls: int
     apothecaries: int
     players: list[PlayerOnBoard]
+    descriptions: tuple[Element, ...]
 
 
 class BoardState(NamedTuple):
+    period: int
+    phase: int
+    active_team: int
     active_player: str
     ball: tuple[int, int] | None
     ball_is_held: bool
@@ -43,67 +47,78 @@ class BoardState(NamedTuple):
     teams: list[TeamOnBoard]
 
 
-_players_read: WeakKeyDictionary[Element, PlayerOnBoard] = WeakKeyDictionary()
-_squads_read: WeakKeyDictionary[Element, list[PlayerOnBoard]] = WeakKeyDictionary()
-"""Boards share the element of a player or squad that has not changed, so it is read once."""
+class BoardReader:
+    """Most players are just as on an earlier board, and are not read again."""
+
+    def __init__(self) -> None:
+        parser = self._parser = PartParser()
+        self._players: Cache[Part, PlayerOnBoard] = Cache(
+            lambda part: _player(parser.parse(part)), longest=4096
+        )
+
+    def read(self, part: Part) -> BoardState:
+        try:
+            return self._board(part)
+        except ReadError:  # perhaps only because it was cut in the wrong places
+            return self._board(self._parser.parse(part))
+
+    def _board(self, part: Part) -> BoardState:
+        board, teams = self._parser.split(part, "ListTeams", "TeamState", _UNREAD_IN_A_BOARD)
+        return BoardState(
+            period=number(board, "Period"),
+            phase=number(board, "CurrentPhase"),
+            active_team=int(number(board, "ActiveTeam") == 1),
+            active_player=str(number(board, "ActivePlayer")),
+            ball=cell(board, "Ball/Cell"),
+            ball_is_held=bool(number(board, "Ball/IsHeld")),
+            ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
+            weather=number(board, "Weather"),
+            teams=[self._team(team) for team in teams[:2]],
+        )
+
+    def _team(self, part: Part) -> TeamOnBoard:
+        team, squad = self._parser.split(part, "ListPitchPlayers", "PlayerState", _UNREAD_IN_A_TEAM)
+        staff = listed(team, "SidelineStaff")
+        return TeamOnBoard(
+            number(team, "GameTurn"),
+            number(team, "RerollNumber"),
+            sum(number(s, "Number") for s in staff if number(s, "StaffType") == spec.APOTHECARY),
+            [self._players[player] for player in squad],
+            _descriptions(team),
+        )
 
 
-def read_clock(board: Element) -> Clock:
-    return Clock(
-        period=number(board, "Period"),
-        phase=number(board, "CurrentPhase"),
-        active_team=int(number(board, "ActiveTeam") == 1),
-        turns=[number(team, "GameTurn") for team in _teams(board)],
-    )
+class LazyBoard:
+    """A board that is parsed when its state is first asked for."""
 
+    def __init__(self, part: Part, reader: BoardReader) -> None:
+        self._part, self._reader = part, reader
 
-def read_state(board: Element) -> BoardState:
-    return BoardState(
-        active_player=str(number(board, "ActivePlayer")),
-        ball=cell(board, "Ball/Cell"),
-        ball_is_held=bool(number(board, "Ball/IsHeld")),
-        ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
-        weather=number(board, "Weather"),
-        teams=list(map(_team, _teams(board))),
-    )
+    @cached_property
+    def state(self) -> BoardState:
+        return self._reader.read(self._part)
 
-
-def described_players(board: LazyBoard) -> Iterator[tuple[int, Element]]:
-    """The side and Data of each player whom the board describes in full, as it does a hire."""
-    if board.may_hold("Characteristics"):
-        for side, team in enumerate(_teams(board.fields)):
-            for data in team.iter("Data"):
-                if data.find("Characteristics") is not None:
+    def described_players(self) -> Iterator[tuple[int, Element]]:
+        """The side and Data of each player whom the board describes in full, as it does a hire."""
+        if isinstance(self._part, Element) or self._part.rfind(b"Characteristics") >= 0:
+            for side, team in enumerate(self.state.teams):
+                in_squad = [data for player in team.players for data in player.descriptions]
+                for data in (*team.descriptions, *in_squad):
                     yield side, data
 
 
-def _teams(board: Element) -> list[Element]:
-    return list(listed(board, "ListTeams", "TeamState"))[:2]
-
-
-def _team(team: Element) -> TeamOnBoard:
-    staff = listed(team, "SidelineStaff")
-    squad = team.find("ListPitchPlayers")
-    return TeamOnBoard(
-        number(team, "RerollNumber"),
-        sum(number(s, "Number") for s in staff if number(s, "StaffType") == spec.APOTHECARY),
-        [] if squad is None else _squads_read.get(squad) or _squad(squad),
-    )
-
-
-def _squad(element: Element) -> list[PlayerOnBoard]:
-    players = element.findall("PlayerState")
-    squad = _squads_read[element] = [_players_read.get(one) or _player(one) for one in players]
-    return squad
-
-
 def _player(element: Element) -> PlayerOnBoard:
-    player = _players_read[element] = PlayerOnBoard(
+    return PlayerOnBoard(
         str(number(element, "Id")),
         cell(element, "Cell"),
         number(element, "Status"),
         number(element, "Situation"),
         bool(number(element, "CanAct")),
         bool(number(element, "TackleZone")),
+        _descriptions(element),
     )
-    return player
+
+
+def _descriptions(element: Element) -> tuple[Element, ...]:
+    """Each Data within it that describes a player in full."""
+    return tuple([d for d in element.iter("Data") if d.find("Characteristics") is not None])

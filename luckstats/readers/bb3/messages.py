@@ -9,12 +9,13 @@ from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.shortcuts import Cache
 from luckstats.readers.xml import SharedParser, listed, number, whole
 
 _PEEK = 64
 """This many characters of a message are enough to hold its first tag."""
 
-_SHORT, _MOST_KEPT = 1024, 4096
+_SHORT = 1024
 
 
 class Message:
@@ -61,35 +62,18 @@ class Decoder:
     """Most short messages come again word for word, so each is decoded once."""
 
     def __init__(self) -> None:
-        self._parser = SharedParser()
-        self._subjects: dict[str, Subject] = {}
-        self._short: dict[str, Message] = {}
+        parser = SharedParser()
+        self._subjects: Cache[str, Subject] = Cache(
+            lambda encoded: _read_subject(_parse(encoded, parser)), _SHORT
+        )
+        self._messages: Cache[str, Message] = Cache(lambda encoded: Message(encoded, parser), _SHORT)
 
     def step_result(self, result: Element) -> StepResult:
-        step = result.find("Step")
+        step, messages = result.find("Step"), self._messages
         return StepResult(
-            Subject() if step is None else self._subject(step),
-            [self._message(holder) for holder in listed(result, "Results")],
+            Subject() if step is None else self._subjects[step.findtext("MessageData", "")],
+            [messages[holder.findtext("MessageData", "")] for holder in listed(result, "Results")],
         )
-
-    def _subject(self, holder: Element) -> Subject:
-        """Its tree is not kept: freeing it at once is quicker than later."""
-        encoded = holder.findtext("MessageData", "")
-        subject = self._subjects.get(encoded)
-        if subject is None:
-            subject = _read_subject(_parse(encoded, self._parser))
-            if len(encoded) < _SHORT and len(self._subjects) < _MOST_KEPT:
-                self._subjects[encoded] = subject
-        return subject
-
-    def _message(self, holder: Element) -> Message:
-        encoded = holder.findtext("MessageData", "")
-        message = self._short.get(encoded)
-        if message is None:
-            message = Message(encoded, self._parser)
-            if len(encoded) < _SHORT and len(self._short) < _MOST_KEPT:
-                self._short[encoded] = message
-        return message
 
 
 def _read_subject(step: Element) -> Subject:

@@ -7,11 +7,10 @@ is read only at a turn's start, and after anything else has happened.
 from xml.etree.ElementTree import Element
 
 from luckstats.model import PlayerState, Weather
-from luckstats.readers.bb3 import boards
 from luckstats.readers.bb3 import specification as spec
+from luckstats.readers.bb3.boards import BoardState, LazyBoard
 from luckstats.readers.bb3.messages import Subject, player_id
 from luckstats.readers.bb3.players import Players
-from luckstats.readers.bb3.shortcuts import LazyBoard
 from luckstats.readers.pieces import DUGOUT, Pieces, square_at
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
@@ -36,7 +35,7 @@ class Pitch:
     def catch_up(self) -> None:
         """Read the last board, unless play has moved on from it."""
         if self._board is not None:
-            self._set_up(boards.read_state(self._board.fields))
+            self._set_up(self._board.state)
             self._board, self.in_doubt = None, False
 
     def start_step(self, subject: Subject) -> None:
@@ -107,7 +106,7 @@ class Pitch:
         if roll_type != spec.ARMOUR or source not in spec.HITS_THE_STANDING:
             self.pieces.knock_down(subject.player)
 
-    def _set_up(self, state: boards.BoardState) -> None:
+    def _set_up(self, state: BoardState) -> None:
         teams = state.teams
         if len(teams) != 2 or not any(player.cell for team in teams for player in team.players):
             return

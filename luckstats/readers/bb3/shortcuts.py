@@ -6,117 +6,96 @@ the parser's tree is the same either way.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import TypeVar
 from xml.etree.ElementTree import Element
 
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.readers import xml
 
-_UNREAD = ("Timers", "PitchZones", "ActiveTimer", "TimerSettings")
-"""The bulk of a board, which is left empty. To read one of these, take it off the list."""
+Part = bytes | Element
+"""An element's bytes, or its tree where they could not be cut out."""
+
 _UNREAD_RECORDS = ("InitialBoardState", "EventInducementsData")
-"""The same, outside the boards."""
-_SQUADS = ("ListTeams", "TeamState", "ListPitchPlayers")
-_TEAMS = ("ListTeams", "TeamState")
-_PLAYERS = ("PlayerState",)
-"""The paths to the parts that are often the same as on an earlier board."""
+"""These are left empty. To read one, take it off the list."""
 _CACHE_BYTES = 4 * limits.MIB
 _DECLARATION = re.compile(rb"\s*<\?xml[^<>]*\?>")
+_Source = TypeVar("_Source", bound=Part | str)
+_Value = TypeVar("_Value")
 
 
-class CachingParser:
-    """Its trees share their repeated parts, so never change one."""
+class Cache(dict[_Source, _Value]):
+    """`cache[source]` is `read(source)`, which is called once for each short text."""
 
+    def __init__(self, read: Callable[[_Source], _Value], longest: int) -> None:
+        self._read, self._longest = read, longest
+
+    def __missing__(self, source: _Source) -> _Value:
+        value = self._read(source)
+        if not isinstance(source, Element) and len(source) <= self._longest:
+            if len(self) * self._longest > _CACHE_BYTES:
+                self.clear()
+            self[source] = value
+        return value
+
+
+class PartParser:
     def __init__(self) -> None:
         self._parser = xml.SharedParser()
-        self._parsed: dict[bytes, Element] = {}
-        self._cached_bytes = 0
+        self._outlines = Cache(self._parser.parse, longest=64 * 1024)
 
-    def parse(self, data: bytes) -> Element:
-        tree = self._parsed.get(data)
-        return self._remember(data, self._parser.parse(data)) if tree is None else tree
+    def parse(self, part: Part) -> Element:
+        return self._parser.parse(part) if isinstance(part, bytes) else part
 
-    def board(self, data: bytes) -> Element:
-        # The squads go first: they are most of the bytes, which then need no more searching.
-        outline, squads = _cut(data, _SQUADS[-1])
-        for tag in _UNREAD:
-            outline = _stubbed(outline, tag, _find(outline, tag))
-        rest = self._in_parts(outline, _TEAMS)
-        tree = _filled(rest, _SQUADS, [self._in_parts(data[at], _PLAYERS) for at in squads])
-        return self.parse(data) if tree is None else tree
+    def split(
+        self, part: Part, name: str, item: str, unread: Sequence[str]
+    ) -> tuple[Element, Sequence[Part]]:
+        """The part's tree, and the items of its list `name`.
 
-    def _in_parts(self, data: bytes, path: tuple[str, ...]) -> Element:
-        if (tree := self._parsed.get(data)) is not None:
-            return tree
-        outline, parts = _cut(data, path[-1])
-        tree = _filled(self.parse(outline), path, [self.parse(data[at]) for at in parts])
-        return self.parse(data) if tree is None else self._remember(data, tree)
-
-    def _remember(self, data: bytes, tree: Element) -> Element:
-        if self._cached_bytes > _CACHE_BYTES:
-            self._parsed, self._cached_bytes = {}, 0
-        self._parsed[data] = tree
-        self._cached_bytes += len(data)
-        return tree
+        The tree may lack those items and the `unread` elements. It is shared, so never change it.
+        The bytes are cut at each item's closing tag. Where that is wrong, as for an item within
+        an item, some piece is not XML: so after a ReadError, try again with the part's whole tree.
+        """
+        if isinstance(part, bytes):
+            _, opening, closing = _spellings(item)
+            start, end = part.find(opening), part.rfind(closing)
+            if 0 <= start < end:
+                outline = part[:start] + opening + b"cut" + part[end:]
+                tree = self._outlines[_without(outline, unread)]
+                if [stub.text for stub in xml.listed(tree, name, item)] == ["cut"]:
+                    pieces = part[start:end].rsplit(closing)
+                    return tree, [piece.lstrip() + closing for piece in pieces]
+        tree = self.parse(part)
+        return tree, xml.listed(tree, name, item)
 
 
-def _filled(outline: Element, path: tuple[str, ...], parts: list[Element]) -> Element | None:
-    """The outline with the parts in place of its stubs. None unless each stub is at this path."""
-    if not parts:
-        return outline
-    remaining = parts[::-1]
-    tree = _copy_with(outline, path, remaining)
-    return None if remaining else tree
-
-
-def _copy_with(outline: Element, path: tuple[str, ...], remaining: list[Element]) -> Element:
-    """It copies only what is on the way to the stubs, and takes their parts from the list's end."""
-    tree, tag, below = outline.__copy__(), path[0], path[1:]
-    for index, child in enumerate(outline):
-        if child.tag == tag:
-            tree[index] = _copy_with(child, below, remaining) if below else remaining.pop()
-    return tree
-
-
-class LazyBoard:
-    """A BoardState that is parsed when its fields are first asked for."""
-
-    def __init__(
-        self, element: Element, document: bytes, at: slice | None, parser: CachingParser
-    ) -> None:
-        """`at` is where the document has it; None if it was not cut out, so `element` is whole."""
-        self._element, self._document, self._at, self._parser = element, document, at, parser
-
-    def may_hold(self, tag: str) -> bool:
-        at = self._at
-        return at is None or self._document.rfind(tag.encode(), at.start, at.stop) >= 0
-
-    @cached_property
-    def fields(self) -> Element:
-        return self._element if self._at is None else self._parser.board(self._document[self._at])
-
-
-def children(data: bytes) -> Iterator[tuple[Element, LazyBoard | None]]:
+def children(data: bytes) -> Iterator[tuple[Element, Part | None]]:
     """The root's children in order, each with its board if it has one."""
     xml.enforce_totals(data)
-    outline, cut_out = (data, []) if _may_hide_tags(data) else _cut(data, "BoardState")
-    for tag in _UNREAD_RECORDS if cut_out else ():
-        skipped = _find(outline, tag)
-        # Each stub must meet its board.
-        if all(outline.rfind(b"<BoardState", at.start, at.stop) < 0 for at in skipped):
-            outline = _stubbed(outline, tag, skipped)
-    boards, parser = iter(cut_out), CachingParser()
+    outline, places = _cut_out_boards(data)
     try:
         for child in xml.children(outline):
-            places = {stub: next(boards, None) for stub in child.iter("BoardState")}
             board = child.find("BoardState")
-            yield child, None if board is None else LazyBoard(board, data, places[board], parser)
+            if places and board is not None:
+                yield child, data[places[int(board.text or "")]]
+            else:
+                yield child, board
     except ReadError:
         for _ in xml.children(data):  # raises it again, with the line's number in the whole file
             pass
         raise
+
+
+def _cut_out_boards(data: bytes) -> tuple[bytes, list[slice]]:
+    """The XML with a stub for each board, and where the boards were."""
+    places = [] if _may_hide_tags(data) else _find(data, "BoardState")
+    outline = _stubbed(data, "BoardState", places)
+    # A board can't be parsed apart from the namespaces that are declared around it.
+    if not places or outline.rfind(b"xmlns") >= 0:
+        return data, []
+    return _without(outline, _UNREAD_RECORDS), places
 
 
 def _may_hide_tags(data: bytes) -> bool:
@@ -129,12 +108,10 @@ def _may_hide_tags(data: bytes) -> bool:
     )
 
 
-def _cut(data: bytes, tag: str) -> tuple[bytes, list[slice]]:
-    """The XML with an empty stub for each element of this name, and where those elements were."""
-    places = _find(data, tag)
-    rest = _stubbed(data, tag, places)
-    # A part can't be parsed apart from the namespaces that are declared around it.
-    return (data, []) if b"=" in rest and rest.rfind(b"xmlns") >= 0 else (rest, places)
+def _without(data: bytes, tags: Sequence[str]) -> bytes:
+    for tag in tags:
+        data = _stubbed(data, tag, _find(data, tag))
+    return data
 
 
 def _find(data: bytes, tag: str) -> list[slice]:
@@ -143,7 +120,7 @@ def _find(data: bytes, tag: str) -> list[slice]:
     None are found unless each is a plain `<Tag>...</Tag>` with no other inside it. Nor are they
     past a limit, which is for the parser to report.
     """
-    prefix, opening, closing, _ = _spellings(tag)
+    prefix, opening, closing = _spellings(tag)
     places: list[slice] = []
     stop = len(data)
     while (start := data.rfind(prefix, 0, stop)) >= 0:  # rfind is twice as quick as find
@@ -159,14 +136,16 @@ def _find(data: bytes, tag: str) -> list[slice]:
 
 
 def _stubbed(data: bytes, tag: str, places: list[slice]) -> bytes:
-    between, start = [], 0
-    for at in places:
-        between.append(data[start : at.start])
+    """Each stub holds nothing but its number among the places."""
+    _, opening, closing = _spellings(tag)
+    pieces: list[bytes] = []
+    start = 0
+    for index, at in enumerate(places):
+        pieces += data[start : at.start], b"%b%d%b" % (opening, index, closing)
         start = at.stop
-    between.append(data[start:])
-    return _spellings(tag)[-1].join(between)
+    return b"".join([*pieces, data[start:]])
 
 
 @cache
 def _spellings(tag: str) -> tuple[bytes, ...]:
-    return tuple(form.format(tag).encode() for form in ("<{}", "<{}>", "</{}>", "<{}/>"))
+    return tuple(form.format(tag).encode() for form in ("<{}", "<{}>", "</{}>"))

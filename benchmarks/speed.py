@@ -31,13 +31,24 @@ PARSE_ONLY = (
 )
 
 
+def inflate(data):
+    """In chunks that are not kept.
+
+    `zlib.decompress` takes as long, or twice as long if its 20 MB of buffers are fresh pages,
+    which depends on what the process did before.
+    """
+    packed, stream = b64decode(data), zlib.decompressobj()
+    for start in range(0, len(packed), 8192):
+        stream.decompress(packed[start : start + 8192])
+
+
 def unzip_and_parse(data):
     archive = zipfile.ZipFile(io.BytesIO(data))
     ElementTree.fromstring(archive.read(archive.namelist()[0]))
 
 
 FLOORS = {
-    "bb3": ("base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 25, 7),
+    "bb3": ("base64 and inflate", inflate, 25, 7),
     "bb2": ("unzip and ElementTree", unzip_and_parse, 6, 1.5),
     "fumbbl": ("gunzip and json", lambda data: json.loads(gzip.decompress(data)), 6, 1.5),
 }

@@ -12,6 +12,7 @@ from luckstats.model import (
     Choice,
     ChoiceType,
     Departure,
+    Drift,
     Event,
     Flight,
     Kickoff,
@@ -146,10 +147,14 @@ class Timeline:
         if player == self.acting and start != to:
             self._came_from = start
 
-    def move_ball(self, how: Flight, start: Square | None, to: Square | None) -> None:
+    def move_ball(
+        self, how: Flight, start: Square | None, to: Square | None, drift: Drift | None = None
+    ) -> None:
         """Call this while the board still has the ball where it was."""
         if position := self.position():
-            self.note(BallMove, self.active, how=how, start=start, to=to, position=position)
+            self.note(
+                BallMove, self.active, how=how, start=start, to=to, position=position, drift=drift
+            )
         self.flight = how
 
     def choose(

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.games.blood_bowl.blocks import FACES
-from luckstats.model import CoinToss, Concession, KickoffEvent, KickoffResult
+from luckstats.model import CoinToss, Concession, Fans, KickoffEvent, KickoffResult, RollOff
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.choices import Choices
 from luckstats.readers.bb3.flights import Flights
@@ -84,7 +84,9 @@ class EventReader:
         elif tag == "ResultPlayerRemoval":
             self.pitch.catch_up()
             self._removal(event)
-        elif tag != "EventFanFactor":
+        elif tag == "EventFanFactor":
+            self._fans(event)
+        else:
             self._other(event)
 
     def step_result(self, element: Element) -> None:
@@ -170,6 +172,13 @@ class EventReader:
             if len(left) == 1:
                 self._recorder.timeline.note(Concession, left[0])
 
+    def _fans(self, event: Element) -> None:
+        for side, tag in enumerate(("HomeRoll", "AwayRoll")):
+            if (roll := event.find(tag)) is not None:
+                terms = (*listed(roll, "Dice", "Die"), *listed(roll, "Modifiers", "Modifier"))
+                bonus = sum(number(term, "Value") for term in terms)
+                self._recorder.timeline.note(Fans, side, bonus=bonus)
+
     def _kickoff_table(self, event: Element) -> None:
         self._kicked_off = self._flights.kicking_off = True
         self.pitch.catch_up()
@@ -181,8 +190,14 @@ class EventReader:
     def _roll_off(self, event: Element) -> None:
         recorder = self._recorder
         self.pitch.catch_up()
-        for side, roll in enumerate(event.findall("RollOff/Rolls/*")):
+        rolls = event.findall("RollOff/Rolls/*")
+        for side, roll in enumerate(rolls):
             recorder.pool("roll_off", dice(roll), side % 2)
+        last = rolls[-2:]
+        thrown = tuple(die for roll in last for die in dice(roll))
+        if len(last) == len(thrown) == 2:
+            staff = tuple(map(_bonus_without_fans, last))
+            recorder.timeline.note(RollOff, recorder.timeline.active, dice=thrown, staff=staff)
         for chosen in event.iterfind("PlayerResults/*"):
             player = player_id(chosen, "PlayerId")
             recorder.pool("referee", dice(chosen), recorder.side_of(player), player)
@@ -341,3 +356,11 @@ class EventReader:
         elif self._kicked_off and next(element.iter("Die"), None) is not None:
             count = len(dice(element)) + len(dice(element, spec.BLOCK_DIE))
             self._recorder.not_counted(f"Dice in an unknown record, {element.tag}", count)
+
+
+def _bonus_without_fans(roll: Element) -> int:
+    return sum(
+        number(modifier, "Value")
+        for modifier in listed(roll, "Modifiers", "Modifier")
+        if number(modifier, "ModifierType") != spec.FAN_FACTOR_MODIFIER
+    )

@@ -66,7 +66,9 @@ class Decoder:
         self._subjects: Cache[str, Subject] = Cache(
             lambda encoded: _read_subject(_parse(encoded, parser)), _SHORT
         )
-        self._messages: Cache[str, Message] = Cache(lambda encoded: Message(encoded, parser), _SHORT)
+        self._messages: Cache[str, Message] = Cache(
+            lambda encoded: Message(encoded, parser), _SHORT
+        )
 
     def step_result(self, result: Element) -> StepResult:
         step, messages = result.find("Step"), self._messages

@@ -128,6 +128,7 @@ SPELL, STAR_RULE = 21, 57
 TYPES_WRITTEN_AFTERWARDS = {SPELL: "A spell's bonus", STAR_RULE: "A star's bonus"}
 """The same, for the types of modifier that are no skill."""
 SPELL_BONUS = 1
+FAN_FACTOR_MODIFIER = 41
 
 SKILLS = {
     1: "strip_ball", 2: "hit_and_run", 5: "drunkard", 6: "catch", 7: "dodge", 8: "sprint",

@@ -36,10 +36,12 @@ class Filler:
         return max(bisect_right(self._starts, rolls_before) - 1, 0)
 
     def turn_starts(self) -> list[Position]:
-        return [self.position(turn.position, at) for at, turn in enumerate(self._match.turns)]
+        return [self._filled(turn.position, at) for at, turn in enumerate(self._match.turns)]
 
-    def position(self, position: Position, turn: int) -> Position:
-        """`turn` is its place in `match.turns`."""
+    def fill(self, position: Position, rolls_before: int) -> Position:
+        return self._filled(position, self.turn_of(rolls_before))
+
+    def _filled(self, position: Position, turn: int) -> Position:
         if not position.edition or (position.pieces and not position.pieces[0].strength):
             position = self._with_usual_players(position)
         if position.active is None:
@@ -53,7 +55,7 @@ class Filler:
     def before(self, roll: Roll) -> Position:
         assert roll.position is not None
         turn = self.turn_of(roll.index)
-        position = self.position(roll.position, turn)
+        position = self._filled(roll.position, turn)
         if self._match.activations or position.acting is None:
             return position
         start = self._match.turns[turn].position if self._match.turns else position

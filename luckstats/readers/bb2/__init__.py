@@ -7,7 +7,7 @@ from luckstats.errors import ReadError
 from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.kinds import HURTS_ITS_SUBJECT
-from luckstats.model import Action, CoinToss, Concession, KickoffEvent, Match, Side
+from luckstats.model import Action, CoinToss, Concession, Fans, KickoffEvent, Match, Side
 from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.choices import ChoiceReader
@@ -64,7 +64,10 @@ def read(data: bytes) -> Match:
     recorder.notices += version_notices("Blood Bowl 2", version, spec.NEWEST_VERSION, "2016")
     for player in steps.players.values():
         recorder.add_player(player)
-    _RollReader(recorder, steps.records).read()
+    for side, team in enumerate(steps.teams):
+        recorder.timeline.note(Fans, side, bonus=number(team, "Fame"))
+    overtime = number(infos, "RowCompetition/IdCompetitionTypes") == spec.KNOCKOUT
+    _RollReader(recorder, steps, overtime=overtime).read()
     if row is not None and (conceded := _who_conceded(row)) is not None:
         recorder.timeline.note(Concession, conceded)
     date = None if row is None else iso_date(row.findtext("Finished", "").strip())
@@ -91,13 +94,14 @@ def _side(team: Element, coach: Element | None) -> Side:
 class _RollReader:
     """Decides which records hold new dice, and what single dice and block dice needed."""
 
-    def __init__(self, recorder: Recorder, records: list[Record]) -> None:
-        self._recorder, self._records = recorder, records
+    def __init__(self, recorder: Recorder, steps: Steps, *, overtime: bool) -> None:
+        self._recorder, self._records, self._teams = recorder, steps.records, steps.teams
         self._damage = DamageReader(recorder)
         self._half = 1
         self._kicking_side: int | None = None
         self._defender: str | None = None
         self._pitch = Pitch(recorder)
+        self._pitch.pieces.board.overtime_if_drawn = overtime
         self._moves = MoveReader(recorder, self._pitch.pieces)
         self._choices = ChoiceReader(recorder, self._pitch.pieces)
         self._broke_tackle = self._scored = self._reroll_refused = self._block_counts = False
@@ -155,7 +159,7 @@ class _RollReader:
         elif record.element.tag == END_OF_TURN:
             self._end_turn(record)
         elif record.element.tag == KICKOFF_TABLE:
-            result = read_kickoff(recorder, record.element, self._kicking_side)
+            result = read_kickoff(recorder, record.element, self._kicking_side, self._teams)
             self._damage.kickoff_event()
             self._moves.moves_shown_on_the_board = result == KickoffEvent.PERFECT_DEFENCE
         elif record.element.tag == ANSWER:

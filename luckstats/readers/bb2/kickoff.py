@@ -4,7 +4,8 @@ import html
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from luckstats.model import KickoffEvent, KickoffResult, Weather
+from luckstats.games.blood_bowl.kickoff import TABLES
+from luckstats.model import KickoffEvent, KickoffResult, RollOff, Weather
 from luckstats.readers import xml
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import numbers
@@ -12,16 +13,23 @@ from luckstats.readers.recorder import Recorder
 from luckstats.readers.xml import number
 
 
-def read_kickoff(recorder: Recorder, event: Element, kicking: int | None) -> KickoffEvent:
+def read_kickoff(
+    recorder: Recorder, event: Element, kicking: int | None, teams: list[Element]
+) -> KickoffEvent:
     dice, timeline = numbers(event, "ListDice"), recorder.timeline
     recorder.pool("kickoff", dice, kicking)
-    result = spec.KICKOFF_RESULTS.get(sum(dice), KickoffEvent.OTHER)
+    result = TABLES["2016"].get(sum(dice), KickoffEvent.OTHER)
     if kicking is not None:
         timeline.note(KickoffResult, kicking, result=result)
     if result == KickoffEvent.RIOT:  # its die moves both sides' turns, so it is nobody's
         return result
     for message in _messages(event):
         if message.tag == "RulesEventKickOffClash":
+            thrown = (*numbers(message, "HostTeamResult"), *numbers(message, "GuestTeamResult"))
+            if len(thrown) == 2 and kicking is not None:
+                field = spec.STAFF.get(result)
+                staff = tuple(number(team, field) if field else 0 for team in teams)
+                timeline.note(RollOff, kicking, dice=thrown, staff=staff)
             if number(message, "Event") == spec.THROW_A_ROCK:  # the others use a d3
                 recorder.pool("roll_off", numbers(message, "HostTeamResult"), 0)
                 recorder.pool("roll_off", numbers(message, "GuestTeamResult"), 1)

@@ -1,8 +1,11 @@
 """Activations, and every move of a player or the ball."""
 
+from luckstats.games.blood_bowl.kickoff import can_shorten_the_kick
 from luckstats.model import (
+    LENGTH,
     SQUARES_TO_STAND_UP,
     Action,
+    Drift,
     Flight,
     MoveType,
     Piece,
@@ -190,7 +193,11 @@ class MoveReader:
             self._fly(Flight.STRAY_PASS, pieces.board.ball or self._ball_left, to)
         elif roll_type == spec.GUST or (roll_type == spec.SCATTER and len(record.dice) == 2):
             pieces.loose_ball(None)  # it stays in the air
-            self._timeline.move_ball(Flight.KICK, start, to)
+            # No real file shows whether the square is from before a Kick's halving, or after it.
+            kicking = int(start is not None and start.x < LENGTH // 2)
+            halved = any(can_shorten_the_kick(p, kicking) for p in pieces.board.pieces.values())
+            drift = None if halved or record.roll_type == spec.GUST else Drift.DEVIATION
+            self._timeline.move_ball(Flight.KICK, start, to, drift)
         elif record.action == spec.BALL_ACTION:
             pieces.loose_ball(start)
             self._fly(Flight.BOUNCE, start, to)

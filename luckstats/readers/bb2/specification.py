@@ -31,12 +31,13 @@ PASSED, TURNOVER = 0, 3
 REROLL_PROMPTS = frozenset({1, 5})
 DECLINED, FUMBLE = -1, 2
 THROW_A_ROCK = 9
-KICKOFF_RESULTS = {
-    2: KickoffEvent.GET_THE_REF, 3: KickoffEvent.RIOT, 4: KickoffEvent.PERFECT_DEFENCE,
-    5: KickoffEvent.HIGH_KICK, 6: KickoffEvent.CHEERING_FANS, 7: KickoffEvent.CHANGING_WEATHER,
-    8: KickoffEvent.BRILLIANT_COACHING, 9: KickoffEvent.QUICK_SNAP, 10: KickoffEvent.BLITZ,
-    11: KickoffEvent.THROW_A_ROCK, 12: KickoffEvent.PITCH_INVASION,
-}  # fmt: skip
+STAFF = {
+    KickoffEvent.CHEERING_FANS: "Data/Cheerleaders",
+    KickoffEvent.BRILLIANT_COACHING: "Data/AssistantCoaches",
+}
+"""The field of a team's state that is added to each roll-off."""
+KNOCKOUT = 2
+"""The type of competition that has overtime. Real files show only 1, a league, and 3, a ladder."""
 WEATHER = {0: Weather.NICE, 1: Weather.HEAT, 2: Weather.SUNNY, 3: Weather.RAIN, 4: Weather.BLIZZARD}
 
 DODGE, ARMOUR, INJURY, BLOCK, CASUALTY, SCATTER, THROW_IN = 2, 3, 4, 5, 8, 10, 11

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from luckstats.model import LENGTH, WIDTH, Flight, Square
+from luckstats.model import LENGTH, WIDTH, Drift, Flight, Square
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import StepResult, Subject, cell, dice
 from luckstats.readers.pieces import Pieces, square_at
@@ -45,7 +45,7 @@ class Flights:
             self._accurate = number(roll, "Outcome") == spec.PASSED
         elif step in spec.PASSING_STEPS and roll_type in (spec.SCATTER, spec.DEVIATION):
             self._accurate = False
-            self._throw(Flight.STRAY_PASS, subject)
+            self._throw(Flight.STRAY_PASS, subject, self._drift(roll_type, subject))
         elif step == spec.BALL_STEP and subject.ball == spec.THE_BALL:
             self._roll_on(roll_type, subject)
         elif roll_type == spec.CATCH and not bomb:
@@ -78,14 +78,20 @@ class Flights:
             aim, to = to, square_at(cell(question, "NormalCell"))
             self._short_kick = aim, square_at(cell(question, "KickCell"))
         self._pieces.loose_ball(None)
-        self._timeline.move_ball(Flight.KICK, aim, to)
+        self._timeline.move_ball(Flight.KICK, aim, to, Drift.DEVIATION)
 
-    def _throw(self, how: Flight, subject: Subject) -> None:
+    def _drift(self, roll_type: int, subject: Subject) -> Drift | None:
+        """The aim of a pass at an empty square is known only if the ball stays on the pitch."""
+        if roll_type == spec.DEVIATION:
+            return Drift.DEVIATION
+        return Drift.SCATTER if self._pieces.square_of(subject.target) else None
+
+    def _throw(self, how: Flight, subject: Subject, drift: Drift | None = None) -> None:
         if subject.step_type == spec.BOMB_STEP:
             self._timeline.flight = how  # its catch depends on this, but the ball stays put
         else:
             to = square_at(subject.cell_to)
-            self._timeline.move_ball(how, self._pieces.square_of(subject.player), to)
+            self._timeline.move_ball(how, self._pieces.square_of(subject.player), to, drift)
             self._pieces.loose_ball(to)
 
     def _roll_on(self, roll_type: int, subject: Subject) -> None:

@@ -100,7 +100,7 @@ class _Dispatcher:
         commands = CommandLog(log, {*self._changes, *Moves.CHANGES, *_LATER_CHANGES})
         self._context = context = Context(recorder, options, commands, roster, pitch, turns)
         self._checks, self._blocks, self._ball = Checks(context), Blocks(context), Ball(context)
-        self._pools, self._choices = Pools(context, self._ball), Choices(context)
+        self._pools, self._choices = Pools(context, self._ball, game), Choices(context)
         self._damage = DamageReader(context, self._blocks)
         self._moves = Moves(context)
         self._changes |= self._moves.handlers

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from luckstats.model import Flight, Square
+from luckstats.model import Drift, Flight, Square
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.commands import Fields, Report
 from luckstats.readers.fumbbl.context import Context
@@ -36,15 +36,16 @@ class Ball:
         if not (self._thrower and value):  # later it follows a pass that has gone astray
             self._timeline.aim = square_of(value)
 
-    def kick(self, report: Report, halved: Report | None) -> None:
+    def kick(self, report: Report, halved: Report | None, drift: Drift) -> None:
         """Where it was aimed follows from where it went. `halved` is a use of the Kick skill."""
         end = report.numbers("ballCoordinateEnd")
         if len(end) == 2:
             x, y = spec.DIRECTIONS.get(report.text("scatterDirection"), (0, 0))
             distance = report.number("rollScatterDistance")
             aimed = square_at((end[0] - x * distance, end[1] - y * distance))
-            to = _comes_to(halved) if halved else square_at((end[0], end[1]))
-            self._timeline.move_ball(Flight.KICK, aimed, to)
+            self._timeline.move_ball(Flight.KICK, aimed, square_at((end[0], end[1])), drift)
+            if halved and drift == Drift.DEVIATION:
+                self._timeline.move_ball(Flight.KICK, aimed, _comes_to(halved))
 
     def _pass(self, report: Report) -> None:
         fumbled = report.flag("fumble") or "FUMBLE" in report.text("passResult")
@@ -69,9 +70,9 @@ class Ball:
     def _scatter(self, report: Report) -> None:
         directions, board = report.texts("directionArray"), self._pitch.board
         if report.flag("gustOfWind"):
-            self._timeline.move_ball(Flight.KICK, board.ball, _comes_to(report))
+            self._timeline.move_ball(Flight.KICK, board.ball, _follow(board.ball, directions))
         elif self._thrower and (len(directions) > 1 or not self._has_landed()):
-            self._fly(Flight.STRAY_PASS, _follow(self._timeline.aim, directions))
+            self._fly(Flight.STRAY_PASS, _follow(self._timeline.aim, directions), Drift.SCATTER)
         elif directions and not (self._bomb and report.written("fieldModelSetBombCoordinate")):
             if self._thrower:
                 self._fly(Flight.PASS, board.ball)
@@ -82,7 +83,8 @@ class Ball:
 
     def _deviate(self, report: Report) -> None:
         if self._thrower:
-            self._fly(Flight.STRAY_PASS, square_of(report.raw.get("ballCoordinateEnd")))
+            to = square_of(report.raw.get("ballCoordinateEnd"))
+            self._fly(Flight.STRAY_PASS, to, Drift.DEVIATION)
 
     def _throw_in(self, report: Report) -> None:
         self._timeline.move_ball(Flight.THROW_IN, thrown_in_from(report), _comes_to(report))
@@ -92,14 +94,14 @@ class Ball:
             start = self._pitch.square(self._timeline.acting)
             self._timeline.move_ball(Flight.STRAY_PASS, start, _comes_to(report))
 
-    def _fly(self, how: Flight, to: Square | None) -> None:
+    def _fly(self, how: Flight, to: Square | None, drift: Drift | None = None) -> None:
         """The game may have moved the ball already, so it is put back in the thrower's hands."""
         thrower, self._thrower = self._thrower, None
         if self._bomb:
             self._timeline.flight = how
             return
         self._pitch.put_ball(thrower, held=True)
-        self._timeline.move_ball(how, self._pitch.square(thrower), to)
+        self._timeline.move_ball(how, self._pitch.square(thrower), to, drift)
         self._pitch.update_board()
 
 

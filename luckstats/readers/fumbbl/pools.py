@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from luckstats.games.blood_bowl.board import CHEERED_ON
-from luckstats.model import LENGTH, WIDTH, KickoffEvent, KickoffResult, Kind
+from luckstats.model import LENGTH, WIDTH, Drift, Fans, KickoffEvent, KickoffResult, Kind, RollOff
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.ball import Ball, thrown_in_from
-from luckstats.readers.fumbbl.commands import Report
+from luckstats.readers.fumbbl.commands import Fields, Report
 from luckstats.readers.fumbbl.context import Context
 from luckstats.readers.fumbbl.roster import skill_name
 
@@ -18,13 +18,17 @@ _OVERTIME = 3
 
 
 class Pools:
-    def __init__(self, context: Context, ball: Ball) -> None:
+    def __init__(self, context: Context, ball: Ball, game: Fields) -> None:
+        self._teams = game.part("teamHome"), game.part("teamAway")
+        self._result = KickoffEvent.OTHER
         self._context, self._recorder, self._ball = context, context.recorder, ball
         self.kicked_off = False
         """Dice before the first kickoff are nobody's."""
         self.handlers: dict[str, Callable[[Report], None]] = {
             **{name: partial(self._pool, *how) for name, how in spec.POOLED.items()},
             **dict.fromkeys(spec.ROLL_OFFS, self._roll_off),
+            "spectators": self._fame,
+            "fanFactor": self._fan_factor,
             "kickoffScatter": self._kick,
             "kickoffResult": self._kickoff_table,
             "throwIn": self._throw_in,
@@ -55,13 +59,22 @@ class Pools:
         if self.kicked_off:
             recorder.pool(kind, report.dice(field), side, player)
 
+    def _fame(self, report: Report) -> None:
+        for side, which in enumerate(("Home", "Away")):
+            self._recorder.timeline.note(Fans, side, bonus=report.number(f"fame{which}"))
+
+    def _fan_factor(self, report: Report) -> None:
+        if (side := self._context.roster.side_of_team(report.id("teamId"))) is not None:
+            self._recorder.timeline.note(Fans, side, bonus=report.number("dedicatedFansResult"))
+
     def _kick(self, report: Report) -> None:
         context = self._context
         context.turns.kick(report)
         nearby = context.log.neighbours(report)
         used_kick = next((r for r in nearby if r.text("skill") == "Kick" and r.flag("used")), None)
-        self._ball.kick(report, used_kick)
-        if not (used_kick and context.options.kick_is_a_d3):
+        is_a_d3 = used_kick and context.options.kick_is_a_d3
+        self._ball.kick(report, used_kick, Drift.SHORT_DEVIATION if is_a_d3 else Drift.DEVIATION)
+        if not is_a_d3:
             distance = report.dice("rollScatterDistance")
             self._recorder.pool(Kind.DEVIATION, distance, context.turns.playing)
 
@@ -72,11 +85,16 @@ class Pools:
         if context.turns.half < _OVERTIME or context.options.overtime_kickoff_is_rolled:
             self._recorder.pool(Kind.KICKOFF, report.dice("kickoffRoll"), context.turns.playing)
         if written := report.text("kickoffResult"):
-            result = spec.KICKOFF_RESULTS.get(skill_name(written), KickoffEvent.OTHER)
-            self._recorder.timeline.note(KickoffResult, context.turns.playing, result=result)
+            self._result = spec.KICKOFF_RESULTS.get(skill_name(written), KickoffEvent.OTHER)
+            self._recorder.timeline.note(KickoffResult, context.turns.playing, result=self._result)
 
     def _roll_off(self, report: Report) -> None:
         recorder = self._recorder
+        dice = (*report.dice("rollHome"), *report.dice("rollAway"))
+        if len(dice) == 2 and report.name != "penaltyShootout":
+            field = spec.STAFF.get(self._result)
+            staff = tuple(team.number(field) if field else 0 for team in self._teams)
+            recorder.timeline.note(RollOff, self._context.turns.playing, dice=dice, staff=staff)
         if report.name == "extraReRoll" and recorder.edition.name == "2016":  # d3s
             return
         with_mascots = map(self._context.roster.side_of_team, report.texts(spec.REROLLED_A_ONE))

@@ -78,7 +78,7 @@ REROLLED_A_ONE = "teamIdsReRolledCheeringFangs"
 """The game's own spelling. Only the new die is written."""
 LEFT_OUT = frozenset(
     """
-    kickoffRiot spectators fanFactor prayerRoll winningsRoll fanFactorRoll dedicatedFans
+    kickoffRiot prayerRoll winningsRoll fanFactorRoll dedicatedFans
     defectingPlayers solidDefenceRoll quickSnapRoll blitzRoll riotousRookies
     swarmingPlayersRoll dwarfenWisdomRoll pushback selectBlitzTarget stallerDetected
     """.split()
@@ -128,6 +128,11 @@ KICKOFF_RESULTS = {str(event): event for event in KickoffEvent} | {
     "charge": KickoffEvent.BLITZ,
 }
 """By the game's name, in snake case."""
+STAFF = {
+    KickoffEvent.CHEERING_FANS: "cheerleaders",
+    KickoffEvent.BRILLIANT_COACHING: "assistantCoaches",
+}
+"""The team's field that is added to each roll-off."""
 DIRECTIONS = {
     "North": (0, -1), "Northeast": (1, -1), "East": (1, 0), "Southeast": (1, 1),
     "South": (0, 1), "Southwest": (-1, 1), "West": (-1, 0), "Northwest": (-1, -1),

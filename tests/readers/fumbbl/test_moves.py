@@ -219,7 +219,7 @@ def test_a_halved_kick_its_result_and_the_coin():
         report("kickoffResult", kickoffResult="Time-out", kickoffRoll=[1, 2]),
         change("teamResultSetConceded", "home", True),
     )
-    assert flights(match) == [("kick", (4, 11), (4, 13))]
+    assert flights(match) == [("kick", (4, 11), None), ("kick", (4, 11), (4, 13))]
     assert [event.result for event in match.events_of(KickoffResult)] == ["time_out"]
     assert [e.side for kind in (CoinToss, Concession) for e in match.events_of(kind)] == [1, 0]
 

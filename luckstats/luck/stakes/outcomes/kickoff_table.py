@@ -3,8 +3,8 @@
 from collections import Counter
 from functools import cached_property
 
-from luckstats.games.blood_bowl import after, damage, kickoff
-from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl import after, kickoff
+from luckstats.luck.stakes.outcomes.harms import from_an_injury
 from luckstats.luck.stakes.outcomes.landing import KickLanding, evenly, first_turn
 from luckstats.luck.stakes.tree import Chance, Favour, Harm, Leaf, Node
 from luckstats.model import (
@@ -91,9 +91,8 @@ class Results:
             return Harm(piece.player, stunned=chance * 5 / 6, gone=chance / 6)
         if result == KickoffEvent.DODGY_SNACK:
             return Harm(piece.player, reserves=chance / 6)
-        odds = damage.injury_odds(0, piece.skills & damage.INJURY_SKILLS, EDITIONS[self.edition])
-        stunned, knocked_out, gone = (chance * each.ways / 36 for each in odds.outcomes)
-        return Harm(piece.player, stunned=stunned, knocked_out=knocked_out, gone=gone)
+        hit = from_an_injury(self.set_up, piece)
+        return Harm(piece.player, *(chance * share for share in hit[1:]))
 
     def clock_moved(self, by: int) -> Leaf:
         home, away = (min(max(taken + by, 0), TURNS_A_HALF) for taken in self.set_up.turns)

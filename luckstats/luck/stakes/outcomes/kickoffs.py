@@ -7,8 +7,9 @@ from math import comb
 from luckstats.games.blood_bowl import after, kickoff, rerolls
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
+from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.outcomes.kickoff_table import INJURED, MOST_INVADED, Results
-from luckstats.luck.stakes.outcomes.landing import Fill, KickLanding
+from luckstats.luck.stakes.outcomes.landing import KickLanding
 from luckstats.luck.stakes.tree import Branch, Chance, Decision, Leaf, Node, Throw
 from luckstats.model import (
     SIDE_NAMES,
@@ -42,7 +43,7 @@ _SHORT, _DEEP = 4, 9
 Outcomes = Mapping[str, tuple[int, Node]]
 
 
-def throws(match: Match, fill: Fill) -> list[Throw]:
+def throws(match: Match, fill: Filler) -> list[Throw]:
     found: list[Throw] = []
     fans, turns = [0, 0], 0
     for at, event in enumerate(match.events):
@@ -60,7 +61,7 @@ def throws(match: Match, fill: Fill) -> list[Throw]:
 class _Kickoff:
     """Its dice in order. All are valued on the set-up, as it stood before the first of them."""
 
-    def __init__(self, match: Match, at: int, turn: int, fill: Fill) -> None:
+    def __init__(self, match: Match, at: int, turn: int, fill: Filler) -> None:
         self._match, self._turn, self._fill = match, turn, fill
         self._kicking = match.events[at].side
         self._events: list[Event] = []
@@ -83,7 +84,7 @@ class _Kickoff:
         kicks = kicks[: len(kicks) - len(gusts)]
         found = list(self._kick(kicks[0])) if kicks else []
         if table and table.position:
-            set_up = self._filled(kicks[0].position if kicks else table.position, table.index)
+            set_up = self._filled(kicks[0].position if kicks else table.position)
             ball = kicks[-1].to if kicks else landing.middle_of_the_half(1 - self._kicking)
             cheered = tuple(fans[side] + kickoff.fan_favourites(set_up, side) for side in (0, 1))
             found += self._on_the_table(table, Results(set_up, ball, cheered))
@@ -91,7 +92,7 @@ class _Kickoff:
             found += self._gust(move)
         for move in self._moves:
             if move.how == Flight.BOUNCE and move.start:
-                place = KickLanding(self._filled(move.position, move.after), move.how)
+                place = KickLanding(self._filled(move.position), move.how)
                 if not place.is_out(move.start):
                     outcomes = place.bounce(move.start)
                     found += self._throw("bounce", outcomes, place.outcome(move.to), move.after)
@@ -105,7 +106,7 @@ class _Kickoff:
         aim = move.start
         if aim is None or move.drift is None:
             return
-        place = KickLanding(self._filled(move.position, move.after))
+        place = KickLanding(self._filled(move.position))
         faces = 3 if move.drift == Drift.SHORT_DEVIATION else 6
         outcomes = _by_region(place, landing.deviation_ways(aim, faces))
         came_up = _region(place, move.to)
@@ -127,7 +128,7 @@ class _Kickoff:
         }
 
     def _gust(self, move: BallMove) -> Iterator[Throw]:
-        place = KickLanding(self._filled(move.position, move.after))
+        place = KickLanding(self._filled(move.position))
         if not place.is_out(move.start):
             ways = landing.scatter_ways(move.start, 1 if self._match.edition == "2016" else 3)
             outcomes = _by_region(place, ways)
@@ -136,7 +137,7 @@ class _Kickoff:
     def _catch(self, roll: Roll) -> Iterator[Throw]:
         if not (roll.odds and roll.position) or roll.position.action == Action.THROW_BOMB:
             return
-        place = KickLanding(self._filled(roll.position, roll.index))
+        place = KickLanding(self._filled(roll.position))
         piece = place.position.piece(roll.player)
         if piece is None or piece.square is None:
             return
@@ -269,9 +270,9 @@ class _Kickoff:
             side = roll.side if roll else self._kicking
             yield Throw("kickoff", side, branches, str(came_up), self._turn, place, roll, str(what))
 
-    def _filled(self, position: Position, place: int) -> Position:
-        return self._fill(position, place)._replace(
-            active=None, receiving=1 - self._kicking, edition=self._match.edition
+    def _filled(self, position: Position) -> Position:
+        return self._fill.position(position, self._turn)._replace(
+            active=None, receiving=1 - self._kicking
         )
 
     def _rolls_of(self, kind: Kind) -> list[Roll]:
@@ -313,7 +314,7 @@ def _typical(place: KickLanding, ways: landing.Ways) -> Node:
     return place.rests(place.free_square(square))
 
 
-def _toss(match: Match, at: int, turn: int, fill: Fill) -> Iterator[Throw]:
+def _toss(match: Match, at: int, turn: int, fill: Filler) -> Iterator[Throw]:
     """Its winner chooses whether to receive in overtime."""
     toss, last = match.events[at], match.turns[turn]
     if last.half != _OVERTIME - 1:
@@ -321,7 +322,7 @@ def _toss(match: Match, at: int, turn: int, fill: Fill) -> Iterator[Throw]:
     rolls = match.rolls[last.after : toss.after]
     position = next((roll.position for roll in reversed(rolls) if roll.position), last.position)
     goals = Counter(event.side for event in match.events[:at] if isinstance(event, Touchdown))
-    start = fill(position, toss.after)._replace(
+    start = fill.position(position, turn)._replace(
         half=_OVERTIME, turns=(0, 0), score=(goals[0], goals[1]), receives_next_half=None
     )
     options = tuple(Leaf(after.drive_ended(start, receiving)) for receiving in (0, 1))

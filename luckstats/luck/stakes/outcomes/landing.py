@@ -12,8 +12,6 @@ from luckstats.model import LENGTH, TURNS_A_HALF, WIDTH, Flight, Kind, Piece, Po
 DIRECTIONS = tuple((x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
 Ways = Mapping[Square | None, int]
 """How many throws of the dice end on each square. None is off the pitch."""
-Fill = Callable[[Position, int], Position]
-"""Completes a position, given how many rolls came before it."""
 
 
 def shifted(start: Square, direction: tuple[int, int], distance: int) -> Square | None:
@@ -109,7 +107,7 @@ class Landing:
         return self._resting[square]
 
     def bounces_on(self, square: Square) -> Node:
-        """Roughly, since the next bounce has its own stake: to the free squares that have leaves."""
+        """Roughly, since the next bounce has its own stake: to free squares that have leaves."""
         near = [leaf for at, leaf in self._resting.items() if at.steps_to(square) == 1]
         return evenly(near) if near else self.rests(self.free_square(square))
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from luckstats.games.blood_bowl import after, ball
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
-from luckstats.luck.stakes.outcomes.landing import Fill, Landing
+from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.landing import Landing
 from luckstats.luck.stakes.tree import Branch, Node, Throw
 from luckstats.model import (
     LENGTH,
@@ -32,7 +33,7 @@ _USUAL_THROW_IN = 7
 Outcomes = Mapping[str, tuple[int, Node]]
 
 
-def throws(match: Match, fill: Fill) -> list[Throw]:
+def throws(match: Match, fill: Filler) -> list[Throw]:
     found = []
     turn, action_began = -1, 0
     for at, event in enumerate(match.events):
@@ -41,7 +42,7 @@ def throws(match: Match, fill: Fill) -> list[Throw]:
         elif isinstance(event, BallMove) and event.position.active is not None:
             action = match.events[action_began : at + 1]
             rolls = match.rolls[action[0].after : event.after]
-            place = _TurnLanding(fill(event.position, event.after), event, action, rolls)
+            place = _TurnLanding(fill.position(event.position, max(turn, 0)), event, action, rolls)
             if event.how == Flight.THROW_IN:
                 kind, what, dice = "throw_in", "", _throw_in(place, event, match, at)
             elif event.how == Flight.BOUNCE and event.start:

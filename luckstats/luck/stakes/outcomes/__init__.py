@@ -3,7 +3,7 @@
 Nothing here is fitted, and only a throw's `came_up` depends on its dice or on anything after them.
 """
 
-from luckstats.luck.stakes.outcomes import rolls
+from luckstats.luck.stakes.outcomes import kickoffs, loose_ball, rolls
 from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.tree import Throw
 from luckstats.model import Match, Position
@@ -11,7 +11,10 @@ from luckstats.model import Match, Position
 
 def throws(match: Match) -> list[Throw]:
     """In order of play."""
-    return list(rolls.throws(match, Filler(match)))
+    filler = Filler(match)
+    found = [*kickoffs.throws(match, filler), *loose_ball.throws(match, filler)]
+    found += rolls.throws(match, filler, {throw.roll.index for throw in found if throw.roll})
+    return sorted(found, key=lambda throw: (throw.after, throw.roll is not None))
 
 
 def turn_starts(match: Match) -> list[Position]:

@@ -43,7 +43,7 @@ _SHORT, _DEEP = 4, 9
 Outcomes = Mapping[str, tuple[int, Node]]
 
 
-def throws(match: Match, fill: Filler) -> list[Throw]:
+def throws(match: Match, filler: Filler) -> list[Throw]:
     found: list[Throw] = []
     fans, turns = [0, 0], 0
     for at, event in enumerate(match.events):
@@ -52,18 +52,18 @@ def throws(match: Match, fill: Filler) -> list[Throw]:
         elif isinstance(event, Fans):
             fans[event.side] = event.bonus
         elif isinstance(event, Kickoff):
-            found += _Kickoff(match, at, max(turns - 1, 0), fill).throws(fans)
+            found += _Kickoff(match, at, max(turns - 1, 0), filler).throws(fans)
         elif isinstance(event, CoinToss) and turns:
-            found += _toss(match, at, turns - 1, fill)
+            found += _toss(match, at, turns - 1, filler)
     return found
 
 
 class _Kickoff:
     """Its dice in order. All are valued on the set-up, as it stood before the first of them."""
 
-    def __init__(self, match: Match, at: int, turn: int, fill: Filler) -> None:
-        self._match, self._turn, self._fill = match, turn, fill
-        self._kicking = match.events[at].side
+    def __init__(self, match: Match, at: int, turn: int, filler: Filler) -> None:
+        self._match, self._turn, self._filler = match, turn, filler
+        self._kicking, self._after = match.events[at].side, match.events[at].after
         self._events: list[Event] = []
         self._first_turn: Position | None = None
         end = len(match.rolls)
@@ -73,7 +73,7 @@ class _Kickoff:
                 end = event.after
                 break
             self._events.append(event)
-        self._rolls = match.rolls[match.events[at].after : end]
+        self._rolls = match.rolls[self._after : end]
         self._moves = [event for event in self._events if isinstance(event, BallMove)]
         self._table = next(iter(self._rolls_of(Kind.KICKOFF)), None)
 
@@ -271,7 +271,7 @@ class _Kickoff:
             yield Throw("kickoff", side, branches, str(came_up), self._turn, place, roll, str(what))
 
     def _filled(self, position: Position) -> Position:
-        return self._fill.position(position, self._turn)._replace(
+        return self._filler.fill(position, self._after)._replace(
             active=None, receiving=1 - self._kicking
         )
 
@@ -314,7 +314,7 @@ def _typical(place: KickLanding, ways: landing.Ways) -> Node:
     return place.rests(place.free_square(square))
 
 
-def _toss(match: Match, at: int, turn: int, fill: Filler) -> Iterator[Throw]:
+def _toss(match: Match, at: int, turn: int, filler: Filler) -> Iterator[Throw]:
     """Its winner chooses whether to receive in overtime."""
     toss, last = match.events[at], match.turns[turn]
     if last.half != _OVERTIME - 1:
@@ -322,7 +322,7 @@ def _toss(match: Match, at: int, turn: int, fill: Filler) -> Iterator[Throw]:
     rolls = match.rolls[last.after : toss.after]
     position = next((roll.position for roll in reversed(rolls) if roll.position), last.position)
     goals = Counter(event.side for event in match.events[:at] if isinstance(event, Touchdown))
-    start = fill.position(position, turn)._replace(
+    start = filler.fill(position, toss.after)._replace(
         half=_OVERTIME, turns=(0, 0), score=(goals[0], goals[1]), receives_next_half=None
     )
     options = tuple(Leaf(after.drive_ended(start, receiving)) for receiving in (0, 1))

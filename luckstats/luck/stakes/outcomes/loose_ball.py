@@ -7,19 +7,18 @@ from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
 from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.outcomes.landing import Landing
+from luckstats.luck.stakes.outcomes.nodes import Scene
 from luckstats.luck.stakes.tree import Branch, Node, Throw
 from luckstats.model import (
     LENGTH,
     WIDTH,
     Activation,
     BallMove,
-    Choice,
     Drift,
     Event,
     Flight,
     Kind,
     Match,
-    PlayerState,
     Position,
     Roll,
     Square,
@@ -33,7 +32,7 @@ _USUAL_THROW_IN = 7
 Outcomes = Mapping[str, tuple[int, Node]]
 
 
-def throws(match: Match, fill: Filler) -> list[Throw]:
+def throws(match: Match, filler: Filler) -> list[Throw]:
     found = []
     turn, action_began = -1, 0
     for at, event in enumerate(match.events):
@@ -42,7 +41,9 @@ def throws(match: Match, fill: Filler) -> list[Throw]:
         elif isinstance(event, BallMove) and event.position.active is not None:
             action = match.events[action_began : at + 1]
             rolls = match.rolls[action[0].after : event.after]
-            place = _TurnLanding(fill.position(event.position, max(turn, 0)), event, action, rolls)
+            # By the last roll, since whether this turn has another one depends on these dice.
+            position = filler.fill(event.position, event.after - 1)
+            place = _TurnLanding(position, event, action, rolls)
             if event.how == Flight.THROW_IN:
                 kind, what, dice = "throw_in", "", _throw_in(place, event, match, at)
             elif event.how == Flight.BOUNCE and event.start:
@@ -76,8 +77,8 @@ class _TurnLanding(Landing):
             for event in action
         )
         """The turn then ends unless a team-mate holds the ball."""
-        self._turnover = _has_fallen(position, action) or (
-            not self._thrown and _lost_the_ball(position, action, rolls)
+        self._turnover = Scene(position, rolls).turn_is_over() or (
+            not self._thrown and _had_the_ball(position.active, action[0], rolls)
         )
 
     def then(self, position: Position) -> Position:
@@ -95,26 +96,12 @@ class _TurnLanding(Landing):
         return self.rests(self.free_square(square))
 
 
-def _has_fallen(position: Position, action: Sequence[Event]) -> bool:
-    """To be placed prone, as by Wrestle, is no turnover."""
-    piece = position.piece(position.acting)
-    if piece is None or piece.side != position.active or piece.state == PlayerState.STANDING:
-        return False
-    return not any(
-        isinstance(event, Choice) and event.used and event.name in ("wrestle", "piling_on")
-        for event in action
-    )
-
-
-def _lost_the_ball(position: Position, action: Sequence[Event], rolls: Sequence[Roll]) -> bool:
-    """Whether the active side has dropped it in this action, or failed to pick it up."""
-    first = action[0]
+def _had_the_ball(side: int | None, start: Event, rolls: Sequence[Roll]) -> bool:
+    """At any time in the action that began with this event."""
     earlier = [roll.position for roll in rolls if roll.position]
-    if isinstance(first, Activation):
-        earlier.append(first.position)
-    return any(each.possession == position.active for each in earlier) or any(
-        roll.kind == Kind.PICKUP and roll.side == position.active for roll in rolls
-    )
+    if isinstance(start, Activation):
+        earlier.append(start.position)
+    return any(position.possession == side for position in earlier)
 
 
 def _stray_pass(place: Landing, move: BallMove) -> tuple[Outcomes, str] | None:

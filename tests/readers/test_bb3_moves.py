@@ -13,8 +13,10 @@ from luckstats.model import (
     CoinToss,
     Concession,
     Departure,
+    Fans,
     KickoffResult,
     Move,
+    RollOff,
     Turn,
 )
 from luckstats.readers import containers
@@ -99,6 +101,20 @@ def moves(match):
 
 def flights(match):
     return [(move.how, move.start, move.to) for move in match.events_of(BallMove)]
+
+
+def test_fans_are_counted_apart_from_the_staff_in_a_roll_off():
+    def roll(name, die, bonuses):
+        added = (tag("Modifier", ModifierType=code, Value=by) for code, by in bonuses.items())
+        return tag(name, tag("Modifiers", *added), tag("Dice", tag("Die", Value=die)))
+
+    rolls = tag("Rolls", roll("ResultRoll", 6, {41: 5, 43: 2}), roll("ResultRoll", 1, {41: 2}))
+    match = played(
+        tag("EventFanFactor", roll("HomeRoll", 3, {33: 2}), roll("AwayRoll", 1, {33: 1})),
+        tag("EventCheeringFans", tag("RollOff", rolls)),
+    )
+    assert [(fans.side, fans.bonus) for fans in match.events_of(Fans)] == [(0, 5), (1, 2)]
+    assert [(each.dice, each.staff) for each in match.events_of(RollOff)] == [((6, 1), (2, 0))]
 
 
 def test_a_step_that_is_written_again_after_a_question_is_one_move():

@@ -109,7 +109,7 @@ def report_fairness(report, weighed):
     outside = float(max(low - 0.05, 0.05 - high, 0))
     report.row("How far 5% is outside that interval", outside, most=0)
     z = pooled_z(weighed)
-    report.row("Pooled |z| of all swings", abs(z.pop("all")), most=MOST_Z)
+    report.row("Pooled z of all swings, either way", abs(z.pop("all")), most=MOST_Z)
     furthest = max(z, key=lambda kind: abs(z[kind]))
     report.row(f"The furthest of {len(z)} kinds, {furthest}", abs(z[furthest]), most=MOST_Z)
 

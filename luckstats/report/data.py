@@ -11,15 +11,15 @@ from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.plays import Play
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
+from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import Tally, success
-from luckstats.luck.stakes import Stakes
 from luckstats.model import Game, Section, Side
 from luckstats.report.headline import headline
 from luckstats.report.sentences import verdict_sentence
 from luckstats.wording import without_isolation
 
 SCHEMA = 1
-_MOST_PLAYS = 10
+_MOST_MOMENTS = 10
 
 Json = dict[str, Any]
 
@@ -41,7 +41,7 @@ def analysis_json(analysis: Analysis) -> Json:
             {"what": entry.what, "count": entry.count} for entry in match.disagreements
         ],
         "notices": list(match.notices),
-        "stakes": analysis.stakes and _stakes(analysis.stakes),
+        "stakes": analysis.story and _stakes(analysis.story),
         "turns": _turns(analysis),
         "plays": [_play(play) for play in analysis.plays],
         "moments": [
@@ -155,18 +155,16 @@ def _flow(flow: Flow) -> Json:
     }
 
 
-def _stakes(stakes: Stakes) -> Json:
+def _stakes(story: Story) -> Json:
+    stakes = story.stakes
     return {
         "start": stakes.start,
         "swing": stakes.swing,
         "luck": figure_json(stakes.luck),
         "by_kind": dict(stakes.by_kind),
         "moments": [
-            {
-                "rolls": [stake.roll.index for stake in play.stakes if stake.roll],
-                "swing": play.swing,
-            }
-            for play in stakes.plays[:_MOST_PLAYS]
+            {"rolls": [roll.index for roll in moment.rolls], "swing": moment.swing}
+            for moment in story.moments[:_MOST_MOMENTS]
         ],
     }
 

@@ -13,7 +13,7 @@ from luckstats.luck.season.standings import Standing
 from luckstats.report.digest import text as words
 from luckstats.report.digest.picture import digest_layout
 from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, RoundMoment
-from luckstats.report.match.plays import play_sentence
+from luckstats.report.match.plays import moment_sentence
 from tests.support import stand_ins
 from tests.support.helpers import cli, figures, log
 from tests.support.simulator import fumbbl
@@ -61,8 +61,8 @@ def test_a_round_has_its_results_swings_moment_and_the_standings_of_its_day():
     table = re.findall(r"^(\d)\w\w (\w): (\d) point", text, re.MULTILINE)
     assert (table[0], table[3], len(table)) == (("1", "A", "3"), ("4", "B", "0"), 4)
     analyses = [luckstats.score(luckstats.read(file)) for file in first]
-    plays = [(analysis, each) for analysis in analyses for each in analysis.stakes.plays]
-    assert play_sentence(*max(plays, key=lambda pair: abs(pair[1].swing))) in text
+    plays = [(analysis, each) for analysis in analyses for each in analysis.story.moments]
+    assert moment_sentence(*max(plays, key=lambda pair: abs(pair[1].swing))) in text
 
     last = cli("digest", "site").stdout
     assert ("B 0-2 C: " in last, "1st C: 4 points" in last, "A 2-1" in last) == (True, True, False)

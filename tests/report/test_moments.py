@@ -127,7 +127,7 @@ def test_a_large_move_is_put_down_to_the_dice_to_a_touchdown_or_to_nothing_known
         return move.change, reasons.reason(story, move, Narrator(match))
 
     assert reason(gain)[0] == Change.TOUCHDOWN
-    assert reason(-gain)[1].startswith("We don't know why.")
+    assert reason(-gain)[1].startswith("We don't know why")
     kick = made_up("kickoff", at, match.turns[at + 1].after, -gain)
     change, words = reason(-gain, (kick,))
     assert change is None
@@ -156,6 +156,16 @@ def test_a_carrier_who_loses_the_ball_to_a_block_is_sacked(name, index, words):
 
 @needs_shared
 @pytest.mark.slow
+def test_a_turnover_that_ends_the_half_leads_to_the_next_turns_start():
+    analysis = luckstats.score(real("bb3/bb3-1.bbr"))
+    moment = moment_of(analysis, 180)
+    turn = analysis.story.turns[moment.turn]
+    later = sum(each.swing for each in turn.moments[turn.moments.index(moment) + 1 :])
+    assert moment.end.win_chance + later == pytest.approx(turn.chance_after)
+
+
+@needs_shared
+@pytest.mark.slow
 def test_a_fouls_double_says_that_the_fouler_was_sent_off():
     analysis = luckstats.score(real("season/097.gz"))
     said = plays.moment_sentence(analysis, moment_of(analysis, 27))
@@ -169,4 +179,4 @@ def test_overtimes_start_says_what_happened():
     story = luckstats.score(real("fumbbl/2016-4-overtime.gz")).story
     moves = story_tab.timeline(story, Narrator(story.match))["moves"]
     (text,) = [move["text"] for move in moves if "overtime" in move["text"]]
-    assert text.endswith("It went to overtime at 1\u20131. Coach 113 won the toss, and received.")
+    assert text.startswith("It went to overtime at 1\u20131. Coach 113 won the toss, and received.")

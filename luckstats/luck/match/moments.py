@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import groupby
 
 from luckstats.luck.match.plays import Play, roll_behind
 from luckstats.luck.stakes import Outlook, Stake, Stakes
@@ -53,25 +54,33 @@ def find_moments(
     match: Match, stakes: Stakes, plays: Sequence[Play], turn_ends: Sequence[Outlook | None]
 ) -> tuple[KeyMoment, ...]:
     """In order of play. Each stake is in one. `turn_ends` are where the chart goes on from."""
-    groups = _grouped(match, stakes, plays)
-    last_of_turn = {group[0].turn: key for key, group in groups.items()}
     moments = []
-    for (occasion, at), group in groups.items():
+    for (occasion, at), group in _grouped(match, stakes, plays).items():
         play = plays[at] if occasion == Occasion.PLAY else None
         drive = match.drives[at] if occasion in (Occasion.KICKOFF, Occasion.TOSS) else None
         rolls = play.rolls if play else tuple(stake.roll for stake in group if stake.roll)
         if drive and occasion == Occasion.KICKOFF:
             rolls = match.rolls[drive.kickoff.after : _end_of_kickoff(match, at)]
-        end, turn = group[-1].outlook_after, group[0].turn
-        if play and last_of_turn[turn] == (occasion, at) and any(each.turnover for each in rolls):
-            end = turn_ends[turn] or end
-        end = _with_room_for(sum(stake.swing for stake in group), end)
+        end = _with_room_for(sum(stake.swing for stake in group), group[-1].outlook_after)
         moments.append(
             KeyMoment(
                 occasion=occasion, stakes=tuple(group), rolls=rolls, play=play, drive=drive, end=end
             )
         )
-    return tuple(moments)
+    joined = []
+    for turn, of_turn in groupby(moments, lambda moment: moment.turn):
+        joined += _joined_to(turn_ends[turn], list(of_turn))
+    return tuple(joined)
+
+
+def _joined_to(end: Outlook | None, moments: list[KeyMoment]) -> list[KeyMoment]:
+    """A turn's moments. A turnover, and any dice after it, lead straight to the turn's end."""
+    plays = [at for at, moment in enumerate(moments) if moment.play]
+    if end and plays and any(roll.turnover for roll in moments[plays[-1]].rolls):
+        for at in reversed(range(plays[-1], len(moments))):
+            moments[at] = replace(moments[at], end=_with_room_for(moments[at].swing, end))
+            end = moments[at].start
+    return moments
 
 
 def _grouped(

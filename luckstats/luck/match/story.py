@@ -1,17 +1,13 @@
 """How a match with positions unfolded: turn by turn, drive by drive, and where its swing lay."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from luckstats.luck.match.moments import KeyMoment, find_moments
 from luckstats.luck.match.plays import Play
-from luckstats.luck.match.tallies import in_verdict
-from luckstats.luck.stakes import Outlook, Stake, Stakes
+from luckstats.luck.stakes import Outlook, Stakes
 from luckstats.model import (
     AWAY,
     HOME,
@@ -24,8 +20,6 @@ from luckstats.model import (
 
 NEXT_TO_NOTHING = 0.05
 """A swing smaller than this is put down to neither side."""
-
-_ALL_BUT_DECIDED = 0.85
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,24 +48,6 @@ class TeamTurn:
 class DriveSwing(NamedTuple):
     drive: Drive
     swing: float
-
-
-class Gain(NamedTuple):
-    """What one side's rolls of one kind were worth."""
-
-    thrower: int
-    kind: str
-    swing: float
-
-
-class Mismatch(Enum):
-    """Why the side that the verdict names has nothing to show for it in win chance."""
-
-    CAME_LATE = auto()
-    """Most of its lead over fair dice came when the match was all but decided."""
-    BLOCK_REROLLS = auto()
-    """They are in the swing but not in the verdict, and they turned it."""
-    SMALL_STAKES = auto()
 
 
 @dataclass(frozen=True, repr=False)
@@ -145,23 +121,6 @@ class Story:
         starts = zip(self.match.turns, self.stakes.outlooks, strict=True)
         return min(starts, key=lambda start: for_side(side, start[1].win_chance))
 
-    def best_gain(self, side: int) -> Gain:
-        """The kind of roll, its own or its opponent's, that gave this side most."""
-        swings: defaultdict[tuple[int, str], float] = defaultdict(float)
-        for stake in self.stakes.throws:
-            swings[stake.side, stake.kind] += for_side(side, stake.swing)
-        thrower, kind = max(swings, key=lambda source: round(swings[source], 12))
-        return Gain(thrower, kind, swings[thrower, kind])
-
-    def mismatch(self, luckier: int) -> Mismatch:
-        judged = [stake for stake in self.stakes.throws if stake.roll and in_verdict(stake.roll)]
-        late = [s for s in judged if max(s.before, 1 - s.before) >= _ALL_BUT_DECIDED]
-        if _lead(luckier, late) > _lead(luckier, judged) / 2:
-            return Mismatch.CAME_LATE
-        if for_side(luckier, sum(stake.swing for stake in judged)) >= 2 * NEXT_TO_NOTHING:
-            return Mismatch.BLOCK_REROLLS
-        return Mismatch.SMALL_STAKES
-
     @cached_property
     def _moments(self) -> tuple[KeyMoment, ...]:
         """In order of play."""
@@ -190,14 +149,3 @@ def side_of(swing: float) -> int:
 def for_side(side: int, swing: float) -> float:
     """One of home's swings, as this side sees it."""
     return swing if side == HOME else -swing
-
-
-def _lead(side: int, stakes: Iterable[Stake]) -> float:
-    """This side's share of the verdict in these rolls: scores less their averages."""
-    lead = 0.0
-    for roll in (stake.roll for stake in stakes if stake.roll):
-        assert roll.odds is not None
-        average = sum(o.score * o.ways for o in roll.odds.outcomes) / roll.odds.throws
-        surplus = roll.odds[roll.outcome].score - average
-        lead += surplus if roll.side == side else -surplus
-    return lead

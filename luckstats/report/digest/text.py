@@ -7,7 +7,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Standing
 from luckstats.report import answers, chat, sentences
 from luckstats.report.headline import headline
-from luckstats.report.match.plays import play_sentence
+from luckstats.report.match.plays import moment_sentence
 from luckstats.report.site.shared import signed
 from luckstats.wording import plural
 
@@ -71,11 +71,11 @@ def match_summary(analysis: Analysis) -> MatchSummary:
 
 def moment(analysis: Analysis) -> RoundMoment | None:
     """The play that moved the win chance most."""
-    if not (analysis.stakes and analysis.stakes.plays):
+    if not (analysis.story and analysis.story.moments):
         return None
-    play = analysis.stakes.plays[0]
+    play = analysis.story.moments[0]
     return RoundMoment(
-        abs(play.swing), match_summary(analysis).result, play_sentence(analysis, play)
+        abs(play.swing), match_summary(analysis).result, moment_sentence(analysis, play)
     )
 
 

@@ -8,7 +8,6 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.moments import KeyMoment, Occasion
 from luckstats.luck.match.sacks import Sack, sack
 from luckstats.luck.match.story import for_side, side_of
-from luckstats.luck.stakes import RollChain
 from luckstats.model import (
     END_ZONES,
     ArmourOutcome,
@@ -116,12 +115,6 @@ def moment_sentence(analysis: Analysis, moment: KeyMoment) -> str:
     gain = f"{per_cent(abs(moment.swing))} of a win to {narrator.coach(side_of(moment.swing))}"
     whose = f", {narrator.coach(moment.play.side)}" if moment.play else ""
     return f"{when(narrator, moment)}{whose}: {told} Worth {gain}."
-
-
-def play_sentence(analysis: Analysis, play: RollChain) -> str:
-    assert analysis.story
-    moment = next(each for each in analysis.story.moments if play.stakes[0] in each.stakes)
-    return moment_sentence(analysis, moment)
 
 
 def when(narrator: Narrator, moment: KeyMoment) -> str:

@@ -27,7 +27,7 @@ def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
         said.append(
             "We don't know the reason for the rest."
             if move.by_dice
-            else "We don't know why. The dice that we weigh don't account for it."
+            else "We don't know why it moved: the dice don't account for it."
         )
     elif move.change:
         said.append(_change(story, move, narrator))

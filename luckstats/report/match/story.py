@@ -127,7 +127,7 @@ def _explained(story: Story, moves: Sequence[LargeMove], narrator: Narrator) -> 
     entries: list[View] = []
     for at, turn in enumerate(story.turns):
         why = reasons.reason(story, large[at], narrator) if at in large else ""
-        if text := f"{why} {reasons.overtime(story, at, narrator)}".strip():
+        if text := f"{reasons.overtime(story, at, narrator)} {why}".strip():
             gainer = side_of(turn.chance_after - turn.chance)
             # On a phone, neighbours' letters would overlap in one row.
             crowded = entries and entries[-1]["turn"] == at - 1 and entries[-1]["row"] == 1

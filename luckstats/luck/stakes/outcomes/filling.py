@@ -39,7 +39,11 @@ class Filler:
         return [self._filled(turn.position, at) for at, turn in enumerate(self._match.turns)]
 
     def fill(self, position: Position, rolls_before: int) -> Position:
-        return self._filled(position, self.turn_of(rolls_before))
+        turn, turns = self.turn_of(rolls_before), self._match.turns
+        # What follows a turn's last roll has as many rolls before it as the next turn has.
+        while turn and turns[turn].after == rolls_before and _clock(turns[turn].position) > _clock(position):
+            turn -= 1
+        return self._filled(position, turn)
 
     def _filled(self, position: Position, turn: int) -> Position:
         if not position.edition or (position.pieces and not position.pieces[0].strength):
@@ -74,6 +78,10 @@ class Filler:
         ]
         edition = position.edition or self._match.edition or _USUAL_EDITION
         return position._replace(pieces=tuple(pieces), edition=edition)
+
+
+def _clock(position: Position) -> tuple[int, int]:
+    return position.half, sum(position.turns)
 
 
 def _stunned(start: Position) -> set[str]:

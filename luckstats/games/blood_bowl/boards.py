@@ -10,6 +10,7 @@ from luckstats.model import LENGTH, Piece, PlayerState, Position
 
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Whole = NDArray[np.int64]
 
 NOBODY = -1
 """The side that is active between drives, and that of a column with no player."""
@@ -34,13 +35,13 @@ class Boards:
             np.fromiter(map(id, everyone), np.int64), return_index=True, return_inverse=True
         )
         self._ids: dict[str | None, int] = {}
-        self._profiles: list[Piece] = []
+        self.profiles: list[Piece] = []
         numbers: dict[tuple[object, ...], int] = {}
         unpacked = []
         for piece in (everyone[first] for first in firsts.tolist()):
             profile = numbers.setdefault(piece[5:], len(numbers))
-            if profile == len(self._profiles):
-                self._profiles.append(piece)
+            if profile == len(self.profiles):
+                self.profiles.append(piece)
             unpacked.append(
                 (
                     self._ids.setdefault(piece.player, len(self._ids)),
@@ -52,11 +53,13 @@ class Boards:
                 )
             )
         table = np.array(unpacked, dtype=np.int32).T[:, which.reshape(-1, columns)]
-        self._player, self._profile, self.side, self._state, self.x, self.y, can_act = table
+        self._player, self.profile, self.side, self._state, self.x, self.y, can_act = table
         self.can_act: Flags = can_act > 0
         self.on_pitch: Flags = self.x >= 0
         self.acting = self.player([each.acting for each in positions])
         self.carrier = self.player([each.carrier for each in positions])
+        distracted = self.each(lambda piece: piece.distracted) > 0
+        self.has_tackle_zone: Flags = self.on_pitch & self.are(PlayerState.STANDING) & ~distracted
 
         # These are by position.
         self.active = np.array([NOBODY if p.active is None else p.active for p in positions])
@@ -73,5 +76,24 @@ class Boards:
 
     def each(self, trait: Callable[[Piece], float]) -> Numbers:
         """Of each player, something that goes by `value` and the fields after it alone."""
-        traits: Numbers = np.array(list(map(trait, self._profiles)), np.float64)[self._profile]
+        traits: Numbers = np.array(list(map(trait, self.profiles)), np.float64)[self.profile]
         return traits
+
+    def having(self, skill: str) -> Flags:
+        found: Flags = np.array([skill in each.skills for each in self.profiles])[self.profile]
+        return found
+
+    def moved(self) -> Whole:
+        """The squares that each player has moved in this turn, if they could still move on."""
+        squares = [each.squares_moved(each.acting) if each.acting else 0 for each in self.positions]
+        moved: Whole = self.acting * np.array(squares)[:, None]
+        return moved
+
+    def has_used(self, skill: str) -> Flags:
+        """In this turn."""
+        used = np.zeros_like(self.can_act)
+        for row, position in enumerate(self.positions):
+            for player, each in position.skills_used:
+                if each == skill:
+                    used[row] |= self._player[row] == self._ids.get(player, -1)
+        return used

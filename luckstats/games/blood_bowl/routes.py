@@ -76,6 +76,17 @@ def unspent_skills(position: Position, piece: Piece) -> frozenset[str]:
     return piece.skills - (used & rerolls.ONCE_A_TURN) if used else piece.skills
 
 
+def most_rushes(piece: Piece) -> int:
+    return RUSHES + ("sprint" in piece.skills)
+
+
+def standing_up(piece: Piece) -> tuple[int, bool]:
+    """The squares that it takes, and whether it takes a roll."""
+    if "jump_up" in piece.skills:
+        return 0, False
+    return min(SQUARES_TO_STAND_UP, piece.movement), piece.movement < SQUARES_TO_STAND_UP
+
+
 # Who could try
 
 
@@ -155,15 +166,14 @@ def _setting_out(board: Board, piece: Piece, towards: Square) -> Run | None:
     if not piece.square or not piece.strength or piece.state == PlayerState.STUNNED:
         return None
     moved = position.squares_moved(piece.player)
-    must_stand = piece.state == PlayerState.PRONE and "jump_up" not in piece.skills
-    if must_stand:
-        moved += min(SQUARES_TO_STAND_UP, piece.movement)
-    rushes = RUSHES + ("sprint" in piece.skills)
+    squares, must_roll = standing_up(piece) if piece.state == PlayerState.PRONE else (0, False)
+    moved += squares
+    rushes = most_rushes(piece)
     reach = 0 if piece.rooted else min(max(piece.movement + rushes - moved, 0), _MOST_SQUARES)
     if piece.square.steps_to(towards) > reach:
         return None
     stand_up: Steps = ()
-    if must_stand and piece.movement < SQUARES_TO_STAND_UP:
+    if must_roll:
         stand_up = (Step(Kind.STAND_UP, STAND_UP_TARGET - _helping_up(board, piece, piece.square)),)
     skills = unspent_skills(position, piece)
     team = min(rerolls.team_rerolls(position, piece.side), _MOST_REROLLS)

@@ -1,0 +1,167 @@
+"""What a player needs for each roll on an empty pitch, as numbers that arrays can hold."""
+
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+from luckstats.games.blood_bowl import falls, plays, rerolls, routes
+from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
+from luckstats.games.blood_bowl.blocks import FACES
+from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.plays import Step
+from luckstats.games.blood_bowl.ruler import Range, pass_range
+from luckstats.model import (
+    LENGTH,
+    Action,
+    Flight,
+    Kind,
+    Piece,
+    PlayerState,
+    Position,
+    Square,
+    Weather,
+)
+
+T = TypeVar("T")
+
+CANNOT = 99
+"""In place of a target."""
+DICE = range(-3, 4)
+"""A block's, negative when the defender picks."""
+USUAL_EDITION, USUAL_STRENGTH, USUAL_AGILITY = "2016", 3, 3
+"""For a match that was stored without its moves."""
+
+_HERE, _BESIDE = Square(0, 0), Square(1, 0)
+_MARKER = Piece("marker", 1, PlayerState.STANDING, Square(0, 1), False, 0, 0, USUAL_STRENGTH)
+
+
+class Abilities(NamedTuple, Generic[T]):
+    """Targets may be under 2 or over 6. One that ends `_zone` is what each tackle zone adds."""
+
+    movement: T
+    rushes: T
+    rooted: T
+    squares_to_stand: T
+    rolls_to_stand: T
+    rush: T
+    dodge: T
+    dodge_zone: T
+    break_tackle: T
+    holds_the_ball: T
+    pickup: T
+    pickup_zone: T
+    catch_pass: T
+    catch_hand_off: T
+    catch_bounce: T
+    catch_zone: T
+    """For a pass that they throw, too."""
+    quick_pass: T
+    short_pass: T
+    long_pass: T
+    long_bomb: T
+    strength: T
+    blitz_strength: T
+    loner: T
+    rerolls_dodge: T
+    rerolls_rush: T
+    rerolls_pickup: T
+    rerolls_pass: T
+    rerolls_catch: T
+
+
+def in_the_open(piece: Piece) -> Piece:
+    """Without all that has no bearing here, so that like players share their answers."""
+    usual = Piece("", 0, PlayerState.STANDING, _HERE, True, 0, *piece[6:])
+    return (
+        usual if piece.strength else usual._replace(strength=USUAL_STRENGTH, agility=USUAL_AGILITY)
+    )
+
+
+@lru_cache(maxsize=4096)
+def abilities(piece: Piece, edition: str, weather: Weather) -> Abilities[int]:
+    """For a piece from `in_the_open`."""
+    empty, marked = _board(edition, weather), _board(edition, weather, (_MARKER,))
+    dodge, pickup = empty.dodge(piece, _BESIDE, _HERE).total, empty.pickup(piece, _HERE).total
+    catch = empty.catch(piece, _HERE, Flight.PASS).total
+    passes = (empty.pass_(piece, _HERE, Square(longest(band), 0)) for band in Range)
+    quick, short, long, bomb = (need.total if need else CANNOT for need in passes)
+    squares_to_stand, rolls_to_stand = routes.standing_up(piece)
+    return Abilities(
+        movement=min(piece.movement, LENGTH),
+        rushes=routes.most_rushes(piece),
+        rooted=piece.rooted,
+        squares_to_stand=squares_to_stand,
+        rolls_to_stand=rolls_to_stand,
+        rush=empty.rush(piece).total,
+        dodge=dodge,
+        dodge_zone=marked.dodge(piece, _BESIDE, _HERE).total - dodge,
+        break_tackle=empty.break_tackle(piece),
+        holds_the_ball=piece.skills.isdisjoint(CANNOT_HOLD_THE_BALL),
+        pickup=pickup,
+        pickup_zone=marked.pickup(piece, _HERE).total - pickup,
+        catch_pass=catch,
+        catch_hand_off=empty.catch(piece, _HERE, Flight.HAND_OFF).total,
+        catch_bounce=empty.catch(piece, _HERE, Flight.BOUNCE).total,
+        catch_zone=marked.catch(piece, _HERE, Flight.PASS).total - catch,
+        quick_pass=quick,
+        short_pass=short,
+        long_pass=long,
+        long_bomb=bomb,
+        strength=empty.block(piece, _MARKER).strengths[0],
+        blitz_strength=empty.block(piece, _MARKER, blitz=True).strengths[0],
+        loner=rerolls.loner_target(piece),
+        rerolls_dodge=bool(rerolls.skill_for(Kind.DODGE, piece.skills)),
+        rerolls_rush=bool(rerolls.skill_for(Kind.RUSH, piece.skills)),
+        rerolls_pickup=bool(rerolls.skill_for(Kind.PICKUP, piece.skills)),
+        rerolls_pass=bool(rerolls.skill_for(Kind.PASS, piece.skills)),
+        rerolls_catch=bool(rerolls.skill_for(Kind.CATCH, piece.skills)),
+    )
+
+
+@lru_cache(maxsize=len(Range))
+def longest(band: Range) -> int:
+    """In squares, straight along the pitch."""
+    edition = EDITIONS[USUAL_EDITION]
+    return max(x for x in range(LENGTH) if pass_range(edition, _HERE, Square(x, 0)) == band)
+
+
+@lru_cache(maxsize=1024)
+def block_dice(attack: int, defence: int) -> int:
+    """For strengths with their assists. One of `DICE`."""
+    attacker = _MARKER._replace(side=0, strength=attack)
+    block = _board(USUAL_EDITION).block(attacker, _MARKER._replace(strength=defence))
+    return -block.dice if block.defender_chooses else block.dice
+
+
+@lru_cache(maxsize=4096)
+def sack_chances(attacker: Piece, carrier: Piece, edition: str, blitz: bool) -> tuple[float, ...]:
+    """Of freeing the ball at a block's first throw, for each of `DICE`."""
+    position = _board(edition, action=Action.BLITZ if blitz else Action.BLOCK).position
+    return _by_dice(faces_that_free_the_ball(position, attacker, carrier))
+
+
+def faces_that_free_the_ball(position: Position, piece: Piece, carrier: Piece) -> frozenset[str]:
+    """And don't knock the attacker down."""
+    return frozenset(
+        face
+        for face in FACES
+        if (effect := falls.after_block(position, face, piece, carrier)).defender_drops_ball
+        and effect.attacker != falls.Fall.KNOCKED_DOWN
+    )
+
+
+@lru_cache(maxsize=64)
+def _by_dice(faces: frozenset[str]) -> tuple[float, ...]:
+    return tuple(plays.step_chance(Step(Kind.BLOCK, dice=dice, faces=faces)) for dice in DICE)
+
+
+@lru_cache(maxsize=256)
+def _board(
+    edition: str,
+    weather: Weather = Weather.NICE,
+    pieces: tuple[Piece, ...] = (),
+    action: Action | None = None,
+) -> Board:
+    none = (0, 0)
+    bare = Position(1, none, 0, none, None, None, None, None, None, pieces, none, False, none)
+    return Board(bare._replace(edition=edition or USUAL_EDITION, weather=weather, action=action))

@@ -1,0 +1,212 @@
+"""The ways with the least dodging to the ball or the end zone, for very many players at once.
+
+`routes` finds one player's exact best. This is far quicker, as one backward pass serves a whole
+side: it picks the way that a usual player would, and leaves the caller to price it for each.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from luckstats.games.blood_bowl.boards import Boards, Flags, Whole
+from luckstats.model import END_ZONES, LENGTH, WIDTH
+
+MOST_STEPS = 14
+AROUND_X, AROUND_Y = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]).T
+
+# A way's cost is one 16-bit number, so that a minimum carries its description along. From the top:
+# its pips (one for each dodge, and one for each tackle zone dodged into), its dodges, those of them
+# that are away from Tackle, and which square around the ball it ends on.
+_PIP, _DODGE, _TACKLED = 1 << 10, 1 << 6, 1 << 3
+_NO_WAY = 48 * _PIP
+_MOST_ZONES = 4
+_PIPS_AN_ASSIST = 2
+
+# What a player does to the squares around them. Eight of one kind don't carry into the next.
+_ZONE, _TACKLE, _TAIL, _KINDS = 1, 1 << 4, 1 << 8, 1 << 4
+
+Grid = NDArray[np.uint16]
+"""Indexed by x, y and board."""
+
+
+class Walkers(NamedTuple):
+    row: Whole
+    """Their position's."""
+    side: Whole
+    x: Whole
+    y: Whole
+    reach: Whole
+
+
+class Ways(NamedTuple):
+    """A walker has one for each number of steps that saves some dodging, and none out of range."""
+
+    walker: Whole
+    steps: Whole
+    dodges: Whole
+    zones: Whole
+    """In all, on the squares that they dodge into. A Prehensile Tail counts as one."""
+    tackled: Whole
+    end: Whole
+    """An index into `AROUND_X` and `AROUND_Y`, for a way to a carrier."""
+
+
+def to_the_end_zone(boards: Boards, walkers: Walkers) -> Ways:
+    """With the ball, so an opponent who holds it now has been brought down."""
+    pairs, pair = np.unique(walkers.row * 2 + walkers.side, return_inverse=True)
+    rows, sides = np.divmod(pairs, 2)
+    steps = min(walkers.reach.max(initial=0), MOST_STEPS)
+    line = np.array(END_ZONES)
+    # Both sides run towards x = 1. The grid has a border.
+    x = abs(boards.x[rows] - line[sides, None]) + 1
+    marks = _marks(boards, rows, sides) * ~boards.carrier[rows]
+    shape = (steps + 3, WIDTH + 2)
+    ground = _Ground(shape, x, boards.y[rows] + 1, marks)
+    ground.wall[0] = ground.wall[:, 0] = ground.wall[:, -1] = _NO_WAY
+    costs = np.full_like(ground.wall, _NO_WAY)
+    costs[1] = 0
+    start = (abs(walkers.x - line[walkers.side]) + 1, walkers.y + 1, ground.board[pair])
+    return _ways(ground.walk(costs, (1, 1), (1, WIDTH), start, steps), walkers.reach)
+
+
+def to_the_ball(
+    boards: Boards, walkers: Walkers, ball: tuple[Whole, Whole], assists: Whole
+) -> Ways:
+    """Onto a loose ball, or to a square beside its carrier.
+
+    `assists` are those that the carrier would get, by position and by square around them.
+    """
+    pairs, pair = np.unique(walkers.row * 2 + walkers.side, return_inverse=True)
+    rows, sides = np.divmod(pairs, 2)
+    steps = min(walkers.reach.max(initial=0), MOST_STEPS)
+    middle = steps + 2  # The ball is in the middle of every grid.
+    left, bottom = ball[0] - middle, ball[1] - middle
+    held = boards.carrier[rows].any(axis=1)
+    pips = _PIPS_AN_ASSIST * assists[rows]
+    ground = _Ground(
+        (2 * middle + 1, 2 * middle + 1),
+        boards.x[rows] - left[rows, None],
+        np.where(boards.on_pitch[rows], boards.y[rows] - bottom[rows, None], -1),
+        _marks(boards, rows, sides),
+        np.column_stack([left[rows], bottom[rows], held, pips]),
+    )
+    first, line = ground.first, np.arange(2 * middle + 1)[:, None]
+    x, y = line + left[rows[first]], line + bottom[rows[first]]
+    ground.wall |= _wall((x < 0) | (x >= LENGTH))[:, None]
+    ground.wall |= _wall((y < 0) | (y >= WIDTH))
+    ground.wall[middle, middle] = _wall(held[first])
+    costs = np.full_like(ground.wall, _NO_WAY)
+    costs[middle, middle] = _wall(held[first])
+    beside = pips[first].T * _PIP + np.arange(len(AROUND_X))[:, None]
+    costs[middle + AROUND_X, middle + AROUND_Y] = np.where(held[first], beside, _NO_WAY)
+    start = (walkers.x - left[walkers.row], walkers.y - bottom[walkers.row], ground.board[pair])
+    goals = (middle - 1, middle + 1)
+    ways = _ways(ground.walk(costs, goals, goals, start, steps), walkers.reach)
+    return ways._replace(zones=ways.zones - pips[pair[ways.walker], ways.end])
+
+
+def beside(grid: Grid) -> Grid:
+    """For each square, the sum of the eight around it."""
+    across = grid.copy()
+    across[1:] += grid[:-1]
+    across[:-1] += grid[1:]
+    total = across - grid
+    total[:, 1:] += across[:, :-1]
+    total[:, :-1] += across[:, 1:]
+    return total
+
+
+def _marks(boards: Boards, rows: Whole, sides: Whole) -> Whole:
+    marks = boards.each(
+        lambda piece: (
+            _ZONE
+            + _TACKLE * ("tackle" in piece.skills)
+            + _TAIL * ("prehensile_tail" in piece.skills)
+        )
+    ).astype(np.int16)
+    against: Whole = (marks * boards.has_tackle_zone)[rows] * (boards.side[rows] != sides[:, None])
+    return against
+
+
+def _wall(where: Flags) -> Grid:
+    return where * np.uint16(_NO_WAY)
+
+
+class _Ground:
+    """What each step costs. Rows that are alike within the grid share one board."""
+
+    def __init__(
+        self, shape: tuple[int, int], x: Whole, y: Whole, marks: Whole, more: Whole | None = None
+    ) -> None:
+        inside = (x >= 0) & (x < shape[0]) & (y >= 0) & (y < shape[1])
+        squares, marks = np.where(inside, x * shape[1] + y, -1), marks * inside
+        self.first, self.board = distinct_rows(squares, marks, *([] if more is None else [more]))
+        count = len(self.first)
+        board, column = np.nonzero(inside[self.first])
+        at = squares[self.first[board], column] * count + board
+        self.wall, around = np.zeros((2, *shape, count), np.uint16)
+        self.wall.ravel()[at] = _NO_WAY
+        around.ravel()[at] = marks[self.first[board], column]
+        around = beside(around)
+        zones = around & (_KINDS - 1)
+        self.entering = np.minimum(zones, _MOST_ZONES) * np.uint16(_PIP) + np.uint16(_PIP + _DODGE)
+        self.leaving = (around & _TACKLE * (_KINDS - 1) > 0) * np.uint16(_TACKLED)
+        self.leaving += (around >= _TAIL) * np.uint16(_PIP)
+        self.marked = _wall(zones > 0)
+
+    def walk(
+        self,
+        costs: Grid,
+        goal_xs: tuple[int, int],
+        goal_ys: tuple[int, int],
+        start: tuple[Whole, Whole, Whole],
+        steps: int,
+    ) -> Grid:
+        """The cost from each start, for each number of steps. `costs` begins with the goals'."""
+        length, width, _ = costs.shape
+        starts = np.ravel_multi_index(start, costs.shape, mode="clip")
+        found = [costs.take(starts)]
+        for step in range(1, steps + 1):
+            # Only the squares so near to a goal can change.
+            x, end_x = max(goal_xs[0] - step, 1), min(goal_xs[1] + step + 1, length - 1)
+            y, end_y = max(goal_ys[0] - step, 1), min(goal_ys[1] + step + 1, width - 1)
+            here, near = np.s_[x:end_x, y:end_y], np.s_[x - 1 : end_x + 1, y - 1 : end_y + 1]
+            onward = np.maximum(costs[near], self.wall[near])
+            walking = _least_nearby(onward)
+            np.maximum(walking, self.marked[here], out=walking)
+            onward += self.entering[near]
+            dodging = _least_nearby(onward)
+            dodging += self.leaving[here]
+            np.minimum(walking, dodging, out=walking)
+            np.minimum(costs[here], walking, out=costs[here])
+            found.append(costs.take(starts))
+        return np.array(found)
+
+
+def distinct_rows(*tables: Whole) -> tuple[Whole, Whole]:
+    """The first of each set of like rows, and each row's set. The tables lie side by side."""
+    rows = np.concatenate(tables, axis=1, dtype=np.int16, casting="unsafe")
+    keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    return first, which
+
+
+def _least_nearby(grid: Grid) -> Grid:
+    """The least of each three by three, so one square smaller all round."""
+    across = np.minimum(grid[:-2], grid[2:])
+    np.minimum(across, grid[1:-1], out=across)
+    least: Grid = np.minimum(across[:, :-2], across[:, 2:])
+    np.minimum(least, across[:, 1:-1], out=least)
+    return least
+
+
+def _ways(costs: Grid, reach: Whole) -> Ways:
+    better = (costs < _NO_WAY) & (np.arange(len(costs))[:, None] <= reach)
+    better[1:] &= costs[1:] // _TACKLED < costs[:-1] // _TACKLED
+    found = np.flatnonzero(better)
+    steps, walker = np.divmod(found, max(len(reach), 1))
+    cost = costs.take(found).astype(np.intp)
+    dodges = cost % _PIP // _DODGE
+    tackled, end = cost % _DODGE // _TACKLED, cost % _TACKLED
+    return Ways(walker, steps, dodges, cost // _PIP - dodges, tackled, end)

@@ -1,0 +1,159 @@
+"""Sacking the carrier, and picking up or catching a ball that nobody holds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from luckstats.games.blood_bowl import ways
+from luckstats.games.blood_bowl.abilities import DICE, block_dice, sack_chances
+from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole
+from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, Grid, beside
+from luckstats.luck.stakes.threats import chances
+from luckstats.luck.stakes.threats.movers import Movers, Tries, joined
+from luckstats.model import END_ZONES, Action, Flight
+
+_NEAR = 3
+"""Nobody further from the carrier bears on a block's assists."""
+_MOST_STRENGTH = 31
+
+
+class Wins(NamedTuple):
+    sacks: Tries
+    pickups: Tries
+    """With the catch of a ball that is coming down on a player."""
+    pickups_after_a_sack: Tries
+    """Only by players who could then reach the end zone."""
+
+
+def ways_to_win_the_ball(movers: Movers) -> Wins:
+    row, can = movers.row, movers.can
+    opposed, loose = movers.holder[row] == 1 - movers.side, movers.loose[row]
+    catches = _catches(movers)
+    # The side that is about to catch it won't be picking it up, and nor will the other.
+    loose &= ~np.isin(row, row[catches.who])
+    has_hands = can.holds_the_ball[movers.kind] > 0
+    wanted = (opposed | (loose & has_hands)) & movers.may_move & (movers.to_ball <= movers.reach)
+    who = np.flatnonzero(wanted)
+    assists = _Assists(movers)
+    # A blitz's block takes a square, so it is as far as stepping onto the carrier.
+    walkers = movers.walkers(who, movers.reach[who] - opposed[who])
+    found = ways.to_the_ball(
+        movers.boards, walkers, (movers.ball_x, movers.ball_y), assists.by_square()
+    )
+    mover = who[found.walker]
+    at_carrier = opposed[mover]
+    found = found._replace(steps=found.steps + at_carrier)
+    arrivals = movers.then_walk(movers.at_rest(who), found)
+
+    blitzes = at_carrier & movers.may(Action.BLITZ, mover)
+    x, y = AROUND_X[found.end[blitzes]], AROUND_Y[found.end[blitzes]]
+    blockers = np.flatnonzero(opposed & movers.fresh & movers.standing & (movers.to_ball == 1))
+    sacks = joined(
+        _then_block(movers, assists, arrivals.only(blitzes), x, y, blitz=True),
+        _then_block(
+            movers, assists, movers.at_rest(blockers), *assists.offsets(blockers), blitz=False
+        ),
+    )
+
+    to_score = abs(movers.ball_x[row[mover]] - np.array(END_ZONES)[movers.side[mover]])
+    in_range = arrivals.steps + to_score <= movers.reach[mover]
+    after_a_sack = _then_pick_up(movers, arrivals.only(at_carrier & has_hands[mover] & in_range))
+    pickups = joined(_then_pick_up(movers, arrivals.only(~at_carrier)), catches)
+    return Wins(sacks, pickups, after_a_sack)
+
+
+def _then_pick_up(movers: Movers, tries: Tries) -> Tries:
+    can, kind, row = movers.can, movers.kind[tries.who], movers.row[tries.who]
+    zones = movers.zones_on(tries.who, movers.ball_x[row], movers.ball_y[row])
+    target = can.pickup[kind] + can.pickup_zone[kind] * zones
+    return movers.then_roll(tries, target, can.rerolls_pickup)
+
+
+def _catches(movers: Movers) -> Tries:
+    """An acting player who is on the ball's square has come to pick it up."""
+    boards, can = movers.boards, movers.can
+    able = movers.of(boards.has_tackle_zone) & (can.holds_the_ball[movers.kind] > 0)
+    under_it = movers.loose[movers.row] & (movers.to_ball == 0) & ~movers.of(boards.acting)
+    who = np.flatnonzero(able & under_it)
+    kind, rows = movers.kind[who], movers.row[who].tolist()
+    flights = np.array([boards.positions[row].flight or "" for row in rows], dtype=str)
+    target = np.select(
+        [flights == Flight.PASS, flights == Flight.HAND_OFF],
+        [can.catch_pass[kind], can.catch_hand_off[kind]],
+        can.catch_bounce[kind],
+    )
+    target += can.catch_zone[kind] * movers.zones_on(who, movers.x[who], movers.y[who])
+    return movers.then_roll(movers.at_rest(who), target, can.rerolls_catch)
+
+
+class _Assists:
+    """For a block on the carrier. Squares are counted from theirs."""
+
+    def __init__(self, movers: Movers) -> None:
+        self.movers, boards = movers, movers.boards
+        x, y = boards.x - movers.ball_x[:, None], boards.y - movers.ball_y[:, None]
+        near = boards.has_tackle_zone & ~boards.carrier & (np.maximum(abs(x), abs(y)) <= _NEAR)
+        near &= (movers.holder >= 0)[:, None]
+        defends = boards.side == movers.holder[:, None]
+
+        def grid(who: Flags) -> Grid:
+            found = np.zeros((2 * _NEAR + 1, 2 * _NEAR + 1, len(x)), np.uint16)
+            at = np.nonzero(near & who)
+            found[x[at] + _NEAR, y[at] + _NEAR, at[0]] = 1
+            return found
+
+        attackers, defenders = grid(~defends), grid(defends)
+        guards, marked = grid(boards.having("guard")) > 0, beside(attackers)
+        self._attacking = attackers * (guards | (beside(defenders) == 0))
+        self._for = beside(self._attacking)[_NEAR, _NEAR]
+        self._against = beside(defenders * (guards | (marked == 0)))
+        self._marked_once = defenders * (~guards & (marked == 1))
+
+    def by_square(self) -> Whole:
+        return self._against[_NEAR + AROUND_X, _NEAR + AROUND_Y].T.astype(np.intp)
+
+    def offsets(self, who: Whole) -> tuple[Whole, Whole]:
+        movers, row = self.movers, self.movers.row[who]
+        return movers.x[who] - movers.ball_x[row], movers.y[who] - movers.ball_y[row]
+
+    def count(self, who: Whole, x: Whole, y: Whole) -> tuple[Whole, Whole]:
+        """For and against these attackers, on these squares."""
+        movers, row = self.movers, self.movers.row[who]
+        helping = self._for[row].astype(np.intp)
+        against = self._against[x + _NEAR, y + _NEAR, row].astype(np.intp)
+        # The attacker was counted where they stood, but can neither assist nor stop an assist.
+        has_zone = movers.boards.has_tackle_zone.take(movers.cell[who])
+        near = np.flatnonzero((movers.to_ball[who] <= _NEAR) & has_zone)
+        from_x, from_y = self.offsets(who[near])
+        own = self._attacking[from_x + _NEAR, from_y + _NEAR, row[near]]
+        helping[near] -= own * (movers.to_ball[who[near]] == 1)
+        x, y = x[near] + AROUND_X[:, None], y[near] + AROUND_Y[:, None]
+        was_marked = (abs(x - from_x) <= 1) & (abs(y - from_y) <= 1)
+        freed = self._marked_once[x + _NEAR, y + _NEAR, row[near]] * was_marked
+        against[near] += freed.sum(axis=0, dtype=np.intp)
+        return helping, against
+
+
+def _then_block(
+    movers: Movers, assists: _Assists, tries: Tries, x: Whole, y: Whole, *, blitz: bool
+) -> Tries:
+    can, who, kinds = movers.can, tries.who, len(movers.examples)
+    kind = movers.kind[who]
+    carrier = (movers.kinds * movers.boards.carrier).max(axis=1)[movers.row[who]]
+    helping, against = assists.count(who, x, y)
+    attack = (can.blitz_strength if blitz else can.strength)[kind] + helping
+    defence = can.strength[carrier] + against
+    size = _MOST_STRENGTH + 1
+    codes = attack.clip(0, _MOST_STRENGTH) * size + defence.clip(0, _MOST_STRENGTH)
+    strengths, which = np.unique(codes, return_inverse=True)
+    dice = np.array([block_dice(*divmod(each, size)) for each in strengths.tolist()], int)[which]
+
+    pairs, which = np.unique(kind * kinds + carrier, return_inverse=True)
+    table = np.zeros((len(pairs), len(DICE)))
+    for place, pair in enumerate(pairs.tolist()):
+        (attacker, edition, _), (victim, _, _) = (movers.examples[k] for k in divmod(pair, kinds))
+        table[place] = sack_chances(attacker, victim, edition, blitz)
+    chance: Numbers = table[which, dice - DICE.start]
+    return tries._replace(
+        chances=chances.then_roll(tries.chances, chance, movers.loner[who], False)
+    )

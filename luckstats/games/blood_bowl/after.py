@@ -4,6 +4,7 @@ One that names a player passes over a player who is not in the position.
 """
 
 from functools import lru_cache
+from typing import Any
 
 from luckstats.games.blood_bowl import rerolls
 from luckstats.model import (
@@ -20,7 +21,7 @@ from luckstats.model import (
 
 _USUAL_THROW_IN = 5
 """How far in from the edge it comes down, on average."""
-_NOTHING_UNDER_WAY = {
+_NOTHING_UNDER_WAY: dict[str, Any] = {
     "acting": None,
     "action": None,
     "actions_used": frozenset(),
@@ -58,7 +59,7 @@ def turn_started(position: Position, side: int) -> Position:
         pieces=tuple(
             [_rested(piece, side) if piece.square else piece for piece in position.pieces]
         ),
-        **_NOTHING_UNDER_WAY,  # type: ignore[arg-type]
+        **_NOTHING_UNDER_WAY,
     )
 
 
@@ -74,7 +75,7 @@ def drive_ended(position: Position, receiving: int | None) -> Position:
         ball=None,
         carrier=None,
         pieces=tuple([_in_reserve(piece) if piece.square else piece for piece in position.pieces]),
-        **_NOTHING_UNDER_WAY,  # type: ignore[arg-type]
+        **_NOTHING_UNDER_WAY,
     )
 
 

@@ -27,6 +27,8 @@ from luckstats.model import (
 )
 
 WRESTLED, STRIPPED, NO_EFFECT = "wrestled", "stripped", "no_effect"
+SURFED = "surfed"
+"""Pushed into the crowd."""
 FELLED = "felled"
 """Knocked down by a Both Down, and so not pushed."""
 
@@ -89,7 +91,8 @@ def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: b
         if nodes:  # all is better than a skull, and the best is better than the next
             node = at_least(attacker.side, node, nodes[-1 if effect is effects[-1] else 0])
         nodes.append(node)
-    return Block(ranks, tuple(map(_name, effects)), tuple(nodes), last.position, defender_chooses)
+    names = [SURFED if each.pushed and push is None else _name(each) for each in effects]
+    return Block(ranks, tuple(names), tuple(nodes), last.position, defender_chooses)
 
 
 def expected_block(

@@ -86,7 +86,11 @@ def armour(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
         unseen = Leaf(broken.position, (other,))
         return Chance(((_DOUBLES, _either(sent_off, double)), (1 - _DOUBLES, unseen)))
 
-    return Outcomes(_branches(roll.side, ways, leads_to), down), _came_up(roll, table)
+    if foul:  # to break armour is to risk a second double, so it need not be the better outcome
+        branches = tuple(Branch(result.name, count, leads_to(result)) for result, count in ways)
+    else:
+        branches = _branches(roll.side, ways, leads_to)
+    return Outcomes(branches, down), _came_up(roll, table)
 
 
 def injury(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import lru_cache
+from typing import Any
 
 from luckstats.model import (
     END_ZONES,
@@ -19,7 +20,7 @@ from luckstats.model import (
 )
 
 _USUAL_EDITION = "2020"
-_USUAL_PLAYER = {"strength": 3, "agility": 3, "passing": 4, "armour": 9}
+_USUAL_PLAYER: dict[str, Any] = {"strength": 3, "agility": 3, "passing": 4, "armour": 9}
 _USUAL_KICKS = (Square(END_ZONES[1] + 6, WIDTH // 2), Square(END_ZONES[0] - 6, WIDTH // 2))
 """Where the ball comes down, by the side that receives it."""
 
@@ -41,7 +42,11 @@ class Filler:
     def fill(self, position: Position, rolls_before: int) -> Position:
         turn, turns = self.turn_of(rolls_before), self._match.turns
         # What follows a turn's last roll has as many rolls before it as the next turn has.
-        while turn and turns[turn].after == rolls_before and _clock(turns[turn].position) > _clock(position):
+        while (
+            turn
+            and turns[turn].after == rolls_before
+            and _clock(turns[turn].position) > _clock(position)
+        ):
             turn -= 1
         return self._filled(position, turn)
 
@@ -101,7 +106,7 @@ def _turned_over(piece: Piece) -> Piece:
 
 @lru_cache(maxsize=1024)
 def _usual(piece: Piece, skills: frozenset[str]) -> Piece:
-    return piece._replace(skills=skills, **_USUAL_PLAYER)  # type: ignore[arg-type]
+    return piece._replace(skills=skills, **_USUAL_PLAYER)
 
 
 def _in_a_blitz(position: Position) -> Position:

@@ -1,11 +1,14 @@
 """Dodges, rushes, leaps, landings and pickups. One step can call for several of them."""
 
 from luckstats.games.blood_bowl import after, ball, turnovers
-from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.board import DIVING_TACKLE, Board
 from luckstats.luck.stakes.outcomes import blocks, harms, rerolling
 from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, check, leaf
-from luckstats.luck.stakes.tree import Leaf, Node
+from luckstats.luck.stakes.tree import Branch, Leaf, Node
 from luckstats.model import Action, Flight, Kind, Piece, Position
+
+WITHIN_A_DIVE = "within_a_dive"
+"""A dodge that passes, but that a Diving Tackle can undo."""
 
 
 def move(scene: Scene, kind: str, piece: Piece, target: int) -> Outcomes:
@@ -15,7 +18,12 @@ def move(scene: Scene, kind: str, piece: Piece, target: int) -> Outcomes:
     has_ball = position.carrier == piece.player
     ends = turnovers.failure_ends_turn(kind, scene.rules, has_ball=has_ball)
     fallen = fall(position, piece, ends=ends and piece.side == position.active)
-    return check(piece.side, target, fallen, *_rest_of_the_step(scene, kind, piece))
+    outcomes = check(piece.side, target, fallen, *_rest_of_the_step(scene, kind, piece))
+    if kind != Kind.DODGE or (clear := _clear_of_a_dive(position, piece)) <= target:
+        return outcomes
+    failed, passed = outcomes.branches
+    tackled = Branch(WITHIN_A_DIVE, clear - target, fallen)
+    return outcomes._replace(branches=(failed, tackled, passed._replace(ways=7 - clear)))
 
 
 def fall(position: Position, piece: Piece, *, ends: bool) -> Leaf:
@@ -60,6 +68,17 @@ def _rest_of_the_step(scene: Scene, kind: str, piece: Piece) -> tuple[Node, Posi
         made = leaf(position)
         return made, made.position
     return rerolling.expected(following[1], position, piece, following[0]), following[1].best
+
+
+def _clear_of_a_dive(position: Position, piece: Piece) -> int:
+    """What the dodge needs if an opponent uses Diving Tackle, and 0 if none can."""
+    start, square = position.came_from, piece.square
+    if not (start and square and any("diving_tackle" in each.skills for each in position.pieces)):
+        return 0
+    board = Board(position)
+    if not any("diving_tackle" in each.skills for each in board.markers(start, piece.side)):
+        return 0
+    return board.dodge(piece, start, square, break_tackle=True).plus(DIVING_TACKLE, "").target
 
 
 def _has_left(scene: Scene, piece: Piece) -> bool:

@@ -47,6 +47,10 @@ class Outcomes(NamedTuple):
     one_die_again: Callable[[str, bool], Node] | None = None
     """For a block: a branch with one die thrown again, by Brawler if True and else by Pro."""
 
+    def of_face(self, die: int) -> str:
+        """For one d6, whose branches are in the order of its faces."""
+        return [name for name, ways, _ in self.branches for _ in range(ways)][die - 1]
+
 
 def leaf(position: Position, *harms: Harm, turnover: bool = False) -> Leaf:
     if turnover or after.has_scored(position):
@@ -81,7 +85,3 @@ def check(side: int, target: int, failed: Node, passed: Node, best: Position) ->
         ),
         best,
     )
-
-
-def simple_check(side: int, target: int, failed: Node, passed: Leaf) -> Outcomes:
-    return check(side, target, failed, passed, passed.position)

@@ -26,17 +26,12 @@ _THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
 _USUAL_PASS = 6
 
 
-def came_up(outcomes: Outcomes, die: int) -> str:
-    """For a throw whose branches are in the order of the die's faces."""
-    return [branch.outcome for branch in outcomes.branches for _ in range(branch.ways)][die - 1]
-
-
 def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
     position = after.activation_ended(scene.position)
     if scene.position.action == Action.THROW_BOMB or position.ball != thrower.square:
         blast = moves.fall(position, thrower, ends=thrower.side == position.active)
-        wide, on_target = leaf(position), minor(position, thrower.side)
-        return _throw(thrower.side, target, 1, (blast, wide, on_target), position)
+        bombs = blast, leaf(position), minor(position, thrower.side)
+        return _throw(thrower.side, target, 1, bombs, position)
     aim = scene.position.aim or _likely_aim(position, thrower)
     fumbled = leaf(after.ball_loose(position, thrower.square), turnover=True)
     wide = leaf(after.ball_loose(position, aim), turnover=True)
@@ -48,7 +43,7 @@ def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
 def catch(scene: Scene, catcher: Piece, target: int, *, thrown: bool = False) -> Outcomes:
     """`thrown` says that the active side has let go of the ball, where the scene doesn't."""
     position = scene.position
-    if position.ball != catcher.square or position.carrier not in (None, catcher.player):
+    if position.ball != catcher.square or position.carrier is not None:  # a bomb
         return check(catcher.side, target, leaf(position), minor(position, catcher.side), position)
     thrown = thrown or position.flight in _THROWN or any(map(_is_of_a_throw, scene.earlier))
     if thrown:
@@ -65,7 +60,6 @@ def catch(scene: Scene, catcher: Piece, target: int, *, thrown: bool = False) ->
 
 def interception(scene: Scene, piece: Piece, target: int) -> Outcomes:
     position = scene.position
-    thrower, aim = position.piece(position.acting), position.aim
     if position.action == Action.THROW_BOMB or piece.square is None:
         return check(piece.side, target, leaf(position), minor(position, piece.side), position)
     done = after.activation_ended(position)
@@ -76,19 +70,34 @@ def interception(scene: Scene, piece: Piece, target: int) -> Outcomes:
         need = Board(deflected).catch(piece, piece.square, Flight.PASS, deflected=True)
         held = catch(scene.at(deflected), piece, need.target, thrown=True)
         passed = rerolling.expected(held, deflected, piece, Kind.CATCH)
+    return check(piece.side, target, _not_intercepted(scene), passed, taken.position)
 
-    missed: Node = leaf(position)
-    if thrower and thrower.square:
-        aim = aim or _likely_aim(position, thrower)
-        if position.flight == Flight.STRAY_PASS and scene.has_thrown(Kind.PASS):
-            missed = leaf(after.ball_loose(done, position.ball or aim), turnover=True)
-        elif scene.has_thrown(Kind.PASS):
-            missed, _ = _arrival(scene.at(done), aim)
-        elif throw := Board(position).pass_(thrower, thrower.square, aim):  # as in 2016
-            holding = after.ball_held(position, thrower.player)
-            outcomes = pass_(scene.at(holding), thrower, throw.target)
-            missed = rerolling.expected(outcomes, holding, thrower, Kind.PASS)
-    return check(piece.side, target, missed, passed, taken.position)
+
+def safe_throw(scene: Scene, thrower: Piece, target: int) -> Outcomes:
+    """The 2016 rules' roll that cancels an interception."""
+    position = scene.position
+    interceptors = [roll.player for roll in scene.earlier if roll.kind == Kind.INTERCEPTION]
+    taken = after.ball_held(position, interceptors[-1] if interceptors else None)
+    return check(
+        thrower.side, target, leaf(taken, turnover=True), _not_intercepted(scene), position
+    )
+
+
+def _not_intercepted(scene: Scene) -> Node:
+    position = scene.position
+    thrower = position.piece(position.acting)
+    if thrower is None or thrower.square is None:
+        return leaf(position)
+    aim, done = position.aim or _likely_aim(position, thrower), after.activation_ended(position)
+    if scene.has_thrown(Kind.PASS):
+        if position.flight == Flight.STRAY_PASS:
+            return leaf(after.ball_loose(done, position.ball or aim), turnover=True)
+        return _arrival(scene.at(done), aim)[0]
+    # In 2016 the pass is thrown only now.
+    need = Board(position).pass_(thrower, thrower.square, aim)
+    holding = after.ball_held(position, thrower.player)
+    outcomes = pass_(scene.at(holding), thrower, need.target if need else 6)
+    return rerolling.expected(outcomes, holding, thrower, Kind.PASS)
 
 
 def throw_team_mate(scene: Scene, thrower: Piece, target: int) -> Outcomes:

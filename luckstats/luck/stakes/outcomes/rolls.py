@@ -110,9 +110,7 @@ def _thrown(
         return _Thrown(roll, outcomes, roll.outcome)
     subject = opponent if roll.kind in kinds.HURTS_ITS_SUBJECT else piece
     outcomes = _check(scene, roll.kind, roll.side, subject, roll.target)
-    if roll.kind in (Kind.PASS, Kind.THROW_TEAM_MATE):
-        return _Thrown(roll, outcomes, passes.came_up(outcomes, roll.dice[0]))
-    return _Thrown(roll, outcomes, roll.outcome)
+    return _Thrown(roll, outcomes, outcomes.of_face(roll.dice[0]))
 
 
 def _check(scene: Scene, kind: str, side: int, piece: Piece | None, target: int) -> Outcomes:
@@ -160,5 +158,6 @@ _OF_THE_BALL: dict[str, Callable[[Scene, Piece, int], Outcomes]] = {
     Kind.PASS: passes.pass_,
     Kind.CATCH: passes.catch,
     Kind.INTERCEPTION: passes.interception,
+    Kind.SAFE_THROW: passes.safe_throw,
     Kind.THROW_TEAM_MATE: passes.throw_team_mate,
 }

@@ -11,7 +11,7 @@ from luckstats.luck.match.reasons import Change, large_moves
 from luckstats.luck.match.story import Story
 from luckstats.luck.stakes import Outlook, Stake
 from luckstats.model import AWAY, HOME, Touchdown
-from luckstats.report.match import chances, moments, plays, reasons
+from luckstats.report.match import between_turns, chances, moments, plays, reasons
 from luckstats.report.match import story as story_tab
 from luckstats.report.sentences import Narrator
 from tests.support.helpers import needs_shared, real
@@ -171,6 +171,18 @@ def test_a_fouls_double_says_that_the_fouler_was_sent_off():
     said = plays.moment_sentence(analysis, moment_of(analysis, 27))
     assert "It was a double, so the referee saw the foul, and #16 " in said
     assert " was sent off." in said
+
+
+@needs_shared
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("training/013.gz", "It left 7 of Coach T073's players"), ("fumbbl/2020-1.gz", "It left ")],
+)
+def test_a_pitch_invasion_says_how_many_it_stunned(name, words):
+    match = real(name)
+    drive = next(d for d in match.drives if between_turns.table_result(d) == "Pitch Invasion")
+    assert next(between_turns.after_the_kickoff(Narrator(match), drive, None)).startswith(words)
 
 
 @needs_shared

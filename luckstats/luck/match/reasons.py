@@ -22,6 +22,7 @@ LARGE = 0.10
 
 _WORTH_TELLING = 0.25
 """The share of a move that the dice, or the rest, must have to be given as a reason."""
+_SMALL_REST = 0.05
 _MOST_MOMENTS = 2
 _A_GOOD_BLITZ = 1 / 3
 
@@ -71,7 +72,8 @@ def _explained(story: Story, at: int) -> LargeMove:
     dice = for_side(gainer, turn.swing)
     by_dice = dice >= _WORTH_TELLING * size
     following = story.turns[at + 1].turn.position if at + 1 < len(story.turns) else None
-    change = _change(turn, following, gainer) if size - dice >= _WORTH_TELLING * size else None
+    is_all_dice = size - dice < max(_WORTH_TELLING * size, _SMALL_REST)
+    change = None if is_all_dice else _change(turn, following, gainer)
     moments = _most_of(dice, turn, gainer) if by_dice else ()
     return LargeMove(at, gainer, size, dice, by_dice, moments, change)
 

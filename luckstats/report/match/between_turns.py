@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from luckstats.games.blood_bowl.kickoff import depth
 from luckstats.model import (
     AWAY,
     HOME,
     BallMove,
     CheckOutcome,
     CoinToss,
+    Departure,
     Drive,
     Flight,
     KickoffEvent,
@@ -20,15 +22,21 @@ from luckstats.model import (
 from luckstats.report.sentences import Narrator, kind_name, listed
 from luckstats.wording import label, plural
 
-_HALFWAY = 12.5
+_STUNS = (KickoffEvent.PITCH_INVASION, KickoffEvent.OFFICIOUS_REF)
+_GIVES_A_REROLL = (KickoffEvent.CHEERING_FANS, KickoffEvent.BRILLIANT_COACHING)
 
 
 def table_result(drive: Drive) -> str:
     """Such as "Pitch Invasion". Empty if the record doesn't name it."""
-    for event in drive.events:
-        if isinstance(event, KickoffResult) and event.result != KickoffEvent.OTHER:
-            return label(event.result).title().replace(" The ", " the ").replace(" A ", " a ")
-    return ""
+    result = _result(drive)
+    if result == KickoffEvent.OTHER:
+        return ""
+    return label(result).title().replace(" The ", " the ").replace(" A ", " a ")
+
+
+def _result(drive: Drive) -> KickoffEvent:
+    results = (event.result for event in drive.events if isinstance(event, KickoffResult))
+    return next(results, KickoffEvent.OTHER)
 
 
 def kickoff(narrator: Narrator, drive: Drive) -> str:
@@ -42,8 +50,13 @@ def after_the_kickoff(narrator: Narrator, drive: Drive, before: Roll | None) -> 
     if not drive.turns:
         return
     now, then = drive.turns[0].position, before and before.position
-    stunned = Counter(piece.side for piece in now.pieces if piece.state == PlayerState.STUNNED)
-    if stunned:
+    result, events = _result(drive), drive.events[: drive.events.index(drive.turns[0])]
+    for event in events:
+        if isinstance(event, Departure) and event.to == PlayerState.SENT_OFF:
+            yield f"{narrator.name(event.player, 'A player')} was sent off."
+    # Some replays turn a side's stunned players face up as its turn starts.
+    stunned = Counter(p.side for p in now.pieces if p.square and p.state != PlayerState.STANDING)
+    if stunned and result in _STUNS:
         counts = [
             f"{stunned[side]} of {narrator.coach(side)}'s players" for side in sorted(stunned)
         ]
@@ -53,19 +66,18 @@ def after_the_kickoff(narrator: Narrator, drive: Drive, before: Roll | None) -> 
         if moved := now.turns[kicker] - then.turns[kicker]:
             yield f"The clock went {'on' if moved > 0 else 'back'} a turn."
         for side in (HOME, AWAY):
-            if now.rerolls[side] > then.rerolls[side]:
+            if result in _GIVES_A_REROLL and now.rerolls[side] > then.rerolls[side]:
                 yield f"{narrator.coach(side)} gained a reroll."
         if now.weather != then.weather:
             yield f"The weather changed to {label(now.weather).lower()}."
-    first_turn = drive.events.index(drive.turns[0])
-    flights = [event for event in drive.events[:first_turn] if isinstance(event, BallMove)]
+    flights = [event for event in events if isinstance(event, BallMove)]
     if now.possession is not None:
         out = any(each.to is None for each in flights if each.how != Flight.THROW_IN)
         how = "had a touchback" if out else "started with the ball in hand"
         yield f"{narrator.coach(now.possession)} {how}."
     elif now.ball:
-        depth = int(abs(now.ball.x - _HALFWAY)) + 1
-        yield f"The ball lay {plural(depth, 'square')} from the halfway line."
+        squares = max(depth(now.ball, side) for side in (HOME, AWAY))
+        yield f"The ball lay {plural(squares, 'square')} from the halfway line."
 
 
 def between_drives(narrator: Narrator, rolls: Sequence[Roll]) -> str:

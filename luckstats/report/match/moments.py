@@ -56,7 +56,7 @@ def moment_view(moment: KeyMoment, narrator: Narrator) -> View:
 
 
 def _judged(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
-    return _throws([roll for roll in rolls if roll.odds], narrator)
+    return _throws([roll for roll in rolls if roll.odds or roll.reroll], narrator)
 
 
 def _kickoff_throws(moment: KeyMoment, narrator: Narrator) -> list[View]:

@@ -147,8 +147,8 @@ def in_brief(narrator: Narrator, moment: KeyMoment) -> str:
             return f"{player}'s sack of {opponent}"
         if first.result in blocks.ATTACKER_FALLS:
             return f"{player}'s failed block"
-        missed = " that missed" if first.result == BlockOutcome.PUSH and not went_well else ""
-        return f"{player}'s block on {opponent}{missed}"
+        missed = first.result == BlockOutcome.PUSH and not went_well
+        return f"{player}'s block on {opponent}{' (no knockdown)' if missed else ''}"
     if first.cause == Cause.FOUL:
         seen = ", which the referee saw" if any(roll.turnover for roll in moment.rolls) else ""
         return f"{player}'s foul on {opponent}{seen}"

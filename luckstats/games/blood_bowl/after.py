@@ -53,14 +53,15 @@ def turn_started(position: Position, side: int) -> Position:
     home, away = position.turns
     if position.turns[side] >= TURNS_A_HALF:
         return half_ended(position)
-    return position._replace(
-        active=side,
-        turns=(home + 1 - side, away + side),
-        pieces=tuple(
-            [_rested(piece, side) if piece.square else piece for piece in position.pieces]
-        ),
-        **_NOTHING_UNDER_WAY,
-    )
+    stunned = PlayerState.STUNNED
+    pieces = [
+        _rested(piece, side)
+        if piece.square and (piece.state is stunned or not piece.can_act)
+        else piece
+        for piece in position.pieces
+    ]
+    turns = (home + 1 - side, away + side)
+    return position._replace(active=side, turns=turns, pieces=tuple(pieces), **_NOTHING_UNDER_WAY)
 
 
 def half_ended(position: Position) -> Position:
@@ -219,7 +220,7 @@ def _with(pieces: tuple[Piece, ...], piece: Piece) -> tuple[Piece, ...]:
 @lru_cache(maxsize=1024)
 def _rested(piece: Piece, active: int) -> Piece:
     if piece.state != PlayerState.STUNNED:
-        return piece if piece.can_act else piece.placed(piece.state, piece.square, can_act=True)
+        return piece.placed(piece.state, piece.square, can_act=True)
     state = PlayerState.PRONE if piece.side == active else PlayerState.STUNNED
     return piece.placed(state, piece.square, can_act=False)
 

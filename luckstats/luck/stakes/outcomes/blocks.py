@@ -126,21 +126,24 @@ def likely_target(
     return min(beside, key=lambda p: (p.player != position.carrier, p.strength), default=None)
 
 
-def hits(position: Position, attacker: Piece, defender: Piece, *, both_fall: bool) -> list[Harm]:
-    """What a knockdown may do to the attacker, and to the defender."""
-    edition = EDITIONS[position.edition]
-    back = harms.hit_by(defender if edition.defender_hits_back else None)
-    blow = harms.hit_by(attacker if edition.falling_attacker_hits or not both_fall else None)
-    return [harms.from_a_hit(position, attacker, back), harms.from_a_hit(position, defender, blow)]
+def hit_on_attacker(position: Position, defender: Piece | None) -> harms.Hit:
+    return harms.hit_by(defender if EDITIONS[position.edition].defender_hits_back else None)
+
+
+def hit_on_defender(position: Position, attacker: Piece | None, *, both_fall: bool) -> harms.Hit:
+    counts = not both_fall or EDITIONS[position.edition].falling_attacker_hits
+    return harms.hit_by(attacker if counts else None)
 
 
 def _played(
     position: Position, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
 ) -> tuple[Position, list[Harm]]:
     hurt = []
-    if Fall.KNOCKED_DOWN in (effect.attacker, effect.defender):
-        both = hits(position, attacker, defender, both_fall=effect.attacker != Fall.NONE)
-        hurt = [harm for harm, fall in zip(both, effect, strict=False) if fall == Fall.KNOCKED_DOWN]
+    if effect.attacker == Fall.KNOCKED_DOWN:
+        hurt.append(harms.from_a_hit(position, attacker, hit_on_attacker(position, defender)))
+    if effect.defender == Fall.KNOCKED_DOWN:
+        hit = hit_on_defender(position, attacker, both_fall=bool(hurt))
+        hurt.append(harms.from_a_hit(position, defender, hit))
     if effect.attacker != Fall.NONE:
         position = after.knocked_down(position, attacker.player)
     if effect.pushed and push is None:
@@ -222,17 +225,15 @@ def _pick(ranks: Ranks, faces: Sequence[Face], defender_chooses: bool) -> int:
     return (min if defender_chooses else max)(ranks[FACES.index(face)] for face in faces)
 
 
-def _throws(dice: int) -> list[tuple[Face, ...]]:
-    return list(product(FACES_BY_NUMBER.values(), repeat=dice))
-
-
 @cache
 def _ways(
     ranks: Ranks, dice: int, kept: tuple[Face, ...], defender_chooses: bool
 ) -> list[tuple[int, int]]:
     """For each rank that can be picked, in how many of the throws it is."""
-    picks = Counter(_pick(ranks, kept + faces, defender_chooses) for faces in _throws(dice))
-    return sorted(picks.items())
+    pick = min if defender_chooses else max
+    die = [ranks[FACES.index(face)] for face in FACES_BY_NUMBER.values()]
+    kept_dice = [[ranks[FACES.index(face)]] for face in kept]
+    return sorted(Counter(map(pick, product(*kept_dice, *[die] * dice))).items())
 
 
 def _left_after_one(ranks: Ranks, faces: Sequence[Face], brawler: bool) -> tuple[Face, ...]:
@@ -248,7 +249,7 @@ def _after_one_die(
 ) -> list[tuple[int, float]]:
     """The chance of each rank, over all the throws in which `picked` was."""
     ways: Counter[int] = Counter()
-    for faces in _throws(dice):
+    for faces in product(FACES_BY_NUMBER.values(), repeat=dice):
         if _pick(ranks, faces, defender_chooses) != picked:
             continue
         if brawler and Face.BOTH_DOWN not in faces:

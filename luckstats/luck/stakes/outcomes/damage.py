@@ -171,14 +171,14 @@ def for_the_next_drive(
 
 
 def _hit(position: Position, roll: Roll) -> harms.Hit:
-    hitter, edition = position.piece(roll.player), EDITIONS[position.edition]
+    hitter = position.piece(roll.player)
     if roll.cause == Cause.FOUL:
         return harms.hit_by(hitter, "dirty_player")
     if roll.cause == Cause.BLOCK:
-        up = hitter is not None and hitter.state == PlayerState.STANDING
-        return harms.hit_by(hitter if up or edition.falling_attacker_hits else None)
-    if roll.cause == Cause.FAILED_BLOCK and edition.defender_hits_back:
-        return harms.hit_by(hitter)
+        fell = hitter is not None and hitter.state != PlayerState.STANDING
+        return blocks.hit_on_defender(position, hitter, both_fall=fell)
+    if roll.cause == Cause.FAILED_BLOCK:
+        return blocks.hit_on_attacker(position, hitter)
     return harms.Hit(bonus=1) if roll.cause == Cause.SPELL else harms.PLAIN
 
 
@@ -203,8 +203,11 @@ def _settled(scene: Scene, roll: Roll) -> tuple[Position, list[Harm]]:
         return done, []
     if any(each.kind in kinds.DAMAGE and each.opponent == other.player for each in scene.earlier):
         return done, []
-    both = blocks.hits(position, attacker, defender, both_fall=True)
-    return after.knocked_down(done, other.player), [both[other is defender]]
+    if other is attacker:
+        hit = blocks.hit_on_attacker(position, defender)
+    else:
+        hit = blocks.hit_on_defender(position, attacker, both_fall=True)
+    return after.knocked_down(done, other.player), [harms.from_a_hit(position, other, hit)]
 
 
 def _both_fell(scene: Scene, block: Roll) -> bool:

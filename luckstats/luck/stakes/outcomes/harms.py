@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import damage
 from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.targets import armour_odds
 from luckstats.games.blood_bowl.why import CHAINSAW
 from luckstats.luck.stakes.tree import Harm
-from luckstats.model import InjuryOutcome, Piece, Position
+from luckstats.model import ArmourOutcome, InjuryOutcome, Piece, Position
 
 TWO_DICE = tuple(product(range(1, 7), repeat=2))
 _REGENERATES = 1 / 2
@@ -67,13 +68,17 @@ def from_the_crowd(position: Position, victim: Piece) -> Harm:
     return from_an_injury(position, victim)._replace(stunned=0.0, reserves=0.0)
 
 
+def _breaks(target: int) -> float:
+    return armour_odds(target).chance(ArmourOutcome.BROKEN)
+
+
 @lru_cache(maxsize=1024)
 def _from_a_hit(
     player: str, armour: int, skills: frozenset[str], hit: Hit, edition: str, heals: float
 ) -> Harm:
     with_bonus, without = armour_targets(armour, skills, hit, edition)
-    clean = sum(a + b >= without for a, b in TWO_DICE) / 36
-    barely = sum(a + b >= with_bonus for a, b in TWO_DICE) / 36 - clean
+    clean = _breaks(without)
+    barely = _breaks(with_bonus) - clean
     hard = _from_an_injury(player, skills, hit.bonus, edition, heals, None)
     soft = _from_an_injury(player, skills, 0, edition, heals, None)
     return Harm(player, *(clean * a + barely * b for a, b in zip(hard[1:], soft[1:], strict=True)))

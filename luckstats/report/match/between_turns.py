@@ -19,7 +19,7 @@ from luckstats.model import (
     PlayerState,
     Roll,
 )
-from luckstats.report.sentences import Narrator, kind_name, listed
+from luckstats.report.sentences import Narrator, listed
 from luckstats.wording import label, plural
 
 _STUNS = (KickoffEvent.PITCH_INVASION, KickoffEvent.OFFICIOUS_REF)
@@ -89,8 +89,10 @@ def between_drives(narrator: Narrator, rolls: Sequence[Roll]) -> str:
             said.append(
                 f"{narrator.coach(side)} got back {back} of {plural(out, 'knocked-out player')}."
             )
-    if others := dict.fromkeys(kind_name(r.kind) for r in rolls if r.kind != Kind.KO_RECOVERY):
-        said.append(f"There were {'also ' if said else ''}rolls for {listed(list(others))}.")
+    for roll in rolls:
+        if roll.kind != Kind.KO_RECOVERY:
+            player = narrator.name(roll.player or roll.opponent, narrator.coach(roll.side))
+            said.append(f"{label(roll.kind)} for {player}: {label(roll.outcome).lower()}.")
     return " ".join(said)
 
 

@@ -52,7 +52,7 @@ class Timeline:
         """None for a log, which then has no positions."""
         self.half = self.turn = self.active = 0
         self.acting: str | None = None
-        self._in_turn = False
+        self._in_turn = self._just_kicked = False
         self._turns = self.score = (0, 0)
         self._receiving: int | None = None
         self._receives_next_half: int | None = None
@@ -88,8 +88,10 @@ class Timeline:
         self._in_turn = True
         self._forget_the_turn()
         own = max(self.turn - TURNS_A_HALF * (self.half - 1), 0)
-        # A riot moves both counters, and the other side's is never more than one behind.
-        other = min(max(self._turns[1 - side], own - 1), own)
+        other = self._turns[1 - side]
+        if self._just_kicked:  # a Riot or a Time-out moves both counters alike
+            other += own - 1 - self._turns[side]
+        other, self._just_kicked = min(max(other, own - 1, 0), own), False
         self._turns = (other, own) if side else (own, other)
         if position := self.position():
             self.note(Turn, side, position=position)
@@ -99,11 +101,15 @@ class Timeline:
         self.end_drive()
         if self.half == 1 and self._receives_next_half is None:
             self._receives_next_half = kicking
-        self._receiving = 1 - kicking
+        self._receiving, self._just_kicked = 1 - kicking, True
         self.note(Kickoff, kicking)
 
     def touchdown(self, side: int, scorer: str | None = None) -> None:
         self.note(Touchdown, side, player=scorer, position=self.position())
+        if self._in_turn and side != self.active:  # to score in the other's turn uses up one's own
+            turns = list(self._turns)
+            turns[side] = min(turns[side] + 1, TURNS_A_HALF)
+            self._turns = (turns[0], turns[1])
         home, away = self.score
         self.score = (home, away + 1) if side else (home + 1, away)
         self._receiving = 1 - side

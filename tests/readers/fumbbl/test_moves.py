@@ -218,6 +218,7 @@ def test_a_halved_kick_its_result_and_the_coin():
         command(halved, change("fieldModelSetBallCoordinate", None, [4, 13])),
         report("kickoffResult", kickoffResult="Time-out", kickoffRoll=[1, 2]),
         change("teamResultSetConceded", "home", True),
+        rules="2020",
     )
     assert flights(match) == [("kick", (4, 11), None), ("kick", (4, 11), (4, 13))]
     assert [event.result for event in match.events_of(KickoffResult)] == ["time_out"]

@@ -67,7 +67,7 @@ class _Kickoff:
         self._events: list[Event] = []
         self._first_turn: Position | None = None
         end = len(match.rolls)
-        for event in match.events[at + 1 :]:
+        for event in map(match.events.__getitem__, range(at + 1, len(match.events))):
             if isinstance(event, Turn | Kickoff):
                 self._first_turn = event.position if isinstance(event, Turn) else None
                 end = event.after
@@ -155,7 +155,7 @@ class _Kickoff:
     # The table
 
     def _on_the_table(self, roll: Roll, results: Results) -> Iterator[Throw]:
-        table = kickoff.TABLES[self._match.edition]
+        table = kickoff.TABLES[results.edition]
         if len(roll.dice) != 2:
             return
         result, place = table[sum(roll.dice)], roll.index + 1
@@ -211,6 +211,8 @@ class _Kickoff:
         for thrower in dict.fromkeys(roll.side for roll in rolls):
             own = [roll for roll in rolls if roll.side == thrower]
             dice = [die for roll in own for die in roll.dice]
+            if len(dice) > len(results.players(1 - thrower)):
+                continue  # the replay is damaged
             target = kickoff.invasion_target(results.fans[thrower])
             outcomes = {}
             for count in range(len(dice) + 1):

@@ -7,21 +7,22 @@ throw or after it, so under fair dice swings average zero however poor the model
 
 import math
 import tomllib
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from luckstats.luck.figure import Figure, figure
-from luckstats.luck.stakes.branches import ALLOWS_A_REROLL, Branches, branches
-from luckstats.luck.stakes.chance import Weights, win_chance
-from luckstats.luck.stakes.situation import Viewpoint, at_the_kick, situations
-from luckstats.model import HOME, Damage, Kickoff, Kind, Match, Position, Roll, Turn
+from luckstats.luck.stakes import outcomes
+from luckstats.luck.stakes.forest import Forest
+from luckstats.luck.stakes.tree import Leaf, Throw
+from luckstats.luck.stakes.value import formula
+from luckstats.luck.stakes.value.features import features
+from luckstats.luck.stakes.value.later_drives import Weights
+from luckstats.model import Match, Position, Roll
 from luckstats.stats import exact
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -90,17 +91,6 @@ class Stake(NamedTuple):
         return Outlook.of(self.after, self.draw_after)
 
 
-@dataclass(frozen=True, slots=True)
-class RollChain:
-    """A throw with all that came of it: its reroll, and the armour, injury and Regeneration."""
-
-    stakes: tuple[Stake, ...]
-
-    @property
-    def swing(self) -> float:
-        return sum(stake.swing for stake in self.stakes)
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Stakes:
     start: float
@@ -140,23 +130,6 @@ class Stakes:
             swings[stake.kind] = swings.get(stake.kind, 0.0) + stake.swing
         return swings
 
-    @cached_property
-    def plays(self) -> tuple[RollChain, ...]:
-        """The largest swing first, whichever way it went."""
-        plays: list[list[Stake]] = []
-        play_of: dict[int | None, list[Stake]] = {}
-        for index, stake in self.rolls.items():
-            assert stake.roll
-            play = play_of.get(_previous_in_play(stake.roll, self.rolls))
-            if play is None:
-                play = []
-                plays.append(play)
-            play.append(stake)
-            play_of[index] = play
-        # Equal swings stay in order of play, whatever the last bits of this machine's floats.
-        whole = (RollChain(tuple(play)) for play in plays)
-        return tuple(sorted(whole, key=lambda play: -round(abs(play.swing), 12)))
-
     def __repr__(self) -> str:
         return f"<Stakes: a swing of {self.swing:+.2f} for home, {self.luck}>"
 
@@ -165,23 +138,28 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     """None for a match without positions."""
     if not match.turns:
         return None
-    weights = weights or fitted_weights()
-    views = [
-        Viewpoint(_opening(match), HOME),
-        *(Viewpoint(turn.position, HOME) for turn in match.turns),
-    ]
-    start, *turns = win_chance(situations(views), weights).tolist()
-    found = branches([match])
-    rolls, events, total = _rounded_stakes(match, found, weights) if found else ({}, Counter(), 0)
-    swing = sum((stake.swing for stake in rolls.values()), 0.0)
+    starts, throws = [opening(match), *outcomes.turn_starts(match)], outcomes.throws(match)
+    forest = Forest([*map(Leaf, starts), *(b.leads_to for each in throws for b in each.branches)])
+    of_leaves = formula.outlooks(formula.prepare(features(forest.leaves)), weights or fitted_weights(), slice(2))[0]
+    values = iter(forest.values(of_leaves).clip(0, 1).T.tolist())
+    start, *turns = (Outlook.of(*each) for each in islice(values, len(starts)))
+
+    stakes, total = [], 0
+    events: Counter[exact.Distribution] = Counter()
+    for throw in throws:
+        stake, scores = _stake(throw, list(islice(values, len(throw.branches))))
+        stakes.append(stake)
+        events[tuple((scores[each.outcome], each.ways) for each in throw.branches)] += 1
+        total += scores[throw.came_up]
+    swing = sum((stake.swing for stake in stakes), 0.0)
     luck = figure(events, total)
     return Stakes(
-        start=start,
+        start=start.win_chance,
         swing=swing,
         luck=luck and replace(luck, observed=swing, expected=0.0),
         spread=math.sqrt(exact.variance(events)) / _STEPS,
-        throws=tuple(rolls.values()),
-        outlooks=tuple(Outlook.of(chance, 0.25) for chance in turns),
+        throws=tuple(stakes),
+        outlooks=tuple(turns),
     )
 
 
@@ -190,56 +168,37 @@ def fitted_weights() -> Weights:
     return tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
 
 
-def _previous_in_play(roll: Roll, stakes: Mapping[int, Stake]) -> int | None:
-    if roll.replaces is not None:
-        return roll.replaces
-    if isinstance(roll.detail, Damage):
-        return roll.source if roll.detail.armour is None else roll.detail.armour
-    if roll.kind in ALLOWS_A_REROLL:
-        return roll.index - 1
-    if roll.kind == Kind.REGENERATION:  # only the casualty's own dice come between
-        for index in range(roll.index - 1, roll.index - 4, -1):
-            if (each := stakes.get(index)) and each.roll and each.roll.opponent == roll.player:
-                return index
-    return None
+def opening(match: Match) -> Position:
+    """Before the first kickoff."""
+    first = outcomes.turn_starts(match)[0]
+    return first._replace(active=None, turns=(0, 0))
 
 
-def _opening(match: Match) -> Position:
-    first = next(event for event in match.events if isinstance(event, Kickoff | Turn))
-    return (isinstance(first, Kickoff) and at_the_kick(match, first)) or match.turns[0].position
-
-
-def _rounded_stakes(
-    match: Match, found: Branches, weights: Weights
-) -> tuple[dict[int, Stake], exact.Events, int]:
-    """Each stake as a whole number of steps above its roll's worst, which makes it a score."""
-    values = found.stakes(weights)
-    steps = np.rint((values - values[:, :1]) * _STEPS).astype(int)
-    worst = np.minimum(values[:, 0], 1 - steps[:, -1] / _STEPS)
-    chances = worst[:, None] + steps / _STEPS
-    away = np.array([roll.side != HOME for roll in found.rolls])
-    chances[away], steps[away] = 1 - chances[away], -steps[away]
-    averages = chances[:, 0] + ((steps * found.odds).sum(axis=1)) / _STEPS
-
-    stakes, starts = {}, [turn.after for turn in match.turns]
-    events: Counter[exact.Distribution] = Counter()
-    for roll, scores, by_outcome, before in zip(
-        found.rolls, steps.tolist(), chances.tolist(), averages.tolist(), strict=True
-    ):
-        assert roll.odds is not None
-        stakes[roll.index] = Stake(
-            str(roll.kind),
-            "",
-            roll.side,
-            roll,
-            max(bisect_right(starts, roll.index) - 1, 0),
-            roll.index,
-            roll.outcome,
-            {name: roll.odds.chance(name) for name in roll.odds.names},
-            dict(zip(roll.odds.names, by_outcome, strict=False)),
-            before,
-            0.25,
-            0.25,
-        )
-        events[tuple(zip(scores, roll.odds.ways, strict=False))] += 1
-    return stakes, events, int(steps[np.arange(len(steps)), found.came_up].sum())
+def _stake(throw: Throw, values: list[list[float]]) -> tuple[Stake, dict[str, int]]:
+    """With each outcome's stake as a whole number of steps, which makes it a score."""
+    all_ways = sum([branch.ways for branch in throw.branches])
+    odds, scores, chances = {}, {}, {}
+    before = draw_before = draw_after = 0.0
+    for (outcome, ways, _), (chance, draw) in zip(throw.branches, values, strict=True):
+        odds[outcome] = ways / all_ways
+        scores[outcome] = round(chance * _STEPS)
+        chances[outcome] = scores[outcome] / _STEPS
+        before += odds[outcome] * chances[outcome]
+        draw_before += odds[outcome] * draw
+        if outcome == throw.came_up:
+            draw_after = draw
+    stake = Stake(
+        kind=str(throw.kind),
+        what=throw.what,
+        side=throw.side,
+        roll=throw.roll,
+        turn=throw.turn,
+        place=throw.after,
+        outcome=throw.came_up,
+        odds=odds,
+        chances=chances,
+        before=before,
+        draw_before=draw_before,
+        draw_after=draw_after,
+    )
+    return stake, scores

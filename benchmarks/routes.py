@@ -1,10 +1,12 @@
-"""How long the routes take: `python -m benchmarks.routes REPLAY...`."""
+"""How long the routes and the threats take: `python -m benchmarks.routes REPLAY...`."""
 
 import sys
 import time
 
 import luckstats
-from luckstats.games.blood_bowl import routes
+from luckstats.games.blood_bowl.boards import Boards
+from luckstats.games.blood_bowl.routes import best_runs
+from luckstats.luck.stakes.threats import threats
 from luckstats.model import Position
 
 
@@ -15,11 +17,15 @@ def main(paths: list[str]) -> None:
         matches.append([roll.position for roll in match.rolls if roll.position])
     count = sum(map(len, matches))
     print(f"{count:,} positions before rolls, asked a match at a time")
-    for ask in (routes.best_runs, routes.best_pickups, routes.best_blitzes):
+    for name, ask in (
+        ("exact runs", best_runs),
+        ("as arrays", Boards),
+        ("as arrays, and all their threats", lambda positions: threats(Boards(positions))),
+    ):
         start = time.process_time()
-        open_ = sum(best.chance > 0 for positions in matches for best in ask(positions))
-        each = (time.process_time() - start) / count
-        print(f"{ask.__name__}: {each * 1e6:.0f} ms a thousand; {open_ / count:.0%} have a chance")
+        for positions in filter(None, matches):
+            ask(positions)
+        print(f"{name}: {(time.process_time() - start) / count * 1e6:.0f} ms a thousand")
 
 
 if __name__ == "__main__":

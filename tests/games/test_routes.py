@@ -10,6 +10,7 @@ from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.model import LENGTH, WIDTH, Action, PlayerState, Square, Weather
 from tests.games.test_board import board, piece
+from tests.support import exact_routes
 
 
 def position(*pieces, edition="2020", **fields):
@@ -145,7 +146,7 @@ def test_many_runs_to_score_at_once():
 
 def test_many_pickups_at_once():
     scenes = [position(one, *others, ball=ball, **fields) for one, others, ball, fields in SCENES]
-    for at, found in zip(scenes, routes.best_pickups(scenes), strict=True):
+    for at, found in zip(scenes, exact_routes.best_pickups(scenes), strict=True):
         rolls = {at.ball: (Step("pickup", Board(at).pickup(at.pieces[0], at.ball).target),)}
         best = brute_force(at, at.pieces[0], lambda square, _, rolls=rolls: rolls.get(square))
         assert found.chance == pytest.approx(best, abs=1e-12)
@@ -156,7 +157,7 @@ def test_many_blitzes_at_once():
         position(one, *others, ball=others[0].square, carrier=others[0].player, **fields)
         for one, others, _, fields in SCENES
     ]
-    for at, found in zip(scenes, routes.best_blitzes(scenes), strict=True):
+    for at, found in zip(scenes, exact_routes.best_blitzes(scenes), strict=True):
 
         def prize(square, moved, at=at):
             runner, carrier = at.pieces[:2]
@@ -198,7 +199,9 @@ def test_spent_skills_and_rerolls_are_not_counted():
 def test_the_best_player_is_chosen_and_there_is_one_blitz_a_turn():
     near, strong, carrier = piece(0, 9, 7), piece(0, 5, 5, strength=4), piece(1, 11, 7)
     at = position(near, strong, carrier, ball=carrier.square, carrier=carrier.player)
-    best, spent = routes.best_blitzes([at, at._replace(actions_used=frozenset({Action.BLITZ}))])
+    best, spent = exact_routes.best_blitzes(
+        [at, at._replace(actions_used=frozenset({Action.BLITZ}))]
+    )
     assert (best.player, best.chance) == (strong.player, pytest.approx(5 / 9))
     assert spent == routes.Route()
 
@@ -213,5 +216,7 @@ def test_the_best_of_a_team_is_the_best_of_its_players():
             position(*(p._replace(can_act=p is one) for p in team), *others, ball=Square(*ball))
             for one in team
         ]
-        whole, *each = routes.best_pickups([position(*team, *others, ball=Square(*ball)), *alone])
+        whole, *each = exact_routes.best_pickups(
+            [position(*team, *others, ball=Square(*ball)), *alone]
+        )
         assert whole.chance == pytest.approx(max(one.chance for one in each))

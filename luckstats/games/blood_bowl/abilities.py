@@ -38,10 +38,7 @@ _MARKER = Piece("marker", 1, PlayerState.STANDING, Square(0, 1), False, 0, 0, US
 class Abilities(NamedTuple, Generic[T]):
     """Targets may be under 2 or over 6. One that ends `_zone` is what each tackle zone adds."""
 
-    movement: T
-    rushes: T
     rooted: T
-    squares_to_stand: T
     rolls_to_stand: T
     rush: T
     dodge: T
@@ -62,6 +59,8 @@ class Abilities(NamedTuple, Generic[T]):
     strength: T
     blitz_strength: T
     loner: T
+    pro: T
+    """Like `loner`, 0 for a player without it."""
     rerolls_dodge: T
     rerolls_rush: T
     rerolls_pickup: T
@@ -71,10 +70,10 @@ class Abilities(NamedTuple, Generic[T]):
 
 def in_the_open(piece: Piece) -> Piece:
     """Without all that has no bearing here, so that like players share their answers."""
-    usual = Piece("", 0, PlayerState.STANDING, _HERE, True, 0, *piece[6:])
-    return (
-        usual if piece.strength else usual._replace(strength=USUAL_STRENGTH, agility=USUAL_AGILITY)
-    )
+    plain = Piece("", 0, PlayerState.STANDING, _HERE, True, 0, *piece[6:])._replace(armour=0)
+    if piece.strength:
+        return plain
+    return plain._replace(strength=USUAL_STRENGTH, agility=USUAL_AGILITY)
 
 
 @lru_cache(maxsize=4096)
@@ -85,13 +84,9 @@ def abilities(piece: Piece, edition: str, weather: Weather) -> Abilities[int]:
     catch = empty.catch(piece, _HERE, Flight.PASS).total
     passes = (empty.pass_(piece, _HERE, Square(longest(band), 0)) for band in Range)
     quick, short, long, bomb = (need.total if need else CANNOT for need in passes)
-    squares_to_stand, rolls_to_stand = routes.standing_up(piece)
     return Abilities(
-        movement=min(piece.movement, LENGTH),
-        rushes=routes.most_rushes(piece),
         rooted=piece.rooted,
-        squares_to_stand=squares_to_stand,
-        rolls_to_stand=rolls_to_stand,
+        rolls_to_stand=routes.standing_up(piece)[1],
         rush=empty.rush(piece).total,
         dodge=dodge,
         dodge_zone=marked.dodge(piece, _BESIDE, _HERE).total - dodge,
@@ -110,6 +105,7 @@ def abilities(piece: Piece, edition: str, weather: Weather) -> Abilities[int]:
         strength=empty.block(piece, _MARKER).strengths[0],
         blitz_strength=empty.block(piece, _MARKER, blitz=True).strengths[0],
         loner=rerolls.loner_target(piece),
+        pro=empty.edition.pro_target * ("pro" in piece.skills),
         rerolls_dodge=bool(rerolls.skill_for(Kind.DODGE, piece.skills)),
         rerolls_rush=bool(rerolls.skill_for(Kind.RUSH, piece.skills)),
         rerolls_pickup=bool(rerolls.skill_for(Kind.PICKUP, piece.skills)),

@@ -1,7 +1,10 @@
 """Many positions as arrays, with a row for each position and a column for each of its players."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,9 +34,7 @@ class Boards:
             )
         )
         # Neighbouring positions share most of their pieces, so each is unpacked once.
-        _, firsts, which = np.unique(
-            np.fromiter(map(id, everyone), np.int64), return_index=True, return_inverse=True
-        )
+        firsts, which = distinct(np.fromiter(map(id, everyone), np.int64))
         self._ids: dict[str | None, int] = {}
         self.profiles: list[Piece] = []
         numbers: dict[tuple[object, ...], int] = {}
@@ -92,8 +93,31 @@ class Boards:
     def has_used(self, skill: str) -> Flags:
         """In this turn."""
         used = np.zeros_like(self.can_act)
-        for row, position in enumerate(self.positions):
-            for player, each in position.skills_used:
+        for skills_used, rows in self._by_skills_used.items():
+            for player, each in skills_used:
                 if each == skill:
-                    used[row] |= self._player[row] == self._ids.get(player, -1)
+                    used[rows] |= self._player[rows] == self._ids.get(player, -1)
         return used
+
+    @cached_property
+    def _by_skills_used(self) -> dict[frozenset[tuple[str, str]], list[int]]:
+        rows = defaultdict(list)
+        for row, position in enumerate(self.positions):
+            rows[position.skills_used].append(row)
+        return rows
+
+
+def distinct(codes: NDArray[Any]) -> tuple[Whole, Whole]:
+    """The place of one of each set of equal codes, and each code's set."""
+    values, which = np.unique(codes, return_inverse=True)  # its own index takes a slower sort
+    one = np.empty(len(values), np.int64)
+    one[which] = np.arange(len(codes))
+    return one, which
+
+
+def distinct_rows(*tables: NDArray[Any]) -> tuple[Whole, Whole]:
+    """The same for the rows of these tables of small numbers, laid side by side."""
+    rows = np.concatenate(tables, axis=1, dtype=np.int16, casting="unsafe")
+    keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    numbers: dict[bytes, int] = {}
+    return distinct(np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], int))

@@ -1,4 +1,4 @@
-"""A player's best chance of reaching a square, and the best run to score, blitz and pickup.
+"""A player's best chance of reaching a square, and the best run to score.
 
 A route is dodges and rushes, after standing up, with each reroll used as well as it can be.
 It has no leaps and no rolls such as Bone Head, and the other side does nothing about it: there is
@@ -9,9 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from luckstats.games.blood_bowl import falls, plays, rerolls
-from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
-from luckstats.games.blood_bowl.blocks import FACES
+from luckstats.games.blood_bowl import plays, rerolls
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.games.blood_bowl.route_search import Route as Route
@@ -33,6 +31,8 @@ from luckstats.model import (
 STAND_UP_TARGET = 4
 """For a player who has less movement than standing up takes."""
 
+_THROWS = (Action.PASS, Action.THROW_TEAM_MATE, Action.THROW_BOMB)
+
 _MOST_SQUARES, _MOST_REROLLS = 40, 20
 """Far beyond any game. The search grows with both, and a damaged file may hold any number."""
 
@@ -40,32 +40,21 @@ _MOST_SQUARES, _MOST_REROLLS = 40, 20
 def route(position: Position, piece: Piece, to: Square) -> Route:
     """With the movement, skills and rerolls that are left, whether or not the player may act."""
     board = Board(position)
-    run = _setting_out(board, piece, to) if _is_open(board, to, piece) else None
+    run = setting_out(board, piece, to) if is_open(board, to, piece) else None
     return _best([[run._replace(prizes={to: ()})] if run else []])[0]
 
 
 def best_runs(positions: Sequence[Position]) -> list[Route]:
     """For each position, the active side's carrier's best run to score."""
-    return _best_of_each(positions, _runs_to_score)
-
-
-def best_pickups(positions: Sequence[Position]) -> list[Route]:
-    """The active side's best way to reach a loose ball and pick it up."""
-    return _best_of_each(positions, _pickups)
-
-
-def best_blitzes(positions: Sequence[Position]) -> list[Route]:
-    """The active side's best way to free the ball by one block, and not be knocked down.
-
-    A player who is in the middle of a blitz is taken to have their block still to come.
-    """
-    return _best_of_each(positions, _blitzes)
+    return best_of_each(positions, _runs_to_score)
 
 
 def scoring_runs(positions: Sequence[Position]) -> list[float | None]:
     """None unless the active side holds the ball, and for a match stored without its moves."""
     return [
-        best.chance if (carrier := _carrier(position)) and carrier.side == position.active else None
+        best.chance
+        if (carrier := carrier_of(position)) and carrier.side == position.active
+        else None
         for position, best in zip(positions, best_runs(positions), strict=True)
     ]
 
@@ -90,77 +79,34 @@ def standing_up(piece: Piece) -> tuple[int, bool]:
 # Who could try
 
 
-def _carrier(position: Position) -> Piece | None:
+def carrier_of(position: Position) -> Piece | None:
     carrier = position.piece(position.carrier) if position.carrier else None
     return carrier if carrier and carrier.strength else None
 
 
-def _may_move(position: Position, piece: Piece) -> bool:
+def may_move(position: Position, piece: Piece) -> bool:
     if piece.side != position.active:
         return False
-    return position.action != Action.BLOCK if piece.player == position.acting else piece.can_act
+    return acting_may_move(position) if piece.player == position.acting else piece.can_act
+
+
+def acting_may_move(position: Position) -> bool:
+    """Not in a plain block, nor once a throw has been aimed."""
+    if position.aim and position.action in _THROWS:
+        return False
+    return position.action != Action.BLOCK
 
 
 def _runs_to_score(position: Position) -> Iterator[Run]:
-    carrier = _carrier(position)
-    if carrier and carrier.square and _may_move(position, carrier):
+    carrier = carrier_of(position)
+    if carrier and carrier.square and may_move(position, carrier):
         nearest = Square(END_ZONES[carrier.side], carrier.square.y)
-        if run := _setting_out(Board(position), carrier, nearest):
+        if run := setting_out(Board(position), carrier, nearest):
             line = (Square(nearest.x, y) for y in range(WIDTH))
-            yield run._replace(prizes={to: () for to in line if _is_open(run.board, to, carrier)})
+            yield run._replace(prizes={to: () for to in line if is_open(run.board, to, carrier)})
 
 
-def _pickups(position: Position) -> Iterator[Run]:
-    ball = position.ball
-    if position.carrier or ball is None:
-        return
-    board = Board(position)
-    for piece in position.pieces:
-        able = _may_move(position, piece) and piece.skills.isdisjoint(CANNOT_HOLD_THE_BALL)
-        if able and (run := _setting_out(board, piece, ball)) and _is_open(board, ball, piece):
-            pickup = Step(Kind.PICKUP, board.pickup(piece, ball).target)
-            yield run._replace(prizes={ball: (pickup,)})
-
-
-def _blitzes(position: Position) -> Iterator[Run]:
-    carrier = _carrier(position)
-    if not carrier or not carrier.square or carrier.side == position.active:
-        return
-    pieces = [piece for piece in position.pieces if _may_move(position, piece)]
-    if position.action == Action.BLITZ:
-        pieces = [piece for piece in pieces if piece.player == position.acting]
-    elif Action.BLITZ in position.actions_used:
-        return
-    else:
-        pieces = [piece for piece in pieces if piece.player != position.acting]
-    board = Board(position._replace(action=Action.BLITZ))
-    x, y = carrier.square
-    around = [Square(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-    free = [square for square in around if _is_open(board, square, carrier)]
-    for piece in pieces:
-        # The block takes a square, so it is as far as stepping onto the carrier.
-        if run := _setting_out(board, piece, carrier.square):
-            faces = _faces_that_free_the_ball(board.position, piece, carrier)
-            prizes: dict[Square, Steps] = {}
-            for square in [*free, run.start] if run.start in around else free:
-                if run.start.steps_to(square) < run.reach:
-                    # Only the blitzer's own square bears on the dice, and not the one they left.
-                    block = board.block(piece._replace(square=square), carrier, blitz=True)
-                    dice = -block.dice if block.defender_chooses else block.dice
-                    prizes[square] = (Step(Kind.BLOCK, dice=dice, faces=faces, blitz=True),)
-            yield run._replace(prizes=prizes, blitz=True)
-
-
-def _faces_that_free_the_ball(position: Position, piece: Piece, carrier: Piece) -> frozenset[str]:
-    return frozenset(
-        face
-        for face in FACES
-        if (effect := falls.after_block(position, face, piece, carrier)).defender_drops_ball
-        and effect.attacker != falls.Fall.KNOCKED_DOWN
-    )
-
-
-def _setting_out(board: Board, piece: Piece, towards: Square) -> Run | None:
+def setting_out(board: Board, piece: Piece, towards: Square) -> Run | None:
     """A run with no prizes yet. None if that square is out of range."""
     position = board.position
     if not piece.square or not piece.strength or piece.state == PlayerState.STUNNED:
@@ -187,7 +133,7 @@ def _helping_up(board: Board, piece: Piece, square: Square) -> int:
     return sum(not board.markers(mate.square, piece.side) for mate in mates if mate.square)
 
 
-def _is_open(board: Board, square: Square, piece: Piece) -> bool:
+def is_open(board: Board, square: Square, piece: Piece) -> bool:
     on_pitch = 0 <= square.x < LENGTH and 0 <= square.y < WIDTH
     return on_pitch and (square == piece.square or board.at(square) is None)
 
@@ -203,7 +149,7 @@ class _Hope(NamedTuple):
     """The one that has that chance."""
 
 
-def _best_of_each(
+def best_of_each(
     positions: Sequence[Position], tries: Callable[[Position], Iterator[Run]]
 ) -> list[Route]:
     distinct: dict[Position, int] = {}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.games.blood_bowl.boards import Boards, Flags, Whole
+from luckstats.games.blood_bowl.boards import Boards, Flags, Whole, distinct_rows
 from luckstats.model import END_ZONES, LENGTH, WIDTH
 
 MOST_STEPS = 14
@@ -82,7 +82,7 @@ def to_the_ball(
     steps = min(walkers.reach.max(initial=0), MOST_STEPS)
     middle = steps + 2  # The ball is in the middle of every grid.
     left, bottom = ball[0] - middle, ball[1] - middle
-    held = boards.carrier[rows].any(axis=1)
+    held = boards.carrier[rows].sum(axis=1) > 0
     pips = _PIPS_AN_ASSIST * assists[rows]
     ground = _Ground(
         (2 * middle + 1, 2 * middle + 1),
@@ -91,15 +91,15 @@ def to_the_ball(
         _marks(boards, rows, sides),
         np.column_stack([left[rows], bottom[rows], held, pips]),
     )
-    first, line = ground.first, np.arange(2 * middle + 1)[:, None]
-    x, y = line + left[rows[first]], line + bottom[rows[first]]
+    one, line = ground.example, np.arange(2 * middle + 1)[:, None]
+    x, y = line + left[rows[one]], line + bottom[rows[one]]
     ground.wall |= _wall((x < 0) | (x >= LENGTH))[:, None]
     ground.wall |= _wall((y < 0) | (y >= WIDTH))
-    ground.wall[middle, middle] = _wall(held[first])
+    ground.wall[middle, middle] = _wall(held[one])
     costs = np.full_like(ground.wall, _NO_WAY)
-    costs[middle, middle] = _wall(held[first])
-    beside = pips[first].T * _PIP + np.arange(len(AROUND_X))[:, None]
-    costs[middle + AROUND_X, middle + AROUND_Y] = np.where(held[first], beside, _NO_WAY)
+    costs[middle, middle] = _wall(held[one])
+    beside = pips[one].T * _PIP + np.arange(len(AROUND_X))[:, None]
+    costs[middle + AROUND_X, middle + AROUND_Y] = np.where(held[one], beside, _NO_WAY)
     start = (walkers.x - left[walkers.row], walkers.y - bottom[walkers.row], ground.board[pair])
     goals = (middle - 1, middle + 1)
     ways = _ways(ground.walk(costs, goals, goals, start, steps), walkers.reach)
@@ -141,13 +141,13 @@ class _Ground:
     ) -> None:
         inside = (x >= 0) & (x < shape[0]) & (y >= 0) & (y < shape[1])
         squares, marks = np.where(inside, x * shape[1] + y, -1), marks * inside
-        self.first, self.board = distinct_rows(squares, marks, *([] if more is None else [more]))
-        count = len(self.first)
-        board, column = np.nonzero(inside[self.first])
-        at = squares[self.first[board], column] * count + board
+        self.example, self.board = distinct_rows(squares, marks, *([] if more is None else [more]))
+        count = len(self.example)
+        board, column = np.nonzero(inside[self.example])
+        at = squares[self.example[board], column] * count + board
         self.wall, around = np.zeros((2, *shape, count), np.uint16)
         self.wall.ravel()[at] = _NO_WAY
-        around.ravel()[at] = marks[self.first[board], column]
+        around.ravel()[at] = marks[self.example[board], column]
         around = beside(around)
         zones = around & (_KINDS - 1)
         self.entering = np.minimum(zones, _MOST_ZONES) * np.uint16(_PIP) + np.uint16(_PIP + _DODGE)
@@ -182,14 +182,6 @@ class _Ground:
             np.minimum(costs[here], walking, out=costs[here])
             found.append(costs.take(starts))
         return np.array(found)
-
-
-def distinct_rows(*tables: Whole) -> tuple[Whole, Whole]:
-    """The first of each set of like rows, and each row's set. The tables lie side by side."""
-    rows = np.concatenate(tables, axis=1, dtype=np.int16, casting="unsafe")
-    keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    return first, which
 
 
 def _least_nearby(grid: Grid) -> Grid:

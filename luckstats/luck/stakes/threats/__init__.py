@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from luckstats.games.blood_bowl import routes
-from luckstats.games.blood_bowl.boards import Boards, Numbers
+from luckstats.games.blood_bowl.boards import Boards, Numbers, distinct_rows
 from luckstats.games.blood_bowl.rerolls import ONCE_A_TURN, team_rerolls
-from luckstats.games.blood_bowl.ways import distinct_rows
 from luckstats.luck.stakes.threats.movers import NEXT, NOW, Movers
 from luckstats.luck.stakes.threats.scoring import ways_to_score
 from luckstats.luck.stakes.threats.winning_the_ball import ways_to_win_the_ball
@@ -54,7 +53,7 @@ def _make_exact(movers: Movers, run: Numbers) -> None:
     """Searches for the runs of this turn, once for each that differs in what bears on it."""
     boards = movers.boards
     recorded = movers.of(boards.each(lambda piece: piece.strength)) > 0
-    in_range = (movers.to_score > 0) & (movers.to_score <= movers.reach)
+    in_range = (movers.to_score <= movers.reach) & (run.take(movers.turn) < 1)
     who = np.flatnonzero(movers.carries & (movers.when == NOW) & in_range & recorded)
     row, reach = movers.row[who], movers.reach[who, None]
     x, y = boards.x[row], boards.y[row]
@@ -71,10 +70,14 @@ def _make_exact(movers: Movers, run: Numbers) -> None:
         for position, side in zip(positions, movers.side[who].tolist(), strict=True)
     ]
     first, which = distinct_rows(
-        *(each * in_the_way for each in (x + 1, y, movers.kinds[row], boards.has_tackle_zone[row])),
+        *(
+            each * in_the_way
+            for each in (x + 1, y, boards.profile[row], boards.has_tackle_zone[row])
+        ),
         boards.side[row] * in_the_way,
         boards.carrier[row],
         reach,
+        movers.conditions[row, None],
         np.array(spent).reshape(len(who), len(_ONCE) + 1),
     )
     best = routes.best_runs([positions[each] for each in first.tolist()])

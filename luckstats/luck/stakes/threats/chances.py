@@ -26,7 +26,7 @@ def certain(count: int) -> Numbers:
 
 
 def then(first: Numbers, second: Numbers) -> Numbers:
-    both = first * second[0]
+    both: Numbers = first * second[0]
     both[1:] += first[:-1] * second[1]
     both[2] += first[0] * second[2]
     return both
@@ -51,6 +51,9 @@ def in_a_row(rolls: Iterable[tuple[Numbers, Flags]], loner: Numbers) -> Numbers:
     return unspent + spent
 
 
-def settled(chances: Numbers, rerolls: Whole) -> Numbers:
-    total: Numbers = chances[0] + chances[1] * (rerolls > 0) + chances[2] * (rerolls > 1)
+def settled(chances: Numbers, rerolls: Whole, pro: Numbers) -> Numbers:
+    """`pro` is the chance that Pro works. It stands in for the reroll after the team's last."""
+    first = np.where(rerolls > 0, 1, pro)
+    second = np.where(rerolls > 1, 1, pro * (rerolls > 0))
+    total: Numbers = chances[0] + chances[1] * first + chances[2] * second
     return total

@@ -1,17 +1,42 @@
 """The players who could take part in a threat: once for the turn under way, once for their next."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl import rerolls, routes
 from luckstats.games.blood_bowl.abilities import USUAL_EDITION, Abilities, abilities, in_the_open
-from luckstats.games.blood_bowl.boards import NOBODY, NOWHERE, Boards, Flags, Numbers, Whole
+from luckstats.games.blood_bowl.boards import (
+    NOBODY,
+    NOWHERE,
+    Boards,
+    Flags,
+    Numbers,
+    Whole,
+    distinct,
+    distinct_rows,
+)
 from luckstats.games.blood_bowl.ways import MOST_STEPS, Walkers, Ways
 from luckstats.luck.stakes.threats import chances
-from luckstats.model import END_ZONES, LENGTH, WIDTH, Action, Flight, PlayerState, Position, Square
+from luckstats.model import (
+    END_ZONES,
+    LENGTH,
+    WIDTH,
+    Action,
+    Flight,
+    PlayerState,
+    Position,
+    Square,
+    Weather,
+)
 
 NOW, NEXT = 0, 1
+FLIGHTS = {flight: code for code, flight in enumerate([None, *Flight])}
+_ACTIONS = {action: code for code, action in enumerate([None, *Action])}
+
+T = TypeVar("T", bound=np.generic)
 
 
 class Tries(NamedTuple):
@@ -37,34 +62,60 @@ class Movers:
     def __init__(self, boards: Boards) -> None:
         self.boards = boards
         positions = boards.positions
-        self._list_kinds()
 
         # These are by position.
         balls = [_ball(position) or (NOWHERE, NOWHERE) for position in positions]
         self.ball_x, self.ball_y = np.array(balls).T
         self.holder = np.where(boards.carrier & boards.on_pitch, boards.side, NOBODY).max(axis=1)
         self.loose = (self.ball_x >= 0) & ~boards.carrier.any(axis=1)
+        self._conditions: dict[tuple[str, Weather], int] = {}
+        self.conditions = np.array(
+            [
+                self._conditions.setdefault((p.edition, p.weather), len(self._conditions))
+                for p in positions
+            ]
+        )
+        self.flight = np.array([FLIGHTS[position.flight] for position in positions])
         self._action = np.array([_ACTIONS[position.action] for position in positions])
         self._used = np.array([_bits(position.actions_used) for position in positions])
 
         # These are by position and player.
-        kind, can = self.kinds, self.can
         active = boards.side == boards.active[:, None]
         standing, stunned = boards.are(PlayerState.STANDING), boards.are(PlayerState.STUNNED)
-        acting = boards.acting & (self._action != _ACTIONS[Action.BLOCK])[:, None]
-        free = can.movement[kind] - can.squares_to_stand[kind] * ~standing
+        movement, to_stand, rushes = np.array(
+            [
+                (min(each.movement, LENGTH), routes.standing_up(each)[0], routes.most_rushes(each))
+                for each in boards.profiles
+            ]
+        ).T
+        free = movement[boards.profile] - to_stand[boards.profile] * ~standing
         to_ball = np.maximum(
             abs(boards.x - self.ball_x[:, None]), abs(boards.y - self.ball_y[:, None])
         )
         to_score = abs(boards.x - np.array(END_ZONES)[boards.side])
-        reach = free + can.rushes[kind]
+        reach = free + rushes[boards.profile]
         wants_the_ball = (boards.side != self.holder[:, None]) & (to_ball <= reach)
-        receives = (to_score <= reach) & (self.holder[:, None] != 1 - boards.side)
         throws = boards.having("throw_team_mate") | boards.having("right_stuff")
-        near = wants_the_ball | receives | throws | boards.carrier | (to_ball == 0)
+        near = wants_the_ball | (to_score <= reach) | throws | boards.carrier | (to_ball == 0)
         near &= boards.on_pitch & (self.ball_x >= 0)[:, None]
+        self._list_kinds(near)
+        kind, can = self.kinds, self.can
         # The active side's stunned players turn over as this turn ends. The other's miss a turn.
-        present = np.array([near & active & ~stunned, near & (active | ~stunned)])
+        up_next = near & (active | ~stunned)
+        team_rerolls = _team_rerolls(boards)
+        # Many positions differ only in the turn under way, or in the dugout.
+        one, which = distinct_rows(
+            (boards.x * WIDTH + boards.y) * 4 + standing + 2 * up_next,
+            boards.profile * boards.on_pitch,
+            boards.carrier + 2 * (boards.acting & (to_ball == 0) & self.loose[:, None]),
+            boards.side,
+            np.column_stack(
+                [self.ball_x, self.ball_y, self.flight, self.conditions, *team_rerolls[NEXT]]
+            ),
+        )
+        self._next_like = one[which]
+        stands_for_them = self._next_like == np.arange(len(positions))
+        present = np.array([near & active & ~stunned, up_next & stands_for_them[:, None]])
 
         self.when, self.cell = np.divmod(np.flatnonzero(present), near.size)
         self.row = self.cell // near.shape[1]
@@ -75,16 +126,19 @@ class Movers:
         self.turn = (self.when * 2 + self.side) * len(positions) + self.row
         """Its place in an array by `when`, side and position."""
         now = self.when == NOW
-        self.acting = now & self.of(acting)
+        self.acting = now & self.of(boards.acting)
         self.fresh = ~now | self.of(boards.can_act & ~boards.acting)
-        self.may_move = self.acting | self.fresh
+        moves_on = np.array([routes.acting_may_move(position) for position in positions])
+        self.may_move = self.fresh | (self.acting & moves_on[self.row])
         moved = now * self.of(boards.moved())
         self.free = self.of(free) - moved
         """The squares left before a rush. Under 0 for one who has rushed."""
         mobile = self.may_move & (can.rooted[self.kind] == 0)
         self.reach = (self.of(reach) - moved).clip(0, MOST_STEPS) * mobile
-        self.rerolls = _team_rerolls(boards).take(self.turn)
+        self.rerolls = team_rerolls.take(self.turn)
         self.loner = np.where(can.loner > 0, chances.passes(can.loner), 1.0)[self.kind]
+        has_pro = (can.pro[self.kind] > 0) & ~(now & self.of(boards.has_used("pro")))
+        self._pro = chances.passes(can.pro)[self.kind] * has_pro
         self._unspent = {
             skill: (has[self.kind] > 0) & ~(now & self.of(boards.has_used(skill)))
             for skill, has in (
@@ -94,17 +148,14 @@ class Movers:
             )
         }
 
-    def _list_kinds(self) -> None:
+    def _list_kinds(self, near: Flags) -> None:
         """A kind is a player's profile, under one edition and weather."""
         boards, profiles = self.boards, len(self.boards.profiles)
-        numbers = {(each.edition, each.weather): 0 for each in boards.positions}
-        conditions = list(numbers)
-        numbers = {condition: number for number, condition in enumerate(conditions)}
-        condition = np.array([numbers[each.edition, each.weather] for each in boards.positions])
-        codes = condition[:, None] * profiles + boards.profile
+        conditions = list(self._conditions)
+        codes = (self.conditions[:, None] * profiles + boards.profile) * near
         used = np.bincount(codes.ravel()) > 0
         self.kinds: Whole = (used.cumsum() - 1)[codes]
-        """By position and player."""
+        """By position and player, for those who are near enough to be movers."""
         self.examples = [
             (in_the_open(boards.profiles[code % profiles]), *conditions[code // profiles])
             for code in np.flatnonzero(used).tolist()
@@ -115,14 +166,16 @@ class Movers:
         )
         """By kind."""
 
-    def of(self, table: np.ndarray) -> np.ndarray:
+    def of(self, table: NDArray[T]) -> NDArray[T]:
         """From an array by position and player."""
         return table.take(self.cell)
 
     def may(self, action: Action, who: Whole) -> Flags:
         """Whether they are in the middle of this once-a-turn action, or could start it."""
         undeclared = self.acting[who] & (self._action[self.row[who]] == _ACTIONS[None])
-        return self.doing(action, who) | ((self.fresh[who] | undeclared) & ~self.spent(action, who))
+        may_start = (self.fresh[who] | undeclared) & ~self.spent(action, who)
+        allowed: Flags = self.doing(action, who) | may_start
+        return allowed
 
     def doing(self, action: Action, who: Whole) -> Flags:
         found: Flags = self.acting[who] & (self._action[self.row[who]] == _ACTIONS[action])
@@ -159,7 +212,9 @@ class Movers:
         rushes = np.maximum(ways.steps - np.maximum(free, 0), 0)
         skills = (has[who] for has in self._unspent.values())
         rolls = np.array([self.kind[who], rushes, ways.dodges, ways.zones, ways.tackled, *skills])
-        first, which = _distinct_columns(rolls)
+        first, which = distinct(
+            np.ravel_multi_index(tuple(rolls), rolls.max(axis=1, initial=0) + 1)
+        )
         walks = self._price(rolls[:, first], self.loner[who[first]])
         return Tries(who, chances.then(before, walks.take(which, axis=1)), spent + ways.steps)
 
@@ -185,13 +240,15 @@ class Movers:
         )
 
     def settled(self, tries: Tries) -> Numbers:
-        return chances.settled(tries.chances, self.rerolls[tries.who])
+        return chances.settled(tries.chances, self.rerolls[tries.who], self._pro[tries.who])
 
     def best(self, tries: Tries) -> Numbers:
         """By `when`, side and position."""
-        best = np.zeros(4 * len(self.loose))
+        best: Numbers = np.zeros(4 * len(self.loose))
         np.maximum.at(best, self.turn[tries.who], self.settled(tries))
-        return best.reshape(2, 2, -1)
+        best = best.reshape(2, 2, -1)
+        best[NEXT] = best[NEXT][:, self._next_like]
+        return best
 
     def best_of_each(self, tries: Tries, groups: Whole, worth: Numbers | None = None) -> Tries:
         """The likeliest try of each group, in the groups' order."""
@@ -199,13 +256,13 @@ class Movers:
         best = np.zeros(groups.max(initial=0) + 1)
         np.maximum.at(best, groups, worth)
         winners = np.flatnonzero((worth == best[groups]) & (worth > 0))
-        return tries.only(winners[np.unique(groups[winners], return_index=True)[1]])
+        return tries.only(winners[distinct(groups[winners])[0]])
 
     def zones_on(self, who: Whole, x: Whole, y: Whole) -> Whole:
         """The tackle zones against them on these squares, but for a carrier's."""
         boards, row = self.boards, self.row[who]
         code = ((row * 2 + self.side[who]) * LENGTH + x) * WIDTH + y
-        _, first, which = np.unique(code, return_index=True, return_inverse=True)
+        first, which = distinct(code)
         row, side, x, y = row[first], self.side[who[first]], x[first], y[first]
         away = np.maximum(abs(boards.x[row] - x[:, None]), abs(boards.y[row] - y[:, None]))
         marks = (boards.has_tackle_zone & ~boards.carrier)[row] & (
@@ -215,17 +272,16 @@ class Movers:
         return zones
 
 
-_ACTIONS = {action: code for code, action in enumerate([None, *Action])}
-
-
+@lru_cache(maxsize=1024)
 def _bits(actions: frozenset[Action]) -> int:
-    return sum(1 << _ACTIONS[action] for action in actions) if actions else 0
+    return sum(1 << _ACTIONS[action] for action in actions)
 
 
 def _ball(position: Position) -> Square | None:
     """Where it is, or where an accurate pass will come down."""
-    in_flight = position.flight == Flight.PASS and position.carrier is None
-    ball = position.aim or position.ball if in_flight else position.ball
+    ball = position.ball
+    if position.aim and position.carrier is None and position.flight == Flight.PASS:
+        ball = ball if position.action == Action.THROW_BOMB else position.aim
     return ball if ball and 0 <= ball.x < LENGTH and 0 <= ball.y < WIDTH else None
 
 
@@ -236,9 +292,3 @@ def _team_rerolls(boards: Boards) -> Whole:
     one_a_turn = [rerolls.one_team_reroll_a_turn(p.edition or USUAL_EDITION) for p in positions]
     a_turn = np.minimum(left, np.where(one_a_turn, 1, chances.MOST_REROLLS))
     return np.array([a_turn * [not position.reroll_spent for position in positions], a_turn])
-
-
-def _distinct_columns(table: Whole) -> tuple[Whole, Whole]:
-    codes = np.ravel_multi_index(tuple(table), table.max(axis=1, initial=0) + 1)
-    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
-    return first, which

@@ -36,13 +36,12 @@ _SQUARE_IN_HAND = 0.02
 def ways_to_score(movers: Movers, wins: Wins) -> tuple[Numbers, Numbers]:
     """The carrier's run, and the best by other means. Each is by `when`, side and position."""
     carriers = movers.at_rest(np.flatnonzero(movers.carries & movers.standing))
-    holders = joined(carriers, wins.pickups)
-    runners = joined(holders, _after_a_sack(movers, wins))
+    holders = joined(carriers, wins.pickups, _after_a_sack(movers, wins))
     catchers = movers.at_rest(_catchers(movers))
 
-    everyone = joined(runners, catchers)
+    everyone = joined(holders, catchers)
     who, row = everyone.who, movers.row[everyone.who]
-    has_ball = np.arange(len(who)) < len(runners.who)
+    has_ball = np.arange(len(who)) < len(holders.who)
     x = np.where(has_ball, movers.ball_x[row], movers.x[who])
     y = np.where(has_ball, movers.ball_y[row], movers.y[who])
     to_go = abs(x - np.array(END_ZONES)[movers.side[who]])
@@ -81,12 +80,13 @@ def _in_the_same_turn(movers: Movers, one_a_turn: Tries, others: Tries) -> tuple
 
 
 def _catchers(movers: Movers) -> Whole:
-    """A player can't take up their own action again once a team-mate's has begun."""
     boards = movers.boards
-    able = movers.of(boards.has_tackle_zone) & (movers.can.holds_the_ball[movers.kind] > 0)
-    near = (movers.to_score <= movers.reach) | movers.of(boards.having("right_stuff"))
-    ours = movers.holder[movers.row] != 1 - movers.side
-    return np.flatnonzero(able & near & ours & ~movers.carries)
+    able = (movers.of(boards.has_tackle_zone) | movers.fresh) & (
+        movers.can.holds_the_ball[movers.kind] > 0
+    )
+    throwable = movers.of(boards.having("right_stuff") & boards.has_tackle_zone)
+    near = (movers.to_score <= movers.reach) | throwable
+    return np.flatnonzero(able & near & ~movers.carries)
 
 
 def _passers(movers: Movers, holders: Tries) -> Tries:
@@ -103,16 +103,19 @@ def _deliveries(movers: Movers, passers: Tries, finishes: Tries, *, may_pass: bo
     passers, finishes = _in_the_same_turn(
         movers, passers, movers.best_of_each(finishes, finishes.who)
     )
-    others = passers.who != finishes.who
-    passers, finishes = passers.only(others), finishes.only(others)
+    # One who can't catch where they are has to go first, and catch in the end zone.
+    waits = movers.of(movers.boards.has_tackle_zone)
+    possible = (passers.who != finishes.who) & (waits[finishes.who] | movers.fresh[passers.who])
+    passers, finishes = passers.only(possible), finishes.only(possible)
     can, who, catcher = movers.can, passers.who, finishes.who
     ball_x, ball_y = movers.ball_x[movers.row[who]], movers.ball_y[movers.row[who]]
-    along, across = abs(movers.x[catcher] - ball_x), abs(movers.y[catcher] - ball_y)
+    x = np.where(waits[catcher], movers.x[catcher], np.array(END_ZONES)[movers.side[catcher]])
+    along, across = abs(x - ball_x), abs(movers.y[catcher] - ball_y)
     gap = np.maximum(np.maximum(along, across) - 1, 0)
     left = movers.reach[who] - passers.steps
     free = (movers.free[who] - passers.steps).clip(0, left)
     zones = movers.zones_on(who, ball_x, ball_y)
-    catch_zones = movers.zones_on(catcher, movers.x[catcher], movers.y[catcher])
+    catch_zones = movers.zones_on(catcher, x, movers.y[catcher])
 
     # They stay, or go as far as they can with no rush, or with one, or with all.
     steps = np.minimum([0 * free, free, np.minimum(free + 1, left), left], gap)
@@ -145,7 +148,7 @@ def _thrown(movers: Movers, tries: Tries) -> Tries:
     boards, can = movers.boards, movers.can
     tries = tries.only(movers.of(boards.having("right_stuff"))[tries.who])
     throwers = np.flatnonzero(movers.of(boards.having("throw_team_mate")))
-    # Until the 2025 rules, a side had one pass or one throw in a turn.
+    # A side has one pass or one throw in a turn. The 2025 rules' allowing both is left out.
     unspent = movers.may(Action.THROW_TEAM_MATE, throwers) & ~movers.spent(Action.PASS, throwers)
     throwers = throwers[unspent | movers.doing(Action.THROW_TEAM_MATE, throwers)]
     throwers = throwers[np.argsort(movers.turn[throwers])]

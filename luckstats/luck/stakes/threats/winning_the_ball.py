@@ -9,8 +9,8 @@ from luckstats.games.blood_bowl.abilities import DICE, block_dice, sack_chances
 from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole
 from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, Grid, beside
 from luckstats.luck.stakes.threats import chances
-from luckstats.luck.stakes.threats.movers import Movers, Tries, joined
-from luckstats.model import END_ZONES, Action, Flight
+from luckstats.luck.stakes.threats.movers import FLIGHTS, Movers, Tries, joined
+from luckstats.model import Action, Flight
 
 _NEAR = 3
 """Nobody further from the carrier bears on a block's assists."""
@@ -22,7 +22,7 @@ class Wins(NamedTuple):
     pickups: Tries
     """With the catch of a ball that is coming down on a player."""
     pickups_after_a_sack: Tries
-    """Only by players who could then reach the end zone."""
+    """Only for a side that has somebody in range of the end zone."""
 
 
 def ways_to_win_the_ball(movers: Movers) -> Wins:
@@ -55,8 +55,7 @@ def ways_to_win_the_ball(movers: Movers) -> Wins:
         ),
     )
 
-    to_score = abs(movers.ball_x[row[mover]] - np.array(END_ZONES)[movers.side[mover]])
-    in_range = arrivals.steps + to_score <= movers.reach[mover]
+    in_range = np.isin(movers.turn, movers.turn[movers.to_score <= movers.reach])[mover]
     after_a_sack = _then_pick_up(movers, arrivals.only(at_carrier & has_hands[mover] & in_range))
     pickups = joined(_then_pick_up(movers, arrivals.only(~at_carrier)), catches)
     return Wins(sacks, pickups, after_a_sack)
@@ -75,10 +74,9 @@ def _catches(movers: Movers) -> Tries:
     able = movers.of(boards.has_tackle_zone) & (can.holds_the_ball[movers.kind] > 0)
     under_it = movers.loose[movers.row] & (movers.to_ball == 0) & ~movers.of(boards.acting)
     who = np.flatnonzero(able & under_it)
-    kind, rows = movers.kind[who], movers.row[who].tolist()
-    flights = np.array([boards.positions[row].flight or "" for row in rows], dtype=str)
+    kind, flights = movers.kind[who], movers.flight[movers.row[who]]
     target = np.select(
-        [flights == Flight.PASS, flights == Flight.HAND_OFF],
+        [flights == FLIGHTS[Flight.PASS], flights == FLIGHTS[Flight.HAND_OFF]],
         [can.catch_pass[kind], can.catch_hand_off[kind]],
         can.catch_bounce[kind],
     )
@@ -110,7 +108,8 @@ class _Assists:
         self._marked_once = defenders * (~guards & (marked == 1))
 
     def by_square(self) -> Whole:
-        return self._against[_NEAR + AROUND_X, _NEAR + AROUND_Y].T.astype(np.intp)
+        against: Whole = self._against[_NEAR + AROUND_X, _NEAR + AROUND_Y].T.astype(np.intp)
+        return against
 
     def offsets(self, who: Whole) -> tuple[Whole, Whole]:
         movers, row = self.movers, self.movers.row[who]

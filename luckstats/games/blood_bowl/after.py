@@ -164,7 +164,7 @@ def in_the_crowd(position: Position, player: str | None) -> Position:
     piece = position.piece(player)
     edge = piece.square if piece else None
     position = put(position, player, PlayerState.RESERVES)
-    if edge is None or position.ball != edge or position.carrier is not None:
+    if edge is None or position.ball not in (edge, None) or position.carrier is not None:
         return position
     x = {0: _USUAL_THROW_IN, LENGTH - 1: LENGTH - 1 - _USUAL_THROW_IN}.get(edge.x, edge.x)
     y = {0: _USUAL_THROW_IN, WIDTH - 1: WIDTH - 1 - _USUAL_THROW_IN}.get(edge.y, edge.y)

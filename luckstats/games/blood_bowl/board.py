@@ -298,6 +298,9 @@ class Board:
             return self.hail_mary(piece, start)
         return self._throw(piece, start, band, band.words)
 
+    def safe_throw(self, piece: Piece) -> Need:
+        return self._agility(piece)
+
     def hail_mary(self, piece: Piece, start: Square) -> Need | None:
         if "hail_mary_pass" not in piece.skills:
             return None

@@ -18,7 +18,7 @@ def push(position: Position, attacker: Piece, defender: Piece) -> Square | None:
     squares = _behind(attacker.square, start)
     free = [square for square in squares if square and square not in taken]
     if not free and "sidestep" in defender.skills and "grab" not in attacker.skills:
-        free = [square for square in bounce_squares(start) if square and square not in taken]
+        free = free_beside(position, start)
     if not free:
         return None if None in squares else start
     if position.carrier == defender.player:
@@ -30,10 +30,16 @@ def scores(carrier: Piece, square: Square) -> bool:
     return square.x == END_ZONES[carrier.side]
 
 
+def free_beside(position: Position, square: Square) -> list[Square]:
+    taken = {piece.square for piece in position.pieces}
+    return [at for at in bounce_squares(square) if at and at not in taken]
+
+
 def nearest_free(position: Position, square: Square) -> Square | None:
     """That square, or else one beside it."""
-    taken = {piece.square for piece in position.pieces}
-    return next((at for at in (square, *bounce_squares(square)) if at and at not in taken), None)
+    if all(piece.square != square for piece in position.pieces):
+        return square
+    return next(iter(free_beside(position, square)), None)
 
 
 @cache

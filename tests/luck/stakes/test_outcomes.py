@@ -147,6 +147,21 @@ def test_dauntless_leads_to_the_block():
     assert [worth(node, goes_on) for *_, node in throw.branches] == pytest.approx([4 / 9, 2 / 3])
 
 
+def test_bone_head_before_a_block_leads_to_the_block():
+    throw = last_throw(check("bone_head", face_off(), 1, 2))
+    assert leaf(throw).position.piece("a").distracted
+    down = worth(branch(throw, "passed"), lambda end: end.position.piece("b").state == PRONE)
+    assert down == pytest.approx(3 / 6)
+
+
+def test_a_surfed_carriers_ball_is_where_the_block_left_it_even_if_the_replay_has_none():
+    at = face_off(y=14, carrier="b")
+    out = after.knocked_down(at, "b")._replace(ball=None)
+    rolls = block(at, "push"), injury(out, "b", (1, 2), Cause.CROWD, "a", source=0)
+    pushed, hurt = outcomes.throws(match(*rolls))
+    assert leaf(pushed).position.ball == leaf(hurt).position.ball == (10, 9)
+
+
 # Moves and rerolls
 
 
@@ -232,6 +247,13 @@ def test_a_catch_does_not_undo_a_failed_pickup():
     bounced = at._replace(ball=Square(10, 7), flight=Flight.BOUNCE)
     end = leaf(last_throw(check("pickup", at, 1, 3), check("catch", bounced, 6, 4, "c"))).position
     assert (end.active, end.carrier) == (1, "c")
+
+
+def test_safe_throw_is_foreseen_at_the_interception():
+    pieces = piece("a", 0, 9, 7, "safe_throw"), piece("c", 0, 13, 7), piece("b", 1, 11, 7)
+    at = position(*pieces, carrier="a", action=Action.PASS, aim=Square(13, 7), edition="2016")
+    passed = branch(last_throw(check("interception", at, 6, 6, "b")))
+    assert worth(passed, lambda end: -(end.position.carrier == "b")) == pytest.approx(-1 / 2)
 
 
 # Fouls

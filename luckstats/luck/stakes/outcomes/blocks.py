@@ -85,7 +85,7 @@ def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: b
             effect.attacker, has_ball=position.carrier == attacker.player
         )
         last = leaf(played, *hurt, turnover=ends)
-        node: Node = last
+        node: Node = _bounced(played) if effect.stripped and not ends else last
         if frenzy and effect.attacker == effect.defender == Fall.NONE and effect.pushed:
             node = _second_block(scene, attacker, defender, effect, push) or last
         if nodes:  # all is better than a skull, and the best is better than the next
@@ -161,6 +161,13 @@ def _played(
     return position, hurt
 
 
+def _bounced(position: Position) -> Node:
+    """A stripped ball does not stay at the feet of its carrier, who is still standing."""
+    squares = pushes.free_beside(position, position.ball) if position.ball else []
+    ends = [leaf(after.ball_loose(position, square)) for square in squares] or [leaf(position)]
+    return Chance(tuple((1 / len(ends), end) for end in ends))
+
+
 def _second_block(
     scene: Scene, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
 ) -> Node | None:
@@ -199,6 +206,7 @@ def _ranked(
             not (scores and effect.pushed and not effect.defender_drops_ball),
             not turnovers.fall_ends_turn(effect.attacker, has_ball=attacker_carries),
             defender_carries and effect.defender_drops_ball,
+            defender_carries and effect.defender != Fall.NONE,
             effect.defender == Fall.KNOCKED_DOWN,
             effect.attacker == Fall.NONE,
             effect.pushed,

@@ -29,12 +29,13 @@ class Scene(NamedTuple):
     def has_thrown(self, kind: Kind) -> bool:
         return any(roll.kind == kind for roll in self.earlier)
 
-    def turn_is_over(self, *also: Roll, fumbled: bool = False) -> bool:
+    def turn_is_over(self, *also: Roll) -> bool:
         """Whether these dice are only what is left to throw after a turnover."""
         active = self.position.active
         if active is None:
             return self.position.ball is not None
         rolls = (*self.earlier, *also)
+        fumbled = [roll.dice for roll in rolls if roll.kind == Kind.PASS][-1:] == [(1,)]
         return bool(turnovers.judge(rolls, active, self.rules, lost_ball=False, fumbled=fumbled))
 
 

@@ -1,12 +1,12 @@
 """Passes, catches and interceptions, and the throw of a bomb or a team-mate."""
 
-from luckstats.games.blood_bowl import after, ball, pushes
+from luckstats.games.blood_bowl import after, ball, pushes, turnovers
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.targets import face_needed
 from luckstats.luck.stakes.outcomes import moves, rerolling
 from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, at_least, check, leaf, minor
-from luckstats.luck.stakes.tree import Branch, Node
+from luckstats.luck.stakes.tree import Branch, Chance, Node
 from luckstats.model import (
     END_ZONES,
     Action,
@@ -14,6 +14,7 @@ from luckstats.model import (
     Flight,
     Kind,
     Piece,
+    PlayerState,
     Position,
     Roll,
     Square,
@@ -24,6 +25,10 @@ FUMBLED = "fumbled"
 
 _THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
 _USUAL_PASS = 6
+"""In squares."""
+_USUAL_THROW = 5
+"""What the throw of a team-mate needs."""
+_EATEN = 1 / 6
 
 
 def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
@@ -43,34 +48,45 @@ def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
 def catch(scene: Scene, catcher: Piece, target: int, *, thrown: bool = False) -> Outcomes:
     """`thrown` says that the active side has let go of the ball, where the scene doesn't."""
     position = scene.position
-    if position.ball != catcher.square or position.carrier is not None:  # a bomb
-        return check(catcher.side, target, leaf(position), minor(position, catcher.side), position)
+    if position.ball != catcher.square or position.carrier is not None:
+        return _catch_a_bomb(scene, catcher, target)
     thrown = thrown or position.flight in _THROWN or any(map(_is_of_a_throw, scene.earlier))
     if thrown:
         position = after.activation_ended(position)
     elif scene.has_thrown(Kind.BLOCK):
         position = after.blocked(position)
-    fumbled = [roll.dice for roll in scene.earlier if roll.kind == Kind.PASS][-1:] == [(1,)]
-    over = scene.turn_is_over(fumbled=fumbled)
+    over = scene.turn_is_over()
     lost = thrown and catcher.side != position.active
     held = leaf(after.ball_held(position, catcher.player), turnover=over or lost)
     dropped = leaf(after.ball_loose(position, catcher.square), turnover=over or thrown)
     return check(catcher.side, target, dropped, held, held.position)
 
 
+def _catch_a_bomb(scene: Scene, catcher: Piece, target: int) -> Outcomes:
+    position = after.activation_ended(scene.position)
+    ends = turnovers.fall_ends_turn(scene.rules.bombed, has_ball=position.carrier == catcher.player)
+    blast = moves.fall(position, catcher, ends=ends and catcher.side == position.active)
+    return check(catcher.side, target, blast, minor(position, catcher.side), position)
+
+
 def interception(scene: Scene, piece: Piece, target: int) -> Outcomes:
     position = scene.position
+    done, thrower = after.activation_ended(position), position.piece(position.acting)
     if position.action == Action.THROW_BOMB or piece.square is None:
-        return check(piece.side, target, leaf(position), minor(position, piece.side), position)
-    done = after.activation_ended(position)
+        return check(piece.side, target, leaf(done), minor(done, piece.side), done)
     taken = leaf(after.ball_held(done, piece.player), turnover=True)
+    missed = _not_intercepted(scene)
     passed: Node = taken
     if position.edition == "2020":  # it is only deflected, and must still be caught
         deflected = after.ball_loose(done, piece.square)
         need = Board(deflected).catch(piece, piece.square, Flight.PASS, deflected=True)
         held = catch(scene.at(deflected), piece, need.target, thrown=True)
         passed = rerolling.expected(held, deflected, piece, Kind.CATCH)
-    return check(piece.side, target, _not_intercepted(scene), passed, taken.position)
+    elif position.edition == "2016" and thrower and "safe_throw" in thrower.skills:
+        need = Board(position).safe_throw(thrower)
+        saved = check(thrower.side, need.target, taken, missed, position)
+        passed = rerolling.expected(saved, position, thrower, Kind.SAFE_THROW)
+    return check(piece.side, target, missed, passed, taken.position)
 
 
 def safe_throw(scene: Scene, thrower: Piece, target: int) -> Outcomes:
@@ -120,6 +136,19 @@ def throw_team_mate(scene: Scene, thrower: Piece, target: int) -> Outcomes:
     poor = int(not EDITIONS[position.edition].agility_table)
     landings = landing(mate.square, poor), landing(square, poor), landing(square, 0)
     return _throw(thrower.side, target, 1, landings, position)
+
+
+def always_hungry(scene: Scene, thrower: Piece, target: int) -> Outcomes:
+    """A team-mate who is not eaten after a failure is dropped, as by a fumble."""
+    position = scene.position
+    throw = throw_team_mate(scene, thrower, _USUAL_THROW)
+    failed = throw.branches[0].leads_to
+    if mate := _likely_missile(position, thrower):
+        gone = after.put(after.activation_ended(position), mate.player, PlayerState.CASUALTY)
+        eaten = leaf(gone, turnover=position.carrier == mate.player)
+        failed = Chance(((_EATEN, eaten), (1 - _EATEN, failed)))
+    passed = rerolling.expected(throw, position, thrower, Kind.THROW_TEAM_MATE)
+    return check(thrower.side, target, failed, passed, throw.best)
 
 
 def _throw(

@@ -158,6 +158,7 @@ _OF_THE_BALL: dict[str, Callable[[Scene, Piece, int], Outcomes]] = {
     Kind.PASS: passes.pass_,
     Kind.CATCH: passes.catch,
     Kind.INTERCEPTION: passes.interception,
+    Kind.ALWAYS_HUNGRY: passes.always_hungry,
     Kind.SAFE_THROW: passes.safe_throw,
     Kind.THROW_TEAM_MATE: passes.throw_team_mate,
 }

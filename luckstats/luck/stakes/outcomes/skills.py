@@ -35,14 +35,23 @@ def _loses_the_action(scene: Scene, kind: str, piece: Piece) -> _Leads:
             position = after.changed(position, piece._replace(distracted=False))
     elif kind in (Kind.STAND_UP, Kind.JUMP_UP):
         position = after.stood_up(position, piece.player)
-    return leaf(lost), leaf(position)
+    return leaf(lost), _declared(scene.at(position), piece.player)
+
+
+def _declared(scene: Scene, player: str) -> Node:
+    """The action goes ahead. A block has nothing before its dice, so it leads straight to them."""
+    position, piece = scene.position, scene.position.piece(player)
+    blocking = piece and position.action == Action.BLOCK and piece.state == PlayerState.STANDING
+    if piece and blocking and (defender := blocks.likely_target(position, piece)):
+        return blocks.expected_block(scene, piece, defender)
+    return leaf(position)
 
 
 def _take_root(scene: Scene, _: str, piece: Piece) -> _Leads:
     rooted = after.changed(scene.position, piece._replace(rooted=True))
     if scene.position.action != Action.BLOCK:
         rooted = after.activation_ended(rooted)
-    return leaf(rooted), leaf(scene.position)
+    return _declared(scene.at(rooted), piece.player), _declared(scene, piece.player)
 
 
 def _dauntless(scene: Scene, _: str, piece: Piece) -> _Leads:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from luckstats.games.blood_bowl import blocks, kinds
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.moments import KeyMoment, Occasion
+from luckstats.luck.match.plays import FOLLOWS
 from luckstats.luck.match.sacks import Sack, sack
 from luckstats.luck.match.story import for_side, side_of
 from luckstats.model import (
@@ -100,12 +101,13 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
         return PlayText(_bounce(narrator, moment), "", "")
 
     key, gainer = key_rolls(moment), side_of(moment.swing)
-    sequel = list(consequences(narrator, rolls))
+    sequel = list(consequences(narrator, rolls, key))
     if gainer != key[0].side and _saved_by_a_reroll(key):
         sequel.insert(0, "It worked, but it took a reroll.")
     sequel += [_bounce(narrator, moment), _touchdown_soon_after(narrator, key[0], gainer)]
     throws = _throws(narrator.match, key)
-    return PlayText(_attempt(narrator, key), throws, " ".join(filter(None, sequel)))
+    lead = "" if _is_most_of(moment, key) else "The play's biggest roll: "
+    return PlayText(lead + _attempt(narrator, key), throws, " ".join(filter(None, sequel)))
 
 
 def moment_sentence(analysis: Analysis, moment: KeyMoment) -> str:
@@ -139,6 +141,15 @@ def in_brief(narrator: Narrator, moment: KeyMoment) -> str:
     if moment.play is None or _share_of_bounces(moment) > 1 / 2:
         return "the bounce of the ball"
     rolls = key_rolls(moment)
+    if (
+        moment.play.made
+        and side_of(moment.swing) == moment.play.side
+        and not _is_most_of(moment, rolls)
+    ):
+        own = [r for r in moment.rolls if r.odds and r.side == moment.play.side and not r.cause]
+        steps = dict.fromkeys(kind_name(roll.kind) for roll in own if roll.kind not in FOLLOWS)
+        if len(steps) > 1:
+            return f"a play that came off ({', '.join(steps)})"
     first, last = rolls[0], [roll for roll in rolls if roll.kind == rolls[0].kind][-1]
     player, opponent = (narrator.name(who, "a player") for who in (first.player, first.opponent))
     went_well = side_of(moment.swing) == first.side
@@ -176,6 +187,14 @@ def key_rolls(moment: KeyMoment) -> list[Roll]:
     return max(judged, key=lambda step: round(sum(gains.get(r.index, 0) for r in step), 12))
 
 
+def _is_most_of(moment: KeyMoment, step: Sequence[Roll]) -> bool:
+    """Whether this step carries most of what the play's rolls were worth."""
+    gainer = side_of(moment.swing)
+    gains = [(each.roll, for_side(gainer, each.swing)) for each in moment.stakes if each.roll]
+    own = sum(gain for roll, gain in gains if roll in step)
+    return own >= sum(gain for roll, gain in gains if roll not in step) or len(step) == len(gains)
+
+
 def _follows_from(roll: Roll) -> int | None:
     if roll.replaces is not None:
         return roll.replaces
@@ -198,8 +217,13 @@ def _bounce(narrator: Narrator, moment: KeyMoment) -> str:
     return f"The {'throw-in' if thrown_in else 'bounce'} went {gainer}'s way."
 
 
-def consequences(narrator: Narrator, rolls: Sequence[Roll]) -> Iterator[str]:
-    """Who was sacked, hurt or sent off, and whether the ball or the turn was lost."""
+def consequences(
+    narrator: Narrator, rolls: Sequence[Roll], told: Sequence[Roll] = ()
+) -> Iterator[str]:
+    """Who was sacked, hurt or sent off, and whether the ball or the turn was lost.
+
+    `told` are the rolls that the reader has just been told of, if that is not all of them.
+    """
     sacks = [
         (roll, how) for roll in rolls if not roll.reroll and (how := sack(narrator.match, roll))
     ]
@@ -219,7 +243,10 @@ def consequences(narrator: Narrator, rolls: Sequence[Roll]) -> Iterator[str]:
     turnover = any(roll.turnover for roll in rolls)
     if sent_off:
         yield f"{seen if fouls else 'The referee stepped in'}, and {listed(sent_off)} was sent off."
-    if not sacks and _dropped_the_ball(rolls):
+    untold = [roll for roll in rolls if told and roll.turnover and roll not in told]
+    if untold and not fouls:
+        yield f"A failed {kind_name(untold[0].kind)} ended the turn."
+    elif not sacks and _dropped_the_ball(rolls):
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
     elif turnover and fouls and not sent_off:
         yield f"{seen}, and that ended the turn."

@@ -1,7 +1,7 @@
 """The reason for each large move of the win chance chart, in words."""
 
 from luckstats.luck.match.reasons import Change, LargeMove
-from luckstats.luck.match.story import Story
+from luckstats.luck.match.story import Story, for_side
 from luckstats.model import Position, Touchdown
 from luckstats.report.match import between_turns, plays
 from luckstats.report.sentences import Narrator, listed, per_cent
@@ -15,6 +15,7 @@ _CHANGES = {
     Change.OUT_OF_REACH: "{gainer}'s ball carrier ended the turn out of reach of a blitz.",
     Change.WITHIN_REACH: "{loser}'s ball carrier was left open to a blitz.",
 }
+_NEARLY_ALL = 0.9
 _CLEARLY_AGAINST = 0.05
 
 
@@ -22,6 +23,9 @@ def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
     said = []
     if move.by_dice:
         named = listed([plays.in_brief(narrator, moment) for moment in move.moments])
+        their_gain = sum(for_side(move.gainer, moment.swing) for moment in move.moments)
+        if named and their_gain < _NEARLY_ALL * move.dice:
+            named = f"mostly {named}"
         said.append(f"Dice, worth {per_cent(move.dice)}: {named or 'several smaller rolls'}.")
     if move.change == Change.UNKNOWN:
         said.append(

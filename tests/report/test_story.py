@@ -206,6 +206,7 @@ def test_a_reroll_that_worked_but_cost_its_side_says_so():
         for one in analysis.story.moments
         if [roll.outcome for roll in one.rolls] == ["failed", "passed"]
         and one.rolls[1].replaces == one.rolls[0].index
+        and one.swing != 0
         and (one.swing < 0) == (one.rolls[0].side == 0)
     ]
     assert costly

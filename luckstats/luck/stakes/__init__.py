@@ -140,7 +140,9 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
         return None
     starts, throws = [opening(match), *outcomes.turn_starts(match)], outcomes.throws(match)
     forest = Forest([*map(Leaf, starts), *(b.leads_to for each in throws for b in each.branches)])
-    of_leaves = formula.outlooks(formula.prepare(features(forest.leaves)), weights or fitted_weights(), slice(2))[0]
+    of_leaves = formula.outlooks(
+        formula.prepare(features(forest.leaves)), weights or fitted_weights(), slice(2)
+    )[0]
     values = iter(forest.values(of_leaves).clip(0, 1).T.tolist())
     start, *turns = (Outlook.of(*each) for each in islice(values, len(starts)))
 

@@ -9,5 +9,3 @@ def result(match: Match) -> float | None:
     if len(scores) < 2 or not match.turns or match.turns[-1].turn < 2 * TURNS_A_HALF:
         return None
     return (float(np.sign(scores[HOME] - scores[AWAY])) + 1) / 2
-
-

@@ -45,7 +45,9 @@ class Forest:
             weighed = values[:, children] * weights
             if are_decisions:
                 best = np.maximum.reduceat(weighed[0], starts)
-                ties = np.flatnonzero(weighed[0] == best.repeat(np.diff(starts, append=len(weights))))
+                ties = np.flatnonzero(
+                    weighed[0] == best.repeat(np.diff(starts, append=len(weights)))
+                )
                 values[:, nodes] = values[:, children[ties[np.searchsorted(ties, starts)]]]
             else:
                 values[:, nodes] = np.add.reduceat(weighed, starts, axis=1)

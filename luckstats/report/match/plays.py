@@ -244,9 +244,11 @@ def consequences(
     if sent_off:
         yield f"{seen if fouls else 'The referee stepped in'}, and {listed(sent_off)} was sent off."
     untold = [roll for roll in rolls if told and roll.turnover and roll not in told]
+    dropped = not sacks and _dropped_the_ball(rolls)
     if untold and not fouls:
-        yield f"A failed {kind_name(untold[0].kind)} ended the turn."
-    elif not sacks and _dropped_the_ball(rolls):
+        loose = ", and the ball came loose" if dropped else ""
+        yield f"A failed {kind_name(untold[0].kind)} ended the turn{loose}."
+    elif dropped:
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
     elif turnover and fouls and not sent_off:
         yield f"{seen}, and that ended the turn."

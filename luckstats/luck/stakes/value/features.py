@@ -31,7 +31,10 @@ def features(leaves: Sequence[Leaf]):
 def _board(b):
     P = b.positions
     mine = np.array([b.side == HOME, b.side == AWAY])
-    def total(share): return (mine * share).sum(axis=2)
+
+    def total(share):
+        return (mine * share).sum(axis=2)
+
     standing = b.on_pitch & b.are(PlayerState.STANDING)
     prone = b.on_pitch & b.are(PlayerState.PRONE)
     zone = standing & (b.each(lambda p: p.distracted) == 0)
@@ -46,7 +49,9 @@ def _board(b):
     to_act = up & (b.side == b.active[:, None]) & (b.can_act | b.acting)
     moved = np.array([p.squares_moved(p.acting) for p in P])
     blocking = np.array([p.action == Action.BLOCK for p in P])
-    left = np.maximum(move + RUSHES - b.acting * moved[:, None], 0) * ~(b.acting & blocking[:, None])
+    left = np.maximum(move + RUSHES - b.acting * moved[:, None], 0) * ~(
+        b.acting & blocking[:, None]
+    )
     carrier = b.carrier & standing
     distance = abs(np.array(END_ZONES)[:, None] - b.ball_x)
     goal_side = np.where(b.side == HOME, b.x < b.ball_x[:, None], b.x > b.ball_x[:, None])
@@ -59,7 +64,17 @@ def _board(b):
         rerolls=np.array([p.rerolls for p in P]).T,
         reroll_spent=active * np.array([p.reroll_spent for p in P]),
         receives=np.array([-1 if p.receiving is None else p.receiving for p in P]) == _SIDES,
-        period=np.array([(min(p.half, 3), p.receives_next_half or 0, p.overtime_if_drawn, p.edition == "2016") for p in P]).T,
+        period=np.array(
+            [
+                (
+                    min(p.half, 3),
+                    p.receives_next_half or 0,
+                    p.overtime_if_drawn,
+                    p.edition == "2016",
+                )
+                for p in P
+            ]
+        ).T,
         in_play=(b.active >= 0) & (b.ball_x >= 0),
         active=active,
         holds=total(carrier),

@@ -10,7 +10,18 @@ from luckstats.games.blood_bowl.boards import Boards, Numbers
 from luckstats.luck.stakes.tree import Leaf
 from luckstats.model import AWAY, HOME, Piece, PlayerState
 
-TRAITS = ("value", "strength", "agility", "armour", "movement", "block", "dodge", "guard", "hitter", "stunty")
+TRAITS = (
+    "value",
+    "strength",
+    "agility",
+    "armour",
+    "movement",
+    "block",
+    "dodge",
+    "guard",
+    "hitter",
+    "stunty",
+)
 """Each is 0 for a lineman with no skills."""
 
 
@@ -35,7 +46,7 @@ def squads(boards: Boards, leaves: Sequence[Leaf], rows: NDArray[np.intp]) -> Sq
         ],
         dtype=np.float64,
     )
-    traits = boards.each(_agility_table(boards) and _traits_2016 or _traits)
+    traits = boards.each((_agility_table(boards) and _traits_2016) or _traits)
     by_side = np.array([groups * (boards.side == side) for side in (HOME, AWAY)])
     # By board, side, group and trait.
     totals = (by_side.transpose(2, 0, 1, 3) @ traits[:, None])[rows]

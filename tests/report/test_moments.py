@@ -98,6 +98,21 @@ def test_a_kickoffs_dice_are_one_moment_and_a_bounce_goes_with_its_play():
     assert "The bounce went Home Coach's way." in bounce["told"].sequel
 
 
+@pytest.mark.parametrize("costly", [True, False])
+def test_a_reroll_that_worked_but_cost_its_side_says_so(costly):
+    analysis = simulated(1)
+    failed, _ = next(
+        each.rolls
+        for each in analysis.plays
+        if [(roll.outcome, roll.reroll) for roll in each.rolls]
+        == [("failed", False), ("passed", True)]
+    )
+    swing = -0.1 if costly == (failed.side == HOME) else 0.1
+    story = with_stakes(analysis, throws=(made_up(failed.kind, 0, failed.index, swing, failed),))
+    said = plays.moment_sentence(analysis, story.moments[0])
+    assert ("It worked, but it took a reroll." in said) == costly
+
+
 @pytest.mark.parametrize(
     ("side", "before", "after", "words"),
     [

@@ -197,18 +197,3 @@ def test_a_foul_that_ended_the_turn_says_why():
     assert list(plays.consequences(Narrator(match), foul))[-1] == (
         "It was a double, so the referee saw the foul, and that ended the turn."
     )
-
-
-def test_a_reroll_that_worked_but_cost_its_side_says_so():
-    analysis = simulated(1)
-    costly = [
-        one
-        for one in analysis.story.moments
-        if [roll.outcome for roll in one.rolls] == ["failed", "passed"]
-        and one.rolls[1].replaces == one.rolls[0].index
-        and one.swing != 0
-        and (one.swing < 0) == (one.rolls[0].side == 0)
-    ]
-    assert costly
-    for one in costly:
-        assert "It worked, but it took a reroll." in plays.moment_sentence(analysis, one)

@@ -4,11 +4,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import routes
+from luckstats.games.blood_bowl.boards import Boards
 from luckstats.luck.match.moments import KeyMoment
 from luckstats.luck.match.story import Story, TeamTurn, for_side, side_of
+from luckstats.luck.stakes.threats import threats
 from luckstats.model import (
     END_ZONES,
-    RUSHES,
     TURNS_A_HALF,
     Departure,
     Piece,
@@ -127,7 +128,7 @@ def _turns_to_score(position: Position, side: int) -> int | None:
     carrier = _carrier(position, side)
     if carrier is None or carrier.square is None:
         return None
-    reach = carrier.movement + RUSHES + ("sprint" in carrier.skills)
+    reach = carrier.movement + routes.most_rushes(carrier)
     return -(-abs(END_ZONES[side] - carrier.square.x) // reach)
 
 
@@ -146,5 +147,6 @@ def _is_too_far(position: Position, side: int) -> bool:
 
 def _blitz(position: Position) -> float | None:
     """The best chance of freeing the ball. None for a match that was stored without its moves."""
-    carrier = position.piece(position.carrier)
-    return routes.best_blitzes([position])[0].chance if carrier and carrier.strength else None
+    if routes.carrier_of(position) is None or position.active is None:
+        return None
+    return float(threats(Boards([position])).sack_now[position.active, 0])

@@ -20,7 +20,6 @@ AROUND_X, AROUND_Y = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if
 # that are away from Tackle, and which square around the ball it ends on.
 _PIP, _DODGE, _TACKLED = 1 << 10, 1 << 6, 1 << 3
 _NO_WAY = 48 * _PIP
-_MOST_ZONES = 4
 _PIPS_AN_ASSIST = 2
 
 # What a player does to the squares around them. Eight of one kind don't carry into the next.
@@ -130,7 +129,9 @@ def _marks(boards: Boards, rows: Whole, sides: Whole) -> Whole:
 
 
 def _wall(where: Flags) -> Grid:
-    return where * np.uint16(_NO_WAY)
+    wall = where.astype(np.uint16)
+    wall *= _NO_WAY
+    return wall
 
 
 class _Ground:
@@ -150,10 +151,12 @@ class _Ground:
         around.ravel()[at] = marks[self.example[board], column]
         around = beside(around)
         zones = around & (_KINDS - 1)
-        self.entering = np.minimum(zones, _MOST_ZONES) * np.uint16(_PIP) + np.uint16(_PIP + _DODGE)
-        self.leaving = (around & _TACKLE * (_KINDS - 1) > 0) * np.uint16(_TACKLED)
-        self.leaving += (around >= _TAIL) * np.uint16(_PIP)
         self.marked = _wall(zones > 0)
+        self.entering = zones * np.uint16(_PIP)
+        self.entering += _PIP + _DODGE
+        self.leaving = (around & _TACKLE * (_KINDS - 1) > 0) * np.uint16(_TACKLED)
+        if marks.max(initial=0) >= _TAIL:
+            self.leaving += (around >= _TAIL) * np.uint16(_PIP)
 
     def walk(
         self,

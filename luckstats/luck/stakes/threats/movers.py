@@ -1,5 +1,6 @@
 """The players who could take part in a threat: once for the turn under way, once for their next."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -61,11 +62,14 @@ class Movers:
 
     def __init__(self, boards: Boards) -> None:
         self.boards = boards
-        positions = boards.positions
+        self._read_positions(boards.positions)
+        self._list_movers()
 
-        # These are by position.
+    def _read_positions(self, positions: Sequence[Position]) -> None:
+        """These arrays are by position."""
+        boards = self.boards
         balls = [_ball(position) or (NOWHERE, NOWHERE) for position in positions]
-        self.ball_x, self.ball_y = np.array(balls).T
+        self.ball_x, self.ball_y = np.array(balls, np.int32).T
         self.holder = np.where(boards.carrier & boards.on_pitch, boards.side, NOBODY).max(axis=1)
         self.loose = (self.ball_x >= 0) & ~boards.carrier.any(axis=1)
         self._conditions: dict[tuple[str, Weather], int] = {}
@@ -79,6 +83,8 @@ class Movers:
         self._action = np.array([_ACTIONS[position.action] for position in positions])
         self._used = np.array([_bits(position.actions_used) for position in positions])
 
+    def _list_movers(self) -> None:
+        boards, positions = self.boards, self.boards.positions
         # These are by position and player.
         active = boards.side == boards.active[:, None]
         standing, stunned = boards.are(PlayerState.STANDING), boards.are(PlayerState.STUNNED)
@@ -86,13 +92,14 @@ class Movers:
             [
                 (min(each.movement, LENGTH), routes.standing_up(each)[0], routes.most_rushes(each))
                 for each in boards.profiles
-            ]
+            ],
+            np.int32,
         ).T
         free = movement[boards.profile] - to_stand[boards.profile] * ~standing
         to_ball = np.maximum(
             abs(boards.x - self.ball_x[:, None]), abs(boards.y - self.ball_y[:, None])
         )
-        to_score = abs(boards.x - np.array(END_ZONES)[boards.side])
+        to_score = abs(boards.x - np.array(END_ZONES, np.int32)[boards.side])
         reach = free + rushes[boards.profile]
         wants_the_ball = (boards.side != self.holder[:, None]) & (to_ball <= reach)
         throws = boards.having("throw_team_mate") | boards.having("right_stuff")

@@ -4,7 +4,7 @@ import numpy as np
 
 from luckstats.games.blood_bowl import ways
 from luckstats.games.blood_bowl.abilities import CANNOT, USUAL_EDITION, longest
-from luckstats.games.blood_bowl.boards import Numbers, Whole
+from luckstats.games.blood_bowl.boards import Numbers, Whole, distinct_rows
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.ruler import Range, pass_range
 from luckstats.games.blood_bowl.ways import Walkers, Ways
@@ -27,6 +27,7 @@ _BANDS = np.array(
 
 _SCATTERS = np.convolve(np.convolve([3, 2, 3], [3, 2, 3]), [3, 2, 3]) / 8**3
 """A thrown player scatters three times. The chance of each gain along the pitch, from -3 to 3."""
+_LONGEST_FLIGHT = longest(Range.SHORT_PASS) + len(_SCATTERS) // 2
 _TEAM_MATE_THROW = 3
 """Roughly what a thrower needs so as not to fumble, with a roll such as Really Stupid folded in."""
 _SQUARE_IN_HAND = 0.02
@@ -85,7 +86,7 @@ def _catchers(movers: Movers) -> Whole:
         movers.can.holds_the_ball[movers.kind] > 0
     )
     throwable = movers.of(boards.having("right_stuff") & boards.has_tackle_zone)
-    near = (movers.to_score <= movers.reach) | throwable
+    near = movers.to_score <= movers.reach + _LONGEST_FLIGHT * throwable
     return np.flatnonzero(able & near & ~movers.carries)
 
 
@@ -103,6 +104,8 @@ def _deliveries(movers: Movers, passers: Tries, finishes: Tries, *, may_pass: bo
     passers, finishes = _in_the_same_turn(
         movers, passers, movers.best_of_each(finishes, finishes.who)
     )
+    if not finishes.who.size:
+        return finishes
     # One who can't catch where they are has to go first, and catch in the end zone.
     waits = movers.of(movers.boards.has_tackle_zone)
     possible = (passers.who != finishes.who) & (waits[finishes.who] | movers.fresh[passers.who])
@@ -145,8 +148,10 @@ def _deliveries(movers: Movers, passers: Tries, finishes: Tries, *, may_pass: bo
 
 def _thrown(movers: Movers, tries: Tries) -> Tries:
     """A team-mate walks up and throws them down the pitch. They land in the open, and run on."""
-    boards, can = movers.boards, movers.can
+    boards = movers.boards
     tries = tries.only(movers.of(boards.having("right_stuff"))[tries.who])
+    if not tries.who.size:
+        return tries
     throwers = np.flatnonzero(movers.of(boards.having("throw_team_mate")))
     # A side has one pass or one throw in a turn. The 2025 rules' allowing both is left out.
     unspent = movers.may(Action.THROW_TEAM_MATE, throwers) & ~movers.spent(Action.PASS, throwers)
@@ -162,9 +167,16 @@ def _thrown(movers: Movers, tries: Tries) -> Tries:
         )
         walks = np.minimum(movers.free[thrower], movers.reach[thrower]).clip(0)
         in_reach |= (first + number < last) & (away - 1 <= walks)
-    tries = tries.only(in_reach)
-
+    tries = tries.only(in_reach & (movers.to_score[who] <= _LONGEST_FLIGHT + movers.reach[who]))
     who = tries.who
+    alike = (movers.kind, movers.to_score, movers.reach, movers.fresh)
+    one, which = distinct_rows(*(each[who, None] for each in alike))
+    return tries._replace(chances=_flights(movers, tries.only(one)).chances.take(which, axis=1))
+
+
+def _flights(movers: Movers, tries: Tries) -> Tries:
+    """The throw, the landing and the run, for standing players who are in a thrower's hands."""
+    can, who = movers.can, tries.who
     gains = np.arange(len(_SCATTERS)) - len(_SCATTERS) // 2
     aimed_at = np.maximum(movers.to_score[who] - longest(Range.SHORT_PASS), 0)
     to_go = np.maximum(aimed_at - gains[:, None], 0)

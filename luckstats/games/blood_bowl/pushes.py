@@ -9,7 +9,7 @@ from luckstats.model import END_ZONES, LENGTH, WIDTH, Piece, Position, Square
 def push(position: Position, attacker: Piece, defender: Piece) -> Square | None:
     """Straight back if that is free, and None for the crowd.
 
-    A push into other players is not followed up: the defender is left where they are.
+    An occupied square is a chain push. Where that is blocked too, the defender stays put.
     """
     start = defender.square
     if start is None or attacker.square is None:
@@ -20,10 +20,42 @@ def push(position: Position, attacker: Piece, defender: Piece) -> Square | None:
     if not free and "sidestep" in defender.skills and "grab" not in attacker.skills:
         free = free_beside(position, start)
     if not free:
-        return None if None in squares else start
+        return None if None in squares else _chain(position, attacker, defender, squares)
     if position.carrier == defender.player:
         return min(free, key=lambda square: scores(defender, square))
     return free[0]
+
+
+def pushed_on(position: Position, start: Square, piece: Piece) -> Square | None:
+    """Where a chain push from `start` takes a player, if they give way and a square is free."""
+    if piece.square is None or piece.rooted or "stand_firm" in piece.skills:
+        return None
+    taken = {each.square for each in position.pieces}
+    free = [at for at in _behind(start, piece.square) if at and at not in taken]
+    pick = min if piece.side == position.active else max
+    return pick(free, key=lambda at: _to_go(piece, at), default=None)
+
+
+def _chain(
+    position: Position, attacker: Piece, defender: Piece, squares: list[Square | None]
+) -> Square | None:
+    """The square whose player the attacker most wants pushed on: a team-mate, up the pitch."""
+    gains: dict[Square | None, int] = {}
+    occupants = {piece.square: piece for piece in position.pieces}
+    for square in squares:
+        piece = occupants[square]
+        if square and defender.square and (to := pushed_on(position, defender.square, piece)):
+            forward = _to_go(piece, square) - _to_go(piece, to)
+            gains[square] = forward if piece.side == attacker.side else 0
+    return max(gains, key=gains.__getitem__, default=defender.square)
+
+
+def can_follow_up(attacker: Piece, defender: Piece) -> bool:
+    return not attacker.rooted and "fend" not in defender.skills
+
+
+def _to_go(piece: Piece, square: Square) -> int:
+    return abs(END_ZONES[piece.side] - square.x)
 
 
 def scores(carrier: Piece, square: Square) -> bool:

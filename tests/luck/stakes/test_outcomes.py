@@ -98,6 +98,32 @@ def test_a_block_ends_the_activation_and_a_blitzer_goes_on():
     assert (on.acting, on.piece("b").square) == ("a", (12, 7))
 
 
+def test_a_carrier_may_follow_up_into_the_end_zone():
+    at = position(piece("a", 0, 24, 7), piece("b", 1, 25, 7), carrier="a", action=Action.BLOCK)
+    assert worth(branch(last_throw(block(at, "push"))), scores) == 1
+
+
+@pytest.mark.parametrize(("skill", "x"), [("", 11), ("fend", 10)])
+def test_a_blocker_may_follow_the_carrier_unless_fended_off(skill, x):
+    throw = last_throw(block(face_off(theirs=skill, carrier="b"), "push"))
+    assert worth(branch(throw), lambda end: end.position.piece("a").square.x) == x
+
+
+def test_a_chain_push_takes_a_team_mate_up_the_pitch():
+    wall = piece("c", 1, 12, 7), piece("d", 0, 12, 6), piece("e", 1, 12, 8)
+    at = position(*face_off().pieces, *wall, action=Action.BLOCK)
+    end = leaf(last_throw(block(at, "push"))).position
+    assert (end.piece("b").square, end.piece("d").square.x) == ((12, 6), 13)
+
+
+def test_players_who_fail_to_wake_miss_the_next_drive():
+    out = [piece(name, 0, 0, 0, state=PlayerState.KO)._replace(square=None) for name in "ac"]
+    now = position(*out, active=None, acting=None, ball=None)
+    throw = last_throw(check("ko_recovery", now, 1, 4, "a"), check("ko_recovery", now, 1, 4, "c"))
+    assert [harm.player for harm in leaf(throw, "passed").harms] == ["a"]
+    assert [(harm.player, harm.gone) for harm in leaf(throw).harms] == [("a", 0.5), ("c", 0.5)]
+
+
 def test_a_push_at_the_sideline_is_into_the_crowd():
     throw = last_throw(block(face_off(y=14, carrier="b"), "push"))
     end = leaf(throw)
@@ -247,6 +273,15 @@ def test_a_catch_does_not_undo_a_failed_pickup():
     bounced = at._replace(ball=Square(10, 7), flight=Flight.BOUNCE)
     end = leaf(last_throw(check("pickup", at, 1, 3), check("catch", bounced, 6, 4, "c"))).position
     assert (end.active, end.carrier) == (1, "c")
+
+
+def test_a_thrown_team_mate_scatters_and_a_hard_throw_often_goes_nowhere():
+    thrower = piece("a", 0, 10, 7)._replace(passing=5)
+    pieces = thrower, piece("c", 0, 9, 7, "right_stuff"), piece("b", 1, 10, 8)
+    throw = last_throw(check("throw_team_mate", position(*pieces, aim=Square(16, 7)), 6, 6))
+    assert ways(throw) == {"fumbled": 3, "failed": 2, "passed": 1}  # a short throw, and a marker
+    furthest = worth(branch(throw), lambda end: end.position.piece("c").square.x == 19)
+    assert furthest == pytest.approx((3 / 8) ** 3)
 
 
 def test_safe_throw_is_foreseen_at_the_interception():

@@ -13,7 +13,7 @@ from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.falls import BlockEffect, Fall
 from luckstats.luck.stakes.outcomes import harms, rerolling
 from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, at_least, leaf
-from luckstats.luck.stakes.tree import Branch, Chance, Harm, Node
+from luckstats.luck.stakes.tree import Branch, Chance, Decision, Harm, Node
 from luckstats.model import (
     RUSHES,
     Action,
@@ -86,6 +86,10 @@ def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: b
         )
         last = leaf(played, *hurt, turnover=ends)
         node: Node = _bounced(played) if effect.stripped and not ends else last
+        if effect.pushed and not effect.stripped and push != defender.square:
+            followed = _followed_up(played, attacker, defender)
+            if followed:
+                node = Decision(attacker.side, (node, leaf(followed, *hurt)))
         if frenzy and effect.attacker == effect.defender == Fall.NONE and effect.pushed:
             node = _second_block(scene, attacker, defender, effect, push) or last
         if nodes:  # all is better than a skull, and the best is better than the next
@@ -150,6 +154,8 @@ def _played(
         surfed = after.in_the_crowd(position, defender.player)
         return surfed, [harms.from_the_crowd(position, defender)]
     square = push if effect.pushed else defender.square
+    if square != defender.square:
+        position = _chain_pushed(position, defender, square)
     if effect.defender != Fall.NONE:
         position = after.changed(position, after.down(defender, PlayerState.PRONE, square))
     elif effect.pushed:
@@ -159,6 +165,25 @@ def _played(
     if effect.stripped:
         position = after.ball_loose(position, square)
     return position, hurt
+
+
+def _chain_pushed(position: Position, defender: Piece, square: Square | None) -> Position:
+    """With room made on the square that the defender is pushed to."""
+    for piece in position.pieces:
+        if piece.square == square:
+            to = defender.square and pushes.pushed_on(position, defender.square, piece)
+            return after.moved(position, piece.player, to) if to else position
+    return position
+
+
+def _followed_up(position: Position, attacker: Piece, defender: Piece) -> Position | None:
+    """Only where it matters: for the carrier, or to get beside the ball."""
+    ball, start, square = position.ball, attacker.square, defender.square
+    if not (ball and start and square and pushes.can_follow_up(attacker, defender)):
+        return None
+    if ball == start or ball.steps_to(square) == 1 < ball.steps_to(start):
+        return after.moved(position, attacker.player, square)
+    return None
 
 
 def _bounced(position: Position) -> Node:

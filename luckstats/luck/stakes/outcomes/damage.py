@@ -16,6 +16,7 @@ from luckstats.model import (
     ArmourOutcome,
     BlockOutcome,
     Cause,
+    CheckOutcome,
     Damage,
     InjuryOutcome,
     Kind,
@@ -31,6 +32,8 @@ AND_SENT_OFF = "_and_sent_off"
 
 _WINS_AN_ARGUMENT = 1 / 6
 _DOUBLES = 1 / 6
+_MISSED_BY_A_DRIVE = 1 / 2
+"""Roughly the share of what is left of a match that the next drive takes."""
 _IN_THE_CROWD = (Cause.CROWD, Cause.OFF_THE_PITCH)
 _ORDER = (ArmourOutcome.HELD, BARELY_BROKEN, ArmourOutcome.BROKEN, *InjuryOutcome)
 
@@ -163,11 +166,29 @@ def for_the_next_drive(
     position: Position, piece: Piece, target: int, if_failed: PlayerState
 ) -> Outcomes:
     """A roll between drives, on which a player's return hangs."""
-    if position.active is None and any(position.on_pitch):
-        position = after.drive_ended(position, position.receiving)
+    position = _between_drives(position)
     back = after.put(position, piece.player, PlayerState.RESERVES)
     out = after.put(position, piece.player, if_failed)
     return check(piece.side, target, Leaf(out), Leaf(back), back)
+
+
+def waking_up(scene: Scene, piece: Piece, target: int) -> Outcomes:
+    """Those who stay knocked out miss the next drive for certain, which a position can't show."""
+    asleep = tuple(
+        Harm(roll.player, gone=_MISSED_BY_A_DRIVE)
+        for roll in scene.earlier
+        if roll.kind == Kind.KO_RECOVERY and roll.outcome == CheckOutcome.FAILED and roll.player
+    )
+    back = after.put(_between_drives(scene.position), piece.player, PlayerState.RESERVES)
+    out = after.put(back, piece.player, PlayerState.KO)
+    failed = Leaf(out, (*asleep, Harm(piece.player, gone=_MISSED_BY_A_DRIVE)))
+    return check(piece.side, target, failed, Leaf(back, asleep), back)
+
+
+def _between_drives(position: Position) -> Position:
+    if position.active is None and any(position.on_pitch):
+        return after.drive_ended(position, position.receiving)
+    return position
 
 
 def _hit(position: Position, roll: Roll) -> harms.Hit:

@@ -196,13 +196,15 @@ class _Kickoff:
             yield from self._throw(KickoffEvent.RIOT, outcomes, "on" if gone_on else "back", place)
 
     def _weather(self, results: Results, place: int) -> Iterator[Throw]:
-        if self._first_turn and self._moves:  # a match stored without its moves has no weather
+        """Its dice are not recorded, but the next position has the new weather."""
+        later = (move.position for move in self._moves if move.after >= place)
+        then = next(later, self._first_turn)
+        if then and self._moves:  # a match stored without its moves has no weather
             outcomes: Outcomes = {
                 weather: (ways, results.in_weather(weather))
                 for weather, ways in kickoff.WEATHER_WAYS.items()
             }
-            came_up = self._first_turn.weather
-            yield from self._throw(KickoffEvent.CHANGING_WEATHER, outcomes, came_up, place)
+            yield from self._throw(KickoffEvent.CHANGING_WEATHER, outcomes, then.weather, place)
 
     def _invasion_of_each_player(self, results: Results) -> Iterator[Throw]:
         """A throw for each side's players, whose outcome is how many are stunned."""

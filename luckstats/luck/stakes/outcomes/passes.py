@@ -5,7 +5,17 @@ from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.targets import face_needed
 from luckstats.luck.stakes.outcomes import moves, rerolling
-from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, at_least, check, leaf, minor
+from luckstats.luck.stakes.outcomes.harms import from_the_crowd
+from luckstats.luck.stakes.outcomes.landing import grouped, middle, scatter_ways
+from luckstats.luck.stakes.outcomes.nodes import (
+    Outcomes,
+    Scene,
+    at_least,
+    average,
+    check,
+    leaf,
+    minor,
+)
 from luckstats.luck.stakes.tree import Branch, Chance, Node
 from luckstats.model import (
     END_ZONES,
@@ -29,6 +39,7 @@ _USUAL_PASS = 6
 _USUAL_THROW = 5
 """What the throw of a team-mate needs."""
 _EATEN = 1 / 6
+_HARDEST = 6
 
 
 def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
@@ -41,7 +52,7 @@ def pass_(scene: Scene, thrower: Piece, target: int) -> Outcomes:
     fumbled = leaf(after.ball_loose(position, thrower.square), turnover=True)
     wide = leaf(after.ball_loose(position, aim), turnover=True)
     on_target, best = _arrival(scene.at(position), aim)
-    fumbles = _fumbles(position, thrower, target)
+    fumbles = _fumbles(position, thrower, target, aim)
     return _throw(thrower.side, target, fumbles, (fumbled, wide, on_target), best)
 
 
@@ -117,25 +128,36 @@ def _not_intercepted(scene: Scene) -> Node:
 
 
 def throw_team_mate(scene: Scene, thrower: Piece, target: int) -> Outcomes:
-    """The team-mate comes down where they were aimed, or on a 1 where they stood."""
+    """The team-mate scatters from where they were aimed, or on a 1 comes down where they stood."""
     aim, position = scene.position.aim, after.activation_ended(scene.position)
     mate = _likely_missile(position, thrower)
-    square = aim and pushes.nearest_free(position, aim)
-    if mate is None or mate.square is None or square is None:
+    if mate is None or mate.square is None or aim is None:
         nothing = leaf(position)
         return _throw(
             thrower.side, target, 0, (nothing, nothing, minor(position, thrower.side)), position
         )
 
-    def landing(at: Square, harder_by: int) -> Node:
+    def landing(near: Square | None, harder_by: int) -> Node:
+        if near is None:
+            out, hurt = after.in_the_crowd(position, mate.player), from_the_crowd(position, mate)
+            return leaf(out, hurt, turnover=position.carrier == mate.player)
+        at = near if near == mate.square else pushes.nearest_free(position, near) or near
         flown, lander = after.moved(position, mate.player, at), mate._replace(square=at)
         need = Board(flown).landing(lander, at).total + harder_by
         outcomes = moves.move(Scene(flown), Kind.LANDING, lander, face_needed(need))
         return rerolling.expected(outcomes, flown, lander, Kind.LANDING)
 
+    def scattered(harder_by: int) -> Node:
+        """One square stands for all those that are as far up the pitch."""
+        rows = grouped(scatter_ways(aim, 3), lambda at: str(at and at.x)).items()
+        return average(
+            [Branch(x, sum(ways.values()), landing(middle(ways), harder_by)) for x, ways in rows]
+        )
+
     poor = int(not EDITIONS[position.edition].agility_table)
-    landings = landing(mate.square, poor), landing(square, poor), landing(square, 0)
-    return _throw(thrower.side, target, 1, landings, position)
+    landings = landing(mate.square, poor), scattered(poor), scattered(0)
+    fumbles = _fumbles(position, thrower, target, aim)
+    return _throw(thrower.side, target, fumbles, landings, position)
 
 
 def always_hungry(scene: Scene, thrower: Piece, target: int) -> Outcomes:
@@ -167,12 +189,16 @@ def _throw(
     return Outcomes(tuple(branch for branch in branches if branch.ways), best)
 
 
-def _fumbles(position: Position, thrower: Piece, target: int) -> int:
+def _fumbles(position: Position, thrower: Piece, target: int, aim: Square) -> int:
     """How many faces the modifiers bring down to 1."""
+    total = target
+    if target == _HARDEST and thrower.square:  # the modifiers may go beyond what a target shows
+        need = Board(position).pass_(thrower, thrower.square, aim)
+        total = max(need.total, target) if need else target
     if EDITIONS[position.edition].agility_table:
-        faces = target - (6 - min(thrower.agility, 5))
+        faces = total - (6 - min(thrower.agility, 5))
     else:
-        faces = 1 + target - thrower.passing
+        faces = 1 + total - thrower.passing
     return min(max(faces, 1), target - 1)
 
 

@@ -116,7 +116,9 @@ def _thrown(
 def _check(scene: Scene, kind: str, side: int, piece: Piece | None, target: int) -> Outcomes:
     if piece is None:
         return skills.skill(scene, kind, side, None, target)
-    if kind in (Kind.KO_RECOVERY, Kind.HEAT):
+    if kind == Kind.KO_RECOVERY:
+        return damage.waking_up(scene, piece, target)
+    if kind == Kind.HEAT:
         return damage.for_the_next_drive(scene.position, piece, target, PlayerState.KO)
     if kind in (Kind.BRIBE, Kind.ARGUE_THE_CALL):
         return damage.appeal(scene, kind, piece, target)

@@ -53,7 +53,7 @@ class Boards:
                     piece.can_act,
                 )
             )
-        table = np.array(unpacked, dtype=np.int32).T[:, which.reshape(-1, columns)]
+        table = np.array(unpacked, dtype=np.int32).T.take(which.reshape(-1, columns), axis=1)
         self._player, self.profile, self.side, self._state, self.x, self.y, can_act = table
         self.can_act: Flags = can_act > 0
         self.on_pitch: Flags = self.x >= 0

@@ -7,6 +7,8 @@ import pytest
 
 from luckstats.games.blood_bowl import routes
 from luckstats.games.blood_bowl.boards import Boards
+from luckstats.luck.stakes import outcomes
+from luckstats.luck.stakes.forest import Forest
 from luckstats.luck.stakes.threats import Threats, threats
 from luckstats.model import Action, Flight, PlayerState, Square
 from tests.games.test_board import piece
@@ -35,9 +37,10 @@ def test_there_is_no_threat_without_a_ball():
         assert not np.any(threats(Boards([at])))
 
 
-def test_the_run_of_this_turn_is_exact():
+def test_the_run_of_a_last_turn_is_exact():
     scenes = [carrying(runner, *others, **fields) for runner, others, _, fields in SCENES]
     scenes += [each._replace(rerolls=(3, 0)) for each in scenes]
+    scenes = [each._replace(turns=(8, 7)) for each in scenes]
     found = threats(Boards(scenes))
     assert found.run_now[0] == pytest.approx(routes.scoring_runs(scenes), abs=1e-12)
     assert (found.score_now >= found.run_now).all()
@@ -167,6 +170,23 @@ def test_a_position_has_the_same_threats_alone_as_among_others():
     alone = np.concatenate([threats(Boards([each])) for each in scenes], axis=-1)
     assert alone.any(axis=(1, 2)).all()
     assert np.array(threats(Boards(scenes))) == pytest.approx(alone)
+
+
+def test_a_ball_coming_down_on_an_opponent_is_not_there_to_pick_up():
+    at = position(piece(0, 5, 5), piece(1, 7, 5), ball=Square(7, 5))
+    assert not threats(Boards([at, at])).pickup_now.any()
+
+
+@needs_shared
+@pytest.mark.parametrize("name", real_names("bb3")[2:4] or ["missing"])
+def test_real_leaves_have_the_same_threats_alone_shuffled_and_together(name):
+    branches = [each for throw in outcomes.throws(real(name)) for each in throw.branches]
+    leaves = [leaf.position for leaf in Forest([each.leads_to for each in branches]).leaves]
+    together = np.array(threats(Boards(leaves)))
+    order = random.Random(0).sample(range(len(leaves)), len(leaves))
+    for some in (order, order[::2], *([each] for each in order[:40])):
+        found = threats(Boards([leaves[each] for each in some]))
+        np.testing.assert_allclose(found, together[..., some], atol=1e-12)
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from luckstats.games.blood_bowl.rerolls import ONCE_A_TURN, team_rerolls
 from luckstats.luck.stakes.threats.movers import NEXT, NOW, Movers
 from luckstats.luck.stakes.threats.scoring import ways_to_score
 from luckstats.luck.stakes.threats.winning_the_ball import ways_to_win_the_ball
-from luckstats.model import END_ZONES
+from luckstats.model import END_ZONES, TURNS_A_HALF
 
 _ONCE = (*ONCE_A_TURN, "break_tackle")
 
@@ -50,11 +50,13 @@ def threats(boards: Boards) -> Threats:
 
 
 def _make_exact(movers: Movers, run: Numbers) -> None:
-    """Searches for the runs of this turn, once for each that differs in what bears on it."""
+    """Searches for the runs of a side's last turn, once for each that differs in what counts."""
     boards = movers.boards
     recorded = movers.of(boards.each(lambda piece: piece.strength)) > 0
     in_range = (movers.to_score <= movers.reach) & (run.take(movers.turn) < 1)
-    who = np.flatnonzero(movers.carries & (movers.when == NOW) & in_range & recorded)
+    last_turn = np.array([p.turns[p.active or 0] >= TURNS_A_HALF for p in boards.positions])
+    matters = movers.carries & (movers.when == NOW) & last_turn[movers.row]
+    who = np.flatnonzero(matters & in_range & recorded)
     row, reach = movers.row[who], movers.reach[who, None]
     x, y = boards.x[row], boards.y[row]
     away = np.maximum(abs(x - movers.x[who, None]), abs(y - movers.y[who, None]))

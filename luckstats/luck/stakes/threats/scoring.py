@@ -169,7 +169,7 @@ def _thrown(movers: Movers, tries: Tries) -> Tries:
         in_reach |= (first + number < last) & (away - 1 <= walks)
     tries = tries.only(in_reach & (movers.to_score[who] <= _LONGEST_FLIGHT + movers.reach[who]))
     who = tries.who
-    alike = (movers.kind, movers.to_score, movers.reach, movers.fresh)
+    alike = (movers.kind, movers.to_score, movers.reach, movers.free, movers.fresh, movers.standing)
     one, which = distinct_rows(*(each[who, None] for each in alike))
     return tries._replace(chances=_flights(movers, tries.only(one)).chances.take(which, axis=1))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from luckstats.games.blood_bowl import ways
 from luckstats.games.blood_bowl.abilities import DICE, block_dice, sack_chances
+from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
 from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole
 from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, Grid, beside
 from luckstats.luck.stakes.threats import chances
@@ -28,9 +29,10 @@ class Wins(NamedTuple):
 def ways_to_win_the_ball(movers: Movers) -> Wins:
     row, can = movers.row, movers.can
     opposed, loose = movers.holder[row] == 1 - movers.side, movers.loose[row]
-    catches = _catches(movers)
+    catching = _catching(movers)
+    catches = _catches(movers, np.flatnonzero(movers.of(catching)))
     # The side that is about to catch it won't be picking it up, and nor will the other.
-    loose &= ~np.isin(row, row[catches.who])
+    loose &= ~catching.any(axis=1)[row]
     has_hands = can.holds_the_ball[movers.kind] > 0
     wanted = (opposed | (loose & has_hands)) & movers.may_move & (movers.to_ball <= movers.reach)
     who = np.flatnonzero(wanted)
@@ -68,12 +70,17 @@ def _then_pick_up(movers: Movers, tries: Tries) -> Tries:
     return movers.then_roll(tries, target, can.rerolls_pickup)
 
 
-def _catches(movers: Movers) -> Tries:
-    """An acting player who is on the ball's square has come to pick it up."""
-    boards, can = movers.boards, movers.can
-    able = movers.of(boards.has_tackle_zone) & (can.holds_the_ball[movers.kind] > 0)
-    under_it = movers.loose[movers.row] & (movers.to_ball == 0) & ~movers.of(boards.acting)
-    who = np.flatnonzero(able & under_it)
+def _catching(movers: Movers) -> Flags:
+    """By position and player. One who is acting has come to the ball's square to pick it up."""
+    boards = movers.boards
+    under_it = (boards.x == movers.ball_x[:, None]) & (boards.y == movers.ball_y[:, None])
+    has_hands = boards.each(lambda piece: piece.skills.isdisjoint(CANNOT_HOLD_THE_BALL)) > 0
+    able: Flags = under_it & boards.has_tackle_zone & ~boards.acting & has_hands
+    return able & movers.loose[:, None]
+
+
+def _catches(movers: Movers, who: Whole) -> Tries:
+    can = movers.can
     kind, flights = movers.kind[who], movers.flight[movers.row[who]]
     target = np.select(
         [flights == FLIGHTS[Flight.PASS], flights == FLIGHTS[Flight.HAND_OFF]],

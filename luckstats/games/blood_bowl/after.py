@@ -21,6 +21,7 @@ from luckstats.model import (
 
 _USUAL_THROW_IN = 5
 """How far in from the edge it comes down, on average."""
+_PIECES = Position._fields.index("pieces")
 _NOTHING_UNDER_WAY: dict[str, Any] = {
     "acting": None,
     "action": None,
@@ -127,9 +128,16 @@ def changed(position: Position, piece: Piece) -> Position:
     """
     pieces = _with(position.pieces, piece)
     if position.carrier != piece.player:
-        return position._replace(pieces=pieces)
+        return with_pieces(position, pieces)
     carrier = piece.player if piece.state == PlayerState.STANDING else None
     return position._replace(pieces=pieces, ball=piece.square or position.ball, carrier=carrier)
+
+
+def with_pieces(position: Position, pieces: tuple[Piece, ...]) -> Position:
+    """`_replace` is slow for the commonest change of all."""
+    fields = list(position)
+    fields[_PIECES] = pieces
+    return Position._make(fields)
 
 
 def knocked_down(position: Position, player: str | None) -> Position:

@@ -54,6 +54,11 @@ def can_follow_up(attacker: Piece, defender: Piece) -> bool:
     return not attacker.rooted and "fend" not in defender.skills
 
 
+def from_halfway(square: Square) -> float:
+    """Ties between squares go by this, which is the same from either end of the pitch."""
+    return abs(square.x - (LENGTH - 1) / 2)
+
+
 def _to_go(piece: Piece, square: Square) -> int:
     return abs(END_ZONES[piece.side] - square.x)
 
@@ -64,7 +69,7 @@ def scores(carrier: Piece, square: Square) -> bool:
 
 def free_beside(position: Position, square: Square) -> list[Square]:
     taken = {piece.square for piece in position.pieces}
-    return [at for at in bounce_squares(square) if at and at not in taken]
+    return sorted((at for at in bounce_squares(square) if at and at not in taken), key=from_halfway)
 
 
 def nearest_free(position: Position, square: Square) -> Square | None:
@@ -80,6 +85,6 @@ def _behind(attacker: Square, defender: Square) -> list[Square | None]:
     dx = (defender.x > attacker.x) - (defender.x < attacker.x)
     dy = (defender.y > attacker.y) - (defender.y < attacker.y)
     aside = [(dx, 0), (0, dy)] if dx and dy else [(dx or way, dy or way) for way in (-1, 1)]
-    aside.sort(key=lambda step: -abs(defender.y + step[1] - WIDTH // 2))
     squares = [Square(defender.x + x, defender.y + y) for x, y in ((dx, dy), *aside)]
+    squares[1:] = sorted(squares[1:], key=lambda at: (-abs(at.y - WIDTH // 2), from_halfway(at)))
     return [at if 0 <= at.x < LENGTH and 0 <= at.y < WIDTH else None for at in squares]

@@ -299,6 +299,14 @@ def foul(skills="", **fields):
     return position(*pieces, action=Action.FOUL, **fields)
 
 
+def test_a_casualty_is_gone_unless_it_regenerates():
+    at = position(piece("a", 0, 5, 5), piece("b", 1, 6, 5, "regeneration", state=PRONE))
+    throw = last_throw(injury(at, "b", (6, 6), Cause.BLOCK, "a"))
+    end = leaf(throw)
+    assert (end.position.on_pitch, end.harms[0].gone, end.harms[0].reserves) == ((1, 0), 0.5, 0.5)
+    assert not leaf(throw, "ko").harms
+
+
 def test_a_double_on_a_foul_sends_the_fouler_off():
     throw = last_throw(armour(foul(), "b", (3, 3), Cause.FOUL, player="a"))
     assert ways(throw) == {

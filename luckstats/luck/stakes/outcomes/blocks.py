@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -66,7 +66,14 @@ class Block(NamedTuple):
 
 
 def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: bool) -> Block:
-    position = scene.position
+    frenzy = "frenzy" in attacker.skills and not scene.has_thrown(Kind.BLOCK)
+    return _block(scene.position, attacker, defender, defender_chooses, frenzy)
+
+
+@lru_cache(maxsize=4)  # a block is often foreseen by the roll before it, and can share its leaves
+def _block(
+    position: Position, attacker: Piece, defender: Piece, defender_chooses: bool, frenzy: bool
+) -> Block:
     push = pushes.push(position, attacker, defender)
     carries = position.carrier == defender.player
     ranks, effects = _ranked(
@@ -76,7 +83,6 @@ def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: b
         into_the_crowd=push is None,
         scores=carries and push is not None and pushes.scores(defender, push),
     )
-    frenzy = "frenzy" in attacker.skills and not scene.has_thrown(Kind.BLOCK)
     done = after.blocked(position)
     nodes: list[Node] = []
     for effect in effects:
@@ -91,7 +97,7 @@ def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: b
             if followed:
                 node = Decision(attacker.side, (node, leaf(followed, *hurt)))
         if frenzy and effect.attacker == effect.defender == Fall.NONE and effect.pushed:
-            node = _second_block(scene, attacker, defender, effect, push) or last
+            node = _second_block(position, attacker, defender, effect, push) or last
         if nodes:  # all is better than a skull, and the best is better than the next
             node = at_least(attacker.side, node, nodes[-1 if effect is effects[-1] else 0])
         nodes.append(node)
@@ -194,10 +200,9 @@ def _bounced(position: Position) -> Node:
 
 
 def _second_block(
-    scene: Scene, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
+    position: Position, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
 ) -> Node | None:
     """Frenzy's, unless the first has settled it or a blitzer has no movement left."""
-    position = scene.position
     spent = position.squares_moved(attacker.player) >= attacker.movement + RUSHES
     if push is None or push == defender.square or defender.square is None or spent:
         return None
@@ -207,7 +212,7 @@ def _second_block(
     followed = after.moved(pushed, attacker.player, defender.square)
     if after.has_scored(followed):
         return leaf(followed)
-    return expected_block(scene.at(followed), follower, defender._replace(square=push))
+    return expected_block(Scene(followed), follower, defender._replace(square=push))
 
 
 @cache

@@ -114,21 +114,23 @@ def injury(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
     ends = _ends(scene, roll, InjuryOutcome.STUNNED)
     heals = harms.chance_to_heal(position, victim)
 
-    def left(state: PlayerState, spotted: bool) -> Node:
-        hurt = after.put(position, victim.player, state)
-        if spotted or seen_already:
-            return _either(_sent_off(scene, hurt, roll.player))
-        return leaf(hurt, *pending, turnover=ends)
+    def left(state: PlayerState) -> Position:
+        return after.put(position, victim.player, state)
+
+    # A casualty leaves the same board as a KO does, so the two share a position.
+    knocked_out = leaf(left(PlayerState.KO), turnover=ends).position
+    casualty = Harm(victim.player, reserves=heals, gone=1 - heals)
 
     def leads_to(result: _Result) -> Node:
+        state = PlayerState.KO
         if result.what == InjuryOutcome.STUNNED:
-            return left(PlayerState.RESERVES if surfed else PlayerState.STUNNED, result.spotted)
-        if result.what == InjuryOutcome.KO:
-            return left(PlayerState.KO, result.spotted)
-        out = left(PlayerState.CASUALTY, result.spotted)
-        if not heals:
-            return out
-        return Chance(((1 - heals, out), (heals, left(PlayerState.RESERVES, result.spotted))))
+            state = PlayerState.RESERVES if surfed else PlayerState.STUNNED
+        hurt = [casualty] if result.what == InjuryOutcome.CASUALTY else []
+        if result.spotted or seen_already:
+            return _either(_sent_off(scene, left(state), roll.player), *hurt)
+        if state == PlayerState.KO:
+            return Leaf(knocked_out, (*pending, *hurt))
+        return leaf(left(state), *pending, turnover=ends)
 
     return Outcomes(_branches(roll.side, ways, leads_to), position), _came_up(roll, table)
 

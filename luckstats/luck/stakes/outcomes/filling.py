@@ -4,6 +4,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import Any
 
+from luckstats.games.blood_bowl import after
 from luckstats.model import (
     END_ZONES,
     WIDTH,
@@ -58,7 +59,7 @@ class Filler:
         # Blood Bowl 2 and 3 turn stunned players over as their turn ends, and FUMBBL as it starts.
         if self._stunned and (stunned := self._stunned[turn]):
             pieces = [_turned_over(p) if p.player in stunned else p for p in position.pieces]
-            return position._replace(pieces=tuple(pieces))
+            return after.with_pieces(position, tuple(pieces))
         return position
 
     def before(self, roll: Roll) -> Position:

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from luckstats.games.blood_bowl import after, kickoff
+from luckstats.games.blood_bowl.pushes import from_halfway
 from luckstats.luck.stakes.outcomes.harms import from_an_injury
 from luckstats.luck.stakes.outcomes.landing import KickLanding, evenly, first_turn
 from luckstats.luck.stakes.tree import Chance, Favour, Harm, Leaf, Node
@@ -113,7 +114,10 @@ class Results:
         """With so many of each side stunned, spread evenly from its front to its back."""
         position = self.set_up
         for side, count in enumerate(stunned):
-            players = sorted(self.players(side), key=lambda piece: piece.square or ())
+            places = {
+                (from_halfway(p.square), p.square.y): p for p in self.players(side) if p.square
+            }
+            players = [places[place] for place in sorted(places)]
             count = min(count, len(players))
             for at in range(count):
                 victim = players[(2 * at + 1) * len(players) // (2 * count)]

@@ -6,10 +6,12 @@ from functools import cached_property, lru_cache
 
 from luckstats.games.blood_bowl import after, ball, kickoff, rerolls
 from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.pushes import from_halfway
 from luckstats.luck.stakes.tree import Chance, Leaf, Node
 from luckstats.model import LENGTH, TURNS_A_HALF, WIDTH, Flight, Kind, Piece, Position, Square
 
 DIRECTIONS = tuple((x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
+_ACROSS_FIRST = sorted(DIRECTIONS, key=lambda way: (abs(way[0]), abs(way[1])))
 Ways = Mapping[Square | None, int]
 """How many throws of the dice end on each square. None is off the pitch."""
 
@@ -45,12 +47,14 @@ def grouped(ways: Ways, name: Callable[[Square | None], str]) -> dict[str, Ways]
 def middle(ways: Ways) -> Square | None:
     """The one nearest to their average, which stands for them all."""
     on = {square: count for square, count in ways.items() if square}
-    if not on:
-        return None
+    if len(on) < 2:
+        return next(iter(on), None)
     total = sum(on.values())
     x = sum(square.x * count for square, count in on.items()) / total
     y = sum(square.y * count for square, count in on.items()) / total
-    return min(on, key=lambda square: (square.x - x) ** 2 + (square.y - y) ** 2)
+    return min(
+        on, key=lambda at: (round((at.x - x) ** 2 + (at.y - y) ** 2, 9), from_halfway(at), at.y)
+    )
 
 
 def evenly(nodes: Iterable[Node]) -> Node:
@@ -71,6 +75,7 @@ class Landing:
         self.position, self._flight = position, flight
         self.occupants = {piece.square: piece for piece in position.pieces if piece.square}
         self._resting: dict[Square, Leaf] = {}
+        self._within_a_bounce: list[Square] = []
 
     def then(self, position: Position) -> Position:
         """How play goes on once the ball is held or at rest."""
@@ -108,14 +113,15 @@ class Landing:
 
     def bounces_on(self, square: Square) -> Node:
         """Roughly, since the next bounce has its own stake: to free squares that have leaves."""
-        near = [leaf for at, leaf in self._resting.items() if at.steps_to(square) == 1]
+        near = [self.rests(at) for at in self._within_a_bounce if at.steps_to(square) == 1]
         return evenly(near) if near else self.rests(self.free_square(square))
 
     def free_square(self, near: Square) -> Square:
         """The nearest on which the ball can lie."""
+        inwards = 1 if near.x < LENGTH // 2 else -1  # so that both ends are treated alike
         for distance in range(LENGTH):
-            for direction in sorted(DIRECTIONS, key=lambda way: (abs(way[0]), abs(way[1]))):
-                square = shifted(near, direction, distance)
+            for x, y in _ACROSS_FIRST:
+                square = shifted(near, (x * inwards, y), distance)
                 if square and square not in self.occupants and not self.is_out(square):
                     return square
         return near
@@ -123,9 +129,11 @@ class Landing:
     def bounce(self, start: Square) -> dict[str, tuple[int, Node]]:
         """By outcome, the ways and the node."""
         groups = grouped(scatter_ways(start, 1), self.outcome)
-        for square in ball.bounce_squares(start):
-            if square and square not in self.occupants and not self.is_out(square):
-                self.rests(square)  # first, so that a dropped catch can share them
+        self._within_a_bounce = [
+            square
+            for square in ball.bounce_squares(start)
+            if square and square not in self.occupants and not self.is_out(square)
+        ]
         return {name: (sum(ways.values()), self.at(middle(ways))) for name, ways in groups.items()}
 
     def outcome(self, square: Square | None) -> str:

@@ -69,7 +69,8 @@ def scores(carrier: Piece, square: Square) -> bool:
 
 def free_beside(position: Position, square: Square) -> list[Square]:
     taken = {piece.square for piece in position.pieces}
-    return sorted((at for at in bounce_squares(square) if at and at not in taken), key=from_halfway)
+    free = [at for at in bounce_squares(square) if at and at not in taken]
+    return sorted(free, key=lambda at: (from_halfway(at), at.x != square.x))
 
 
 def nearest_free(position: Position, square: Square) -> Square | None:

@@ -1,10 +1,9 @@
 """Many positions as arrays, with a row for each position and a column for each of its players."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from itertools import chain
-from typing import Any
+from itertools import chain, count
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,8 @@ from luckstats.model import LENGTH, Piece, PlayerState, Position
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Whole = NDArray[np.int64]
+
+T = TypeVar("T")
 
 NOBODY = -1
 """The side that is active between drives, and that of a column with no player."""
@@ -28,32 +29,25 @@ class Boards:
     def __init__(self, positions: Sequence[Position]) -> None:
         self.positions = positions
         columns = max(len(position.pieces) for position in positions) or 1
-        everyone = list(
-            chain.from_iterable(
-                each.pieces + (_BLANK,) * (columns - len(each.pieces)) for each in positions
-            )
+        # Neighbouring positions share their line-ups or most pieces, so each is unpacked once.
+        line_ups, line_up = _each_once([position.pieces for position in positions])
+        everyone: list[Piece] = []
+        for each in line_ups:
+            everyone += each + (_BLANK,) * (columns - len(each))
+        pieces, piece = _each_once(everyone)
+        players, sides, states, squares, able, *_ = zip(*pieces, strict=True)
+        self._ids = {player: number for number, player in enumerate(dict.fromkeys(players))}
+        examples, profiles = numbered([each[5:] for each in pieces])
+        self.profiles = [pieces[each] for each in examples.tolist()]
+        unpacked = (
+            [self._ids[each] for each in players],
+            profiles,
+            sides,
+            [_STATES[each] for each in states],
+            *zip(*[each or (NOWHERE, NOWHERE) for each in squares], strict=True),
+            able,
         )
-        # Neighbouring positions share most of their pieces, so each is unpacked once.
-        firsts, which = distinct(np.fromiter(map(id, everyone), np.int64))
-        self._ids: dict[str | None, int] = {}
-        self.profiles: list[Piece] = []
-        numbers: dict[tuple[object, ...], int] = {}
-        unpacked = []
-        for piece in (everyone[first] for first in firsts.tolist()):
-            profile = numbers.setdefault(piece[5:], len(numbers))
-            if profile == len(self.profiles):
-                self.profiles.append(piece)
-            unpacked.append(
-                (
-                    self._ids.setdefault(piece.player, len(self._ids)),
-                    profile,
-                    piece.side,
-                    _STATES[piece.state],
-                    *(piece.square or (NOWHERE, NOWHERE)),
-                    piece.can_act,
-                )
-            )
-        table = np.array(unpacked, dtype=np.int32).T.take(which.reshape(-1, columns), axis=1)
+        table = np.array(unpacked, np.int32).take(piece.reshape(-1, columns)[line_up], axis=1)
         self._player, self.profile, self.side, self._state, self.x, self.y, can_act = table
         self.can_act: Flags = can_act > 0
         self.on_pitch: Flags = self.x >= 0
@@ -64,7 +58,7 @@ class Boards:
 
         # These are by position.
         self.active = np.array([NOBODY if p.active is None else p.active for p in positions])
-        self.ball_x, self.ball_y = np.array([p.ball or (NOWHERE, NOWHERE) for p in positions]).T
+        self.ball_x, self.ball_y = by_pair([p.ball or (NOWHERE, NOWHERE) for p in positions])
 
     def player(self, ids: Sequence[str | None]) -> Flags:
         """Given an id for each position, marks that player."""
@@ -77,12 +71,12 @@ class Boards:
 
     def each(self, trait: Callable[[Piece], float]) -> Numbers:
         """Of each player, something that goes by `value` and the fields after it alone."""
-        traits: Numbers = np.array(list(map(trait, self.profiles)), np.float64)[self.profile]
+        traits: Numbers = np.array(list(map(trait, self.profiles)), np.float64).take(self.profile)
         return traits
 
     def having(self, skill: str) -> Flags:
-        found: Flags = np.array([skill in each.skills for each in self.profiles])[self.profile]
-        return found
+        found: Flags = np.array([skill in each.skills for each in self.profiles])
+        return found.take(self.profile)
 
     def moved(self) -> Whole:
         """The squares that each player has moved in this turn, if they could still move on."""
@@ -92,32 +86,56 @@ class Boards:
 
     def has_used(self, skill: str) -> Flags:
         """In this turn."""
-        used = np.zeros_like(self.can_act)
-        for skills_used, rows in self._by_skills_used.items():
+        sets, which = self._skills_used
+        used = np.zeros((len(sets), len(self._ids)), np.bool_)
+        for number, skills_used in enumerate(sets):
             for player, each in skills_used:
-                if each == skill:
-                    used[rows] |= self._player[rows] == self._ids.get(player, -1)
-        return used
+                if each == skill and player in self._ids:
+                    used[number, self._ids[player]] = True
+        return used.take(which[:, None] * len(self._ids) + self._player)
 
     @cached_property
-    def _by_skills_used(self) -> dict[frozenset[tuple[str, str]], list[int]]:
-        rows = defaultdict(list)
-        for row, position in enumerate(self.positions):
-            rows[position.skills_used].append(row)
-        return rows
+    def _skills_used(self) -> tuple[list[frozenset[tuple[str, str]]], Whole]:
+        one, which = numbered([position.skills_used for position in self.positions])
+        return [self.positions[row].skills_used for row in one.tolist()], which
+
+
+def by_pair(pairs: Sequence[tuple[int, int]]) -> Whole:
+    """Two rows: the first of each pair, and the second."""
+    return np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2).T
+
+
+def _each_once(things: Sequence[T]) -> tuple[list[T], Whole]:
+    """The distinct objects, and each thing's place among them."""
+    one, which = distinct(np.fromiter(map(id, things), np.int64, len(things)))
+    return [things[each] for each in one.tolist()], which
+
+
+def numbered(keys: Sequence[Hashable]) -> tuple[Whole, Whole]:
+    """The place of the first of each set of equal keys, and each key's set."""
+    firsts: dict[Hashable, int] = {}
+    first = np.fromiter(map(firsts.setdefault, keys, count()), np.int64, len(keys))
+    one = np.fromiter(firsts.values(), np.int64, len(firsts))
+    return one, one.searchsorted(first)
 
 
 def distinct(codes: NDArray[Any]) -> tuple[Whole, Whole]:
-    """The place of one of each set of equal codes, and each code's set."""
+    """Like `numbered`, for an array. Any one of a set may stand for it."""
     values, which = np.unique(codes, return_inverse=True)  # its own index takes a slower sort
     one = np.empty(len(values), np.int64)
     one[which] = np.arange(len(codes))
     return one, which
 
 
+def distinct_small(codes: Whole) -> tuple[Whole, Whole]:
+    """The same with no sort, for codes from 0 to some thousands."""
+    place = np.full(codes.max(initial=0) + 1, -1)
+    place[codes] = np.arange(len(codes))
+    return place[place >= 0], ((place >= 0).cumsum() - 1).take(codes)
+
+
 def distinct_rows(*tables: NDArray[Any]) -> tuple[Whole, Whole]:
     """The same for the rows of these tables of small numbers, laid side by side."""
     rows = np.concatenate(tables, axis=1, dtype=np.int16, casting="unsafe")
     keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    numbers: dict[bytes, int] = {}
-    return distinct(np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], int))
+    return numbered(keys.tolist())

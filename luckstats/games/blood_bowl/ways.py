@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.games.blood_bowl.boards import Boards, Flags, Whole, distinct_rows
+from luckstats.games.blood_bowl.boards import Boards, Flags, Whole, distinct_rows, distinct_small
 from luckstats.model import END_ZONES, LENGTH, WIDTH
 
 MOST_STEPS = 14
@@ -21,6 +21,9 @@ AROUND_X, AROUND_Y = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if
 _PIP, _DODGE, _TACKLED = 1 << 10, 1 << 6, 1 << 3
 _NO_WAY = 48 * _PIP
 _PIPS_AN_ASSIST = 2
+
+_RING, _DETOUR = 6, 2
+"""Ways to the ball are searched within so many squares of it, and for so many steps more."""
 
 # What a player does to the squares around them. Eight of one kind don't carry into the next.
 _ZONE, _TACKLE, _TAIL, _KINDS = 1, 1 << 4, 1 << 8, 1 << 4
@@ -53,8 +56,8 @@ class Ways(NamedTuple):
 
 def to_the_end_zone(boards: Boards, walkers: Walkers) -> Ways:
     """With the ball, so an opponent who holds it now has been brought down."""
-    pairs, pair = np.unique(walkers.row * 2 + walkers.side, return_inverse=True)
-    rows, sides = np.divmod(pairs, 2)
+    one, pair = distinct_small(walkers.row * 2 + walkers.side)
+    rows, sides = walkers.row[one], walkers.side[one]
     steps = min(walkers.reach.max(initial=0), MOST_STEPS)
     line = np.array(END_ZONES)
     # Both sides run towards x = 1. The grid has a border.
@@ -70,23 +73,25 @@ def to_the_end_zone(boards: Boards, walkers: Walkers) -> Ways:
 
 
 def to_the_ball(
-    boards: Boards, walkers: Walkers, ball: tuple[Whole, Whole], assists: Whole
+    boards: Boards, walkers: Walkers, ball: tuple[Whole, Whole], assists: Whole, marked: Flags
 ) -> Ways:
     """Onto a loose ball, or to a square beside its carrier.
 
     `assists` are those that the carrier would get, by position and by square around them.
+    A walker from afar goes straight to the ring, with one dodge if they are `marked`.
     """
-    pairs, pair = np.unique(walkers.row * 2 + walkers.side, return_inverse=True)
-    rows, sides = np.divmod(pairs, 2)
-    steps = min(walkers.reach.max(initial=0), MOST_STEPS)
-    middle = steps + 2  # The ball is in the middle of every grid.
+    one, pair = distinct_small(walkers.row * 2 + walkers.side)
+    rows, sides = walkers.row[one], walkers.side[one]
+    middle = _RING + 1  # The ball is in the middle of every grid.
     left, bottom = ball[0] - middle, ball[1] - middle
     held = boards.carrier[rows].sum(axis=1) > 0
     pips = _PIPS_AN_ASSIST * assists[rows]
+    x, y = boards.x[rows] - left[rows, None], boards.y[rows] - bottom[rows, None]
+    inside = boards.on_pitch[rows] & (np.maximum(abs(x - middle), abs(y - middle)) <= _RING)
     ground = _Ground(
         (2 * middle + 1, 2 * middle + 1),
-        boards.x[rows] - left[rows, None],
-        np.where(boards.on_pitch[rows], boards.y[rows] - bottom[rows, None], -1),
+        x,
+        np.where(inside, y, -1),
         _marks(boards, rows, sides),
         np.column_stack([left[rows], bottom[rows], held, pips]),
     )
@@ -99,9 +104,16 @@ def to_the_ball(
     costs[middle, middle] = _wall(held[one])
     beside = pips[one].T * _PIP + np.arange(len(AROUND_X))[:, None]
     costs[middle + AROUND_X, middle + AROUND_Y] = np.where(held[one], beside, _NO_WAY)
-    start = (walkers.x - left[walkers.row], walkers.y - bottom[walkers.row], ground.board[pair])
+    ground.marked[[1, -2]] = ground.marked[:, [1, -2]] = 0
+    offsets = np.array([walkers.x - ball[0][walkers.row], walkers.y - ball[1][walkers.row]])
+    away = abs(offsets).max(axis=0)
+    approach = np.maximum(away - _RING, 0)
+    from_x, from_y = np.rint(offsets * (_RING / (_RING + approach))).astype(np.intp) + middle
     goals = (middle - 1, middle + 1)
-    ways = _ways(ground.walk(costs, goals, goals, start, steps), walkers.reach)
+    found = ground.walk(costs, goals, goals, (from_x, from_y, ground.board[pair]), _RING + _DETOUR)
+    found += (marked & (away >= _RING)) * np.uint16(_PIP + _DODGE)
+    ways = _ways(found, walkers.reach - approach)
+    ways = ways._replace(steps=ways.steps + approach[ways.walker])
     return ways._replace(zones=ways.zones - pips[pair[ways.walker], ways.end])
 
 
@@ -144,11 +156,11 @@ class _Ground:
         squares, marks = np.where(inside, x * shape[1] + y, -1), marks * inside
         self.example, self.board = distinct_rows(squares, marks, *([] if more is None else [more]))
         count = len(self.example)
-        board, column = np.nonzero(inside[self.example])
-        at = squares[self.example[board], column] * count + board
+        inside = inside[self.example]
+        at = (squares[self.example] * count + np.arange(count)[:, None])[inside]
         self.wall, around = np.zeros((2, *shape, count), np.uint16)
         self.wall.ravel()[at] = _NO_WAY
-        around.ravel()[at] = marks[self.example[board], column]
+        around.ravel()[at] = marks[self.example][inside]
         around = beside(around)
         zones = around & (_KINDS - 1)
         self.marked = _wall(zones > 0)

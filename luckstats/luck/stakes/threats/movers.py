@@ -1,7 +1,8 @@
 """The players who could take part in a threat: once for the turn under way, once for their next."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,10 +17,13 @@ from luckstats.games.blood_bowl.boards import (
     Flags,
     Numbers,
     Whole,
+    by_pair,
     distinct,
     distinct_rows,
+    distinct_small,
+    numbered,
 )
-from luckstats.games.blood_bowl.ways import MOST_STEPS, Walkers, Ways
+from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, MOST_STEPS, Walkers, Ways
 from luckstats.luck.stakes.threats import chances
 from luckstats.model import (
     END_ZONES,
@@ -29,13 +33,15 @@ from luckstats.model import (
     Flight,
     PlayerState,
     Position,
-    Square,
     Weather,
 )
 
 NOW, NEXT = 0, 1
 FLIGHTS = {flight: code for code, flight in enumerate([None, *Flight])}
 _ACTIONS = {action: code for code, action in enumerate([None, *Action])}
+_CIRCUMSTANCES = attrgetter(
+    "edition", "weather", "flight", "action", "actions_used", "aim", "reroll_spent"
+)
 
 T = TypeVar("T", bound=np.generic)
 
@@ -68,20 +74,35 @@ class Movers:
     def _read_positions(self, positions: Sequence[Position]) -> None:
         """These arrays are by position."""
         boards = self.boards
-        balls = [_ball(position) or (NOWHERE, NOWHERE) for position in positions]
-        self.ball_x, self.ball_y = np.array(balls, np.int32).T
+        ball = np.array([boards.ball_x, boards.ball_y], np.int32)
+        for row, position in enumerate(positions):
+            if position.aim and _is_on_its_way(position):
+                ball[:, row] = position.aim
+        self.ball_x, self.ball_y = np.where(_on_pitch(*ball), ball, NOWHERE)
         self.holder = np.where(boards.carrier & boards.on_pitch, boards.side, NOBODY).max(axis=1)
         self.loose = (self.ball_x >= 0) & ~boards.carrier.any(axis=1)
+        # Few positions differ in these, so one answers for each set.
+        one, which = numbered(list(map(_CIRCUMSTANCES, positions)))
         self._conditions: dict[tuple[str, Weather], int] = {}
-        self.conditions = np.array(
-            [
-                self._conditions.setdefault((p.edition, p.weather), len(self._conditions))
-                for p in positions
-            ]
-        )
-        self.flight = np.array([FLIGHTS[position.flight] for position in positions])
-        self._action = np.array([_ACTIONS[position.action] for position in positions])
-        self._used = np.array([_bits(position.actions_used) for position in positions])
+        answers = [
+            (
+                self._conditions.setdefault((each.edition, each.weather), len(self._conditions)),
+                FLIGHTS[each.flight],
+                _ACTIONS[each.action],
+                sum(1 << _ACTIONS[action] for action in each.actions_used),
+                routes.acting_may_move(each),
+                rerolls.one_team_reroll_a_turn(each.edition or USUAL_EDITION),
+                each.reroll_spent,
+            )
+            for each in (positions[row] for row in one.tolist())
+        ]
+        table = np.array(answers).T.take(which, axis=1)
+        self.conditions, self.flight, self._action, self._used, self._moves_on = table[:5]
+        one_a_turn, spent = table[5:]
+        left = by_pair([position.rerolls for position in positions])
+        a_turn = np.minimum(left, np.where(one_a_turn, 1, chances.MOST_REROLLS))
+        self._team_rerolls = np.array([a_turn * (1 - spent), a_turn])
+        """By `when`, side and position."""
 
     def _list_movers(self) -> None:
         boards, positions = self.boards, self.boards.positions
@@ -95,12 +116,12 @@ class Movers:
             ],
             np.int32,
         ).T
-        free = movement[boards.profile] - to_stand[boards.profile] * ~standing
+        free = movement.take(boards.profile) - to_stand.take(boards.profile) * ~standing
         to_ball = np.maximum(
             abs(boards.x - self.ball_x[:, None]), abs(boards.y - self.ball_y[:, None])
         )
-        to_score = abs(boards.x - np.array(END_ZONES, np.int32)[boards.side])
-        reach = free + rushes[boards.profile]
+        to_score = abs(boards.x - np.array(END_ZONES, np.int32).take(boards.side))
+        reach = free + rushes.take(boards.profile)
         wants_the_ball = (boards.side != self.holder[:, None]) & (to_ball <= reach)
         throws = boards.having("throw_team_mate") | boards.having("right_stuff")
         near = wants_the_ball | (to_score <= reach) | throws | boards.carrier | (to_ball == 0)
@@ -109,7 +130,7 @@ class Movers:
         kind, can = self.kinds, self.can
         # The active side's stunned players turn over as this turn ends. The other's miss a turn.
         up_next = near & (active | ~stunned)
-        team_rerolls = _team_rerolls(boards)
+        team_rerolls = self._team_rerolls
         # Many positions differ only in the turn under way, or in the dugout.
         one, which = distinct_rows(
             (boards.x * WIDTH + boards.y) * 4 + standing + 2 * up_next,
@@ -135,8 +156,7 @@ class Movers:
         now = self.when == NOW
         self.acting = now & self.of(boards.acting)
         self.fresh = ~now | self.of(boards.can_act & ~boards.acting)
-        moves_on = np.array([routes.acting_may_move(position) for position in positions])
-        self.may_move = self.fresh | (self.acting & moves_on[self.row])
+        self.may_move = self.fresh | (self.acting & (self._moves_on[self.row] > 0))
         moved = now * self.of(boards.moved())
         self.free = self.of(free) - moved
         """The squares left before a rush. Under 0 for one who has rushed."""
@@ -160,12 +180,12 @@ class Movers:
         boards, profiles = self.boards, len(self.boards.profiles)
         conditions = list(self._conditions)
         codes = (self.conditions[:, None] * profiles + boards.profile) * near
-        used = np.bincount(codes.ravel()) > 0
-        self.kinds: Whole = (used.cumsum() - 1)[codes]
+        one, kinds = distinct_small(codes.ravel())
+        self.kinds = kinds.reshape(codes.shape)
         """By position and player, for those who are near enough to be movers."""
         self.examples = [
             (in_the_open(boards.profiles[code % profiles]), *conditions[code // profiles])
-            for code in np.flatnonzero(used).tolist()
+            for code in codes.take(one).tolist()
         ]
         """By kind."""
         self.can: Abilities[Whole] = Abilities(
@@ -263,39 +283,35 @@ class Movers:
         best = np.zeros(groups.max(initial=0) + 1)
         np.maximum.at(best, groups, worth)
         winners = np.flatnonzero((worth == best[groups]) & (worth > 0))
-        return tries.only(winners[distinct(groups[winners])[0]])
+        return tries.only(winners[distinct_small(groups[winners])[0]])
 
     def zones_on(self, who: Whole, x: Whole, y: Whole) -> Whole:
         """The tackle zones against them on these squares, but for a carrier's."""
-        boards, row = self.boards, self.row[who]
-        code = ((row * 2 + self.side[who]) * LENGTH + x) * WIDTH + y
-        first, which = distinct(code)
-        row, side, x, y = row[first], self.side[who[first]], x[first], y[first]
-        away = np.maximum(abs(boards.x[row] - x[:, None]), abs(boards.y[row] - y[:, None]))
-        marks = (boards.has_tackle_zone & ~boards.carrier)[row] & (
-            boards.side[row] != side[:, None]
-        )
-        zones: Whole = (marks & (away == 1)).sum(axis=1)[which]
-        return zones
+        here = _place(self.row[who], 1 - self.side[who], x, y)
+        around = (AROUND_X * (WIDTH + 2) + AROUND_Y)[:, None]
+        return self._markers.take(here + around).sum(axis=0, dtype=np.int8).astype(np.int64)
+
+    @cached_property
+    def _markers(self) -> NDArray[np.int8]:
+        """1 at the `_place` of each."""
+        boards = self.boards
+        rows = np.arange(len(boards.x))[:, None]
+        marks = boards.has_tackle_zone & ~boards.carrier & _on_pitch(boards.x, boards.y)
+        markers = np.zeros(len(rows) * 2 * (LENGTH + 2) * (WIDTH + 2), np.int8)
+        markers[_place(rows, boards.side, boards.x, boards.y)[marks]] = 1
+        return markers
 
 
-@lru_cache(maxsize=1024)
-def _bits(actions: frozenset[Action]) -> int:
-    return sum(1 << _ACTIONS[action] for action in actions)
+def _on_pitch(x: Whole, y: Whole) -> Flags:
+    return (x >= 0) & (x < LENGTH) & (y >= 0) & (y < WIDTH)
 
 
-def _ball(position: Position) -> Square | None:
-    """Where it is, or where an accurate pass will come down."""
-    ball = position.ball
-    if position.aim and position.carrier is None and position.flight == Flight.PASS:
-        ball = ball if position.action == Action.THROW_BOMB else position.aim
-    return ball if ball and 0 <= ball.x < LENGTH and 0 <= ball.y < WIDTH else None
+def _place(row: Whole, side: Whole, x: Whole, y: Whole) -> Whole:
+    """In a flat array of pitches with borders, one for each position and side."""
+    return ((row * 2 + side) * (LENGTH + 2) + x + 1) * (WIDTH + 2) + y + 1
 
 
-def _team_rerolls(boards: Boards) -> Whole:
-    """By `when`, side and position."""
-    positions = boards.positions
-    left = np.array([position.rerolls for position in positions]).T
-    one_a_turn = [rerolls.one_team_reroll_a_turn(p.edition or USUAL_EDITION) for p in positions]
-    a_turn = np.minimum(left, np.where(one_a_turn, 1, chances.MOST_REROLLS))
-    return np.array([a_turn * [not position.reroll_spent for position in positions], a_turn])
+def _is_on_its_way(position: Position) -> bool:
+    """An accurate pass, which counts as being where it will come down."""
+    thrown = position.carrier is None and position.flight == Flight.PASS
+    return thrown and position.action != Action.THROW_BOMB

@@ -4,7 +4,7 @@ import numpy as np
 
 from luckstats.games.blood_bowl import ways
 from luckstats.games.blood_bowl.abilities import CANNOT, USUAL_EDITION, longest
-from luckstats.games.blood_bowl.boards import Numbers, Whole, distinct_rows
+from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, distinct_rows
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.ruler import Range, pass_range
 from luckstats.games.blood_bowl.ways import Walkers, Ways
@@ -53,13 +53,19 @@ def ways_to_score(movers: Movers, wins: Wins) -> tuple[Numbers, Numbers]:
     runs = movers.then_walk(everyone.only(near), found)
     with_ball = has_ball[near[found.walker]]
 
-    passers = _passers(movers, holders)
+    thrown = _thrown(movers, joined(carriers, catchers))
+    thrown_with_ball = movers.carries[thrown.who]
+    on_foot, by_air = (
+        movers.best_of_each(each, each.who)
+        for each in (runs.only(~with_ball), thrown.only(~thrown_with_ball))
+    )
+    catchers = joined(on_foot, by_air)
+    # Throwing the catcher takes the turn's pass.
+    may_pass = np.arange(len(catchers.who)) < len(on_foot.who)
     finishes = (
         runs.only(with_ball & ~movers.carries[runs.who]),
-        _thrown(movers, carriers),
-        _deliveries(movers, passers, runs.only(~with_ball), may_pass=True),
-        # The throw takes the turn's pass.
-        _deliveries(movers, passers, _thrown(movers, catchers), may_pass=False),
+        thrown.only(thrown_with_ball),
+        _deliveries(movers, _passers(movers, holders), catchers, may_pass),
     )
     return movers.best(runs.only(movers.carries[runs.who])), movers.best(joined(*finishes))
 
@@ -68,16 +74,18 @@ def _after_a_sack(movers: Movers, wins: Wins) -> Tries:
     """The ball is taken to come down where its carrier stands."""
     sacks = movers.best_of_each(wins.sacks, movers.turn[wins.sacks.who])
     pickups = wins.pickups_after_a_sack
-    sack, pickup = _in_the_same_turn(movers, sacks, pickups)
-    return pickup._replace(chances=chances.then(sack.chances, pickup.chances))
+    sack = _in_the_same_turn(movers, sacks, pickups)
+    pickups = pickups.only(sack >= 0)
+    return pickups._replace(
+        chances=chances.then(sacks.only(sack[sack >= 0]).chances, pickups.chances)
+    )
 
 
-def _in_the_same_turn(movers: Movers, one_a_turn: Tries, others: Tries) -> tuple[Tries, Tries]:
-    """Each of the others that has one in its turn, and that one."""
+def _in_the_same_turn(movers: Movers, one_a_turn: Tries, others: Tries) -> Whole:
+    """For each of the others, the place of its turn's one, or -1."""
     place = np.full(4 * len(movers.loose), -1)
     place[movers.turn[one_a_turn.who]] = np.arange(len(one_a_turn.who))
-    partner = place[movers.turn[others.who]]
-    return one_a_turn.only(partner[partner >= 0]), others.only(partner >= 0)
+    return place.take(movers.turn[others.who])
 
 
 def _catchers(movers: Movers) -> Whole:
@@ -99,12 +107,16 @@ def _passers(movers: Movers, holders: Tries) -> Tries:
     return movers.best_of_each(holders, movers.turn[holders.who], worth)
 
 
-def _deliveries(movers: Movers, passers: Tries, finishes: Tries, *, may_pass: bool) -> Tries:
+def _deliveries(movers: Movers, passers: Tries, finishes: Tries, may_pass: Flags) -> Tries:
     """The passer goes straight at the catcher, with one dodge if they are marked as they start."""
-    passers, finishes = _in_the_same_turn(
-        movers, passers, movers.best_of_each(finishes, finishes.who)
+    passer = _in_the_same_turn(movers, passers, finishes)
+    served = np.flatnonzero(passer >= 0)
+    passers, finishes, may_pass = (
+        passers.only(passer[served]),
+        finishes.only(served),
+        may_pass[served],
     )
-    if not finishes.who.size:
+    if not served.size:
         return finishes
     # One who can't catch where they are has to go first, and catch in the end zone.
     waits = movers.of(movers.boards.has_tackle_zone)
@@ -128,7 +140,7 @@ def _deliveries(movers: Movers, passers: Tries, finishes: Tries, *, may_pass: bo
     targets = np.array([can.quick_pass, can.short_pass, can.long_pass, can.long_bomb])
     target = np.vstack([targets, np.full_like(can.quick_pass, CANNOT)])[band, movers.kind[who]]
     hands_off = (steps == gap) & movers.may(Action.HAND_OFF, who)
-    throws = (target < CANNOT) & movers.may(Action.PASS, who) & may_pass
+    throws = (target < CANNOT) & movers.may(Action.PASS, who) & may_pass[possible]
     chosen = np.nonzero(worth_trying & (hands_off | throws))
     pair, steps, hands_off = chosen[1], steps[chosen], hands_off[chosen]
 

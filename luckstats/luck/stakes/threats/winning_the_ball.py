@@ -7,7 +7,7 @@ import numpy as np
 from luckstats.games.blood_bowl import ways
 from luckstats.games.blood_bowl.abilities import DICE, block_dice, sack_chances
 from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
-from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole
+from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, distinct_small
 from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, Grid, beside
 from luckstats.luck.stakes.threats import chances
 from luckstats.luck.stakes.threats.movers import FLIGHTS, Movers, Tries, joined
@@ -36,12 +36,15 @@ def ways_to_win_the_ball(movers: Movers) -> Wins:
     has_hands = can.holds_the_ball[movers.kind] > 0
     wanted = (opposed | (loose & has_hands)) & movers.may_move & (movers.to_ball <= movers.reach)
     who = np.flatnonzero(wanted)
+    may_score = np.zeros(4 * len(movers.loose), np.bool_)
+    may_score[movers.turn[movers.to_score <= movers.reach]] = True
+    who = who[loose[who] | may_score[movers.turn[who]] | movers.may(Action.BLITZ, who)]
     assists = _Assists(movers)
     # A blitz's block takes a square, so it is as far as stepping onto the carrier.
     walkers = movers.walkers(who, movers.reach[who] - opposed[who])
-    found = ways.to_the_ball(
-        movers.boards, walkers, (movers.ball_x, movers.ball_y), assists.by_square()
-    )
+    marked = movers.zones_on(who, walkers.x, walkers.y) > 0
+    ball = (movers.ball_x, movers.ball_y)
+    found = ways.to_the_ball(movers.boards, walkers, ball, assists.by_square(), marked)
     mover = who[found.walker]
     at_carrier = opposed[mover]
     found = found._replace(steps=found.steps + at_carrier)
@@ -57,7 +60,7 @@ def ways_to_win_the_ball(movers: Movers) -> Wins:
         ),
     )
 
-    in_range = np.isin(movers.turn, movers.turn[movers.to_score <= movers.reach])[mover]
+    in_range = may_score[movers.turn[mover]]
     after_a_sack = _then_pick_up(movers, arrivals.only(at_carrier & has_hands[mover] & in_range))
     pickups = joined(_then_pick_up(movers, arrivals.only(~at_carrier)), catches)
     return Wins(sacks, pickups, after_a_sack)
@@ -151,10 +154,13 @@ def _then_block(
     defence = can.strength[carrier] + against
     size = _MOST_STRENGTH + 1
     codes = attack.clip(0, _MOST_STRENGTH) * size + defence.clip(0, _MOST_STRENGTH)
-    strengths, which = np.unique(codes, return_inverse=True)
+    one, which = distinct_small(codes)
+    strengths = codes[one]
     dice = np.array([block_dice(*divmod(each, size)) for each in strengths.tolist()], int)[which]
 
-    pairs, which = np.unique(kind * kinds + carrier, return_inverse=True)
+    codes = kind * kinds + carrier
+    one, which = distinct_small(codes)
+    pairs = codes[one]
     table = np.zeros((len(pairs), len(DICE)))
     for place, pair in enumerate(pairs.tolist()):
         (attacker, edition, _), (victim, _, _) = (movers.examples[k] for k in divmod(pair, kinds))

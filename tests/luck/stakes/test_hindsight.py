@@ -20,7 +20,7 @@ from tests.support.swings import MOST_Z, pooled_z
 
 D6 = range(1, 7)
 EVERY = real_names("bb3", "bb2", "fumbbl", "season", "training")
-MAIN_KINDS = {"block", "dodge", "armour", "injury", "pickup"}
+MAIN_KINDS = {"block", "dodge", "armour", "injury", "pickup", "kickoff", "bounce", "throw_in"}
 
 THROWS = {
     "dodge": (product(D6), lambda made, dice: made.check("dodge", *dice, 3, player="h0")),
@@ -142,6 +142,13 @@ def test_other_dice_and_nothing_after_them_leave_all_stakes_so_far_the_same(name
     assert kinds_that_went_otherwise(match_of(name))
 
 
+@needs_shared
+@pytest.mark.slow
+def test_that_check_reaches_dice_that_have_no_target():
+    kinds = kinds_that_went_otherwise(real("fumbbl/2016-4-overtime.gz"))
+    assert kinds >= {"block", "armour", "kickoff", "bounce", "coin_toss"}
+
+
 def leaking(match, kinds):
     """Rolls of these kinds have the position that came after them."""
 
@@ -196,7 +203,7 @@ def all_weighed():
 @pytest.mark.slow
 def test_real_swings_average_zero_for_every_kind():
     z = pooled_z(all_weighed())
-    assert z.keys() >= {"all", *MAIN_KINDS}
+    assert z.keys() >= {"all", "coin_toss", *MAIN_KINDS}
     assert {kind: value for kind, value in z.items() if abs(value) > MOST_Z} == {}
 
 

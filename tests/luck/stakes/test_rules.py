@@ -51,6 +51,20 @@ def test_a_reroll_in_hand_covers_a_bone_head_too():
     assert 0 < width(bone_head, rerolls=1, **last_chance) < width(bone_head, **last_chance) / 2
 
 
+def test_squares_that_the_carrier_has_used_count_against_their_run():
+    def chance_of_scoring(ring):
+        made = scene(turn=16, carrier_at=20)
+        made.timeline.activate(0, "h0", Action.MOVE)
+        squares = [Square(*at) for at in ring]
+        for start, to in zip(squares, [*squares[1:], *squares[:1]], strict=True):
+            made.timeline.move(0, "h0", start, to)
+        made.check("dodge", 3, 3, player="h0")
+        return 2 * stakes_of(made)[0].chances["passed"] - 1
+
+    assert chance_of_scoring([]) > 0.8
+    assert chance_of_scoring([(20, 13), (21, 13), (21, 12), (20, 12)]) == pytest.approx(0, abs=0.01)
+
+
 def test_tackle_cancels_the_dodge_skill_and_a_team_reroll_does_not_spend_it():
     made = scene(rerolls=1, skills=["dodge", "tackle"])
     board = made.timeline.board

@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 
+import luckstats
 from luckstats.luck.stakes import weigh
 from luckstats.model import LENGTH, Position, RollOff, Square
 from tests.luck.stakes.matches import VARIED, match_of, scene, weigh_scene
@@ -83,6 +84,19 @@ def test_a_better_outcome_is_never_worth_less(name):
 def test_a_log_has_no_stakes():
     result = figures(log("A,dodge,2,3", "B,dodge,5,3"))
     assert (result["stakes"], result["turns"]) == (None, [])
+
+
+def test_the_json_and_the_records_agree():
+    analysis = luckstats.score(luckstats.read(SAMPLE))
+    result, records = luckstats.to_json(analysis), luckstats.to_records(analysis)
+    swing = result["stakes"]["swing"]
+    assert sum(result["stakes"]["by_kind"].values()) == pytest.approx(swing)
+    assert sum(turn["swing"] for turn in result["turns"]) == pytest.approx(swing)
+    assert all(record["swing"] is not None for record in records if record["outcome"])
+    without_a_roll = sum(stake.swing for stake in analysis.stakes.throws if not stake.roll)
+    assert sum(record["swing"] or 0 for record in records) == pytest.approx(swing - without_a_roll)
+    assert len(result["turns"]) == 32
+    assert all(0 <= turn["win_chance"] <= 1 for turn in result["turns"])
 
 
 @pytest.mark.slow

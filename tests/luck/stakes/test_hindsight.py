@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 
 import pytest
 
@@ -89,7 +89,10 @@ def with_other_dice(match, roll):
         if not {roll.index + 1, other.index + 1} <= results.keys():
             return None
         events.append(replace(results[roll.index + 1], result=results[other.index + 1].result))
-    return ending_with(match, [*match.rolls[: roll.index], changed], events)
+    # Blood Bowl 2 has a roll for each player in a pitch invasion, which are all one throw.
+    rest = takewhile(lambda each: each.kind == "pitch_invasion", match.rolls[roll.index + 1 :])
+    together = rest if roll.kind == "pitch_invasion" else ()
+    return ending_with(match, [*match.rolls[: roll.index], changed, *together], events)
 
 
 def with_another_end(match, at):

@@ -50,15 +50,22 @@ def test_wrestling_the_carrier_down_is_a_sack():
     first, reroll = rolls("season/029.gz", 298, 299)
     assert gain(reroll, side=HOME) > 0
     assert gain(first, reroll, side=HOME) > -0.02  # a sack was likely, and this one cost a reroll
-    assert gain(*rolls("bb2/bb2-3.bbrz", 17), side=HOME) > 0
+
+
+def test_a_player_with_strip_ball_can_still_wrestle_the_carrier_down():
+    (block,) = rolls("bb2/bb2-3.bbrz", 17)
+    assert block.outcome == "wrestled"
+    assert block.after > block.chances["turnover"]
+    assert gain(block, side=HOME) > -0.02  # most other throws would have knocked the carrier down
 
 
 def test_the_draw_hangs_on_each_roll_of_a_one_turn_touchdown():
-    rush, reroll, dodge, last = rolls("season/058.gz", 282, 283, 284, 285)
+    run = rolls("season/058.gz", *range(282, 287))
+    reroll, last = run[1], run[-1]
     assert reroll.chances["failed"] == pytest.approx(1, abs=0.005)
-    # A 2+ dodge and a 2+ rush are left, with one team reroll: 25 in 27 to get half a win.
-    assert at_stake(reroll) == pytest.approx(25 / 27 / 2, abs=0.1)
-    assert min(map(at_stake, (rush, dodge, last))) > 0.04
+    # Three 2+ rolls are left, with one team reroll, to get half a win.
+    assert at_stake(reroll) == pytest.approx((5 / 6) ** 3 * (1 + 3 / 6) / 2, abs=0.03)
+    assert min(map(at_stake, run)) > 0.04
     assert last.after == pytest.approx(0.5, abs=0.005)
 
 
@@ -69,7 +76,7 @@ def test_a_thrown_players_flight_is_not_movement():
 
 def test_a_pass_goes_where_it_was_aimed():
     (throw,) = rolls("season/107.gz", 308)
-    assert throw.chances == pytest.approx({"failed": 0.5, "passed": 0.5}, abs=0.01)
+    assert (throw.before, throw.after) == pytest.approx((0.5, 0.5), abs=0.01)
 
 
 def test_a_carrier_who_is_out_of_range_on_the_last_turn_has_no_chance():

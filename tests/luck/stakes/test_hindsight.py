@@ -90,7 +90,9 @@ def with_other_dice(match, roll):
             return None
         events.append(replace(results[roll.index + 1], result=results[other.index + 1].result))
     # Blood Bowl 2 has a roll for each player in a pitch invasion, which are all one throw.
-    rest = takewhile(lambda each: each.kind == "pitch_invasion", match.rolls[roll.index + 1 :])
+    rest = takewhile(
+        lambda each: (each.kind, each.side) == (roll.kind, roll.side), match.rolls[roll.index + 1 :]
+    )
     together = rest if roll.kind == "pitch_invasion" else ()
     return ending_with(match, [*match.rolls[: roll.index], changed, *together], events)
 
@@ -125,15 +127,26 @@ def other_endings(match):
 
 def foreseen(stake):
     chances = {name: round(stake.chances[name], 9) for name, odds in stake.odds.items() if odds}
-    return stake.kind, stake.what, stake.place, stake.side, dict(stake.odds), chances
+    return dict(stake.odds), chances
+
+
+def by_identity(stakes):
+    """Not by order: a throw that only the next turn shows, such as the weather's, may be lost."""
+    found, seen = {}, Counter()
+    for stake in stakes.throws:
+        name = stake.kind, stake.what, stake.place, stake.side
+        seen[name] += 1
+        found[*name, seen[name]] = stake
+    return found
 
 
 def kinds_that_went_otherwise(match, weigh=weigh):
     """Fails unless each other ending has the whole match's stakes, as far as it goes."""
-    whole, kinds = weigh(match).throws, set()
+    whole, kinds = by_identity(weigh(match)), set()
     for ending in filter(None, other_endings(match)):
-        throws = weigh(ending).throws if ending.turns else ()
-        for stake, original in zip(throws, whole, strict=False):
+        throws = by_identity(weigh(ending)) if ending.turns else {}
+        for key in throws.keys() & whole.keys():
+            stake, original = throws[key], whole[key]
             assert foreseen(stake) == foreseen(original)
             if stake.outcome != original.outcome:
                 kinds.add(stake.kind)

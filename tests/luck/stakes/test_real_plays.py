@@ -47,9 +47,15 @@ def moments(name):
 
 
 def test_wrestling_the_carrier_down_is_a_sack():
-    first, reroll = rolls("season/029.gz", 298, 299)
+    (reroll,) = rolls("season/029.gz", 299)
     assert gain(reroll, side=HOME) > 0
-    assert gain(first, reroll, side=HOME) > -0.02  # a sack was likely, and this one cost a reroll
+    assert reroll.outcome == "wrestled"
+    assert reroll.after > reroll.chances["push"] + 0.05
+
+
+def test_a_rerolled_wrestle_is_no_great_gain_for_the_side_that_was_sacked():
+    # It is the poorer sack, as it takes the blitzer down too, and it cost a reroll.
+    assert gain(*rolls("season/029.gz", 298, 299), side=HOME) > -0.02
 
 
 def test_a_player_with_strip_ball_can_still_wrestle_the_carrier_down():
@@ -106,7 +112,7 @@ def test_pro_is_a_reroll_in_hand():
 def test_a_rerolled_block_that_sacks_the_carrier_is_no_gain_for_the_opponent():
     skulls, sack = rolls("fumbbl/2016-2-ball-and-chain.gz", 57, 58)
     assert gain(sack, side=HOME) > 0
-    assert gain(skulls, sack, side=HOME) > -0.02
+    assert gain(skulls, sack, side=HOME) > -0.02  # a sack was likely, and this one cost a reroll
 
 
 def test_overtime_is_foreseen_and_its_toss_is_luck():
@@ -133,7 +139,15 @@ def test_the_chance_does_not_zigzag_with_whose_turn_it_is():
     assert abs(np.mean(moves * [1, -1, 1, -1])) < 0.05
 
 
-def test_a_play_ends_where_the_chart_goes_on():
+def test_a_moment_ends_where_the_chart_goes_on():
+    story = luckstats.score(real("bb3/bb3-1.bbr")).story
+    (fall,) = (each for each in story.moments if 181 in [roll.index for roll in each.rolls])
+    moments = story.turns[fall.turn].moments
+    later = sum(each.swing for each in moments[moments.index(fall) + 1 :])
+    assert fall.end.win_chance + later == pytest.approx(story.stakes.turns[fall.turn + 1])
+
+
+def test_a_turnovers_stake_is_near_to_where_the_chart_goes_on():
     name = "bb3/bb3-1.bbr"
     stakes = weighed(name)
     fall = stakes.rolls[181]

@@ -47,6 +47,8 @@ def _chain(
         if square and defender.square and (to := pushed_on(position, defender.square, piece)):
             forward = _to_go(piece, square) - _to_go(piece, to)
             gains[square] = forward if piece.side == attacker.side else 0
+            if position.carrier == defender.player and scores(defender, square):
+                gains[square] = -LENGTH  # only if there is no other way
     return max(gains, key=gains.__getitem__, default=defender.square)
 
 

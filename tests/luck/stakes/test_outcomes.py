@@ -116,6 +116,13 @@ def test_a_chain_push_takes_a_team_mate_up_the_pitch():
     assert (end.piece("b").square, end.piece("d").square.x) == ((12, 6), 13)
 
 
+def test_a_chain_push_keeps_the_carrier_out_of_the_end_zone():
+    wall = piece("c", 1, 0, 8), piece("d", 1, 0, 7), piece("e", 1, 1, 8)
+    pieces = piece("a", 0, 2, 6), piece("b", 1, 1, 7), *wall
+    at = position(*pieces, carrier="b", action=Action.BLOCK)
+    assert leaf(last_throw(block(at, "push"))).position.piece("b").square == (1, 8)
+
+
 def test_players_who_fail_to_wake_miss_the_next_drive():
     out = [piece(name, 0, 0, 0, state=PlayerState.KO)._replace(square=None) for name in "ac"]
     now = position(*out, active=None, acting=None, ball=None)

@@ -69,10 +69,10 @@ class Boards:
         found: Flags = self._state == _STATES[state]
         return found
 
-    def each(self, trait: Callable[[Piece], float]) -> Numbers:
+    def each(self, trait: Callable[[Piece], float | Sequence[float]]) -> Numbers:
         """Of each player, something that goes by `value` and the fields after it alone."""
-        traits: Numbers = np.array(list(map(trait, self.profiles)), np.float64).take(self.profile)
-        return traits
+        traits: Numbers = np.array(list(map(trait, self.profiles)), np.float64)
+        return traits.take(self.profile, axis=0)
 
     def having(self, skill: str) -> Flags:
         found: Flags = np.array([skill in each.skills for each in self.profiles])

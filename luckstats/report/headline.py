@@ -50,8 +50,6 @@ class Headline(NamedTuple):
     """Such as "mostly from the block dice"."""
     side: int | None = None
     """The side that the lead says was helped."""
-    joint: str = ": "
-    """What comes before `rarity`."""
 
     def __str__(self) -> str:
         return f"{self.lead}{self.rest}"
@@ -59,7 +57,7 @@ class Headline(NamedTuple):
     @property
     def rest(self) -> str:
         """All that follows the lead, from its punctuation on."""
-        return f"{self.cause and ', '}{self.cause}{self.rarity and self.joint}{self.rarity}."
+        return f"{self.cause and ', '}{self.cause}{self.rarity and ': '}{self.rarity}."
 
 
 def headline(analysis: Analysis, longest_name: int = _LONGEST_NAME) -> Headline:
@@ -101,8 +99,6 @@ def of_figures(
     rarity = _rarity(match, verdict, swing)
     if cause:
         return Headline(lead, rarity, f"mostly from {_cause(match, cause, side)}", side)
-    if not lost and rarity.startswith(own := f"{name}'s "):  # not "to Ann: Ann's"
-        return Headline(lead, rarity.removeprefix(own), side=side, joint=", whose ")
     return Headline(lead, rarity, side=side)
 
 
@@ -110,13 +106,13 @@ def _rarity(match: Match, verdict: Verdict | None, swing: float) -> str:
     if verdict is None or verdict.too_few:
         return "there were too few rolls to say how rare that is"
     helped, luckier = side_of(swing), sentences.named_side(verdict)
+    but = f"overall ({_one_in(verdict)}), but the big ones went {coach_name(match, helped)}'s way"
     if luckier is None:
-        share = f"{coach_name(match, helped)}'s even share of the luck ({_one_in(verdict)})"
-        return f"{share} came on rolls that mattered more"
+        return f"the rolls were even {but}"
     if luckier != helped:
-        return f"{_luck(match, verdict, luckier)} came on rolls that mattered less"
+        return f"{coach_name(match, luckier)} had {_better(verdict)} rolls {but}"
     if verdict.degree == Degree.ORDINARY and abs(swing) >= _LARGE:
-        return f"{_luck(match, verdict, luckier)} came on rolls that mattered"
+        return f"the rolls were ordinary {but}"
     only = "only " if verdict.degree == Degree.FAVOURED else ""
     return f"rolls this one-sided come {only}{sentences.how_often(verdict, 'match')}"
 
@@ -125,7 +121,8 @@ def _no_gain(match: Match, verdict: Verdict) -> Headline:
     lead, luckier = "On balance the dice helped neither side", sentences.named_side(verdict)
     if luckier is None:
         return Headline(lead, f"the luck was even ({_one_in(verdict)})")
-    return Headline(lead, f"{_luck(match, verdict, luckier)} made next to no difference")
+    rolls = f"{coach_name(match, luckier)}'s {_better(verdict)} rolls ({_one_in(verdict)})"
+    return Headline(lead, f"{rolls} made next to no difference")
 
 
 def _verdict_alone(match: Match, verdict: Verdict) -> Headline:
@@ -144,9 +141,8 @@ def _solo(match: Match, luck: Figure | None) -> Headline:
     return Headline(lead, f"fair dice land this far from average {sentences.how_often(luck)}")
 
 
-def _luck(match: Match, verdict: Verdict, luckier: int) -> str:
-    luck = "bit of luck" if verdict.degree == Degree.ORDINARY else "good luck"
-    return f"{coach_name(match, luckier)}'s {luck} ({_one_in(verdict)})"
+def _better(verdict: Verdict) -> str:
+    return "slightly better" if verdict.degree == Degree.ORDINARY else "better"
 
 
 def _one_in(figure: Figure) -> str:

@@ -15,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from luckstats.games.blood_bowl import after
 from luckstats.luck.figure import Figure, figure
 from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
@@ -138,11 +139,10 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     """None for a match without positions."""
     if not match.turns:
         return None
-    starts, throws = [opening(match), *outcomes.turn_starts(match)], outcomes.throws(match)
+    starts, throws = outcomes.turn_starts(match), outcomes.throws(match)
+    starts = [_before_the_kick(starts[0]), *starts]
     forest = Forest([*map(Leaf, starts), *(b.leads_to for each in throws for b in each.branches)])
-    of_leaves = formula.outlooks(
-        formula.prepare(features(forest.leaves)), weights or fitted_weights(), slice(2)
-    )[0]
+    of_leaves = formula.outlooks(features(forest.leaves), weights or fitted_weights())
     values = iter(forest.values(of_leaves).clip(0, 1).T.tolist())
     start, *turns = (Outlook.of(*each) for each in islice(values, len(starts)))
 
@@ -170,10 +170,8 @@ def fitted_weights() -> Weights:
     return tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
 
 
-def opening(match: Match) -> Position:
-    """Before the first kickoff."""
-    first = outcomes.turn_starts(match)[0]
-    return first._replace(active=None, turns=(0, 0))
+def _before_the_kick(first_turn: Position) -> Position:
+    return after.drive_ended(first_turn, first_turn.receiving)._replace(turns=(0, 0))
 
 
 def _stake(throw: Throw, values: list[list[float]]) -> tuple[Stake, dict[str, int]]:

@@ -1,159 +1,127 @@
-from types import SimpleNamespace
+"""The chance of each result from a position, in two steps that a coach could follow.
+
+First, who scores in this drive, if anyone, and when? Then `later_drives` says how the match goes
+on from that score. Each side gets the same formula, so the two mirror each other.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from luckstats.luck.stakes.value import later_drives as later
-from luckstats.luck.stakes.value.features import FAVOURS
-from luckstats.luck.stakes.value.squads import TRAITS
+from luckstats.games.blood_bowl.boards import Numbers, Whole
+from luckstats.luck.stakes.value import later_drives
+from luckstats.luck.stakes.value.features import FAVOURS, Edges, Features, Prospects
+from luckstats.luck.stakes.value.later_drives import MOST_LEAD, STRENGTHS, Period, Weights
+from luckstats.luck.stakes.value.squads import Traits
+from luckstats.model import AWAY, HOME, TURNS_A_HALF
+
+_TEAM = 11
+_CERTAIN = 50.0
+"""Log-odds that stand for certainty."""
 
 
-def D(p):
-    return p - p[::-1]
+def outlooks(now: Features, w: Weights) -> Numbers:
+    """Two rows: home's win chance, in which a draw counts half, and the chance of a draw."""
+    needed = _turns_needed(now, w)
+    at_once = _scores_in_this_turn(now, w)
+    odds = now.can_score_later * np.exp(_log_odds_of_scoring_later(now, needed, w))
+    later = (1 - at_once.sum(axis=0)) * odds / (1 + odds.sum(axis=0))
+
+    kickoff = _Kickoffs(now, w)
+    all_turns = now.turns_left.sum(axis=0)
+    in_play = (1 - (at_once + later).sum(axis=0)) * kickoff(0, HOME, 0)
+    for side, other, gain in ((HOME, AWAY, 1), (AWAY, HOME, -1)):
+        # Whoever concedes receives, and has what is left of the half to reply in.
+        waiting = 1 - now.active[side]
+        in_play += at_once[side] * kickoff(all_turns - waiting, other, gain)
+        hurries = np.where(gain * now.lead < 0, w["spare_when_behind"], w["spare_turns"])
+        most = np.maximum(now.turns_left[side] - 1, 0)
+        spare = hurries * np.clip(now.turns[side] - needed[side] - w["slack"], 0, most)
+        moves_last = np.clip(now.turns_left[other] - now.turns_left[side] + waiting, 0, 1)
+        turns, share = 2 * spare.astype(int) + moves_last, spare % 1
+        sooner, slower = kickoff(turns + 2, other, gain), kickoff(turns, other, gain)
+        in_play += later[side] * (share * sooner + (1 - share) * slower)
+
+    home_receives = np.where(now.receives.any(axis=0), now.receives[HOME], 0.5)
+    between_drives = home_receives * kickoff(all_turns, HOME, 0)
+    between_drives += (1 - home_receives) * kickoff(all_turns, AWAY, 0)
+    return np.where(now.in_play, in_play, between_drives)
 
 
-def sat(n, k=1):
-    return n / (n + k)
+class _Kickoffs:
+    """Looks up how the match goes on from a kickoff, between the squads that each leaf has."""
+
+    def __init__(self, now: Features, w: Weights) -> None:
+        codes = np.ravel_multi_index(tuple(now.period), now.period.max(axis=1) + 1)
+        _, firsts, self._period = np.unique(codes, return_index=True, return_inverse=True)
+        periods = [Period(*each) for each in now.period[:, firsts].T.tolist()]
+        tables = np.stack([later_drives.outlooks(period, w) for period in periods], axis=1)
+        self._shape, self._table, self._lead = tables.shape[1:], tables.reshape(2, -1), now.lead
+        strength = _lasting_strength(now, w)
+        place = np.interp(strength[HOME] - strength[AWAY], STRENGTHS, range(len(STRENGTHS)))
+        self._weaker = np.minimum(place.astype(int), len(STRENGTHS) - 2)
+        self._share = place - self._weaker
+
+    def __call__(self, team_turns: Whole | int, receiver: int, gain: int) -> Numbers:
+        """With so many turns left in the half, and `gain` more touchdowns of lead for home."""
+        index = self._period, team_turns, receiver, self._lead + gain + MOST_LEAD, self._weaker
+        at = np.ravel_multi_index(index, self._shape, mode="clip")
+        weaker, stronger = self._table.take(at, axis=1), self._table.take(at + 1, axis=1)
+        outlook: Numbers = weaker + self._share * (stronger - weaker)
+        return outlook
 
 
-def prepare(F):
-    """Weight-free terms."""
-    f = SimpleNamespace(**F)
-    holds = f.holds
-    chases = holds[::-1]
-    loose = 1 - holds - chases
-    left = sat(f.to_act, 2) * 1.2
-    pace = np.where(holds, f.pace, 6.5)
-    run = f.run / (pace + 2)
-    turns = f.turns_left + holds * run + (1 - holds) * np.minimum(left, 1)
-    rest = 1 - np.minimum(left, 1)
-    rt = lambda n: np.sqrt(n + 0.5)
-    time = np.minimum(turns + 2, 8) / 8
-    E = dict(
-        holding=holds,
-        holding_to_move=holds * left,
-        loose_to_move=loose * left,
-        chasing_to_move=chases * left,
-        sack_now=f.sack_now,
-        sack_next=f.sack_next * rest[::-1],
-        sack_next_anyway=f.sack_next,
-        pickup_now=f.pickup_now,
-        pickup_next=f.pickup_next * (1 - f.pickup_now[::-1]),
-        close=rt(f.close),
-        loose_close=loose * rt(f.close),
-        near=rt(f.near),
-        loose_near=loose * rt(f.near),
-        marking=chases * np.sqrt(f.marking),
-        in_reach=rt(f.in_reach),
-        loose_in_reach=loose * rt(f.in_reach),
-        free_in_reach=rt(f.free_in_reach),
-        goal_side=chases * rt(f.goal_side),
-        loose_goal_side=loose * rt(f.goal_side),
-        ready=sat(f.ready),
-        prone=-f.prone,
-        stunned=-f.stunned[0],
-        to_act=f.to_act / 5,
-        can_block=f.can_block / 3,
-        blitz_left=f.blitz_left * (f.to_act > 0),
-        wide=-holds * np.maximum(f.wide - 4, 0) / 3,
-        reroll=np.sqrt(f.rerolls) * time,
-        reroll_count=np.minimum(f.rerolls, turns + 1) / 3,
-        **{"favour_" + n: f.favours[i] for i, n in enumerate(FAVOURS)},
-    )
-    T = dict(
-        base=np.ones_like(holds),
-        own_ball=holds,
-        loose=loose,
-        distance=-f.distance / 10,
-        holding_distance=-holds * f.distance / 10,
-        in_range=sat(f.in_range),
-        time=np.log(turns + 0.01),
-        score_next=np.sqrt(f.score_next),
-        run_next=f.run_next * (1 - f.sack_now[::-1]),
-        score_now=np.sqrt(f.score_now),
-        pace=holds * (pace - 6.5),
-        behind=np.sign(-D(f.score)) * (f.period[0] > 1),
-    )
-    f.E, f.T = list(E), list(T)
-    f.Em = np.array([e[0] - e[1] for e in E.values()])
-    f.Tm = np.array(list(T.values()))
-    f.loose, f.chases, f.turns, f.left, f.time = loose, chases, turns, left, time
-    f.needed = f.distance / (pace + 2)
-    f.outlet = sat(f.in_range)
-    f.outlet2 = sat(f.in_two)
-    f.can = (f.turns_left > 0) & ((f.turns_left > 1) | (f.active > 0) | (f.any_range > 0))
-    periods, f.which = np.unique(f.period.astype(int), axis=1, return_inverse=True)
-    f.periods = [later.Period(*map(int, p)) for p in periods.T]
-    f.lead = (f.score[0] - f.score[1]).astype(int)
-    return f
+def _scores_in_this_turn(now: Features, w: Weights) -> Numbers:
+    """In a half's last turn the best way is tried. Before that, a coach can wait for a better."""
+    best = now.run_now + w["other_ways"] * (now.score_now - now.run_now)
+    best = best ** (1 / (1 + w["helpers"] * now.helpers))
+    chance = np.where(now.turns_left > 0, w["scores_early"] * best**2, best)
+    return np.where(now.has_scored.any(axis=0), now.has_scored, chance)
 
 
-def drive_chances(f, w):
-    q = np.array([w["t_" + t] for t in TRAITS])
-    f.q = q
-    quality = np.tensordot(q, f.on_pitch[1:], 1)
-    numbers = w["player"] * f.on_pitch[0] + w["quality"] * quality
-    edge = np.array([w[n] for n in f.E]) @ f.Em
-    own = np.tensordot([w[n] for n in f.T], f.Tm, 1)
-    f.need = (
-        f.needed * (1 - w["outlet"] * f.outlet - w["outlet2"] * f.outlet2)
-        + f.loose * w["to_pick_up"]
-        + f.chases * w["to_win_the_ball"]
-    )
-    lo = (
-        own
+def _turns_needed(now: Features, w: Weights) -> Numbers:
+    chases = now.holds[::-1]
+    loose = 1 - now.holds - chases
+    run = now.turns_to_run * (1 - w["receivers"] * now.receivers)
+    return run + loose * w["to_pick_up"] + chases * w["to_win_the_ball"]
+
+
+def _log_odds_of_scoring_later(now: Features, needed: Numbers, w: Weights) -> Numbers:
+    """Against nobody scoring before the half ends."""
+    edge = _weighted((*Edges._fields, *FAVOURS), now.edges, w)
+    players = w["player"] * now.on_pitch[0] + w["quality"] * _quality(now.on_pitch, w)
+    time_to_tell = np.minimum(now.turns + 2, TURNS_A_HALF) / TURNS_A_HALF
+    log_odds = (
+        _weighted(Prospects._fields, now.prospects, w)
         + np.array([edge, -edge])
-        + D(numbers) * f.time
-        - np.logaddexp(0, w["hurry"] * (w["margin"] - f.turns + f.need))
+        + (players - players[::-1]) * time_to_tell
+        - np.logaddexp(0, w["hurry"] * (w["margin"] + needed - now.turns))
     )
-    odds = f.can * np.exp(np.clip(lo, -50, 50))
-    s = f.run_now + w["plays"] * (f.score_now - f.run_now)
-    s = np.maximum(s, 0) ** (1 / (1 + w["helpers"] * sat(np.maximum(f.to_act - 1, 0), 2)))
-    now = np.where(f.turns_left > 0, w["goes"] * s**2, s)
-    now = np.where(f.holds * (f.distance == 0), 1, now)
-    now = now * (1 - now[::-1] * (f.active))
-    return now, (1 - now.sum(0)) * odds / (1 + odds.sum(0))
+    clipped: Numbers = np.clip(log_odds, -_CERTAIN, _CERTAIN)
+    return clipped
 
 
-def outlooks(f, w, rows=slice(1)):
-    now, lat = drive_chances(f, w)
-    squad = f.fit + w["wakes_up"] * f.knocked_out
-    unused = (1 - w["bench"]) * np.maximum(squad[0] - 11, 0)
-    st = w["later_player"] * (squad[0] - unused) + w["later_quality"] * np.tensordot(
-        f.q, squad[1:], 1
-    ) * (1 - w["bench_quality"] * unused / np.maximum(squad[0], 1))
-    st = st + w["later_reroll"] * np.sqrt(f.rerolls) * f.turns_left / (8 + 8 * (f.period[0] == 1))
-    S = later.STRENGTHS
-    at = np.clip((st[0] - st[1] - S[0]) / (S[1] - S[0]), 0, len(S) - 1.001)
-    lo = at.astype(int)
-    fr = at - lo
-    tab = np.stack([later.outlooks(p, w)[rows] for p in f.periods], axis=1)
+def _lasting_strength(now: Features, w: Weights) -> Numbers:
+    """From the players who can be fielded in later drives, and this half's rerolls."""
+    players = now.fit[0] + w["wakes_up"] * now.knocked_out[0]
+    quality = _quality(now.fit, w) + w["wakes_up"] * _quality(now.knocked_out, w)
+    unused = (1 - w["bench"]) * np.maximum(players - _TEAM, 0)
+    this_half = now.turns_left / np.where(now.period[0] == 1, 2 * TURNS_A_HALF, TURNS_A_HALF)
+    strength: Numbers = (
+        w["later_player"] * (players - unused)
+        + w["later_quality"] * quality * (1 - unused / (2 * _TEAM))  # the worst sit out
+        + w["later_rerolls"] * np.sqrt(now.rerolls + 1) * this_half
+    )
+    return strength
 
-    def kick(n, receiver, lead):
-        i = np.ravel_multi_index(
-            (f.which, n, receiver, lead + later.MOST_LEAD, lo), tab.shape[1:], mode="clip"
-        )
-        flat = tab.reshape(len(tab), -1)
-        return flat[:, i] * (1 - fr) + flat[:, i + 1] * fr
 
-    tl = f.turns_left.astype(int)
-    value = (1 - (now + lat).sum(0)) * kick(0, 0, f.lead)
-    for side, sign in ((0, 1), (1, -1)):
-        n = tl.sum(0)
-        value += now[side] * kick(
-            np.where(f.active[side], n, np.maximum(n - 1, 0)), 1 - side, f.lead + sign
-        )
-        behind = sign * f.lead < 0
-        spare = np.clip(
-            f.turns[side] - f.need[side] - w["slack"], 0, np.maximum(tl[side] - 1, 0)
-        ) * np.where(behind, w["spare_behind"], w["spare_turns"])
-        extra = np.clip(tl[1 - side] - tl[side] + 1 - f.active[side], 0, 1).astype(int)
-        j = spare.astype(int)
-        g = spare - j
-        value += lat[side] * (
-            (1 - g) * kick(2 * j + extra, 1 - side, f.lead + sign)
-            + g * kick(2 * j + 2 + extra, 1 - side, f.lead + sign)
-        )
-    share = np.where(f.receives.sum(0), f.receives[0], 0.5)
-    n = tl.sum(0)
-    between = share * kick(n, 0, f.lead) + (1 - share) * kick(n, 1, f.lead)
-    return np.where(f.in_play, value, between), now + lat
+def _quality(group: Numbers, w: Weights) -> Numbers:
+    """In 100,000s of value."""
+    value, others = group[1], group[2:]
+    quality: Numbers = value + _weighted(Traits._fields[1:], others, w)
+    return quality
+
+
+def _weighted(names: Iterable[str], rows: Numbers, w: Weights) -> Numbers:
+    total: Numbers = np.einsum("i,i...->...", [w[name] for name in names], rows)
+    return total

@@ -45,7 +45,7 @@ def outlooks(period: Period, weights: Weights) -> Numbers:
     return _outlooks(period, tuple(weights[name] for name in _WEIGHTS))
 
 
-def logistic(log_odds: Numbers) -> Numbers:
+def _logistic(log_odds: Numbers) -> Numbers:
     chance: Numbers = (1 + np.tanh(log_odds / 2)) / 2
     return chance
 
@@ -63,7 +63,7 @@ def _outlooks(period: Period, weights: tuple[float, ...]) -> Numbers:
         scores = last if turns_left <= 2 else usual
         scored = np.stack([now[:, 0, 1][:, higher], now[:, 0, 0][:, lower]], axis=1)
         now = scores * scored[:, None] + (1 - scores) * now[:, older, ::-1]
-        if period.half == _OVERTIME and period.sudden_death:
+        if period.half >= _OVERTIME and period.sudden_death:
             now[..., _LEADS != 0, :] = ending[:, None, None, _LEADS != 0]
         kickoffs.append(now[:, 0])
     return np.stack(kickoffs, axis=1)
@@ -75,7 +75,7 @@ def _ending(period: Period, weights: tuple[float, ...]) -> Numbers:
         second = _outlooks(period._replace(half=2, receives_next_half=0), weights)
         return second[:, -1, period.receives_next_half]
     result = np.stack([(np.sign(_LEADS) + 1) / 2, _LEADS == 0])[..., None].repeat(len(STRENGTHS), 2)
-    if period.half == _OVERTIME:
+    if period.half >= _OVERTIME:
         result[1] = 0  # penalties, which are a toss of a coin
     elif period.overtime:
         overtime = _outlooks(period._replace(half=_OVERTIME), weights)
@@ -94,4 +94,4 @@ def _scoring_chances(w: Weights) -> tuple[Numbers, Numbers]:
     )
     home_edge = STRENGTHS + w["leading"] * np.sign(_LEADS)[:, None]
     log_odds = by_age[:, None, None, None] + np.stack([home_edge, -home_edge])
-    return logistic(log_odds), logistic(log_odds + w["last_turn"])
+    return _logistic(log_odds), _logistic(log_odds + w["last_turn"])

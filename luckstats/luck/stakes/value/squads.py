@@ -4,92 +4,88 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from luckstats.games.blood_bowl.boards import Boards, Numbers
+from luckstats.games.blood_bowl.boards import Boards, Numbers, Whole
 from luckstats.luck.stakes.tree import Leaf
 from luckstats.model import AWAY, HOME, Piece, PlayerState
 
-TRAITS = (
-    "value",
-    "strength",
-    "agility",
-    "armour",
-    "movement",
-    "block",
-    "dodge",
-    "guard",
-    "hitter",
-    "stunty",
-)
-"""Each is 0 for a lineman with no skills."""
+_WEAPON_PLAYS_ON = 0.4
+"""A secret weapon is sent off after a drive, so will play only some of those to come."""
+
+
+class Traits(NamedTuple):
+    """What a player has over a lineman with no skills."""
+
+    value: float
+    """In 100,000s."""
+    strength: float
+    armour: float
+    movement: float
+    block: float
+    dodge: float
+    not_stunty: float
 
 
 class Squads(NamedTuple):
-    """Each has a count and then the sum of each of `TRAITS`, by side and then by leaf."""
+    """Each has a count and then the sum of each of `Traits`, by side and then by leaf."""
 
     on_pitch: Numbers
     fit: Numbers
     """On the pitch or in reserve."""
     knocked_out: Numbers
     stunned: Numbers
+    """With those who have turned over, and can't act in this turn."""
 
 
-def squads(boards: Boards, leaves: Sequence[Leaf], rows: NDArray[np.intp]) -> Squads:
+def squads(boards: Boards, leaves: Sequence[Leaf], rows: Whole) -> Squads:
     """`rows` has the board of each leaf. A player who may yet be hurt counts in part."""
+    their_turn = boards.side == boards.active[:, None]
+    turned_over = their_turn & boards.are(PlayerState.PRONE) & ~boards.can_act & ~boards.acting
+    plays_on = np.where(boards.having("secret_weapon"), _WEAPON_PLAYS_ON, 1.0)
     groups = np.array(
-        [
-            boards.on_pitch,
-            boards.on_pitch | boards.are(PlayerState.RESERVES),
-            boards.are(PlayerState.KO),
-            boards.are(PlayerState.STUNNED),
-        ],
-        dtype=np.float64,
-    )
-    traits = boards.each((_agility_table(boards) and _traits_2016) or _traits)
-    by_side = np.array([groups * (boards.side == side) for side in (HOME, AWAY)])
-    # By board, side, group and trait.
-    totals = (by_side.transpose(2, 0, 1, 3) @ traits[:, None])[rows]
+        Squads(
+            on_pitch=np.where(boards.on_pitch, 1.0, 0),
+            fit=np.where(boards.on_pitch | boards.are(PlayerState.RESERVES), plays_on, 0),
+            knocked_out=np.where(boards.are(PlayerState.KO), plays_on, 0),
+            stunned=np.where(boards.are(PlayerState.STUNNED) | turned_over, 1.0, 0),
+        )
+    ).swapaxes(0, 1)
+    traits = np.array([(1, *_traits(each)) for each in boards.profiles], np.float64)[boards.profile]
+    by_side = [(groups * (boards.side == side)[:, None]) @ traits for side in (HOME, AWAY)]
+    totals = np.stack(by_side, axis=1)[rows]  # by leaf, side, group and trait
 
-    harmed = [
-        (at, _column(leaf, harm.player), *harm[1:])
-        for at, leaf in enumerate(leaves)
+    harms = [
+        (place, found, *harm[1:])
+        for place, leaf in enumerate(leaves)
         for harm in leaf.harms
+        if (found := _column(leaf, harm.player)) is not None
     ]
-    if harmed := [each for each in harmed if each[1] >= 0]:
-        at, column, stunned, reserves, knocked_out, gone = map(np.array, zip(*harmed, strict=True))
-        player = rows[at], column
-        leaves_as = np.array([stunned, stunned + reserves, knocked_out, stunned])
-        change = leaves_as - groups[:, *player] * (stunned + reserves + knocked_out + gone)
-        np.add.at(totals, (at, boards.side[player]), change.T[..., None] * traits[player][:, None])
+    if harms:
+        at, column, stunned, reserves, out, gone = map(np.array, zip(*harms, strict=True))
+        row = rows[at]
+        later = plays_on[row, column]
+        harmed = np.array(Squads(stunned, later * (stunned + reserves), later * out, stunned)).T
+        change = harmed - groups[row, :, column] * (stunned + reserves + out + gone)[:, None]
+        side = boards.side[row, column]
+        np.add.at(totals, (at, side), change[:, :, None] * traits[row, column][:, None])
     return Squads(*totals.transpose(2, 3, 1, 0))
 
 
-def _agility_table(boards):
-    return boards.positions[0].edition in ("2016", "")
+def _column(leaf: Leaf, player: str) -> int | None:
+    for column, piece in enumerate(leaf.position.pieces):
+        if piece.player == player:
+            return column
+    return None
 
 
-def _column(leaf: Leaf, player: str) -> int:
-    return next((at for at, each in enumerate(leaf.position.pieces) if each.player == player), -1)
-
-
-def _traits_2016(piece: Piece):
-    return _traits(piece._replace(agility=6 - piece.agility))
-
-
-def _traits(piece: Piece):
-    skills = piece.skills
-    known = piece.strength > 0
-    return (
-        1,
-        (piece.value - 50) / 100,
-        known * (piece.strength - 3),
-        known * (3 - piece.agility),
-        known * (piece.armour - 9),
-        piece.movement - 6,
-        "block" in skills or "wrestle" in skills,
-        "dodge" in skills,
-        "guard" in skills,
-        ("mighty_blow" in skills) + ("claws" in skills) + ("piling_on" in skills),
-        "stunty" in skills,
+def _traits(piece: Piece) -> Traits:
+    stunty = "stunty" in piece.skills
+    return Traits(
+        value=(piece.value - 50) / 100,
+        strength=piece.strength - 3,
+        armour=piece.armour - 9,
+        movement=piece.movement - 6,
+        block="block" in piece.skills or "wrestle" in piece.skills,
+        dodge="dodge" in piece.skills and not stunty,
+        not_stunty=-stunty,
     )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from luckstats import limits
 from luckstats.errors import ReadError
+from luckstats.memory import collector_paused
 from luckstats.model import Match
 from luckstats.readers import containers, xml
 from luckstats.readers.formats import REPLAY_FORMATS
@@ -22,14 +22,8 @@ def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     data = containers.unwrap(data)
     if not data or data.isspace():
         raise ReadError("the file is empty")
-    # A parsed replay is a million objects and no cycles. Looking for cycles would double the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         return _read(data, game)
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _read(data: bytes, game: GameChoice | None) -> Match:

@@ -23,6 +23,7 @@ from luckstats.luck.stakes.tree import Leaf, Throw
 from luckstats.luck.stakes.value import formula
 from luckstats.luck.stakes.value.features import features
 from luckstats.luck.stakes.value.later_drives import Weights
+from luckstats.memory import collector_paused
 from luckstats.model import Match, Position, Roll
 from luckstats.stats import exact
 
@@ -135,6 +136,7 @@ class Stakes:
         return f"<Stakes: a swing of {self.swing:+.2f} for home, {self.luck}>"
 
 
+@collector_paused()
 def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     """None for a match without positions."""
     if not match.turns:
@@ -151,8 +153,9 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     for throw in throws:
         stake, scores = _stake(throw, list(islice(values, len(throw.branches))))
         stakes.append(stake)
-        events[tuple((scores[each.outcome], each.ways) for each in throw.branches)] += 1
-        total += scores[throw.came_up]
+        least = min(scores.values())  # so that throws with the same gaps are one event
+        events[tuple((scores[each.outcome] - least, each.ways) for each in throw.branches)] += 1
+        total += scores[throw.came_up] - least
     swing = sum((stake.swing for stake in stakes), 0.0)
     luck = figure(events, total)
     return Stakes(

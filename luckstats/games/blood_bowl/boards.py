@@ -71,12 +71,13 @@ class Boards:
 
     def each(self, trait: Callable[[Piece], float | Sequence[float]]) -> Numbers:
         """Of each player, something that goes by `value` and the fields after it alone."""
-        traits: Numbers = np.array(list(map(trait, self.profiles)), np.float64)
-        return traits.take(self.profile, axis=0)
+        traits = np.array(list(map(trait, self.profiles)), np.float64)
+        found: Numbers = traits.take(self.profile, axis=0)
+        return found
 
     def having(self, skill: str) -> Flags:
-        found: Flags = np.array([skill in each.skills for each in self.profiles])
-        return found.take(self.profile)
+        found: Flags = np.take([skill in each.skills for each in self.profiles], self.profile)
+        return found
 
     def moved(self) -> Whole:
         """The squares that each player has moved in this turn, if they could still move on."""
@@ -92,7 +93,8 @@ class Boards:
             for player, each in skills_used:
                 if each == skill and player in self._ids:
                     used[number, self._ids[player]] = True
-        return used.take(which[:, None] * len(self._ids) + self._player)
+        found: Flags = used.take(which[:, None] * len(self._ids) + self._player)
+        return found
 
     @cached_property
     def _skills_used(self) -> tuple[list[frozenset[tuple[str, str]]], Whole]:

@@ -289,7 +289,8 @@ class Movers:
         """The tackle zones against them on these squares, but for a carrier's."""
         here = _place(self.row[who], 1 - self.side[who], x, y)
         around = (AROUND_X * (WIDTH + 2) + AROUND_Y)[:, None]
-        return self._markers.take(here + around).sum(axis=0, dtype=np.int8).astype(np.int64)
+        zones: Whole = self._markers.take(here + around).sum(axis=0, dtype=np.int8).astype(np.int64)
+        return zones
 
     @cached_property
     def _markers(self) -> NDArray[np.int8]:

@@ -85,7 +85,8 @@ def _in_the_same_turn(movers: Movers, one_a_turn: Tries, others: Tries) -> Whole
     """For each of the others, the place of its turn's one, or -1."""
     place = np.full(4 * len(movers.loose), -1)
     place[movers.turn[one_a_turn.who]] = np.arange(len(one_a_turn.who))
-    return place.take(movers.turn[others.who])
+    found: Whole = place.take(movers.turn[others.who])
+    return found
 
 
 def _catchers(movers: Movers) -> Whole:

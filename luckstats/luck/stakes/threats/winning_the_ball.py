@@ -32,7 +32,7 @@ def ways_to_win_the_ball(movers: Movers) -> Wins:
     catching = _catching(movers)
     catches = _catches(movers, np.flatnonzero(movers.of(catching)))
     # The side that is about to catch it won't be picking it up, and nor will the other.
-    loose &= ~catching.any(axis=1)[row]
+    loose &= ~np.take(catching.any(axis=1), row)
     has_hands = can.holds_the_ball[movers.kind] > 0
     wanted = (opposed | (loose & has_hands)) & movers.may_move & (movers.to_ball <= movers.reach)
     who = np.flatnonzero(wanted)
@@ -79,7 +79,8 @@ def _catching(movers: Movers) -> Flags:
     under_it = (boards.x == movers.ball_x[:, None]) & (boards.y == movers.ball_y[:, None])
     has_hands = boards.each(lambda piece: piece.skills.isdisjoint(CANNOT_HOLD_THE_BALL)) > 0
     able: Flags = under_it & boards.has_tackle_zone & ~boards.acting & has_hands
-    return able & movers.loose[:, None]
+    able &= movers.loose[:, None]
+    return able
 
 
 def _catches(movers: Movers, who: Whole) -> Tries:

@@ -160,7 +160,6 @@ def test_swapping_the_sides_mirrors_the_chart(name):
     assert -mirror.swing == pytest.approx(stakes.swing, abs=stakes.spread / 4)
 
 
-@pytest.mark.xfail(reason="equally good squares are tried from left to right")
 @pytest.mark.parametrize("name", VARIED)
 def test_swapping_the_sides_mirrors_every_swing(name):
     stakes, mirror = weigh(match_of(name)), weigh(mirrored(match_of(name)))

@@ -52,6 +52,7 @@ from luckstats.model.odds import Odds, Outcome
 from luckstats.model.position import (
     END_ZONES,
     LENGTH,
+    OVERTIME,
     RUSHES,
     SQUARES_TO_STAND_UP,
     TURNS_A_HALF,
@@ -73,6 +74,7 @@ __all__ = [
     "HOME",
     "LENGTH",
     "ORDER_UNKNOWN",
+    "OVERTIME",
     "RUSHES",
     "SIDE_NAMES",
     "SQUARES_TO_STAND_UP",

@@ -10,6 +10,8 @@ from luckstats.model.names import Name
 
 LENGTH, WIDTH = 26, 15
 TURNS_A_HALF = 8
+OVERTIME = 3
+"""Its number as a half."""
 SQUARES_TO_STAND_UP = 3
 RUSHES = 2
 END_ZONES = (LENGTH - 1, 0)

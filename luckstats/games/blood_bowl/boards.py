@@ -38,7 +38,7 @@ class Boards:
         players, sides, states, squares, able, *_ = zip(*pieces, strict=True)
         self._ids = {player: number for number, player in enumerate(dict.fromkeys(players))}
         examples, profiles = numbered([each[5:] for each in pieces])
-        self.profiles = [pieces[each] for each in examples.tolist()]
+        self.profiles = [_with_possible_movement(pieces[each]) for each in examples.tolist()]
         unpacked = (
             [self._ids[each] for each in players],
             profiles,
@@ -105,6 +105,13 @@ class Boards:
 def by_pair(pairs: Sequence[tuple[int, int]]) -> Whole:
     """Two rows: the first of each pair, and the second."""
     return np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2).T
+
+
+def _with_possible_movement(piece: Piece) -> Piece:
+    """A damaged replay can give any number."""
+    if 0 <= piece.movement <= LENGTH:
+        return piece
+    return piece._replace(movement=min(max(piece.movement, 0), LENGTH))
 
 
 def _each_once(things: Sequence[T]) -> tuple[list[T], Whole]:

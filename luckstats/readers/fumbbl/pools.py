@@ -5,7 +5,17 @@ from collections.abc import Callable
 from functools import partial
 
 from luckstats.games.blood_bowl.board import CHEERED_ON
-from luckstats.model import LENGTH, WIDTH, Drift, Fans, KickoffEvent, KickoffResult, Kind, RollOff
+from luckstats.model import (
+    LENGTH,
+    OVERTIME,
+    WIDTH,
+    Drift,
+    Fans,
+    KickoffEvent,
+    KickoffResult,
+    Kind,
+    RollOff,
+)
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.ball import Ball, thrown_in_from
 from luckstats.readers.fumbbl.commands import Fields, Report
@@ -14,7 +24,6 @@ from luckstats.readers.fumbbl.roster import skill_name
 
 _ROLL_FIELD = re.compile(r"(?!minimum|.*[rR]e[rR]oll)(?:.*Roll|roll)")
 _CORNERS = frozenset((x, y) for x in (0, LENGTH - 1) for y in (0, WIDTH - 1))
-_OVERTIME = 3
 
 
 class Pools:
@@ -82,7 +91,7 @@ class Pools:
         context = self._context
         context.turns.kick(report)
         self.kicked_off = True
-        if context.turns.half < _OVERTIME or context.options.overtime_kickoff_is_rolled:
+        if context.turns.half < OVERTIME or context.options.overtime_kickoff_is_rolled:
             self._recorder.pool(Kind.KICKOFF, report.dice("kickoffRoll"), context.turns.playing)
         if written := report.text("kickoffResult"):
             self._result = spec.KICKOFF_RESULTS.get(skill_name(written), KickoffEvent.OTHER)

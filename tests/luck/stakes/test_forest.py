@@ -37,4 +37,4 @@ def test_random_trees_that_share_nodes(seed):
     labels = [leaf.position for leaf in forest.leaves]
     assert len(labels) == len(set(labels))
     expected = np.array([by_recursion(root, values) for root in roots])
-    assert forest.values(values[labels].T).T == pytest.approx(expected)
+    assert pytest.approx(expected) == forest.values(values[labels].T).T

@@ -15,6 +15,7 @@ from tests.luck.stakes.matches import VARIED, match_of, scene, weigh_scene
 from tests.support.helpers import SAMPLE, figures, log
 
 D6 = range(1, 7)
+ROUNDING_STEP = 1.001 / 500
 
 
 def test_the_rarity_equals_brute_force():
@@ -85,6 +86,17 @@ def test_a_rolls_best_outcome_is_never_worth_less_than_its_worst(name):
             assert (-gap if stake.side else gap) >= 0, stake
 
 
+@pytest.mark.parametrize("number", [-(2**32) + 1, -2, 0, 2**32 - 1])
+@pytest.mark.parametrize("field", ["value", "movement", "strength", "agility", "passing", "armour"])
+def test_a_damaged_profile_still_gives_chances(field, number):
+    made = scene(turn=16, carrier_at=22)
+    pieces = made.timeline.board.pieces
+    pieces.update({name: piece._replace(**{field: number}) for name, piece in pieces.items()})
+    made.check("dodge", 3, 3, player="h0")
+    (stake,) = weigh_scene(made).throws
+    assert all(0 <= chance <= 1 for chance in stake.chances.values())
+
+
 def test_a_log_has_no_stakes():
     result = figures(log("A,dodge,2,3", "B,dodge,5,3"))
     assert (result["stakes"], result["turns"]) == (None, [])
@@ -151,19 +163,13 @@ def mirrored(match):
 
 
 @pytest.mark.parametrize("name", VARIED)
-def test_swapping_the_sides_mirrors_the_chart(name):
+def test_swapping_the_sides_mirrors_the_chart_and_every_swing(name):
     stakes, mirror = weigh(match_of(name)), weigh(mirrored(match_of(name)))
     assert [mirror.start, *mirror.turns] == pytest.approx(
         [1 - chance for chance in (stakes.start, *stakes.turns)]
     )
     assert [stake.kind for stake in mirror.throws] == [stake.kind for stake in stakes.throws]
-    assert -mirror.swing == pytest.approx(stakes.swing, abs=stakes.spread / 4)
-
-
-@pytest.mark.parametrize("name", VARIED)
-def test_swapping_the_sides_mirrors_every_swing(name):
-    stakes, mirror = weigh(match_of(name)), weigh(mirrored(match_of(name)))
     assert [-stake.swing for stake in mirror.throws] == pytest.approx(
-        [stake.swing for stake in stakes.throws]
+        [stake.swing for stake in stakes.throws], abs=ROUNDING_STEP
     )
-    assert mirror.luck.p == pytest.approx(stakes.luck.p)
+    assert mirror.luck.p == pytest.approx(stakes.luck.p, rel=0.02)

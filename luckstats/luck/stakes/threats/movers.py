@@ -111,7 +111,7 @@ class Movers:
         standing, stunned = boards.are(PlayerState.STANDING), boards.are(PlayerState.STUNNED)
         movement, to_stand, rushes = np.array(
             [
-                (min(each.movement, LENGTH), routes.standing_up(each)[0], routes.most_rushes(each))
+                (each.movement, routes.standing_up(each)[0], routes.most_rushes(each))
                 for each in boards.profiles
             ],
             np.int32,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from luckstats.games.blood_bowl.boards import Numbers
-from luckstats.model import TURNS_A_HALF
+from luckstats.model import OVERTIME, TURNS_A_HALF
 
 Weights = Mapping[str, float]
 """The fitted numbers. `weights.toml` says what each means."""
@@ -22,7 +22,6 @@ STRENGTHS = np.linspace(-3, 3, 25)
 _LEADS = np.arange(-MOST_LEAD, MOST_LEAD + 1)
 _AGES = 10
 """How many team turns of a drive are told apart. The last two repeat."""
-_OVERTIME = 3
 _WEIGHTS = (
     "receiver_scores", "receiver_starts", "kicker_scores", "kicker_starts", "last_turn", "leading"
 )  # fmt: skip
@@ -63,7 +62,7 @@ def _outlooks(period: Period, weights: tuple[float, ...]) -> Numbers:
         scores = last if turns_left <= 2 else usual
         scored = np.stack([now[:, 0, 1][:, higher], now[:, 0, 0][:, lower]], axis=1)
         now = scores * scored[:, None] + (1 - scores) * now[:, older, ::-1]
-        if period.half >= _OVERTIME and period.sudden_death:
+        if period.half >= OVERTIME and period.sudden_death:
             now[..., _LEADS != 0, :] = ending[:, None, None, _LEADS != 0]
         kickoffs.append(now[:, 0])
     return np.stack(kickoffs, axis=1)
@@ -75,10 +74,10 @@ def _ending(period: Period, weights: tuple[float, ...]) -> Numbers:
         second = _outlooks(period._replace(half=2, receives_next_half=0), weights)
         return second[:, -1, period.receives_next_half]
     result = np.stack([(np.sign(_LEADS) + 1) / 2, _LEADS == 0])[..., None].repeat(len(STRENGTHS), 2)
-    if period.half >= _OVERTIME:
+    if period.half >= OVERTIME:
         result[1] = 0  # penalties, which are a toss of a coin
     elif period.overtime:
-        overtime = _outlooks(period._replace(half=_OVERTIME), weights)
+        overtime = _outlooks(period._replace(half=OVERTIME), weights)
         result[:, MOST_LEAD] = overtime[:, -1, :, MOST_LEAD].mean(axis=1)
     return result
 

@@ -67,6 +67,7 @@ class Prospects(NamedTuple):
     in_range: Numbers
     score_next: Numbers
     run_next: Numbers
+    last_chance: Numbers
     time: Numbers
     behind: Numbers
 
@@ -174,6 +175,7 @@ def features(leaves: Sequence[Leaf]) -> Features:
         in_range=_up_to_one(count.in_range),
         score_next=np.sqrt(threat.score_next),
         run_next=threat.run_next * (1 - threat.sack_now[::-1]),
+        last_chance=(turns_left == 1) * (1 - yet_to_act) * np.log(threat.score_next + 0.1),
         time=np.log(turns + 0.01),
         behind=np.sign(score[::-1] - score) * (period[0] > 1),
     )

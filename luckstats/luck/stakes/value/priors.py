@@ -58,6 +58,7 @@ PRIORS = {
         "in_range": Prior("others within one move of the end zone", 0.3, 0.3),
         "score_next": Prior("the best way to score next turn, if nobody moved", 0.3, 0.5),
         "run_next": Prior("the carrier's run next turn, unless they are sacked", 0.5, 0.5),
+        "last_chance": Prior("that best way again, when only one turn is left", 0.5, 0.3),
         "time": Prior("turns left", 0.5, 0.5, least=0.2),
         "behind": Prior("being behind in the second half", 0, 0.3, least=-inf),
         "hurry": Prior("off, for each turn short of those needed", 1.2, 0.5),

@@ -51,14 +51,14 @@ TABLE = [
     (30, ANN, 0.4, WORTH.format(40) + ": rolls this one-sided come only 1 match in 30."),
     (9.2, ANN, 0.1, WORTH.format(10) + ": rolls this one-sided come about 1 match in 9."),
     (3.1, ANN, 0.1, WORTH.format(10) + ": rolls this one-sided come about 1 match in 3."),
-    (3.1, ANN, 0.4,
-     WORTH.format(40) + ": the rolls were ordinary overall (1 in 3.1), but the big ones went Ann's way."),
+    (3.1, ANN, 0.4, WORTH.format(40)
+     + ": the rolls were ordinary overall (1 in 3.1), but the big ones went Ann's way."),
     (1.2, BOB, 0.4, WORTH.format(40)
      + ": the rolls were even overall (1 in 1.2), but the big ones went Ann's way."),
-    (3.1, BOB, 0.4,
-     WORTH.format(40) + ": Bob had slightly better rolls overall (1 in 3.1), but the big ones went Ann's way."),
-    (30, BOB, 0.1,
-     WORTH.format(10) + ": Bob had better rolls overall (1 in 30), but the big ones went Ann's way."),
+    (3.1, BOB, 0.4, WORTH.format(40)
+     + ": Bob had slightly better rolls overall (1 in 3.1), but the big ones went Ann's way."),
+    (30, BOB, 0.1, WORTH.format(10)
+     + ": Bob had better rolls overall (1 in 30), but the big ones went Ann's way."),
     (30, BOB, -1.3, "The dice were worth more than a whole win to Bob: "
      "rolls this one-sided come only 1 match in 30."),
     (1.2, ANN, 0.04, NEITHER + "the luck was even (1 in 1.2)."),

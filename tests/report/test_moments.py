@@ -126,7 +126,7 @@ def test_win_draw_and_loss_are_given_where_it_turns_on_a_draw(side, before, afte
     assert chances.change(side, Outlook(*before), Outlook(*after)) == words
 
 
-def test_a_large_move_is_put_down_to_the_dice_to_a_touchdown_or_to_nothing_known():
+def test_a_large_move_is_put_down_to_the_dice_or_to_a_touchdown():
     analysis = simulated(0)
     match, turns = analysis.match, analysis.story.turns
     at, scored = next(
@@ -142,7 +142,9 @@ def test_a_large_move_is_put_down_to_the_dice_to_a_touchdown_or_to_nothing_known
         return move.change, reasons.reason(story, move, Narrator(match))
 
     assert reason(gain)[0] == Change.TOUCHDOWN
-    assert reason(-gain)[1].startswith("We don't know why")
+    assert reason(-gain)[0] == Change.SCORED_TOO_SOON
+    own_kick = made_up("kickoff", at, match.turns[at + 1].after, gain)
+    assert reason(gain, (own_kick,))[0] == Change.TOUCHDOWN
     kick = made_up("kickoff", at, match.turns[at + 1].after, -gain)
     change, words = reason(-gain, (kick,))
     assert change is None
@@ -198,6 +200,60 @@ def test_a_pitch_invasion_says_how_many_it_stunned(name, words):
     match = real(name)
     drive = next(d for d in match.drives if between_turns.table_result(d) == "Pitch Invasion")
     assert next(between_turns.after_the_kickoff(Narrator(match), drive, None)).startswith(words)
+
+
+@needs_shared
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "index", "words"),
+    [
+        ("season/005.gz", 110, "was knocked down. But #9 Banksy went down too."),
+        ("fumbbl/2016-1-failed-loner.gz", 135, "ended the turn. Earlier in the play: a sack: #10 "),
+        ("season/010.gz", 351, "The die said 6: an interception."),
+        ("season/011.gz", 8, "#14 Helmut Wulf attacked #13 Jen with a weapon"),
+        ("season/002.gz", 232, "Coach 036 got to their own kick first"),
+    ],
+)
+def test_a_moment_says_what_a_coach_saw(name, index, words):
+    analysis = luckstats.score(real(name))
+    assert words in plays.moment_sentence(analysis, moment_of(analysis, index))
+
+
+@needs_shared
+@pytest.mark.slow
+def test_a_foul_that_helped_is_named_for_its_harm_and_not_for_the_referee():
+    analysis = luckstats.score(real("fumbbl/2025-2-old-pro.gz"))
+    foul = next(roll for roll in analysis.match.rolls if roll.cause == "foul" and roll.turn == 12)
+    said = plays.in_brief(Narrator(analysis.match), moment_of(analysis, foul.index))
+    assert said.endswith(("(a KO)", "(a casualty)"))
+
+
+@needs_shared
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "half", "turns", "gainer", "change"),
+    [
+        ("bb2/bb2-5.bbrz", 1, (8, 7), HOME, Change.NO_EASY_SCORE),
+        ("season/012.gz", 2, (2, 2), AWAY, Change.GOT_THE_BALL),
+        ("season/001.gz", 1, (6, 7), HOME, Change.LOST_THE_BALL),
+        ("bb2/bb2-4.bbrz", 2, (5, 4), AWAY, Change.LEFT_THE_BALL),
+        ("bb2/bb2-4.bbrz", 2, (5, 4), HOME, Change.UNKNOWN),
+        ("season/002.gz", 2, (7, 7), HOME, Change.NO_SACK),
+        ("season/002.gz", 2, (1, 0), HOME, Change.GAINED_GROUND),
+    ],
+)
+def test_a_move_without_dice_is_put_down_to_what_became_of_the_ball(
+    name, half, turns, gainer, change
+):
+    analysis = luckstats.score(real(name))
+    clocks = [(turn.position.half, turn.position.turns) for turn in analysis.match.turns]
+    at, step = clocks.index((half, turns)), 0.3 if gainer == HOME else -0.3
+    outlooks = tuple(Outlook(0.5 + step * (n > at), 0) for n in range(len(clocks)))
+    story = with_stakes(analysis, start=0.5, outlooks=outlooks, throws=())
+    move = large_moves(story)[0]
+    assert (move.turn, move.change) == (at, change)
+    said = reasons.reason(story, move, Narrator(story.match))
+    assert said.startswith("We don't know") == (change == Change.UNKNOWN)
 
 
 @needs_shared

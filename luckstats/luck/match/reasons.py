@@ -25,13 +25,15 @@ _WORTH_TELLING = 0.25
 """The share of a move that the dice, or the rest, must have to be given as a reason."""
 _SMALL_REST = 0.05
 _MOST_MOMENTS = 2
-_A_GOOD_BLITZ = 1 / 3
+_A_GOOD_CHANCE = 1 / 3
+_A_LONG_RUN = 5
 
 
 class Change(Enum):
     """What the record shows, other than dice, that went the way of a move."""
 
     TOUCHDOWN = auto()
+    SCORED_TOO_SOON = auto()
     TIME_RAN_OUT = auto()
     SENT_OFF = auto()
     TOO_FAR_FOR_THE_CLOCK = auto()
@@ -39,6 +41,12 @@ class Change(Enum):
     OUT_OF_RANGE = auto()
     OUT_OF_REACH = auto()
     WITHIN_REACH = auto()
+    NO_EASY_SCORE = auto()
+    GOT_THE_BALL = auto()
+    LOST_THE_BALL = auto()
+    LEFT_THE_BALL = auto()
+    NO_SACK = auto()
+    GAINED_GROUND = auto()
     UNKNOWN = auto()
 
 
@@ -55,7 +63,7 @@ class LargeMove(NamedTuple):
     moments: tuple[KeyMoment, ...]
     """Those that carry most of the dice's part. None do if it was many small rolls."""
     change: Change | None
-    """None if the dice account for it."""
+    """None if the dice account for it, though a touchdown is always told."""
 
 
 def large_moves(story: Story) -> list[LargeMove]:
@@ -74,7 +82,9 @@ def _explained(story: Story, at: int) -> LargeMove:
     by_dice = dice >= _WORTH_TELLING * size
     following = story.turns[at + 1].turn.position if at + 1 < len(story.turns) else None
     is_all_dice = size - dice < max(_WORTH_TELLING * size, _SMALL_REST)
-    change = None if is_all_dice else _change(turn, following, gainer)
+    change: Change | None = _change(turn, following, gainer)
+    if is_all_dice and change != Change.TOUCHDOWN:
+        change = None
     moments = _most_of(dice, turn, gainer) if by_dice else ()
     return LargeMove(at, gainer, size, dice, by_dice, moments, change)
 
@@ -97,12 +107,14 @@ def _change(turn: TeamTurn, now: Position | None, gainer: int) -> Change:
     departures = [event for event in turn.events if isinstance(event, Departure)]
     if any((e.side, e.to, e.roll) == (loser, PlayerState.SENT_OFF, None) for e in departures):
         return Change.SENT_OFF
-    if now is None or scored or now.half > then.half:
+    if now is None or now.half > then.half:
         return Change.UNKNOWN
-    return _change_of_carrier(then, now, gainer)
+    if scored:
+        return Change.SCORED_TOO_SOON if turns_left(now, gainer) > 1 else Change.UNKNOWN
+    return _change_of_threat(then, now, gainer) or _change_of_ball(then, now, gainer)
 
 
-def _change_of_carrier(then: Position, now: Position, gainer: int) -> Change:
+def _change_of_threat(then: Position, now: Position, gainer: int) -> Change | None:
     loser = 1 - gainer
     if now.possession == gainer:
         if _is_in_range(now, gainer) and not _is_in_range(then, gainer):
@@ -114,8 +126,28 @@ def _change_of_carrier(then: Position, now: Position, gainer: int) -> Change:
             return Change.TOO_FAR_FOR_THE_CLOCK
         if _is_in_range(then, loser) and not _is_in_range(now, loser):
             return Change.OUT_OF_RANGE
-        if now.active == gainer and (_blitz(now) or 0) >= _A_GOOD_BLITZ:
+        if now.active == gainer and (_blitz(now) or 0) >= _A_GOOD_CHANCE:
             return Change.WITHIN_REACH
+        if now.active == loser and turns_left(now, loser) == 1 and _is_hard_to_score(now):
+            return Change.NO_EASY_SCORE
+    return None
+
+
+def _change_of_ball(then: Position, now: Position, gainer: int) -> Change:
+    loser = 1 - gainer
+    if now.possession == gainer != then.possession:
+        return Change.GOT_THE_BALL
+    if now.possession is None and then.possession == loser:
+        return Change.LOST_THE_BALL
+    if now.possession is None and then.possession is None and then.active == loser:
+        return Change.LEFT_THE_BALL
+    if now.possession == gainer and now.ball and then.ball:
+        goal = END_ZONES[gainer]
+        if abs(goal - then.ball.x) - abs(goal - now.ball.x) >= _A_LONG_RUN:
+            return Change.GAINED_GROUND
+        is_urgent = _is_in_range(now, gainer) or (_blitz(then) or 0) >= _A_GOOD_CHANCE
+        if then.active == loser and then.carrier == now.carrier and is_urgent:
+            return Change.NO_SACK
     return Change.UNKNOWN
 
 
@@ -132,17 +164,24 @@ def _turns_to_score(position: Position, side: int) -> int | None:
     return -(-abs(END_ZONES[side] - carrier.square.x) // reach)
 
 
-def _turns_left(position: Position, side: int) -> int:
+def turns_left(position: Position, side: int) -> int:
     """In this half, with the one that is starting."""
     return TURNS_A_HALF - position.turns[side] + (position.active == side)
 
 
 def _is_in_range(position: Position, side: int) -> bool:
-    return _turns_to_score(position, side) == 1 and _turns_left(position, side) > 0
+    return _turns_to_score(position, side) == 1 and turns_left(position, side) > 0
 
 
 def _is_too_far(position: Position, side: int) -> bool:
-    return (_turns_to_score(position, side) or 0) > _turns_left(position, side)
+    return (_turns_to_score(position, side) or 0) > turns_left(position, side)
+
+
+def _is_hard_to_score(position: Position) -> bool:
+    """In the turn that is starting. Not known for a match that was stored without its moves."""
+    if routes.carrier_of(position) is None or position.active is None:
+        return False
+    return bool(threats(Boards([position])).score_now[position.active, 0] < _A_GOOD_CHANCE)
 
 
 def _blitz(position: Position) -> float | None:

@@ -74,6 +74,8 @@ def after_the_kickoff(narrator: Narrator, drive: Drive, before: Roll | None) -> 
     if now.possession is not None:
         out = any(each.to is None for each in flights if each.how != Flight.THROW_IN)
         how = "had a touchback" if out else "started with the ball in hand"
+        if now.possession == drive.kickoff.side:
+            how = "got to their own kick first, and took the ball"
         yield f"{narrator.coach(now.possession)} {how}."
     elif now.ball:
         squares = max(depth(now.ball, side) for side in (HOME, AWAY))

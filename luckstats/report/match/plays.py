@@ -55,6 +55,7 @@ _INJURIES = {
     InjuryOutcome.KO: "was knocked out",
     InjuryOutcome.CASUALTY: "was a casualty",
 }
+_REMOVALS: dict[str, str] = {InjuryOutcome.KO: " (a KO)", InjuryOutcome.CASUALTY: " (a casualty)"}
 _ENDINGS: dict[str, str] = {
     BlockOutcome.KNOCKDOWN: "a knockdown",
     BlockOutcome.PUSH: "no knockdown",
@@ -101,13 +102,24 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
         return PlayText(_bounce(narrator, moment), "", "")
 
     key, gainer = key_rolls(moment), side_of(moment.swing)
-    sequel = list(consequences(narrator, rolls, key))
+    earlier = [roll for roll in rolls if roll.index < key[0].index]
+    sequel = list(consequences(narrator, rolls[len(earlier) :], key))
+    if before := " ".join(consequences(narrator, earlier)):
+        sequel.append(f"Earlier in the play: {_mid_sentence(before)}")
     if gainer != key[0].side and _saved_by_a_reroll(key):
         sequel.insert(0, "It worked, but it took a reroll.")
     sequel += [_bounce(narrator, moment), _touchdown_soon_after(narrator, key[0], gainer)]
     throws = _throws(narrator.match, key)
-    lead = "" if _is_most_of(moment, key) else "The play's biggest roll: "
-    return PlayText(lead + _attempt(narrator, key), throws, " ".join(filter(None, sequel)))
+    attempt = _attempt(narrator, key)
+    if not _is_most_of(moment, key):
+        attempt = f"The play's biggest roll: {_mid_sentence(attempt)}"
+    return PlayText(attempt, throws, " ".join(filter(None, sequel)))
+
+
+def _mid_sentence(sentence: str) -> str:
+    """A name keeps its capital."""
+    ours = sentence.startswith(("Ball carrier ", "A sack", "A player ", "The ball ", "That ended "))
+    return sentence[0].lower() + sentence[1:] if ours else sentence
 
 
 def moment_sentence(analysis: Analysis, moment: KeyMoment) -> str:
@@ -153,21 +165,30 @@ def in_brief(narrator: Narrator, moment: KeyMoment) -> str:
     first, last = rolls[0], [roll for roll in rolls if roll.kind == rolls[0].kind][-1]
     player, opponent = (narrator.name(who, "a player") for who in (first.player, first.opponent))
     went_well = side_of(moment.swing) == first.side
+    harm = _harm_in_brief(rolls, first.opponent) if went_well else ""
     if first.faces:
-        if sack(narrator.match, first):
-            return f"{player}'s sack of {opponent}"
+        if how := sack(narrator.match, first):
+            cost = ", which cost the turn" if any(roll.turnover for roll in rolls) else ""
+            return f"{player}'s sack of {opponent}{cost if how == Sack.KNOCKED_DOWN else ''}"
         if first.result in blocks.ATTACKER_FALLS:
             return f"{player}'s failed block"
         missed = first.result == BlockOutcome.PUSH and not went_well
-        return f"{player}'s block on {opponent}{' (no knockdown)' if missed else ''}"
+        return f"{player}'s block on {opponent}{' (no knockdown)' if missed else harm}"
     if first.cause == Cause.FOUL:
-        seen = ", which the referee saw" if any(roll.turnover for roll in moment.rolls) else ""
-        return f"{player}'s foul on {opponent}{seen}"
+        seen = not went_well and any(roll.turnover for roll in moment.rolls)
+        return f"{player}'s foul on {opponent}{', which the referee saw' if seen else harm}"
+    if first.cause == Cause.WEAPON and _was_hit(first):
+        return f"{player}'s attack on {opponent}{harm}"
     if isinstance(first.detail, Damage) or first.kind in kinds.HURTS_ITS_SUBJECT:
         return f"the {kind_name(first.kind)} roll on {opponent}"
     failed = "failed " if last.outcome == CheckOutcome.FAILED else ""
     rerolled = "rerolled " if last.reroll and not failed and not went_well else ""
     return f"{player}'s {failed}{rerolled}{kind_name(first.kind)}"
+
+
+def _harm_in_brief(rolls: Sequence[Roll], victim: str | None) -> str:
+    injuries = [r for r in rolls if r.kind == Kind.INJURY and r.opponent == victim]
+    return _REMOVALS.get(injuries[-1].result or injuries[-1].outcome, "") if injuries else ""
 
 
 def key_rolls(moment: KeyMoment) -> list[Roll]:
@@ -229,6 +250,8 @@ def consequences(
     ]
     for block, how in sacks:
         yield f"A sack: {narrator.name(block.opponent, 'the ball carrier')} was {_SACKS[how]}."
+        if block.result == BlockOutcome.BOTH_DOWN:
+            yield f"But {narrator.name(block.player, 'the blocker')} went down too."
     yield from _casualties(narrator, rolls)
     indexes = {roll.index for roll in rolls}
     fouls = [roll for roll in rolls if roll.cause == Cause.FOUL]
@@ -291,6 +314,8 @@ def _attempt(narrator: Narrator, rolls: Sequence[Roll]) -> str:
         roll = "an armour roll" if first.kind == Kind.ARMOUR else "an injury roll"
         if first.cause == Cause.FOUL and _was_hit(first):
             said = f"{player} fouled {opponent}"
+        elif first.cause == Cause.WEAPON and _was_hit(first):
+            said = f"{player} attacked {opponent} with a weapon"
         elif _was_hit(first):
             said = f"{player} made {roll} on {opponent} {narrator.cause(first)}"
         else:
@@ -361,7 +386,16 @@ def _throws(match: Match, rolls: Sequence[Roll]) -> str:
         ending = None  # told with what came of it
     if first.kind in kinds.MOVES and any(roll.cause == Cause.FALL for roll in rolls):
         ending = "a fall"
+    if first.kind == Kind.INTERCEPTION and _has_the_ball_after(match, last):
+        ending = "an interception"
     return ", and ".join(parts) + (f": {ending}." if ending else ".")
+
+
+def _has_the_ball_after(match: Match, roll: Roll) -> bool:
+    """Whether its player holds the ball as the next turn starts."""
+    following = next((turn for turn in match.turns if turn.after > roll.index), None)
+    passed = roll.outcome == CheckOutcome.PASSED
+    return passed and following is not None and following.position.carrier == roll.player
 
 
 def _hurt(narrator: Narrator, injury: Roll) -> str:

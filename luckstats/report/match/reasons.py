@@ -1,6 +1,6 @@
 """The reason for each large move of the win chance chart, in words."""
 
-from luckstats.luck.match.reasons import Change, LargeMove
+from luckstats.luck.match.reasons import Change, LargeMove, turns_left
 from luckstats.luck.match.story import Story, for_side
 from luckstats.model import Position, Touchdown
 from luckstats.report.match import between_turns, plays
@@ -14,9 +14,16 @@ _CHANGES = {
     Change.OUT_OF_RANGE: "{loser}'s ball carrier was no longer within range of the end zone.",
     Change.OUT_OF_REACH: "{gainer}'s ball carrier ended the turn out of reach of a blitz.",
     Change.WITHIN_REACH: "{loser}'s ball carrier was left open to a blitz.",
+    Change.NO_EASY_SCORE: "{loser} was left with one turn to score, and no easy way through.",
+    Change.GOT_THE_BALL: "{gainer} got the ball.",
+    Change.LOST_THE_BALL: "{loser} lost the ball.",
+    Change.LEFT_THE_BALL: "{loser}'s turn ended with the ball still on the ground.",
+    Change.NO_SACK: "{loser} didn't bring the ball carrier down.",
+    Change.GAINED_GROUND: "{gainer} moved the ball well up the pitch.",
 }
 _NEARLY_ALL = 0.9
 _CLEARLY_AGAINST = 0.05
+_MUCH_MORE = 1.5
 
 
 def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
@@ -26,6 +33,8 @@ def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
         their_gain = sum(for_side(move.gainer, moment.swing) for moment in move.moments)
         if named and their_gain < _NEARLY_ALL * move.dice:
             named = f"mostly {named}"
+        elif their_gain > _MUCH_MORE * move.dice:
+            named += f" gave {per_cent(their_gain)}, and other rolls took some back"
         said.append(f"Dice, worth {per_cent(move.dice)}: {named or 'several smaller rolls'}.")
     if move.change == Change.UNKNOWN:
         said.append(
@@ -56,6 +65,11 @@ def _change(story: Story, move: LargeMove, narrator: Narrator) -> str:
     if move.change == Change.TOUCHDOWN:
         scorer = next(e for e in turn.events if isinstance(e, Touchdown) and e.side == move.gainer)
         return f"{narrator.name(scorer.player, 'A player')} scored for {gainer}."
+    if move.change == Change.SCORED_TOO_SOON:
+        left = turns_left(story.turns[move.turn + 1].turn.position, move.gainer)
+        return f"{loser} scored, but left {gainer} {left} turns to reply."
+    if move.change == Change.SENT_OFF and any(isinstance(e, Touchdown) for e in turn.events):
+        return f"{loser} scored, but had a player sent off."
     if move.change == Change.TIME_RAN_OUT:
         return f"{_period(turn.turn.position)} ran out before {loser} could score."
     assert move.change is not None

@@ -81,6 +81,18 @@ def test_the_picker_takes_the_best_of_the_dice():
     assert (uphill.came_up, ways(uphill)["turnover"]) == ("turnover", 11)
 
 
+def test_a_both_down_on_the_carrier_is_the_pickers_to_take_or_leave():
+    def is_loose(end):
+        return end.position.carrier is None
+
+    throw = last_throw(block(face_off(carrier="b"), "both_down push"))
+    assert (throw.came_up, ways(throw)[throw.came_up]) == ("push_or_both_down", 4)
+    assert worth(branch(throw), is_loose) == worth(branch(throw), goes_on) == 1
+    assert worth(branch(throw, "push"), is_loose) == 0
+    uphill = last_throw(block(face_off(carrier="b"), "both_down push", uphill=True))
+    assert worth(branch(uphill), is_loose) == worth(branch(uphill), goes_on) == 0
+
+
 @pytest.mark.parametrize(
     ("skill", "face", "name"),
     [("wrestle", "both_down", "wrestled"), ("strip_ball", "push", "stripped")],

@@ -1,7 +1,7 @@
 """A block's dice: what each face does on this board, and which of them the picker takes."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -36,33 +36,52 @@ Ranks = tuple[int, ...]
 """For each of `FACES`, its place from the attacker's worst to best."""
 
 
+class Pick(NamedTuple):
+    rank: int
+    or_both_down: bool = False
+    """Whether the picker may instead take a Both Down, a sack that costs the turn."""
+
+
+class Picker(NamedTuple):
+    ranks: Ranks
+    defender_chooses: bool
+    doubtful: frozenset[int]
+    """The ranks that may be better or worse than a Both Down, as the board has it."""
+
+    def pick(self, faces: Sequence[Face]) -> Pick:
+        choose = min if self.defender_chooses else max
+        offered = {self.ranks[FACES.index(face)] for face in faces}
+        others = offered - {self.ranks[FACES.index(Face.BOTH_DOWN)]}
+        if others and others != offered and choose(others) in self.doubtful:
+            return Pick(choose(others), or_both_down=True)
+        return Pick(choose(offered))
+
+
 class Block(NamedTuple):
     """What each face would lead to."""
 
-    ranks: Ranks
-    names: tuple[str, ...]
-    """By rank, as `nodes` are."""
-    nodes: tuple[Node, ...]
+    picker: Picker
+    names: Mapping[Pick, str]
+    nodes: Mapping[Pick, Node]
     best: Position
-    defender_chooses: bool
 
     def picked(self, faces: Sequence[Face]) -> str:
-        return self.names[_pick(self.ranks, faces, self.defender_chooses)]
+        return self.names[self.picker.pick(faces)]
 
     def thrown(self, dice: int, kept: tuple[Face, ...] = ()) -> Outcomes:
         """`kept` are the dice that are not thrown again."""
-        ways = _ways(self.ranks, dice, kept, self.defender_chooses)
-        branches = [Branch(self.names[rank], count, self.nodes[rank]) for rank, count in ways]
+        ways = _ways(self.picker, dice, kept)
+        branches = [Branch(self.names[pick], count, self.nodes[pick]) for pick, count in ways]
 
         def one_die_again(picked: str, brawler: bool) -> Node:
-            rank = self.names.index(picked)
-            chances = _after_one_die(self.ranks, dice, self.defender_chooses, rank, brawler)
+            pick = next(pick for pick, name in self.names.items() if name == picked)
+            chances = _after_one_die(self.picker, dice, pick, brawler)
             return Chance(tuple((chance, self.nodes[each]) for each, chance in chances))
 
         return Outcomes(tuple(branches), self.best, one_die_again)
 
     def left_after_one(self, faces: Sequence[Face], *, brawler: bool) -> tuple[Face, ...]:
-        return _left_after_one(self.ranks, faces, brawler)
+        return _left_after_one(self.picker.ranks, faces, brawler)
 
 
 def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: bool) -> Block:
@@ -101,8 +120,22 @@ def _block(
         if nodes:  # all is better than a skull, and the best is better than the next
             node = at_least(attacker.side, node, nodes[-1 if effect is effects[-1] else 0])
         nodes.append(node)
-    names = [SURFED if each.pushed and push is None else _name(each) for each in effects]
-    return Block(ranks, tuple(names), tuple(nodes), last.position, defender_chooses)
+    names = {
+        Pick(rank): SURFED if each.pushed and push is None else _name(each)
+        for rank, each in enumerate(effects)
+    }
+    picks = {Pick(rank): node for rank, node in enumerate(nodes)}
+    both_down = Pick(ranks[FACES.index(Face.BOTH_DOWN)])
+    doubtful = []
+    if carries and names[both_down] == BlockOutcome.BOTH_DOWN:
+        doubtful = [pick for pick, name in names.items() if name in (BlockOutcome.PUSH, NO_EFFECT)]
+    chooser = defender if defender_chooses else attacker
+    for pick in doubtful:
+        either = pick._replace(or_both_down=True)
+        names[either] = f"{names[pick]}_or_{names[both_down]}"
+        picks[either] = Decision(chooser.side, (picks[pick], picks[both_down]))
+    picker = Picker(ranks, defender_chooses, frozenset(pick.rank for pick in doubtful))
+    return Block(picker, names, picks, last.position)
 
 
 def expected_block(
@@ -259,19 +292,11 @@ def _name(effect: BlockEffect) -> str:
     return STRIPPED if effect.stripped else BlockOutcome.PUSH if effect.pushed else NO_EFFECT
 
 
-def _pick(ranks: Ranks, faces: Sequence[Face], defender_chooses: bool) -> int:
-    return (min if defender_chooses else max)(ranks[FACES.index(face)] for face in faces)
-
-
 @cache
-def _ways(
-    ranks: Ranks, dice: int, kept: tuple[Face, ...], defender_chooses: bool
-) -> list[tuple[int, int]]:
-    """For each rank that can be picked, in how many of the throws it is."""
-    pick = min if defender_chooses else max
-    die = [ranks[FACES.index(face)] for face in FACES_BY_NUMBER.values()]
-    kept_dice = [[ranks[FACES.index(face)]] for face in kept]
-    return sorted(Counter(map(pick, product(*kept_dice, *[die] * dice))).items())
+def _ways(picker: Picker, dice: int, kept: tuple[Face, ...]) -> list[tuple[Pick, int]]:
+    """For each pick, in how many of the throws it is made."""
+    throws = product(FACES_BY_NUMBER.values(), repeat=dice)
+    return sorted(Counter(picker.pick(kept + faces) for faces in throws).items())
 
 
 def _left_after_one(ranks: Ranks, faces: Sequence[Face], brawler: bool) -> tuple[Face, ...]:
@@ -283,16 +308,16 @@ def _left_after_one(ranks: Ranks, faces: Sequence[Face], brawler: bool) -> tuple
 
 @cache
 def _after_one_die(
-    ranks: Ranks, dice: int, defender_chooses: bool, picked: int, brawler: bool
-) -> list[tuple[int, float]]:
-    """The chance of each rank, over all the throws in which `picked` was."""
-    ways: Counter[int] = Counter()
+    picker: Picker, dice: int, picked: Pick, brawler: bool
+) -> list[tuple[Pick, float]]:
+    """The chance of each pick, over all the throws in which `picked` was."""
+    ways: Counter[Pick] = Counter()
     for faces in product(FACES_BY_NUMBER.values(), repeat=dice):
-        if _pick(ranks, faces, defender_chooses) != picked:
+        if picker.pick(faces) != picked:
             continue
         if brawler and Face.BOTH_DOWN not in faces:
             ways[picked] += 6
         else:
-            left = _left_after_one(ranks, faces, brawler)
-            ways.update(dict(_ways(ranks, 1, left, defender_chooses)))
-    return [(rank, count / ways.total()) for rank, count in ways.items()]
+            left = _left_after_one(picker.ranks, faces, brawler)
+            ways.update(dict(_ways(picker, 1, left)))
+    return [(pick, count / ways.total()) for pick, count in ways.items()]

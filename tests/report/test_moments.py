@@ -211,6 +211,10 @@ def test_a_pitch_invasion_says_how_many_it_stunned(name, words):
         ("fumbbl/2016-1-failed-loner.gz", 135, "ended the turn. Earlier in the play: a sack: #10 "),
         ("season/010.gz", 351, "The die said 6: an interception."),
         ("season/011.gz", 8, "#14 Helmut Wulf attacked #13 Jen with a weapon"),
+        ("season/113.gz", 66, "#2 New wolf was hit by a bomb"),
+        ("season/115.gz", 211, "For Coach 365, #5 el pequeno verde needed 6+ to catch the bounc"),
+        ("training/026.gz", 20, "The injury roll was a double"),
+        ("training/033.gz", 119, "Another failed catch ended the turn."),
         ("season/002.gz", 232, "Coach 036 got to their own kick first"),
     ],
 )

@@ -1,6 +1,7 @@
 """One moment in words: who tried what, what they needed, what fell, and what came of it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import blocks, kinds
@@ -11,6 +12,7 @@ from luckstats.luck.match.sacks import Sack, sack
 from luckstats.luck.match.story import for_side, side_of
 from luckstats.model import (
     END_ZONES,
+    Action,
     ArmourOutcome,
     BlockDice,
     BlockOutcome,
@@ -18,6 +20,7 @@ from luckstats.model import (
     CheckOutcome,
     Damage,
     Departure,
+    Flight,
     InjuryOutcome,
     Kind,
     Match,
@@ -73,6 +76,7 @@ _SACKS = {
 }
 _ALLOWS_A_REROLL = (Kind.LONER, Kind.PRO, Kind.MASCOT, Kind.TEAM_CAPTAIN)
 _AFTERMATH = (Kind.REGENERATION, Kind.BRIBE, Kind.ARGUE_THE_CALL, Kind.BIASED_REFEREE)
+_FOR_THE_BALL = (Kind.CATCH, Kind.INTERCEPTION)
 _IN_A_TURN = (Occasion.PLAY, Occasion.LOOSE_BALL)
 _A_TELLING_BOUNCE = 1 / 3
 """The share of a play's swing from which its bounces are told."""
@@ -102,7 +106,7 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
         return PlayText(_bounce(narrator, moment), "", "")
 
     key, gainer = key_rolls(moment), side_of(moment.swing)
-    earlier = [roll for roll in rolls if roll.index < key[0].index]
+    earlier = list(takewhile(lambda r: r.index < key[0].index and not r.turnover, rolls))
     sequel = list(consequences(narrator, rolls[len(earlier) :], key))
     if before := " ".join(consequences(narrator, earlier)):
         sequel.append(f"Earlier in the play: {_mid_sentence(before)}")
@@ -111,6 +115,8 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
     sequel += [_bounce(narrator, moment), _touchdown_soon_after(narrator, key[0], gainer)]
     throws = _throws(narrator.match, key)
     attempt = _attempt(narrator, key)
+    if moment.play and key[0].side != moment.play.side and key[0].kind in _FOR_THE_BALL:
+        attempt = f"For {narrator.coach(key[0].side)}, {_mid_sentence(attempt)}"
     if not _is_most_of(moment, key):
         attempt = f"The play's biggest roll: {_mid_sentence(attempt)}"
     return PlayText(attempt, throws, " ".join(filter(None, sequel)))
@@ -118,7 +124,7 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
 
 def _mid_sentence(sentence: str) -> str:
     """A name keeps its capital."""
-    ours = sentence.startswith(("Ball carrier ", "A sack", "A player ", "The ball ", "That ended "))
+    ours = sentence.startswith(("Ball carrier ", "A sack", "A player ", "The ball ", "For "))
     return sentence[0].lower() + sentence[1:] if ours else sentence
 
 
@@ -256,8 +262,9 @@ def consequences(
     indexes = {roll.index for roll in rolls}
     fouls = [roll for roll in rolls if roll.cause == Cause.FOUL]
     seen = "The referee saw the foul"
-    if any(len(roll.dice) == 2 and len(set(roll.dice)) == 1 for roll in fouls):
-        seen = "It was a double, so the referee saw the foul"
+    if doubles := [roll for roll in fouls if len(roll.dice) == 2 and len(set(roll.dice)) == 1]:
+        which = "The injury roll" if doubles[0].kind == Kind.INJURY else "It"
+        seen = f"{which} was a double, so the referee saw the foul"
     sent_off = [
         narrator.name(event.player, "the player")
         for event in narrator.match.events_of(Departure)
@@ -270,7 +277,9 @@ def consequences(
     dropped = not sacks and _dropped_the_ball(rolls)
     if untold and not fouls:
         loose = ", and the ball came loose" if dropped else ""
-        yield f"A failed {kind_name(untold[0].kind)} ended the turn{loose}."
+        again = told[0].kind == untold[0].kind and told[-1].outcome == CheckOutcome.FAILED
+        failed = f"{'Another' if again else 'A'} failed {kind_name(untold[0].kind)}"
+        yield f"{failed} ended the turn{loose}."
     elif dropped:
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
     elif turnover and fouls and not sent_off:
@@ -294,6 +303,10 @@ def _was_hit(roll: Roll) -> bool:
     return roll.cause in _HIT_BY_A_PLAYER and roll.player is not None
 
 
+def _is_in_a_bomb_throw(roll: Roll) -> bool:
+    return roll.position is not None and roll.position.action == Action.THROW_BOMB
+
+
 def _player_phrase(narrator: Narrator, roll: Roll, player: str | None) -> str:
     name = narrator.name(player, "a player")
     carries = player is not None and roll.position and roll.position.carrier == player
@@ -312,7 +325,9 @@ def _attempt(narrator: Narrator, rolls: Sequence[Roll]) -> str:
         said = f"{player} blocked {opponent} with {dice}, {_block_needed(first, rolls)}"
     elif isinstance(first.detail, Damage):
         roll = "an armour roll" if first.kind == Kind.ARMOUR else "an injury roll"
-        if first.cause == Cause.FOUL and _was_hit(first):
+        if first.cause == Cause.WEAPON and _is_in_a_bomb_throw(first):
+            said = f"{opponent} was hit by a bomb"
+        elif first.cause == Cause.FOUL and _was_hit(first):
             said = f"{player} fouled {opponent}"
         elif first.cause == Cause.WEAPON and _was_hit(first):
             said = f"{player} attacked {opponent} with a weapon"
@@ -328,6 +343,8 @@ def _attempt(narrator: Narrator, rolls: Sequence[Roll]) -> str:
         said = f"{opponent} would be hit on {first.odds.label} ({kind_name(first.kind)}, {odds})"
     else:
         aim = _ATTEMPTS.get(Kind(first.kind), f"for {kind_name(first.kind)}")
+        if first.kind == Kind.CATCH and first.position and first.position.flight == Flight.BOUNCE:
+            aim = "to catch the bouncing ball"
         if _would_score(first):
             aim += " and score"
         said = f"{player} needed {first.odds.label} {aim} ({odds})"

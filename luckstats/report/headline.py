@@ -36,6 +36,7 @@ _ONE_AND_ALL: dict[str, tuple[str, str]] = {
     Kind.PICKUP: ("pickup", "the pickups"),
     Kind.PASS: ("pass", "the passes"),
     Kind.CATCH: ("catch", "the catches"),
+    Kind.INTERCEPTION: ("try at an interception", "the tries at an interception"),
     "kickoff": ("kickoff", "the kickoffs"),
     "bounce": ("bounce of the ball", "the way the ball bounced"),
     "throw_in": ("throw-in", "the throw-ins"),

@@ -94,7 +94,8 @@ def test_every_combination_is_one_sentence_that_gives_each_figure_to_its_own_coa
         assert float(re.search(r"1 (?:match )?in (\d+(?:\.\d)?)", sentence)[1]) == one_in
         assert ". " not in sentence
         if lucky and lucky != helped:
-            assert re.search(rf"{lucky}'s [a-z ]+luck \(1 in .*(less|no difference)\.$", sentence)
+            ending = f"big ones went {helped}'s way" if helped else "no difference"
+            assert re.search(rf"{lucky}('s| had) [a-z ]+ \(1 in .*{ending}\.$", sentence)
         loser = {1: "Bob", 0: "Ann"}.get(result, "")
         assert ("lost despite" in sentence) == (loser == helped and abs(swing) > 0.25)
 

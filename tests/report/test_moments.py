@@ -148,7 +148,7 @@ def test_a_large_move_is_put_down_to_the_dice_or_to_a_touchdown():
     kick = made_up("kickoff", at, match.turns[at + 1].after, -gain)
     change, words = reason(-gain, (kick,))
     assert change is None
-    assert words.startswith("Dice, worth 30%: the kickoff")
+    assert words.startswith("Dice, worth 30%: the kickoff that followed")
 
 
 @needs_shared

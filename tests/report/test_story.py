@@ -195,5 +195,5 @@ def test_a_foul_that_ended_the_turn_says_why():
     match = real("fumbbl/2025-2-old-pro.gz")
     foul = [roll for roll in match.rolls if roll.cause == "foul" and roll.turn == 12]
     assert list(plays.consequences(Narrator(match), foul))[-1] == (
-        "It was a double, so the referee saw the foul, and that ended the turn."
+        "The injury roll was a double, so the referee saw the foul, and that ended the turn."
     )

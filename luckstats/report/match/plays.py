@@ -150,7 +150,9 @@ def in_brief(narrator: Narrator, moment: KeyMoment) -> str:
     """For the middle of a sentence, such as "#5 Ann's failed rush"."""
     if moment.occasion == Occasion.KICKOFF and moment.drive:
         result = between_turns.table_result(moment.drive)
-        return f"the kickoff ({result})" if result else "the kickoff"
+        is_opening = moment.drive is narrator.match.drives[0]
+        kickoff = "the kickoff" if is_opening else "the kickoff that followed"
+        return f"{kickoff} ({result})" if result else kickoff
     if moment.occasion == Occasion.TOSS:
         return "the toss"
     if moment.occasion == Occasion.BETWEEN_DRIVES:

@@ -160,7 +160,7 @@ def _turns_to_score(position: Position, side: int) -> int | None:
     carrier = _carrier(position, side)
     if carrier is None or carrier.square is None:
         return None
-    reach = carrier.movement + routes.most_rushes(carrier)
+    reach = max(carrier.movement, 0) + routes.most_rushes(carrier)
     return -(-abs(END_ZONES[side] - carrier.square.x) // reach)
 
 

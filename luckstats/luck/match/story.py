@@ -11,6 +11,7 @@ from luckstats.luck.stakes import Outlook, Stakes
 from luckstats.model import (
     AWAY,
     HOME,
+    OVERTIME,
     TURNS_A_HALF,
     Drive,
     Event,
@@ -68,7 +69,7 @@ class Story:
         """Home's: 1, a half or 0. None if the replay stops before the end."""
         last = self.match.turns[-1].position
         home, away = (side.score for side in self.match.sides)
-        played_out = last.half > 2 or (last.half == 2 and min(last.turns) >= TURNS_A_HALF)
+        played_out = last.half >= OVERTIME or (last.half == 2 and min(last.turns) >= TURNS_A_HALF)
         if not played_out or home is None or away is None:
             return None
         return 0.5 if home == away else float(home > away)

@@ -12,6 +12,7 @@ from luckstats.luck.match.sacks import Sack, sack
 from luckstats.luck.match.story import for_side, side_of
 from luckstats.model import (
     END_ZONES,
+    OVERTIME,
     Action,
     ArmourOutcome,
     BlockDice,
@@ -140,7 +141,7 @@ def moment_sentence(analysis: Analysis, moment: KeyMoment) -> str:
 def when(narrator: Narrator, moment: KeyMoment) -> str:
     turn = narrator.match.turns[moment.turn].turn
     if moment.occasion == Occasion.TOSS:
-        return "Overtime" if moment.drive and moment.drive.kickoff.half > 2 else "The toss"
+        return "Overtime" if moment.drive and moment.drive.kickoff.half >= OVERTIME else "The toss"
     if moment.drive and moment.drive.turns:
         return f"Kickoff before turn {moment.drive.turns[0].turn}"
     return f"Turn {turn}" if moment.occasion in _IN_A_TURN else f"After turn {turn}"

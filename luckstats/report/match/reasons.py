@@ -2,7 +2,7 @@
 
 from luckstats.luck.match.reasons import Change, LargeMove, turns_left
 from luckstats.luck.match.story import Story, for_side
-from luckstats.model import Position, Touchdown
+from luckstats.model import OVERTIME, Position, Touchdown
 from luckstats.report.match import between_turns, plays
 from luckstats.report.sentences import Narrator, listed, per_cent
 
@@ -52,7 +52,7 @@ def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
 def overtime(story: Story, at: int, narrator: Narrator) -> str:
     """Empty unless overtime follows this turn."""
     following = story.turns[at + 1].turn if at + 1 < len(story.turns) else None
-    if following is None or not story.turns[at].turn.half <= 2 < following.half:
+    if following is None or not story.turns[at].turn.half < OVERTIME <= following.half:
         return ""
     drives = [drive for drive in story.match.drives if drive.kickoff.half == following.half]
     toss = between_turns.toss(narrator, drives[0]) if drives else ""

@@ -74,7 +74,8 @@ def test_the_picker_takes_the_best_of_the_dice():
     assert ways(last_throw(block(at, "skull push"))) == {
         "turnover": 1,
         "push": 8,
-        "felled": 7,
+        "push_or_felled": 4,
+        "felled": 3,
         "knockdown": 20,
     }
     uphill = last_throw(block(at, "skull push", uphill=True))

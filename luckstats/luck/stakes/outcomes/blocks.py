@@ -39,7 +39,7 @@ Ranks = tuple[int, ...]
 class Pick(NamedTuple):
     rank: int
     or_both_down: bool = False
-    """Whether the picker may instead take a Both Down, a sack that costs the turn."""
+    """Whether the picker may instead take a Both Down: a costly sack, or a fall with no push."""
 
 
 class Picker(NamedTuple):
@@ -127,7 +127,7 @@ def _block(
     picks = {Pick(rank): node for rank, node in enumerate(nodes)}
     both_down = Pick(ranks[FACES.index(Face.BOTH_DOWN)])
     doubtful = []
-    if carries and names[both_down] == BlockOutcome.BOTH_DOWN:
+    if names[both_down] == FELLED or (carries and names[both_down] == BlockOutcome.BOTH_DOWN):
         doubtful = [pick for pick, name in names.items() if name in (BlockOutcome.PUSH, NO_EFFECT)]
     chooser = defender if defender_chooses else attacker
     for pick in doubtful:

@@ -12,6 +12,7 @@ from luckstats.luck.stakes.outcomes.kickoff_table import INJURED, MOST_INVADED, 
 from luckstats.luck.stakes.outcomes.landing import KickLanding
 from luckstats.luck.stakes.tree import Branch, Chance, Decision, Leaf, Node, Throw
 from luckstats.model import (
+    OVERTIME,
     SIDE_NAMES,
     Action,
     BallMove,
@@ -36,7 +37,6 @@ from luckstats.model import (
     Turn,
 )
 
-_OVERTIME = 3
 _SHORT, _DEEP = 4, 9
 """A kick is short up to the first depth, and deep from the second."""
 
@@ -321,13 +321,13 @@ def _typical(place: KickLanding, ways: landing.Ways) -> Node:
 def _toss(match: Match, at: int, turn: int, filler: Filler) -> Iterator[Throw]:
     """Its winner chooses whether to receive in overtime."""
     toss, last = match.events[at], match.turns[turn]
-    if last.half != _OVERTIME - 1:
+    if last.half != OVERTIME - 1:
         return
     rolls = match.rolls[last.after : toss.after]
     position = next((roll.position for roll in reversed(rolls) if roll.position), last.position)
     goals = Counter(event.side for event in match.events[:at] if isinstance(event, Touchdown))
     start = filler.fill(position, toss.after)._replace(
-        half=_OVERTIME, turns=(0, 0), score=(goals[0], goals[1]), receives_next_half=None
+        half=OVERTIME, turns=(0, 0), score=(goals[0], goals[1]), receives_next_half=None
     )
     options = tuple(Leaf(after.drive_ended(start, receiving)) for receiving in (0, 1))
     branches = tuple(Branch(SIDE_NAMES[side], 1, Decision(side, options)) for side in (0, 1))

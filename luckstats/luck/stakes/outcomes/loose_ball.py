@@ -8,6 +8,7 @@ from luckstats.luck.stakes.outcomes import landing
 from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.outcomes.landing import Landing
 from luckstats.luck.stakes.outcomes.nodes import Scene
+from luckstats.luck.stakes.outcomes.passes import THROWN
 from luckstats.luck.stakes.tree import Branch, Node, Throw
 from luckstats.model import (
     LENGTH,
@@ -25,7 +26,6 @@ from luckstats.model import (
     Turn,
 )
 
-_THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
 _THROW_IN_LENGTHS = {"short": range(2, 6), "middling": range(6, 9), "long": range(9, 13)}
 _USUAL_THROW_IN = 7
 
@@ -72,7 +72,7 @@ class _TurnLanding(Landing):
         self._from = move.start
         self._thrown = any(
             isinstance(event, BallMove)
-            and event.how in _THROWN
+            and event.how in THROWN
             and event.position.possession == position.active
             for event in action
         )

@@ -33,7 +33,7 @@ from luckstats.model import (
 FUMBLED = "fumbled"
 """Or so wild that the ball comes down nearer the thrower than the target."""
 
-_THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
+THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
 _USUAL_PASS = 6
 """In squares."""
 _USUAL_THROW = 5
@@ -61,7 +61,7 @@ def catch(scene: Scene, catcher: Piece, target: int, *, thrown: bool = False) ->
     position = scene.position
     if position.ball != catcher.square or position.carrier is not None:
         return _catch_a_bomb(scene, catcher, target)
-    thrown = thrown or position.flight in _THROWN or any(map(_is_of_a_throw, scene.earlier))
+    thrown = thrown or position.flight in THROWN or any(map(_is_of_a_throw, scene.earlier))
     if thrown:
         position = after.activation_ended(position)
     elif scene.has_thrown(Kind.BLOCK):
@@ -220,7 +220,7 @@ def _is_of_a_throw(roll: Roll) -> bool:
     position = roll.position
     if position is None or position.action == Action.THROW_BOMB:
         return False
-    return roll.kind == Kind.PASS or (roll.kind == Kind.CATCH and position.flight in _THROWN)
+    return roll.kind == Kind.PASS or (roll.kind == Kind.CATCH and position.flight in THROWN)
 
 
 def _likely_aim(position: Position, thrower: Piece) -> Square:

@@ -16,6 +16,7 @@ from luckstats.model import LENGTH, WIDTH, BallMove, CoinToss, Flight, KickoffRe
 from luckstats.readers import containers
 from tests.luck.stakes.matches import VARIED, match_of, scene, weigh_scene
 from tests.support.helpers import REAL, SAMPLE, needs_shared, real, real_names
+from tests.support.position_checks import pickups_are_on_the_ball
 from tests.support.swings import MOST_Z, pooled_z
 
 D6 = range(1, 7)
@@ -179,9 +180,17 @@ def leaking(match, kinds):
     return replace(match, rolls=tuple(rolls))
 
 
-def test_that_check_catches_a_look_at_the_next_roll():
+@pytest.mark.parametrize("kind", ["block", "dodge", "pickup"])
+def test_that_check_catches_a_look_at_the_next_roll(kind):
     with pytest.raises(AssertionError):
-        kinds_that_went_otherwise(match_of("sample"), lambda each: weigh(leaking(each, ["block"])))
+        kinds_that_went_otherwise(match_of("sample"), lambda each: weigh(leaking(each, [kind])))
+
+
+def test_the_position_itself_gives_away_that_it_was_taken_after_a_pickup():
+    """Both of a pickup's outcomes place the ball afresh, so this leak hardly moves the average."""
+    match = match_of("sample")
+    assert not pickups_are_on_the_ball(match).offenders
+    assert pickups_are_on_the_ball(leaking(match, ["pickup"])).offenders
 
 
 def cut_short(name, share):
@@ -242,6 +251,6 @@ def test_that_check_catches_dice_that_often_fall_best_for_whoever_throws(kind):
 @needs_shared
 @pytest.mark.slow
 def test_that_check_catches_a_position_taken_after_the_roll():
-    kinds = ("dodge", "pickup", "block")
+    kinds = ("dodge", "block")
     z = pooled_z([weigh(leaking(real(name), kinds)) for name in EVERY])
     assert [kind for kind in kinds if abs(z[kind]) <= MOST_Z] == []

@@ -85,10 +85,6 @@ class Stake(NamedTuple):
         return self.after - self.before
 
     @property
-    def outlook_before(self) -> Outlook:
-        return Outlook.of(self.before, self.draw_before)
-
-    @property
     def outlook_after(self) -> Outlook:
         return Outlook.of(self.after, self.draw_after)
 

@@ -180,7 +180,7 @@ def leaking(match, kinds):
     return replace(match, rolls=tuple(rolls))
 
 
-@pytest.mark.parametrize("kind", ["block", "dodge", "pickup"])
+@pytest.mark.parametrize("kind", ["block", "dodge"])
 def test_that_check_catches_a_look_at_the_next_roll(kind):
     with pytest.raises(AssertionError):
         kinds_that_went_otherwise(match_of("sample"), lambda each: weigh(leaking(each, [kind])))

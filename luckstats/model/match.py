@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
-from luckstats.model.events import Activation, Drive, Event, Kickoff, Touchdown, Turn
+from luckstats.model.events import Activation, Concession, Drive, Event, Kickoff, Touchdown, Turn
 from luckstats.model.game import Game
 from luckstats.model.rolls import Roll
 
@@ -101,6 +101,11 @@ class Match:
     def order_is_known(self) -> bool:
         """False for a tally, whose rolls are listed face by face."""
         return ORDER_UNKNOWN not in self.notices
+
+    @property
+    def conceded(self) -> int | None:
+        """The side that gave the match up, if the file tells of one."""
+        return next((event.side for event in self.events_of(Concession)), None)
 
     def events_of(self, event_type: type[SomeEvent]) -> tuple[SomeEvent, ...]:
         found = self._events_by_type

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from luckstats import outputs
 from luckstats.luck.analysis import Analysis
-from luckstats.model import SIDE_NAMES, Activation, Concession, Kickoff, Match, Move, Turn
+from luckstats.model import SIDE_NAMES, Activation, Kickoff, Match, Move, Turn
 from luckstats.report.data import Json, analysis_json, roll_records
 from luckstats.report.spreadsheet import BOM, csv_lines
 
@@ -92,7 +92,7 @@ def _matches(match: Match, scored: Json) -> Iterator[Json]:
     row = scored | {"edition": match.edition} | _flat("verdict", scored["verdict"])
     for name, side in zip(SIDE_NAMES, scored["sides"], strict=False):
         row |= _flat(name, side)
-    row["conceded"] = next((e.side for e in match.events if isinstance(e, Concession)), None)
+    row["conceded"] = match.conceded
     yield row | {"home_start": stakes.get("start"), "home_swing": stakes.get("swing")}
 
 

@@ -11,6 +11,7 @@ from luckstats.luck.match.plays import Play, find_plays
 from luckstats.luck.match.sides import SideLuck, side_luck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import in_verdict
+from luckstats.luck.review import Review, review
 from luckstats.luck.stakes import Stakes, weigh
 from luckstats.model import AWAY, HOME, Match, Roll
 
@@ -74,6 +75,11 @@ class Analysis:
     def scoring_runs(self) -> list[float | None]:
         """As each of `match.turns` starts, the best chance that its side runs the ball in."""
         return scoring_runs([turn.position for turn in self.match.turns])
+
+    @cached_property
+    def review(self) -> Review:
+        """The choices that are worth a second look. Empty for a match without positions."""
+        return review(self.match, self.stakes)
 
     @cached_property
     def story(self) -> Story | None:

@@ -16,13 +16,15 @@ class PointKind(Name):
     SAFER_ROUTE = auto()
     """`chance` of `path`, and `better_chance` of `better_path`."""
     FREE_ASSIST = auto()
-    """`chance` of the block, and `better_chance` with the assist of `others`."""
+    """`chance` of no turnover at the block's first throw, and `better_chance` with the
+    assist of `others`, who would take `better_path`."""
     REROLL_KEPT = auto()
     """`better_chance` that a team reroll would have saved the turn, Loner counted."""
     REROLL_SPENT = auto()
     """On a roll that could not end the turn. `chance` that the reroll would do better."""
     REROLLS_UNUSED = auto()
-    """`rerolls` were left as a half ended. `rolls` are the turnovers that they were open for."""
+    """`rerolls` were left as a half ended. `rolls` has the biggest turnover that one was open for,
+    and `better_chance` is as for a kept reroll."""
     RUN_NOT_TRIED = auto()
     """`better_chance` of scoring by `better_path`."""
 
@@ -53,6 +55,10 @@ class Point:
     """The other players concerned."""
     rerolls: int = 0
     """The team rerolls that the side had."""
+    dice: tuple[int, int] | None = None
+    """A block's, as it was and with the assist. Negative when the defender picks."""
+    knockdown: tuple[float, float] | None = None
+    """The chance that the defender goes down and the attacker stays up, likewise."""
 
 
 class PraiseKind(Name):
@@ -93,12 +99,13 @@ class Review:
     habits: tuple[Mapping[PointKind, Habit], Mapping[PointKind, Habit]] = ({}, {})
     """Each side's. A kind is left out where the match does not show it. The chances are:
 
-    - early_risk: turns with a roll that could end them
+    - early_risk: turns, but for a half's last, with a roll that risked a turnover at 10% or more
     - safer_route: activations with a dodge or a rush
-    - free_assist: blocks
+    - free_assist: activations whose first block had one die, or was uphill
     - reroll_kept: failures that would end the turn, with a team reroll open
     - reroll_spent: team rerolls used
     - rerolls_unused: halves played to their end
+    - run_not_tried: a half's last turns in which a run to score was on
     """
 
     def of(self, side: int) -> tuple[Point, ...]:

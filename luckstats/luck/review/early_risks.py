@@ -1,0 +1,163 @@
+"""A roll that could end the turn, thrown while team-mates could still move with no dice."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from luckstats.games.blood_bowl import routes
+from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.pushes import free_beside
+from luckstats.luck.review.point import Point, PointKind, hung_on
+from luckstats.luck.review.risk import SURE_TURNOVERS, chance_of_one_throw, chance_with_rerolls
+from luckstats.luck.stakes import Stakes
+from luckstats.model import (
+    RUSHES,
+    TURNS_A_HALF,
+    Action,
+    IfFailed,
+    Kind,
+    Match,
+    Move,
+    MoveType,
+    Piece,
+    PlayerState,
+    Position,
+    Roll,
+    Square,
+)
+
+LEAST_RISK = 0.1
+"""Of a turnover, rerolls counted. A 3+ with a reroll is over it, and two dice with Block under."""
+MANY_WAITING = 4
+SEVERAL_DOWN = 2
+
+_ROLLS_TO_ACT = frozenset(
+    {Kind.BONE_HEAD, Kind.REALLY_STUPID, Kind.WILD_ANIMAL, Kind.UNCHANNELLED_FURY}
+    | {Kind.ANIMAL_SAVAGERY, Kind.TAKE_ROOT, Kind.BLOOD_LUST, Kind.BALL_AND_CHAIN}
+)
+"""Each is also the name of the skill that calls for it."""
+
+
+def first_risks(match: Match, stakes: Stakes) -> list[Roll]:
+    """Each turn's first real risk. A later one is thrown only if this one comes off."""
+    found: dict[int, Roll] = {}
+    for stake in stakes.throws:
+        roll = stake.roll
+        if roll and stake.turn not in found and _is_a_real_risk(match, roll):
+            found[stake.turn] = roll
+    return list(found.values())
+
+
+def find(match: Match, stakes: Stakes, risks: list[Roll]) -> Iterator[Point]:
+    """Among `first_risks`."""
+    starts = [activation.after for activation in match.activations]
+    for roll in risks:
+        place = bisect_right(starts, roll.index) - 1
+        if place < 0 or match.activations[place].player != roll.player:
+            continue
+        position = match.activations[place].position
+        waiting = safe_movers(position, roll)
+        if not _is_early(position, waiting) or _goes_for_the_carrier(position, roll):
+            continue
+        # A turnover loses the whole team's moves, and only these could have been made first.
+        share = len(waiting) / position.on_pitch[roll.side]
+        yield Point(
+            side=roll.side,
+            turn=roll.turn,
+            kind=PointKind.EARLY_RISK,
+            position=position,
+            at_stake=(1 - chance_of_one_throw(roll)) * hung_on(stakes.rolls[roll.index]) * share,
+            rolls=(roll.index,),
+            activation=place,
+            player=roll.player,
+            path=path_to(match, place, roll),
+            chance=chance_with_rerolls(roll),
+            others=tuple(piece.player for piece in waiting),
+            rerolls=position.rerolls[roll.side],
+        )
+
+
+def safe_movers(position: Position, roll: Roll) -> list[Piece]:
+    """The team-mates who could stand up or move with no dice, but for those who guard the ball."""
+    board = Board(position)
+    ball = position.ball if position.possession == roll.side else None
+    found = []
+    for piece in position.pieces:
+        if piece.side != roll.side or piece.player == roll.player or piece.square is None:
+            continue
+        if not piece.can_act or not piece.skills.isdisjoint(_ROLLS_TO_ACT):
+            continue
+        if piece.state == PlayerState.PRONE:
+            if not routes.standing_up(piece)[1]:
+                found.append(piece)
+        elif (
+            piece.state == PlayerState.STANDING
+            and not piece.rooted
+            and not (ball and ball.steps_to(piece.square) <= 1)
+            and not board.markers(piece.square, piece.side)
+            and free_beside(position, piece.square)
+        ):
+            found.append(piece)
+    return found
+
+
+def path_to(match: Match, activation: int, roll: Roll) -> tuple[Square, ...]:
+    """The squares that the player had taken as the roll was thrown. Empty if they had not moved."""
+    start = match.activations[activation]
+    moves = match.events_of(Move)
+    last = bisect_right(moves, roll.index, key=lambda move: move.after)
+    first = bisect_right(moves, start.after - 1, key=lambda move: move.after)
+    piece = start.position.piece(roll.player)
+    path: list[Square] = []
+    for move in reversed(moves[first:last]):
+        if move.player != roll.player or move.how not in (MoveType.STEP, MoveType.LEAP):
+            continue
+        if move.to is None or (move.half, move.turn) != (roll.half, roll.turn):
+            break
+        path = [move.start, *(path or [move.to])]
+    return tuple(path) if piece and path and path[0] == piece.square else ()
+
+
+def _is_a_real_risk(match: Match, roll: Roll) -> bool:
+    position = roll.position
+    if roll.kind not in SURE_TURNOVERS or roll.reroll or roll.if_failed == IfFailed.PLAY_ON:
+        return False
+    # After a half's last turn, it hardly matters where anyone stands.
+    if position is None or position.turns[roll.side] >= TURNS_A_HALF:
+        return False
+    return not _is_forced(match, roll) and 1 - chance_with_rerolls(roll) >= LEAST_RISK
+
+
+def _is_forced(match: Match, roll: Roll) -> bool:
+    """Frenzy's second block, or one whose dice a Dauntless roll has just settled."""
+    if roll.kind != Kind.BLOCK:
+        return False
+    for earlier in reversed(match.rolls[max(roll.index - 6, 0) : roll.index]):
+        same = (earlier.player, earlier.half, earlier.turn) == (roll.player, roll.half, roll.turn)
+        if same and earlier.kind in (Kind.BLOCK, Kind.DAUNTLESS):
+            return True
+    return False
+
+
+def _is_early(position: Position, waiting: list[Piece]) -> bool:
+    """Late in a turn, those who have not moved are likely to be where their coach wants them."""
+    able = [
+        piece
+        for piece in position.pieces
+        if piece.side == position.active
+        and piece.state in (PlayerState.STANDING, PlayerState.PRONE)
+    ]
+    if 2 * sum(piece.can_act for piece in able) <= len(able):
+        return False
+    down = sum(piece.state == PlayerState.PRONE for piece in waiting)
+    return len(waiting) >= MANY_WAITING or down >= SEVERAL_DOWN
+
+
+def _goes_for_the_carrier(position: Position, roll: Roll) -> bool:
+    """That may have to come first, so that a team-mate is left to pick the ball up."""
+    piece, carrier = position.piece(roll.player), position.piece(position.carrier)
+    if not (piece and piece.square and carrier and carrier.square) or carrier.side == roll.side:
+        return False
+    if roll.kind == Kind.BLOCK:
+        return roll.opponent == carrier.player
+    in_reach = piece.square.steps_to(carrier.square) <= piece.movement + RUSHES
+    return in_reach and roll.position is not None and roll.position.action == Action.BLITZ

@@ -118,7 +118,7 @@ def _verdicts(
             row["coaches"] = [sentences.coach_name(match, side.side) for side in analysis.sides]
             row["title"] = sentences.title(match)
             row["summary"] = str(headline(analysis))
-            row["note"] = seasons.add(analysis)
+            row["note"] = seasons.add(analysis, row=done)
         rows.append(row)
     return {"matches": rows, "seasons": seasons.of_most_frequent()}
 

@@ -1,13 +1,14 @@
-"""My season: the pooled luck of the coach who is in most of the matches that were dropped."""
+"""My season: the luck and habits of the coach who is in most of the matches that were dropped."""
 
 from typing import Any, NamedTuple
 
 from luckstats.luck.analysis import Analysis
+from luckstats.luck.season.habits import habits_of, latest_example
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck, match_tally
 from luckstats.model import HOME
 from luckstats.model.identity import Identity, Likeness, identify
 from luckstats.report import sentences
-from luckstats.report.site import season_answers
+from luckstats.report.site import habits, season_answers
 from luckstats.wording import isolated, name_key, plural
 
 _MOST_SHOWN = 2
@@ -19,6 +20,8 @@ class _PooledMatch(NamedTuple):
     fingerprints: set[int]
     tally: MatchTally
     format: str
+    row: int
+    """Its place in the list of files."""
 
     @property
     def rank(self) -> tuple[int, bool]:
@@ -39,7 +42,7 @@ class Seasons:
     def __init__(self) -> None:
         self._matches: list[_PooledMatch] = []
 
-    def add(self, analysis: Analysis) -> str:
+    def add(self, analysis: Analysis, row: int = 0) -> str:
         """Pool the match, or say why it is left out. Of two copies, the longer counts."""
         match = analysis.match
         names = [name_key(side.coach) for side in match.sides]
@@ -51,7 +54,7 @@ class Seasons:
         fingerprints = identity.fingerprints_to_seek()
         copies = [old for old in self._matches if old.is_copy(identity, fingerprints)]
         kept = identity.fingerprints_to_keep()
-        new = _PooledMatch(identity, kept, match_tally(analysis), match.format)
+        new = _PooledMatch(identity, kept, match_tally(analysis), match.format, row)
         best = max([*copies, new], key=lambda copy: copy.rank)
         # It takes the first copy's place, since a coach is spelled as in their first match.
         places = [at for at, old in enumerate(self._matches) if any(old is c for c in copies)]
@@ -75,7 +78,27 @@ class Seasons:
         leaders = [coach for coach in coaches.values() if len(coach.played) == most]
         if most < 2 or len(leaders) > _MOST_SHOWN:
             return []
-        return [_season(coach) for coach in leaders]
+        return [_season(coach) | {"habits": self._habits(coach)} for coach in leaders]
+
+    def _habits(self, coach: SeasonLuck) -> dict[str, Any] | None:
+        """Beside those of the other coaches in the coach's matches."""
+        if not (own := habits_of(coach.played)):
+            return None
+        sides = ((tally, side) for tally, _ in coach.played for side in range(len(tally.sides)))
+        others = habits.others_rows(own, habits_of(sides))
+        row_of = {id(pooled.tally): pooled.row for pooled in self._matches}
+        examples = {
+            kind: row_of[id(coach.played[place][0])]
+            for kind, place in latest_example(coach.played).items()
+        }
+        return {
+            "note": habits.NOTE,
+            "rows": [
+                row._asdict()
+                | {"others": others[row.kind]._asdict(), "example": examples.get(row.kind)}
+                for row in habits.own_rows(own)
+            ],
+        }
 
 
 def _season(coach: SeasonLuck) -> dict[str, Any]:

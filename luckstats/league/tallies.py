@@ -16,7 +16,15 @@ from luckstats.league.archive.rows import Rows, definition_of, from_rows, odds_o
 from luckstats.league.archive.store import Archive
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.audit.evidence import evidence_of
-from luckstats.luck.season.pooled import MatchTally, RollKey, SideTally, SwingSummary, match_tally
+from luckstats.luck.review import Habit, PointKind
+from luckstats.luck.season.pooled import (
+    MatchTally,
+    RollKey,
+    SideHabits,
+    SideTally,
+    SwingSummary,
+    match_tally,
+)
 from luckstats.model import Match, Side
 
 _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
@@ -77,6 +85,10 @@ def pack(tally: MatchTally) -> bytes:
         "worth": tally.worth,
         "odds": list(map(definition_of, odds)),
         "sides": list(map(packed, tally.sides)),
+        "habits": [
+            ({kind: astuple(habit) for kind, habit in counts.items()}, shown)
+            for counts, shown in tally.habits
+        ],
     }
     return json.dumps(fields, separators=(",", ":")).encode()
 
@@ -90,6 +102,10 @@ def unpack(packed: bytes) -> MatchTally:
     ) -> SideTally:
         throws = {RollKey(kind, who, odds[at], outcome): n for kind, who, at, outcome, n in judged}
         return SideTally(Counter(throws), Counter(ended), tuple(d6), tuple(faces), *rest)
+
+    def habits(counts: dict[str, list[int]], shown: list[str]) -> SideHabits:
+        by_kind = {PointKind(kind): Habit(*habit) for kind, habit in counts.items()}
+        return SideHabits(by_kind, tuple(map(PointKind, shown)))
 
     match = Match(
         format=fields["format"],
@@ -108,4 +124,5 @@ def unpack(packed: bytes) -> MatchTally:
         tuple(side(*each) for each in fields["sides"]),
         fields["verdict"] and Verdict(**fields["verdict"]),
         fields["worth"] and SwingSummary(*fields["worth"]),
+        tuple(habits(*each) for each in fields["habits"]),
     )

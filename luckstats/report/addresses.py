@@ -37,6 +37,11 @@ def search_path(number: int) -> str:
     return f"lists/search-{number}.js"
 
 
+def habits_path(coach_page: str) -> str:
+    """The script with everyone else's habits for this page. Sixteen share the coaches out."""
+    return f"lists/habits-{coach_page.removesuffix('.html')[-1]}.js"
+
+
 def part_path(whole: str, name: str, number: int) -> str:
     """One of the numbered pages that hold what a page has no room for."""
     start, _, digest = whole.rpartition("-")

@@ -28,7 +28,8 @@ const views = (() => {
     element("#list-title").textContent = `${matches.length} files${unread ? `, of which ${unread} could not be read` : ""}`;
     element("#matches").replaceChildren(...matches.map((match) => matchItem(match, open)));
     const none = make("p", { className: "note" }, "There is no season to show, since these are not mostly one coach's matches.");
-    element("#seasons").replaceChildren(...(seasons.length ? seasons.map(seasonCard) : [none]));
+    const cards = seasons.map((season) => seasonCard(season, (row) => open(matches[row])));
+    element("#seasons").replaceChildren(...(cards.length ? cards : [none]));
   }
 
   function matchItem(match, open) {
@@ -38,14 +39,28 @@ const views = (() => {
     return make("li", {}, title, make("span", {}, match.summary), make("small", {}, detail));
   }
 
-  function seasonCard({ title, unusual, worth, figures }) {
+  function seasonCard({ title, unusual, worth, figures, habits }, openRow) {
     const heading = (text) => make("th", {}, text);
     const row = ([name, ...cells]) => make("tr", {}, heading(name), ...cells.map((text) => make("td", {}, text)));
     const head = make("thead", {}, make("tr", {}, ...["Actions and Blocking", "Rolls", "Luck"].map(heading)));
     const table = make("table", {}, head, make("tbody", {}, ...figures.map(row)));
     const caution = make("p", { className: "note" }, "This is fair only if these are all of the coach's matches, and not the ones that stood out.");
     const answers = make("p", {}, `${unusual} ${worth}`.trim());
-    return make("div", { className: "card season" }, make("h2", {}, `My season: ${title}`), answers, table, caution);
+    return make("div", { className: "card season" }, make("h2", {}, `My season: ${title}`), answers, table, caution, ...habitParts(habits, openRow));
+  }
+
+  function habitParts(habits, openRow) {
+    if (!habits) return [];
+    const share = ({ rate, cases }) => make("td", {}, rate, make("small", {}, cases));
+    const row = (own) => {
+      const name = make("th", { scope: "row" }, own.habit, make("small", {}, own.out_of));
+      if (own.example !== null) name.append(make("button", { type: "button", onclick: () => openRow(own.example) }, "Open a match with one"));
+      const finding = make("td", {}, make(own.others.differs ? "b" : "span", {}, own.others.finding));
+      return make("tr", {}, name, share(own), share(own.others), finding);
+    };
+    const headings = ["Habit", "This coach", "Their opponents", "Any difference?"].map((text) => make("th", {}, text));
+    const table = make("table", { className: "habits" }, make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...habits.rows.map(row)));
+    return [make("h3", {}, "Habits"), make("p", { className: "note" }, habits.note), table];
   }
 
   function draw(view) {

@@ -18,7 +18,7 @@ from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.report import html
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.site import coach, division, index, paging, tables
+from luckstats.report.site import coach, division, habits, index, paging, tables
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import ListName
 from luckstats.wording import plural
@@ -134,7 +134,7 @@ class _Publisher:
                 self._cache.set_lines(owner, result.lines)
 
     def _write_the_rest(self, played: list[Result], by_game: Mapping[str, list[Result]]) -> None:
-        """The divisions, tables, audit and index."""
+        """The divisions, tables, habits, audit and index."""
         unread = self._archive.register.unread()
         input_hash = checksum(([result.input_hash for result in played], self._failed, unread))
         is_current = not self._folder.outdated({"index.html": input_hash})
@@ -182,6 +182,7 @@ class _Publisher:
         yield from tables.files(list(by_game), self._cache.lines)
         every = chain.from_iterable(divisions)
         yield from tables.standings_files((d.game, d.season, d.name, d.table) for d in every)
+        yield from habits.files(list(by_game), self._cache.lines)
         yield from paging.search_files(self._cache.lines)
         games = [tallies.unpack(self._cache.tally(r[0].id)).match.system for r in by_game.values()]
         sections = list(zip(games, divisions, strict=True))

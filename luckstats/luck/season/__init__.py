@@ -1,1 +1,1 @@
-"""Figures over many matches: pooled luck, standings and awards."""
+"""Figures over many matches: pooled luck, habits, standings and awards."""

@@ -4,7 +4,7 @@ Each match is first reduced to a tally. Tallies add up, so a season never reads 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -20,6 +20,7 @@ from luckstats.luck.match.tallies import (
     in_verdict,
     is_first_roll,
 )
+from luckstats.luck.review import Habit, PointKind
 from luckstats.model import Face, Game, Kind, Match, Odds, Section
 from luckstats.stats.significance import log10_any_of
 
@@ -66,12 +67,21 @@ class SwingSummary(NamedTuple):
     log10_p: float
 
 
+class SideHabits(NamedTuple):
+    """Empty for a match without moves."""
+
+    counts: Mapping[PointKind, Habit]
+    shown: tuple[PointKind, ...]
+    """The kinds of the points that the match's review shows."""
+
+
 class MatchTally(NamedTuple):
     match: Match
     """Without its rolls, events and players."""
     sides: tuple[SideTally, ...]
     verdict: Verdict | None
     worth: SwingSummary | None
+    habits: tuple[SideHabits, ...]
 
 
 def match_tally(analysis: Analysis) -> MatchTally:
@@ -80,11 +90,16 @@ def match_tally(analysis: Analysis) -> MatchTally:
         worth = SwingSummary(
             stakes.swing, stakes.spread, stakes.luck.log10_p if stakes.luck else 0.0
         )
+    review = analysis.review
     return MatchTally(
         replace(analysis.match, rolls=(), events=(), players=()),
         tuple(map(_side_tally, analysis.sides)),
         analysis.verdict,
         worth,
+        tuple(
+            SideHabits(review.habits[side], tuple(point.kind for point in review.of(side)))
+            for side in range(len(analysis.sides))
+        ),
     )
 
 

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.tallies import Tally, grouped, in_verdict, success, tally
 from luckstats.luck.season.awards import claims
+from luckstats.luck.season.habits import HabitSums, habits_of, latest_example
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck
 from luckstats.luck.season.standings import Result
 from luckstats.model import Game, Match, Roll, Section
 from luckstats.report import sentences, tooltips
-from luckstats.report.addresses import coach_path, match_path, part_path
+from luckstats.report.addresses import coach_path, habits_path, match_path, part_path
 from luckstats.report.match import panels
-from luckstats.report.site import awards, matches, pictures, season_answers, tables
+from luckstats.report.site import awards, habits, matches, pictures, season_answers, tables
 from luckstats.report.site.paging import search_line, thinned
 from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered, signed
 from luckstats.wording import isolated, name_key
@@ -72,6 +73,7 @@ def page_and_lines(
     swings = [each.result.swing_for(each.side) for each in played if each.result.swing is not None]
     rolls = _rolls_by_kind(site, listed)
     ends = list(accumulate(parts))
+    own_habits = habits_of(coach.played)
     page = site.page(
         "coach",
         isolated(name),
@@ -83,6 +85,7 @@ def page_and_lines(
         figures=list(zip(headings(game), _figures(coach), strict=True)),
         running=pictures.running([each.result.sides[each.side].surplus for each in played]),
         seasons=[(s, e) for s, e in seasons.items() if len(seasons) > 1][-_MOST_SEASONS:],
+        habits=_habits(site, played, own_habits, path) if own_habits else None,
         pools=panels.pool_panels(coach.luck.overall),
         kinds=[
             _kind(coach, kind, len(teams) > 1) | {"matches": rolls.get(kind, [])}
@@ -99,6 +102,8 @@ def page_and_lines(
     lines = [line for entrant in (coach, *teams) for line in _lines(entrant, path)]
     for season, entrant in seasons.items():
         lines += [awards.line(game.name, season, name, claim) for claim in claims(entrant)]
+    if own_habits:
+        lines.append(habits.line(game.name, path, own_habits))
     return page, lines
 
 
@@ -153,6 +158,18 @@ def _lines(entrant: SeasonLuck, path: str) -> Iterator[ListLine]:
     name = entrant.team or entrant.coach
     what = f"Team of {isolated(entrant.coach)}" if entrant.team else f"Coach, {entrant.game.title}"
     yield search_line(among, (0, f"{name}\n{tie}\n{path}"), name, what, path)
+
+
+def _habits(site: Site, played: Sequence[CoachMatch], own: HabitSums, path: str) -> View:
+    places = latest_example((each.tally, each.side) for each in played) if site.match_pages else {}
+    examples = {kind: match_path(played[place].result.id) for kind, place in places.items()}
+    return {
+        "path": path,
+        "script": habits_path(path),
+        "note": habits.NOTE,
+        "matches": sum(bool(each.tally.habits[each.side].counts) for each in played),
+        "rows": [(row, examples.get(row.kind)) for row in habits.own_rows(own)],
+    }
 
 
 def _kind(coach: SeasonLuck, kind: str, several_teams: bool) -> View:

@@ -39,6 +39,7 @@ class ListName(Name):
     TEAMS = auto()
     SEARCH = auto()
     CLAIMS = auto()
+    HABITS = auto()
 
     def of(self, *scope: str) -> str:
         """The name under which one such list's lines are kept."""

@@ -1,4 +1,4 @@
-// A league site's own pages: the search box, and signs that a table scrolls.
+// A league site's own pages: the search box, everyone else's habits, and signs that a table scrolls.
 "use strict";
 (() => {
   const MOST_FOUND = 20;
@@ -61,6 +61,19 @@
   box.addEventListener("input", show);
   box.addEventListener("keydown", ({ key }) => key === "Enter" && list.querySelector("a")?.click());
   addEventListener("pageshow", show);
+
+  // The script of habits that a coach's page names calls this, with those of several coaches.
+  window.luckstatsHabits = (coaches) => {
+    const section = document.getElementById("habits");
+    const rows = new Map(coaches).get(section.dataset.coach) ?? {};
+    for (const row of section.querySelectorAll("[data-habit]")) {
+      const [rate, cases, finding, differs] = rows[row.dataset.habit] ?? [];
+      const [, , others, answer] = row.cells;
+      others.textContent = rate;
+      others.appendChild(document.createElement("small")).textContent = cases;
+      answer.appendChild(document.createElement(differs ? "b" : "span")).textContent = finding;
+    }
+  };
 
   for (const frame of document.querySelectorAll(".frame")) {
     const scroller = frame.querySelector(".scroll");

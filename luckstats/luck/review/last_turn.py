@@ -1,0 +1,166 @@
+"""Runs to score that were on in a side's last turn of a half, and were not tried."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from luckstats.games.blood_bowl import routes
+from luckstats.games.blood_bowl.board import Board
+from luckstats.luck.review.acts import ROLLS_TO_ACT, is_hindered
+from luckstats.luck.review.point import Point, PointKind
+from luckstats.luck.stakes import Stakes
+from luckstats.model import (
+    TURNS_A_HALF,
+    Action,
+    Activation,
+    BallMove,
+    Concession,
+    Event,
+    Kickoff,
+    Match,
+    Position,
+    Touchdown,
+    Turn,
+    Turnover,
+)
+
+REAL_CHANCE = 1 / 6
+
+_MOVES_THE_BALL = (
+    *(Action.PASS, Action.HAND_OFF, Action.PUNT),
+    *(Action.THROW_TEAM_MATE, Action.KICK_TEAM_MATE),
+)
+
+
+class _LastTurn(NamedTuple):
+    place: int
+    """In `match.turns`."""
+    turn: Turn
+    events: list[Event]
+    end: int
+    """How many of the match's rolls came before its end."""
+
+
+class _Run(NamedTuple):
+    route: routes.Route
+    start: Turn | Activation
+
+
+def chances(match: Match) -> tuple[int, int]:
+    """Each side's last turns in which a run that mattered was on."""
+    turns = list(_last_turns(match))
+    sides = [last.turn.side for last, run in zip(turns, _best(turns), strict=True) if run]
+    return sides.count(0), sides.count(1)
+
+
+def find(match: Match, stakes: Stakes) -> list[Point]:
+    turns = [last for last in _last_turns(match) if _made_no_try(match, last)]
+    return [
+        _point(match, last, run, stakes)
+        for last, run in zip(turns, _best(turns), strict=True)
+        if run
+    ]
+
+
+def _last_turns(match: Match) -> Iterator[_LastTurn]:
+    """Those in which a touchdown would matter."""
+    turns = match.turns
+    wanted = {id(turn): place for place, turn in enumerate(turns) if _is_last_and_matters(turn)}
+    for start in [at for at, event in enumerate(match.events) if id(event) in wanted]:
+        place, end = wanted[id(match.events[start])], len(match.rolls)
+        events = []
+        for event in match.events[start + 1 :]:
+            if isinstance(event, (Turn, Kickoff)):
+                end = event.after
+                break
+            events.append(event)
+        yield _LastTurn(place, turns[place], events, end)
+
+
+def _is_last_and_matters(turn: Turn) -> bool:
+    """After the first half, one who leads may rather keep the ball, and two behind has lost."""
+    position, side = turn.position, turn.side
+    behind_by = position.score[1 - side] - position.score[side]
+    return position.turns[side] == TURNS_A_HALF and (position.half == 1 or behind_by in (0, 1))
+
+
+def _made_no_try(match: Match, last: _LastTurn) -> bool:
+    """Whether the coach let the run go. Any die that the carrier threw may have been a try."""
+    position = last.turn.position
+    more_to_come = position.half == 1 or position.turns[1 - last.turn.side] < TURNS_A_HALF
+    if last.place == len(match.turns) - 1 and more_to_come:  # the replay stops short
+        return False
+    let_go = False
+    for event in last.events:
+        if isinstance(event, (Touchdown, Concession)):
+            return False
+        if isinstance(event, Turnover):
+            return let_go and not _carrier_threw(match, last)
+        if isinstance(event, BallMove) and event.position.active is None:  # the next kick
+            break
+        if isinstance(event, Activation):
+            carrier = routes.carrier_of(event.position)
+            ours = carrier is not None and carrier.side == event.side
+            if event.action in _MOVES_THE_BALL:
+                return False
+            let_go = bool(ours and carrier and not carrier.can_act)
+    return not _carrier_threw(match, last)
+
+
+def _carrier_threw(match: Match, last: _LastTurn) -> bool:
+    return any(
+        roll.position.acting == roll.position.carrier
+        for roll in match.rolls[last.turn.after : last.end]
+        if roll.position and roll.position.active == last.turn.side and roll.position.acting
+    )
+
+
+def _best(turns: list[_LastTurn]) -> list[_Run | None]:
+    """Of each turn's runs, as it starts and before each activation."""
+    starts = [
+        (number, event)
+        for number, last in enumerate(turns)
+        for event in (last.turn, *last.events)
+        if isinstance(event, (Turn, Activation)) and _is_sure_to_set_out(event.position, last)
+    ]
+    best: list[_Run | None] = [None] * len(turns)
+    found = routes.best_runs([event.position for _, event in starts])
+    for (number, event), route in zip(starts, found, strict=True):
+        so_far, carrier = best[number], routes.carrier_of(event.position)
+        if route.chance < REAL_CHANCE or (so_far and route.chance <= so_far.route.chance):
+            continue
+        assert carrier is not None
+        assert carrier.square is not None
+        path = (carrier.square, *route.path)
+        if route.path and not is_hindered(Board(event.position), carrier, path):
+            best[number] = _Run(route, event)
+    return best
+
+
+def _is_sure_to_set_out(position: Position, last: _LastTurn) -> bool:
+    carrier = routes.carrier_of(position)
+    if not carrier or not carrier.side == position.active == last.turn.side:
+        return False
+    return carrier.can_act and not carrier.skills & ROLLS_TO_ACT
+
+
+def _point(match: Match, last: _LastTurn, run: _Run, stakes: Stakes) -> Point:
+    position, side = run.start.position, last.turn.side
+    carrier = routes.carrier_of(position)
+    assert carrier is not None
+    assert carrier.square is not None
+    # At the end a touchdown is worth half a win. At half time, the closer the match the more.
+    win_chance = stakes.turns[last.place]
+    worth = win_chance * (1 - win_chance) if position.half == 1 else 0.5
+    places = (at for at, each in enumerate(match.activations) if each is run.start)
+    return Point(
+        side=side,
+        turn=last.turn.turn,
+        kind=PointKind.RUN_NOT_TRIED,
+        position=position,
+        at_stake=run.route.chance * worth,
+        activation=next(places, None),
+        player=carrier.player,
+        better_path=(carrier.square, *run.route.path),
+        better_chance=run.route.chance,
+        rerolls=max(position.rerolls[side], 0),
+    )

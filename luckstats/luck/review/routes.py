@@ -1,0 +1,203 @@
+"""Moves for which there was a safer route to the very same square.
+
+A failed move stops at the failure, so every move is compared at each square that took a die, and
+only the first such finding is kept. The other route may not be longer, so it leaves the movement
+for whatever the player meant to do next.
+
+`routes.route` gives the chance of a player who may change course after a reroll. A review draws
+one path, so it searches for the best fixed one, which is also far quicker for so short a move.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from luckstats.games.blood_bowl import plays, routes
+from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.plays import Step
+from luckstats.games.blood_bowl.route_search import Run, Steps
+from luckstats.luck.review.acts import HINDER_LEAVING, NEIGHBOURS, Act, acts, players_by_side
+from luckstats.luck.review.point import Point, PointKind, hung_on
+from luckstats.luck.stakes import Stakes
+from luckstats.model import END_ZONES, Kind, Match, Move, MoveType, Roll, Square
+
+LEAST_GAIN = 0.02
+"""A smaller gain in the chance of arriving is not worth a coach's time."""
+
+_MOVING = (Kind.DODGE, Kind.RUSH)
+_REROLLING = (Kind.LONER, Kind.PRO, Kind.MASCOT, Kind.TEAM_CAPTAIN)
+_ODDS_NOT_KNOWN = frozenset({"ball_and_chain", "break_tackle", "steady_footing"})
+"""`plays.chance` does not allow for these."""
+
+
+class _Way(NamedTuple):
+    path: tuple[Square, ...]
+    dice: Steps
+
+
+class _Mover:
+    """One player as their activation starts, and what each step would take."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.without_rushing = run.reach - run.rushes
+        self.rush = run.rush()
+        self.marking_skills: dict[Square, frozenset[str]] = {}
+        """For each marked square, the skills of all who mark it."""
+        for other in run.board.position.pieces:
+            if other.side != run.piece.side and other.square and other.has_tackle_zone:
+                for square in NEIGHBOURS.get(other.square, ()):
+                    so_far = self.marking_skills.get(square)
+                    self.marking_skills[square] = so_far | other.skills if so_far else other.skills
+        self._targets: dict[Square, int] = {}
+        self._chances: dict[Steps, float] = {}
+
+    @cached_property
+    def taken(self) -> set[Square | None]:
+        return {piece.square for piece in self.run.board.position.pieces}
+
+    def may_leave(self, square: Square) -> bool:
+        """With no pickup or touchdown there, and no opponent's skill in the way."""
+        run, position = self.run, self.run.board.position
+        if position.carrier == run.piece.player:
+            stops = square.x == END_ZONES[run.piece.side]
+        else:
+            stops = square == position.ball
+        return not stops and HINDER_LEAVING.isdisjoint(self.marking_skills.get(square, ()))
+
+    def dice(self, start: Square, to: Square, length: int) -> Steps:
+        """For the step that makes the move this long, from a square that they may leave."""
+        dice: Steps = (self.rush,) if length > self.without_rushing else ()
+        skills = self.marking_skills.get(start)
+        if skills is None:
+            return dice
+        if to not in self._targets:
+            self._targets[to] = self.run.board.dodge(self.run.piece, start, to).target
+        return (*dice, Step(Kind.DODGE, self._targets[to], tackled="tackle" in skills))
+
+    def chance(self, dice: Steps) -> float:
+        if dice not in self._chances:
+            run = self.run
+            play = (run.part(run.stand_up + dice),)
+            self._chances[dice] = plays.chance(play, run.team_rerolls, run.board.position.edition)
+        return self._chances[dice]
+
+    def safer_than(self, taken: _Way) -> _Way | None:
+        """The safest way to the same square that is no longer. Of equals, the shortest."""
+        start, goal, longest = taken.path[0], taken.path[-1], len(taken.path) - 1
+        to_beat, best = self.chance(taken.dice) + LEAST_GAIN, None
+        sure_rushes = (self.rush,) * (start.steps_to(goal) - self.without_rushing)
+        if longest < 2 or self.chance(sure_rushes) <= to_beat:
+            return None
+        ways, seen = [_Way((start,), ())], set()
+        for path, so_far in ways:
+            here, length = path[-1], len(path)
+            if not self.may_leave(here):
+                continue
+            spare = longest - length
+            for to in NEIGHBOURS.get(here, ()):
+                if abs(to.x - goal.x) > spare or abs(to.y - goal.y) > spare or to in self.taken:
+                    continue
+                dice = so_far + self.dice(here, to, length)
+                if (to, dice) in seen or self.chance(dice) <= to_beat:
+                    continue
+                seen.add((to, dice))
+                if to == goal:
+                    to_beat, best = self.chance(dice), _Way((*path, to), dice)
+                else:
+                    ways.append(_Way((*path, to), dice))
+        return best
+
+
+def chances(match: Match) -> tuple[int, int]:
+    """Each side's moves with a dodge or a rush."""
+    return players_by_side(_dodges_and_rushes(match))
+
+
+def find(match: Match, stakes: Stakes) -> list[Point]:
+    movers = {(roll.turn, roll.player) for roll in _dodges_and_rushes(match)}
+    return [point for act in acts(match, movers) if (point := _point(act, stakes))]
+
+
+def _dodges_and_rushes(match: Match) -> list[Roll]:
+    return [
+        roll
+        for roll in match.rolls
+        if roll.kind in _MOVING and roll.position and roll.position.active == roll.side
+    ]
+
+
+def _point(act: Act, stakes: Stakes) -> Point | None:
+    activation, position = act.activation, act.activation.position
+    piece = position.piece(activation.player)
+    if len(act.moves) < 2 or not piece or not piece.square or piece.skills & _ODDS_NOT_KNOWN:
+        return None
+    run = routes.setting_out(Board(position), piece, piece.square)
+    if run is None:
+        return None
+    mover = _Mover(run)
+    for taken, rolls in _stretches(act, mover):
+        if better := mover.safer_than(taken):
+            chance, better_chance = mover.chance(taken.dice), mover.chance(better.dice)
+            # A stake is a first throw's, with the reroll that may follow already in it.
+            bare, better_bare = (plays.bare_chance((run.part(w.dice),)) for w in (taken, better))
+            gain, stake = (
+                max(better_bare - bare, better_chance - chance),
+                stakes.rolls.get(rolls[0]),
+            )
+            return Point(
+                side=activation.side,
+                turn=activation.turn,
+                kind=PointKind.SAFER_ROUTE,
+                position=position,
+                at_stake=gain * hung_on(stake) if stake else 0.0,
+                rolls=rolls,
+                activation=act.place,
+                player=piece.player,
+                path=taken.path,
+                better_path=better.path,
+                chance=chance,
+                better_chance=better_chance,
+                rerolls=max(position.rerolls[piece.side], 0),
+            )
+    return None
+
+
+def _stretches(act: Act, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]]:
+    """The move up to each square that took a die, with its first throws.
+
+    They stop once the player does anything but move, or the game's targets are not ours.
+    """
+    run = mover.run
+    path: tuple[Square, ...] = (run.start,)
+    dice: Steps = ()
+    firsts: tuple[int, ...] = ()
+    ends = [*(move.after for move in act.moves[1:]), act.activation.after + len(act.rolls)]
+    for move, end in zip(act.moves, ends, strict=True):
+        if not isinstance(move, Move) or move.player != run.piece.player:
+            return
+        if move.how == MoveType.STAND_UP:
+            continue
+        if move.how != MoveType.STEP or move.start != path[-1] or not move.to:
+            return
+        if len(path) > run.reach or not mover.may_leave(move.start):
+            return
+        needed = mover.dice(move.start, move.to, len(path))
+        path += (move.to,)
+        if not needed and move.after == end:
+            continue
+        thrown = [roll for roll in act.rolls if move.after <= roll.index < end]
+        recorded = [roll for roll in thrown if roll.kind in _MOVING and not roll.reroll]
+        if not _agree(needed, recorded):
+            return
+        dice += needed
+        firsts += tuple(roll.index for roll in recorded)
+        yield _Way(path, dice), firsts
+        if len(recorded) < len(needed) or any(r.kind not in _MOVING + _REROLLING for r in thrown):
+            return
+
+
+def _agree(needed: Steps, recorded: Sequence[Roll]) -> bool:
+    """A fall at a square's first die leaves its second unthrown."""
+    ours = {(step.kind, step.target) for step in needed}
+    return bool(recorded) and all((roll.kind, roll.target) in ours for roll in recorded)

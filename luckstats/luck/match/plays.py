@@ -54,7 +54,11 @@ class Play:
     turn: int
     rolls: tuple[Roll, ...]
     """With rerolls, damage, and any that the other side threw in answer."""
-    made: bool
+    needed: tuple[Roll, ...]
+    """The first throw of each of its steps."""
+    failed: tuple[Roll, ...]
+    """Those of them whose step did not work, even with a reroll."""
+    intercepted: bool
     steps: str
     """As `luckstats odds` takes them. A failed play has only those that were thrown."""
     rerolls: int
@@ -64,6 +68,10 @@ class Play:
     """With no skill and no reroll."""
     swing: float | None
     """Home's, with the bounces and throw-ins that came of it. None without positions."""
+
+    @property
+    def made(self) -> bool:
+        return not (self.failed or self.intercepted)
 
 
 def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
@@ -296,7 +304,9 @@ def _play(
         side=side,
         turn=first.turn,
         rolls=tuple(rolls),
-        made=not intercepted and all(map(_worked, attempts)),
+        needed=tuple(throws[0] for throws in attempts),
+        failed=tuple(throws[0] for throws in attempts if not _worked(throws)),
+        intercepted=intercepted,
         steps=_written(parts),
         rerolls=in_hand,
         chance=plays.chance(parts, in_hand, edition),

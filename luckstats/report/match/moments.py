@@ -8,9 +8,9 @@ from luckstats.luck.match.moments import KeyMoment, Occasion
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sacks import face_taken, sack
 from luckstats.luck.match.story import Story, side_of
-from luckstats.model import SIDE_NAMES, BlockOutcome, Face, Kind, Match, PlayerState, Roll
+from luckstats.model import SIDE_NAMES, BlockOutcome, Face, Kind, Match, Roll
 from luckstats.report import sentences
-from luckstats.report.match import between_turns, chances, plays
+from luckstats.report.match import between_turns, chances, endings, pitch, play_events, plays, steps
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import address_of
 from luckstats.report.match.story import gain, told_moments
@@ -37,20 +37,18 @@ def unlikely(moment: Moment, narrator: Narrator) -> View:
 
 def moment_view(moment: KeyMoment, narrator: Narrator) -> View:
     rolls, play = moment.rolls, moment.play
-    key = plays.key_rolls(moment)[0] if play else next(iter(rolls), None)
-    position = key.position if key else None
-    is_drawn = key and moment.occasion != Occasion.BETWEEN_DRIVES
     return {
         "when": plays.when(narrator, moment),
         "column": moment.turn + 1,
         "role": SIDE_NAMES[play.side] if play else "",
         "coach": narrator.coach(play.side) if play else "",
-        "score": position and "{}\u2013{}".format(*position.score),
+        "score": _score(moment),
         "told": plays.tell(narrator, moment),
         "throws": _kickoff_throws(moment, narrator) if moment.drive else _judged(rolls, narrator),
         "gain": gain(moment.swing, narrator),
         "chances": chances.change(side_of(moment.swing), moment.start, moment.end),
-        "pitch": _pitch(key) if key and is_drawn else None,
+        "pitch": _pitch(narrator.match, moment),
+        "watch": _watch(narrator.match, moment),
         "address": address_of(rolls, narrator) if rolls else "",
     }
 
@@ -113,24 +111,35 @@ def _block_ending(match: Match, first: Roll, last: Roll) -> str:
     return sentences.block_result(ended)
 
 
-def _pitch(roll: Roll) -> View | None:
-    """None between drives, when nobody is on it."""
-    position = roll.position
-    if position is None or not any(position.on_pitch):
+def _pitch(match: Match, moment: KeyMoment) -> View | None:
+    """A play from its start, with all that moved in it. A kickoff as the sides lined up."""
+    rolls = moment.rolls
+    if not rolls or not rolls[0].position or moment.occasion == Occasion.BETWEEN_DRIVES:
         return None
-    concerned = (roll.player, roll.opponent)
-    pieces = []
-    for piece in sorted(position.pieces, key=lambda piece: piece.player in concerned):
-        if piece.square:
-            classes, radius = [SIDE_NAMES[piece.side]], 0.4
-            if piece.state != PlayerState.STANDING:
-                classes.append("down")
-            if piece.player in concerned:
-                classes, radius = [*classes, "concerned"], 0.55
-            pieces.append(
-                {"classes": " ".join(classes), "radius": radius, **piece.square._asdict()}
-            )
-    # A carried ball is drawn at its carrier's shoulder, so that both can be seen.
-    aside = 0.35 if position.carrier else 0
-    ball = position.ball and {"x": position.ball.x + aside, "y": position.ball.y - aside}
-    return {"pieces": pieces, "ball": ball}
+    if moment.play is None:
+        return pitch.drawing(match, rolls[0].position, ())
+    happened = play_events.around(match, rolls)
+    concerned = {player for roll in rolls for player in (roll.player, roll.opponent)}
+    return pitch.drawing(
+        match,
+        happened.before or rolls[0].position,
+        concerned,
+        pitch.paths_of(happened.events),
+        pitch.marks_of(moment.play.needed, moment.play.failed),
+    )
+
+
+def _watch(match: Match, moment: KeyMoment) -> str | None:
+    if moment.rolls:
+        return steps.address(match, roll=moment.rolls[0].index)
+    return steps.address(match, turn=moment.turn)
+
+
+def _score(moment: KeyMoment) -> str:
+    """Beside a coach it is from their side."""
+    position = moment.rolls[0].position if moment.rolls else None
+    if position is None:
+        return ""
+    if moment.play:
+        return endings.score_for(moment.play.side, position.score)
+    return "at {}\u2013{}".format(*position.score)

@@ -1,5 +1,6 @@
 """One moment in words: who tried what, what they needed, what fell, and what came of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from luckstats.games.blood_bowl import blocks, kinds
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.moments import KeyMoment, Occasion
-from luckstats.luck.match.plays import FOLLOWS
+from luckstats.luck.match.plays import FOLLOWS, Play
 from luckstats.luck.match.sacks import Sack, sack
 from luckstats.luck.match.story import for_side, side_of
 from luckstats.model import (
@@ -30,10 +31,11 @@ from luckstats.model import (
     Remedy,
     Roll,
 )
-from luckstats.report.match import between_turns
+from luckstats.report.match import between_turns, endings, play_events
 from luckstats.report.sentences import Narrator, kind_name, listed, per_cent
 from luckstats.wording import label
 
+_COUNTS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SOON = 3
 """A touchdown within this many team turns of a play is told with it."""
 _DICE_BEFORE_A_REMEDY = 4
@@ -87,10 +89,12 @@ _HIT_BY_A_PLAYER = (Cause.BLOCK, Cause.CROWD, Cause.FOUL, Cause.WEAPON)
 class PlayText(NamedTuple):
     """Each part is one or more whole sentences, or empty."""
 
-    attempt: str
+    whole: str = ""
+    """A play of several steps at a glance, with its chance."""
+    attempt: str = ""
     """Who tried what, and what they needed."""
-    throws: str
-    sequel: str
+    throws: str = ""
+    sequel: str = ""
 
 
 def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
@@ -98,29 +102,87 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
     if moment.occasion == Occasion.KICKOFF and drive:
         found = between_turns.after_the_kickoff(narrator, drive, rolls[0] if rolls else None)
         sequel = [*_casualties(narrator, rolls), *found]
-        return PlayText(between_turns.kickoff(narrator, drive), "", " ".join(sequel))
+        return PlayText(attempt=between_turns.kickoff(narrator, drive), sequel=" ".join(sequel))
     if moment.occasion == Occasion.TOSS and drive:
-        return PlayText(between_turns.toss(narrator, drive), "", "")
+        return PlayText(attempt=between_turns.toss(narrator, drive))
     if moment.occasion == Occasion.BETWEEN_DRIVES:
-        return PlayText(between_turns.between_drives(narrator, rolls), "", "")
-    if moment.occasion == Occasion.LOOSE_BALL:
-        return PlayText(_bounce(narrator, moment), "", "")
+        return PlayText(attempt=between_turns.between_drives(narrator, rolls))
+    if moment.play is None:
+        return PlayText(attempt=_bounce(narrator, moment))
 
     key, gainer = key_rolls(moment), side_of(moment.swing)
     earlier = list(takewhile(lambda r: r.index < key[0].index and not r.turnover, rolls))
     sequel = list(consequences(narrator, rolls[len(earlier) :], key))
     if before := " ".join(consequences(narrator, earlier)):
         sequel.append(f"Earlier in the play: {_mid_sentence(before)}")
-    if gainer != key[0].side and _saved_by_a_reroll(key):
-        sequel.insert(0, "It worked, but it took a reroll.")
-    sequel += [_bounce(narrator, moment), _touchdown_soon_after(narrator, key[0], gainer)]
+    happened = play_events.around(narrator.match, rolls)
+    scored, why = endings.touchdown(narrator, happened), endings.why_it_counts_otherwise(narrator, moment)
+    sequel += [
+        "" if "loose ball" in why else _bounce(narrator, moment),
+        endings.ball(narrator, moment.play, happened),
+        scored,
+        endings.clock(narrator, moment, happened),
+        why,
+        "" if scored else _touchdown_soon_after(narrator, key[0], gainer),
+    ]
     throws = _throws(narrator.match, key)
     attempt = _attempt(narrator, key)
-    if moment.play and key[0].side != moment.play.side and key[0].kind in _FOR_THE_BALL:
+    if key[0].side != moment.play.side and key[0].kind in _FOR_THE_BALL:
         attempt = f"For {narrator.coach(key[0].side)}, {_mid_sentence(attempt)}"
     if not _is_most_of(moment, key):
         attempt = f"The play's biggest roll: {_mid_sentence(attempt)}"
-    return PlayText(attempt, throws, " ".join(filter(None, sequel)))
+    return PlayText(whole_play(moment.play), attempt, throws, " ".join(filter(None, sequel)))
+
+
+def whole_play(play: Play) -> str:
+    """Such as "Pickup, pass, catch and two rushes: a 31% play, and it came off."
+
+    Empty for a single step, which is told by itself.
+    """
+    if len(play.needed) < 2:
+        return ""
+    chance = odds_text(play.chance)
+    if play.made and any(roll.faces for roll in play.needed):
+        # No replay says what a block was meant to do, so its chance is only that of staying up.
+        said = f"{steps_text(play.needed)}: {chance} to get through safely, and it did."
+    elif play.made:
+        said = f"{steps_text(play.needed)}: {_with_article(chance)} play, and it came off."
+    else:
+        if play.failed == play.needed[-1:]:
+            steps = f"{steps_text(play.needed[:-1])}, then a failed {_step_name(play.failed[0])}"
+        elif play.failed:
+            steps = f"{steps_text(play.needed)}, with a failed {_step_name(play.failed[0])}"
+        else:
+            steps = f"{steps_text(play.needed)}, but the other side got a hand to the pass"
+        said = f"{steps}. Those rolls alone were {chance} to work, whatever was meant to follow."
+    return said[0].upper() + said[1:]
+
+
+def steps_text(rolls: Sequence[Roll]) -> str:
+    """Such as "pickup, pass and two rushes", in the order in which each kind first came."""
+    said = []
+    for name, count in Counter(map(_step_name, rolls)).items():
+        several = f"{name} rolls" if name[0].isupper() else name + ("es" if name[-1] in "hs" else "s")
+        number = _COUNTS[count - 2] if count - 2 < len(_COUNTS) else count
+        said.append(name if count == 1 else f"{number} {several}")
+    return listed(said)
+
+
+def _step_name(roll: Roll) -> str:
+    if roll.kind == Kind.ARMOUR:
+        return "foul" if roll.cause == Cause.FOUL else "weapon attack"
+    return kind_name(roll.kind)
+
+
+def odds_text(chance: float) -> str:
+    """A risk is never rounded to a certainty."""
+    if 0 < chance < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= chance < 1 else per_cent(chance)
+
+
+def _with_article(chance: str) -> str:
+    return f"{'an' if chance.startswith(('8', '11%', '18%', 'under', 'over')) else 'a'} {chance}"
 
 
 def _mid_sentence(sentence: str) -> str:
@@ -282,7 +344,10 @@ def consequences(
         loose = ", and the ball came loose" if dropped else ""
         again = told[0].kind == untold[0].kind and told[-1].outcome == CheckOutcome.FAILED
         failed = f"{'Another' if again else 'A'} failed {kind_name(untold[0].kind)}"
-        yield f"{failed} ended the turn{loose}."
+        if again and untold[0].kind == Kind.CATCH:
+            yield "The bounce was dropped too, and that ended the turn."
+        else:
+            yield f"{failed} ended the turn{loose}."
     elif dropped:
         yield f"The ball came loose{', and the turn was over' if turnover else ''}."
     elif turnover and fouls and not sent_off:
@@ -294,12 +359,6 @@ def consequences(
 def _casualties(narrator: Narrator, rolls: Sequence[Roll]) -> list[str]:
     last_injuries = {roll.opponent: roll for roll in rolls if roll.kind == Kind.INJURY}
     return [_hurt(narrator, injury) for injury in last_injuries.values()]
-
-
-def _saved_by_a_reroll(rolls: Sequence[Roll]) -> bool:
-    last = [roll for roll in rolls if roll.kind == rolls[0].kind][-1]
-    worked = (last.result or last.outcome) in (CheckOutcome.PASSED, BlockOutcome.KNOCKDOWN)
-    return worked and last.reroll
 
 
 def _was_hit(roll: Roll) -> bool:

@@ -25,6 +25,7 @@ from luckstats.report.match.play_events import PlayEvents
 from luckstats.report.sentences import Narrator, listed
 
 _ASTRAY = (Flight.BOUNCE, Flight.THROW_IN, Flight.STRAY_PASS)
+_NO_KNOCKDOWN = "the block knocked nobody down"
 _A_TELLING_COST = 1 / 5
 """The share of a play's swing from which one of its parts is given as a reason."""
 
@@ -37,14 +38,14 @@ def score_for(side: int, score: tuple[int, int]) -> str:
     return f"{own}\u2013{other} {'up' if own > other else 'down'}"
 
 
-def ball(narrator: Narrator, play: Play, happened: PlayEvents) -> str:
+def ball(narrator: Narrator, play: Play, happened: PlayEvents, *, is_known_loose: bool) -> str:
     """Where it came to rest, if it went astray."""
     after = happened.after
     astray = any(isinstance(e, BallMove) and e.how in _ASTRAY for e in happened.events)
     if after is None or after.ball is None or not (astray or play.intercepted):
         return ""
     if after.possession is None:
-        return "The ball ended up on the ground."
+        return "" if is_known_loose else "The ball was left loose."
     holder = narrator.name(after.carrier, "player")
     return f"{narrator.coach(after.possession)}'s {holder} ended up with the ball."
 
@@ -96,7 +97,9 @@ def why_it_counts_otherwise(narrator: Narrator, moment: KeyMoment) -> str:
     sacked = any(sack(narrator.match, roll) for roll in play.rolls if not roll.reroll)
     if not gained and (sacked or not went_wrong):
         reasons = list(dict.fromkeys(_costs(narrator.match, moment, play)))
-        return f"It still counts against {coach}: {listed(reasons)}." if reasons else ""
+        is_plain = len(play.needed) == 1 and _NO_KNOCKDOWN in reasons
+        if reasons and not is_plain:
+            return f"It still counts against {coach}: {listed(reasons)}."
     return ""
 
 
@@ -134,7 +137,7 @@ def _costs(match: Match, moment: KeyMoment, play: Play) -> Iterator[str]:
     if Sack.WRESTLED in sacks or any(block.result == BlockOutcome.BOTH_DOWN for block in blocks):
         yield "it left the blocker on the ground"
     elif blocks and not any(sacks) and all(b.result == BlockOutcome.PUSH for b in blocks):
-        yield "the block knocked nobody down"
+        yield _NO_KNOCKDOWN
     for stake in moment.stakes:
         if stake.roll and stake.roll.side == play.side and is_costly(stake.swing):
             if stake.roll.outcome == ArmourOutcome.HELD:

@@ -41,7 +41,7 @@ class Path(NamedTuple):
 
 class Mark(NamedTuple):
     style: str
-    """ "target", "block" or "failed"."""
+    """One of "target", "block", "failed", and "waiting" for a player who could have moved."""
     x: float
     y: float
     text: str = ""

@@ -119,7 +119,7 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
     scored, why = endings.touchdown(narrator, happened), endings.why_it_counts_otherwise(narrator, moment)
     sequel += [
         "" if "loose ball" in why else _bounce(narrator, moment),
-        endings.ball(narrator, moment.play, happened),
+        endings.ball(narrator, moment.play, happened, is_known_loose="came loose" in "".join(sequel)),
         scored,
         endings.clock(narrator, moment, happened),
         why,
@@ -137,40 +137,49 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
 def whole_play(play: Play) -> str:
     """Such as "Pickup, pass, catch and two rushes: a 31% play, and it came off."
 
-    Empty for a single step, which is told by itself.
+    Empty for a single step, which is told by itself. Bone Head and its kin don't make it two.
     """
-    if len(play.needed) < 2:
+    needed, chance = play.needed, odds_text(play.chance)
+    if sum(roll.kind in kinds.ENDS_THE_TURN or bool(roll.cause) for roll in needed) < 2:
         return ""
-    chance = odds_text(play.chance)
-    if play.made and any(roll.faces for roll in play.needed):
-        # No replay says what a block was meant to do, so its chance is only that of staying up.
-        said = f"{steps_text(play.needed)}: {chance} to get through safely, and it did."
-    elif play.made:
-        said = f"{steps_text(play.needed)}: {_with_article(chance)} play, and it came off."
+    if not play.made:
+        # A failure stops the play, so no replay says what would have come next.
+        said = f"{_steps_to_a_failure(play)}. Just those rolls were {_with_article(chance)} chance"
+        said += ", whatever else was planned."
+    elif any(roll.faces for roll in needed):
+        # Nor does one say what a block was meant to do, so its chance is that of staying up.
+        said = f"{steps_text(needed)}: {chance} to get through safely, knockdown or not, and it did."
     else:
-        if play.failed == play.needed[-1:]:
-            steps = f"{steps_text(play.needed[:-1])}, then a failed {_step_name(play.failed[0])}"
-        elif play.failed:
-            steps = f"{steps_text(play.needed)}, with a failed {_step_name(play.failed[0])}"
-        else:
-            steps = f"{steps_text(play.needed)}, but the other side got a hand to the pass"
-        said = f"{steps}. Those rolls alone were {chance} to work, whatever was meant to follow."
+        said = f"{steps_text(needed)}: {_with_article(chance)} play, and it came off."
     return said[0].upper() + said[1:]
+
+
+def _steps_to_a_failure(play: Play) -> str:
+    if not play.failed:
+        return f"{steps_text(play.needed)}, but the other side got a hand to the pass"
+    failure, earlier = step_name(play.failed[0]), play.needed[:-1]
+    if play.failed != play.needed[-1:]:
+        return f"{steps_text(play.needed)}, with a failed {failure} on the way"
+    if failure in map(step_name, earlier):
+        return f"{steps_text(earlier)}, then another {failure}, which failed"
+    return f"{steps_text(earlier)}, then a failed {failure}"
 
 
 def steps_text(rolls: Sequence[Roll]) -> str:
     """Such as "pickup, pass and two rushes", in the order in which each kind first came."""
     said = []
-    for name, count in Counter(map(_step_name, rolls)).items():
+    for name, count in Counter(map(step_name, rolls)).items():
         several = f"{name} rolls" if name[0].isupper() else name + ("es" if name[-1] in "hs" else "s")
         number = _COUNTS[count - 2] if count - 2 < len(_COUNTS) else count
         said.append(name if count == 1 else f"{number} {several}")
     return listed(said)
 
 
-def _step_name(roll: Roll) -> str:
+def step_name(roll: Roll) -> str:
     if roll.kind == Kind.ARMOUR:
         return "foul" if roll.cause == Cause.FOUL else "weapon attack"
+    if roll.kind == Kind.CATCH and roll.position and roll.position.flight == Flight.HAND_OFF:
+        return "hand-off"
     return kind_name(roll.kind)
 
 
@@ -407,6 +416,8 @@ def _attempt(narrator: Narrator, rolls: Sequence[Roll]) -> str:
         aim = _ATTEMPTS.get(Kind(first.kind), f"for {kind_name(first.kind)}")
         if first.kind == Kind.CATCH and first.position and first.position.flight == Flight.BOUNCE:
             aim = "to catch the bouncing ball"
+        elif step_name(first) == "hand-off":
+            aim = "to take a hand-off"
         if _would_score(first):
             aim += " and score"
         said = f"{player} needed {first.odds.label} {aim} ({odds})"

@@ -1,0 +1,231 @@
+"""A review's points in words and as cards. Each says what the rules make certain, and asks.
+
+None says how the choice came out: a risk that came off reads the same as one that didn't.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
+from luckstats.model import OVERTIME, SIDE_NAMES, Match, Roll, Square
+from luckstats.report.match import endings, pitch, steps
+from luckstats.report.match.panels import View
+from luckstats.report.match.plays import odds_text, step_name, steps_text
+from luckstats.report.sentences import Narrator, listed
+from luckstats.wording import plural
+
+_MOST_NAMED = 3
+_REROLLS = (PointKind.REROLL_KEPT, PointKind.REROLL_SPENT, PointKind.REROLLS_UNUSED)
+
+
+class _Words(NamedTuple):
+    question: str
+    facts: str
+    odds: tuple[tuple[str, float | None], ...] = ()
+    """What each bar is the chance of. The coach's own choice comes first."""
+    key: str = ""
+    """What the drawing shows."""
+
+
+def text(point: Point, narrator: Narrator) -> str:
+    words = _WORDS[point.kind](point, narrator)
+    return f"{words.facts} {words.question}"
+
+
+def sides(review: Review, narrator: Narrator) -> list[View]:
+    """For `review_points.html`. Empty for a match without its moves, which can't be reviewed."""
+    if not narrator.match.activations:
+        return []
+    return [
+        {
+            "role": SIDE_NAMES[side],
+            "coach": narrator.coach(side),
+            "points": [_card(point, narrator) for point in review.of(side)],
+            "well_done": praise and praise_text(praise),
+        }
+        for side, praise in enumerate(review.well_done)
+    ]
+
+
+def praise_text(praise: Praise) -> str:
+    count, out_of = praise.count, praise.out_of
+    return {
+        PraiseKind.RISKS_LAST: f"Safe moves came first, in all {count} turns that had a real risk.",
+        PraiseKind.NO_BARE_BLOCKS: (
+            f"In {count} blocks, none was on one die or uphill without a team reroll in hand."
+        ),
+        PraiseKind.STRONG_BLOCKS: (
+            f"{'All' if count == out_of else f'{count} of'} {out_of} blocks had two or three dice "
+            "in their favour."
+        ),
+        PraiseKind.REROLLS_ON_BIG_ROLLS: (
+            f"{'Both' if count == 2 else f'All {count}'} team rerolls went on rolls that would "
+            "have ended the turn."
+        ),
+    }[praise.kind]
+
+
+def _card(point: Point, narrator: Narrator) -> View:
+    words = _WORDS[point.kind](point, narrator)
+    bars = [
+        {"name": name, "size": odds_text(chance), "width": round(100 * chance)}
+        for name, chance in words.odds
+        if chance is not None
+    ]
+    return words._asdict() | {
+        "when": f"Turn {point.turn}",
+        "score": endings.score_for(point.side, point.position.score),
+        "odds": bars,
+        "pitch": _pitch(point, narrator.match),
+        "watch": _watch(point, narrator.match),
+    }
+
+
+def _watch(point: Point, match: Match) -> str | None:
+    if point.rolls and (point.kind in _REROLLS or point.activation is None):
+        return steps.address(match, roll=_rolls(point, match)[-1].index)
+    turns = (at for at, t in enumerate(match.turns) if (t.side, t.turn) == (point.side, point.turn))
+    return steps.address(match, activation=point.activation, turn=next(turns, None))
+
+
+def _pitch(point: Point, match: Match) -> View | None:
+    # Rerolls that were left over are drawn at one place, and their rolls are from all over the half.
+    rolls = [] if point.kind == PointKind.REROLLS_UNUSED else _rolls(point, match)
+    concerned = {point.player, *point.others, *(roll.opponent for roll in rolls)}
+    paths = [pitch.Path(SIDE_NAMES[point.side], point.path), pitch.Path("better", point.better_path)]
+    marks = list(pitch.marks_of(rolls))
+    if point.kind == PointKind.EARLY_RISK:
+        marks += [pitch.Mark("waiting", *square) for square in _squares_of_others(point)]
+    elif len(point.better_path) == 1:
+        marks.append(pitch.Mark("waiting", *point.better_path[0]))
+    return pitch.drawing(match, point.position, concerned, paths, marks)
+
+
+def _squares_of_others(point: Point) -> list[Square]:
+    return [p.square for p in point.position.pieces if p.square and p.player in point.others]
+
+
+def _rolls(point: Point, match: Match) -> list[Roll]:
+    return [match.rolls[index] for index in point.rolls]
+
+
+def _attempt(roll: Roll, narrator: Narrator) -> str:
+    """Such as "#5 Ann's 3+ dodge" or "#5 Ann's one-die block on #2 Bob"."""
+    player = narrator.name(roll.player, "a player")
+    if roll.faces and roll.odds:
+        dice = _block_name(len(roll.faces) * (-1 if "uphill" in roll.odds.label else 1))
+        return f"{player}'s {dice} block on {narrator.name(roll.opponent, 'an opponent')}"
+    if roll.cause:
+        return f"{player}'s {step_name(roll)} on {narrator.name(roll.opponent, 'an opponent')}"
+    name = step_name(roll)
+    name = f"{name} roll" if name[0].isupper() else name
+    return f"{player}'s {roll.target}+ {name}" if roll.target else f"{player}'s {name}"
+
+
+def _block_name(dice: int) -> str:
+    name = ("one-die", "two-dice", "three-dice")[abs(dice) - 1]
+    return f"{name} uphill" if dice < -1 else name
+
+
+def _early_risk(point: Point, narrator: Narrator) -> _Words:
+    assert point.chance is not None
+    attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
+    others = plural(len(point.others), "team-mate")
+    if len(point.others) <= _MOST_NAMED:
+        others = listed([narrator.name(player, "a team-mate") for player in point.others])
+    return _Words(
+        "Could the safe moves have come first?",
+        f"{attempt} was {odds_text(1 - point.chance)} to end the turn, counting any reroll. "
+        f"{others} could still have stood up or moved with no dice.",
+        (("Turn goes on", point.chance),),
+        "Green rings: those who still had a safe move.",
+    )
+
+
+def _safer_route(point: Point, narrator: Narrator) -> _Words:
+    assert point.chance is not None and point.better_chance is not None
+    thrown = steps_text([roll for roll in _rolls(point, narrator.match) if not roll.reroll])
+    better = "needed no dice" if point.better_chance == 1 else f"was {odds_text(point.better_chance)}"
+    return _Words(
+        "Was there a reason to go this way?",
+        f"{narrator.name(point.player, 'A player')}'s route ({thrown}) was "
+        f"{odds_text(point.chance)}, counting any reroll. Another way to the same square {better}.",
+        (("Route taken", point.chance), ("Safer route", point.better_chance)),
+        "Solid: the route taken. Green dashes: the safer one.",
+    )
+
+
+def _free_assist(point: Point, narrator: Narrator) -> _Words:
+    assert point.chance is not None and point.better_chance is not None
+    assert point.dice is not None and point.knockdown is not None
+    attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
+    moves = len(point.better_path) > 1
+    was, would_be = map(odds_text, point.knockdown)
+    return _Words(
+        "Could the assist have come first?",
+        f"{attempt} was {odds_text(1 - point.chance)} to end the turn, before any reroll. "
+        f"{narrator.name(point.others[0], 'A team-mate')} could have "
+        f"{'moved in' if moves else 'stood up'} first with no dice, to make it a "
+        f"{_block_name(point.dice[1])} block: {odds_text(1 - point.better_chance)} to end the "
+        f"turn, and {would_be} for a knockdown instead of {was}.",
+        (("No turnover, as thrown", point.chance), ("With the assist", point.better_chance)),
+        "Green dashes: the way to the assist." if moves else "Green ring: the assist.",
+    )
+
+
+def _reroll_kept(point: Point, narrator: Narrator) -> _Words:
+    assert point.better_chance is not None
+    attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
+    return _Words(
+        "Was the reroll being saved for something bigger?",
+        f"{attempt} failed with {plural(point.rerolls, 'team reroll')} in hand, and the turnover "
+        f"was allowed to stand. A reroll was {odds_text(point.better_chance)} to save the turn.",
+        (("A reroll saves the turn", point.better_chance),),
+    )
+
+
+def _reroll_spent(point: Point, narrator: Narrator) -> _Words:
+    assert point.chance is not None
+    attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
+    which = "The last team reroll" if point.rerolls == 1 else f"One of {point.rerolls} team rerolls"
+    return _Words(
+        "Was this roll worth a reroll?",
+        f"{which} went on {attempt}, when the first throw would not have ended the turn. "
+        f"The reroll was {odds_text(point.chance)} to do better.",
+        (("The reroll does better", point.chance),),
+    )
+
+
+def _rerolls_unused(point: Point, narrator: Narrator) -> _Words:
+    half = point.position.half
+    period = "Overtime" if half >= OVERTIME else f"The {('first', 'second')[half - 1]} half"
+    facts = f"{period} ended with {plural(point.rerolls, 'team reroll')} unused."
+    if missed := _rolls(point, narrator.match):
+        turnovers = [f"{_attempt(roll, narrator)} on turn {roll.turn}" for roll in missed]
+        which = listed(turnovers) if len(missed) <= _MOST_NAMED else f"{len(missed)} turnovers"
+        facts += f" One could have gone on {'each of ' if len(missed) > 1 else ''}{which}."
+    return _Words(f"Could {'it' if point.rerolls == 1 else 'they'} have been put to work?", facts)
+
+
+def _run_not_tried(point: Point, narrator: Narrator) -> _Words:
+    assert point.better_chance is not None
+    odds = f"{odds_text(point.better_chance)} to score, counting any reroll"
+    return _Words(
+        "Was the run worth a try?",
+        f"In the side's last turn of the half, {narrator.name(point.player, 'the carrier')} had "
+        f"the ball {plural(len(point.better_path) - 1, 'step')} from a touchdown. The run "
+        f"{'needed no dice' if point.better_chance == 1 else f'was {odds}'}, and was not tried.",
+        (("The run scores", point.better_chance),),
+        "Green dashes: the run that was on.",
+    )
+
+
+_WORDS: dict[PointKind, Callable[[Point, Narrator], _Words]] = {
+    PointKind.EARLY_RISK: _early_risk,
+    PointKind.SAFER_ROUTE: _safer_route,
+    PointKind.FREE_ASSIST: _free_assist,
+    PointKind.REROLL_KEPT: _reroll_kept,
+    PointKind.REROLL_SPENT: _reroll_spent,
+    PointKind.REROLLS_UNUSED: _rerolls_unused,
+    PointKind.RUN_NOT_TRIED: _run_not_tried,
+}

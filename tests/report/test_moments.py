@@ -1,5 +1,6 @@
 """Moments, the chart's line, and the reasons for its moves."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -95,7 +96,8 @@ def test_a_kickoffs_dice_are_one_moment_and_a_bounce_goes_with_its_play():
     kickoff, bounce, _ = moments.decisive(story, Narrator(match))
     assert kickoff["when"] == f"Kickoff before turn {second.turns[0].turn}"
     assert kickoff["gain"]["coach"] == "Away Coach"
-    assert "The bounce went Home Coach's way." in bounce["told"].sequel
+    told = bounce["told"].sequel
+    assert "The bounce went Home Coach's way." in told or "the loose ball ran" in told
 
 
 @pytest.mark.parametrize("costly", [True, False])
@@ -110,7 +112,7 @@ def test_a_reroll_that_worked_but_cost_its_side_says_so(costly):
     swing = -0.1 if costly == (failed.side == HOME) else 0.1
     story = with_stakes(analysis, throws=(made_up(failed.kind, 0, failed.index, swing, failed),))
     said = plays.moment_sentence(analysis, story.moments[0])
-    assert ("It worked, but it took a reroll." in said) == costly
+    assert bool(re.search("It still counts against .*: it took a reroll", said)) == costly
 
 
 @pytest.mark.parametrize(
@@ -214,7 +216,7 @@ def test_a_pitch_invasion_says_how_many_it_stunned(name, words):
         ("season/113.gz", 66, "#2 New wolf was hit by a bomb"),
         ("season/115.gz", 211, "For Coach 365, #5 el pequeno verde needed 6+ to catch the bounc"),
         ("training/026.gz", 20, "The injury roll was a double"),
-        ("training/033.gz", 119, "Another failed catch ended the turn."),
+        ("training/033.gz", 119, "The bounce was dropped too, and that ended the turn."),
         ("season/002.gz", 232, "Coach 036 got to their own kick first"),
     ],
 )

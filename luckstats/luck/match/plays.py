@@ -54,11 +54,7 @@ class Play:
     turn: int
     rolls: tuple[Roll, ...]
     """With rerolls, damage, and any that the other side threw in answer."""
-    needed: tuple[Roll, ...]
-    """The first throw of each of its steps."""
-    failed: tuple[Roll, ...]
-    """Those of them whose step did not work, even with a reroll."""
-    intercepted: bool
+    made: bool
     steps: str
     """As `luckstats odds` takes them. A failed play has only those that were thrown."""
     rerolls: int
@@ -70,8 +66,14 @@ class Play:
     """Home's, with the bounces and throw-ins that came of it. None without positions."""
 
     @property
-    def made(self) -> bool:
-        return not (self.failed or self.intercepted)
+    def needed(self) -> tuple[Roll, ...]:
+        """The first throw of each of its steps."""
+        return tuple(throws[0] for throws in _side_and_attempts(self.rolls)[1])
+
+    @property
+    def failed(self) -> tuple[Roll, ...]:
+        """Those of `needed` whose step did not work, even with a reroll."""
+        return tuple(each[0] for each in _side_and_attempts(self.rolls)[1] if not _worked(each))
 
 
 def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
@@ -282,18 +284,21 @@ def _pro_is_shut(roll: Roll) -> bool:
     return not rerolls.open_rerolls(unused, piece, roll.kind).pro
 
 
+def _side_and_attempts(play: Sequence[Roll]) -> tuple[int, list[list[Roll]]]:
+    side = _side(play[0])
+    if attempts := _attempts(list(play), side)[: notation.MOST_STEPS]:
+        return side, attempts
+    lone = next(roll for roll in play if roll.odds)  # such as an interception, before the pass
+    return lone.side, [[lone, *(r for r in play if r is not lone and _rerolls(r, lone))]]
+
+
 def _play(
     rolls: list[Roll],
     skills: Mapping[str | None, frozenset[str]],
     edition: str,
     swing: float | None,
 ) -> Play:
-    side = _side(rolls[0])
-    attempts = _attempts(rolls, side)[: notation.MOST_STEPS]
-    if not attempts:  # such as an interception, before the pass was thrown
-        lone = next(roll for roll in rolls if roll.odds)
-        side = lone.side
-        attempts = [[lone, *(r for r in rolls if r is not lone and _rerolls(r, lone))]]
+    side, attempts = _side_and_attempts(rolls)
     intercepted = any(
         roll.kind == Kind.INTERCEPTION and roll.side != side and _worked([roll]) for roll in rolls
     )
@@ -304,9 +309,7 @@ def _play(
         side=side,
         turn=first.turn,
         rolls=tuple(rolls),
-        needed=tuple(throws[0] for throws in attempts),
-        failed=tuple(throws[0] for throws in attempts if not _worked(throws)),
-        intercepted=intercepted,
+        made=not intercepted and all(map(_worked, attempts)),
         steps=_written(parts),
         rerolls=in_hand,
         chance=plays.chance(parts, in_hand, edition),

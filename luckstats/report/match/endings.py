@@ -42,7 +42,8 @@ def ball(narrator: Narrator, play: Play, happened: PlayEvents, *, is_known_loose
     """Where it came to rest, if it went astray."""
     after = happened.after
     astray = any(isinstance(e, BallMove) and e.how in _ASTRAY for e in happened.events)
-    if after is None or after.ball is None or not (astray or play.intercepted):
+    intercepted = not (play.made or play.failed)
+    if after is None or after.ball is None or not (astray or intercepted):
         return ""
     if after.possession is None:
         return "" if is_known_loose else "The ball was left loose."

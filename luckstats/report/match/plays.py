@@ -116,10 +116,15 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
     if before := " ".join(consequences(narrator, earlier)):
         sequel.append(f"Earlier in the play: {_mid_sentence(before)}")
     happened = play_events.around(narrator.match, rolls)
-    scored, why = endings.touchdown(narrator, happened), endings.why_it_counts_otherwise(narrator, moment)
+    scored, why = (
+        endings.touchdown(narrator, happened),
+        endings.why_it_counts_otherwise(narrator, moment),
+    )
     sequel += [
         "" if "loose ball" in why else _bounce(narrator, moment),
-        endings.ball(narrator, moment.play, happened, is_known_loose="came loose" in "".join(sequel)),
+        endings.ball(
+            narrator, moment.play, happened, is_known_loose="came loose" in "".join(sequel)
+        ),
         scored,
         endings.clock(narrator, moment, happened),
         why,
@@ -148,7 +153,9 @@ def whole_play(play: Play) -> str:
         said += ", whatever else was planned."
     elif any(roll.faces for roll in needed):
         # Nor does one say what a block was meant to do, so its chance is that of staying up.
-        said = f"{steps_text(needed)}: {chance} to get through safely, knockdown or not, and it did."
+        said = (
+            f"{steps_text(needed)}: {chance} to get through safely, knockdown or not, and it did."
+        )
     else:
         said = f"{steps_text(needed)}: {_with_article(chance)} play, and it came off."
     return said[0].upper() + said[1:]
@@ -169,7 +176,9 @@ def steps_text(rolls: Sequence[Roll]) -> str:
     """Such as "pickup, pass and two rushes", in the order in which each kind first came."""
     said = []
     for name, count in Counter(map(step_name, rolls)).items():
-        several = f"{name} rolls" if name[0].isupper() else name + ("es" if name[-1] in "hs" else "s")
+        several = (
+            f"{name} rolls" if name[0].isupper() else name + ("es" if name[-1] in "hs" else "s")
+        )
         number = _COUNTS[count - 2] if count - 2 < len(_COUNTS) else count
         said.append(name if count == 1 else f"{number} {several}")
     return listed(said)

@@ -89,10 +89,13 @@ def _watch(point: Point, match: Match) -> str | None:
 
 
 def _pitch(point: Point, match: Match) -> View | None:
-    # Rerolls that were left over are drawn at one place, and their rolls are from all over the half.
+    # The rolls that unused rerolls were open for are from all over the half.
     rolls = [] if point.kind == PointKind.REROLLS_UNUSED else _rolls(point, match)
     concerned = {point.player, *point.others, *(roll.opponent for roll in rolls)}
-    paths = [pitch.Path(SIDE_NAMES[point.side], point.path), pitch.Path("better", point.better_path)]
+    paths = [
+        pitch.Path(SIDE_NAMES[point.side], point.path),
+        pitch.Path("better", point.better_path),
+    ]
     marks = list(pitch.marks_of(rolls))
     if point.kind == PointKind.EARLY_RISK:
         marks += [pitch.Mark("waiting", *square) for square in _squares_of_others(point)]
@@ -143,9 +146,12 @@ def _early_risk(point: Point, narrator: Narrator) -> _Words:
 
 
 def _safer_route(point: Point, narrator: Narrator) -> _Words:
-    assert point.chance is not None and point.better_chance is not None
+    assert point.chance is not None
+    assert point.better_chance is not None
     thrown = steps_text([roll for roll in _rolls(point, narrator.match) if not roll.reroll])
-    better = "needed no dice" if point.better_chance == 1 else f"was {odds_text(point.better_chance)}"
+    better = (
+        "needed no dice" if point.better_chance == 1 else f"was {odds_text(point.better_chance)}"
+    )
     return _Words(
         "Was there a reason to go this way?",
         f"{narrator.name(point.player, 'A player')}'s route ({thrown}) was "
@@ -156,8 +162,10 @@ def _safer_route(point: Point, narrator: Narrator) -> _Words:
 
 
 def _free_assist(point: Point, narrator: Narrator) -> _Words:
-    assert point.chance is not None and point.better_chance is not None
-    assert point.dice is not None and point.knockdown is not None
+    assert point.chance is not None
+    assert point.better_chance is not None
+    assert point.dice is not None
+    assert point.knockdown is not None
     attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
     moves = len(point.better_path) > 1
     was, would_be = map(odds_text, point.knockdown)

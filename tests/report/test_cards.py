@@ -41,7 +41,11 @@ def test_a_failed_plays_chance_is_not_passed_off_as_the_plans():
 
 @pytest.mark.parametrize(
     ("side", "score", "words"),
-    [(AWAY, (1, 0), "0\u20131 down"), (HOME, (1, 0), "1\u20130 up"), (AWAY, (2, 2), "level at 2\u20132")],
+    [
+        (AWAY, (1, 0), "0\u20131 down"),
+        (HOME, (1, 0), "1\u20130 up"),
+        (AWAY, (2, 2), "level at 2\u20132"),
+    ],
 )
 def test_a_score_beside_a_coach_is_from_their_side(side, score, words):
     assert endings.score_for(side, score) == words
@@ -75,7 +79,9 @@ def test_every_plays_drawing_has_its_rolls_on_a_path_and_all_in_view():
             for path in drawn["paths"]
             for point in path["points"].split()
         }
-        assert all(left <= x <= left + width + 0.01 and top <= y <= top + height + 0.01 for x, y in points)
+        assert all(
+            left <= x <= left + width + 0.01 and top <= y <= top + height + 0.01 for x, y in points
+        )
         for roll in moment.play.needed:
             if roll.kind in ("dodge", "rush") and not any(r.faces for r in moment.rolls):
                 assert roll.position.piece(roll.player).square in points

@@ -98,7 +98,7 @@ def test_every_plays_drawing_has_its_rolls_on_a_path_and_all_in_view():
     [
         ("season/057.gz", 16, "The match ended on it: Coach 312 lost 0\u20131."),
         ("season/035.gz", 16, "luck for Coach 334: the rolls that worked gained more than"),
-        ("season/029.gz", 14, "it took a reroll and it left the blocker on the ground"),
+        ("season/029.gz", 14, "it took a reroll, it left the blocker on the ground"),
         ("bb2/bb2-1.bbrz", 10, "Pass and catch: a 69% play, and it came off."),
         ("bb2/bb2-1.bbrz", 10, "Touchdown: #3 "),
         ("bb3/bb3-1.bbr", 8, "The half ended on it."),

@@ -98,7 +98,8 @@ def test_a_failed_rush_on_the_line_is_told_in_full():
     analysis = luckstats.score(real("bb3/bb3-1.bbr"))
     assert plays.moment_sentence(analysis, analysis.story.moments[0]).startswith(
         "Turn 8, Coach 1: Ball carrier #5 Player 5 needed 2+ to rush and score (83%). The die "
-        "said 1, and the reroll 1: a fall. The ball came loose, and the turn was over. Worth "
+        "said 1, and the reroll 1: a fall. The ball came loose, and the turn was over. "
+        "The half ended on it. Worth "
     )
 
 

@@ -24,6 +24,7 @@ BLOOD_BOWL = Game(
     fair_matches_with_a_1_in_20=38,
     sections=(
         Section.STORY,
+        Section.REVIEW,
         Section.OVERALL,
         Section.ACTIONS,
         Section.BLOCKING,

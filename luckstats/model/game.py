@@ -36,6 +36,7 @@ class Section(Name):
     """A part of the analysis, and the tab of the page that shows it."""
 
     STORY = auto()
+    REVIEW = auto()
     OVERALL = auto()
     ACTIONS = auto()
     BLOCKING = auto()

@@ -108,6 +108,20 @@ def test_the_sample_shows_its_name_and_saves_what_the_command_line_writes(page):
     assert len(html) > 3e6  # it holds plotly.js, and so opens anywhere
 
 
+def test_the_step_through_works_in_the_frame(page):
+    page.click("#sample")
+    frame = report_frame(page)
+    frame.click("#tab-review")
+    page.keyboard.press("ArrowDown")
+    expect(frame.locator("#steps")).to_have_attribute("data-place", "turn-0")
+    expect(frame.locator(".steps-piece")).to_have_count(
+        sum(figures(SAMPLE)["turns"][0]["on_pitch"])
+    )
+    frame.click("#tab-rolls")
+    frame.locator("#roll-list a").nth(40).click()
+    expect(frame.locator("#steps .sought")).to_have_attribute("data-roll", "40")
+
+
 def test_the_card_needs_no_file_and_is_the_command_lines_picture(page, tmp_path):
     file = tmp_path / "final.bbr"
     file.write_bytes(SAMPLE.read_bytes())

@@ -19,7 +19,7 @@ from tests.support.simulator import bb3
 from tests.support.simulator.events import Game
 from tests.support.simulator.play import play
 
-TABS = ("story", "overall", "actions", "blocking", "moments", "players", "rolls")
+TABS = ("story", "review", "overall", "actions", "blocking", "moments", "players", "rolls")
 MARKUP = "<img src=x onerror=alert(1)></script><b>$a^$</b>"
 JSON = figures(SAMPLE)
 HOME = JSON["sides"][0]

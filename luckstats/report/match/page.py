@@ -9,6 +9,7 @@ from luckstats.report.match import box_score, moments, panels, story
 from luckstats.report.match.method import method_html
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import roll_list
+from luckstats.report.match.steps_data import step_through
 from luckstats.report.sentences import Narrator
 from luckstats.wording import label
 
@@ -55,6 +56,7 @@ def match_page(
         sides=[_side(luck, narrator) for luck in analysis.sides],
         story=_story(analysis, narrator) if Section.STORY in tabs else None,
         plays=moments.decisive(analysis.story, narrator) if analysis.story else [],
+        steps=analysis.story and step_through(analysis.story, narrator),
         running_line=plots.running_line(analysis, narrator.describe) if judged else None,
         action_kinds=list(dict.fromkeys(k for luck in analysis.sides for k in luck.actions.kinds)),
         rolls=roll_list(narrator),
@@ -70,6 +72,8 @@ def _tabs(analysis: Analysis) -> dict[Section, str]:
     }
     if not any(row.player for luck in analysis.sides for row in luck.players):
         del tabs[Section.PLAYERS]
+    if analysis.story is None:
+        tabs.pop(Section.REVIEW, None)
     return tabs
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from luckstats.model import Roll
 from luckstats.report import sentences
+from luckstats.report.match import steps
 from luckstats.report.match.panels import View
 from luckstats.report.sentences import Narrator
 
@@ -53,6 +54,7 @@ def _row(roll: Roll, narrator: Narrator) -> View:
         "kind": roll.kind,
         "turn": _turn_key(roll, narrator),
         "when": narrator.when(roll),
+        "address": steps.address(narrator.match, roll=roll.index),
         "who": narrator.who(roll),
         "name": sentences.roll_name(roll),
         "dice": sentences.dice_text(roll),

@@ -7,30 +7,31 @@ const view = (() => {
   const followers = [];
   let tab, options;
 
-  function take(address) {
+  // `jumped` tells a link or a typed address from a change of tab or filter.
+  function take(address, jumped = true) {
     const [name, query] = address.slice(1).split("?");
     [tab, options] = [name, new URLSearchParams(query)];
-    for (const follow of followers) follow(tab, options);
+    for (const follow of followers) follow(tab, options, { jumped });
   }
 
-  function go(address, { backable = false } = {}) {
+  function go(address, { backable = false, jumped = true } = {}) {
     try {
       history[backable && window === top ? "pushState" : "replaceState"](null, "", address);
     } catch {
       // A sandboxed frame may not change its address. The view still changes.
     }
-    take(address);
+    take(address, jumped);
   }
 
   take(location.hash);
   addEventListener("hashchange", () => take(location.hash));
   // After Back, the browser refills the form by itself, and later than this script runs.
-  addEventListener("pageshow", () => setTimeout(() => followers.forEach((f) => f(tab, options))));
+  addEventListener("pageshow", () => setTimeout(() => followers.forEach((f) => f(tab, options, {}))));
   return {
     go,
     follow(follower) {
       followers.push(follower);
-      follower(tab, options);
+      follower(tab, options, { jumped: true });
     },
     change(name, changes = {}) {
       const changed = new URLSearchParams(options);
@@ -38,7 +39,7 @@ const view = (() => {
         if (value) changed.set(key, value);
         else changed.delete(key);
       }
-      go(`#${name}?${changed}`.replace(/\?$/, ""));
+      go(`#${name}?${changed}`.replace(/\?$/, ""), { jumped: false });
     },
   };
 })();

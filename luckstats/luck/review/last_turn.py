@@ -48,7 +48,14 @@ class _Run(NamedTuple):
 def chances(match: Match) -> tuple[int, int]:
     """Each side's last turns in which a run that mattered was on."""
     turns = list(_last_turns(match))
-    sides = [last.turn.side for last, run in zip(turns, _best(turns), strict=True) if run]
+    # The latest start is mostly the run that was made, which spares searching the others.
+    latest = _best([_starts(last)[-1:] for last in turns])
+    earlier = _best(
+        [[] if run else _starts(last)[:-1] for last, run in zip(turns, latest, strict=True)]
+    )
+    sides = [
+        last.turn.side for last, *runs in zip(turns, latest, earlier, strict=True) if any(runs)
+    ]
     return sides.count(0), sides.count(1)
 
 
@@ -56,7 +63,7 @@ def find(match: Match, stakes: Stakes) -> list[Point]:
     turns = [last for last in _last_turns(match) if _made_no_try(match, last)]
     return [
         _point(match, last, run, stakes)
-        for last, run in zip(turns, _best(turns), strict=True)
+        for last, run in zip(turns, _best(list(map(_starts, turns))), strict=True)
         if run
     ]
 
@@ -114,14 +121,18 @@ def _carrier_threw(match: Match, last: _LastTurn) -> bool:
     )
 
 
-def _best(turns: list[_LastTurn]) -> list[_Run | None]:
-    """Of each turn's runs, as it starts and before each activation."""
-    starts = [
-        (number, event)
-        for number, last in enumerate(turns)
+def _starts(last: _LastTurn) -> list[Turn | Activation]:
+    """The turn's own start and its activations, for as long as the carrier could set out."""
+    return [
+        event
         for event in (last.turn, *last.events)
         if isinstance(event, (Turn, Activation)) and _is_sure_to_set_out(event.position, last)
     ]
+
+
+def _best(turns: list[list[Turn | Activation]]) -> list[_Run | None]:
+    """For each turn, the best run from any of these starts."""
+    starts = [(number, event) for number, events in enumerate(turns) for event in events]
     best: list[_Run | None] = [None] * len(turns)
     found = routes.best_runs([event.position for _, event in starts])
     for (number, event), route in zip(starts, found, strict=True):

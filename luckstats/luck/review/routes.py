@@ -42,14 +42,20 @@ class _Mover:
         self.run = run
         self.without_rushing = run.reach - run.rushes
         self.rush = run.rush()
-        self.marking_skills: dict[Square, frozenset[str]] = {}
-        """For each marked square, the skills of all who mark it."""
-        for other in run.board.position.pieces:
+        self.markers: dict[Square, tuple[int, ...]] = {}
+        """For each marked square, the places among the pieces of those who mark it."""
+        self.hindered: set[Square] = set()
+        self.tackled: set[Square] = set()
+        for place, other in enumerate(run.board.position.pieces):
             if other.side != run.piece.side and other.square and other.has_tackle_zone:
-                for square in NEIGHBOURS.get(other.square, ()):
-                    so_far = self.marking_skills.get(square)
-                    self.marking_skills[square] = so_far | other.skills if so_far else other.skills
-        self._targets: dict[Square, int] = {}
+                zone = NEIGHBOURS.get(other.square, ())
+                for square in zone:
+                    self.markers[square] = (*self.markers.get(square, ()), place)
+                if other.skills & HINDER_LEAVING:
+                    self.hindered.update(zone)
+                if "tackle" in other.skills:
+                    self.tackled.update(zone)
+        self._targets: dict[tuple[int, ...], int] = {}
         self._chances: dict[Steps, float] = {}
 
     @cached_property
@@ -63,17 +69,17 @@ class _Mover:
             stops = square.x == END_ZONES[run.piece.side]
         else:
             stops = square == position.ball
-        return not stops and HINDER_LEAVING.isdisjoint(self.marking_skills.get(square, ()))
+        return not stops and square not in self.hindered
 
     def dice(self, start: Square, to: Square, length: int) -> Steps:
         """For the step that makes the move this long, from a square that they may leave."""
         dice: Steps = (self.rush,) if length > self.without_rushing else ()
-        skills = self.marking_skills.get(start)
-        if skills is None:
+        if start not in self.markers:
             return dice
-        if to not in self._targets:
-            self._targets[to] = self.run.board.dodge(self.run.piece, start, to).target
-        return (*dice, Step(Kind.DODGE, self._targets[to], tackled="tackle" in skills))
+        markers = self.markers.get(to, ())
+        if markers not in self._targets:
+            self._targets[markers] = self.run.board.dodge(self.run.piece, start, to).target
+        return (*dice, Step(Kind.DODGE, self._targets[markers], tackled=start in self.tackled))
 
     def chance(self, dice: Steps) -> float:
         if dice not in self._chances:
@@ -86,26 +92,28 @@ class _Mover:
         """The safest way to the same square that is no longer. Of equals, the shortest."""
         start, goal, longest = taken.path[0], taken.path[-1], len(taken.path) - 1
         to_beat, best = self.chance(taken.dice) + LEAST_GAIN, None
-        sure_rushes = (self.rush,) * (start.steps_to(goal) - self.without_rushing)
-        if longest < 2 or self.chance(sure_rushes) <= to_beat:
+        if longest < 2:
             return None
         ways, seen = [_Way((start,), ())], set()
         for path, so_far in ways:
             here, length = path[-1], len(path)
-            if not self.may_leave(here):
+            shortest = length - 1 + here.steps_to(goal)
+            rushes_to_come = (self.rush,) * (shortest - max(self.without_rushing, length - 1))
+            if not self.may_leave(here) or self.chance(so_far + rushes_to_come) <= to_beat:
                 continue
             spare = longest - length
+            xs, ys = (range(at - spare, at + spare + 1) for at in goal)
             for to in NEIGHBOURS.get(here, ()):
-                if abs(to.x - goal.x) > spare or abs(to.y - goal.y) > spare or to in self.taken:
+                if to.x not in xs or to.y not in ys or to in self.taken:
                     continue
                 dice = so_far + self.dice(here, to, length)
-                if (to, dice) in seen or self.chance(dice) <= to_beat:
+                if (to, dice) in seen:
                     continue
                 seen.add((to, dice))
-                if to == goal:
-                    to_beat, best = self.chance(dice), _Way((*path, to), dice)
-                else:
+                if to != goal:
                     ways.append(_Way((*path, to), dice))
+                elif self.chance(dice) > to_beat:
+                    to_beat, best = self.chance(dice), _Way((*path, to), dice)
         return best
 
 

@@ -25,7 +25,7 @@ WALK = """() => {
   while (seen.at(-1)?.place !== "end" && seen.length < 2000) {
     const toField = field.getScreenCTM().inverse();
     const square = (element, { x, y } = { x: 0, y: 0 }) => {
-      const at = new DOMPoint(x, y).matrixTransform(element.getScreenCTM()).matrixTransform(toField);
+      const at = new DOMPoint(x, y).matrixTransform(toField.multiply(element.getScreenCTM()));
       return [Math.round(at.x), Math.round(at.y)];
     };
     seen.push({

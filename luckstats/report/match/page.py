@@ -5,7 +5,7 @@ from luckstats.luck.match.sides import SideLuck
 from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
 from luckstats.report import answers, chat, html, plots, sentences, tooltips
 from luckstats.report.headline import headline
-from luckstats.report.match import box_score, moments, panels, story
+from luckstats.report.match import box_score, moments, panels, review, story
 from luckstats.report.match.method import method_html
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import roll_list
@@ -57,6 +57,7 @@ def match_page(
         story=_story(analysis, narrator) if Section.STORY in tabs else None,
         plays=moments.decisive(analysis.story, narrator) if analysis.story else [],
         steps=analysis.story and step_through(analysis.story, narrator),
+        second_look=review.sides(analysis.review, narrator) if analysis.story else [],
         running_line=plots.running_line(analysis, narrator.describe) if judged else None,
         action_kinds=list(dict.fromkeys(k for luck in analysis.sides for k in luck.actions.kinds)),
         rolls=roll_list(narrator),

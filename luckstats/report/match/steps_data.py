@@ -26,7 +26,9 @@ def step_through(story: Story, narrator: Narrator) -> View:
     for step, following, chance in zip(
         steps, [*steps[1:], None], _win_chances(story, steps), strict=True
     ):
-        board = steps_board.board_after(step, following) or board
+        after = steps_board.board_after(step, following)
+        if after and any(after.on_pitch):  # KO rolls after the last turn don't clear the pitch
+            board = after
         standing = {
             "clock": _clock(step) or shown.get("clock", ""),
             "score": board.score,

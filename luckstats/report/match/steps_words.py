@@ -39,12 +39,12 @@ _ACTIONS = {
     Action.KICK_TEAM_MATE: "Kick team-mate",
     Action.OTHER: "Special action",
 }
-_DEPARTURES = {
+DEPARTURES = {
     PlayerState.KO: "is knocked out",
     PlayerState.CASUALTY: "is a casualty",
     PlayerState.SENT_OFF: "is sent off",
 }
-_REMEDIES = {Remedy.REGENERATION: "regenerates", Remedy.APOTHECARY: "is saved by the apothecary"}
+REMEDIES = {Remedy.REGENERATION: "regenerates", Remedy.APOTHECARY: "is saved by the apothecary"}
 _FLIGHTS = {
     Flight.STRAY_PASS: "The pass goes astray.",
     Flight.BOUNCE: "The ball bounces.",
@@ -180,9 +180,9 @@ def _sentence(event: Happening, narrator: Narrator) -> str:
         case Move(how=MoveType.THROWN):
             said = "is thrown"
         case Departure(to=state):
-            said = _DEPARTURES.get(state, "leaves the pitch")
+            said = DEPARTURES.get(state, "leaves the pitch")
         case Recovery(by=remedy):
-            said = _REMEDIES.get(remedy, "")
+            said = REMEDIES.get(remedy, "")
         case Touchdown():
             said = "scores"
         case BallMove(to=None):

@@ -58,7 +58,7 @@ class Rarity:
 
     @property
     def degree(self) -> Degree:
-        return max(degree for degree in Degree if self.p * degree <= 1 + _ROUNDING)
+        return _degree(self.p)
 
     def __str__(self) -> str:
         return f"1 in {one_in_text(self.log10_p)}"
@@ -165,7 +165,7 @@ def bell_position(figure: Figure) -> float:
 
 
 def one_in_text(log10_p: float) -> str:
-    """The X of "1 in X"."""
+    """The X of "1 in X". It is never rounded up to the next step of the scale."""
     digits = -log10_p
     if digits >= 12:
         mantissa, carry = f"{10 ** (digits % 1):.1e}".split("e")
@@ -174,4 +174,12 @@ def one_in_text(log10_p: float) -> str:
     for size, name in ((1e9, "billion"), (1e6, "million")):
         if value >= size:
             return f"{value / size:,.1f} {name}"
-    return f"{value:.1f}" if value < 9.95 else f"{value:,.0f}"
+    decimals = 1 if value < 9.95 else 0
+    shown = round(value, decimals)
+    if _degree(1 / shown) != _degree(1 / value):  # "1 in 2.0" would not be "even"
+        shown -= 10**-decimals
+    return f"{shown:,.{decimals}f}"
+
+
+def _degree(p: float) -> Degree:
+    return max((step for step in Degree if p * step <= 1 + _ROUNDING), default=Degree.EVEN)

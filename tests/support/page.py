@@ -8,6 +8,9 @@ def tabs_of(page):
 
 
 def one_in(p):
+    for step, below in {2: "1.9", 5: "4.9", 20: "19"}.items():
+        if float(below) < 1 / p < step - 1e-6:
+            return f"1 in {below}"
     return f"1 in {1 / p:.1f}" if 1 / p < 9.95 else f"1 in {1 / p:,.0f}"
 
 

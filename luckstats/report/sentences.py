@@ -56,11 +56,25 @@ def score_line(match: Match) -> str:
 
 
 def title(match: Match) -> str:
+    """The result, for wherever it stands without its `context`."""
+    return with_concession(teams_and_score(match), concession(match))
+
+
+def concession(match: Match) -> str:
+    """Such as "Ann conceded". Empty if nobody did."""
+    return "" if match.conceded is None else f"{coach_name(match, match.conceded)} conceded"
+
+
+def with_concession(result: str, conceded: str) -> str:
+    return f"{result} ({conceded})" if conceded else result
+
+
+def teams_and_score(match: Match) -> str:
     return f" {score_line(match)} ".join(team_name(match, side) for side in range(len(match.sides)))
 
 
 def context(match: Match) -> list[str]:
-    """The game, the competition, the date, and whether a replay stops early."""
+    """Who conceded, the game, the competition, the date, and whether a replay stops early."""
     if is_log(match):
         parts = [f"{match.system.title}, {_LOGS[match.format]}"]
     else:
@@ -69,6 +83,8 @@ def context(match: Match) -> list[str]:
         parts.append(isolated(match.competition))
     if match.date:
         parts.append(f"{match.date.day} {match.date:%B} {match.date.year}")
+    if conceded := concession(match):
+        return [f"{conceded} on turn {match.turns[-1].turn}" if match.turns else conceded, *parts]
     last_turn = max((roll.turn for roll in match.rolls), default=0)
     if not is_log(match) and 0 < last_turn < _NEARLY_OVER:
         parts.append(f"last roll on turn {last_turn}")
@@ -127,9 +143,9 @@ def how_often(rarity: Rarity, noun: str = "time") -> str:
     whole = round(one_in)
     if math.isclose(one_in, whole):
         return f"1 {noun} in {whole}"
-    # Rounding must not seem to put the figure on the next step of the scale.
-    hedge = "just over" if whole > one_in and whole in tuple(Degree) else "about"
-    return f"{hedge} 1 {noun} in {whole}"
+    if whole > one_in and whole in tuple(Degree):  # the next step of the scale has another word
+        return f"about 1 {noun} in {one_in_text(rarity.log10_p)}"
+    return f"about 1 {noun} in {whole}"
 
 
 def verdict_sentence(match: Match, verdict: Verdict | None) -> str:

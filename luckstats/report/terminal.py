@@ -15,7 +15,7 @@ _MOST_NOT_COUNTED = 4
 
 def summary(analysis: Analysis) -> str:
     match = analysis.match
-    lines = [sentences.title(match), ", ".join(sentences.context(match))]
+    lines = [sentences.teams_and_score(match), ", ".join(sentences.context(match))]
     lines += [*sentences.warnings(match), "", *headline.lines(analysis)]
     if analysis.story is None and Section.STORY in match.system.sections:
         lines.append(answers.why_no_worth(match))

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 from playwright.sync_api import expect
 
 import luckstats
 from luckstats.games import packs
+from luckstats.luck.match.reasons import large_moves
 from luckstats.model import Disagreement
 from luckstats.report.match.plays import key_rolls
+from luckstats.report.match.steps import address
 from tests.support.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
 from tests.support.page import binomial, shown, tabs_of, wanted, worded
 
@@ -76,6 +78,59 @@ def test_the_win_chance_line_is_the_jsons_and_reads_out_by_keyboard_and_touch(re
     expect(chart.locator("output")).to_contain_text("Turn 16, ")
     chart.locator(".chances").tap(position={"x": 3, "y": 20})
     expect(chart.locator("output")).to_contain_text("Turn 1, ")
+
+
+def boxes(page, selector):
+    return [each.bounding_box() for each in page.locator(selector).all()]
+
+
+def overlap(one, other):
+    return all(
+        one[at] < other[at] + other[size] and other[at] < one[at] + one[size]
+        for at, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_a_tap_reads_a_turn_on_the_screen_and_its_link_opens_it(report):
+    page = report(width=380, has_touch=True)
+    page.locator(".chances").evaluate("graph => graph.scrollIntoView({ block: 'end' })")
+    width = page.locator(".chances").bounding_box()["width"]
+    page.locator(".chances").tap(position={"x": width * 4.5 / len(JSON["turns"]), "y": 180})
+    expect(page.locator("#timeline output")).to_contain_text("Turn 3, ")
+    expect(page.locator("#timeline output")).to_be_in_viewport(ratio=1)
+    assert "#" not in page.url
+    page.get_by_role("link", name="Watch this turn").tap()
+    assert page.url.endswith(address(luckstats.read(SAMPLE), turn=4))
+
+
+def test_a_click_on_the_chart_or_on_a_reason_opens_that_turn(report):
+    page, match = report(), luckstats.read(SAMPLE)
+    width = page.locator(".chances").bounding_box()["width"]
+    page.locator(".chances").click(position={"x": width * 6.5 / len(match.turns), "y": 20})
+    assert page.url.endswith(address(match, turn=6))
+    page.go_back()
+    page.locator("#moves a").first.click()
+    assert page.url.endswith(address(match, turn=large_moves(luckstats.score(match).story)[0].turn))
+
+
+@needs_shared
+def test_no_label_or_marker_of_a_phones_chart_is_covered(report):
+    page = report(REAL / "fumbbl" / "2016-4-overtime.gz", width=380)
+    labels = boxes(page, ".interval span")
+    assert len(labels) == 2
+    markers = boxes(page, ".chart :is(.rank, .letter)")
+    assert not any(overlap(*pair) for pair in combinations(labels + markers, 2))
+    drawn = boxes(page, ".chart :is(.interval, .graph, .touchdown, .turnover, .removal)")
+    assert not any(overlap(label, each) for label in labels for each in drawn)
+
+
+def test_the_risks_with_no_reroll_link_to_their_rolls(report):
+    page, count = report(), JSON["sides"][1]["risk"]["without_reroll"]
+    page.locator("#risk tr", has_text="no reroll").locator(".away a").click()
+    rows = page.locator("#roll-list tbody tr:visible")
+    expect(rows.locator(".name")).to_have_text(["Away Coach"] * count)
+    page.get_by_role("button", name="Show the others too").click()
+    assert rows.count() > count
 
 
 def test_a_moment_has_its_pitch_and_links_to_its_rolls(report):

@@ -63,6 +63,7 @@ def lines_of(
         verdict_log10_p=tally.verdict.log10_p if tally.verdict else 0.0,
         date=match.date.isoformat() if match.date else "",
         filed_as=filed_as,
+        conceded=match.conceded,
     )
     named = tally._replace(match=with_merged_names(match, result))
     return [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from luckstats.games.blood_bowl import turnovers
+from luckstats.games.blood_bowl import rerolls, turnovers
 from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL
 from luckstats.luck.match.tallies import Count, is_first_roll
 from luckstats.model import (
@@ -54,7 +54,7 @@ class Risk:
     risks: int
     """First throws whose failure could have ended the turn."""
     without_reroll: int | None
-    """Those of them with no team or skill reroll in hand. None for a log that doesn't say."""
+    """Those of them with no reroll of any sort in hand. None for a log that doesn't say."""
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,6 @@ def risk(match: Match, side: int) -> Risk:
         for roll in rolls
         if is_first_roll(roll) and isinstance(roll.detail, BlockDice)
     )
-    risks = Counter(
-        roll.if_failed for roll in rolls if not roll.reroll and roll.if_failed != IfFailed.PLAY_ON
-    )
     rerolls_known = bool(match.turns) or any(
         roll.if_failed in GETS_A_REROLL for roll in match.rolls
     )
@@ -92,9 +89,27 @@ def risk(match: Match, side: int) -> Risk:
         blocks=BlockMix(
             one_die=blocks[1], two_dice=blocks[2], three_dice=blocks[3], uphill=blocks[0]
         ),
-        risks=risks.total(),
-        without_reroll=risks[IfFailed.TURNOVER] if rerolls_known else None,
+        risks=sum(not roll.reroll and roll.if_failed != IfFailed.PLAY_ON for roll in rolls),
+        without_reroll=len(risks_without_reroll(match, side)) if rerolls_known else None,
     )
+
+
+def risks_without_reroll(match: Match, side: int) -> list[Roll]:
+    """`if_failed` leaves out Pro, Brawler and the stars' own rerolls, which are rerolls too."""
+    rerolled = {roll.replaces for roll in match.rolls}
+    return [
+        roll
+        for roll in match.rolls
+        if roll.side == side and roll.if_failed == IfFailed.TURNOVER and not roll.reroll
+        if roll.index not in rerolled and not _has_pro_or_brawler(roll)
+    ]
+
+
+def _has_pro_or_brawler(roll: Roll) -> bool:
+    if roll.position is None or (piece := roll.position.piece(roll.player)) is None:
+        return False
+    in_hand = rerolls.open_rerolls(roll.position, piece, roll.kind)
+    return bool(in_hand.pro) or in_hand.brawler
 
 
 def turn_endings(match: Match) -> list[TurnEnding]:

@@ -83,6 +83,8 @@ def _explained(story: Story, at: int) -> LargeMove:
     following = story.turns[at + 1].turn.position if at + 1 < len(story.turns) else None
     is_all_dice = size - dice < max(_WORTH_TELLING * size, _SMALL_REST)
     change: Change | None = _change(turn, following, gainer)
+    if change == Change.TIME_RAN_OUT and following is None and story.result is None:
+        change = Change.UNKNOWN  # play stopped with time on the clock
     if is_all_dice and change != Change.TOUCHDOWN:
         change = None
     moments = _most_of(dice, turn, gainer) if by_dice else ()

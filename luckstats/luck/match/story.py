@@ -13,10 +13,13 @@ from luckstats.model import (
     HOME,
     OVERTIME,
     TURNS_A_HALF,
+    Departure,
     Drive,
     Event,
     Match,
+    Recovery,
     Turn,
+    Turnover,
 )
 
 NEXT_TO_NOTHING = 0.05
@@ -29,6 +32,7 @@ class TeamTurn:
 
     turn: Turn
     events: tuple[Event, ...]
+    """The first turn's start with any player or turn that was lost at the opening kickoff."""
     moments: tuple[KeyMoment, ...]
     outlook: Outlook
     """As it starts. The first turn takes in the opening kickoff, so its outlook is before that."""
@@ -66,11 +70,11 @@ class Story:
 
     @cached_property
     def result(self) -> float | None:
-        """Home's: 1, a half or 0. None if the replay stops before the end."""
+        """Home's: 1, a half or 0. None if play stopped before the end, as by a concession."""
         last = self.match.turns[-1].position
         home, away = (side.score for side in self.match.sides)
         played_out = last.half >= OVERTIME or (last.half == 2 and min(last.turns) >= TURNS_A_HALF)
-        if not played_out or home is None or away is None:
+        if not played_out or self.match.conceded is not None or home is None or away is None:
             return None
         return 0.5 if home == away else float(home > away)
 
@@ -84,11 +88,15 @@ class Story:
     def turns(self) -> tuple[TeamTurn, ...]:
         stakes = self.stakes
         events: list[list[Event]] = []
+        at_the_kickoff: list[Event] = []
         for event in self.match.events:
             if isinstance(event, Turn):
                 events.append([])
             elif events:
                 events[-1].append(event)
+            elif isinstance(event, Departure | Recovery | Turnover):
+                at_the_kickoff.append(event)
+        events[0][:0] = at_the_kickoff
         opening = Outlook.of(stakes.start, stakes.outlooks[0].draw)
         return tuple(
             TeamTurn(

@@ -50,6 +50,7 @@ class Result(NamedTuple):
     """With its time, as ISO 8601. Empty if it is not known."""
     filed_as: tuple[str, ...] = ("", "", "")
     """The season, division and round as this match's own folders or source spell them."""
+    conceded: int | None = None
 
     @property
     def counts(self) -> bool:
@@ -59,7 +60,11 @@ class Result(NamedTuple):
         return self.sides[0].score is not None and self.sides[1].score is not None
 
     def margin(self, side: int) -> int:
-        return (self.sides[side].score or 0) - (self.sides[1 - side].score or 0)
+        """Above 0 for a win. A side that concedes has lost, whatever the score was."""
+        margin = (self.sides[side].score or 0) - (self.sides[1 - side].score or 0)
+        if self.conceded is None:
+            return margin
+        return min(margin, -1) if side == self.conceded else max(margin, 1)
 
     def swing_for(self, side: int) -> float:
         swing = self.swing or 0.0

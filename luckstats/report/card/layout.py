@@ -46,7 +46,10 @@ def card_layout(analysis: Analysis) -> Picture:
 
 
 def _header(picture: Picture, match: Match) -> None:
-    context = " \u00b7 ".join(sentences.warnings(match)[:1] or sentences.context(match))
+    parts = sentences.context(match)
+    if warnings := sentences.warnings(match):
+        parts = [sentences.concession(match), warnings[0]]
+    context = " \u00b7 ".join(filter(None, parts))
     picture.text(_MARGIN, 36, context, size=20, width=930, colour=MUTED)
     picture.text(
         _RIGHT, 36, "luckstats", size=20, width=140, colour=MUTED, align="right", bold=True
@@ -146,7 +149,9 @@ def _win_chance(picture: Picture, story: Story) -> None:
                     x, y, "TD", size=14, width=26, colour=GROUND, align="center", bold=True
                 )
     ending = "Replay ends" if story.result is None else "Full time"
-    picture.text(right, 604, ending, size=17, width=140, colour=MUTED, align="right")
+    ending = sentences.concession(story.match) or ending
+    # Above the chart, since below it an interval's name can be at the very end.
+    picture.text(right, 342, ending, size=17, width=300, colour=MUTED, align="right")
 
 
 def _with_crossings(points: list[tuple[float, float]], level: float) -> list[tuple[float, float]]:

@@ -101,7 +101,7 @@ def _match(picture: Picture, match: MatchSummary, top: float) -> None:
         colour = MUTED if match.gainer is None else SIDE_COLOURS[match.gainer]
         picture.rect(_MIDDLE - _FULL_BAR, y + 22, 2 * _FULL_BAR, 8, WASH)
         picture.rect(start, y + 22, length, 8, colour)
-    said = match.dice[0].upper() + match.dice[1:]
+    said = ". ".join(filter(None, (match.concession, match.dice[0].upper() + match.dice[1:])))
     picture.text(_MIDDLE, y + 46, said, size=18, width=_RESULTS_WIDTH, align="center")
 
 

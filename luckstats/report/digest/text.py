@@ -27,10 +27,11 @@ class MatchSummary(NamedTuple):
     gainer: int | None
     dice: str
     """What they were worth, or failing that how unusual they were."""
+    concession: str = ""
 
     @property
     def result(self) -> str:
-        return f" {self.score} ".join(self.coaches)
+        return sentences.with_concession(f" {self.score} ".join(self.coaches), self.concession)
 
 
 class RoundMoment(NamedTuple):
@@ -63,10 +64,12 @@ class Digest(NamedTuple):
 def match_summary(analysis: Analysis) -> MatchSummary:
     match, story = analysis.match, analysis.story
     coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
-    score = sentences.score_line(match)
+    score, conceded = sentences.score_line(match), sentences.concession(match)
     if story is None:
-        return MatchSummary(coaches, score, None, None, f"no estimate. {headline(analysis).lead}")
-    return MatchSummary(coaches, score, story.stakes.swing, story.gainer, answers.worth(story))
+        dice = f"no estimate. {headline(analysis).lead}"
+        return MatchSummary(coaches, score, None, None, dice, conceded)
+    dice = answers.worth(story)
+    return MatchSummary(coaches, score, story.stakes.swing, story.gainer, dice, conceded)
 
 
 def moment(analysis: Analysis) -> RoundMoment | None:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, astuple
 from typing import NamedTuple
 
+from luckstats.luck.match.box import risks_without_reroll
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.tallies import Count
-from luckstats.report.sentences import amount, coach_name
+from luckstats.model import Roll
+from luckstats.report.match.roll_list import address_of
+from luckstats.report.sentences import Narrator, amount, coach_name
 from luckstats.wording import plural
 
 _BOX = {
@@ -29,6 +32,8 @@ class Cell(NamedTuple):
     bar: float | None = None
     """In per cent of the cell's width, as is `mark`."""
     mark: float | None = None
+    address: str | None = None
+    """Of the rolls that it counts."""
 
 
 class TableRow(NamedTuple):
@@ -60,13 +65,18 @@ def risk_rows(sides: Sequence[SideLuck]) -> list[TableRow]:
     ]
     rows.append(TableRow("Rolls that risked the turn", "", [Cell(str(r.risks)) for r in risks]))
     if all(risk.without_reroll is not None for risk in risks):
-        cells = [Cell(str(risk.without_reroll)) for risk in risks]
+        cells = [_linked(luck, risks_without_reroll(luck.match, luck.side)) for luck in sides]
         rows.append(TableRow("Of those, with no reroll in hand", "", cells))
     left = [luck.players_left for luck in sides]
     if any(players is not None for players in left):
         cells = [Cell("\u2013" if players is None else amount(players)) for players in left]
         rows.append(TableRow("Players yet to act", "at a turnover, on average", cells))
     return rows
+
+
+def _linked(luck: SideLuck, rolls: Sequence[Roll]) -> Cell:
+    address = address_of(rolls, Narrator(luck.match)) if rolls else None
+    return Cell(str(len(rolls)), address=address and f"{address}&only=marked")
 
 
 def risk_sentence(sides: Sequence[SideLuck]) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from string import ascii_uppercase
 
 from luckstats.luck.match.moments import KeyMoment
@@ -13,6 +13,7 @@ from luckstats.model import (
     AWAY,
     HOME,
     SIDE_NAMES,
+    Concession,
     Departure,
     Event,
     PlayerState,
@@ -22,9 +23,9 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
-from luckstats.report.match import chances, reasons
+from luckstats.report.match import chances, reasons, steps
 from luckstats.report.match.panels import View
-from luckstats.report.sentences import Narrator, kind_name, per_cent, when
+from luckstats.report.sentences import Narrator, concession, kind_name, per_cent, when
 from luckstats.wording import plural
 
 _MOST_MOMENTS = 6
@@ -32,6 +33,8 @@ _THRESHOLD_TO_SHOW = 0.01
 _CLEARLY_BEHIND = 0.4
 _SWING_STEP = 0.25
 """The running share's axis ends on a multiple of this."""
+_MARKERS_ACROSS = 12
+"""How many letters or ranks fit side by side on a phone's chart."""
 _DEPARTURES = {
     PlayerState.KO: "is knocked out",
     PlayerState.CASUALTY: "is a casualty",
@@ -51,7 +54,10 @@ def timeline(story: Story, narrator: Narrator) -> View:
     return {
         "summary": _summary(story, narrator),
         "turns": [_turn(turn, narrator) for turn in turns],
+        "addresses": [steps.address(story.match, turn=at) for at in range(len(turns))],
         "moves": explained,
+        "letter_rows": marker_rows([move["turn"] for move in explained], len(turns)),
+        "rank_rows": marker_rows([moment.turn for moment in told_moments(story)], len(turns)),
         "chances": [(x, 100 - 100 * chance) for x, chance in line(story, named)],
         "swings": [(x, 50 - 50 * share) for x, share in enumerate(shares)],
         "reach": per_cent(reach),
@@ -62,6 +68,16 @@ def timeline(story: Story, narrator: Narrator) -> View:
             if turn.turn.half > before.turn.half
         ],
     }
+
+
+def marker_rows(places: Sequence[int], turns: int) -> list[int]:
+    """For a marker at each of these team turns, the first row where it touches no earlier one."""
+    rows: list[int] = []
+    for place in places:
+        earlier = zip(places, rows, strict=False)
+        taken = {row for at, row in earlier if abs(at - place) < turns / _MARKERS_ACROSS}
+        rows.append(next(row for row in count(1) if row not in taken))
+    return rows
 
 
 def told_moments(story: Story) -> list[KeyMoment]:
@@ -101,6 +117,8 @@ def drive_lines(story: Story, narrator: Narrator) -> list[View]:
 
 
 def _summary(story: Story, narrator: Narrator) -> str:
+    if story.match.conceded is not None:
+        return _conceded(story, story.match.conceded, narrator)
     if story.result in (0, 1):
         winner = HOME if story.result else AWAY
         name, (turn, outlook) = narrator.coach(winner), story.lowest_chance(winner)
@@ -121,6 +139,25 @@ def _summary(story: Story, narrator: Narrator) -> str:
     return " ".join([*said, ending])
 
 
+def _conceded(story: Story, side: int, narrator: Narrator) -> str:
+    last = story.turns[-1]
+    played = list(last.turn.position.score)
+    for event in last.events:
+        if isinstance(event, Touchdown):
+            played[event.side] += 1
+    own, other = played[side], played[1 - side]
+    stood = "level at" if own == other else "leading" if own > other else "trailing"
+    said = (
+        f"{narrator.coach(side)} conceded on turn {last.turn.turn}, {stood} {own}\u2013{other}, "
+        f"with {chances.standing(side, last.outlook_after)}."
+    )
+    awarded = [story.match.sides[each].score for each in (1 - side, side)]
+    if None in awarded or awarded == [other, own]:
+        return said
+    score = "{}\u2013{}".format(*awarded)
+    return f"{said} The game records it as {score} for {narrator.coach(1 - side)}."
+
+
 def _explained(story: Story, moves: Sequence[LargeMove], narrator: Narrator) -> list[View]:
     """Each large move, and the start of overtime however little it moved."""
     large = {move.turn: move for move in moves}
@@ -129,13 +166,10 @@ def _explained(story: Story, moves: Sequence[LargeMove], narrator: Narrator) -> 
         why = reasons.reason(story, large[at], narrator) if at in large else ""
         if text := f"{reasons.overtime(story, at, narrator)} {why}".strip():
             gainer = side_of(turn.chance_after - turn.chance)
-            # On a phone, neighbours' letters would overlap in one row.
-            crowded = entries and entries[-1]["turn"] == at - 1 and entries[-1]["row"] == 1
             entries.append(
                 {
                     "turn": at,
                     "letter": ascii_uppercase[len(entries) % len(ascii_uppercase)],
-                    "row": 2 if crowded else 1,
                     "role": SIDE_NAMES[gainer],
                     "when": f"{narrator.coach(turn.turn.side)}'s turn {turn.turn.turn}",
                     "gainer": narrator.coach(gainer),
@@ -178,6 +212,10 @@ def _happened(event: Event, narrator: Narrator) -> str:
             return f"{narrator.name(event.player, 'A player')} {fate}."
         case Recovery() if event.by in _REMEDIES:
             return f"{narrator.name(event.player, 'A player')} {_REMEDIES[event.by]}."
+        case Concession():
+            return f"{narrator.coach(event.side)} concedes."
+        case Turnover(turn=0):
+            return f"{narrator.coach(event.side)}'s moves at the kickoff end in a turnover."
         case Turnover(cause=TurnoverCause.FAILED_ROLL, roll=int(index)):
             return f"A failed {kind_name(narrator.match.rolls[index].kind)} ends the turn."
         case Turnover():
@@ -205,6 +243,8 @@ def _drive(entry: DriveSwing, narrator: Narrator) -> View:
         ending = f"and {scorer} scored"
         if touchdown.side != receiver:
             ending = f"but {scorer} scored for {narrator.coach(touchdown.side)}"
+    elif any(isinstance(event, Concession) for event in drive.events):
+        ending = f"and nobody had scored when {concession(narrator.match)}"
     lost = Counter(event.side for event in drive.events if isinstance(event, Departure))
     losses = [f"{narrator.coach(s)} lost {plural(lost[s], 'player')}" for s in sorted(lost)]
     return {

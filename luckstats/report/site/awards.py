@@ -11,6 +11,7 @@ from luckstats.luck.season.pooled import in_a_league_of
 from luckstats.luck.season.standings import Result
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.sentences import amount, how_often
+from luckstats.report.site.matches import own_score
 from luckstats.report.site.shared import ListLine, ListName, ReadLines, Site, clipped
 from luckstats.wording import plural
 
@@ -77,9 +78,8 @@ def _why(award: Award, figure: Figure) -> str:
 
 def _story(won: MatchAward) -> str:
     result, side = won.result, won.side
-    own, other = result.sides[side], result.sides[1 - side]
-    margin, opponent = result.margin(side), clipped(other.coach)
-    score = f"{own.score}\u2013{other.score}"
+    margin, opponent = result.margin(side), clipped(result.sides[1 - side].coach)
+    score = own_score(result, side)
     if margin > 0:
         ending = f"Won {score} against {opponent}, although"
     else:

@@ -11,7 +11,7 @@ from luckstats.report import headline, sentences
 from luckstats.report.addresses import match_path
 from luckstats.report.site import tables
 from luckstats.report.site.paging import search_line
-from luckstats.report.site.shared import ListLine, ListName, Site, rendered
+from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered
 from luckstats.wording import isolated
 
 
@@ -50,6 +50,14 @@ def dice_line(tally: MatchTally, result: Result) -> str:
     if result.swing is None:
         return sentences.verdict_lead(tally.match, tally.verdict)
     return str(headline.of_figures(tally.match, tally.verdict, result.swing))
+
+
+def own_score(result: Result, side: int) -> str:
+    """With this side's touchdowns first, and who conceded."""
+    score = f"{result.sides[side].score}\u2013{result.sides[1 - side].score}"
+    if result.conceded is None:
+        return score
+    return f"{score} ({clipped(result.sides[result.conceded].coach)} conceded)"
 
 
 def day(match: Match) -> str:

@@ -19,20 +19,34 @@
       timeline.querySelector(part),
     );
     const turns = JSON.parse(slider.dataset.turns);
+    const addresses = JSON.parse(slider.dataset.addresses);
+    const watch = timeline.querySelector(".reading a");
     const show = () => {
+      watch.setAttribute("href", addresses[slider.value]);
       cursor.hidden = false;
       cursor.style.setProperty("--x", slider.value);
       output.textContent = turns[slider.value];
       slider.setAttribute("aria-valuetext", turns[slider.value]);
     };
     for (const type of ["input", "focus"]) slider.addEventListener(type, show);
+
+    // A mouse reads by pointing, so its click opens the turn. A finger reads by tapping.
+    let byMouse = false;
+    const pointAt = ({ clientX }) => {
+      const { left, width } = chart.getBoundingClientRect();
+      slider.value = Math.floor(((clientX - left) / width) * turns.length);
+      timeline.classList.toggle("tapped", !byMouse);
+      show();
+    };
     for (const type of ["pointermove", "pointerdown"]) {
-      chart.addEventListener(type, ({ clientX }) => {
-        const { left, width } = chart.getBoundingClientRect();
-        slider.value = Math.floor(((clientX - left) / width) * turns.length);
-        show();
-      });
+      chart.addEventListener(type, ({ pointerType }) => (byMouse = pointerType === "mouse"));
     }
+    // Not on pointerdown: the text would come up under the finger, and its link take the tap.
+    chart.addEventListener("pointermove", pointAt);
+    chart.addEventListener("click", (event) => {
+      pointAt(event);
+      if (byMouse) watch.click();
+    });
   }
 
   // "Turn 1" must not find turn 12, nor "#1" player #13.
@@ -46,8 +60,11 @@
   const rows = all("#roll-list tbody tr");
   filters.addEventListener("input", () => {
     const chosen = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
-    view.change("rolls", { ...chosen, marked: "" });
+    view.change("rolls", { ...chosen, marked: "", only: "" });
   });
+  const showAll = document.createElement("button");
+  Object.assign(showAll, { type: "button", className: "chip", textContent: "Show the others too" });
+  showAll.addEventListener("click", () => view.change("rolls", { only: "" }));
   view.follow((_, options) => {
     for (const field of fields) {
       const wanted = options.get(field.name) ?? "";
@@ -55,13 +72,18 @@
       if (field.selectedIndex < 0) field.value = "";
     }
     const marked = options.get("marked")?.split("-") ?? [];
+    const onlyMarked = options.get("only") === "marked";
+    if (onlyMarked) filters.append(showAll);
+    else showAll.remove();
     const fits = (row, { name, value }) =>
       name === "text"
         ? contains([...row.cells].map((cell) => cell.textContent).join(" "), value)
         : row.dataset[name] === value;
     rows.forEach((row, index) => {
-      row.hidden = !fields.every((field) => !field.value || fits(row, field));
-      row.classList.toggle("marked", marked.includes(String(index)));
+      const isMarked = marked.includes(String(index));
+      const isWanted = fields.every((field) => !field.value || fits(row, field));
+      row.hidden = !isWanted || (onlyMarked && !isMarked);
+      row.classList.toggle("marked", isMarked && !onlyMarked);
     });
     const shown = rows.filter((row) => !row.hidden).length;
     filters.querySelector("output").textContent = `${shown} of ${rows.length} rolls`;

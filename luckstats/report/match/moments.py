@@ -8,7 +8,7 @@ from luckstats.luck.match.moments import KeyMoment, Occasion
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sacks import face_taken, sack
 from luckstats.luck.match.story import Story, side_of
-from luckstats.model import SIDE_NAMES, BlockOutcome, Face, Kind, Match, Roll
+from luckstats.model import SIDE_NAMES, BlockOutcome, Face, Flight, Kind, Match, Roll
 from luckstats.report import sentences
 from luckstats.report.match import between_turns, chances, endings, pitch, play_events, plays, steps
 from luckstats.report.match.panels import View
@@ -74,6 +74,8 @@ def _throws(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
         name = "Reroll" if roll.reroll and roll is not rolls[0] else sentences.roll_name(roll)
         if roll.cause and len(victims) > 1:
             name += f" on {narrator.name(roll.opponent, 'a player')}"
+        elif roll.kind == Kind.CATCH and not roll.reroll and _is_of_a_bounce(roll):
+            name += " (bounce)"
         elif roll.kind == Kind.KO_RECOVERY:
             name += f" for {narrator.name(roll.player, 'a player')}"
         replaced = any(later.replaces == roll.index for later in rolls)
@@ -93,6 +95,10 @@ def _throws(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
             }
         )
     return throws
+
+
+def _is_of_a_bounce(catch: Roll) -> bool:
+    return catch.position is not None and catch.position.flight == Flight.BOUNCE
 
 
 def _block_as_thrown(roll: Roll) -> str:

@@ -25,10 +25,11 @@ from luckstats.report.match.panels import View
 
 _WHOLE = (LENGTH + 1, WIDTH + 1)
 """With half a square of border all round."""
-_NARROWEST = 16
+_NARROWEST = 14
 _MARGIN = 1.7
-_ARROW = 0.45
-_LABEL_ASIDE = 0.72
+_ARROW = 0.5
+_CLEAR_OF_A_PLAYER = 0.45
+_LABEL_ASIDE = 0.8
 _AIMED = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
 _LABELLED = kinds.ENDS_THE_TURN - {Kind.BLOCK}
 
@@ -70,15 +71,16 @@ def drawing(
                 in_view.append(piece.square)
             shown = {"classes": " ".join(classes), "radius": radius, "number": number}
             pieces.append(shown | piece.square._asdict())
+    numbered = {piece.square for piece in position.pieces if piece.player in concerned}
     # A carried ball is drawn at its carrier's shoulder, so that both can be seen.
-    aside = 0.45 if position.carrier else 0
+    aside = 0.5 if position.carrier or position.ball in numbered else 0
     ball = position.ball and {"x": position.ball.x + aside, "y": position.ball.y - aside}
     return {
         "view_box": _view_box([*in_view, position.ball] if in_view and position.ball else in_view),
         "pieces": pieces,
         "ball": ball,
-        "paths": [_arrow(path) for path in paths],
-        "marks": list(marks),
+        "paths": [_arrow(path, path.squares[-1] in numbered) for path in paths],
+        "marks": [_off_the_number(mark) if mark[1:3] in numbered else mark for mark in marks],
     }
 
 
@@ -131,14 +133,22 @@ def _in_the_crowd(square: Square) -> Square:
     return min(beyond, key=square.steps_to)
 
 
-def _arrow(path: Path) -> View:
+def _off_the_number(mark: Mark) -> Mark:
+    if mark.style != "failed":
+        return mark
+    return mark._replace(x=mark.x + _CLEAR_OF_A_PLAYER, y=mark.y + _CLEAR_OF_A_PLAYER)
+
+
+def _arrow(path: Path, ends_on_a_player: bool) -> View:
     start, end = path.squares[-2:]
     angle = math.atan2(end.y - start.y, end.x - start.x)
+    short = _CLEAR_OF_A_PLAYER if ends_on_a_player else -0.1
+    x, y = end.x - short * math.cos(angle), end.y - short * math.sin(angle)
     barbs = [
-        (end.x - _ARROW * math.cos(angle + turn), end.y - _ARROW * math.sin(angle + turn))
+        (x - _ARROW * math.cos(angle + turn), y - _ARROW * math.sin(angle + turn))
         for turn in (-0.5, 0.5)
     ]
-    return {"style": path.style, "points": _points(path.squares), "head": _points([end, *barbs])}
+    return {"style": path.style, "points": _points(path.squares), "head": _points([(x, y), *barbs])}
 
 
 def _points(points: Iterable[tuple[float, float]]) -> str:

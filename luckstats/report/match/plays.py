@@ -149,7 +149,7 @@ def whole_play(play: Play) -> str:
         return ""
     if not play.made:
         # A failure stops the play, so no replay says what would have come next.
-        said = f"{_steps_to_a_failure(play)}. Just those rolls were {_with_article(chance)} chance"
+        said = f"{_steps_to_a_failure(play)}. Just those rolls were {with_article(chance)} chance"
         said += ", whatever else was planned."
     elif any(roll.faces for roll in needed):
         # Nor does one say what a block was meant to do, so its chance is that of staying up.
@@ -157,7 +157,7 @@ def whole_play(play: Play) -> str:
             f"{steps_text(needed)}: {chance} to get through safely, knockdown or not, and it did."
         )
     else:
-        said = f"{steps_text(needed)}: {_with_article(chance)} play, and it came off."
+        said = f"{steps_text(needed)}: {with_article(chance)} play, and it came off."
     return said[0].upper() + said[1:]
 
 
@@ -199,7 +199,7 @@ def odds_text(chance: float) -> str:
     return "over 99%" if 0.995 <= chance < 1 else per_cent(chance)
 
 
-def _with_article(chance: str) -> str:
+def with_article(chance: str) -> str:
     return f"{'an' if chance.startswith(('8', '11%', '18%', 'under', 'over')) else 'a'} {chance}"
 
 

@@ -7,15 +7,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
-from luckstats.model import OVERTIME, SIDE_NAMES, Match, Roll, Square
+from luckstats.model import OVERTIME, SIDE_NAMES, Match, PlayerState, Roll, Square
 from luckstats.report.match import endings, pitch, steps
 from luckstats.report.match.panels import View
-from luckstats.report.match.plays import odds_text, step_name, steps_text
+from luckstats.report.match.plays import odds_text, step_name, steps_text, with_article
 from luckstats.report.sentences import Narrator, listed
 from luckstats.wording import plural
 
 _MOST_NAMED = 3
-_REROLLS = (PointKind.REROLL_KEPT, PointKind.REROLL_SPENT, PointKind.REROLLS_UNUSED)
+_SAFE_MOVES = {PlayerState.PRONE: "stand up", PlayerState.STANDING: "move"}
+_DECLINED = (PointKind.REROLL_KEPT, PointKind.REROLLS_UNUSED)
+_REROLLS = (*_DECLINED, PointKind.REROLL_SPENT)
 
 
 class _Words(NamedTuple):
@@ -33,9 +35,7 @@ def text(point: Point, narrator: Narrator) -> str:
 
 
 def sides(review: Review, narrator: Narrator) -> list[View]:
-    """For `review_points.html`. Empty for a match without its moves, which can't be reviewed."""
-    if not narrator.match.activations:
-        return []
+    """For `review_points.html`. Without a match's moves, no side's game can be called clean."""
     return [
         {
             "role": SIDE_NAMES[side],
@@ -44,6 +44,7 @@ def sides(review: Review, narrator: Narrator) -> list[View]:
             "well_done": praise and praise_text(praise),
         }
         for side, praise in enumerate(review.well_done)
+        if narrator.match.activations or review.of(side)
     ]
 
 
@@ -55,8 +56,8 @@ def praise_text(praise: Praise) -> str:
             f"In {count} blocks, none was on one die or uphill without a team reroll in hand."
         ),
         PraiseKind.STRONG_BLOCKS: (
-            f"{'All' if count == out_of else f'{count} of'} {out_of} blocks had two or three dice "
-            "in their favour."
+            f"{'All' if count == out_of else f'{count} of'} {out_of} blocks were set up with two "
+            "or three dice."
         ),
         PraiseKind.REROLLS_ON_BIG_ROLLS: (
             f"{'Both' if count == 2 else f'All {count}'} team rerolls went on rolls that would "
@@ -89,14 +90,14 @@ def _watch(point: Point, match: Match) -> str | None:
 
 
 def _pitch(point: Point, match: Match) -> View | None:
-    # The rolls that unused rerolls were open for are from all over the half.
-    rolls = [] if point.kind == PointKind.REROLLS_UNUSED else _rolls(point, match)
+    rolls = _rolls(point, match)
     concerned = {point.player, *point.others, *(roll.opponent for roll in rolls)}
     paths = [
         pitch.Path(SIDE_NAMES[point.side], point.path),
         pitch.Path("better", point.better_path),
     ]
-    marks = list(pitch.marks_of(rolls))
+    # A failure is marked only where it came before the choice.
+    marks = list(pitch.marks_of(rolls, rolls if point.kind in _DECLINED else ()))
     if point.kind == PointKind.EARLY_RISK:
         marks += [pitch.Mark("waiting", *square) for square in _squares_of_others(point)]
     elif len(point.better_path) == 1:
@@ -125,6 +126,16 @@ def _attempt(roll: Roll, narrator: Narrator) -> str:
     return f"{player}'s {roll.target}+ {name}" if roll.target else f"{player}'s {name}"
 
 
+def _a_chance(chance: float) -> str:
+    return f"{with_article(odds_text(chance))} chance"
+
+
+def _of_a_reroll(chance: float, point: Point) -> str:
+    piece = point.position.piece(point.player)
+    loner = ", Loner counted," if piece and "loner" in piece.skills else ""
+    return f"reroll{loner} had {_a_chance(chance)}"
+
+
 def _block_name(dice: int) -> str:
     name = ("one-die", "two-dice", "three-dice")[abs(dice) - 1]
     return f"{name} uphill" if dice < -1 else name
@@ -136,11 +147,13 @@ def _early_risk(point: Point, narrator: Narrator) -> _Words:
     others = plural(len(point.others), "team-mate")
     if len(point.others) <= _MOST_NAMED:
         others = listed([narrator.name(player, "a team-mate") for player in point.others])
+    states = {piece.state for piece in point.position.pieces if piece.player in point.others}
+    safe_move = " or ".join(verb for state, verb in _SAFE_MOVES.items() if state in states)
     return _Words(
         "Could the safe moves have come first?",
-        f"{attempt} was {odds_text(1 - point.chance)} to end the turn, counting any reroll. "
-        f"{others} could still have stood up or moved with no dice.",
-        (("Turn goes on", point.chance),),
+        f"{attempt} had {_a_chance(1 - point.chance)} of a turnover, counting any reroll. "
+        f"It came while {others} could still {safe_move} with no dice.",
+        (("Risk of a turnover", 1 - point.chance),),
         "Green rings: those who still had a safe move.",
     )
 
@@ -171,12 +184,12 @@ def _free_assist(point: Point, narrator: Narrator) -> _Words:
     was, would_be = map(odds_text, point.knockdown)
     return _Words(
         "Could the assist have come first?",
-        f"{attempt} was {odds_text(1 - point.chance)} to end the turn, before any reroll. "
+        f"{attempt} had {_a_chance(1 - point.chance)} of a turnover, before any reroll. "
         f"{narrator.name(point.others[0], 'A team-mate')} could have "
         f"{'moved in' if moves else 'stood up'} first with no dice, to make it a "
-        f"{_block_name(point.dice[1])} block: {odds_text(1 - point.better_chance)} to end the "
-        f"turn, and {would_be} for a knockdown instead of {was}.",
-        (("No turnover, as thrown", point.chance), ("With the assist", point.better_chance)),
+        f"{_block_name(point.dice[1])} block: {odds_text(1 - point.better_chance)} for a "
+        f"turnover, and {would_be} for a knockdown instead of {was}.",
+        (("Risk of a turnover", 1 - point.chance), ("With the assist", 1 - point.better_chance)),
         "Green dashes: the way to the assist." if moves else "Green ring: the assist.",
     )
 
@@ -186,8 +199,8 @@ def _reroll_kept(point: Point, narrator: Narrator) -> _Words:
     attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
     return _Words(
         "Was the reroll being saved for something bigger?",
-        f"{attempt} failed with {plural(point.rerolls, 'team reroll')} in hand, and the turnover "
-        f"was allowed to stand. A reroll was {odds_text(point.better_chance)} to save the turn.",
+        f"{attempt} failed with {plural(point.rerolls, 'team reroll')} in hand, and was not "
+        f"rerolled. A {_of_a_reroll(point.better_chance, point)} of saving the turn.",
         (("A reroll saves the turn", point.better_chance),),
     )
 
@@ -198,21 +211,23 @@ def _reroll_spent(point: Point, narrator: Narrator) -> _Words:
     which = "The last team reroll" if point.rerolls == 1 else f"One of {point.rerolls} team rerolls"
     return _Words(
         "Was this roll worth a reroll?",
-        f"{which} went on {attempt}, when the first throw would not have ended the turn. "
-        f"The reroll was {odds_text(point.chance)} to do better.",
+        f"{which} went on {attempt}, though the turn would have gone on without it. "
+        f"The {_of_a_reroll(point.chance, point)} of doing better.",
         (("The reroll does better", point.chance),),
     )
 
 
 def _rerolls_unused(point: Point, narrator: Narrator) -> _Words:
-    half = point.position.half
+    assert point.better_chance is not None
+    half, attempt = point.position.half, _attempt(_rolls(point, narrator.match)[0], narrator)
     period = "Overtime" if half >= OVERTIME else f"The {('first', 'second')[half - 1]} half"
-    facts = f"{period} ended with {plural(point.rerolls, 'team reroll')} unused."
-    if missed := _rolls(point, narrator.match):
-        turnovers = [f"{_attempt(roll, narrator)} on turn {roll.turn}" for roll in missed]
-        which = listed(turnovers) if len(missed) <= _MOST_NAMED else f"{len(missed)} turnovers"
-        facts += f" One could have gone on {'each of ' if len(missed) > 1 else ''}{which}."
-    return _Words(f"Could {'it' if point.rerolls == 1 else 'they'} have been put to work?", facts)
+    return _Words(
+        "Could a leftover reroll have gone here?",
+        f"{period} ended with {plural(point.rerolls, 'team reroll')} unused. On turn {point.turn}, "
+        f"{attempt} failed and was not rerolled. A {_of_a_reroll(point.better_chance, point)} of "
+        "saving the turn.",
+        (("A reroll saves the turn", point.better_chance),),
+    )
 
 
 def _run_not_tried(point: Point, narrator: Narrator) -> _Words:

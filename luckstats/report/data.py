@@ -15,7 +15,8 @@ from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import Tally, success
 from luckstats.model import Game, Section, Side
 from luckstats.report.headline import headline
-from luckstats.report.sentences import verdict_sentence
+from luckstats.report.match import review
+from luckstats.report.sentences import Narrator, verdict_sentence
 from luckstats.wording import without_isolation
 
 SCHEMA = 1
@@ -33,6 +34,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
+        "conceded": match.conceded,
         "headline": without_isolation(str(headline(analysis))),
         "summary": without_isolation(verdict_sentence(match, analysis.verdict)),
         "verdict": figure_json(analysis.verdict),
@@ -44,6 +46,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "stakes": analysis.story and _stakes(analysis.story),
         "turns": _turns(analysis),
         "plays": [_play(play) for play in analysis.plays],
+        "review": _review(analysis),
         "moments": [
             _moment(luck.side, moment) for luck in analysis.sides for moment in luck.moments
         ],
@@ -113,6 +116,20 @@ def _side(side: Side, luck: SideLuck) -> Json:
 
 def _play(play: Play) -> Json:
     return vars(play) | {"rolls": [roll.index for roll in play.rolls]}
+
+
+def _review(analysis: Analysis) -> list[Json]:
+    narrator = Narrator(analysis.match)
+    return [
+        {
+            "side": point.side,
+            "turn": point.turn,
+            "kind": str(point.kind),
+            "rolls": list(point.rolls),
+            "text": without_isolation(review.text(point, narrator)),
+        }
+        for point in analysis.review.points
+    ]
 
 
 def _moment(side: int, moment: Moment) -> Json:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from luckstats.luck.review import PointKind
 from luckstats.readers.formats import FORMAT_NAMES
 
 
@@ -117,6 +118,17 @@ class Remark(_Described):
     count: int
 
 
+class ReviewPoint(_Described):
+    """A choice that is worth a second look, judged by its odds and not by how it came out."""
+
+    side: int
+    turn: int
+    kind: PointKind
+    rolls: list[int]
+    text: str
+    """Its wording may change."""
+
+
 class Play(_Described):
     """Rolls that belong together, and the chance that all its steps would work."""
 
@@ -223,6 +235,8 @@ class Score(_Described):
     date: str | None
     """ISO 8601, with no time zone."""
     test_game: bool
+    conceded: int | None
+    """The side that gave the match up."""
     headline: str
     """One sentence: whom the dice helped, about how much, and how rare such dice are."""
     summary: str
@@ -235,6 +249,8 @@ class Score(_Described):
     stakes: Stakes | None
     turns: list[Turn]
     plays: list[Play]
+    review: list[ReviewPoint]
+    """At most three a side, with the most at stake first. Empty for a log."""
     moments: list[Moment]
     players: list[Player]
     flows: list[Flow]

@@ -108,7 +108,8 @@ def test_it_gives_a_page_whose_flows_add_up(name):
 
 # A log has plays too, but without the swings, skills and rerolls in hand that positions give.
 ONLY_IN_A_REPLAY = (
-    "format", "headline", "stakes", "turns", "plays", "players", "disagreements", "notices"
+    "format", "headline", "stakes", "turns", "plays", "players", "disagreements", "notices",
+    "review", "conceded",
 )  # fmt: skip
 
 

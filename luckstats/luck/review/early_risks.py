@@ -79,7 +79,7 @@ def find(match: Match, stakes: Stakes, risks: list[Roll]) -> Iterator[Point]:
 def safe_movers(position: Position, roll: Roll) -> list[Piece]:
     """The team-mates who could stand up or move with no dice, but for those who guard the ball."""
     board = Board(position)
-    ball = position.ball if position.possession == roll.side else None
+    ball = None if position.possession == 1 - roll.side else position.ball
     found = []
     for piece in position.pieces:
         if piece.side != roll.side or piece.player == roll.player or piece.square is None:
@@ -124,16 +124,19 @@ def _is_a_real_risk(match: Match, roll: Roll) -> bool:
     # After a half's last turn, it hardly matters where anyone stands.
     if position is None or position.turns[roll.side] >= TURNS_A_HALF:
         return False
-    return not _is_forced(match, roll) and 1 - chance_with_rerolls(roll) >= LEAST_RISK
+    return 1 - chance_with_rerolls(roll) >= LEAST_RISK and not _came_of_earlier_dice(match, roll)
 
 
-def _is_forced(match: Match, roll: Roll) -> bool:
-    """Frenzy's second block, or one whose dice a Dauntless roll has just settled."""
-    if roll.kind != Kind.BLOCK:
-        return False
-    for earlier in reversed(match.rolls[max(roll.index - 6, 0) : roll.index]):
-        same = (earlier.player, earlier.half, earlier.turn) == (roll.player, roll.half, roll.turn)
-        if same and earlier.kind in (Kind.BLOCK, Kind.DAUNTLESS):
+def _came_of_earlier_dice(match: Match, roll: Roll) -> bool:
+    """Whether the player's own dice made it a risk, once it was too late to move the others.
+
+    They may have used a reroll up, failed Dauntless, or called for Frenzy's second block.
+    """
+    settle_a_block = (Kind.BLOCK, Kind.DAUNTLESS) if roll.kind == Kind.BLOCK else ()
+    for earlier in reversed(match.rolls[: roll.index]):
+        if (earlier.half, earlier.turn) != (roll.half, roll.turn):
+            break
+        if earlier.player == roll.player and (earlier.reroll or earlier.kind in settle_a_block):
             return True
     return False
 

@@ -32,6 +32,12 @@ LEAST_GAIN = 0.02
 LITTLE = 0.01
 """The most that can hang on a roll for a reroll of it to be questioned."""
 
+_ONLY_COST_THE_ACTION = frozenset(
+    {Kind.BONE_HEAD, Kind.REALLY_STUPID, Kind.WILD_ANIMAL, Kind.UNCHANNELLED_FURY, Kind.TAKE_ROOT}
+    | {Kind.DAUNTLESS, Kind.FOUL_APPEARANCE, Kind.JUMP_UP, Kind.STAND_UP, Kind.BLOCK}
+)
+"""A block is one of these when its dice leave the attacker standing."""
+
 
 class Offer(NamedTuple):
     """A throw that a team reroll was open for, and what the coach did."""
@@ -99,7 +105,9 @@ def kept(match: Match, found: list[Offer]) -> Iterator[Point]:
 def spent(match: Match, found: list[Offer]) -> Iterator[Point]:
     for offer in found:
         roll, position = offer.roll, offer.position
-        if not offer.spent or offer.ends_turn or roll.odds is None or _is_near_the_ball(offer):
+        if not offer.spent or offer.ends_turn or roll.kind not in _ONLY_COST_THE_ACTION:
+            continue
+        if roll.odds is None or _is_near_the_ball(offer):
             continue
         later_turns = TURNS_A_HALF - position.turns[roll.side]
         # With a reroll to spare for every other turn to come, this one might have gone to waste.

@@ -1,6 +1,6 @@
 """What a coach might have done differently, judged by the odds and never by how it came out."""
 
-from luckstats.luck.review import early_risks, ranking, rerolls
+from luckstats.luck.review import assists, early_risks, last_turn, ranking, rerolls, routes
 from luckstats.luck.review.habits import habits
 from luckstats.luck.review.point import Habit, Point, PointKind, Praise, PraiseKind, Review
 from luckstats.luck.review.praise import well_done
@@ -24,6 +24,8 @@ def review(match: Match, stakes: Stakes | None) -> Review:
         return Review(points=_listed(found))
     risks = early_risks.first_risks(match, stakes)
     found += early_risks.find(match, stakes, risks)
+    for finder in (routes, assists, last_turn):
+        found += finder.find(match, stakes)
     listed = _listed(found)
     return Review(
         points=listed,
@@ -31,10 +33,7 @@ def review(match: Match, stakes: Stakes | None) -> Review:
             well_done(match, HOME, risks, offers, listed),
             well_done(match, AWAY, risks, offers, listed),
         ),
-        habits=(
-            habits(match, HOME, risks, offers, found),
-            habits(match, AWAY, risks, offers, found),
-        ),
+        habits=habits(match, risks, offers, found),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from luckstats.games.blood_bowl import routes
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.pushes import free_beside
+from luckstats.luck.review.acts import ROLLS_TO_ACT
 from luckstats.luck.review.point import Point, PointKind, hung_on
 from luckstats.luck.review.risk import SURE_TURNOVERS, chance_of_one_throw, chance_with_rerolls
 from luckstats.luck.stakes import Stakes
@@ -29,12 +30,6 @@ LEAST_RISK = 0.1
 """Of a turnover, rerolls counted. A 3+ with a reroll is over it, and two dice with Block under."""
 MANY_WAITING = 4
 SEVERAL_DOWN = 2
-
-_ROLLS_TO_ACT = frozenset(
-    {Kind.BONE_HEAD, Kind.REALLY_STUPID, Kind.WILD_ANIMAL, Kind.UNCHANNELLED_FURY}
-    | {Kind.ANIMAL_SAVAGERY, Kind.TAKE_ROOT, Kind.BLOOD_LUST, Kind.BALL_AND_CHAIN}
-)
-"""Each is also the name of the skill that calls for it."""
 
 
 def first_risks(match: Match, stakes: Stakes) -> list[Roll]:
@@ -84,7 +79,7 @@ def safe_movers(position: Position, roll: Roll) -> list[Piece]:
     for piece in position.pieces:
         if piece.side != roll.side or piece.player == roll.player or piece.square is None:
             continue
-        if not piece.can_act or not piece.skills.isdisjoint(_ROLLS_TO_ACT):
+        if not piece.can_act or not piece.skills.isdisjoint(ROLLS_TO_ACT):
             continue
         if piece.state == PlayerState.PRONE:
             if not routes.standing_up(piece)[1]:
@@ -124,7 +119,18 @@ def _is_a_real_risk(match: Match, roll: Roll) -> bool:
     # After a half's last turn, it hardly matters where anyone stands.
     if position is None or position.turns[roll.side] >= TURNS_A_HALF:
         return False
+    if _is_plainly_safe(roll):
+        return False
     return 1 - chance_with_rerolls(roll) >= LEAST_RISK and not _came_of_earlier_dice(match, roll)
+
+
+def _is_plainly_safe(roll: Roll) -> bool:
+    """Most rolls are, and this is far quicker to tell than their exact chance."""
+    if roll.odds is None:
+        return True
+    fails = sum(each.ways for each in roll.odds.outcomes if not each.score) / roll.odds.throws
+    is_covered = roll.if_failed in (IfFailed.SKILL_REROLL, IfFailed.TEAM_REROLL)
+    return (fails**2 if is_covered else fails) < LEAST_RISK
 
 
 def _came_of_earlier_dice(match: Match, roll: Roll) -> bool:

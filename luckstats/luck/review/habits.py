@@ -1,28 +1,37 @@
-"""How often a side did each thing, of the times that it could have."""
+"""How often each side did each thing, of the times that it could have."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
+from luckstats.luck.review import assists, last_turn, routes
 from luckstats.luck.review.point import Habit, Point, PointKind
 from luckstats.luck.review.rerolls import Offer, last_turns
-from luckstats.model import Kind, Match, Roll
+from luckstats.model import AWAY, HOME, Match, Roll
+
+Habits = dict[PointKind, Habit]
 
 
 def habits(
-    match: Match, side: int, risks: Sequence[Roll], offers: Sequence[Offer], found: Sequence[Point]
-) -> dict[PointKind, Habit]:
+    match: Match, risks: Sequence[Roll], offers: Sequence[Offer], found: Sequence[Point]
+) -> tuple[Habits, Habits]:
     """Of every point that was found, listed or not."""
-    firsts = [roll for roll in match.rolls if roll.side == side and not roll.reroll]
-    starts = [activation.after for activation in match.activations]
-    moves = {bisect_right(starts, r.index) for r in firsts if r.kind in (Kind.DODGE, Kind.RUSH)}
-    own = [offer for offer in offers if offer.roll.side == side]
     chances = {
-        PointKind.EARLY_RISK: sum(roll.side == side for roll in risks),
-        PointKind.SAFER_ROUTE: len(moves),
-        PointKind.FREE_ASSIST: sum(roll.kind == Kind.BLOCK for roll in firsts),
-        PointKind.REROLL_KEPT: sum(offer.ends_turn for offer in own),
-        PointKind.REROLL_SPENT: sum(offer.spent for offer in own),
-        PointKind.REROLLS_UNUSED: sum(turn.side == side for turn in last_turns(match)),
+        PointKind.EARLY_RISK: _by_side(roll.side for roll in risks),
+        PointKind.SAFER_ROUTE: routes.chances(match),
+        PointKind.FREE_ASSIST: assists.chances(match),
+        PointKind.REROLL_KEPT: _by_side(offer.roll.side for offer in offers if offer.ends_turn),
+        PointKind.REROLL_SPENT: _by_side(offer.roll.side for offer in offers if offer.spent),
+        PointKind.REROLLS_UNUSED: _by_side(turn.side for turn in last_turns(match)),
+        PointKind.RUN_NOT_TRIED: last_turn.chances(match),
     }
-    kinds = [point.kind for point in found if point.side == side]
-    return {kind: Habit(kinds.count(kind), count) for kind, count in chances.items()}
+    cases = Counter((point.side, point.kind) for point in found)
+    home, away = (
+        {kind: Habit(cases[side, kind], counts[side]) for kind, counts in chances.items()}
+        for side in (HOME, AWAY)
+    )
+    return home, away
+
+
+def _by_side(sides: Iterable[int]) -> tuple[int, int]:
+    counts = Counter(sides)
+    return counts[HOME], counts[AWAY]

@@ -7,9 +7,9 @@ import pytest
 import luckstats
 from luckstats.luck.review import Habit, Point, PointKind, Review, early_risks, ranking, review
 from luckstats.luck.stakes import weigh
-from luckstats.model import Activation, Cause, IfFailed, PlayerState, Turn
+from luckstats.model import Activation, BlockDice, Cause, IfFailed, PlayerState, Turn
 from tests.luck.stakes import made_up
-from tests.luck.stakes.made_up import armour, block, check, piece
+from tests.luck.stakes.made_up import armour, check, piece
 from tests.luck.stakes.matches import VARIED, match_of
 from tests.support.helpers import SAMPLE
 
@@ -33,6 +33,11 @@ def points(kind, *rolls, **fields):
     return [point for point in reviewed(*rolls, **fields).points if point.kind == kind]
 
 
+def block(at, faces, **fields):
+    roll = made_up.block(at, faces, **fields)
+    return roll | {"detail": BlockDice(faces=roll["detail"].faces, skills=at.pieces[0].skills)}
+
+
 def dodge(at, die, target=3, if_failed=IfFailed.TURNOVER, **fields):
     return check("dodge", at, die, target, if_failed=if_failed, **fields)
 
@@ -40,7 +45,7 @@ def dodge(at, die, target=3, if_failed=IfFailed.TURNOVER, **fields):
 def fall(at, dice=(1, 2), **fields):
     """A failed dodge that ends the turn, and its armour roll."""
     down = at._replace(pieces=(at.pieces[0]._replace(state=PRONE), *at.pieces[1:]), carrier=None)
-    return dodge(at, 1, turnover=True, **fields), armour(down, "h", dice, Cause.DODGE, source=0)
+    return dodge(at, 1, turnover=True, **fields), armour(down, "h", dice, Cause.FALL, source=0)
 
 
 def test_a_risk_that_came_off_counts_the_same_as_one_that_failed():
@@ -117,17 +122,20 @@ def test_no_reroll_is_kept_where_the_rules_allow_none():
 
 @pytest.mark.parametrize(("turn", "rerolls", "questioned"), [(2, 1, 1), (7, 2, 0)])
 def test_a_spent_reroll_is_questioned_only_if_it_was_scarce(turn, rerolls, questioned):
-    at = board(skills="block", turn=turn, rerolls=(rerolls, 0), carrier=None)
+    at = board(skills="bone_head", turn=turn, rerolls=(rerolls, 0), carrier=None)
     then = at._replace(rerolls=(rerolls - 1, 0))
+    failed = check("bone_head", at, 1, 2)
     found = [
-        points("reroll_spent", block(at, "push push"), block(then, faces, reroll=True, replaces=0))
-        for faces in ("pow pow", "skull skull")
+        points("reroll_spent", failed, check("bone_head", then, die, 2, reroll=True, replaces=0))
+        for die in (1, 6)
     ]
     assert found[0] == found[1]
-    assert [point.chance for point in found[0]] == [pytest.approx(3 / 4)] * questioned
+    assert [point.chance for point in found[0]] == [pytest.approx(5 / 6)] * questioned
 
 
-@pytest.mark.parametrize(("last_turn", "left", "habit"), [(8, 2, (1, 1)), (8, 0, (0, 1)), (7, 2, (0, 0))])
+@pytest.mark.parametrize(
+    ("last_turn", "left", "habit"), [(8, 2, (1, 1)), (8, 0, (0, 1)), (7, 2, (0, 0))]
+)
 def test_rerolls_are_unused_only_once_the_half_is_over(last_turn, left, habit):
     match = made_up.match(*fall(board(rerolls=(2, 0)), if_failed=IfFailed.TEAM_REROLL))
     last = Turn(side=0, after=2, turn=last_turn, position=board(turn=last_turn, rerolls=(left, 0)))

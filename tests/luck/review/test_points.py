@@ -122,15 +122,17 @@ def test_no_reroll_is_kept_where_the_rules_allow_none():
 
 @pytest.mark.parametrize(("turn", "rerolls", "questioned"), [(2, 1, 1), (7, 2, 0)])
 def test_a_spent_reroll_is_questioned_only_if_it_was_scarce(turn, rerolls, questioned):
-    at = board(skills="bone_head", turn=turn, rerolls=(rerolls, 0), carrier=None)
+    at = board(skills="really_stupid", turn=turn, rerolls=(rerolls, 0), carrier=None)
     then = at._replace(rerolls=(rerolls - 1, 0))
-    failed = check("bone_head", at, 1, 2)
+    failed = check("really_stupid", at, 1, 4)
     found = [
-        points("reroll_spent", failed, check("bone_head", then, die, 2, reroll=True, replaces=0))
+        points(
+            "reroll_spent", failed, check("really_stupid", then, die, 4, reroll=True, replaces=0)
+        )
         for die in (1, 6)
     ]
     assert found[0] == found[1]
-    assert [point.chance for point in found[0]] == [pytest.approx(5 / 6)] * questioned
+    assert [point.chance for point in found[0]] == [pytest.approx(1 / 2)] * questioned
 
 
 @pytest.mark.parametrize(

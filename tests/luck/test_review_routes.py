@@ -113,6 +113,14 @@ def test_a_move_is_not_compared_beyond_a_pickup_or_a_leap():
     assert not routes.find(leapt, STAKES)
 
 
+def test_a_failed_rush_does_not_hide_the_dodge_that_was_to_follow():
+    runner = RUNNER._replace(movement=1)
+    at = position(runner, piece(1, 11, 5))
+    for die in (6, 1):
+        [point] = routes.find(moving(at, runner, *BRUSHING_PAST[:2], die=die), STAKES)
+        assert (point.chance, point.better_chance) == pytest.approx((5 / 6 * 4 / 6, 5 / 6))
+
+
 def bare(at, runner, path):
     chance = 1
     for dice in dice_for(at, runner, path):

@@ -10,6 +10,7 @@ one path, so it searches for the best fixed one, which is also far quicker for s
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import plays, routes
@@ -138,7 +139,7 @@ def _dodges_and_rushes(match: Match) -> list[Roll]:
 def _point(act: Act, stakes: Stakes) -> Point | None:
     activation, position = act.activation, act.activation.position
     piece = position.piece(activation.player)
-    if len(act.moves) < 2 or not piece or not piece.square or piece.skills & _ODDS_NOT_KNOWN:
+    if not piece or not piece.square or piece.skills & _ODDS_NOT_KNOWN or _had_no_choice(act):
         return None
     run = routes.setting_out(Board(position), piece, piece.square)
     if run is None:
@@ -169,6 +170,21 @@ def _point(act: Act, stakes: Stakes) -> Point | None:
                 rerolls=max(position.rerolls[piece.side], 0),
             )
     return None
+
+
+def _had_no_choice(act: Act) -> bool:
+    """Spares the search: all dice were at the first step, or were rushes on a shortest way."""
+    moves = (move for move in act.moves if move.how != MoveType.STAND_UP)
+    steps = list(takewhile(lambda move: move.how == MoveType.STEP, moves))
+    dice = [roll for roll in act.rolls if roll.kind in _MOVING]
+    if len(steps) < 2 or not dice or dice[-1].index < steps[1].after:
+        return True
+    start, left_last, end = steps[0].start, steps[-1].start, steps[-1].to
+    if not (start and left_last and end) or any(roll.kind == Kind.DODGE for roll in dice):
+        return False
+    # A failed rush leaves its square's dodge unthrown.
+    board, side = Board(act.activation.position), act.activation.side
+    return start.steps_to(end) == len(steps) and not board.markers(left_last, side)
 
 
 def _stretches(act: Act, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]]:

@@ -21,13 +21,19 @@ NOTE = (
 )
 
 _WORDS = {
-    PointKind.EARLY_RISK: ("Took a risk with safe moves still to make", "turns with a risk"),
+    PointKind.EARLY_RISK: ("Took a risk before the safe moves", "turns with a real risk"),
     PointKind.SAFER_ROUTE: ("Had a safer route to the same square", "moves with a dodge or a rush"),
-    PointKind.FREE_ASSIST: ("Blocked without an assist that was free", "blocks"),
-    PointKind.REROLL_KEPT: ("Kept a reroll and lost the turn", "failures that a reroll could save"),
+    PointKind.FREE_ASSIST: ("Blocked without a free assist", "one-die and uphill blocks"),
+    PointKind.REROLL_KEPT: (
+        "Kept a reroll when it mattered",
+        "failures that would end the turn, with a reroll in hand",
+    ),
     PointKind.REROLL_SPENT: ("Spent a reroll when little hung on it", "team rerolls used"),
-    PointKind.REROLLS_UNUSED: ("Ended a half with rerolls unused", "halves"),
-    PointKind.RUN_NOT_TRIED: ("Left a run to score untried", "last turns with a run on"),
+    PointKind.REROLLS_UNUSED: ("Ended a half with a reroll that might have saved a turn", "halves"),
+    PointKind.RUN_NOT_TRIED: (
+        "Left a run to score untried",
+        "halves with a run on in the last turn",
+    ),
 }
 """The habit, and what its chances are."""
 _FINDINGS = {

@@ -23,7 +23,7 @@ NOTE = (
 _WORDS = {
     PointKind.EARLY_RISK: ("Took a risk before the safe moves", "turns with a real risk"),
     PointKind.SAFER_ROUTE: ("Had a safer route to the same square", "moves with a dodge or a rush"),
-    PointKind.FREE_ASSIST: ("Blocked without a free assist", "one-die and uphill blocks"),
+    PointKind.FREE_ASSIST: ("Passed up a free assist", "one-die and uphill blocks"),
     PointKind.REROLL_KEPT: (
         "Kept a reroll when it mattered",
         "failures that would end the turn, with a reroll in hand",

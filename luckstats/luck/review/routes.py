@@ -104,10 +104,13 @@ class _Mover:
                 continue
             spare = longest - length
             xs, ys = (range(at - spare, at + spare + 1) for at in goal)
+            dodges = here in self.markers
+            dice = so_far if dodges else so_far + self.dice(here, goal, length)
             for to in NEIGHBOURS.get(here, ()):
                 if to.x not in xs or to.y not in ys or to in self.taken:
                     continue
-                dice = so_far + self.dice(here, to, length)
+                if dodges:  # only then do the dice depend on the square entered
+                    dice = so_far + self.dice(here, to, length)
                 if (to, dice) in seen:
                     continue
                 seen.add((to, dice))

@@ -11,6 +11,7 @@ import luckstats
 from luckstats.games import packs
 from luckstats.luck.match.reasons import large_moves
 from luckstats.model import Disagreement
+from luckstats.report.match import play_events
 from luckstats.report.match.plays import key_rolls
 from luckstats.report.match.steps import address
 from tests.support.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
@@ -143,12 +144,13 @@ def test_a_moment_has_its_pitch_and_links_to_its_rolls(report):
     moments = luckstats.score(luckstats.read(SAMPLE)).story.moments
     rank, largest = next((at, each) for at, each in enumerate(moments) if each.play)
     rolls, key = largest.play.rolls, key_rolls(largest)[0]
+    before = play_events.around(luckstats.read(SAMPLE), rolls).before
     moment = page.locator("#decisive .play").nth(rank)
-    expect(moment.locator(".pitch circle")).to_have_count(sum(key.position.on_pitch))
+    expect(moment.locator(".pitch circle")).to_have_count(sum(before.on_pitch))
     ringed = moment.locator(".concerned").evaluate_all(
         "all => all.map((piece) => [piece.cx.baseVal.value, piece.cy.baseVal.value])"
     )
-    assert list(key.position.piece(key.player).square) in ringed
+    assert list(before.piece(key.player).square) in ringed
     moment.get_by_role("link", name="See the rolls").press("Enter")
     marked = page.locator("#roll-list .marked:visible")
     assert marked.evaluate_all("all => all.map((row) => row.sectionRowIndex)") == [

@@ -16,15 +16,14 @@ from luckstats.model import (
     Concession,
     Departure,
     Event,
-    PlayerState,
     Recovery,
-    Remedy,
     Touchdown,
     Turnover,
     TurnoverCause,
 )
 from luckstats.report.match import chances, reasons, steps
 from luckstats.report.match.panels import View
+from luckstats.report.match.steps_words import DEPARTURES, REMEDIES
 from luckstats.report.sentences import Narrator, concession, kind_name, per_cent, when
 from luckstats.wording import plural
 
@@ -35,12 +34,6 @@ _SWING_STEP = 0.25
 """The running share's axis ends on a multiple of this."""
 _MARKERS_ACROSS = 12
 """How many letters or ranks fit side by side on a phone's chart."""
-_DEPARTURES = {
-    PlayerState.KO: "is knocked out",
-    PlayerState.CASUALTY: "is a casualty",
-    PlayerState.SENT_OFF: "is sent off",
-}
-_REMEDIES = {Remedy.REGENERATION: "regenerates", Remedy.APOTHECARY: "is saved by the apothecary"}
 
 
 def timeline(story: Story, narrator: Narrator) -> View:
@@ -208,10 +201,10 @@ def _happened(event: Event, narrator: Narrator) -> str:
         case Touchdown():
             return f"{narrator.name(event.player, narrator.coach(event.side))} scores a touchdown."
         case Departure():
-            fate = _DEPARTURES.get(event.to, "leaves the pitch")
+            fate = DEPARTURES.get(event.to, "leaves the pitch")
             return f"{narrator.name(event.player, 'A player')} {fate}."
-        case Recovery() if event.by in _REMEDIES:
-            return f"{narrator.name(event.player, 'A player')} {_REMEDIES[event.by]}."
+        case Recovery() if event.by in REMEDIES:
+            return f"{narrator.name(event.player, 'A player')} {REMEDIES[event.by]}."
         case Concession():
             return f"{narrator.coach(event.side)} concedes."
         case Turnover(turn=0):

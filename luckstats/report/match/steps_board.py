@@ -14,6 +14,7 @@ from luckstats.model import (
     Departure,
     Flight,
     InjuryOutcome,
+    Kickoff,
     Kind,
     Move,
     MoveType,
@@ -174,7 +175,10 @@ def marks(step: Step) -> list[Drawn]:
     drawn: list[Drawn] = []
     targets: dict[Square, dict[str, Roll]] = {}
     for at, each in enumerate(step.happenings):
-        if isinstance(each, Roll) and each.position:
+        if isinstance(each, Kickoff):  # what came before it was on the last drive's pitch
+            drawn.clear()
+            targets.clear()
+        elif isinstance(each, Roll) and each.position:
             own, other = (_square(each.position, p) for p in (each.player, each.opponent))
             if own and other and (each.faces or each.cause == Cause.FOUL):
                 drawn.append(["hit", "", (own.x + other.x) / 2, (own.y + other.y) / 2])

@@ -159,10 +159,13 @@ def _throw(
         who = f"on {narrator.name(roll.opponent, 'a player')}"
     else:
         who = "" if roll.opponent or roll.player == actor else narrator.name(roll.player)
-    detail = "" if roll.reroll else " \u00b7 ".join(filter(None, (who, why(match, roll))))
+    name, detail = sentences.roll_name(roll), ""
+    if not roll.reroll:
+        reason = why(match, roll)
+        detail = " \u00b7 ".join(filter(None, (who, "" if reason == name.lower() else reason)))
     return Throw(
         roll.index,
-        "Reroll" if roll.replaces is not None else sentences.roll_name(roll),
+        "Reroll" if roll.replaces is not None else name,
         roll.faces or roll.dice,
         next((at for at, face in enumerate(roll.faces) if face == picked), -1),
         outcome,

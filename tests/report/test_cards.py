@@ -1,9 +1,11 @@
 """A moment's whole play and its ending, the pitch drawing, and a review's words."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
 import pytest
+from playwright.sync_api import expect
 
 import luckstats
 from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
@@ -97,7 +99,7 @@ def test_every_plays_drawing_has_its_rolls_on_a_path_and_all_in_view():
     ("name", "turn", "words"),
     [
         ("season/057.gz", 16, "The match ended on it: Coach 312 lost 0\u20131."),
-        ("season/035.gz", 16, "luck for Coach 334: the rolls that worked gained more than"),
+        ("season/035.gz", 16, "luck for Coach 334: the earlier rolls gained more than"),
         ("season/029.gz", 14, "it took a reroll, it left the blocker on the ground"),
         ("bb2/bb2-1.bbrz", 10, "Pass and catch: a 69% play, and it came off."),
         ("bb2/bb2-1.bbrz", 10, "Touchdown: #3 "),
@@ -157,3 +159,18 @@ def test_a_review_draws_both_routes_and_tells_a_clean_game_so():
     assert "A clean game" in away
     assert "A clean game" not in home
     assert "30 of 32 blocks" in away
+
+
+@needs_shared
+@pytest.mark.parametrize(("tab", "cards"), [("moments", "#decisive"), ("review", "#second-look")])
+def test_a_card_fits_a_phone_and_opens_the_step_through(report, tab, cards):
+    page = report(real("bb3/bb3-5.bbr"), tab=tab, width=380)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    card = page.locator(f"{cards} .play", has=page.locator(".way")).first
+    assert card.locator(".shirt").first.bounding_box()["height"] >= 8
+    turn = re.search(r"Turn \d+", card.locator("header").inner_text())[0]
+    card.get_by_role("link", name="Watch it").click()
+    expect(page.locator("#steps")).to_be_in_viewport()
+    expect(page.locator("#steps")).to_contain_text(
+        re.compile(rf"{turn}(?!\d)"), use_inner_text=True
+    )

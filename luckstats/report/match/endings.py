@@ -92,7 +92,9 @@ def why_it_counts_otherwise(narrator: Narrator, moment: KeyMoment) -> str:
     play = moment.play
     assert play is not None
     coach, gained = narrator.coach(play.side), side_of(moment.swing) == play.side
-    went_wrong = not play.made or any(r.turnover and r.side == play.side for r in play.rolls)
+    # A failure that the play went on from, such as Blood Lust's, is not how it ended.
+    stopped = play.failed[-1:] == play.needed[-1:] or not (play.made or play.failed)
+    went_wrong = stopped or any(r.turnover and r.side == play.side for r in play.rolls)
     if gained and went_wrong:
         return f"It still counts as luck for {coach}: {_consolation(moment, play)}."
     sacked = any(sack(narrator.match, roll) for roll in play.rolls if not roll.reroll)
@@ -106,7 +108,7 @@ def why_it_counts_otherwise(narrator: Narrator, moment: KeyMoment) -> str:
 
 def _consolation(moment: KeyMoment, play: Play) -> str:
     """The part of a failed play that gave its side most."""
-    failure = play.failed[0] if play.failed else next((r for r in play.rolls if r.turnover), None)
+    failure = play.failed[-1] if play.failed else next((r for r in play.rolls if r.turnover), None)
     gains: dict[str, float] = {}
     for stake in moment.stakes:
         roll = stake.roll
@@ -116,7 +118,7 @@ def _consolation(moment: KeyMoment, play: Play) -> str:
             own = roll.side == play.side
             reason = "the hit did damage" if own else "their own player got off lightly"
         elif failure and roll.index < failure.index:
-            reason = "the rolls that worked gained more than the failure cost"
+            reason = "the earlier rolls gained more than the failure cost"
         else:
             reason = "it could have gone worse"
         gains[reason] = gains.get(reason, 0) + for_side(play.side, stake.swing)

@@ -172,5 +172,5 @@ def test_a_card_fits_a_phone_and_opens_the_step_through(report, tab, cards):
     card.get_by_role("link", name="Watch it").click()
     expect(page.locator("#steps")).to_be_in_viewport()
     expect(page.locator("#steps")).to_contain_text(
-        re.compile(rf"{turn}(?!\d)"), use_inner_text=True
+        re.compile(rf"{turn.lower()}(?!\d)"), use_inner_text=True
     )

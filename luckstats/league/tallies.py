@@ -25,7 +25,7 @@ from luckstats.luck.season.pooled import (
     SwingSummary,
     match_tally,
 )
-from luckstats.model import Match, Side
+from luckstats.model import Concession, Match, Side
 
 _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
 
@@ -81,6 +81,7 @@ def pack(tally: MatchTally) -> bytes:
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
+        "conceded": match.conceded,
         "verdict": tally.verdict and asdict(tally.verdict),
         "worth": tally.worth,
         "odds": list(map(definition_of, odds)),
@@ -107,6 +108,7 @@ def unpack(packed: bytes) -> MatchTally:
         by_kind = {PointKind(kind): Habit(*habit) for kind, habit in counts.items()}
         return SideHabits(by_kind, tuple(map(PointKind, shown)))
 
+    conceded = fields["conceded"]
     match = Match(
         format=fields["format"],
         system=stored_game(*fields["game"]),
@@ -115,6 +117,7 @@ def unpack(packed: bytes) -> MatchTally:
             for coach, team, race, score, computer in fields["people"]
         ),
         rolls=(),
+        events=() if conceded is None else (Concession(side=conceded, after=0),),
         competition=fields["competition"],
         date=fields["date"] and datetime.fromisoformat(fields["date"]),
         test_game=fields["test_game"],

@@ -21,7 +21,7 @@ from luckstats.luck.match.tallies import (
     is_first_roll,
 )
 from luckstats.luck.review import Habit, PointKind
-from luckstats.model import Face, Game, Kind, Match, Odds, Section
+from luckstats.model import Concession, Face, Game, Kind, Match, Odds, Section
 from luckstats.stats.significance import log10_any_of
 
 Group = TypeVar("Group")
@@ -77,7 +77,7 @@ class SideHabits(NamedTuple):
 
 class MatchTally(NamedTuple):
     match: Match
-    """Without its rolls, events and players."""
+    """Without its rolls and players, and with no event but a concession."""
     sides: tuple[SideTally, ...]
     verdict: Verdict | None
     worth: SwingSummary | None
@@ -92,7 +92,7 @@ def match_tally(analysis: Analysis) -> MatchTally:
         )
     review = analysis.review
     return MatchTally(
-        replace(analysis.match, rolls=(), events=(), players=()),
+        replace(analysis.match, rolls=(), events=analysis.match.events_of(Concession), players=()),
         tuple(map(_side_tally, analysis.sides)),
         analysis.verdict,
         worth,

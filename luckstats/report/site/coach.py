@@ -211,7 +211,7 @@ def _match(site: Site, played: CoachMatch) -> View:
         "title": f"v {clipped(other.coach)}" if len(result.sides) == 2 else "Solo",
         "day": matches.day(match),
         "round": clipped(result.round),
-        "score": f"{ending} {own.score}\u2013{other.score}" if result.counts else "",
+        "score": f"{ending} {matches.own_score(result, side)}" if result.counts else "",
         "margin": margin,
         "lead": matches.dice_line(played.tally, result),
         "surplus": own.surplus,

@@ -167,4 +167,6 @@ class IfFailed(Name):
     TEAM_REROLL = auto()
     LONER_REROLL = auto()
     """A team reroll, if the player passes a Loner roll."""
+    PRO_OR_BRAWLER = auto()
+    """No reroll but by one of these skills, which seldom saves the turn."""
     TURNOVER = auto()

@@ -31,7 +31,8 @@ def test_pro_is_a_reroll_in_hand_whether_or_not_it_is_used():
     uncovered = [
         roll
         for roll in match.rolls
-        if roll.side == 1 and roll.if_failed == IfFailed.TURNOVER and not roll.reroll
+        if roll.side == 1 and not roll.reroll
+        if roll.if_failed in (IfFailed.TURNOVER, IfFailed.PRO_OR_BRAWLER)
     ]
     with_pro = [
         roll

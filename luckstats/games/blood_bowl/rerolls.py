@@ -43,12 +43,12 @@ class OpenRerolls(NamedTuple):
 
     @property
     def if_failed(self) -> IfFailed:
-        """For a roll that can end the turn. Pro and Brawler are too slight a cover to count."""
+        """For a roll that can end the turn."""
         if self.skill:
             return IfFailed.SKILL_REROLL
         if self.team:
             return IfFailed.LONER_REROLL if self.loner else IfFailed.TEAM_REROLL
-        return IfFailed.TURNOVER
+        return IfFailed.PRO_OR_BRAWLER if self.pro or self.brawler else IfFailed.TURNOVER
 
 
 def skill_for(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from luckstats.games.blood_bowl import rerolls, turnovers
+from luckstats.games.blood_bowl import turnovers
 from luckstats.games.blood_bowl.rerolls import GETS_A_REROLL
 from luckstats.luck.match.tallies import Count, is_first_roll
 from luckstats.model import (
@@ -95,21 +95,14 @@ def risk(match: Match, side: int) -> Risk:
 
 
 def risks_without_reroll(match: Match, side: int) -> list[Roll]:
-    """`if_failed` leaves out Pro, Brawler and the stars' own rerolls, which are rerolls too."""
+    """`if_failed` doesn't know of a star's own reroll, so a roll that got one is left out."""
     rerolled = {roll.replaces for roll in match.rolls}
     return [
         roll
         for roll in match.rolls
         if roll.side == side and roll.if_failed == IfFailed.TURNOVER and not roll.reroll
-        if roll.index not in rerolled and not _has_pro_or_brawler(roll)
+        if roll.index not in rerolled
     ]
-
-
-def _has_pro_or_brawler(roll: Roll) -> bool:
-    if roll.position is None or (piece := roll.position.piece(roll.player)) is None:
-        return False
-    in_hand = rerolls.open_rerolls(roll.position, piece, roll.kind)
-    return bool(in_hand.pro) or in_hand.brawler
 
 
 def turn_endings(match: Match) -> list[TurnEnding]:

@@ -16,6 +16,7 @@ from luckstats.model import (
     Activation,
     BlockDice,
     Check,
+    CheckOutcome,
     Concession,
     Face,
     Kind,
@@ -297,3 +298,33 @@ def test_a_run_that_came_on_later_in_the_turn():
     freed = carrying(CARRIER, MATE)._replace(half=2, turns=(8, 8))
     played = last(mate_acts, activation(freed, MATE), others=[piece(1, 17, 7, "tentacles")])
     assert [point.activation for point in last_turn.find(played, STAKES)] == [1]
+
+
+def gaining(kind, *, moved=0, action=Action.MOVE, outcome=CheckOutcome.PASSED, then=()):
+    """A last turn in which the player seven squares out picks the ball up, or is handed it."""
+    held = carrying(CARRIER, MATE)._replace(half=2, turns=(8, 8))
+    loose, first = held._replace(carrier=None), CARRIER if kind == Kind.PICKUP else MATE
+    at = loose._replace(acting=first.player, action=action, moved=((first.player, moved),))
+    fields = {"player": CARRIER.player, "position": at, "outcome": outcome}
+    roll = Roll(index=0, side=0, kind=kind, **fields)
+    events = [Turn(side=0, after=0, position=loose), activation(loose, first, action)]
+    events += [replace(e(held) if callable(e) else e, after=1) for e in then]
+    return match(events, [roll])
+
+
+@pytest.mark.parametrize(
+    ("played", "chances"),
+    [
+        (gaining(Kind.PICKUP, moved=1), [25 / 36]),
+        (gaining(Kind.PICKUP, moved=2), []),
+        (gaining(Kind.PICKUP, action=Action.SECURE_THE_BALL), []),
+        (gaining(Kind.PICKUP, outcome=CheckOutcome.FAILED), []),
+        (gaining(Kind.PICKUP, then=[Touchdown(side=0, after=0)]), []),
+        (gaining(Kind.PICKUP, then=[TURNOVER]), []),
+        (gaining(Kind.CATCH, action=Action.HAND_OFF, then=[carrier_acts]), [5 / 6]),
+    ],
+)
+def test_one_who_gets_the_ball_in_range_and_stops_short(played, chances):
+    found = last_turn.find(played, STAKES)
+    assert [point.better_chance for point in found] == pytest.approx(chances)
+    assert all(played.activations[point.activation].player == CARRIER.player for point in found)

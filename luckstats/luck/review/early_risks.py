@@ -168,5 +168,8 @@ def _goes_for_the_carrier(position: Position, roll: Roll) -> bool:
         return False
     if roll.kind == Kind.BLOCK:
         return roll.opponent == carrier.player
+    now = roll.position and roll.position.piece(roll.player)
+    if now and now.square and now.square.steps_to(carrier.square) == 1:  # as for an assist
+        return True
     in_reach = piece.square.steps_to(carrier.square) <= piece.movement + RUSHES
     return in_reach and roll.position is not None and roll.position.action == Action.BLITZ

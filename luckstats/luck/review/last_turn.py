@@ -13,11 +13,14 @@ from luckstats.model import (
     Action,
     Activation,
     BallMove,
+    CheckOutcome,
     Concession,
     Event,
     Kickoff,
+    Kind,
     Match,
     Position,
+    Roll,
     Touchdown,
     Turn,
     Turnover,
@@ -31,27 +34,35 @@ _MOVES_THE_BALL = (
 )
 
 
+class _Start(NamedTuple):
+    """A moment at which the carrier could have set out."""
+
+    after: int
+    position: Position
+    activation: Activation | None
+
+
 class _LastTurn(NamedTuple):
     place: int
     """In `match.turns`."""
     turn: Turn
     events: list[Event]
-    end: int
-    """How many of the match's rolls came before its end."""
+    rolls: tuple[Roll, ...]
+    starts: list[_Start]
 
 
 class _Run(NamedTuple):
     route: routes.Route
-    start: Turn | Activation
+    start: _Start
 
 
 def chances(match: Match) -> tuple[int, int]:
     """Each side's last turns in which a run that mattered was on."""
     turns = list(_last_turns(match))
     # The latest start is mostly the run that was made, which spares searching the others.
-    latest = _best([_starts(last)[-1:] for last in turns])
+    latest = _best([last.starts[-1:] for last in turns])
     earlier = _best(
-        [[] if run else _starts(last)[:-1] for last, run in zip(turns, latest, strict=True)]
+        [[] if run else last.starts[:-1] for last, run in zip(turns, latest, strict=True)]
     )
     sides = [
         last.turn.side for last, *runs in zip(turns, latest, earlier, strict=True) if any(runs)
@@ -60,10 +71,11 @@ def chances(match: Match) -> tuple[int, int]:
 
 
 def find(match: Match, stakes: Stakes) -> list[Point]:
-    turns = [last for last in _last_turns(match) if _made_no_try(match, last)]
+    held = map(_since_the_ball_changed_hands, _last_turns(match))
+    turns = [last for last in held if _made_no_try(match, last)]
     return [
         _point(match, last, run, stakes)
-        for last, run in zip(turns, _best(list(map(_starts, turns))), strict=True)
+        for last, run in zip(turns, _best([last.starts for last in turns]), strict=True)
         if run
     ]
 
@@ -80,7 +92,25 @@ def _last_turns(match: Match) -> Iterator[_LastTurn]:
                 end = event.after
                 break
             events.append(event)
-        yield _LastTurn(place, turns[place], events, end)
+        turn = turns[place]
+        rolls = match.rolls[turn.after : end]
+        yield _LastTurn(place, turn, events, rolls, _starts(turn, events, rolls))
+
+
+def _gains_the_ball(roll: Roll) -> bool:
+    if roll.kind not in (Kind.PICKUP, Kind.CATCH) or roll.outcome == CheckOutcome.FAILED:
+        return False
+    return roll.position is not None and roll.position.active == roll.side
+
+
+def _since_the_ball_changed_hands(last: _LastTurn) -> _LastTurn:
+    """A pickup or a pass is no try for whoever then holds the ball and stops short."""
+    gained = max((roll.index for roll in last.rolls if _gains_the_ball(roll)), default=-1)
+    return last._replace(
+        events=[event for event in last.events if event.after > gained],
+        rolls=tuple(roll for roll in last.rolls if roll.index > gained),
+        starts=[start for start in last.starts if start.after > gained],
+    )
 
 
 def _is_last_and_matters(turn: Turn) -> bool:
@@ -101,7 +131,7 @@ def _made_no_try(match: Match, last: _LastTurn) -> bool:
         if isinstance(event, (Touchdown, Concession)):
             return False
         if isinstance(event, Turnover):
-            return let_go and not _carrier_threw(match, last)
+            return let_go and not _carrier_threw(last)
         if isinstance(event, BallMove) and event.position.active is None:  # the next kick
             break
         if isinstance(event, Activation):
@@ -110,27 +140,32 @@ def _made_no_try(match: Match, last: _LastTurn) -> bool:
             if event.action in _MOVES_THE_BALL:
                 return False
             let_go = bool(ours and carrier and not carrier.can_act)
-    return not _carrier_threw(match, last)
+    return not _carrier_threw(last)
 
 
-def _carrier_threw(match: Match, last: _LastTurn) -> bool:
+def _carrier_threw(last: _LastTurn) -> bool:
     return any(
         roll.position.acting == roll.position.carrier
-        for roll in match.rolls[last.turn.after : last.end]
+        for roll in last.rolls
         if roll.position and roll.position.active == last.turn.side and roll.position.acting
     )
 
 
-def _starts(last: _LastTurn) -> list[Turn | Activation]:
-    """The turn's own start and its activations, for as long as the carrier could set out."""
-    return [
-        event
-        for event in (last.turn, *last.events)
-        if isinstance(event, (Turn, Activation)) and _is_sure_to_set_out(event.position, last)
-    ]
+def _starts(turn: Turn, events: list[Event], rolls: tuple[Roll, ...]) -> list[_Start]:
+    """The turn's own start, its activations and its pickups, where the carrier could set out."""
+    activations = [event for event in events if isinstance(event, Activation)]
+    starts = [_Start(turn.after, turn.position, None)]
+    starts += [_Start(each.after, each.position, each) for each in activations]
+    for roll in filter(_gains_the_ball, rolls):
+        at = roll.position
+        # Securing the ball ends the player's move.
+        if at and roll.kind == Kind.PICKUP and at.action != Action.SECURE_THE_BALL:
+            own = next((each for each in activations if each.player == roll.player), None)
+            starts.append(_Start(roll.index + 1, at._replace(carrier=roll.player), own))
+    return [start for start in starts if _is_sure_to_set_out(start.position, turn.side)]
 
 
-def _best(turns: list[list[Turn | Activation]]) -> list[_Run | None]:
+def _best(turns: list[list[_Start]]) -> list[_Run | None]:
     """For each turn, the best run from any of these starts."""
     starts = [(number, event) for number, events in enumerate(turns) for event in events]
     best: list[_Run | None] = [None] * len(turns)
@@ -147,11 +182,11 @@ def _best(turns: list[list[Turn | Activation]]) -> list[_Run | None]:
     return best
 
 
-def _is_sure_to_set_out(position: Position, last: _LastTurn) -> bool:
+def _is_sure_to_set_out(position: Position, side: int) -> bool:
     carrier = routes.carrier_of(position)
-    if not carrier or not carrier.side == position.active == last.turn.side:
+    if not carrier or not carrier.side == position.active == side:
         return False
-    return carrier.can_act and not carrier.skills & ROLLS_TO_ACT
+    return routes.may_move(position, carrier) and not carrier.skills & ROLLS_TO_ACT
 
 
 def _point(match: Match, last: _LastTurn, run: _Run, stakes: Stakes) -> Point:
@@ -162,7 +197,7 @@ def _point(match: Match, last: _LastTurn, run: _Run, stakes: Stakes) -> Point:
     # At the end a touchdown is worth half a win. At half time, the closer the match the more.
     win_chance = stakes.turns[last.place]
     worth = win_chance * (1 - win_chance) if position.half == 1 else 0.5
-    places = (at for at, each in enumerate(match.activations) if each is run.start)
+    places = (at for at, each in enumerate(match.activations) if each is run.start.activation)
     return Point(
         side=side,
         turn=last.turn.turn,

@@ -90,6 +90,11 @@ def test_which_dodges_are_early_risks(at, target, chance):
     assert [point.chance for point in found] == ([pytest.approx(chance)] if chance else [])
 
 
+def test_a_dodge_in_beside_the_carrier_may_have_to_come_first():
+    assert points("early_risk", dodge(board(carrier="o0"), 6))
+    assert not points("early_risk", dodge(board(carrier="a"), 6))
+
+
 def test_players_who_have_acted_or_are_marked_have_no_safe_move():
     at = board()
     h, a, acted, *rest = at.pieces

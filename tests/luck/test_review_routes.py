@@ -120,6 +120,8 @@ def test_a_failed_rush_does_not_hide_the_dodge_that_was_to_follow():
     for die in (6, 1):
         [point] = routes.find(moving(at, runner, *BRUSHING_PAST[:2], die=die), STAKES)
         assert (point.chance, point.better_chance) == pytest.approx((5 / 6 * 4 / 6, 5 / 6))
+        assert [(step.kind, step.target) for step in point.needs] == [("rush", 2), ("dodge", 3)]
+        assert [step.kind for step in point.better_needs] == ["rush"]
 
 
 def bare(at, runner, path):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import auto
 
+from luckstats.games.blood_bowl.plays import Step
 from luckstats.luck.stakes import Stake
 from luckstats.model import Position, Square
 from luckstats.model.names import Name
@@ -49,6 +50,9 @@ class Point:
     path: tuple[Square, ...] = ()
     """The squares really taken, from the one where the player stood."""
     better_path: tuple[Square, ...] = ()
+    needs: tuple[Step, ...] = ()
+    """The rolls that `path` takes, even those that a fall left unthrown."""
+    better_needs: tuple[Step, ...] = ()
     chance: float | None = None
     better_chance: float | None = None
     others: tuple[str, ...] = ()
@@ -69,7 +73,7 @@ class PraiseKind(Name):
     STRONG_BLOCKS = auto()
     """`count` blocks of `out_of` had two or three dice, and the attacker's pick."""
     REROLLS_ON_BIG_ROLLS = auto()
-    """Each of `count` team rerolls was spent on a failure that would have ended the turn."""
+    """Each of `count` team rerolls was spent on a failure that threatened a turnover."""
 
 
 @dataclass(frozen=True, kw_only=True)

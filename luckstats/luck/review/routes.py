@@ -168,6 +168,8 @@ def _point(act: Act, stakes: Stakes) -> Point | None:
                 player=piece.player,
                 path=taken.path,
                 better_path=better.path,
+                needs=run.stand_up + taken.dice,
+                better_needs=run.stand_up + better.dice,
                 chance=chance,
                 better_chance=better_chance,
                 rerolls=max(position.rerolls[piece.side], 0),

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl.boards import Numbers
-from luckstats.luck.stakes.tree import Chance, Leaf, Node
+from luckstats.luck.stakes.tree import Decision, Leaf, Node
 from luckstats.model import HOME
 
 Places = NDArray[np.intp]
@@ -26,16 +27,28 @@ class _Level(NamedTuple):
     """A branch's chance; or for an option, 1 if home decides and -1 if away does."""
 
 
+@dataclass
+class _GrowingLevel:
+    nodes: list[int] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    children: list[int] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+
+    def finished(self, are_decisions: bool) -> _Level:
+        nodes, starts, children = map(np.array, (self.nodes, self.starts, self.children))
+        return _Level(are_decisions, nodes, starts, children, np.array(self.weights))
+
+
 class Forest:
     def __init__(self, roots: Sequence[Node]) -> None:
         self.leaves: list[Leaf] = []
         self._leaf_places: list[int] = []
         self._places: dict[int, int] = {}
         self._heights: list[int] = []
-        self._rows: defaultdict[tuple[int, bool], list[tuple[int, int, float]]] = defaultdict(list)
+        self._growing: defaultdict[tuple[int, bool], _GrowingLevel] = defaultdict(_GrowingLevel)
         self._roots = np.array([self._place(root) for root in roots], dtype=np.intp)
-        self._levels = [_level(key[1], self._rows[key]) for key in sorted(self._rows)]
-        del self._places, self._rows
+        self._levels = [self._growing[key].finished(key[1]) for key in sorted(self._growing)]
+        del self._places, self._growing
 
     def values(self, of_leaves: Numbers) -> Numbers:
         """A column for each root. The first row is home's win chance, which decisions go by."""
@@ -54,28 +67,25 @@ class Forest:
         return values[:, self._roots]
 
     def _place(self, node: Node) -> int:
-        if id(node) in self._places:
-            return self._places[id(node)]
+        if (place := self._places.get(id(node))) is not None:
+            return place
+        heights, height = self._heights, 0
         if isinstance(node, Leaf):
-            place, height = len(self._heights), 0
             self.leaves.append(node)
-            self._leaf_places.append(place)
+            self._leaf_places.append(len(heights))
         else:
-            if isinstance(node, Chance):
-                children = [(self._place(child), weight) for weight, child in node.branches]
+            if isinstance(node, Decision):
+                children = list(map(self._place, node.options))
+                weights = [1.0 if node.side == HOME else -1.0] * len(children)
             else:
-                sign = 1 if node.side == HOME else -1
-                children = [(self._place(child), sign) for child in node.options]
-            place = len(self._heights)
-            height = 1 + max([self._heights[child] for child, _ in children])
-            rows = self._rows[height, not isinstance(node, Chance)]
-            rows += [(place, child, weight) for child, weight in children]
-        self._heights.append(height)
-        self._places[id(node)] = place
+                children = [self._place(child) for _, child in node.branches]
+                weights = [weight for weight, _ in node.branches]
+            height = 1 + max(map(heights.__getitem__, children))
+            level = self._growing[height, isinstance(node, Decision)]
+            level.nodes.append(len(heights))
+            level.starts.append(len(level.children))
+            level.children += children
+            level.weights += weights
+        place = self._places[id(node)] = len(heights)
+        heights.append(height)
         return place
-
-
-def _level(are_decisions: bool, rows: list[tuple[int, int, float]]) -> _Level:
-    parents, children, weights = map(np.array, zip(*rows, strict=True))
-    nodes, starts = np.unique(parents, return_index=True)
-    return _Level(are_decisions, nodes, starts, children, weights)

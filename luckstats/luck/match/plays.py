@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate, groupby
 
-from luckstats.games.blood_bowl import blocks, falls, kinds, notation, plays, rerolls, routes
+from luckstats.games.blood_bowl import (
+    blocks,
+    falls,
+    kinds,
+    notation,
+    plays,
+    rerolls,
+    routes,
+    turnovers,
+)
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes import Stake, Stakes
@@ -217,7 +226,7 @@ def _worked(throws: list[Roll]) -> bool:
     return last.odds is not None and last.odds.rank(last.outcome) > 0
 
 
-def _step(roll: Roll) -> Step:
+def step_of(roll: Roll) -> Step:
     position, detail = roll.position, roll.detail
     if isinstance(detail, BlockDice):
         dice = len(detail.faces)
@@ -245,9 +254,12 @@ def _faces_that_will_do(roll: Roll, block: BlockDice) -> frozenset[str]:
 def _faces_without_a_turnover(
     attacker: frozenset[str], defender: frozenset[str], has_ball: bool
 ) -> frozenset[str]:
-    safe = {falls.Fall.NONE} if has_ball else {falls.Fall.NONE, falls.Fall.PLACED_PRONE}
     return frozenset(
-        face for face in blocks.FACES if falls.after_face(face, attacker, defender).attacker in safe
+        face
+        for face in blocks.FACES
+        if not turnovers.fall_ends_turn(
+            falls.after_face(face, attacker, defender).attacker, has_ball=has_ball
+        )
     )
 
 
@@ -257,7 +269,7 @@ def _total_to_remove(injury: Roll) -> int:
     return 2 + sum(ways <= stunned for ways in accumulate(TWO_DICE_WAYS.values()))
 
 
-def _parts(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) -> Iterator[Part]:
+def parts_of(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) -> Iterator[Part]:
     for (player, pro_is_shut), group in groupby(firsts, lambda r: (r.player, _pro_is_shut(r))):
         rolls = list(group)
         position = rolls[0].position
@@ -270,7 +282,7 @@ def _parts(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) -> I
             has -= {"pro"}
         if position and position.action == Action.SECURE_THE_BALL:
             has -= {"sure_hands"}
-        part = Part(tuple(map(_step, rolls)), has, loner)
+        part = Part(tuple(map(step_of, rolls)), has, loner)
         yield part._replace(skills=plays.skills_that_count(part))
 
 
@@ -303,7 +315,7 @@ def _play(
         roll.kind == Kind.INTERCEPTION and roll.side != side and _worked([roll]) for roll in rolls
     )
     first = attempts[0][0]
-    parts = tuple(_parts([throws[0] for throws in attempts], skills))
+    parts = tuple(parts_of([throws[0] for throws in attempts], skills))
     in_hand = rerolls.team_rerolls(first.position, side) if first.position else 0
     return Play(
         side=side,

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import luckstats
+from luckstats.games.blood_bowl.plays import Step
 from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
 from luckstats.model import AWAY, HOME, BallMove, Flight, Move, MoveType, Square
 from luckstats.report import html
@@ -126,6 +127,8 @@ def a_point(kind, roll):
         player=roll.player,
         path=(Square(1, 1), here),
         better_path=(Square(1, 1), Square(2, 1), here),
+        needs=(Step("dodge", 3), Step("rush", 2), Step("dodge", 3)),
+        better_needs=(Step("dodge", 4),),
         chance=0.5,
         better_chance=0.75,
         others=tuple(mates[:4]),
@@ -146,6 +149,14 @@ def test_a_point_asks_and_reads_the_same_however_the_die_fell(kind):
     assert said == review.text(a_point(kind, passed), Narrator(other))
 
 
+@pytest.mark.parametrize(("turn", "saved"), [(7, True), (8, False)])
+def test_no_reroll_is_being_saved_in_a_halfs_last_turn(turn, saved):
+    match = simulated().match
+    point = a_point(PointKind.REROLL_KEPT, next(r for r in match.rolls if r.kind == "dodge"))
+    point = replace(point, position=point.position._replace(turns=(turn, turn)))
+    assert ("being saved" in review.text(point, Narrator(match))) == saved
+
+
 def test_a_review_draws_both_routes_and_tells_a_clean_game_so():
     match = simulated().match
     roll = next(each for each in match.rolls if each.kind == "dodge" and each.side == HOME)
@@ -153,7 +164,8 @@ def test_a_review_draws_both_routes_and_tells_a_clean_game_so():
     found = Review(points=(a_point(PointKind.SAFER_ROUTE, roll),), well_done=(None, praise))
     page = html.render("review_points.html", second_look=review.sides(found, Narrator(match)))
     home, away = page.split('class="reviewed away"')
-    assert "was 50%, counting any reroll. Another way to the same square was 75%." in home
+    assert "needed two 3+ dodges and a 2+ rush: 50%, counting any reroll." in home
+    assert "Another way to the same square needed a 4+ dodge: 75%." in home
     assert '<g class="way better"><polyline points="1,1 2,1 ' in home
     assert f'href="#review?at=roll-{roll.index}"' in home
     assert "A clean game" in away

@@ -3,19 +3,26 @@
 None says how the choice came out: a risk that came off reads the same as one that didn't.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from luckstats.games.blood_bowl.plays import Step
 from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
-from luckstats.model import OVERTIME, SIDE_NAMES, Match, PlayerState, Roll, Square
+from luckstats.model import OVERTIME, SIDE_NAMES, TURNS_A_HALF, Kind, Match, PlayerState, Roll, Square
 from luckstats.report.match import endings, pitch, steps
 from luckstats.report.match.panels import View
-from luckstats.report.match.plays import odds_text, step_name, steps_text, with_article
+from luckstats.report.match.plays import odds_text, step_name, with_article
 from luckstats.report.sentences import Narrator, listed
 from luckstats.wording import plural
 
 _MOST_NAMED = 3
 _SAFE_MOVES = {PlayerState.PRONE: "stand up", PlayerState.STANDING: "move"}
+_ON_THE_WAY: dict[str, tuple[str, str]] = {
+    Kind.DODGE: ("dodge", "dodges"),
+    Kind.RUSH: ("rush", "rushes"),
+    Kind.STAND_UP: ("to stand up", "to stand up"),
+}
 _DECLINED = (PointKind.REROLL_KEPT, PointKind.REROLLS_UNUSED)
 _REROLLS = (*_DECLINED, PointKind.REROLL_SPENT)
 
@@ -57,11 +64,10 @@ def praise_text(praise: Praise) -> str:
         ),
         PraiseKind.STRONG_BLOCKS: (
             f"{'All' if count == out_of else f'{count} of'} {out_of} blocks were set up with two "
-            "or three dice."
+            "or three dice in their favour."
         ),
         PraiseKind.REROLLS_ON_BIG_ROLLS: (
-            f"{'Both' if count == 2 else f'All {count}'} team rerolls went on rolls that would "
-            "have ended the turn."
+            f"All {count} team rerolls went on rolls that threatened a turnover."
         ),
     }[praise.kind]
 
@@ -158,16 +164,24 @@ def _early_risk(point: Point, narrator: Narrator) -> _Words:
     )
 
 
+def _needs(steps: Sequence[Step]) -> str:
+    """Such as "two 3+ dodges and a 2+ rush"."""
+    said = []
+    for (kind, target), count in Counter((step.kind, step.target) for step in steps).items():
+        number = {1: "a", 2: "two", 3: "three", 4: "four"}.get(count, count)
+        said.append(f"{number} {target}+ {_ON_THE_WAY[kind][count > 1]}")
+    return listed(said)
+
+
 def _safer_route(point: Point, narrator: Narrator) -> _Words:
     assert point.chance is not None
     assert point.better_chance is not None
-    thrown = steps_text([roll for roll in _rolls(point, narrator.match) if not roll.reroll])
-    better = (
-        "needed no dice" if point.better_chance == 1 else f"was {odds_text(point.better_chance)}"
-    )
+    better = "needed no dice"
+    if point.better_needs:
+        better = f"needed {_needs(point.better_needs)}: {odds_text(point.better_chance)}"
     return _Words(
         "Was there a reason to go this way?",
-        f"{narrator.name(point.player, 'A player')}'s route ({thrown}) was "
+        f"{narrator.name(point.player, 'A player')}'s route needed {_needs(point.needs)}: "
         f"{odds_text(point.chance)}, counting any reroll. Another way to the same square {better}.",
         (("Route taken", point.chance), ("Safer route", point.better_chance)),
         "Solid: the route taken. Green dashes: the safer one.",
@@ -197,8 +211,11 @@ def _free_assist(point: Point, narrator: Narrator) -> _Words:
 def _reroll_kept(point: Point, narrator: Narrator) -> _Words:
     assert point.better_chance is not None
     attempt = _attempt(_rolls(point, narrator.match)[0], narrator)
+    is_last_turn = point.position.turns[point.side] >= TURNS_A_HALF
     return _Words(
-        "Was the reroll being saved for something bigger?",
+        "Was it worth a reroll, in the half's last turn?"
+        if is_last_turn
+        else "Was the reroll being saved for something bigger?",
         f"{attempt} failed with {plural(point.rerolls, 'team reroll')} in hand, and was not "
         f"rerolled. A {_of_a_reroll(point.better_chance, point)} of saving the turn.",
         (("A reroll saves the turn", point.better_chance),),

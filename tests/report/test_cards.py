@@ -186,3 +186,28 @@ def test_a_card_fits_a_phone_and_opens_the_step_through(report, tab, cards):
     expect(page.locator("#steps")).to_contain_text(
         re.compile(rf"{turn.lower()}(?!\d)"), use_inner_text=True
     )
+
+
+@needs_shared
+def test_a_phone_shows_the_way_to_the_points_and_back_returns_to_the_card(report):
+    page = report(real("bb3/bb3-5.bbr"), width=380)
+    page.get_by_role("tab", name="Review").click()
+    expect(page.locator("#to-second-look")).to_be_in_viewport()
+    page.keyboard.press("ArrowRight")
+    page.wait_for_url(re.compile("at="))
+    page.locator("#to-second-look").click()
+    expect(page.locator("#second-look h3")).to_be_in_viewport()
+    link = page.locator("#second-look").get_by_role("link", name="Watch it").last
+    link.press("Enter")
+    expect(page.locator("#steps")).to_be_focused()
+    page.go_back()
+    expect(link).to_be_focused()
+    expect(link).to_be_in_viewport()
+
+
+@needs_shared
+def test_enter_on_the_charts_slider_opens_that_turn(report):
+    page = report(real("bb3/bb3-5.bbr"))
+    for key in ("Home", "ArrowRight", "Enter"):
+        page.locator("#timeline input").press(key)
+    expect(page.locator("#steps")).to_have_attribute("data-place", "turn-1")

@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl.plays import Step
 from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
-from luckstats.model import OVERTIME, SIDE_NAMES, TURNS_A_HALF, Kind, Match, PlayerState, Roll, Square
+from luckstats.model import (
+    OVERTIME,
+    SIDE_NAMES,
+    TURNS_A_HALF,
+    Kind,
+    Match,
+    PlayerState,
+    Roll,
+    Square,
+)
 from luckstats.report.match import endings, pitch, steps
 from luckstats.report.match.panels import View
 from luckstats.report.match.plays import odds_text, step_name, with_article

@@ -1,10 +1,19 @@
 // What only a match's page does. `all` and `view` are page.js's.
 "use strict";
 (() => {
+  // Back returns to the link that was followed, so that the keys go on from there.
+  const followedFrom = new Map();
+  addEventListener("hashchange", () => {
+    const link = followedFrom.get(location.hash);
+    followedFrom.delete(location.hash);
+    link?.focus();
+  });
+
   for (const link of all("a[data-view]")) {
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
+      followedFrom.set(location.hash, link);
       view.go(link.getAttribute("href"), { backable: true });
       const tab = document.querySelector("[role=tab][aria-selected=true]");
       tab.focus({ preventScroll: true });
@@ -29,6 +38,7 @@
       slider.setAttribute("aria-valuetext", turns[slider.value]);
     };
     for (const type of ["input", "focus"]) slider.addEventListener(type, show);
+    slider.addEventListener("keydown", ({ key }) => key === "Enter" && watch.click());
 
     // A mouse reads by pointing, so its click opens the turn. A finger reads by tapping.
     let byMouse = false;

@@ -265,11 +265,21 @@
     });
   });
 
+  const toPoints = document.getElementById("to-second-look");
+  toPoints?.addEventListener("click", (event) => {
+    event.preventDefault();
+    const points = document.getElementById("second-look");
+    points.focus({ preventScroll: true });
+    points.scrollIntoView();
+  });
+
   // After a click on the tab, the arrow keys should step, and not move to the next tab.
   document.getElementById("tab-review").addEventListener("click", ({ detail: clicks }) => {
     if (!clicks) return;
     root.focus({ preventScroll: true });
     root.scrollIntoView({ block: "nearest" });
+    // On a phone the pitch fills the screen, and nothing else tells of the points below it.
+    toPoints?.scrollIntoView({ block: "nearest" });
   });
 
   root.addEventListener("keydown", (event) => {

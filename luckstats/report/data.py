@@ -13,7 +13,6 @@ from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import Tally, success
-from luckstats.memory import collector_paused
 from luckstats.model import Game, Section, Side
 from luckstats.report.headline import headline
 from luckstats.report.match import review
@@ -26,7 +25,6 @@ _MOST_MOMENTS = 10
 Json = dict[str, Any]
 
 
-@collector_paused()
 def analysis_json(analysis: Analysis) -> Json:
     match = analysis.match
     return {

@@ -38,6 +38,8 @@ class Side:
     score: int | None = None
     computer: bool = False
     """Whether the game itself played this side."""
+    casualties: int | None = None
+    """Those that the game's own result credits to this side's players. None if it gives none."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import escape
 
+from luckstats.luck.season.fixtures import Fixture
 from luckstats.luck.season.standings import Result, Standing
 from luckstats.report.addresses import coach_path, division_path
 from luckstats.report.sentences import amount
@@ -26,6 +27,10 @@ class Division(NamedTuple):
     rounds: Mapping[str, Sequence[Result]]
     """In order. Matches without a round are under ""."""
     table: Sequence[Standing]
+    """Empty in a knockout."""
+    knockout: bool = False
+    fixtures: Sequence[Fixture] = ()
+    """Played or not, in order of round."""
 
     @property
     def title(self) -> str:
@@ -35,6 +40,7 @@ class Division(NamedTuple):
     def paths(self) -> list[str]:
         """One for each spelling of its name, since any of them may have been linked to."""
         spellings = {result.filed_as[:2] for result in self.results}
+        spellings = spellings or {(self.season, self.name)}  # nothing has been played yet
         return sorted(division_path(self.game, season, name) for season, name in spellings)
 
     @property

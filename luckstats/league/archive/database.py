@@ -50,6 +50,8 @@ def open_archive(path: Path, *, write: bool = False, mending: bool = False) -> I
                     copy.backup(db)  # in one transaction, so whole or not at all
                 else:
                     db = copy
+            if write:
+                db.executescript(_script("schedules.sql"))
             db.execute("PRAGMA foreign_keys = ON" if write else "PRAGMA query_only = ON")
             yield Archive(db)
     except DamagedCacheError:
@@ -93,10 +95,14 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
+
+
 def _fill(new: sqlite3.Connection, path: Path, version: int) -> None:
     """Give it the tables of this version, and all that the older archive at `path` holds."""
-    for name in ("schema.sql", "cache.sql"):
-        new.executescript(Path(__file__).with_name(name).read_text("utf-8"))
+    for name in ("schema.sql", "schedules.sql", "cache.sql"):
+        new.executescript(_script(name))
     new.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     new.execute(f"PRAGMA user_version = {VERSION}")
     for name in SETTINGS:

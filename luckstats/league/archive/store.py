@@ -9,6 +9,7 @@ from luckstats.league.archive.cache import Cache
 from luckstats.league.archive.checksums import DamagedError, checksum
 from luckstats.league.archive.register import Register
 from luckstats.league.archive.rows import Row, Rows, from_rows
+from luckstats.league.archive.schedules import Scheduled, Schedules
 from luckstats.league.filing import Filing
 from luckstats.model import Match
 from luckstats.wording import isolated, printable
@@ -32,6 +33,7 @@ class Archive:
         self._db = db
         self.register = Register(db)
         self.cache = Cache(db)
+        self.schedules = Schedules(db)
 
     @contextmanager
     def transaction(self, mode: str = "IMMEDIATE") -> Iterator[None]:
@@ -141,6 +143,7 @@ class Archive:
 
     def remove(self, ids: Sequence[str]) -> None:
         """Keep only the hashes that recognise these matches. Call inside a transaction."""
+        self.schedules.remove(ids)
         for match_id in ids:
             self.drop(match_id)
             self.register.mark_removed(match_id)
@@ -173,6 +176,10 @@ class Archive:
             query = "UPDATE plays SET filing_checksum = ? WHERE match_id = ?"
             self._db.execute(query, (checksum(filing), match_id))
             self.cache.set_lines(match_id, [])
+
+    def schedule(self) -> list[Scheduled]:
+        """Every fixture of the FUMBBL tournaments that `batch` was given, but for removed ones."""
+        return [each for own in self.schedules.fixtures().values() for each in own]
 
     def settings(self) -> league_settings.Settings:
         """Those that `batch` last used."""

@@ -1,0 +1,204 @@
+"""The schedules of FUMBBL's tournaments, which hold the results and fixtures that have no file."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from luckstats.league.archive.checksums import DamagedError, checksum
+from luckstats.league.filing import round_key
+from luckstats.wording import name_key
+
+
+class ScheduledSide(NamedTuple):
+    coach: str
+    """Before names are merged. Empty if it could not be found."""
+    team: str
+    team_id: int = 0
+
+
+class Scheduled(NamedTuple):
+    """A fixture between two known teams, whether or not it has been decided."""
+
+    season: str
+    division: str
+    round: str
+    position: int
+    """FUMBBL's own. In a knockout 1 is the final, and 2n and 2n + 1 lead to n."""
+    sides: tuple[ScheduledSide, ...]
+    score: tuple[int, int] | None = None
+    """None while it is still to be played."""
+    forfeit: bool = False
+    """With no `winner`, both sides forfeited."""
+    knockout: bool = False
+    winner: int | None = None
+    """An index into `sides`. A level knockout tie has one too."""
+    match_id: str = ""
+    """The stored match that this is, if any. That match counts, so this must not count again."""
+    fumbbl_match: int | None = None
+    fumbbl_replay: int | None = None
+    has_replay: bool = False
+    """Whether the run that fetched the schedule had the match's replay."""
+
+
+class _Played(NamedTuple):
+    """A stored match, as far as is needed to find its fixture."""
+
+    id: str
+    round: str
+    fumbbl_match: int | None
+    fumbbl_replay: int | None
+    sides: list[ScheduledSide]
+    scores: list[int | None]
+
+
+class Schedules:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def tournaments(self) -> list[int]:
+        if not self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'schedules'").fetchone():
+            return []
+        return [row[0] for row in self._db.execute("SELECT tournament FROM schedules ORDER BY 1")]
+
+    def fixtures(self) -> dict[int, list[Scheduled]]:
+        """By tournament."""
+        tournaments = self.tournaments()
+        played = self._played() if tournaments else _Matches([])
+        return {number: played.linked(self._load(number)[0]) for number in tournaments}
+
+    def replace(self, fetched: dict[int, list[Scheduled]]) -> None:
+        """Call inside a transaction, once the replays that came with them are stored."""
+        played = self._played() if fetched else _Matches([])
+        for number, fixtures in fetched.items():
+            earlier: list[Scheduled] = []
+            removed: set[str] = set()
+            with suppress(DamagedError):  # fetching it again is how a schedule is mended
+                earlier, removed = self._load(number)
+            linked = played.linked(fixtures)
+            removed |= {_hash(each) for each in linked if each.has_replay}
+            removed -= {_hash(each) for each in linked if each.match_id}
+            self._save(number, played.with_coaches(linked, earlier), removed)
+
+    def remove(self, ids: Collection[str]) -> None:
+        """Keep only hashes of these matches' fixtures. Call before the matches are dropped."""
+        for number, fixtures in self.fixtures().items():
+            if gone := {_hash(each) for each in fixtures if each.match_id in ids}:
+                self._save(number, fixtures, self._load(number)[1] | gone)
+
+    def _load(self, number: int) -> tuple[list[Scheduled], set[str]]:
+        query = "SELECT fixtures, removed, checksum FROM schedules WHERE tournament = ?"
+        row = self._db.execute(query, (number,)).fetchone()
+        if not row:
+            return [], set()
+        if row[2] != checksum((number, *row[:2])):
+            raise DamagedError(
+                f"a schedule has changed since it was stored; `batch fumbbl:tournament/{number}` "
+                "mends it"
+            )
+        return list(map(_decoded, json.loads(row[0]))), set(row[1].split())
+
+    def _save(self, number: int, fixtures: Sequence[Scheduled], removed: set[str]) -> None:
+        kept = [each._replace(match_id="") for each in fixtures if _hash(each) not in removed]
+        row = (number, json.dumps([each._asdict() for each in kept]), " ".join(sorted(removed)))
+        query = "INSERT OR REPLACE INTO schedules VALUES (?, ?, ?, ?)"
+        self._db.execute(query, (*row, checksum(row)))
+
+    def _played(self) -> "_Matches":
+        query = (
+            "SELECT match_id, coalesce(round, ''), fumbbl_match, fumbbl_replay, coach, team, score"
+            " FROM sides LEFT JOIN filings USING (match_id) ORDER BY match_id, side"
+        )
+        found: dict[str, _Played] = {}
+        for match_id, round, match, replay, coach, team, score in self._db.execute(query):
+            played = found.setdefault(match_id, _Played(match_id, round, match, replay, [], []))
+            played.sides.append(ScheduledSide(coach, team))
+            played.scores.append(score)
+        return _Matches(list(found.values()))
+
+
+class _Matches:
+    """The stored matches, ready to be found from their fixtures."""
+
+    def __init__(self, played: Sequence[_Played]) -> None:
+        self._by_id = {each.id: each for each in played}
+        self._by_match = {each.fumbbl_match: each.id for each in played if each.fumbbl_match}
+        self._by_replay = {each.fumbbl_replay: each.id for each in played if each.fumbbl_replay}
+        self._uploaded: defaultdict[frozenset[str], list[_Played]] = defaultdict(list)
+        for each in played:
+            if not each.fumbbl_match and not each.fumbbl_replay:
+                for names in _names(each.sides):
+                    self._uploaded[frozenset(names)].append(each)
+
+    def linked(self, fixtures: Sequence[Scheduled]) -> list[Scheduled]:
+        """With each one's `match_id`."""
+        found, taken = [], set[str]()
+        for fixture in fixtures:
+            match_id = (
+                self._by_match.get(fixture.fumbbl_match or 0)
+                or self._by_replay.get(fixture.fumbbl_replay or 0)
+                or self._upload_of(fixture, taken)
+            )
+            taken.add(match_id)
+            found.append(fixture._replace(match_id=match_id))
+        return found
+
+    def _upload_of(self, fixture: Scheduled, taken: set[str]) -> str:
+        """A played match that came as a file has no ids: its sides, score and round must do."""
+        if not fixture.score or fixture.forfeit:
+            return ""
+        for names in _names(fixture.sides):
+            for each in self._uploaded.get(frozenset(names), ()):
+                scores = dict(zip(names, fixture.score, strict=True))
+                same_score = any(
+                    dict(zip(own, each.scores, strict=True)) == scores for own in _names(each.sides)
+                )
+                fits = round_key(each.round) == round_key(fixture.round) or not each.round
+                if fits and same_score and each.id not in taken:
+                    return each.id
+        return ""
+
+    def with_coaches(
+        self, fixtures: Sequence[Scheduled], earlier: Sequence[Scheduled]
+    ) -> list[Scheduled]:
+        """A team's coach is spelled as in its stored matches, so that they share a row."""
+        listed = (side for each in (*earlier, *fixtures) for side in each.sides)
+        coaches = {side.team_id: side.coach for side in listed if side.coach}
+        for fixture in fixtures:
+            if match := self._by_id.get(fixture.match_id):
+                coaches |= _coaches(fixture.sides, match.sides)
+        return [
+            each._replace(
+                sides=tuple(s._replace(coach=coaches.get(s.team_id, "")) for s in each.sides)
+            )
+            for each in fixtures
+        ]
+
+
+def _coaches(listed: Sequence[ScheduledSide], stored: Sequence[ScheduledSide]) -> dict[int, str]:
+    """By team id. One name in common is enough, as the other team may have been renamed."""
+    for order in (stored, stored[::-1]):
+        pairs = list(zip(listed, order, strict=False))
+        if any(name_key(ours.team) == name_key(theirs.team) for ours, theirs in pairs):
+            return {ours.team_id: theirs.coach for ours, theirs in pairs if theirs.coach}
+    return {}
+
+
+def _names(sides: Sequence[ScheduledSide]) -> list[list[str]]:
+    """The teams' names, and the coaches', where all sides have them."""
+    both = ([name_key(s.team) for s in sides], [name_key(s.coach) for s in sides])
+    return [names for names in both if all(names)]
+
+
+def _hash(fixture: Scheduled) -> str:
+    """Empty for one that was not played, which is never removed."""
+    ids = fixture.fumbbl_match or fixture.fumbbl_replay
+    return checksum(ids) if ids else ""
+
+
+def _decoded(stored: dict[str, Any]) -> Scheduled:
+    sides = tuple(map(ScheduledSide._make, stored["sides"]))
+    score = stored["score"] and tuple(stored["score"])
+    return Scheduled(**stored | {"sides": sides, "score": score})

@@ -2,7 +2,7 @@
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
-from luckstats.luck.match.story import Story
+from luckstats.luck.match.story import NEXT_TO_NOTHING, Story
 from luckstats.model import HOME, Match
 from luckstats.report import sentences
 from luckstats.report.sentences import coach_name, per_cent
@@ -21,16 +21,33 @@ def unusual_figure(analysis: Analysis) -> Figure | None:
 def worth(story: Story) -> str:
     """Such as "about 24% of a win to Ann"."""
     if story.gainer is None:
-        return "next to nothing to either side"
+        return f"{wins(story.stakes.swing)} to either side"
     return f"{wins(story.stakes.swing)} to {coach_name(story.match, story.gainer)}"
 
 
 def wins(swing: float) -> str:
     """Swings can add up to more than a win, when play keeps undoing what the dice did."""
     nearly, more = _A_WHOLE_WIN
+    if abs(swing) < NEXT_TO_NOTHING:
+        return "next to nothing"
     if abs(swing) < nearly:
         return f"about {per_cent(abs(swing))} of a win"
     return "more than a whole win" if abs(swing) > more else "about a whole win"
+
+
+def total_wins(total: float) -> str:
+    """Of several matches. Up to a whole win, it is worded as one match's swing is."""
+    return f"about {abs(total):.1f} wins" if abs(total) > _A_WHOLE_WIN[1] else wins(total)
+
+
+def share_of_a_win(swing: float | None, *, signed: bool = False) -> str:
+    """A swing in a table's cell, such as "24%". What is next to nothing has no figure or sign."""
+    if swing is None:
+        return ""
+    if abs(swing) < NEXT_TO_NOTHING:
+        return f"under {per_cent(NEXT_TO_NOTHING)}"
+    sign = "+" if swing > 0 else "\u2212"
+    return f"{sign if signed else ''}{per_cent(abs(swing))}"
 
 
 def worth_measure(story: Story) -> str:

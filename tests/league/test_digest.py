@@ -10,6 +10,7 @@ from matplotlib.image import imread
 import luckstats
 from luckstats.league.digest.rounds import digest_of, read_round
 from luckstats.luck.season.standings import Standing
+from luckstats.report import answers
 from luckstats.report.digest import text as words
 from luckstats.report.digest.picture import digest_layout
 from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, RoundMoment
@@ -139,3 +140,16 @@ def test_places_are_said_aloud():
     table = [Standing("A", place=place) for place in (1, 2, 3, 4, 11, 12, 21, 113)]
     text = words.message(Digest("L", "R", [DivisionSummary("", [], table)], None, ""))
     assert re.findall(r"(\w+) A:", text) == "1st 2nd 3rd 4th 11th 12th 21st 113th".split()
+
+
+@pytest.mark.parametrize(
+    ("swing", "one", "several", "cell"),
+    [
+        (0.01, "next to nothing", "next to nothing", "under 5%"),
+        (-0.24, "about 24% of a win", "about 24% of a win", "\u221224%"),
+        (1.42, "more than a whole win", "about 1.4 wins", "+142%"),
+    ],
+)
+def test_a_swing_has_one_wording(swing, one, several, cell):
+    assert (answers.wins(swing), answers.total_wins(swing)) == (one, several)
+    assert answers.share_of_a_win(swing, signed=True) == cell

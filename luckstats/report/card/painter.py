@@ -1,27 +1,26 @@
 """Paints a `Picture` as a PNG, with matplotlib."""
 
 import io
+import logging
 import warnings
-from functools import cache
 from typing import Any
 
-from matplotlib import font_manager, patches, style
+from matplotlib import patches, style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from luckstats.report.card.fonts import drawable
 from luckstats.report.card.picture import Picture
-from luckstats.wording import END_ISOLATE, ISOLATE
 
 Shape = dict[str, Any]
 
 _DPI = 72
 """So that a point is a pixel."""
-_FALLBACK_FONTS = (
-    "Noto Sans CJK JP", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Hiragino Sans",
-    "Arial Unicode MS",
-)  # fmt: skip
+
+# It would warn of each font that has no bold.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def png(picture: Picture) -> bytes:
@@ -66,14 +65,15 @@ def _drawn(shape: Shape) -> Line2D | patches.Patch:
 
 
 def _write(axes: Axes, shape: Shape, layer: int) -> None:
-    words, size, width = _drawable(shape["text"]), shape["size"], shape["width"]
+    words, families = drawable(shape["text"], bold=shape["bold"])
+    size, width = shape["size"], shape["width"]
     text = axes.text(
         shape["x"],
         shape["y"] + 0.35 * size,  # by the baseline, so that words in a row line up
         words,
         size=size,
         color=shape["colour"],
-        family=_fonts(),
+        family=families,
         weight="bold" if shape["bold"] else "normal",
         ha=shape["align"],
         parse_math=False,
@@ -86,21 +86,3 @@ def _write(axes: Axes, shape: Shape, layer: int) -> None:
     while (excess := text.get_window_extent().width / width) > 1 and words:
         words = words[: min(int(len(words) / excess), len(words) - 1)]
         text.set_text(words.rstrip() + "\u2026")
-
-
-@cache
-def _fonts() -> list[str]:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
-
-
-def _drawable(words: str) -> str:
-    """A character that no font has becomes a box."""
-    paths = (font_manager.findfont(font_manager.FontProperties(family=[name])) for name in _fonts())
-    fonts = [font_manager.get_font(path) for path in paths]
-    return "".join(
-        char
-        if char in (ISOLATE, END_ISOLATE) or any(font.get_char_index(ord(char)) for font in fonts)
-        else "\u25a1"
-        for char in words
-    )

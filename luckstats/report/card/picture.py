@@ -4,6 +4,7 @@ Places are pixels from the top left, a colour is "#rrggbb" or "#rrggbbaa", and l
 earlier ones. `Picture.json()` is all that a painter is given.
 """
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ GROUND, INK, MUTED, WASH = "#10161f", "#f2f5f9", "#a9b4c4", "#2b3748"
 SIDE_COLOURS = ("#74b6ff", "#ffab5e")
 
 _MOST_CHARACTERS = 200
+_JOINERS = "\u200c\u200d"  # Persian, Indian scripts and emoji are spelled with them
 
 
 class Picture:
@@ -50,9 +52,7 @@ class Picture:
         line = " ".join(words.split())[:_MOST_CHARACTERS]
         if END_ISOLATE in line.partition(ISOLATE)[0]:  # a name that began on the line before
             line = ISOLATE + line
-        text = "".join(
-            c if c.isprintable() or c in (ISOLATE, END_ISOLATE) else "\u25a1" for c in line
-        )
+        text = "".join(map(_paintable, line))
         self._add(
             "text", colour, x=x, y=y, text=text, size=size, width=width, align=align, bold=bold
         )
@@ -74,6 +74,14 @@ class Picture:
 
     def _add(self, shape: str, colour: str, **values: Any) -> None:
         self._shapes.append({"shape": shape, "colour": colour, **values})
+
+
+def _paintable(char: str) -> str:
+    """Nothing that a painter would draw as a box, or that would turn the line around."""
+    category = unicodedata.category(char)
+    if category == "Cf":
+        return char if char in ISOLATE + END_ISOLATE + _JOINERS else ""
+    return "?" if category in ("Cc", "Co", "Cs") else char
 
 
 def _listed(points: Iterable[Point]) -> list[list[float]]:

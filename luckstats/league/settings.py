@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -12,8 +13,17 @@ from typing import Any
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import parse_toml, read_file
-from luckstats.league.filing import Filing, Pattern, spelling_key
-from luckstats.luck.season.standings import Points
+from luckstats.league import settings_entries, settings_scoring
+from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
+from luckstats.league.settings_entries import FixtureEntry, ResultEntry
+from luckstats.luck.season.scoring import (
+    DEFAULT_TIEBREAKS,
+    NO_BONUSES,
+    Bonuses,
+    Deduction,
+    Points,
+    Tiebreak,
+)
 from luckstats.model import Match
 from luckstats.text import decode_text
 from luckstats.wording import name_key, suggestion
@@ -33,14 +43,21 @@ _TYPES = {
     "seasons": dict,
     "divisions": dict,
     "rounds": dict,
+    "knockout": list,
+    "tiebreaks": list,
+    "bonus": dict,
+    "teams": dict,
+    "merge": dict,
+    **dict.fromkeys(settings_entries.TABLES, list),
 }
 _IN_WORDS = {
     int: "a whole number, without quotes",
     str: "text in quotes",
     bool: "true or false",
     dict: "a table",
+    list: 'a list of names, such as ["a name"]',
 }
-_MOST_POINTS = 1_000_000
+_MERGED = ("divisions", "rounds")
 
 
 @dataclass(frozen=True)
@@ -58,13 +75,48 @@ class Settings:
     divisions: dict[str, list[str]] = field(default_factory=dict)
     """Each one's coaches and teams."""
     rounds: dict[str, date] = field(default_factory=dict)
+    knockout: tuple[str, ...] = ()
+    tiebreaks: tuple[Tiebreak, ...] = DEFAULT_TIEBREAKS
+    bonus: Bonuses = NO_BONUSES
+    team_names: dict[str, str] = field(default_factory=dict)
+    """By `name_key`, like `names`."""
+    division_names: dict[str, str] = field(default_factory=dict)
+    """By `spelling_key`."""
+    round_names: dict[str, str] = field(default_factory=dict)
+    """By `round_key`."""
+    results: tuple[ResultEntry, ...] = ()
+    deductions: tuple[Deduction, ...] = ()
+    fixtures: tuple[FixtureEntry, ...] = ()
     text: str = ""
     """As `for_archive` gives them. The archive keeps this for runs that don't name the file."""
 
     def rename(self, coach: str) -> str:
         return self.names.get(name_key(coach), coach)
 
+    def rename_team(self, team: str) -> str:
+        return self.team_names.get(name_key(team), team)
+
+    def merged(self, filing: Filing) -> Filing:
+        """With the names that [merge] gives its division and round."""
+        return filing._replace(
+            division=self.division_names.get(spelling_key(filing.division), filing.division),
+            round=self.round_names.get(round_key(filing.round), filing.round),
+        )
+
+    def is_knockout(self, division: str) -> bool:
+        listed = (self.merged(Filing(division=name)).division for name in self.knockout)
+        return spelling_key(division) in map(spelling_key, listed)
+
+    @cached_property
+    def text_without_entries(self) -> str:
+        """A new result, deduction or fixture changes few pages, so each is followed on its own."""
+        fields = json.loads(self.text or "{}")
+        return _as_json({k: v for k, v in fields.items() if k not in settings_entries.TABLES})
+
     def filing(self, match: Match, stored: Filing) -> Filing:
+        return self.merged(self.unmerged_filing(match, stored))
+
+    def unmerged_filing(self, match: Match, stored: Filing) -> Filing:
         """Each part from the match's folders or source, else from here, else its competition."""
         here = Filing(
             _last_begun(self.seasons, match.date),
@@ -76,7 +128,7 @@ class Settings:
 
     def member_key(self, name: str) -> str:
         """Equal for all the names of one coach or team."""
-        return name_key(self.rename(name))
+        return name_key(self.rename_team(self.rename(name)))
 
     @cached_property
     def _members(self) -> list[tuple[str, set[str]]]:
@@ -87,12 +139,17 @@ class Settings:
         ]
         merged: defaultdict[str, set[str]] = defaultdict(set)
         for division, members in listed:
-            merged[spelling_key(division)] |= members
-        return listed + [(division, merged[spelling_key(division)]) for division, _ in listed]
+            merged[self._division_key(division)] |= members
+        return listed + [(name, merged[self._division_key(name)]) for name, _ in listed]
+
+    def _division_key(self, name: str) -> str:
+        return spelling_key(self.merged(Filing(division=name)).division)
 
     def _division(self, match: Match) -> str:
         """The first that has every side's coach or team."""
-        sides = [{self.member_key(s.coach), name_key(s.team)} for s in match.sides]
+        sides = [
+            {self.member_key(s.coach), name_key(self.rename_team(s.team))} for s in match.sides
+        ]
         fits = (name for name, own in self._members if all(own & side for side in sides))
         return next(fits, "")
 
@@ -133,19 +190,40 @@ def _checked(fields: dict[str, Any]) -> Settings:
     for name, value in fields.items():
         if name not in _TYPES:
             raise ReadError(f"`{name}` is not a known setting{suggestion(name, _TYPES)}")
+        if name in settings_entries.TABLES and not isinstance(value, list):
+            raise ReadError(f"each of `{name}` must start with [[{name}]], in double brackets")
+        if _TYPES[name] is list and isinstance(value, str):
+            continue  # one name, without its brackets
         if not isinstance(value, _TYPES[name]):
             raise ReadError(f"`{name}` must be {_IN_WORDS[_TYPES[name]]}")
+    names = _merged_names(fields, "coaches", name_key)
+    merge = _merge_tables(fields)
+
+    def rename(coach: str) -> str:
+        return names.get(name_key(coach), coach)
+
     return Settings(
         title=fields.get("title", "").strip() or Settings.title,
         address=_address(fields.get("address", "")),
         match_pages=fields.get("match_pages", True),
         layout=_pattern(fields, "layout"),
         competition=_pattern(fields, "competition"),
-        points=_points(fields.get("points", {})),
-        names=_merged_names(_lists(fields, "coaches")),
+        points=settings_scoring.points(fields.get("points", {}), _if_misplaced),
+        names=names,
         seasons=_first_days(fields, "seasons"),
         divisions=_lists(fields, "divisions"),
         rounds=_first_days(fields, "rounds"),
+        knockout=tuple(_names(fields, "knockout")),
+        tiebreaks=settings_scoring.tiebreaks(_names(fields, "tiebreaks"))
+        if "tiebreaks" in fields
+        else DEFAULT_TIEBREAKS,
+        bonus=settings_scoring.bonuses(fields.get("bonus", {}), _if_misplaced),
+        team_names=_merged_names(fields, "teams", name_key),
+        division_names=_merged_names(merge, "merge.divisions", spelling_key),
+        round_names=_merged_names(merge, "merge.rounds", round_key),
+        results=settings_entries.results(fields, rename, _if_misplaced),
+        deductions=settings_entries.deductions(fields, rename, _if_misplaced),
+        fixtures=settings_entries.fixtures(fields, rename, _if_misplaced),
         text=_as_json(fields),
     )
 
@@ -158,12 +236,39 @@ def _lists(fields: dict[str, Any], table: str) -> dict[str, list[str]]:
     return dict(fields.get(table, {}))
 
 
-def _merged_names(coaches: dict[str, list[str]]) -> dict[str, str]:
+def _names(fields: dict[str, Any], setting: str) -> list[str]:
+    value = fields.get(setting, [])
+    names = [value] if isinstance(value, str) else value
+    if not all(isinstance(name, str) for name in names):
+        raise ReadError(f"`{setting}` must be {_IN_WORDS[list]}")
+    return names
+
+
+def _merge_tables(fields: dict[str, Any]) -> dict[str, Any]:
+    """By their whole names, such as "merge.rounds"."""
+    for name, table in fields.get("merge", {}).items():
+        if name not in _MERGED or not isinstance(table, dict):
+            hint = f"; {name} are merged under [{name}]" if name in ("coaches", "teams") else ""
+            raise ReadError(
+                f'merge: "{name}" must be under [merge.divisions] or [merge.rounds]'
+                f"{hint or suggestion(name, set(_MERGED) - {name})}"
+            )
+    return {f"merge.{name}": table for name, table in fields.get("merge", {}).items()}
+
+
+def _merged_names(
+    fields: dict[str, Any], table: str, key_of: Callable[[str], str]
+) -> dict[str, str]:
+    """The name to use, by the key of each of its other names."""
+    lists = _lists(fields, table)
     names: dict[str, str] = {}
-    for coach, others in coaches.items():
-        for other in (coach, *others):
-            if names.setdefault(name_key(other), coach) != coach:
-                raise ReadError(f'coaches: "{other}" is given to two coaches')
+    for name, others in lists.items():
+        if table != "coaches" and _if_misplaced(name):  # its list would pass for old names
+            raise ReadError(f'{table}: "{name}" is no name to merge{_if_misplaced(name)}')
+        for other in (name, *others):
+            if names.setdefault(key_of(other), name) != name:
+                kind = table.removeprefix("merge.")
+                raise ReadError(f'{table}: "{other}" is given to two {kind}')
     return names
 
 
@@ -180,24 +285,11 @@ def _pattern(fields: dict[str, Any], name: str) -> Pattern | None:
         raise ReadError(f"`{name}`: {error}") from None
 
 
-def _points(table: dict[str, Any]) -> Points:
-    for name, value in table.items():
-        if name not in Points._fields:
-            hint = _if_misplaced(name) or suggestion(name, Points._fields)
-            raise ReadError(f"points: `{name}` is none of win, draw and loss{hint}")
-        if type(value) not in (int, float) or not abs(value) <= _MOST_POINTS:
-            raise ReadError(f"points: `{name}` must be a number, of at most {_MOST_POINTS:,}")
-    points = Points(**table)
-    if not points.win >= points.draw >= points.loss:
-        raise ReadError("points: a win must be worth at least a draw, and a draw a loss")
-    return points
-
-
 def _first_days(fields: dict[str, Any], table: str) -> dict[str, date]:
     days = {}
     for name, day in fields.get(table, {}).items():
         try:
-            days[name] = datetime.fromisoformat(str(day)).date()
+            days[name] = settings_entries.day_of(day)
         except ValueError:
             example = "must be its first day, such as 2026-01-31"
             raise ReadError(f'{table}: "{name}" {example}{_if_misplaced(name)}') from None

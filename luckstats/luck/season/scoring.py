@@ -1,0 +1,50 @@
+"""How a league gives points and breaks ties."""
+
+from enum import auto
+from typing import NamedTuple
+
+from luckstats.model.names import Name
+
+
+class Points(NamedTuple):
+    win: float = 3
+    draw: float = 1
+    loss: float = 0
+
+
+class Bonus(NamedTuple):
+    points: float = 0
+    at_least: int | None = None
+    """With this, the points are given once a match. Without, for each one."""
+
+    def earned(self, count: int) -> float:
+        return self.points * (count if self.at_least is None else count >= self.at_least)
+
+
+class Bonuses(NamedTuple):
+    touchdowns: Bonus = Bonus()
+    casualties: Bonus = Bonus()
+    clean_sheet: Bonus = Bonus()
+
+
+class Tiebreak(Name):
+    HEAD_TO_HEAD = auto()
+    TOUCHDOWN_DIFFERENCE = auto()
+    CASUALTY_DIFFERENCE = auto()
+    TOUCHDOWNS = auto()
+    CASUALTIES = auto()
+    WINS = auto()
+
+
+DEFAULT_TIEBREAKS = (Tiebreak.TOUCHDOWN_DIFFERENCE, Tiebreak.CASUALTY_DIFFERENCE)
+NO_BONUSES = Bonuses()
+
+
+class Deduction(NamedTuple):
+    coach: str
+    """After merging."""
+    points: float
+    """Above 0."""
+    reason: str = ""
+    season: str = ""
+    division: str = ""

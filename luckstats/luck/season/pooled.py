@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from luckstats.games.blood_bowl import casualties
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.figure import Figure, Rarity, RollCounts, luck_of_counts
 from luckstats.luck.match.overall import Overall, pool_of_counts
@@ -51,6 +52,7 @@ class SideTally(NamedTuple):
     all_skulls: int
     """Those of them that showed nothing else."""
     casualties: int
+    """Those that the game credits. The box score's are of any cause."""
 
     @property
     def surplus(self) -> float:
@@ -198,7 +200,7 @@ def _side_tally(luck: SideLuck) -> SideTally:
         two_dice=sum(len(faces) == 2 for faces in several),
         three_dice=sum(len(faces) == 3 for faces in several),
         all_skulls=sum(set(faces) == {Face.SKULL} for faces in several),
-        casualties=luck.box.casualties.count if luck.box else 0,
+        casualties=casualties.credited(luck.match, luck.side) if luck.box else 0,
     )
 
 

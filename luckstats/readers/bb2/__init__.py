@@ -58,8 +58,7 @@ def read(data: bytes) -> Match:
     coaches = {number(coach, "Slot"): coach for coach in infos.iterfind("CoachesInfos/CoachInfos")}
     sides = [_side(team, coaches.get(slot)) for slot, team in enumerate(steps.teams)]
     if row is not None:
-        scores = number(row, "HomeScore"), number(row, "AwayScore")
-        sides = [replace(side, score=score) for side, score in zip(sides, scores, strict=True)]
+        sides = [_with_result(sides[0], row, "Home"), _with_result(sides[1], row, "Away")]
     recorder = Recorder(EDITIONS["2016"])
     recorder.notices += version_notices("Blood Bowl 2", version, spec.NEWEST_VERSION, "2016")
     for player in steps.players.values():
@@ -72,6 +71,12 @@ def read(data: bytes) -> Match:
         recorder.timeline.note(Concession, conceded)
     date = None if row is None else iso_date(row.findtext("Finished", "").strip())
     return recorder.match("bb2", sides, competition=competition_name(infos), date=date)
+
+
+def _with_result(side: Side, row: Element, which: str) -> Side:
+    """The casualties inflicted include the dead."""
+    casualties = number(row, f"{which}InflictedCasualties")
+    return replace(side, score=number(row, f"{which}Score"), casualties=casualties)
 
 
 def _who_conceded(row: Element) -> int | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError, TooLargeError
+from luckstats.games.blood_bowl import casualties
 from luckstats.games.blood_bowl.board import CHEERED_ON
 from luckstats.model import CoinToss, Kind, Match, Side
 from luckstats.readers.fumbbl import capture
@@ -65,8 +66,7 @@ def read(data: bytes) -> Match:
     dispatcher.read()
     home, away = _side(game, "Home"), _side(game, "Away")
     if live:
-        score = recorder.timeline.score
-        home, away = replace(home, score=score[0]), replace(away, score=score[1])
+        home, away = _played_on(home, 0, recorder), _played_on(away, 1, recorder)
     return recorder.match(
         "fumbbl",
         (home, away),
@@ -281,10 +281,21 @@ def _nesting(data: bytes) -> int:
 
 def _side(game: Fields, which: str) -> Side:
     team = Fields(game.raw.get(f"team{which}"), f"team{which}")
-    score = game.part("gameResult").part(f"teamResult{which}").raw.get("score")
+    result = game.part("gameResult").part(f"teamResult{which}")
+    score = result.raw.get("score")
+    credited = [
+        p.number("casualties") for p in result.parts("playerResults") if p.has("casualties")
+    ]
     return Side(
         coach=team.text("coach"),
         team=team.text("teamName"),
         race=team.text("race"),
         score=score if type(score) is int and 0 <= score < 1000 else None,
+        casualties=sum(credited) if credited and min(credited) >= 0 else None,
     )
+
+
+def _played_on(side: Side, index: int, recorder: Recorder) -> Side:
+    """A game that was watched live gives its result only as it stood when the watcher joined."""
+    caused = (side.casualties or 0) + casualties.from_rolls(recorder.rolls, index)
+    return replace(side, score=recorder.timeline.score[index], casualties=caused)

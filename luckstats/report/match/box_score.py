@@ -15,7 +15,7 @@ from luckstats.wording import plural
 _BOX = {
     "armour_breaks": ("Armour breaks", "given the armour rolls made"),
     "removals": ("Removals caused", "given the injury rolls made"),
-    "casualties": ("Casualties caused", "given the injury rolls made"),
+    "casualties": ("Casualties of any cause", "given the injury rolls made"),
     "turnovers": ("Own turnovers", "given the rolls and rerolls chosen"),
 }
 _BLOCKS = {

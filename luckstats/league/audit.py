@@ -16,6 +16,7 @@ from luckstats.league.settings import Settings
 from luckstats.luck.audit import Audit, audit
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
+from luckstats.luck.audit.single_look import NamedMatch
 from luckstats.workers import Failure, Workers
 
 
@@ -28,17 +29,21 @@ def audit_paths(
     unfetched: Sequence[str] = (),
 ) -> tuple[Audit, Summary]:
     with collect(paths, workers, listener, game) as found, found.archive.transaction("DEFERRED"):
-        ledger = _ledger(found.archive, found.settings, workers)
-        return audit(ledger, [*unfetched, *found.unread]), found.summary
+        ids = found.archive.ids()
+        ledger = _ledger(found.archive, ids, found.settings, workers)
+
+        def named(place: int) -> NamedMatch:
+            return NamedMatch(ids[place], found.archive.describe(ids[place]))
+
+        return audit(ledger, [*unfetched, *found.unread], named), found.summary
 
 
-def _ledger(archive: Archive, settings: Settings, workers: Workers) -> Ledger:
+def _ledger(archive: Archive, ids: Sequence[str], settings: Settings, workers: Workers) -> Ledger:
     def filled(evidence: Iterator[bytes]) -> Ledger:
         ledger = Ledger(settings.rename)
         ledger.add(map(Evidence.from_bytes, evidence))
         return ledger
 
-    ids = archive.ids()
     if tallies.are_complete(archive):
         with suppress(DamagedCacheError):
             return filled(archive.cache.evidence(ids))

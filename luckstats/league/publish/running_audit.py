@@ -8,6 +8,8 @@ from luckstats.league.archive.checksums import checksum
 from luckstats.luck.audit import audit
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import BATCH, Ledger, Rename
+from luckstats.luck.audit.single_look import NamedMatch
+from luckstats.report.addresses import match_path
 from luckstats.report.audit import audit_json, audit_page
 from luckstats.report.audit.summary import standing_finding
 
@@ -21,9 +23,17 @@ def site_files(
     matches: Matches,
     league: str | None = None,
     unread: Sequence[str] = (),
+    *,
+    match_pages: bool = False,
 ) -> tuple[str, dict[str, bytes]]:
     """The audit's line for the index, and its files by their paths in the site."""
-    result = audit(_ledger(cache, rename, matches), unread)
+
+    def named(place: int) -> NamedMatch:
+        """By its id alone: a site is public, and the name of a file may be private."""
+        match_id, _ = matches[place]
+        return NamedMatch(match_id, match_id, match_path(match_id) if match_pages else "")
+
+    result = audit(_ledger(cache, rename, matches), unread, named)
     return standing_finding(result), {
         "audit.html": audit_page(result, site_root="", league=league),
         "tables/audit.json": json.dumps(audit_json(result), allow_nan=False).encode(),

@@ -13,7 +13,7 @@ import numpy as np
 from luckstats.games.blood_bowl.kinds import CHECKS
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
-from luckstats.luck.audit.single_look import LEVEL, Test, tests_of
+from luckstats.luck.audit.single_look import LEVEL, NameMatch, Test, tests_of
 from luckstats.model import Kind
 from luckstats.stats import anytime
 from luckstats.stats.arrays import Floats
@@ -44,6 +44,11 @@ class Anytime:
     @property
     def log10_peak(self) -> float:
         return float(self.path.max(initial=0))
+
+    @property
+    def peak_at(self) -> int:
+        """After how many matches the evidence was highest."""
+        return int(np.argmax(self.path)) + 1
 
     @property
     def flagged(self) -> bool:
@@ -114,7 +119,7 @@ class Audit:
         return sum(self.disagreements.get(kind, 0) for kind in kinds)
 
 
-def audit(ledger: Ledger, unread: Sequence[str] = ()) -> Audit:
+def audit(ledger: Ledger, unread: Sequence[str] = (), named: NameMatch | None = None) -> Audit:
     to_log10 = 1 / math.log(10)
     return Audit(
         matches=ledger.matches,
@@ -124,7 +129,7 @@ def audit(ledger: Ledger, unread: Sequence[str] = ()) -> Audit:
             for (topic, ways), counts in zip(FACE_SETS.items(), ledger.faces.tolist(), strict=True)
         },
         disagreements=dict(ledger.disagreements.most_common()),
-        tests=tests_of(ledger),
+        tests=tests_of(ledger, named),
         anytime=Anytime(
             families=dict(zip(Family, ledger.path.T * to_log10, strict=True)),
             path=anytime.log_mean(ledger.path) * to_log10,

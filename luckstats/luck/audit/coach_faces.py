@@ -54,6 +54,8 @@ class Furthest(NamedTuple):
     """Allowing for that, by Bonferroni's bound."""
     opponent: int
     """For one match, the other coach's number, or -1."""
+    match: int
+    """For one match, its place among those added, or -1."""
 
 
 _HIGH = (3, 4, 5)
@@ -76,8 +78,11 @@ class CoachFaces:
         self.strangest_counts: Ints = np.zeros_like(self.counts)
         self.strangest_pots: Floats = np.zeros((0, len(DiceGroup)))
         self.strangest_opponents: Ints = np.zeros((0, len(DiceGroup)), np.int64)
+        self.strangest_matches: Ints = np.zeros_like(self.strangest_opponents)
 
-    def add(self, coaches: Ints, opponents: Ints, thrown: Sequence[Sequence[Counts]]) -> Floats:
+    def add(
+        self, coaches: Ints, opponents: Ints, matches: Ints, thrown: Sequence[Sequence[Counts]]
+    ) -> Floats:
         """Each entry is one side of a match. Returns its coach's pot after that match."""
         for name, table in vars(self).items():
             setattr(self, name, grown(table, max(len(table), coaches.max() + 1)))
@@ -91,6 +96,7 @@ class CoachFaces:
                 self.strangest_pots[place] = alone[entry, group]
                 self.strangest_counts[place] = counts[entry, group]
                 self.strangest_opponents[place] = opponents[entry]
+                self.strangest_matches[place] = matches[entry]
         steady = _pots(accumulate(self.counts, coaches, counts))
         occasional = accumulate(self.occasional_pots, coaches, anytime.partly_staked(alone))
         return anytime.log_mean(np.hstack([steady, occasional]))
@@ -123,6 +129,7 @@ class CoachFaces:
                 tail = exact.two_sided({event: int(dice[place])}, int(hits[place]))
                 log10_p = tail.log10_p + np.log10(2 * compared[place])
             opponent = self.strangest_opponents[coach, counted.group] if counted.one_match else -1
+            match = self.strangest_matches[coach, counted.group] if counted.one_match else -1
             yield Furthest(
                 counted=counted,
                 hits=int(hits[place]),
@@ -130,6 +137,7 @@ class CoachFaces:
                 compared=int(compared[place]),
                 log10_p=float(log10_p),
                 opponent=int(opponent),
+                match=int(match),
             )
 
 

@@ -71,10 +71,10 @@ class Ledger:
         """Matches must come in order of date, for the anytime test."""
         remaining = iter(matches)
         while batch := list(islice(remaining, BATCH)):
-            counted = [match for match in batch if not match.test_game]
+            counted = {at: m for at, m in enumerate(batch, self.added) if not m.test_game}
             self.test_games += len(batch) - len(counted)
             if counted:
-                self._add_batch(counted)
+                self._add_batch(list(counted.values()), np.array(list(counted)))
 
     def to_bytes(self) -> bytes:
         keys = [self.test_games, self.disagreements, list(self.questions), list(self.events)]
@@ -108,12 +108,17 @@ class Ledger:
             if isinstance(value, np.ndarray)
         ]
 
-    def _add_batch(self, batch: Sequence[Evidence]) -> None:
+    def _add_batch(self, batch: Sequence[Evidence], places: Ints) -> None:
+        """`places` are the matches' own among all that were added, test games too."""
         for match in batch:
             if match.disagreements:
                 self.disagreements.update(match.disagreements)
         self.order += np.sum([match.order for match in batch], axis=0)
-        parts = [self._add_faces(batch), *self._add_coach_faces(batch), self._add_scores(batch)]
+        parts = [
+            self._add_faces(batch),
+            *self._add_coach_faces(batch, places),
+            self._add_scores(batch),
+        ]
         matches, rows, pots = (np.concatenate(column) for column in zip(*parts, strict=True))
 
         self.pots, self.peaks = (grown(t, len(self.questions)) for t in (self.pots, self.peaks))
@@ -139,7 +144,7 @@ class Ledger:
         rows, matches = np.indices((len(FACE_SETS), len(batch)))
         return matches.ravel(), rows.ravel(), np.concatenate(pots)
 
-    def _add_coach_faces(self, batch: Sequence[Evidence]) -> list[Changes]:
+    def _add_coach_faces(self, batch: Sequence[Evidence], places: Ints) -> list[Changes]:
         entries, thrown = [], []
         for number, match in enumerate(batch):
             coaches = [
@@ -154,7 +159,7 @@ class Ledger:
         if not entries:
             return []
         matches, rows, numbers, opponents = np.array(entries).T
-        return [(matches, rows, self.coach_faces.add(numbers, opponents, thrown))]
+        return [(matches, rows, self.coach_faces.add(numbers, opponents, places[matches], thrown))]
 
     def _add_scores(self, batch: Sequence[Evidence]) -> Changes:
         """An entry is one question in one match, and has a cell for each of its events."""

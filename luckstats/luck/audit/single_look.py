@@ -1,8 +1,9 @@
 """The tests for one look at a fixed set of matches."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,18 @@ SHARE = 0.5
 
 _SORTED_Z = 3
 _AS_WRITTEN = {Topic.REPEATS: Topic.REPEATS_AS_WRITTEN, Topic.RUNS: Topic.RUNS_AS_WRITTEN}
+
+
+class NamedMatch(NamedTuple):
+    id: str
+    description: str
+    """Starts with the id."""
+    path: str = ""
+    """Its page, on a site."""
+
+
+NameMatch = Callable[[int], NamedMatch]
+"""Gives the match that was added to the ledger in this place."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +54,7 @@ class Test(Rarity):
     """For a coach's faces, which of them were furthest out."""
     opponent: str = ""
     """The other coach, where that was in one match."""
+    match: NamedMatch | None = None
 
     @property
     def family(self) -> Family:
@@ -71,7 +85,7 @@ class Test(Rarity):
         return abs(self.effect) * self.rolls
 
 
-def tests_of(ledger: Ledger) -> list[Test]:
+def tests_of(ledger: Ledger, named: NameMatch | None = None) -> list[Test]:
     if not ledger.matches:
         return []
     rows = _rows_that_vary(ledger)
@@ -83,7 +97,7 @@ def tests_of(ledger: Ledger) -> list[Test]:
     dice = [*_scores(ledger, of_dice, level)]
     dice += [_chi_square_test(topic, counts, level) for topic, counts in face_sets.items()]
     level = _strictest_level(len(of_coaches) + len(ledger.coaches))
-    coaches = [*_scores(ledger, of_coaches, level), *_coach_faces(ledger, level)]
+    coaches = [*_scores(ledger, of_coaches, level), *_coach_faces(ledger, level, named)]
     return sorted([*_adjusted(dice), *_adjusted(coaches)], key=_place)
 
 
@@ -170,7 +184,7 @@ def _chi_square_test(topic: Topic, counts: list[int], level: float) -> Test:
     )
 
 
-def _coach_faces(ledger: Ledger, level: float) -> Iterator[Test]:
+def _coach_faces(ledger: Ledger, level: float, named: NameMatch | None) -> Iterator[Test]:
     everyone = zip(ledger.coaches, ledger.coach_faces.furthest(), strict=True)
     furthest = {coach: found for coach, found in everyone if found.dice}
     shifts = coach_faces.detectable(list(furthest.values()), level).tolist()
@@ -186,4 +200,5 @@ def _coach_faces(ledger: Ledger, level: float) -> Iterator[Test]:
             compared=found.compared,
             counted=found.counted,
             opponent=ledger.coaches[found.opponent] if found.opponent >= 0 else "",
+            match=named(found.match) if named and found.match >= 0 else None,
         )

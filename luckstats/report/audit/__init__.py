@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
@@ -56,6 +57,7 @@ class _Row(NamedTuple):
     flagged: bool
     gauge: plots.Gauge
     figures: _Figures
+    match_path: str
 
 
 def audit_json(audit: Audit) -> dict[str, Any]:
@@ -80,6 +82,7 @@ def audit_json(audit: Audit) -> dict[str, Any]:
                 "group": _group(test),
                 "question": without_isolation(asked(test.question)),
                 "finding": without_isolation(finding(audit, test)),
+                "match": test.match.id if test.match else None,
                 "n": test.rolls,
                 "p": test.p,
                 "log10_p": test.log10_p,
@@ -187,9 +190,9 @@ def _first_few(files: Sequence[str], most: int) -> list[str]:
 
 
 def _row(audit: Audit, test: Test) -> _Row:
-    return _Row(
-        asked(test.question), finding(audit, test), test.flagged, plots.gauge(test), _figures(test)
-    )
+    path = test.match.path if test.match else ""
+    words = finding(audit, replace(test, match=None) if path else test)  # the link says which
+    return _Row(asked(test.question), words, test.flagged, plots.gauge(test), _figures(test), path)
 
 
 def _figures(test: Test) -> _Figures:

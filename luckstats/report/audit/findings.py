@@ -197,7 +197,10 @@ def asked(question: Question) -> str:
 
 def finding(audit: Audit, test: Test) -> str:
     """Which way, how much and how sure; and for a flag, what might lessen it."""
-    return " ".join([what_happened(test), _significance(test), *caveats(audit, test)])
+    said = [what_happened(test), _significance(test), *caveats(audit, test)]
+    if test.match:
+        said.append(f"The match is {test.match.description}.")
+    return " ".join(said)
 
 
 def what_happened(test: Test) -> str:

@@ -1,5 +1,6 @@
 """The whole audit in a few sentences."""
 
+import math
 from collections import Counter
 
 from luckstats.luck.audit import ALARM, OVERWHELMING, Audit
@@ -133,11 +134,26 @@ def _anytime(audit: Audit) -> str:
         )
     else:
         said.append("It has never raised its alarm.")
-    said.append(
-        f"Its evidence of bias stands at {_amount(anytime.log10_e)} and peaked at "
-        f"{_amount(anytime.log10_peak)}; the alarm is at {ALARM:.0f}."
-    )
-    return " ".join(said)
+    return " ".join([*said, _evidence(audit)])
+
+
+def _evidence(audit: Audit) -> str:
+    """The peak is what counts. The latest value alone would read as no evidence at all."""
+    anytime, peak = audit.anytime, _amount(audit.anytime.log10_peak)
+    scale = f"Its score starts at 1, and the alarm is at {ALARM:.0f}."
+    if peak == "1":
+        if audit.suspicious:
+            return (
+                "Its score has not risen, since it spreads its bets over every question and "
+                "match in advance. The evidence here is the flag."
+            )
+        return f"{scale} It has not risen."
+    said = f"{scale} It reached {peak} at match {anytime.peak_at:,}."
+    if anytime.flagged:
+        said += f" Fair dice ever reach {ALARM:.0f} at most 1 time in {ALARM:.0f}"
+        fell = anytime.log10_e < math.log10(ALARM)
+        said += ", so the alarm stands, though the score has fallen since." if fell else "."
+    return said
 
 
 def _cause(audit: Audit) -> list[str]:

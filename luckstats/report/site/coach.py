@@ -12,7 +12,7 @@ from luckstats.luck.season.habits import HabitSums, habits_of, latest_example
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck
 from luckstats.luck.season.standings import Result
 from luckstats.model import Game, Match, Roll, Section
-from luckstats.report import sentences, tooltips
+from luckstats.report import answers, sentences, tooltips
 from luckstats.report.addresses import coach_path, habits_path, match_path, part_path
 from luckstats.report.match import panels
 from luckstats.report.site import awards, habits, matches, pictures, season_answers, tables
@@ -217,7 +217,7 @@ def _match(site: Site, played: CoachMatch) -> View:
         "surplus": own.surplus,
         "surplus_text": signed(own.surplus),
         "swing": result.swing_for(side),
-        "swing_text": "" if result.swing is None else signed(result.swing_for(side), 2),
+        "swing_text": answers.share_of_a_win(None if result.swing is None else result.swing_for(side), signed=True),
     }
 
 

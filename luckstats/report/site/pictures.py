@@ -1,19 +1,41 @@
 """Where things go in a site's pictures, in per cent from the left and from the bottom."""
 
 import math
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from luckstats.luck.season.standings import Standing
 from luckstats.report.addresses import coach_path
 from luckstats.report.site.shared import clipped, signed
+from luckstats.wording import without_isolation
 
 _MOST_SPOTS = 150
 _MOST_NAMES = 12
 _MOST_STEPS = 300
 _REACH = 40  # how far from the middle the furthest spot lies
-_NAME_WIDTH, _NAME_HEIGHT = 24, 6  # on a phone
+# In pixels, as scatter.css has them, on a small phone.
+_WIDTH, _HEIGHT = 280, 338
+_DOT, _GAP, _LINE = 6, 9, 14  # a dot's radius, from its centre to a name, and a name's height
+
+
+class _Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    def overlaps(self, other: "_Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.bottom < other.top and other.bottom < self.top
+
+    def is_inside(self, other: "_Box") -> bool:
+        across = other.left <= self.left and self.right <= other.right
+        return across and other.bottom <= self.bottom and self.top <= other.top
+
+
+_ROOM = _Box(0, _WIDTH, 21, _HEIGHT - 21)  # clear of the corners' words
 
 
 class Spot(NamedTuple):
@@ -22,7 +44,8 @@ class Spot(NamedTuple):
     coach: str
     path: str
     text: str
-    named: bool
+    label: str
+    """Where the name goes, such as "below left". Empty if there is no room for it."""
 
 
 class Scatter(NamedTuple):
@@ -50,15 +73,16 @@ def scatter(game: str, table: Sequence[Standing]) -> Scatter:
     records = [row.won - row.lost for row in rows]
     wide, high = max([0.5, *map(abs, lucks)]), max([1, *map(abs, records)])
     places = [(_at(x, wide), _at(y, high)) for x, y in zip(lucks, records, strict=True)]
-    named = _with_room_for_a_name(places)
+    names = [clipped(row.coach, 18) for row in rows]
+    labels = _labels(places, names)
     unit = "wins from the dice" if in_wins else "net successes"
     spots = [
         Spot(
             *places[at],
-            clipped(row.coach, 18),
+            names[at],
             coach_path(game, row.coach),
             f"{clipped(row.coach)}: won {row.won}, lost {row.lost}; {signed(lucks[at])} {unit}",
-            at in named,
+            labels.get(at, ""),
         )
         for at, row in enumerate(rows)
     ]
@@ -85,15 +109,39 @@ def _ticks(furthest: float, *, whole: bool = False) -> list[tuple[float, str]]:
     return [(_at(value, furthest), signed(value, digits)) for value in (-step, 0, step)]
 
 
-def _with_room_for_a_name(places: Sequence[tuple[float, float]]) -> list[int]:
-    """The furthest out first, so long as their names don't run into each other."""
-    named: list[int] = []
+def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict[int, str]:
+    """Where each name goes that has room, clear of dots and other names. The furthest out first."""
+    centres = [(x * _WIDTH / 100, y * _HEIGHT / 100) for x, y in places]
+    dots = [_Box(x - _DOT, x + _DOT, y - _DOT, y + _DOT) for x, y in centres]
+    labels: dict[int, str] = {}
+    taken: list[_Box] = []
     for at in sorted(range(len(places)), key=lambda at: -math.dist(places[at], (50, 50))):
-        x, y = places[at]
-        apart = all(
-            abs(x - places[other][0]) > _NAME_WIDTH or abs(y - places[other][1]) > _NAME_HEIGHT
-            for other in named
-        )
-        if apart and len(named) < _MOST_NAMES:
-            named.append(at)
-    return named
+        others = [*taken, *dots[:at], *dots[at + 1 :]]
+        for label, box in _boxes(*centres[at], _width(names[at])):
+            if box.is_inside(_ROOM) and not any(map(box.overlaps, others)):
+                labels[at] = label
+                taken.append(box)
+                break
+        if len(labels) == _MOST_NAMES:
+            break
+    return labels
+
+
+def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Box]]:
+    """Towards the middle first. Each includes its dot's x, so it holds on wider screens too."""
+    for side in ("left", "right") if x > _WIDTH / 2 else ("right", "left"):
+        for level, rise, behind in (("beside", 0, 0), ("below", -_LINE, _DOT), ("above", _LINE, _DOT)):
+            ahead = width - behind if rise else width + _GAP
+            left, right = (x - behind, x + ahead) if side == "right" else (x - ahead, x + behind)
+            yield f"{level} {side}", _Box(left, right, y + rise - _LINE / 2, y + rise + _LINE / 2)
+
+
+def _width(name: str) -> float:
+    """In pixels, and on the generous side, since the font is the reader's."""
+
+    def of(letter: str) -> float:
+        if letter in "MWmw@%\u2026" or unicodedata.east_asian_width(letter) in "WF":
+            return 13
+        return 7.5 if letter.isascii() and not letter.isupper() else 9.5
+
+    return sum(map(of, without_isolation(name)))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from luckstats.luck.figure import Degree
+from luckstats.luck.match.story import NEXT_TO_NOTHING
 from luckstats.luck.season.pooled import SeasonLuck
-from luckstats.report import sentences
+from luckstats.report import answers, sentences
 from luckstats.wording import isolated, plural
 
 
@@ -33,8 +34,7 @@ def worth(name: str, swings: Sequence[float], played: int) -> str:
         if len(swings) == played
         else f", over the {plural(len(swings), 'replay')} with positions"
     )
-    if not round(total, 1):
+    if abs(total) < NEXT_TO_NOTHING:
         return f"Weighed by what hung on each roll, they came to next to nothing{over}."
-    size = f"{abs(total):.1f} {'wins' if abs(total) >= 0.95 else 'of a win'}"
-    gave = f"{'gave' if total > 0 else 'cost'} {isolated(name)} about {size}"
+    gave = f"{'gave' if total > 0 else 'cost'} {isolated(name)} {answers.total_wins(total)}"
     return f"Weighed by what hung on each roll, they {gave}{over}. That is an estimate."

@@ -42,6 +42,11 @@ def habits_path(coach_page: str) -> str:
     return f"lists/habits-{coach_page.removesuffix('.html')[-1]}.js"
 
 
+def places_path(coach_page: str) -> str:
+    """The script with this page's places in large divisions, shared out as the habits are."""
+    return habits_path(coach_page).replace("habits", "places")
+
+
 def part_path(whole: str, name: str, number: int) -> str:
     """One of the numbered pages that hold what a page has no room for."""
     start, _, digest = whole.rpartition("-")

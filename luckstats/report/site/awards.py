@@ -9,6 +9,7 @@ from luckstats.luck.figure import Figure, Rarity
 from luckstats.luck.season.awards import Award, Claim, MatchAward, match_awards
 from luckstats.luck.season.pooled import in_a_league_of
 from luckstats.luck.season.standings import Result
+from luckstats.report import answers
 from luckstats.report.addresses import coach_path, match_path
 from luckstats.report.sentences import amount, how_often
 from luckstats.report.site.matches import own_score
@@ -88,8 +89,7 @@ def _story(won: MatchAward) -> str:
         )
     if result.swing is None:
         return f"{ending} fair dice are this one-sided {how_often(won.rarity)}."
-    size = abs(result.swing)
-    return f"{ending} the dice cost about {size:.1f} {'wins' if size >= 0.95 else 'of a win'}."
+    return f"{ending} the dice cost {answers.wins(result.swing)}."
 
 
 def _perspective(rarity: Rarity, size: int, noun: str, several: str) -> str:

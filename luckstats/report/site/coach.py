@@ -217,7 +217,9 @@ def _match(site: Site, played: CoachMatch) -> View:
         "surplus": own.surplus,
         "surplus_text": signed(own.surplus),
         "swing": result.swing_for(side),
-        "swing_text": answers.share_of_a_win(None if result.swing is None else result.swing_for(side), signed=True),
+        "swing_text": answers.share_of_a_win(
+            None if result.swing is None else result.swing_for(side), signed=True
+        ),
     }
 
 

@@ -47,6 +47,10 @@ class Spot(NamedTuple):
     label: str
     """Where the name goes, such as "below left". Empty if there is no room for it."""
 
+    @property
+    def named(self) -> bool:
+        return bool(self.label)
+
 
 class Scatter(NamedTuple):
     spots: list[Spot]
@@ -130,7 +134,11 @@ def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict
 def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Box]]:
     """Towards the middle first. Each includes its dot's x, so it holds on wider screens too."""
     for side in ("left", "right") if x > _WIDTH / 2 else ("right", "left"):
-        for level, rise, behind in (("beside", 0, 0), ("below", -_LINE, _DOT), ("above", _LINE, _DOT)):
+        for level, rise, behind in (
+            ("beside", 0, 0),
+            ("below", -_LINE, _DOT),
+            ("above", _LINE, _DOT),
+        ):
             ahead = width - behind if rise else width + _GAP
             left, right = (x - behind, x + ahead) if side == "right" else (x - ahead, x + behind)
             yield f"{level} {side}", _Box(left, right, y + rise - _LINE / 2, y + rise + _LINE / 2)

@@ -77,7 +77,7 @@ def pack(tally: MatchTally) -> bytes:
     fields = {
         "format": match.format,
         "game": (match.game, match.system.title),
-        "people": [astuple(side) for side in match.sides],
+        "people": [asdict(side) for side in match.sides],
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
@@ -112,10 +112,7 @@ def unpack(packed: bytes) -> MatchTally:
     match = Match(
         format=fields["format"],
         system=stored_game(*fields["game"]),
-        sides=tuple(
-            Side(coach=coach, team=team, race=race, score=score, computer=computer)
-            for coach, team, race, score, computer in fields["people"]
-        ),
+        sides=tuple(Side(**each) for each in fields["people"]),
         rolls=(),
         events=() if conceded is None else (Concession(side=conceded, after=0),),
         competition=fields["competition"],

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -120,7 +120,7 @@ class Settings:
         """Each part from the match's folders or source, else from here, else its competition."""
         here = Filing(
             _last_begun(self.seasons, match.date),
-            self._division(match),
+            self.division_of((side.coach, side.team) for side in match.sides),
             _last_begun(self.rounds, match.date),
         )
         named = self.competition and self.competition.of_text(match.competition)
@@ -145,10 +145,11 @@ class Settings:
     def _division_key(self, name: str) -> str:
         return spelling_key(self.merged(Filing(division=name)).division)
 
-    def _division(self, match: Match) -> str:
+    def division_of(self, coaches_and_teams: Iterable[tuple[str, str]]) -> str:
         """The first that has every side's coach or team."""
         sides = [
-            {self.member_key(s.coach), name_key(self.rename_team(s.team))} for s in match.sides
+            {self.member_key(coach), name_key(self.rename_team(team))}
+            for coach, team in coaches_and_teams
         ]
         fits = (name for name, own in self._members if all(own & side for side in sides))
         return next(fits, "")

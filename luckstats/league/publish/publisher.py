@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
+from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.league import tallies
 from luckstats.league.archive.cache import DamagedCacheError
 from luckstats.league.archive.checksums import checksum
@@ -14,6 +15,7 @@ from luckstats.league.listener import Listener
 from luckstats.league.publish import jobs, results, running_audit, warnings
 from luckstats.league.publish.folder import Content, Folder
 from luckstats.league.publish.jobs import Appearance, CoachJob, CoachPage, MatchJob
+from luckstats.league.publish.results import League
 from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.report import html
@@ -62,14 +64,17 @@ class _Publisher:
         self._tally()
         self._list_matches()
         self._folder = Folder(self._root, self._archive, read_all=afresh)
-        played = results.respell_and_read(self._archive, self._settings)
-        by_game = defaultdict(list)
+        league = results.update_and_read(self._archive, self._settings)
+        played, divisions = league.stored, league.divisions
+        for warning in warnings.of_entries(league.rulings.warnings):
+            self._listener.warn(warning)
+        by_game: dict[str, list[Result]] = {each.game: [] for each in divisions}
         for result in played:
             by_game[result.game].append(result)
         if self._settings.match_pages:
             self._write_matches(played)
         self._write_coaches(by_game)
-        self._write_the_rest(played, by_game)
+        self._write_the_rest(league, by_game, divisions)
         if unknown := self._folder.delete_unwanted():
             self._listener.warn(
                 f"{self._root}: the archive lacks the matches of {plural(len(unknown), 'page')}, "
@@ -133,31 +138,32 @@ class _Publisher:
                 self._folder.write(owner, input_hashes[owner], result.files.items())
                 self._cache.set_lines(owner, result.lines)
 
-    def _write_the_rest(self, played: list[Result], by_game: Mapping[str, list[Result]]) -> None:
+    def _write_the_rest(
+        self, league: League, by_game: Mapping[str, list[Result]], divisions: Sequence[Division]
+    ) -> None:
         """The divisions, tables, habits, audit and index."""
-        unread = self._archive.register.unread()
-        input_hash = checksum(([result.input_hash for result in played], self._failed, unread))
+        hashes = {each.path: _division_hash(each) for each in divisions}
+        unread, matches = self._archive.register.unread(), [r.input_hash for r in league.stored]
+        input_hash = checksum((matches, hashes, self._failed, unread))
         is_current = not self._folder.outdated({"index.html": input_hash})
-        divisions = [results.divisions(own, self._settings.points) for own in by_game.values()]
-        for own, of_game in zip(divisions, by_game.values(), strict=True):
-            self._write_divisions(own, of_game)
+        grouped = [[each for each in divisions if each.game == game] for game in by_game]
+        for own, of_game in zip(grouped, by_game.values(), strict=True):
+            self._write_divisions(own, of_game, hashes)
         if is_current:
             return
-        for warning in warnings.find(self._archive, self._settings, played):
+        for warning in warnings.find(self._archive, self._settings, league.results):
             self._listener.warn(warning)
         with self._archive.transaction():
-            self._folder.write(
-                "index.html", input_hash, self._shared_files(played, by_game, divisions)
-            )
+            files = self._shared_files(league, by_game, grouped)
+            self._folder.write("index.html", input_hash, files)
 
-    def _write_divisions(self, divisions: Sequence[Division], played: Sequence[Result]) -> None:
+    def _write_divisions(
+        self, divisions: Sequence[Division], played: Sequence[Result], hashes: Mapping[str, str]
+    ) -> None:
         by_path = {each.path: each for each in divisions}
-        input_hashes = {
-            path: checksum(([r.input_hash for r in each.results], [r.coach for r in each.table]))
-            for path, each in by_path.items()
-        }
+        input_hashes = {path: hashes[path] for path in by_path}
         if stale := self._folder.outdated(input_hashes):
-            lines = self._cache.lines(ListName.MATCHES.of(played[0].game))
+            lines = self._cache.lines(ListName.MATCHES.of(divisions[0].game))
             rows = dict(zip((result.id for result in played), lines, strict=False))
             with self._archive.transaction():
                 for path in stale:
@@ -166,25 +172,29 @@ class _Publisher:
 
     def _shared_files(
         self,
-        played: Sequence[Result],
+        league: League,
         by_game: Mapping[str, Sequence[Result]],
         divisions: Sequence[Sequence[Division]],
     ) -> Iterator[tuple[str, Content]]:
         finding, audit = running_audit.site_files(
             self._cache,
             self._settings.rename,
-            [(result.id, result.input_hash) for result in played],
+            [(result.id, result.input_hash) for result in league.stored],
             league=self._settings.title,
             unread=self._archive.register.unread(),
         )
         yield "plotly.min.js", html.plotly_js()
         yield from audit.items()
-        yield from tables.files(list(by_game), self._cache.lines)
+        without_file = list(league.rulings.without_file.values())
+        yield from tables.files(list(by_game), self._cache.lines, without_file)
         every = chain.from_iterable(divisions)
         yield from tables.standings_files((d.game, d.season, d.name, d.table) for d in every)
         yield from habits.files(list(by_game), self._cache.lines)
         yield from paging.search_files(self._cache.lines)
-        games = [tallies.unpack(self._cache.tally(r[0].id)).match.system for r in by_game.values()]
+        games = [
+            tallies.unpack(self._cache.tally(own[0].id)).match.system if own else BLOOD_BOWL
+            for own in by_game.values()
+        ]
         sections = list(zip(games, divisions, strict=True))
         yield from index.pages(self._site, sections, self._cache.lines, finding)
 
@@ -203,6 +213,13 @@ class _Publisher:
     def _fail(self, what: str, failure: Failure) -> None:
         self._failed += 1
         self._listener.warn(f"{what}: {failure.cause}")
+
+
+def _division_hash(division: Division) -> str:
+    """The league's rules are left out, as a change to them expires every page of this kind."""
+    rows = [(row.coach, row.deductions) for row in division.table]
+    matches = [result.input_hash for result in division.results]
+    return checksum((matches, rows, division.knockout, list(map(str, division.fixtures))))
 
 
 def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:

@@ -5,15 +5,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from statistics import median_low
+from typing import NamedTuple
 
 from luckstats.league import tallies
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
 from luckstats.league.filing import Filing, natural_order, round_key, with_usual_spellings
+from luckstats.league.publish.locating import Scope
+from luckstats.league.publish.rulings import Rulings
 from luckstats.league.settings import Settings
+from luckstats.luck.season.fixtures import Fixture
 from luckstats.luck.season.pooled import MatchTally
-from luckstats.luck.season.standings import Points, Result, SideResult, standings
+from luckstats.luck.season.standings import Points, Result, Ruling, SideResult, Standing, standings
 from luckstats.model import Match
 from luckstats.report.site import matches
 from luckstats.report.site.division import Division
@@ -24,30 +29,91 @@ _COUNTS_TEAMS = re.compile(r"\b(of|last|top) $")  # "Round of 16" comes before "
 _NUMBERED = re.compile(r"(\D*)(\d+)(?: (?:st|nd|rd|th)\b)?(.*)")
 
 
+class League(NamedTuple):
+    settings: Settings
+    stored: Sequence[Result]
+    """The matches with a file, in order of date, and with their rulings."""
+    rulings: Rulings
+
+    @property
+    def results(self) -> list[Result]:
+        """Those with no file come last."""
+        return [*self.stored, *self.rulings.without_file.values()]
+
+    @property
+    def divisions(self) -> list[Division]:
+        """Game by game. Seasons are in the order of their first matches, and the rest by name."""
+        grouped: defaultdict[tuple[str, ...], list[Result]] = defaultdict(list)
+        by_game = defaultdict(list)
+        for result in self.results:
+            grouped[result.game, result.season, result.division].append(result)
+            by_game[result.game].append(result)
+        scopes = list(map(Scope._make, dict.fromkeys((*grouped, *self.rulings.fixtures))))
+        games = list(dict.fromkeys(scope.game for scope in scopes))
+        seasons = sorted(dict.fromkeys(scope[:2] for scope in scopes), key=lambda s: bool(s[1]))
+        order = {season: at for at, season in enumerate(seasons)}
+        scopes.sort(key=lambda s: (games.index(s.game), order[s[:2]], natural_order(s.division)))
+        names = {game: coach_names(by_game[game]) for game in games}
+        return [self._division(scope, grouped[scope], names[scope.game]) for scope in scopes]
+
+    def table(self, division: Division, results: Sequence[Result]) -> list[Standing]:
+        """The division's standings, had only these of its results come in."""
+        if division.knockout:
+            return []
+        names = {name_key(row.coach): row.coach for row in division.table}
+        return self._table(Scope(*division[:3]), results, names)
+
+    def _division(self, scope: Scope, own: Sequence[Result], names: Mapping[str, str]) -> Division:
+        knockout = scope in self.rulings.knockouts or self.settings.is_knockout(scope.division)
+        table = [] if knockout else self._table(scope, own, names)
+        fixtures = _in_order(self.rulings.fixtures.get(scope, ()))
+        return Division(*scope, rounds(own), table, knockout, fixtures)
+
+    def _table(
+        self, scope: Scope, results: Sequence[Result], names: Mapping[str, str]
+    ) -> list[Standing]:
+        return standings(
+            results,
+            self.settings.points,
+            names,
+            bonus=self.settings.bonus,
+            tiebreaks=self.settings.tiebreaks,
+            deductions=self.rulings.deductions.get(scope, ()),
+        )
+
+
 def site_of(settings: Settings) -> Site:
     return Site(settings.title, settings.match_pages, settings.points)
 
 
 def expire_lines(archive: Archive, settings: Settings, *, always: bool = False) -> None:
     """Delete the lines that were made with other settings."""
-    if always or archive.cache.input_hash("lines") != checksum(settings.text):
+    if always or archive.cache.input_hash("lines") != _lines_hash(settings):
         with archive.transaction():
             archive.cache.clear_lines()
-            archive.cache.set("lines", checksum(settings.text))
+            archive.cache.set("lines", _lines_hash(settings))
+
+
+def _lines_hash(settings: Settings) -> str:
+    return checksum(settings.text_without_entries)
 
 
 def lines_of(
-    archive: Archive, settings: Settings, match_id: str, spelled: tuple[str, ...] = ()
+    archive: Archive,
+    settings: Settings,
+    match_id: str,
+    spelled: tuple[str, ...] = (),
+    ruling: Ruling | None = None,
 ) -> list[ListLine]:
     """All that a match has in the site's lists. `spelled` is its season, division and round."""
     tally, order = tallies.unpack(archive.cache.tally(match_id)), archive.sort_key(match_id)
     match, worth = tally.match, tally.worth
-    filing = settings.filing(match, archive.filing(match_id))
+    filing = settings.unmerged_filing(match, archive.filing(match_id))
     filed_as = (filing.season, filing.division, filing.round)
-    season, division, round = spelled or filed_as
+    season, division, round = spelled = spelled or settings.merged(filing)[:3]
     sides = tuple(_side(tally, side, settings) for side in range(len(match.sides)))
-    coaches = [side.coach for side in sides]
-    inputs = (match_id, archive.checksum(match_id), filing, spelled or filed_as, coaches)
+    names = [(side.coach, side.team) for side in sides]
+    inputs = (match_id, archive.checksum(match_id), filing, spelled, names, ruling)
     result = Result(
         id=match_id,
         input_hash=checksum(inputs),
@@ -65,6 +131,8 @@ def lines_of(
         filed_as=filed_as,
         conceded=match.conceded,
     )
+    if ruling:
+        result = result.ruled(ruling)
     named = tally._replace(match=with_merged_names(match, result))
     return [
         ListLine(ListName.RESULTS, *order, json.dumps(result).encode()),
@@ -73,43 +141,76 @@ def lines_of(
 
 
 def read(archive: Archive, settings: Settings) -> list[Result] | None:
-    """In order of date. None if the cache is out of date, so that the site must be published."""
+    league = read_league(archive, settings)
+    return league and list(league.stored)
+
+
+def read_league(archive: Archive, settings: Settings) -> League | None:
+    """None if the cache is out of date, so that the site must be published."""
     if (
         not tallies.are_complete(archive)
-        or archive.cache.input_hash("lines") != checksum(settings.text)
+        or archive.cache.input_hash("lines") != _lines_hash(settings)
         or archive.cache.without_lines()
     ):
         return None
     found = _cached(archive)
-    return None if _to_respell(found) else found
+    rulings = Rulings(found, settings, archive.schedule())
+    if _to_respell(found, settings) or _to_rule(found, rulings):
+        return None
+    return League(settings, found, rulings)
 
 
-def respell_and_read(archive: Archive, settings: Settings) -> list[Result]:
-    """In order of date, once each season, division and round has one spelling in all lines."""
+def update_and_read(archive: Archive, settings: Settings) -> League:
+    """Once all lines have their rulings, and one spelling of each season, division and round."""
     found = _cached(archive)
-    if not (usual := _to_respell(found)):
+    if usual := _to_respell(found, settings):
+        found = _relisted(archive, settings, found, {i: (s, None) for i, s in usual.items()})
+    rulings = Rulings(found, settings, archive.schedule())
+    changed = {
+        each.id: ((each.season, each.division, each.round), rulings.on_stored.get(each.id))
+        for each in _to_rule(found, rulings)
+    }
+    return League(settings, _relisted(archive, settings, found, changed), rulings)
+
+
+def _relisted(
+    archive: Archive,
+    settings: Settings,
+    found: list[Result],
+    changed: Mapping[str, tuple[tuple[str, ...], Ruling | None]],
+) -> list[Result]:
+    if not changed:
         return found
     with archive.transaction():
-        for match_id, spelled in usual.items():
-            archive.cache.set_lines(match_id, lines_of(archive, settings, match_id, spelled))
+        for match_id, (spelled, ruling) in changed.items():
+            lines = lines_of(archive, settings, match_id, spelled, ruling)
+            archive.cache.set_lines(match_id, lines)
     return _cached(archive)
 
 
+def _to_rule(found: Sequence[Result], rulings: Rulings) -> list[Result]:
+    return [result for result in found if result.ruling != rulings.on_stored.get(result.id)]
+
+
 def _cached(archive: Archive) -> list[Result]:
-    found, sides_at, filed_at = [], Result._fields.index("sides"), Result._fields.index("filed_as")
+    found = []
+    sides_at, filed_at, ruling_at = map(Result._fields.index, ("sides", "filed_as", "ruling"))
     for fields in json.loads(b"[%s]" % b",".join(archive.cache.lines(ListName.RESULTS))):
         fields[sides_at] = tuple(map(SideResult._make, fields[sides_at]))
         fields[filed_at] = tuple(fields[filed_at])
+        if ruling := fields[ruling_at]:
+            fields[ruling_at] = Ruling._make(tuple(f) if type(f) is list else f for f in ruling)
         found.append(Result._make(fields))
     return found
 
 
-def _to_respell(results: Sequence[Result]) -> dict[str, tuple[str, ...]]:
+def _to_respell(results: Sequence[Result], settings: Settings) -> dict[str, tuple[str, ...]]:
     """By id: the usual spellings of its season, division and round, where it has others."""
-    filings = {}
-    for result in results:
-        season, division, round = result.filed_as
-        filings[result.id] = Filing(season, division, round)
+    merged = {
+        names: settings.merged(Filing(names[0], names[1], names[2]))
+        for names in {result.filed_as for result in results}
+    }
+    filings = {result.id: merged[result.filed_as] for result in results}
     respelled = with_usual_spellings(filings)
     found: dict[str, tuple[str, ...]] = {}
     for result in results:
@@ -120,8 +221,9 @@ def _to_respell(results: Sequence[Result]) -> dict[str, tuple[str, ...]]:
 
 
 def with_merged_names(match: Match, result: Result) -> Match:
+    """Its score stays as it was played."""
     sides = (
-        replace(side, coach=own.coach) if side.coach else side
+        replace(side, coach=side.coach and own.coach, team=own.team)
         for side, own in zip(match.sides, result.sides, strict=True)
     )
     return replace(match, sides=tuple(sides))
@@ -151,6 +253,8 @@ def _side(tally: MatchTally, side: int, settings: Settings) -> SideResult:
     facts, own = tally.match.sides[side], tally.sides[side]
     written = facts.coach or facts.team or "Unnamed"
     coach = settings.rename(written)
+    if not facts.coach:  # the team stands for its coach
+        coach = settings.rename(settings.rename_team(coach))
     theirs = tally.sides[1 - side].surplus if len(tally.sides) == 2 else 0.0
     return SideResult(
         key=name_key(coach),
@@ -160,7 +264,7 @@ def _side(tally: MatchTally, side: int, settings: Settings) -> SideResult:
         casualties=own.casualties,
         rolls=own.judged.total(),
         surplus=own.surplus - theirs,
-        team=facts.team,
+        team=settings.rename_team(facts.team),
     )
 
 
@@ -188,6 +292,13 @@ def rounds(results: Sequence[Result]) -> dict[str, list[Result]]:
     by_date = iter(sorted((name for name in order if name in dates), key=dates.__getitem__))
     order = [next(by_date) if name in dates else name for name in order]
     return {name: found[name] for name in (*order, "") if name in found}
+
+
+def _in_order(fixtures: Sequence[Fixture]) -> list[Fixture]:
+    """Numbered rounds by their numbers, and then the rest as they were given."""
+    names = list(dict.fromkeys(fixture.round for fixture in fixtures))
+    order = [*chain.from_iterable(_series(names)), *names]
+    return sorted(fixtures, key=lambda fixture: order.index(fixture.round))
 
 
 def _series(names: Sequence[str]) -> Iterator[list[str]]:

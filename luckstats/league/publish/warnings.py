@@ -19,6 +19,7 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
     yield from _wrong_merges(settings, played)
     yield from islice(_similar_coaches(played), _MOST_NAMED)
     yield from _unknown_members(settings, played)
+    yield from _unknown_divisions(settings, played)
     yield from islice(_similar_filings(played), _MOST_NAMED)
     roundless = _in_no_round(played)
     has_divisions = any(result.division for result in played)
@@ -29,9 +30,27 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
             effect = " or division, so it stands in a table apart"
         else:
             effect = ", so it counts in the standings, but no round's digest lists it"
-        yield f"match {archive.describe(result.id)} is in no round{effect}"
+        coaches = " v ".join(side.coach for side in result.sides)
+        name = archive.describe(result.id) if result.has_file else f"{coaches}, with no file,"
+        yield f"match {name} is in no round{effect}"
     if (left := len(roundless) - _MOST_NAMED) > 0:
         yield f"also in no round: {plural(left, 'more match', 'more matches')}"
+
+
+def of_entries(problems: Sequence[str]) -> Iterator[str]:
+    """These are said on every run, since each can mean a wrong table."""
+    yield from problems[: 2 * _MOST_NAMED]
+    if (left := len(problems) - 2 * _MOST_NAMED) > 0:
+        yield f"league settings: {plural(left, 'more entry', 'more entries')} to look at after these"
+
+
+def _unknown_divisions(settings: Settings, played: Sequence[Result]) -> Iterator[str]:
+    """Playoffs are listed before they begin, so only a likely slip is pointed out."""
+    names = {result.division for result in played}
+    if not any(map(settings.is_knockout, names)):
+        for name in settings.knockout:
+            if hint := suggestion(name, names):
+                yield f'league settings: `knockout` lists "{name}", which has no match{hint}'
 
 
 def _wrong_merges(settings: Settings, played: Sequence[Result]) -> Iterator[str]:
@@ -87,6 +106,7 @@ def _similar_filings(played: Sequence[Result]) -> Iterator[str]:
             yield (
                 f'"{first}" and "{second}" count as two {what}; '
                 "if they are one, spell them alike in the folders or the league settings"
+                + (f", or join them under [merge.{what}]" if what != "seasons" else "")
             )
 
 

@@ -89,7 +89,7 @@ class Result(NamedTuple):
     def margin(self, side: int) -> int:
         """Above 0 for a win. A side that concedes has lost, whatever the score was."""
         margin = (self.sides[side].score or 0) - (self.sides[1 - side].score or 0)
-        if self.ruling and self.ruling.forfeit and self.ruling.winner is not None:
+        if self.ruling and self.ruling.forfeit:  # level and with no winner, both forfeited
             return margin or (1 if side == self.ruling.winner else -1)
         if self.conceded is None or self.ruling:
             return margin
@@ -98,8 +98,9 @@ class Result(NamedTuple):
     @property
     def winner(self) -> int | None:
         """The side that goes through, were it a knockout tie."""
-        if margin := self.margin(0):
-            return 0 if margin > 0 else 1
+        for side in (0, 1):
+            if self.margin(side) > 0:
+                return side
         return self.ruling.winner if self.ruling else None
 
     @property

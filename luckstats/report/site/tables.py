@@ -27,7 +27,7 @@ _COUNTS = ("actions_successes", "actions_fair_successes")
 _STANDING = (
     "coach played won drawn lost points td_for td_against dice_wins place casualties_for "
     "casualties_against weighed spread points_without_dice place_without_dice best_place "
-    "worst_place"
+    "worst_place bonus docked"
 ).split()
 
 
@@ -44,6 +44,7 @@ _COLUMNS = {
         *"test_game page summary".split(),
         *_flat_columns("verdict"),
         *"favoured_side favoured_coach home_swing season division round link".split(),
+        *"ruled forfeit reason has_file home_played_score away_played_score winner_side".split(),
     ],
 }
 
@@ -104,17 +105,52 @@ def match_lines(
         "division": result.division,
         "round": result.round,
         "link": link,
-    }
+    } | _ruling(result)
     return _lines(
         ListName.MATCHES, match.game, order, row | _flat({"verdict": row["verdict"]}), row
     )
 
 
-def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _ruling(result: Result) -> Row:
+    """The score is the one that counts."""
+    ruling = result.ruling
+    row: Row = {
+        "ruled": bool(ruling),
+        "forfeit": bool(ruling and ruling.forfeit),
+        "reason": ruling.reason if ruling else "",
+        "has_file": result.has_file,
+    }
+    played = result.as_played().sides if result.has_file else ()
+    for index, name in enumerate(SIDE_NAMES):
+        row[f"{name}_score"] = result.sides[index].score if index < len(result.sides) else None
+        row[f"{name}_played_score"] = played[index].score if index < len(played) else None
+    winner = result.winner if result.counts else None
+    return row | {"winner_side": None if winner is None else SIDE_NAMES[winner]}
+
+
+def _lines_without_file(result: Result) -> Iterator[ListLine]:
+    """It has no page and no dice, so those columns are empty."""
+    columns = [name for name in _COLUMNS[ListName.MATCHES] if not name.startswith("verdict_")]
+    row: Row = dict.fromkeys([*columns, "verdict"]) | {"summary": "", "link": ""}
+    for fact in ("id", "game", "test_game", "season", "division", "round"):
+        row[fact] = getattr(result, fact)
+    for name, side in zip(SIDE_NAMES, result.sides, strict=True):
+        row |= {f"{name}_coach": side.coach, f"{name}_team": side.team}
+    row |= _ruling(result)
+    return _lines(ListName.MATCHES, result.game, (0, ""), row | _flat({"verdict": None}), row)
+
+
+def files(
+    games: Sequence[str], lines: ReadLines, without_file: Sequence[Result] = ()
+) -> Iterator[tuple[str, Iterable[bytes]]]:
     """Each in pieces, since it can be far larger than a page."""
 
+    uncached = [line for result in without_file for line in _lines_without_file(result)]
+
     def every(name: ListName, form: str) -> Iterator[bytes]:
-        return chain.from_iterable(lines(name.of(game, form)) for game in games)
+        for listed in (name.of(game, form) for game in games):
+            yield from lines(listed)
+            yield from (line.text for line in uncached if line.list == listed)
 
     for name, columns in _COLUMNS.items():
         yield f"tables/{name}.csv", chain([BOM + csv_lines([columns])], every(name, "csv"))

@@ -1,0 +1,287 @@
+"""Laying the settings' entries and FUMBBL's schedules over the matches as they were played."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+
+from luckstats.league.archive.checksums import checksum
+from luckstats.league.archive.schedules import Scheduled
+from luckstats.league.filing import Filing, round_key
+from luckstats.league.publish.locating import Location, Locator, Scope, scope_of
+from luckstats.league.settings import Settings
+from luckstats.league.settings_entries import Pairing, ResultEntry, label
+from luckstats.luck.season.fixtures import Fixture, pair_of
+from luckstats.luck.season.scoring import Deduction
+from luckstats.luck.season.standings import Result, Ruling, SideResult
+from luckstats.wording import name_key, printable, suggestion
+
+_MOST_NAMED = 5
+
+
+class Rulings:
+    """The settings' own entries win over a schedule's."""
+
+    def __init__(
+        self, stored: Sequence[Result], settings: Settings, schedule: Sequence[Scheduled]
+    ) -> None:
+        self.on_stored: dict[str, Ruling] = {}
+        """By match id."""
+        self.without_file: dict[str, Result] = {}
+        self.deductions: defaultdict[Scope, list[Deduction]] = defaultdict(list)
+        self.fixtures: defaultdict[Scope, list[Fixture]] = defaultdict(list)
+        self.knockouts: set[Scope] = set()
+        """Those that a schedule says are."""
+        self.warnings: list[str] = []
+        if not (schedule or settings.results or settings.deductions or settings.fixtures):
+            return
+        self._settings, self._stored = settings, stored
+        self._locator = Locator(stored, settings)
+        self._entry_for: dict[str, str] = {}
+        self._accounted_for: set[str] = set()
+        self._take_schedule(schedule)
+        for number, entry in enumerate(settings.results, 1):
+            self._take_result(entry, label("results", number, *entry.pairing[3:]))
+        for number, (pairing, due) in enumerate(settings.fixtures, 1):
+            name = label("fixtures", number, pairing.home, pairing.away)
+            self._check_coaches(name, pairing)
+            self._add_fixture(self._locate(name, pairing), pairing, due, replacing=True)
+        for number, deduction in enumerate(settings.deductions, 1):
+            self._take_deduction(deduction, label("deductions", number, deduction.coach))
+
+    def _take_schedule(self, schedule: Sequence[Scheduled]) -> None:
+        """A fixture goes where its tournament's matches went, which the settings may have moved."""
+        by_id = {result.id: result for result in self._stored} if schedule else {}
+        beside: dict[tuple[str, ...], Scope] = {}
+        for each in schedule:
+            if match := by_id.get(each.match_id):
+                beside[each[:2]] = beside[each[:3]] = scope_of(match)
+        for each in schedule:
+            home, away = (self._settings.rename(s.coach or s.team) for s in each.sides)
+            self._accounted_for |= {name_key(home), name_key(away)}
+            pairing = Pairing(each.season, each.division, each.round, home, away)
+            if match := by_id.get(each.match_id):
+                location = Location(scope_of(match), match.round)
+            else:
+                location = self._locator.locate(pairing)
+                scope = beside.get(each[:3]) or beside.get(each[:2]) or location.scope
+                location = location._replace(scope=scope)
+                there = (m for m in location.matches if m.has_file and scope_of(m) == scope)
+                match = next(there, None)
+            if each.knockout:
+                self.knockouts.add(location.scope)
+            self._add_fixture(location, pairing, None)
+            if each.score is None:
+                continue
+            reason = "" if each.forfeit else "FUMBBL's result"
+            entry = ResultEntry(pairing, each.score, each.forfeit, reason, winner=each.winner)
+            if not match:
+                teams = [self._settings.rename_team(side.team) for side in each.sides]
+                self._add_without_file(entry, location, teams)
+            elif pair_of(match) == pairing.keys and _overrules(each, match.as_played()):
+                self.on_stored[match.id] = _ruling_on(match, entry)
+
+    def _take_result(self, entry: ResultEntry, name: str) -> None:
+        pairing = entry.pairing
+        self._check_coaches(name, pairing)
+        if entry.match:
+            own = self._locator.results_of(pairing.home)
+            fits = [r for r in own if r.id == entry.match and pair_of(r) == pairing.keys]
+            if not fits:
+                self._warn(name, f'they have no match with the id "{entry.match}", so it is unused')
+                return
+        else:
+            location = self._locate(name, pairing)
+            # Without rounds, two entries for one pair are two matches.
+            fits = [r for r in location.matches if pairing.round or r.id not in self._typed()]
+            if not fits:
+                self._check_for_a_misfiled_match(name, pairing, location)
+                self._entry_for[self._add_without_file(entry, location, ("", ""))] = name
+                return
+        if len(fits) > 1:
+            self._warn(name, _several(fits))
+            return
+        match = fits[0]
+        if earlier := self._entry_for.get(match.id):
+            self._warn(name, f"{earlier} is for the same match, and only this later one counts")
+        self._entry_for[match.id] = name
+        ruling = _ruling_on(match, entry)
+        if match.has_file:
+            self.on_stored[match.id] = ruling
+        else:
+            self.without_file[match.id] = _hashed(match.ruled(ruling))
+
+    def _typed(self) -> set[str]:
+        return self._entry_for.keys() & self.without_file.keys()
+
+    def _add_without_file(
+        self, entry: ResultEntry, location: Location, teams: Iterable[str]
+    ) -> str:
+        """Gives its id, which stays the same when its score is changed."""
+        scope, coaches = location.scope, (entry.pairing.home, entry.pairing.away)
+        result_id = f"result-{checksum((scope, location.round, sorted(entry.pairing.keys)))[:12]}"
+        while result_id in self.without_file:
+            result_id = f"result-{checksum(result_id)[:12]}"
+        result = Result(
+            id=result_id,
+            input_hash="",
+            game=scope.game,
+            season=scope.season,
+            division=scope.division,
+            round=location.round,
+            test_game=False,
+            sides=tuple(self._side(*each, scope) for each in zip(coaches, teams, strict=True)),
+            swing=None,
+            spread=0.0,
+            swing_log10_p=0.0,
+            verdict_log10_p=0.0,
+            filed_as=(scope.season, scope.division, location.round),
+            has_file=False,
+        )
+        self.without_file[result_id] = _hashed(result.ruled(_ruling_on(result, entry)))
+        self._locator.add(result)
+        return result_id
+
+    def _side(self, coach: str, team: str, scope: Scope) -> SideResult:
+        key, name = name_key(coach), self._spelled(coach)
+        own = self._locator.results_of(coach)
+        teams = (s.team for r in own if scope_of(r) == scope for s in r.sides if s.key == key)
+        has_page = any(result.has_file and result.game == scope.game for result in own)
+        return SideResult(key, name, name, None, 0, 0, 0.0, team or next(teams, ""), has_page)
+
+    def _spelled(self, coach: str) -> str:
+        """As the coach's first match has it."""
+        sides = (side for result in self._locator.results_of(coach) for side in result.sides)
+        return next((side.coach for side in sides if side.key == name_key(coach)), coach)
+
+    def _add_fixture(
+        self, location: Location, pairing: Pairing, due: date | None, *, replacing: bool = False
+    ) -> None:
+        due = due or _last_day(location.round, self._settings)
+        home, away = self._spelled(pairing.home), self._spelled(pairing.away)
+        fixture, own = Fixture(location.round, home, away, due), self.fixtures[location.scope]
+        if replacing and fixture.round:
+            own[:] = [f for f in own if f.round != fixture.round or f.pair != fixture.pair]
+        own.append(fixture)
+        self._locator.note(location)
+
+    def _take_deduction(self, deduction: Deduction, name: str) -> None:
+        """From one table only: the coach's first that fits."""
+        division = self._settings.merged(Filing(division=deduction.division)).division
+        own = [result for result in self._locator.results_of(deduction.coach) if result.counts]
+        tables = [
+            scope
+            for scope in dict.fromkeys(map(scope_of, own))
+            if scope.fits(deduction.season, division)
+            and not (scope in self.knockouts or self._settings.is_knockout(scope.division))
+        ]
+        if not own:
+            self._warn(name, f"nothing is docked, as {self._nobody_called(deduction.coach)}")
+        elif not tables:
+            where = Filing(deduction.season, division).where or "any league division"
+            self._warn(name, f"nothing is docked, as this coach has no row in the table of {where}")
+        else:
+            self.deductions[tables[0]].append(deduction)
+        if len(tables) > 1:
+            first, second = (Filing(*scope[1:]).where or "the main table" for scope in tables[:2])
+            self._warn(
+                name,
+                f"it fits several tables, and counts in {first}, not in {second}; "
+                "give its `season` and `division`",
+            )
+
+    def _locate(self, name: str, pairing: Pairing) -> Location:
+        location = self._locator.locate(pairing)
+        if location.other_seasons:
+            here, there = location.scope.season, location.other_seasons[0]
+            self._warn(
+                name,
+                f"it fits several seasons, and counts in {here or 'the unnamed one'}, "
+                f"not in {there or 'the unnamed one'}; give its `season`",
+            )
+        return location
+
+    def _check_coaches(self, name: str, pairing: Pairing) -> None:
+        """Once for each coach. Before the first file, there is nothing to check a name against."""
+        for coach in (pairing.home, pairing.away):
+            has_played = any(result.has_file for result in self._locator.results_of(coach))
+            if self._stored and not has_played and name_key(coach) not in self._accounted_for:
+                self._accounted_for.add(name_key(coach))
+                self._warn(name, self._nobody_called(coach))
+
+    def _nobody_called(self, coach: str) -> str:
+        sides = {(side.coach, side.team) for result in self._stored for side in result.sides}
+        team = self._settings.rename_team(coach)
+        owners = sorted(name for name, own in sides if name_key(own) == name_key(team))
+        hint = suggestion(coach, sorted({name for name, _ in sides}))
+        hint = f'; that is the team of "{owners[0]}"' if owners else hint
+        return f'no match has a coach called "{coach}"{hint}'
+
+    def _check_for_a_misfiled_match(self, name: str, pairing: Pairing, location: Location) -> None:
+        """A ruling that misses its match would count beside it."""
+        own = [r for r in self._locator.results_of(pairing.home) if r.has_file]
+        is_new_division = location.scope not in map(scope_of, own)
+        for match in own:
+            if pair_of(match) != pairing.keys or match.season != location.scope.season:
+                continue
+            if not match.round or (is_new_division and match.round == location.round):
+                where = Filing("", match.division, match.round or "no round").where
+                self._warn(
+                    name,
+                    f"it counts beside their match in {where}; "
+                    f'if it is a ruling on that one, add match = "{match.id}"',
+                )
+                return
+
+    def _warn(self, name: str, problem: str) -> None:
+        self.warnings.append(printable(f"league settings: {name}: {problem}"))
+
+
+def _overrules(fixture: Scheduled, played: Result) -> bool:
+    """Otherwise the replay tells the result."""
+    settles_a_tie = fixture.knockout and fixture.winner is not None and played.winner is None
+    return fixture.forfeit or settles_a_tie
+
+
+def _ruling_on(match: Result, entry: ResultEntry) -> Ruling:
+    """The entry may have home and away the other way round."""
+    is_swapped = match.sides[0].key != name_key(entry.pairing.home)
+    step = -1 if is_swapped else 1
+    sides = match.as_played().sides if match.has_file else ()
+    played = tuple(side.casualties for side in sides)
+    otherwise = played if played and not entry.forfeit else (0, 0)
+    return Ruling(
+        score=entry.score[::step],
+        casualties=entry.casualties[::step] if entry.casualties else otherwise,
+        forfeit=entry.forfeit,
+        reason=entry.reason,
+        winner=None if entry.winner is None else entry.winner ^ is_swapped,
+        played_score=tuple(side.score for side in sides),
+        played_casualties=played,
+    )
+
+
+def _hashed(result: Result) -> Result:
+    return result._replace(input_hash=checksum(result._replace(input_hash="")))
+
+
+def _several(matches: Sequence[Result]) -> str:
+    def described(match: Result) -> str:
+        score = "-".join(str(side.score) for side in match.as_played().sides)
+        facts = (match.division, match.round, match.date[:10], score if match.counts else "")
+        return f"{match.id} ({', '.join(filter(None, facts))})"
+
+    return (
+        f"it fits several matches, so it is unused: {', '.join(map(described, matches[:_MOST_NAMED]))}"
+        f'. Say which, such as with match = "{matches[0].id}"'
+    )
+
+
+def _last_day(round: str, settings: Settings) -> date | None:
+    """The day before the next round in [rounds] begins."""
+    days = [
+        (round_key(settings.merged(Filing(round=name)).round), day)
+        for name, day in settings.rounds.items()
+    ]
+    own = max((day for key, day in days if key == round_key(round)), default=date.max)
+    following = min((day for _, day in days if day > own), default=None)
+    return following and following - timedelta(days=1)

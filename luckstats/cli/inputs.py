@@ -106,7 +106,9 @@ class Inputs:
         if given_links := list(filter(is_link, typed)):
             self.fumbbl.refuse_bulk(self.fumbbl.named_matches(given_links))
 
-    def gather(self, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool) -> Gathering:
+    def gather(
+        self, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool, schedules: bool = False
+    ) -> Gathering:
         """Paths, and links that may each stand for many matches."""
         from luckstats.online.gathering import Gathering
 
@@ -117,5 +119,7 @@ class Inputs:
             except ReadError as error:
                 gathering.fail(str(error))
         if given_links := list(filter(is_link, typed)):
-            gathering.add_links(self.fumbbl, given_links, archives, bulk=bulk)
+            gathering.add_links(
+                self.fumbbl, given_links, list(archives), bulk=bulk, schedules=schedules
+            )
         return gathering

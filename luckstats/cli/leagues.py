@@ -88,8 +88,8 @@ def batch(
         replace == separate or len(found) != 1 or Path(found[0]).is_dir()
     ):
         raise click.UsageError("Give one file, with either --replace or --separate.")
-    gathered = Inputs().gather(found, [archive], bulk=bulk)
-    if not gathered.paths and not archive.is_file():
+    gathered = Inputs().gather(found, [archive], bulk=bulk, schedules=True)
+    if not gathered.paths and not any(gathered.schedules.values()) and not archive.is_file():
         sys.exit(int(bool(gathered.unread)))
     with workers(jobs, scheduler) as pool:
         summary = site.batch(
@@ -102,6 +102,7 @@ def batch(
             ruling="replace" if replace else "separate" if separate else None,
             rebuild=not found,
             refiled=gathered.refiled,
+            schedules=gathered.schedules,
         )
     summary.counts.update({"unchanged": gathered.already_stored, "failed": len(gathered.unread)})
     click.echo(counts_text(summary.counts))

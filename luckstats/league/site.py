@@ -15,6 +15,7 @@ from luckstats.league import choice_of_settings
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.archive.register import Reader, Reading, Upload, hash_of_name
+from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
 from luckstats.league.filing import Filing, Pattern
 from luckstats.league.intake.layout import lies_in, remembered_roots
@@ -48,10 +49,12 @@ def batch(
     ruling: Ruling | None = None,
     rebuild: bool = False,
     refiled: Mapping[str, Filing] | None = None,
+    schedules: Mapping[int, list[Scheduled]] | None = None,
 ) -> Summary:
     """`rebuild` checks every stored match, and makes every table and coach's page again.
 
-    `refiled` has what links now say of stored matches, by id.
+    `refiled` has what links now say of stored matches, by id. `schedules` has the fixtures of
+    the tournaments that were fetched, by their ids.
     """
     plain = [path for path in paths if isinstance(path, Path)]
     _refuse_if_all_missing(paths)
@@ -71,10 +74,13 @@ def batch(
                     archive.file(match_id, filing.filled_from(archive.filing(match_id)))
         layout = choice.settings.layout
         summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
+        with archive.transaction():
+            archive.schedules.replace(schedules or {})
         _warn_of_uploads(archive, folder, plain, listener)
         filed_none = not paths and not summary.layout_fits and _has_uploads(archive)
         summary.settings = choice.in_words
-        nothing_stored = is_new and summary.counts["failed"] and archive.register.is_empty()
+        is_empty = archive.register.is_empty() and not archive.schedule()
+        nothing_stored = is_new and summary.counts["failed"] and is_empty
         if not nothing_stored:
             failed = publish(archive, choice.settings, folder, workers, listener, afresh=rebuild)
             summary.counts["failed"] += failed

@@ -1,11 +1,10 @@
 """From a FUMBBL link to its matches, and from a match to its replay in the cache."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from luckstats import links, readers
@@ -14,10 +13,16 @@ from luckstats.files import read_file, write_file
 from luckstats.folders import cache_folder
 from luckstats.links import Link, Subject
 from luckstats.online.fumbbl_api import Api
-from luckstats.wording import printable
+from luckstats.online.fumbbl_schedule import (
+    Tournament,
+    fixture_of,
+    is_knockout,
+    result_of,
+    round_of,
+)
+from luckstats.online.fumbbl_values import name_of, number_of, rows_of
 
 _PAGE_LENGTH = 25
-_LONGEST_NAME = 100
 
 
 class NoReplayError(ReadError):
@@ -54,6 +59,8 @@ class Fumbbl:
     def __init__(self, say: Callable[[str], None]) -> None:
         self._folder = cache_folder() / "fumbbl"
         self._api, self._say = Api(self._folder, say), say
+        self.tournaments: dict[int, Tournament] = {}
+        """Those whose schedules `matches` has fetched, by id."""
 
     def close(self) -> None:
         self._api.close()
@@ -81,7 +88,7 @@ class Fumbbl:
         if link.subject is Subject.REPLAY:
             return RemoteMatch(str(link), replay_id=int(link.id))
         return RemoteMatch(
-            str(link), int(link.id), _number(self._cached_text(f"matches/{link.id}"))
+            str(link), int(link.id), number_of(self._cached_text(f"matches/{link.id}"))
         )
 
     def is_cached(self, remote: RemoteMatch) -> bool:
@@ -114,9 +121,9 @@ class Fumbbl:
         """The match with its replay's id, and the replay's place in the cache."""
         if remote.replay_id is None:
             found = self._api.json(f"match/get/{remote.match_id}", dict)
-            remote = remote._replace(replay_id=_number(found.get("replayId")))
+            remote = remote._replace(replay_id=number_of(found.get("replayId")))
         if not remote.replay_id:
-            raise NoReplayError("FUMBBL has no replay of this match; it may have been forfeited")
+            raise NoReplayError("FUMBBL has no replay of this match")
         if remote.match_id:
             self._cache_text(f"matches/{remote.match_id}", str(remote.replay_id))
         if not self.is_cached(remote):
@@ -126,6 +133,14 @@ class Fumbbl:
                     self._check_replay(remote, data)
                     write_file(self._replay_path(remote), data)
         return remote, self._replay_path(remote)
+
+    def coach_of(self, team_id: int) -> str:
+        """Asked for only once. Empty for a team that has none, or is gone."""
+        entry = f"team-coaches/{team_id}"
+        if not self._cached_text(entry):
+            team = self._api.json(f"team/get/{team_id}", dict)
+            self._cache_text(entry, f"{name_of(team.get('coach'))}\n")
+        return self._cached_text(entry).strip()
 
     def _check_replay(self, remote: RemoteMatch, data: bytes) -> None:
         """Raises `ReadError` unless it reads as a FUMBBL replay. Each is read only once."""
@@ -146,42 +161,50 @@ class Fumbbl:
     def _parts(self, link: Link) -> list[Link]:
         """A group's tournaments, or a coach's teams."""
         if link.subject is Subject.GROUP:
-            rows = _rows(self._api.json(f"group/tournaments/{link.id}", list))
+            rows = rows_of(self._api.json(f"group/tournaments/{link.id}", list))
             for row in rows:
-                if (number := _number(row.get("id"))) and (name := _name(row)):
+                if (number := number_of(row.get("id"))) and (name := name_of(row)):
                     self._cache_text(f"tournaments/{number}", name)
+                if number and row.get("type"):
+                    self._cache_text(f"tournament-types/{number}", str(row["type"]))
             subject = Subject.TOURNAMENT
         else:
             coach = self._api.json(f"coach/teams/{quote(link.id, '', errors='replace')}", dict)
             if not isinstance(coach.get("teams"), list):
                 raise ReadError("FUMBBL lists no teams under that name")
-            rows, subject = _rows(coach["teams"]), Subject.TEAM
-        numbers = dict.fromkeys(_number(row.get("id")) for row in rows)
+            rows, subject = rows_of(coach["teams"]), Subject.TEAM
+        numbers = dict.fromkeys(number_of(row.get("id")) for row in rows)
         return [Link(subject, str(number)) for number in numbers if number]
 
     def _tournament(self, link: Link) -> Iterator[RemoteMatch]:
-        fixtures = _rows(self._api.json(f"tournament/schedule/{link.id}", list))
-        decided = [fixture for fixture in fixtures if _is_decided(fixture.get("result"))]
-        name = self._tournament_name(link) if decided else ""
-        for fixture in decided:
-            match_id = _number(fixture["result"].get("id")) or None
-            round_number = _number(fixture.get("round"))
-            round_name = "" if round_number is None else f"Round {round_number}"
-            teams = " v ".join(map(_name, _rows(fixture.get("teams"))))
-            details = ", ".join(filter(None, (round_name.lower(), teams)))
-            label = str(Link(Subject.MATCH, str(match_id)) if match_id else link)
-            replay_id = _number(fixture["result"].get("replayId")) or 0
-            label = f"{label} ({details})" if details else label
-            yield RemoteMatch(label, match_id, replay_id, name, round_name, int(link.id))
+        rows = rows_of(self._api.json(f"tournament/schedule/{link.id}", list))
+        name, knockout = self._name_and_knockout(link) if rows else ("", None)
+        fixtures = [fixture for row in rows if (fixture := fixture_of(row))]
+        self.tournaments[int(link.id)] = Tournament(name, knockout, fixtures)
+        for row in rows:
+            match_id = number_of(result_of(row).get("id")) or None
+            replay_id = number_of(result_of(row).get("replayId")) or 0
+            if match_id or replay_id:
+                teams = " v ".join(map(name_of, rows_of(row.get("teams"))))
+                details = ", ".join(filter(None, (round_of(row).lower(), teams)))
+                label = str(Link(Subject.MATCH, str(match_id)) if match_id else link)
+                label = f"{label} ({details})" if details else label
+                yield RemoteMatch(label, match_id, replay_id, name, round_of(row), int(link.id))
 
-    def _tournament_name(self, link: Link) -> str:
-        entry = f"tournaments/{link.id}"
-        if not self._cached_text(entry):
+    def _name_and_knockout(self, link: Link) -> tuple[str, bool | None]:
+        name_entry, type_entry = f"tournaments/{link.id}", f"tournament-types/{link.id}"
+        name = self._cached_text(name_entry)
+        if not name or not self._cached_text(type_entry):
             try:
-                self._cache_text(entry, _name(self._api.json(f"tournament/get/{link.id}", dict)))
-            except ReadError as error:  # the matches are worth having without it
-                self._say(f"{link}: its name was not fetched ({error}); the next run asks again")
-        return self._cached_text(entry)
+                found = self._api.json(f"tournament/get/{link.id}", dict)
+            except ReadError as error:  # the matches are worth having without them
+                what = "type" if name else "name"
+                self._say(f"{link}: its {what} was not fetched ({error}); the next run asks again")
+            else:
+                self._cache_text(name_entry, name := name or name_of(found))
+                self._cache_text(type_entry, str(found.get("type") or "unknown"))
+        tournament_type = self._cached_text(type_entry)
+        return name, is_knockout(tournament_type) if tournament_type else None
 
     def _team(self, link: Link) -> Iterator[RemoteMatch]:
         """A page starts with the match that it is asked for by, so that one comes twice."""
@@ -189,13 +212,13 @@ class Fumbbl:
         path = f"team/matches/{link.id}"
         while True:
             page, last = self._api.json(path, list), None
-            for row in _rows(page):
-                if (match_id := _number(row.get("id"))) and match_id not in seen:
+            for row in rows_of(page):
+                if (match_id := number_of(row.get("id"))) and match_id not in seen:
                     seen.add(match_id)
                     last = match_id
                     remote = self.one_match(Link(Subject.MATCH, str(match_id)))
                     if "replayId" in row:
-                        remote = remote._replace(replay_id=_number(row["replayId"]) or 0)
+                        remote = remote._replace(replay_id=number_of(row["replayId"]) or 0)
                     yield remote
             if len(page) < _PAGE_LENGTH or last is None:
                 return
@@ -213,22 +236,3 @@ class Fumbbl:
     def _cache_text(self, name: str, text: str) -> None:
         if text != self._cached_text(name):
             write_file(self._folder / name, text.encode())
-
-
-def _is_decided(result: object) -> bool:
-    fields = ("id", "replayId", "winner")
-    return isinstance(result, dict) and any(_number(result.get(field)) for field in fields)
-
-
-def _rows(value: object) -> list[dict[str, Any]]:
-    return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
-
-
-def _number(value: object) -> int | None:
-    """FUMBBL's types are loose: a number may come as a string."""
-    return int(str(value)) if re.fullmatch("[0-9]{1,12}", str(value)) else None
-
-
-def _name(row: dict[str, Any]) -> str:
-    name = row.get("name")
-    return printable(" ".join(name.split())[:_LONGEST_NAME]) if isinstance(name, str) else ""

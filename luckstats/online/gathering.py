@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from luckstats import links
 from luckstats.errors import ReadError
 from luckstats.league.archive.database import open_archive
+from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.filing import Filing, spelling_key
 from luckstats.league.intake.sources import Given
 from luckstats.league.listener import Listener
@@ -32,19 +33,31 @@ class Gathering:
         """How many matches were not fetched because an archive has them."""
         self.refiled: dict[str, Filing] = {}
         """Where those of them that are a tournament's belong, by their ids in the archive."""
+        self.schedules: dict[int, list[Scheduled]] = {}
+        """The fixtures of each tournament whose schedule could be had, if they were wanted."""
 
     def fail(self, message: str) -> None:
         self._listener.warn(message)
         self.unread.append(message)
 
     def add_links(
-        self, fumbbl: Fumbbl, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool
+        self,
+        fumbbl: Fumbbl,
+        typed: Sequence[str],
+        archives: Sequence[Path],
+        *,
+        bulk: bool,
+        schedules: bool,
     ) -> None:
         """Fetches what neither the cache nor the archives hold."""
         listed = _without_repeats(remote for text in typed for remote in self._listed(fumbbl, text))
         stored, wanted = _stored(archives), []
+        earlier = _stored_schedules(archives) if schedules else {}
         divisions = _division_names(
-            listed, (filing for _, filing in dict.fromkeys(stored.values()))
+            {number: each.name for number, each in fumbbl.tournaments.items()},
+            listed,
+            (filing for _, filing in dict.fromkeys(stored.values())),
+            earlier,
         )
         for remote in listed:
             found = (stored[each] for each in remote.links if each in stored)
@@ -64,6 +77,59 @@ class Gathering:
         if not bulk:
             fumbbl.refuse_bulk(wanted)
         self._fetch(fumbbl, wanted, named=fumbbl.named_matches(typed))
+        if schedules:
+            self._add_schedules(fumbbl, divisions, earlier)
+            self._add_coaches(fumbbl, earlier, bulk=bulk)
+
+    def _add_schedules(
+        self, fumbbl: Fumbbl, divisions: Mapping[int, str], earlier: Mapping[int, list[Scheduled]]
+    ) -> None:
+        given = (each.filing for each in self.paths if isinstance(each, Given))
+        replays = {filing.fumbbl_replay for filing in (*given, *self.refiled.values())} - {None}
+        for number, tournament in fumbbl.tournaments.items():
+            knockout = tournament.knockout
+            if knockout is None:
+                knockout = any(each.knockout for each in earlier.get(number, ()))
+            self.schedules[number] = [
+                each._replace(
+                    division=divisions[number],
+                    knockout=knockout,
+                    has_replay=each.fumbbl_replay in replays,
+                )
+                for each in tournament.fixtures
+            ]
+
+    def _add_coaches(
+        self, fumbbl: Fumbbl, earlier: Mapping[int, list[Scheduled]], *, bulk: bool
+    ) -> None:
+        """FUMBBL is asked only about teams whose coach no replay and no earlier schedule names."""
+        stored = (side for own in earlier.values() for each in own for side in each.sides)
+        coaches = {side.team_id: side.coach for side in stored if side.coach}
+        unknown: dict[int, str] = {}
+        for own in self.schedules.values():
+            in_replays = {side.team_id for each in own if each.has_replay for side in each.sides}
+            unknown |= {
+                side.team_id: side.team
+                for each in own
+                for side in each.sides
+                if side.team_id not in in_replays and side.team_id not in coaches
+            }
+        asked = list(unknown)[: None if bulk else links.MOST_REPLAYS]
+        cause = f"without --bulk, a run asks about at most {links.MOST_REPLAYS}"
+        with self._listener.progress("Finding coaches", len(asked)) as step:
+            for team_id in asked:
+                try:
+                    coaches[team_id] = fumbbl.coach_of(team_id)
+                except ReadError as error:
+                    cause = str(error)
+                step()
+        if missing := [team for team_id, team in unknown.items() if team_id not in coaches]:
+            self._listener.warn(
+                f"no coach was found for {plural(len(missing), 'team')}, such as {missing[0]} "
+                f"({cause}). The team's name stands in, and the next run asks again"
+            )
+        for own in self.schedules.values():
+            own[:] = [each.with_coaches(coaches) for each in own]
 
     def _listed(self, fumbbl: Fumbbl, text: str) -> list[RemoteMatch]:
         try:
@@ -89,7 +155,7 @@ class Gathering:
             for remote in wanted:
                 try:
                     known, path = fumbbl.fetch(remote)
-                except NoReplayError as error:  # a forfeit must not fail every week's run
+                except NoReplayError as error:  # it must not fail every week's run
                     say = self.fail if remote in named else self._listener.warn
                     say(f"{remote.label}: {error}")
                 except NotAskedError as error:
@@ -130,6 +196,14 @@ def _stored(archives: Iterable[Path]) -> dict[links.Link, tuple[str, Filing]]:
     return found
 
 
+def _stored_schedules(archives: Iterable[Path]) -> dict[int, list[Scheduled]]:
+    found: dict[int, list[Scheduled]] = {}
+    for path in archives:
+        with suppress(ReadError), open_archive(path) as archive:
+            found |= archive.schedules.fixtures()
+    return found
+
+
 def _filing(remote: RemoteMatch) -> Filing:
     return Filing(
         division=remote.tournament,
@@ -141,7 +215,12 @@ def _filing(remote: RemoteMatch) -> Filing:
     )
 
 
-def _division_names(listed: Sequence[RemoteMatch], stored: Iterable[Filing]) -> dict[int, str]:
+def _division_names(
+    tournaments: Mapping[int, str],
+    listed: Sequence[RemoteMatch],
+    stored: Iterable[Filing],
+    schedules: Mapping[int, list[Scheduled]],
+) -> dict[int, str]:
     """Each tournament's division, by its id: never unnamed, and never another tournament's.
 
     Where two have one name, the newer gets its id after it.
@@ -155,13 +234,17 @@ def _division_names(listed: Sequence[RemoteMatch], stored: Iterable[Filing]) -> 
             tournament = next(filter(None, map(tournament_of.get, ids)), filing.fumbbl_tournament)
             used_by[tournament][filing.division] += 1
             owners[spelling_key(filing.division)].add(tournament)
+    for number, fixtures in schedules.items():
+        for fixture in fixtures[:1]:
+            used_by[number][fixture.division] += 1
+            owners[spelling_key(fixture.division)].add(number)
 
     names = {}
-    for remote in listed:
-        if number := remote.tournament_id:
-            earlier = used_by[number]
-            fallback = max(earlier, key=earlier.__getitem__, default=f"Tournament {number}")
-            names[number] = remote.tournament or fallback
+    for number, name in tournaments.items():
+        earlier = used_by[number]
+        names[number] = name or max(
+            earlier, key=earlier.__getitem__, default=f"Tournament {number}"
+        )
     uses = Counter(map(spelling_key, names.values()))
     for number, name in names.items():
         is_new_twin = uses[spelling_key(name)] > 1 and name not in used_by[number]

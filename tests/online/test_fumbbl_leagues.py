@@ -187,7 +187,7 @@ def test_the_limit_counts_only_new_replays_and_the_flag_lifts_it(command, fumbbl
     assert fumbbl.replays_asked == [1001, 1002, 1003]
 
 
-def test_a_forfeit_is_named_and_is_no_failure(fumbbl):
+def test_a_match_with_no_replay_is_named_and_is_no_failure(fumbbl):
     fumbbl.tournaments[7] = [
         fixture(1, 1),
         fixture(1, 2, replayId=0),
@@ -196,7 +196,7 @@ def test_a_forfeit_is_named_and_is_no_failure(fumbbl):
     result = batch("fumbbl:tournament/7")
     assert (result.exit_code, result.stdout) == (0, "1 new, 0 unchanged, 0 duplicate, 0 failed\n")
     assert "fumbbl:match/2 (round 1, A v B): FUMBBL has no replay" in result.stderr
-    assert "fumbbl:tournament/7 (round 2, A v B): FUMBBL has no replay" in result.stderr
+    assert "round 2" not in result.stderr  # a forfeit has none to miss
     fumbbl.faults["/api/match/get/2"] = [Reply({"id": 2, "replayId": 0})]
     assert batch("fumbbl:match/2").exit_code == 1  # unless it was asked for by name
 

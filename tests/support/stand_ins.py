@@ -62,6 +62,7 @@ class Fumbbl(StandIn):
     def __init__(self):
         super().__init__()
         self.tournaments, self.groups, self.teams, self.coaches = {}, {}, {}, {}
+        self.types = {}
 
     @property
     def replays_asked(self):
@@ -76,7 +77,10 @@ class Fumbbl(StandIn):
             case ["tournament", "schedule", number] if int(number) in self.tournaments:
                 return Reply(self.tournaments[int(number)])
             case ["tournament", "get", number]:
-                return Reply({"id": int(number), "name": f"Cup {number}"})
+                kind = self.types.get(int(number), "RoundRobin")
+                return Reply({"id": int(number), "name": f"Cup {number}", "type": kind})
+            case ["team", "get", number]:
+                return Reply({"id": int(number), "coach": {"id": 1, "name": f"Coach {number}"}})
             case ["group", "tournaments", number]:
                 return Reply([{"id": str(each)} for each in self.groups[int(number)]])
             case ["coach", "teams", name]:

@@ -4,9 +4,11 @@ Plain tuples also cross between processes many times faster than the model's obj
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import datetime
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from luckstats.games.catalogue import stored_game
@@ -100,6 +102,7 @@ def from_rows(rows: Rows, *, positions: bool = True) -> Match:
     return match_of(
         rows,
         play.title,
+        play.casualties,
         rolls=tuple(roll_of(index, table[index], **more) for index, more in enumerate(links)),
         events=tuple(play.events()),
         notices=play.notices,
@@ -107,7 +110,7 @@ def from_rows(rows: Rows, *, positions: bool = True) -> Match:
     )
 
 
-def match_of(rows: Rows, title: str, **rest: Any) -> Match:
+def match_of(rows: Rows, title: str, casualties: Sequence[int | None] = (), **rest: Any) -> Match:
     """From the tables of matches, sides and players. `title` is its game's."""
     format, game, edition, competition, date, test_game, _, not_counted = rows.match
     return Match(
@@ -119,8 +122,17 @@ def match_of(rows: Rows, title: str, **rest: Any) -> Match:
         test_game=bool(test_game),
         not_counted=tuple(NotCounted(*entry) for entry in json.loads(not_counted)),
         sides=tuple(
-            Side(coach=coach, team=team, race=race, score=score, computer=bool(computer))
-            for coach, team, race, score, computer in rows.sides
+            Side(
+                coach=coach,
+                team=team,
+                race=race,
+                score=score,
+                computer=bool(computer),
+                casualties=credited,
+            )
+            for (coach, team, race, score, computer), credited in zip_longest(
+                rows.sides, casualties
+            )
         ),
         players=tuple(
             Player(id=id, side=side, name=name, number=number, skills=frozenset(skills.split()))

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ class Scheduled(NamedTuple):
     """FUMBBL's own. In a knockout 1 is the final, and 2n and 2n + 1 lead to n."""
     sides: tuple[ScheduledSide, ...]
     score: tuple[int, int] | None = None
-    """None while it is still to be played."""
+    """None while it is still to be played. A stored match may lack it too."""
     forfeit: bool = False
     """With no `winner`, both sides forfeited."""
     knockout: bool = False
@@ -41,6 +41,14 @@ class Scheduled(NamedTuple):
     fumbbl_replay: int | None = None
     has_replay: bool = False
     """Whether the run that fetched the schedule had the match's replay."""
+
+    @property
+    def was_played(self) -> bool:
+        return bool(self.fumbbl_match or self.fumbbl_replay)
+
+    def with_coaches(self, by_team_id: Mapping[int, str]) -> "Scheduled":
+        sides = (side._replace(coach=by_team_id.get(side.team_id, "")) for side in self.sides)
+        return self._replace(sides=tuple(sides))
 
 
 class _Played(NamedTuple):
@@ -69,7 +77,7 @@ class Schedules:
         played = self._played() if tournaments else _Matches([])
         return {number: played.linked(self._load(number)[0]) for number in tournaments}
 
-    def replace(self, fetched: dict[int, list[Scheduled]]) -> None:
+    def replace(self, fetched: Mapping[int, list[Scheduled]]) -> None:
         """Call inside a transaction, once the replays that came with them are stored."""
         played = self._played() if fetched else _Matches([])
         for number, fixtures in fetched.items():
@@ -78,6 +86,7 @@ class Schedules:
             with suppress(DamagedError):  # fetching it again is how a schedule is mended
                 earlier, removed = self._load(number)
             linked = played.linked(fixtures)
+            # A replay that was given and is not stored is one that an admin removed.
             removed |= {_hash(each) for each in linked if each.has_replay}
             removed -= {_hash(each) for each in linked if each.match_id}
             self._save(number, played.with_coaches(linked, earlier), removed)
@@ -169,12 +178,7 @@ class _Matches:
         for fixture in fixtures:
             if match := self._by_id.get(fixture.match_id):
                 coaches |= _coaches(fixture.sides, match.sides)
-        return [
-            each._replace(
-                sides=tuple(s._replace(coach=coaches.get(s.team_id, "")) for s in each.sides)
-            )
-            for each in fixtures
-        ]
+        return [each.with_coaches(coaches) for each in fixtures]
 
 
 def _coaches(listed: Sequence[ScheduledSide], stored: Sequence[ScheduledSide]) -> dict[int, str]:
@@ -194,8 +198,7 @@ def _names(sides: Sequence[ScheduledSide]) -> list[list[str]]:
 
 def _hash(fixture: Scheduled) -> str:
     """Empty for one that was not played, which is never removed."""
-    ids = fixture.fumbbl_match or fixture.fumbbl_replay
-    return checksum(ids) if ids else ""
+    return checksum(fixture.fumbbl_match or fixture.fumbbl_replay) if fixture.was_played else ""
 
 
 def _decoded(stored: dict[str, Any]) -> Scheduled:

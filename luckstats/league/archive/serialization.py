@@ -95,6 +95,7 @@ def pack(match: Match, columns: DetailColumns) -> bytes:
         "title": match.system.title,
         "notices": match.notices,
         "disagreements": [(each.kind, each.why, each.count) for each in match.disagreements],
+        "casualties": [side.casualties for side in match.sides],
         "rolls": rolls,
         "event_types": [_TYPE_NAMES[type(event)] for event in match.events],
         "event_columns": event_columns,
@@ -114,6 +115,8 @@ class Unpacked:
         self.title: str = self._play["title"]
         self.notices: tuple[str, ...] = tuple(self._play["notices"])
         self.disagreements = tuple(Disagreement(*each) for each in self._play["disagreements"])
+        self.casualties: list[int | None] = self._play.get("casualties", [])
+        """The game's own count for each side. Empty for a match that an earlier release stored."""
 
     def rolls(self, columns: DetailColumns) -> Iterator[dict[str, Any]]:
         """For each roll, its fields that the `rolls` table lacks."""

@@ -179,7 +179,9 @@ class Archive:
 
     def schedule(self) -> list[Scheduled]:
         """Every fixture of the FUMBBL tournaments that `batch` was given, but for removed ones."""
-        return [each for own in self.schedules.fixtures().values() for each in own]
+        listed = (each for own in self.schedules.fixtures().values() for each in own)
+        # One that was played, with neither a replay nor a score, is no result and no fixture.
+        return [each for each in listed if each.match_id or each.score or not each.was_played]
 
     def settings(self) -> league_settings.Settings:
         """Those that `batch` last used."""

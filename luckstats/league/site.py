@@ -76,6 +76,7 @@ def batch(
         summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
         with archive.transaction():
             archive.schedules.replace(schedules or {})
+            _file_by_schedule(archive)
         _warn_of_uploads(archive, folder, plain, listener)
         filed_none = not paths and not summary.layout_fits and _has_uploads(archive)
         summary.settings = choice.in_words
@@ -134,6 +135,14 @@ def remove(
         publish(archive, settings, folder, workers, listener)
         archive.erase_deleted()
     return described
+
+
+def _file_by_schedule(archive: Archive) -> None:
+    """A tournament's match that came as a file, or by its own link, takes its fixture's place."""
+    for fixture in archive.schedule():
+        if fixture.match_id and not (filing := archive.filing(fixture.match_id)).where:
+            place = Filing(division=fixture.division, round=fixture.round)
+            archive.file(fixture.match_id, filing.filled_from(place))
 
 
 def _warn_of_uploads(

@@ -204,4 +204,4 @@ def _hash(fixture: Scheduled) -> str:
 def _decoded(stored: dict[str, Any]) -> Scheduled:
     sides = tuple(map(ScheduledSide._make, stored["sides"]))
     score = stored["score"] and tuple(stored["score"])
-    return Scheduled(**stored | {"sides": sides, "score": score})
+    return Scheduled(**stored)._replace(sides=sides, score=score)

@@ -4,7 +4,8 @@ import hashlib
 import re
 import unicodedata
 
-from luckstats.wording import name_key
+from luckstats.luck.season.standings import Result
+from luckstats.wording import isolated, name_key
 
 FOLDERS = ("", "tables/", "matches/", "coaches/", "divisions/", "lists/")
 
@@ -22,6 +23,20 @@ def card_path(match_id: str) -> str:
 
 def coach_path(game: str, coach: str) -> str:
     return f"coaches/{_slug(coach) or 'coach'}-{_digest(game, name_key(coach))}.html"
+
+
+def coach_paths(result: Result) -> list[str]:
+    """Each side's page, or "". A test game gives its coaches none."""
+    return [
+        coach_path(result.game, side.coach) if side.has_page and not result.test_game else ""
+        for side in result.sides
+    ]
+
+
+def division_of(result: Result) -> tuple[str, str]:
+    """The title and the page of a match's division."""
+    title = " \u00b7 ".join(isolated(part) for part in (result.season, result.division) if part)
+    return title, division_path(result.game, *result.filed_as[:2])
 
 
 def division_path(game: str, season: str, division: str) -> str:

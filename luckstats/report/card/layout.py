@@ -7,8 +7,9 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.story import Story
+from luckstats.luck.season.standings import Result
 from luckstats.model import AWAY, HOME, Match, Touchdown
-from luckstats.report import answers, sentences, tooltips
+from luckstats.report import answers, rulings, sentences, tooltips
 from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
 from luckstats.report.headline import HOW_SURE, headline
 
@@ -25,15 +26,16 @@ _TINT = "40"
 """The opacity of a side's colour where it fills an area."""
 
 
-def card(analysis: Analysis) -> bytes:
+def card(analysis: Analysis, result: Result | None = None) -> bytes:
+    """`result` is the match in its league, which has any ruling."""
     from luckstats.report.card.painter import png
 
-    return png(card_layout(analysis))
+    return png(card_layout(analysis, result))
 
 
-def card_layout(analysis: Analysis) -> Picture:
+def card_layout(analysis: Analysis, result: Result | None = None) -> Picture:
     picture = Picture(WIDTH, HEIGHT)
-    _header(picture, analysis.match)
+    _header(picture, analysis.match, result)
     if analysis.story:
         _headline(picture, analysis)
         _win_chance(picture, analysis.story)
@@ -45,10 +47,12 @@ def card_layout(analysis: Analysis) -> Picture:
     return picture
 
 
-def _header(picture: Picture, match: Match) -> None:
+def _header(picture: Picture, match: Match, result: Result | None) -> None:
     parts = sentences.context(match)
     if warnings := sentences.warnings(match):
         parts = [sentences.concession(match), warnings[0]]
+    if ruling := rulings.note(result):
+        parts = [ruling, *warnings[:1]]
     context = " \u00b7 ".join(filter(None, parts))
     picture.text(_MARGIN, 36, context, size=20, width=930, colour=MUTED)
     picture.text(
@@ -56,7 +60,7 @@ def _header(picture: Picture, match: Match) -> None:
     )
     solo = len(match.sides) == 1
     if not solo:
-        score = sentences.score_line(match).replace("-", "\u2013")
+        score = rulings.score_line(match, result).replace("-", "\u2013")
         picture.rect(WIDTH / 2 - 76, 68, 152, 72, INK, radius=14)
         picture.text(
             WIDTH / 2, 104, score, size=48, width=132, colour=GROUND, align="center", bold=True

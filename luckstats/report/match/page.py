@@ -2,8 +2,9 @@
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.sides import SideLuck
+from luckstats.luck.season.standings import Result
 from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
-from luckstats.report import answers, chat, html, plots, sentences, tooltips
+from luckstats.report import addresses, answers, chat, html, plots, rulings, sentences, tooltips
 from luckstats.report.headline import headline
 from luckstats.report.match import box_score, moments, panels, review, story
 from luckstats.report.match.method import method_html
@@ -11,7 +12,7 @@ from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import roll_list
 from luckstats.report.match.steps_data import step_through
 from luckstats.report.sentences import Narrator
-from luckstats.wording import label
+from luckstats.wording import isolated, label
 
 _TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
 _FLOWS = {Section.BLOCKING: panels.blocking_panel, Section.CHARTS: panels.charts_panel}
@@ -25,14 +26,18 @@ def match_page(
     page_url: str | None = None,
     card_url: str | None = None,
     source_link: str | None = None,
+    result: Result | None = None,
 ) -> bytes:
     """With `site_root`, the page links back there under the `league`'s name, and loads plotly.js
     from it. The two URLs are for link previews, and `source_link` is the match on FUMBBL.
+    `result` is the match in its league, which has any ruling, and says which pages to link to.
     """
     match = analysis.match
     narrator, tabs = Narrator(match), _tabs(analysis)
     judged = any(luck.running_lead for luck in analysis.sides)
-    title, said = sentences.title(match), headline(analysis)
+    title, said = rulings.title(match, result), headline(analysis)
+    ruling = rulings.note(result)
+    summary = f"{ruling} {said}".lstrip()
     page = html.render(
         "match.html",
         site_root=site_root,
@@ -41,13 +46,16 @@ def match_page(
         card_url=card_url,
         source_link=source_link,
         title=title,
-        description=str(said),
+        description=summary,
+        ruling=ruling,
+        ruled=rulings.mark(result),
+        links=_site_links(result) if result else [],
         headline=said,
         helped="" if said.side is None else SIDE_NAMES[said.side],
-        for_chat=chat.without_pings(f"{title}. {said}"),
+        for_chat=chat.without_pings(f"{title}. {summary}"),
         match=match,
         game=match.system,
-        score=sentences.score_line(match).replace("-", "\u2013"),
+        score=rulings.score_line(match, result).replace("-", "\u2013"),
         context=sentences.context(match),
         warnings=sentences.warnings(match),
         caution=sentences.caution(match),
@@ -64,6 +72,14 @@ def match_page(
         method=method_html(match.system.sections),
     )
     return html.with_plotly(page)
+
+
+def _site_links(result: Result) -> list[tuple[str, str]]:
+    """The text and path of its division's page, and of its coaches'."""
+    title, path = addresses.division_of(result)
+    where = " \u00b7 ".join(filter(None, (title or "Standings", isolated(result.round))))
+    coaches = zip(result.sides, addresses.coach_paths(result), strict=True)
+    return [(where, path), *((isolated(side.coach), page) for side, page in coaches if page)]
 
 
 def _tabs(analysis: Analysis) -> dict[Section, str]:

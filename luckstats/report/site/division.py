@@ -1,21 +1,24 @@
-"""A division's page: its standings, and its matches round by round."""
+"""A division's page: its standings or bracket, and its matches round by round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markupsafe import escape
 
-from luckstats.luck.season.fixtures import Fixture
+from luckstats.luck.season.bracket import Bracket, bracket, stage_order
+from luckstats.luck.season.fixtures import Fixture, late, round_order, unplayed
 from luckstats.luck.season.standings import Result, Standing
 from luckstats.report.addresses import coach_path, division_path
-from luckstats.report.sentences import amount
-from luckstats.report.site import pictures
+from luckstats.report.site import bracket as bracket_view
+from luckstats.report.site import matches, pictures, scoring
 from luckstats.report.site.paging import Listing
-from luckstats.report.site.shared import Site, clipped, signed
-from luckstats.wording import isolated
+from luckstats.report.site.shared import Site, clipped, points_text, rendered, signed
+from luckstats.wording import isolated, name_key
 
 _LIST_BYTES = 150_000
 _FULL_BAR = 2.5  # times the spread
+_BONUS = "Bonus"
+_DICE = ("Wins from the dice", "Points without them", "Place without them")
 
 
 class Division(NamedTuple):
@@ -51,51 +54,106 @@ class Division(NamedTuple):
     def results(self) -> list[Result]:
         return [result for results in self.rounds.values() for result in results]
 
+    @property
+    def bracket(self) -> Bracket | None:
+        return bracket(self.rounds, self.fixtures) if self.knockout else None
+
+    @property
+    def coach_paths(self) -> dict[str, str]:
+        """By key, for the coaches who have a result here and a page."""
+        names = {s.key: s.coach for r in self.results if r.counts for s in r.sides if s.has_page}
+        return {key: coach_path(self.game, name) for key, name in names.items()}
+
 
 def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> dict[str, bytes]:
-    """`match_rows` are by id."""
+    """`match_rows` are by id, for the matches that have a file."""
     title = division.title or "Standings"
+    view = about(site, division)
     rows = standing_rows(division, division.table)
-    standings, more = Listing("standings", title, division.path, rows).paged(site, _LIST_BYTES)
-    played = []
-    if division.title or any(division.rounds):  # or else the index has this very list
-        for name, results in division.rounds.items():
-            if any(division.rounds):
-                heading = escape(isolated(name) or "In no round")
-                played.append(f'<tr class="round"><th colspan="5">{heading}</th></tr>'.encode())
-            played += [match_rows[result.id] for result in results]
-    matches, later = Listing("rounds", f"{title}: matches", division.path, played).paged(
-        site, _LIST_BYTES
-    )
-    page = site.page("division", title, **about(division), standings=standings, matches=matches)
-    return more | later | dict.fromkeys(division.paths, page)
+    table = Listing("standings", title, division.path, rows, view["columns"])
+    view["standings"], more = table.paged(site, _LIST_BYTES)
+    rounds = list(_round_rows(division, match_rows))
+    listing = Listing("rounds", f"{title}: matches", division.path, rounds)
+    view["matches"], later = listing.paged(site, _LIST_BYTES)
+    if ties := division.bracket:
+        view["bracket"] = bracket_view.columns(site, ties, division.coach_paths)
+        view["placings"] = bracket_view.placings(site, ties, division.coach_paths)
+    return more | later | dict.fromkeys(division.paths, site.page("division", title, **view))
 
 
-def about(division: Division) -> dict[str, Any]:
-    """What the standings are shown with, here and on the index."""
+def about(site: Site, division: Division) -> dict[str, Any]:
+    """What the standings or the champion are shown with, here and on the index."""
     counted = [result for result in division.results if result.counts]
-    return {
+    with_dice = [result for result in counted if result.has_file]
+    return outcome(division) | {
         "division": division,
         "scatter": pictures.scatter(division.game, division.table),
-        "counted": len(counted),
-        "weighed": sum(result.swing is not None for result in counted),
+        "columns": _extra_columns(division.table),
+        "rules": scoring.rules(site),
+        "docked": [
+            (clipped(row.coach), points_text(each.points), isolated(each.reason.rstrip(".")))
+            for row in division.table
+            for each in row.deductions
+        ],
+        "counted": len(with_dice),
+        "weighed": sum(result.swing is not None for result in with_dice),
         "left_out": len(division.results) - len(counted),
     }
 
 
+def outcome(division: Division) -> dict[str, Any]:
+    """A knockout's champion, and the sentence for when it has none."""
+    ties, champion = division.bracket, None
+    if ties and (won := ties.champion):
+        champion = {"coach": isolated(won.coach), "path": division.coach_paths.get(won.key, "")}
+    return {"champion": champion, "status": bracket_view.status(ties) if ties else ""}
+
+
+def _round_rows(division: Division, match_rows: Mapping[str, bytes]) -> Iterator[bytes]:
+    rounds, fixtures = division.rounds, division.fixtures
+    names = round_order(fixtures, rounds)
+    if not (division.title or names or fixtures):
+        return  # the index has this very list
+    to_play, overdue = unplayed(fixtures, rounds), set(late(fixtures, rounds))
+    paths = division.coach_paths if to_play else {}
+    for name in (*(sorted(names, key=stage_order) if division.knockout else names), ""):
+        results, left = rounds.get(name, ()), [each for each in to_play if each.round == name]
+        if names and (results or left):
+            heading = escape(isolated(name) or "In no round")
+            count = f" <small>{len(left):,} still to be played</small>" if left else ""
+            yield f'<tr class="round"><th colspan="5">{heading}{count}</th></tr>'.encode()
+        for result in results:
+            yield match_rows[result.id] if result.has_file else matches.row_without_file(result)
+        for each in left:
+            coaches = [(isolated(c), paths.get(name_key(c), "")) for c in (each.home, each.away)]
+            yield rendered("fixture_row", coaches=coaches, due=each.due, late=each in overdue)
+
+
+def _extra_columns(table: Sequence[Standing]) -> list[str]:
+    """The headings that a table has only if it has something to put under them."""
+    bonus = [_BONUS] if any(row.bonus for row in table) else []
+    return [*bonus, *_DICE] if any(row.weighed for row in table) else bonus
+
+
 def standing_rows(division: Division, table: Sequence[Standing]) -> list[bytes]:
     """Without a template: one result can move every row of a table of thousands."""
-    return [_standing_row(division.game, row).encode() for row in table]
+    columns = _extra_columns(division.table)
+    return [_standing_row(division.game, row, columns).encode() for row in table]
 
 
-def _standing_row(game: str, row: Standing) -> str:
+def _standing_row(game: str, row: Standing, columns: Sequence[str]) -> str:
+    name = str(escape(isolated(row.coach)))
+    if row.has_page:
+        name = f'<a href="../{coach_path(game, row.coach)}">{name}</a>'
+    docked = f" <small>docked {points_text(row.docked)}</small>" if row.docked else ""
     counts = "".join(f"<td>{count}</td>" for count in (row.played, row.won, row.drawn, row.lost))
+    bonus = f"<td>{points_text(row.bonus)}</td>" if _BONUS in columns else ""
     return (
         f'<tr><th scope="row" data-sort="{row.place}"><span class="place">{row.place}</span> '
-        f'<a href="../{coach_path(game, row.coach)}">{escape(isolated(row.coach))}</a></th>'
-        f'<td class="points">{amount(row.points)}</td>{_dice_cells(row)}{counts}'
+        f'{name}{docked}</th><td class="points">{points_text(row.points)}</td>{counts}'
         f"{_for_and_against(row.td_for, row.td_against)}"
-        f"{_for_and_against(row.casualties_for, row.casualties_against)}</tr>"
+        f"{_for_and_against(row.casualties_for, row.casualties_against)}{bonus}"
+        f"{_dice_cells(row) if _DICE[0] in columns else ''}</tr>"
     )
 
 

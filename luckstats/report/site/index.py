@@ -29,7 +29,7 @@ def pages(
         section: View = {
             "game": game,
             "columns": coach.headings(game),
-            "tables": _latest_tables(divisions, _MOST_STANDINGS // len(games)),
+            "tables": _latest_tables(site, divisions, _MOST_STANDINGS // len(games)),
             "awards": _awards(site, divisions, lines, max(_MOST_SEASONS // len(games), 1)),
             "has_seasons": len({each.season for each in divisions}) > 1,
         }
@@ -52,20 +52,24 @@ def _listings(game: Game, divisions: Sequence[Division], lines: ReadLines) -> It
     # Shown from the end: the latest season first, and its divisions in order.
     by_season = [list(own) for _, own in groupby(divisions, lambda each: each.season)]
     named = [each for own in by_season for each in reversed(own) if len(divisions) > 1]
-    rows = [rendered("division_row", division=each) for each in named]
+    rows = [rendered("division_row", division=each, **division.outcome(each)) for each in named]
     yield Listing("divisions", "Divisions", home, rows)
 
 
-def _latest_tables(divisions: Sequence[Division], room: int) -> list[View]:
-    """The latest season's standings. `room` is in coaches."""
-    latest = [each for each in divisions if each.season == divisions[-1].season and each.table]
-    shown = latest[:_MOST_TABLES]
+def _latest_tables(site: Site, divisions: Sequence[Division], room: int) -> list[View]:
+    """The latest season's knockouts, and then its standings. `room` is in coaches."""
+    latest = [
+        each
+        for each in divisions
+        if each.season == divisions[-1].season and (each.table or each.knockout or each.fixtures)
+    ]
+    shown = sorted(latest, key=lambda each: not each.knockout)[:_MOST_TABLES]
     fits = sum(len(each.table) for each in shown) <= room
     views = []
     for each in shown:
         top = each.table if fits else each.table[: max(room // len(shown), 1)]
         rows = first_rows(division.standing_rows(each, top), _LIST_BYTES)
-        view = division.about(each)
+        view = division.about(site, each)
         view["scatter"] = (
             view["scatter"] if len(rows) == len(each.table) or len(shown) == 1 else None
         )

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from luckstats.luck.figure import one_in_text
-from luckstats.luck.match.story import NEXT_TO_NOTHING
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Result
 from luckstats.model import Match
-from luckstats.report import headline, sentences
-from luckstats.report.addresses import match_path
+from luckstats.report import answers, headline, rulings, sentences
+from luckstats.report.addresses import coach_paths, division_of, match_path
 from luckstats.report.site import tables
 from luckstats.report.site.paging import search_line
 from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered
@@ -23,26 +22,79 @@ def lines(
     path = match_path(result.id) if site.match_pages else ""
     coaches = [sentences.coach_name(match, side) for side in range(len(match.sides))]
     lead = dice_line(tally, result)
-    about = [" v ".join(coaches), *map(isolated, (result.season, result.division, result.round))]
+    title = rulings.title(match, result)
     named = verdict and sentences.named_side(verdict) is not None
-    row = rendered(
-        "match_row",
+    row = _row(
+        result,
+        title,
+        coaches,
+        lead,
         path=path,
         link=link if link.startswith(("https://", "http://")) else "",
-        title=sentences.title(match),
-        about=" \u00b7 ".join(filter(None, about)),
-        day=day(match),
-        test_game=match.test_game,
-        lead=lead,
         one_in=f"1 in {one_in_text(result.verdict_log10_p)}" if named else "",
         rarity=round(-result.verdict_log10_p, 3) if named else 0,
-        swing=abs(result.swing or 0),
-        worth=worth(result.swing),
     )
     yield ListLine(ListName.MATCHES.of(match.game), *order, row)
     yield from tables.match_lines(result, tally, link, order, has_page=site.match_pages)
-    detail = " \u00b7 ".join(filter(None, (*about, day(match), "" if path else lead)))
-    yield search_line(ListName.MATCHES, order, sentences.title(match), detail, path)
+    detail = _detail(result, coaches, "" if path else lead)
+    yield search_line(ListName.MATCHES, order, title, detail, path)
+
+
+def lines_without_file(result: Result, order: tuple[float, str]) -> Iterator[ListLine]:
+    yield ListLine(ListName.MATCHES.of(result.game), *order, row_without_file(result))
+    detail = _detail(result, _coaches(result), "")
+    yield search_line(ListName.MATCHES, order, _title_without_file(result), detail, "")
+
+
+def row_without_file(result: Result) -> bytes:
+    return _row(result, _title_without_file(result), _coaches(result), "No dice were recorded.")
+
+
+def _title_without_file(result: Result) -> str:
+    home, away = result.sides
+    names = [isolated(side.team or side.coach) for side in result.sides]
+    return f"{f' {home.score}-{away.score} '.join(names)} ({rulings.mark(result)})"
+
+
+def _coaches(result: Result) -> list[str]:
+    return [isolated(side.coach) for side in result.sides]
+
+
+def _row(
+    result: Result,
+    title: str,
+    coaches: list[str],
+    lead: str,
+    *,
+    path: str = "",
+    link: str = "",
+    one_in: str = "",
+    rarity: float = 0,
+) -> bytes:
+    return rendered(
+        "match_row",
+        path=path,
+        link=link,
+        title=title,
+        coaches=list(zip(coaches, coach_paths(result), strict=True)),
+        division=division_of(result),
+        round=isolated(result.round),
+        ruling=rulings.note(result),
+        day=result.date[:10],
+        test_game=result.test_game,
+        lead=lead,
+        one_in=one_in,
+        rarity=rarity,
+        swing=abs(result.swing or 0),
+        worth=answers.share_of_a_win(result.swing),
+    )
+
+
+def _detail(result: Result, coaches: list[str], lead: str) -> str:
+    """What a search shows under the title."""
+    where = map(isolated, (result.season, result.division, result.round))
+    parts = (" v ".join(coaches), *where, result.date[:10], rulings.note(result), lead)
+    return " \u00b7 ".join(filter(None, parts))
 
 
 def dice_line(tally: MatchTally, result: Result) -> str:
@@ -53,8 +105,10 @@ def dice_line(tally: MatchTally, result: Result) -> str:
 
 
 def own_score(result: Result, side: int) -> str:
-    """With this side's touchdowns first, and who conceded."""
+    """With this side's touchdowns first, and whether it was ruled or conceded."""
     score = f"{result.sides[side].score}\u2013{result.sides[1 - side].score}"
+    if result.ruling:
+        return f"{score} ({rulings.mark(result)})"
     if result.conceded is None:
         return score
     return f"{score} ({clipped(result.sides[result.conceded].coach)} conceded)"
@@ -62,12 +116,3 @@ def own_score(result: Result, side: int) -> str:
 
 def day(match: Match) -> str:
     return match.date.date().isoformat() if match.date else ""
-
-
-def worth(swing: float | None) -> str:
-    """The swing's size, to sort by. The headline beside it says whose it was."""
-    if swing is None:
-        return ""
-    if abs(swing) < NEXT_TO_NOTHING:
-        return f"under {sentences.per_cent(NEXT_TO_NOTHING)}"
-    return sentences.per_cent(abs(swing))

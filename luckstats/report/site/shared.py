@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from luckstats.luck.season.standings import Points
+from luckstats.luck.season.scoring import DEFAULT_TIEBREAKS, NO_BONUSES, Bonuses, Points, Tiebreak
 from luckstats.model.names import Name
 from luckstats.report import html
 from luckstats.wording import isolated, without_isolation
@@ -16,6 +16,8 @@ class Site(NamedTuple):
     title: str
     match_pages: bool
     points: Points
+    bonus: Bonuses = NO_BONUSES
+    tiebreaks: tuple[Tiebreak, ...] = DEFAULT_TIEBREAKS
 
     def page(self, template: str, title: str, *, root: bool = False, **values: Any) -> bytes:
         page = html.render(
@@ -72,6 +74,11 @@ def signed(value: float, digits: int = 1) -> str:
     if not round(value, digits):
         return f"{0:.{digits}f}"
     return f"{value:+,.{digits}f}".replace("-", "\u2212")
+
+
+def points_text(points: float) -> str:
+    """In full, since a quarter of a point can decide a place."""
+    return f"{round(points, 3) + 0.0:,.3f}".rstrip("0").removesuffix(".")
 
 
 def clipped(name: str, most: int = 40) -> str:

@@ -1,0 +1,58 @@
+"""What is said beside a score that the league gave. Each takes None for a match in no league."""
+
+from collections.abc import Sequence
+
+from luckstats.luck.season.standings import Result
+from luckstats.model import AWAY, HOME, Match
+from luckstats.report import sentences
+from luckstats.wording import isolated
+
+
+def mark(result: Result | None) -> str:
+    """One word, where there is no room for the `note`."""
+    if not (result and result.ruling):
+        return ""
+    return "forfeit" if result.ruling.forfeit else "ruled"
+
+
+def note(result: Result | None) -> str:
+    """Such as "Ruled 2-0, played as 1-1: an illegal player." Empty if there is no ruling."""
+    if not (result and (ruling := result.ruling)):
+        return ""
+    winner = result.winner
+    if not ruling.forfeit:
+        said = f"Ruled {_pair(ruling.score)}"
+    elif winner is None:
+        said = f"Forfeited by both, and counted as {_pair(ruling.score)}"
+    else:
+        loser = isolated(result.sides[1 - winner].coach)
+        said = f"Forfeited by {loser}, and counted as {_pair(ruling.score)}"
+    if winner is not None and not result.margin(HOME):
+        said += f" with {isolated(result.sides[winner].coach)} the winner"
+    if result.has_file:
+        if None not in ruling.played_score:
+            said += f", played as {_pair(ruling.played_score)}"
+        if tuple(ruling.casualties) != tuple(ruling.played_casualties):
+            said += f" (casualties {_pair(ruling.casualties)}, "
+            said += f"played as {_pair(ruling.played_casualties)})"
+    reason = isolated(ruling.reason.strip().rstrip("."))
+    said = f"{said}: {reason}" if reason else said
+    return said if said.endswith(("!", "?", "\u3002")) else f"{said}."
+
+
+def score_line(match: Match, result: Result | None) -> str:
+    """The score that counts. The match is as it was played."""
+    if result and result.ruling:
+        return "-".join(map(str, result.ruling.score))
+    return sentences.score_line(match)
+
+
+def title(match: Match, result: Result | None) -> str:
+    if not mark(result):
+        return sentences.title(match)
+    home, away = (sentences.team_name(match, side) for side in (HOME, AWAY))
+    return f"{home} {score_line(match, result)} {away} ({mark(result)})"
+
+
+def _pair(counts: Sequence[int | None]) -> str:
+    return "\u2013".join(map(str, counts))

@@ -78,11 +78,13 @@ def _notes(tie: Tie) -> Iterator[str]:
 def _dice(tie: Tie) -> str:
     if (swing := tie.swing) is None:
         return ""
+    as_played = all(match.stands_as_played for match in tie.matches)
+    dice = "The dice" if as_played else "As played, the dice"
     if abs(swing) < NEXT_TO_NOTHING:
-        return f"The dice were worth {answers.wins(swing)} to either side."
+        return f"{dice} were worth {answers.wins(swing)} to either side."
     coach = clipped(tie.sides[side_of(swing)].coach)
     worth = answers.total_wins(swing) if len(tie.matches) > 1 else answers.wins(swing)
-    return f"The dice were worth {worth} to {coach}."
+    return f"{dice} were worth {worth} to {coach}."
 
 
 def _names(entrants: list[Entrant]) -> str:

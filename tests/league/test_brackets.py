@@ -1,0 +1,178 @@
+"""A season's shape: brackets, champions and fixtures, and the pages that show them."""
+
+import html
+import re
+from datetime import date
+from itertools import combinations, permutations
+
+import pytest
+
+from luckstats.luck.season.bracket import bracket
+from luckstats.luck.season.fixtures import Fixture, late, round_order, unplayed
+from luckstats.luck.season.scoring import Bonus, Bonuses, Deduction, Points, Tiebreak
+from luckstats.luck.season.standings import Result, Ruling, SideResult, standings
+from luckstats.report import rulings
+from luckstats.report.site import division
+from luckstats.report.site.division import Division
+from luckstats.report.site.shared import Site
+
+SITE = Site("League", True, Points())
+FINALS = {"Semi-final": ["A 1-0 B", "C 0-2 D"], "Final": ["A 0-1 D"]}
+
+
+def result(text, **facts):
+    if isinstance(text, Result):
+        return text
+    home, score, away = text.split()
+    sides = tuple(
+        SideResult(coach.lower(), coach, coach, int(goals), 0, 0, 0.0)
+        for coach, goals in zip((home, away), score.split("-"), strict=True)
+    )
+    plain = Result(text.replace(" ", ""), "", "bb", "", "", "", False, sides, None, 0.3, 0, 0)
+    return plain._replace(**facts)
+
+
+def rounds(typed):
+    return {name: [result(each) for each in own] for name, own in typed.items()}
+
+
+def champion(typed, fixtures=()):
+    won = bracket(rounds(typed), fixtures).champion
+    return won and won.coach
+
+
+def page(typed, site=SITE, deductions=(), **facts):
+    played = rounds(typed)
+    results = [each for own in played.values() for each in own]
+    names = {side.key: side.coach for each in results for side in each.sides}
+    table = standings(results, site.points, names, bonus=site.bonus, deductions=deductions)
+    shown = Division("bb", "", "Cup", played, [] if facts.get("knockout") else table, **facts)
+    rows = {each.id: b"" for each in results if each.has_file}
+    whole = division.pages(site, shown, rows)[shown.path].decode()
+    return whole[whole.index("<main>") : whole.index("</main>")]
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+def test_undated_rounds_are_ordered_by_their_names():
+    typed = FINALS | {"Quarter-finals": ["A 1-0 E"], "3rd place": ["B 1-0 C"]}
+    for order in permutations(typed):
+        found = bracket(rounds({name: typed[name] for name in order}))
+        assert list(found.rounds) == ["Quarter-finals", "Semi-final", "Final"]
+        assert (found.champion.coach, len(found.placings)) == ("D", 1)
+
+
+@pytest.mark.parametrize(
+    "names", [("QF", "Semi final", "Grand Final"), ("Round 1", "Round 2", "Round 3"), ("",) * 3]
+)
+@pytest.mark.parametrize("drawn", [False, True])
+def test_no_part_of_a_knockout_has_a_champion_before_its_final(names, drawn):
+    first = ["A 1-0 B", "C 1-0 D", "E 1-0 F", "G 1-0 H"]
+    ties = [*((0, text) for text in first), (1, "A 1-0 C"), (1, "E 1-0 G"), (2, "A 0-1 E")]
+    fixtures = [Fixture(names[0], text[0], text[-1]) for text in first if drawn]
+    for count in range(len(ties) + 1):
+        for sent in combinations(ties, count):
+            typed = {}
+            for at, text in sent:
+                typed.setdefault(names[at], []).append(text)
+            assert champion(typed, fixtures) in ((None, "E") if ties[-1] in sent else (None,))
+    assert champion(typed, fixtures) == ("E" if drawn or "Final" in names[2] else None)
+    assert [each.coach for each in bracket(rounds(typed), fixtures).still_in] == ["E"]
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ({"Final": ["B 1-0 C"]}, None),
+        ({"Final": ["B 1-0 C", "A 1-0 D"]}, "A"),
+        ({"Third place final": ["B 1-0 C"]}, None),
+        ({"Final": ["A 1-1 D"]}, None),
+        ({"Final": ["A 1-1 D", "D 2-0 A"]}, "D"),
+        ({"Final replay": ["D 2-0 A"], "Final": ["A 1-1 D"]}, "D"),
+        ({"Final": [result("A 1-1 D").ruled(Ruling((1, 1), (0, 0), winner=1))]}, "D"),
+        ({"Final": [result("A 1-0 D", conceded=0)]}, "D"),
+        ({"Final": [result("A 1-0 D", test_game=True)]}, None),
+        ({"Final": ["A 0-1 B"]}, "B"),
+    ],
+)
+def test_who_wins_after_the_semi_finals(later, expected):
+    assert champion({"Semi-final": FINALS["Semi-final"]} | later) == expected
+
+
+def test_a_final_of_three_matches_needs_two_wins():
+    fixtures = [Fixture("Final", "A", "B")] * 3
+    assert champion({"Final": ["A 1-0 B"]}, fixtures) is None
+    assert champion({"Final": ["A 1-0 B", "B 0-1 A"]}, fixtures) == "A"
+
+
+def test_a_level_tie_goes_to_who_plays_on_and_not_to_who_plays_for_third():
+    typed = {"Semi-final": ["A 1-1 B", "C 0-2 D"], "Final": ["A 1-0 C", "B 1-0 D"]}
+    assert "Level, and B played on." in words(page(typed, knockout=True))
+    assert champion(typed) == "B"
+    assert champion(typed | {"Final": ["A 1-0 C"]}) is None
+
+
+def test_a_bracket_has_the_dice_of_each_tie_and_no_table():
+    replayed = [result("A 1-1 D", swing=0.1), result("D 1-0 A", swing=0.4)]
+    markup = page(FINALS | {"Round of 8": ["A 1-0 E"], "Final": replayed}, knockout=True)
+    assert "long sortable standings" not in markup
+    assert "Champion D" in words(markup)
+    assert "A 1 0 D ✓ 1 1 Decided over 2 matches." in words(markup)
+    assert "The dice were worth about 30% of a win to D." in words(markup)
+    assert "With a bye, or no earlier result: B, C and D." in words(markup)
+
+
+def test_a_final_that_is_still_to_come():
+    said = words(page({"Semi-final": FINALS["Semi-final"]}, knockout=True))
+    assert "No champion yet. Still in: A and D." in said
+    assert "Final A D Still to be played." in said
+
+
+def test_a_result_settles_one_fixture_even_if_it_was_postponed():
+    fixtures = [Fixture("1", "A", "B"), Fixture("2", "C", "A"), Fixture("3", "B", "A")]
+    assert unplayed(fixtures, rounds({"3": ["A 1-0 B"]})) == fixtures[:2]
+    assert unplayed(fixtures, rounds({"2": ["b 1-0 a"]})) == fixtures[1:]
+    assert round_order(fixtures, rounds({"2": [], "": []})) == ["1", "2", "3"]
+
+
+def test_who_is_late():
+    undated, dated = Fixture("1", "A", "B"), Fixture("1", "C", "D", date(2026, 3, 7))
+    fixtures = [undated, dated, Fixture("2", "A", "C"), Fixture("2", "E", "F")]
+    assert late(fixtures, {}) == late(fixtures, {}, date(2026, 3, 7)) == []
+    assert late(fixtures, {}, date(2026, 3, 8)) == [dated]
+    assert late(fixtures, {"2": [result("E 1-0 F", date="2026-03-07T20:00")]}) == [undated]
+    assert late(fixtures, {"2": [result("E 1-0 F", date="2026-03-08T20:00")]}) == fixtures[:2]
+    assert late(fixtures, {"2": [result("E 1-0 F", has_file=False)]}) == []
+
+
+def test_each_round_shows_what_is_still_to_be_played():
+    fixtures = [Fixture("R1", "A", "<b>"), Fixture("R3", "A", "C", date(2026, 3, 7))]
+    said = words(page({"R2": ["A 1-0 B"]}, fixtures=[fixtures[0], Fixture("R2", "A", "B"), fixtures[1]]))
+    assert "R1 1 still to be played A v <b> Late Still to be played R2 R3" in said
+    assert said.endswith("A v C Still to be played, due by 2026-03-07")
+
+
+def test_a_ruling_says_why_and_how_the_match_was_played():
+    ruling = Ruling((0, 2), (0, 0), False, "An illegal player.", None, (1, 0), (0, 0))
+    said = rulings.note(result("A 1-0 B").ruled(ruling))
+    assert said == "Ruled 0\u20132, played as 1\u20130: An illegal player."
+    forfeit = result("A 0-2 B", has_file=False).ruled(Ruling((0, 2), (0, 0), True, "No show"))
+    markup = page({"R1": [forfeit]})
+    assert "A 0-2 B (forfeit)" in words(markup)
+    assert "Forfeited by A, and counted as 0\u20132: No show." in words(markup)
+    assert "matches/" not in markup
+
+
+def test_a_table_says_how_it_is_made_and_has_dice_columns_only_with_swings():
+    bonus = Bonuses(touchdowns=Bonus(1, 3), casualties=Bonus(0.25))
+    site = SITE._replace(bonus=bonus, tiebreaks=(Tiebreak.WINS, Tiebreak.TOUCHDOWNS))
+    said = words(page({"R1": ["A 3-0 B"]}, site, [Deduction("A", 0.25, "Late roster")]))
+    assert "1 A docked 0.25 3.75 1 1 0 0 3\u20130 0\u20130 1 2 B" in said
+    assert "A was docked 0.25 points: Late roster." in said
+    assert "1 for at least 3 touchdowns in a match and 0.25 for each casualty" in said
+    assert "Ties are broken by matches won, then touchdowns scored." in said
+    assert "from the dice" not in said
+    weighed = words(page({"R1": [result("A 3-0 B", swing=0.2)]}))
+    assert weighed.index("Lost") < weighed.index("Wins from the dice")

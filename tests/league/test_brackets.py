@@ -149,7 +149,9 @@ def test_who_is_late():
 
 def test_each_round_shows_what_is_still_to_be_played():
     fixtures = [Fixture("R1", "A", "<b>"), Fixture("R3", "A", "C", date(2026, 3, 7))]
-    said = words(page({"R2": ["A 1-0 B"]}, fixtures=[fixtures[0], Fixture("R2", "A", "B"), fixtures[1]]))
+    said = words(
+        page({"R2": ["A 1-0 B"]}, fixtures=[fixtures[0], Fixture("R2", "A", "B"), fixtures[1]])
+    )
     assert "R1 1 still to be played A v <b> Late Still to be played R2 R3" in said
     assert said.endswith("A v C Still to be played, due by 2026-03-07")
 

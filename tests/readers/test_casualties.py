@@ -16,6 +16,7 @@ from luckstats.league import tallies
 from luckstats.league.archive.rows import from_rows, to_rows
 from luckstats.luck.season.pooled import match_tally
 from tests.support.helpers import REAL, needs_shared, real, real_names
+from tests.support.simulator.writers import WRITERS
 
 HOME_AND_AWAY = ("Home", "Away")
 
@@ -60,7 +61,7 @@ def log(*rows):
 
 @needs_shared
 @pytest.mark.slow
-@pytest.mark.parametrize("name", real_names("bb2", "fumbbl", "season"))
+@pytest.mark.parametrize("name", real_names("bb2", "fumbbl", "season", "training"))
 def test_both_the_count_read_and_the_rule_give_the_games_own(name):
     match, expected = real(name), in_the_file(name)
     assert [side.casualties for side in match.sides] == expected
@@ -79,6 +80,14 @@ def test_the_rule_accounts_for_blood_bowl_3s_star_player_points(name):
     ]
     # No side in these matches completed two passes.
     assert counted(real(name)) == [left // 2 for left in points]
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_a_simulated_match_gives_its_casualties_in_every_format(format):
+    games = [WRITERS[format].play(seed) for seed in range(3)]
+    assert any(sum(game.casualties) for game in games)
+    for game in games:
+        assert tuple(counted(luckstats.read(WRITERS[format].write(game)))) == game.casualties
 
 
 @pytest.mark.parametrize(

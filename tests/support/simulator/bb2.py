@@ -59,7 +59,13 @@ def xml(game, *, extra_events=()):
     steps = [writer.step(tag("GameInfos", tag("CoachesInfos", *coaches))), *writer.of(scenes(game))]
     home, away = game.score
     row = tag(
-        "Row", HomeScore=home or None, AwayScore=away or None, Finished=game.date, HomeIp=ADDRESS
+        "Row",
+        HomeScore=home or None,
+        AwayScore=away or None,
+        HomeInflictedCasualties=game.casualties[0] or None,
+        AwayInflictedCasualties=game.casualties[1] or None,
+        Finished=game.date,
+        HomeIp=ADDRESS,
     )
     end = tag("ReplayStep", tag("RulesEventGameFinished", tag("MatchResult", row)))
     steps += map(writer.step, extra_events)

@@ -261,6 +261,13 @@ class Game:
         scorers = [e.scorer.side for e in self.events if isinstance(e, TurnEnd) and e.scorer]
         return scorers.count(0), scorers.count(1)
 
+    @property
+    def casualties(self):
+        """Those that each side caused in blocks."""
+        hits = (e for e in self.events if isinstance(e, Damage) and e.source == "block")
+        victims = [hit.victim.side for hit in hits if hit.injury == "casualty"]
+        return victims.count(1), victims.count(0)
+
     def throws(self):
         return [
             throw for event in self.events if hasattr(event, "throws") for throw in event.throws()

@@ -41,8 +41,10 @@ class MatchJob(NamedTuple):
             page_url=self.address + path if self.address else None,
             card_url=self.address + picture if self.address else None,
             source_link=self.link or None,
+            result=self.result,
         )
-        return Rendered({picture: card(analysis), path: page} if self.address else {path: page})
+        cards = {picture: card(analysis, self.result)} if self.address else {}
+        return Rendered(cards | {path: page})
 
 
 class CoachPage(NamedTuple):

@@ -16,6 +16,7 @@ from luckstats.league.publish import jobs, results, running_audit, warnings
 from luckstats.league.publish.folder import Content, Folder
 from luckstats.league.publish.jobs import Appearance, CoachJob, CoachPage, MatchJob
 from luckstats.league.publish.results import League
+from luckstats.league.publish.without_file import with_their_lines
 from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.report import html
@@ -186,17 +187,18 @@ class _Publisher:
         yield "plotly.min.js", html.plotly_js()
         yield from audit.items()
         without_file = list(league.rulings.without_file.values())
-        yield from tables.files(list(by_game), self._cache.lines, without_file)
+        lines = with_their_lines(self._cache.lines, league.stored, without_file)
+        yield from tables.files(list(by_game), lines)
         every = chain.from_iterable(divisions)
         yield from tables.standings_files((d.game, d.season, d.name, d.table) for d in every)
         yield from habits.files(list(by_game), self._cache.lines)
-        yield from paging.search_files(self._cache.lines)
+        yield from paging.search_files(lines)
         games = [
             tallies.unpack(self._cache.tally(own[0].id)).match.system if own else BLOOD_BOWL
             for own in by_game.values()
         ]
         sections = list(zip(games, divisions, strict=True))
-        yield from index.pages(self._site, sections, self._cache.lines, finding)
+        yield from index.pages(self._site, sections, lines, finding)
 
     def _in_commits(
         self, title: str, names: Sequence[str], made: Iterator[Item]

@@ -83,7 +83,8 @@ class League(NamedTuple):
 
 
 def site_of(settings: Settings) -> Site:
-    return Site(settings.title, settings.match_pages, settings.points)
+    rules = (settings.points, settings.bonus, settings.tiebreaks)
+    return Site(settings.title, settings.match_pages, *rules)
 
 
 def expire_lines(archive: Archive, settings: Settings, *, always: bool = False) -> None:

@@ -128,7 +128,7 @@ def _ruling(result: Result) -> Row:
     return row | {"winner_side": None if winner is None else SIDE_NAMES[winner]}
 
 
-def _lines_without_file(result: Result) -> Iterator[ListLine]:
+def lines_without_file(result: Result) -> Iterator[ListLine]:
     """It has no page and no dice, so those columns are empty."""
     columns = [name for name in _COLUMNS[ListName.MATCHES] if not name.startswith("verdict_")]
     row: Row = dict.fromkeys([*columns, "verdict"]) | {"summary": "", "link": ""}
@@ -140,17 +140,11 @@ def _lines_without_file(result: Result) -> Iterator[ListLine]:
     return _lines(ListName.MATCHES, result.game, (0, ""), row | _flat({"verdict": None}), row)
 
 
-def files(
-    games: Sequence[str], lines: ReadLines, without_file: Sequence[Result] = ()
-) -> Iterator[tuple[str, Iterable[bytes]]]:
+def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, Iterable[bytes]]]:
     """Each in pieces, since it can be far larger than a page."""
 
-    uncached = [line for result in without_file for line in _lines_without_file(result)]
-
     def every(name: ListName, form: str) -> Iterator[bytes]:
-        for listed in (name.of(game, form) for game in games):
-            yield from lines(listed)
-            yield from (line.text for line in uncached if line.list == listed)
+        return chain.from_iterable(lines(name.of(game, form)) for game in games)
 
     for name, columns in _COLUMNS.items():
         yield f"tables/{name}.csv", chain([BOM + csv_lines([columns])], every(name, "csv"))

@@ -8,7 +8,7 @@ import pytest
 from luckstats.errors import ReadError
 from luckstats.league import settings
 from luckstats.league.archive.database import open_archive
-from luckstats.league.archive.schedule import Scheduled, ScheduledSide
+from luckstats.league.archive.schedules import Scheduled, ScheduledSide
 from luckstats.league.archive.store import Archive
 from luckstats.league.publish import results
 from luckstats.league.publish.folder import Folder

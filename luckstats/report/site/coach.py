@@ -13,10 +13,11 @@ from luckstats.luck.season.pooled import MatchTally, SeasonLuck
 from luckstats.luck.season.standings import Result
 from luckstats.model import Game, Match, Roll, Section
 from luckstats.report import answers, sentences, tooltips
-from luckstats.report.addresses import coach_path, habits_path, match_path, part_path
+from luckstats.report.addresses import coach_path, habits_path, match_path, part_path, places_path
 from luckstats.report.match import panels
 from luckstats.report.site import awards, habits, matches, pictures, season_answers, tables
 from luckstats.report.site.paging import search_line, thinned
+from luckstats.report.site.records import Records, ending
 from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered, signed
 from luckstats.wording import isolated, name_key
 
@@ -60,9 +61,16 @@ def earlier_path(path: str, number: int) -> str:
 
 
 def page_and_lines(
-    site: Site, name: str, played: Sequence[CoachMatch], parts: Sequence[int]
+    site: Site,
+    name: str,
+    played: Sequence[CoachMatch],
+    parts: Sequence[int],
+    records: Records | None = None,
 ) -> tuple[bytes, list[ListLine]]:
     """`parts` has the number of matches on each of the numbered pages, if there are any."""
+    if not played:
+        assert records is not None
+        return _without_dice(site, records)
     coach = _entrant(name, played)
     game, path = coach.game, coach_path(coach.game.name, name)
     by_season = _split(played, [each.result.season for each in played])
@@ -79,7 +87,7 @@ def page_and_lines(
         isolated(name),
         game=game,
         played=len(played),
-        teams=[clipped(team.team or "") for team in teams[:_MOST_ROWS]],
+        **_opening(path, records, [team.team or "" for team in teams]),
         lead=season_answers.lead(coach),
         worth=season_answers.worth(name, swings, len(played)),
         figures=list(zip(headings(game), _figures(coach), strict=True)),
@@ -126,6 +134,27 @@ def earlier_page(
         ],
         listed=[_match(site, each) for each in reversed(played)],
     )
+
+
+def _without_dice(site: Site, records: Records) -> tuple[bytes, list[ListLine]]:
+    """For a coach who has only forfeits, rulings or fixtures."""
+    name, path = records.name, coach_path(records.game, records.name)
+    page = site.page("coach_without_dice", isolated(name), **_opening(path, records, []))
+    return page, [search_line(ListName.COACHES, (0, f"{name}\n{path}"), name, "Coach", path)]
+
+
+def _opening(path: str, records: Records | None, teams: Sequence[str]) -> View:
+    divisions = records.divisions if records else []
+    spelled: dict[str, str] = {}
+    for team in filter(None, (*teams, *(records.teams if records else ()))):
+        spelled.setdefault(name_key(team), clipped(team))
+    return {
+        "path": path,
+        "teams": list(spelled.values())[:_MOST_ROWS],
+        "records": divisions[:_MOST_SEASONS],
+        "earlier_records": len(divisions[_MOST_SEASONS:]),
+        "places_script": "" if all(each.standing for each in divisions) else places_path(path),
+    }
 
 
 def _entrant(name: str, played: Sequence[CoachMatch], team: str | None = None) -> SeasonLuck:
@@ -205,13 +234,12 @@ def _match(site: Site, played: CoachMatch) -> View:
     result, side, match = played.result, played.side, played.tally.match
     own, other = result.sides[side], result.sides[-1 - side]
     margin = result.margin(side) if result.counts else 0
-    ending = "Won" if margin > 0 else "Lost" if margin < 0 else "Drew"
     return {
         "path": match_path(result.id) if site.match_pages else "",
         "title": f"v {clipped(other.coach)}" if len(result.sides) == 2 else "Solo",
         "day": matches.day(match),
         "round": clipped(result.round),
-        "score": f"{ending} {matches.own_score(result, side)}" if result.counts else "",
+        "score": f"{ending(margin)} {matches.own_score(result, side)}" if result.counts else "",
         "margin": margin,
         "lead": matches.dice_line(played.tally, result),
         "surplus": own.surplus,

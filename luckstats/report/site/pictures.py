@@ -47,10 +47,6 @@ class Spot(NamedTuple):
     label: str
     """Where the name goes, such as "below left". Empty if there is no room for it."""
 
-    @property
-    def named(self) -> bool:
-        return bool(self.label)
-
 
 class Scatter(NamedTuple):
     spots: list[Spot]

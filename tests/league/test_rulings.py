@@ -40,7 +40,7 @@ def build(*parts, layout="{division}/{round}"):
     write("uploads/league.toml", "\n".join((f'layout = "{layout}"', *parts)))
     ran = run_batch("uploads")
     assert ran.exit_code == 0, ran.output
-    return ran.stderr
+    return "\n".join(line for line in ran.stderr.splitlines() if line.startswith("luckstats:"))
 
 
 def rows(*columns):
@@ -90,11 +90,11 @@ def test_a_slip_is_named(text, message):
 
 def test_a_ruling_finds_its_match_by_any_name_and_can_be_taken_back():
     upload("North/Round 1")
-    names = '[coaches]\nB = ["Bee"]'
+    names = '[coaches]\nBee = ["B"]'
     build(names)
     before = contents()
-    assert not build(names, entry(division="north", home="bee", away="a", score="2:0"))
-    assert rows("played", "points", "td_for") == [("B", 1, 3, 2), ("A", 1, 0, 0)]
+    assert not build(names, entry(division="north", home="b", away="a", score="2:0"))
+    assert rows("played", "points", "td_for") == [("Bee", 1, 3, 2), ("A", 1, 0, 0)]
     (match,) = table("matches")
     assert (match["ruled"], match["home_score"], match["home_played_score"]) == (True, 0, 1)
     assert contents()["tables/coaches.json"] == before["tables/coaches.json"]

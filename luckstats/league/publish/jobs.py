@@ -10,6 +10,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Result
 from luckstats.report.addresses import card_path, match_path
 from luckstats.report.site import coach
+from luckstats.report.site.records import Records
 from luckstats.report.site.shared import ListLine, Site
 
 Appearance = tuple[Result, int]
@@ -55,6 +56,7 @@ class CoachPage(NamedTuple):
     parts: Sequence[int]
     """How many matches each numbered page has. Empty if the coach's own page lists them all."""
     number: int = 0
+    records: Records | None = None
 
     @property
     def listed(self) -> int:
@@ -71,7 +73,7 @@ class CoachJob(NamedTuple):
     """Of the listed matches, by id."""
 
     def run(self) -> Rendered:
-        name, appearances, parts, number = self.page
+        name, appearances, parts, number, records = self.page
         played = []
         for (result, side), packed in zip(appearances, self.tallies, strict=True):
             tally, rows = tallies.unpack(packed), self.rows.get(result.id)
@@ -83,7 +85,7 @@ class CoachJob(NamedTuple):
             first, last = sum(parts[: number - 1]) + 1, number == len(parts)
             page = coach.earlier_page(self.site, name, played, number, first, last=last)
             return Rendered({self.path: page})
-        page, lines = coach.page_and_lines(self.site, name, played, parts)
+        page, lines = coach.page_and_lines(self.site, name, played, parts, records)
         return Rendered({self.path: page}, lines)
 
 

@@ -38,7 +38,7 @@ _START_BY_PATH = {
     "tables/standings.json": b'{"schema": 1, "standings": [',
 }
 _START_BY_SUFFIX = {".html": _PAGE, ".png": b"\x89PNG\r\n\x1a\n", ".js": b"luckstatsSearch(["}
-_START_OF_HABITS = b"luckstatsHabits(["
+_START_BY_PREFIX = {"lists/habits": b"luckstatsHabits([", "lists/places": b"luckstatsPlaces(["}
 
 
 def with_address(path: str, page: bytes) -> bytes:
@@ -50,8 +50,8 @@ def is_ours(root: Path, path: str, *, or_a_stub: bool = False) -> bool:
     """Whole or cut short. A stub is a file that was cut too early to tell, such as an empty one."""
     file = root / path
     start = _START_BY_PATH.get(path) or _START_BY_SUFFIX[file.suffix]
-    if path.startswith("lists/habits-") and file.suffix == ".js":
-        start = _START_OF_HABITS
+    if file.suffix == ".js":
+        start = _START_BY_PREFIX.get(path.partition("-")[0], start)
     if not file.is_file():
         return False
     try:

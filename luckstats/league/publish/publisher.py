@@ -21,7 +21,7 @@ from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.report import html
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.site import coach, division, habits, index, paging, tables
+from luckstats.report.site import coach, division, habits, index, paging, records, tables
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import ListName
 from luckstats.wording import plural
@@ -74,7 +74,7 @@ class _Publisher:
             by_game[result.game].append(result)
         if self._settings.match_pages:
             self._write_matches(played)
-        self._write_coaches(by_game)
+        self._write_coaches(by_game, divisions)
         self._write_the_rest(league, by_game, divisions)
         if unknown := self._folder.delete_unwanted():
             self._listener.warn(
@@ -111,8 +111,12 @@ class _Publisher:
         input_hashes = {path: of_the_site + result.input_hash for path, result in by_path.items()}
         self._write("Matches", input_hashes, job)
 
-    def _write_coaches(self, by_game: Mapping[str, Sequence[Result]]) -> None:
+    def _write_coaches(
+        self, by_game: Mapping[str, Sequence[Result]], divisions: Sequence[Division]
+    ) -> None:
         pages = dict(chain.from_iterable(map(_coach_pages, by_game.values())))
+        for path, own in records.by_coach(divisions).items():
+            pages[path] = pages.get(path, CoachPage(own.name, [], []))._replace(records=own)
         gone = [path for path in self._cache.coaches_with_lines() if path not in pages]
         with self._archive.transaction():
             for owner in gone:
@@ -183,6 +187,7 @@ class _Publisher:
             [(result.id, result.input_hash) for result in league.stored],
             league=self._settings.title,
             unread=self._archive.register.unread(),
+            match_pages=self._settings.match_pages,
         )
         yield "plotly.min.js", html.plotly_js()
         yield from audit.items()
@@ -192,6 +197,7 @@ class _Publisher:
         every = chain.from_iterable(divisions)
         yield from tables.standings_files((d.game, d.season, d.name, d.table) for d in every)
         yield from habits.files(list(by_game), self._cache.lines)
+        yield from records.files(chain.from_iterable(divisions))
         yield from paging.search_files(lines)
         games = [
             tallies.unpack(self._cache.tally(own[0].id)).match.system if own else BLOOD_BOWL
@@ -244,4 +250,5 @@ def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:
 def _input_hash(page: CoachPage) -> str:
     """A numbered page depends on where it starts and whether another follows, and no more."""
     place = page.number and (sum(page.parts[: page.number - 1]), page.number == len(page.parts))
-    return checksum((page.name, place, [result.input_hash for result, _ in page.appearances]))
+    matches = [result.input_hash for result, _ in page.appearances]
+    return checksum((page.name, place, matches, page.records))

@@ -145,8 +145,7 @@ class Rulings:
         key, name = name_key(coach), self._spelled(coach)
         own = self._locator.results_of(coach)
         teams = (s.team for r in own if scope_of(r) == scope for s in r.sides if s.key == key)
-        has_page = any(result.has_file and result.game == scope.game for result in own)
-        return SideResult(key, name, name, None, 0, 0, 0.0, team or next(teams, ""), has_page)
+        return SideResult(key, name, name, None, 0, 0, 0.0, team or next(teams, ""))
 
     def _spelled(self, coach: str) -> str:
         """As the coach's first match has it."""

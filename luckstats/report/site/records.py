@@ -110,7 +110,7 @@ def _entrants(division: Division) -> Iterator[tuple[str, str, str]]:
     for row, place in _places(division):
         points = f"{amount(row.points)} {'point' if row.points == 1 else 'points'}"
         docked = f", after {amount(row.docked)} docked" if row.docked else ""
-        results = f"{_record(row.won, row.drawn, row.lost)}. {points}{docked}."
+        results = f"{points}{docked}. {_record(row.won, row.drawn, row.lost)}."
         yield row.coach, "" if _is_large(division) else place, results
     seen = {name_key(row.coach) for row in division.table} if division.fixtures else set()
     for fixture in division.fixtures:

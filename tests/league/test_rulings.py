@@ -23,7 +23,9 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 
 def upload(folder, coaches="AB", score="1-0", game=1, teams=None):
     team_of = dict(zip(coaches, teams or [f"Team {coach}" for coach in coaches], strict=True))
-    typed = [f"{row},{score},{team_of[row[0]]}" for row in typed_rows(24, game=game, coaches=coaches)]
+    typed = [
+        f"{row},{score},{team_of[row[0]]}" for row in typed_rows(24, game=game, coaches=coaches)
+    ]
     header = "coach,kind,dice,target,score,team"
     write(f"uploads/{folder}/{coaches}{game}.csv", log(*typed, header=header))
 

@@ -166,14 +166,18 @@ class Rulings:
     def _take_deduction(self, deduction: Deduction, name: str) -> None:
         """From one table only: the coach's first that fits."""
         division = self._settings.merged(Filing(division=deduction.division)).division
-        own = [result for result in self._locator.results_of(deduction.coach) if result.counts]
+        own = [
+            result
+            for result in self._locator.results_of(deduction.coach)
+            if not result.has_file or result.id in self.on_stored or result.as_played().counts
+        ]
         tables = [
             scope
             for scope in dict.fromkeys(map(scope_of, own))
             if scope.fits(deduction.season, division)
             and not (scope in self.knockouts or self._settings.is_knockout(scope.division))
         ]
-        if not own:
+        if not self._locator.results_of(deduction.coach):
             self._warn(name, f"nothing is docked, as {self._nobody_called(deduction.coach)}")
         elif not tables:
             where = Filing(deduction.season, division).where or "any league division"
@@ -269,10 +273,9 @@ def _several(matches: Sequence[Result]) -> str:
         facts = (match.division, match.round, match.date[:10], score if match.counts else "")
         return f"{match.id} ({', '.join(filter(None, facts))})"
 
-    return (
-        f"it fits several matches, so it is unused: {', '.join(map(described, matches[:_MOST_NAMED]))}"
-        f'. Say which, such as with match = "{matches[0].id}"'
-    )
+    listed = ", ".join(map(described, matches[:_MOST_NAMED]))
+    example = f'match = "{matches[0].id}"'
+    return f"it fits several matches, so it is unused: {listed}. Say which, such as {example}"
 
 
 def _last_day(round: str, settings: Settings) -> date | None:

@@ -41,7 +41,7 @@ def of_entries(problems: Sequence[str]) -> Iterator[str]:
     """These are said on every run, since each can mean a wrong table."""
     yield from problems[: 2 * _MOST_NAMED]
     if (left := len(problems) - 2 * _MOST_NAMED) > 0:
-        yield f"league settings: {plural(left, 'more entry', 'more entries')} to look at after these"
+        yield f"league settings: {plural(left, 'more entry', 'more entries')} to look at"
 
 
 def _unknown_divisions(settings: Settings, played: Sequence[Result]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from luckstats.report import rulings
 from luckstats.report.site import division
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import Site
+from tests.support.leagues import batch, dead_links, typed_log, write
 
 SITE = Site("League", True, Points())
 FINALS = {"Semi-final": ["A 1-0 B", "C 0-2 D"], "Final": ["A 0-1 D"]}
@@ -178,3 +179,49 @@ def test_a_table_says_how_it_is_made_and_has_dice_columns_only_with_swings():
     assert "from the dice" not in said
     weighed = words(page({"R1": [result("A 3-0 B", swing=0.2)]}))
     assert weighed.index("Lost") < weighed.index("Wins from the dice")
+
+
+RULED = """
+layout = "{division}/{round}"
+knockout = ["Cup"]
+[[results]]
+division = "North"
+round = "Round 1"
+home = "A"
+away = "B"
+score = "0-2"
+reason = "An illegal player"
+[[results]]
+division = "Cup"
+round = "Final"
+home = "A"
+away = "B"
+score = "2-0"
+forfeit = true
+"""
+
+
+@pytest.fixture
+def ruled_site(tmp_path):
+    typed_log(tmp_path / "logs/North/Round 1/game.csv")
+    write(tmp_path / "logs/league.toml", RULED)
+    batch(tmp_path / "logs", site=tmp_path / "site")
+    return tmp_path / "site"
+
+
+def test_a_site_shows_its_champion_and_rulings_and_links_its_pages(ruled_site):
+    (report,) = ruled_site.glob("matches/*.html")
+    (north,) = ruled_site.glob("divisions/north-*")
+    for file in (report, north, ruled_site / "index.html", ruled_site / "lists/search-1.js"):
+        assert re.search(r"Ruled 0(\u2013|\\u2013)2.*: An illegal player", file.read_text("utf-8"))
+    for file in (north, *ruled_site.glob("coaches/*.html")):
+        assert f'/{file.name}"' in report.read_text("utf-8")
+    index = (ruled_site / "index.html").read_text("utf-8")
+    assert "Cup Champion A The bracket North" in words(index)
+    assert not dead_links(ruled_site)
+
+
+def test_a_coachs_record_is_on_a_phones_screen(ruled_site, visit):
+    shown = visit(ruled_site / "index.html", within=ruled_site.as_uri(), width=380)
+    lost = shown.locator(".standings thead th", has_text="Lost").bounding_box()
+    assert lost["x"] + lost["width"] < 330

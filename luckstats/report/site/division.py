@@ -87,7 +87,7 @@ def about(site: Site, division: Division) -> dict[str, Any]:
     with_dice = [result for result in counted if result.has_file]
     return outcome(division) | {
         "division": division,
-        "scatter": pictures.scatter(division.game, division.table),
+        "scatter": pictures.scatter(division.game, division.table) if division.table else None,
         "columns": _extra_columns(division.table),
         "rules": scoring.rules(site),
         "docked": [

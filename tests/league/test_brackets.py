@@ -212,7 +212,8 @@ def ruled_site(tmp_path):
 def test_a_site_shows_its_champion_and_rulings_and_links_its_pages(ruled_site):
     (report,) = ruled_site.glob("matches/*.html")
     (north,) = ruled_site.glob("divisions/north-*")
-    for file in (report, north, ruled_site / "index.html", ruled_site / "lists/search-1.js"):
+    search = max(ruled_site.glob("lists/search-*.js"))
+    for file in (report, north, ruled_site / "index.html", search):
         assert re.search(r"Ruled 0(\u2013|\\u2013)2.*: An illegal player", file.read_text("utf-8"))
     for file in (north, *ruled_site.glob("coaches/*.html")):
         assert f'/{file.name}"' in report.read_text("utf-8")

@@ -85,7 +85,7 @@ class Test(Rarity):
         return abs(self.effect) * self.rolls
 
 
-def tests_of(ledger: Ledger, named: NameMatch | None = None) -> list[Test]:
+def tests_of(ledger: Ledger, named: NameMatch | None) -> list[Test]:
     if not ledger.matches:
         return []
     rows = _rows_that_vary(ledger)

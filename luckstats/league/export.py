@@ -28,8 +28,8 @@ class _Task(NamedTuple):
     match_id: str
     rows: Rows
     filing: Filing
-    coaches: list[str]
-    """Under the names that the league knows them by."""
+    names: list[tuple[str, str]]
+    """Each side's coach and team, after merging."""
 
 
 def check_outputs(folder: Path) -> None:
@@ -99,8 +99,8 @@ def _each_match(
     def tasks() -> Iterator[_Task]:
         for match_id, rows, _ in _stored(found, filings):
             under_way.append(match_id)
-            coaches = [settings.rename(coach) for coach, *_ in rows.sides]
-            yield _Task(match_id, rows, filings[match_id], coaches)
+            names = [(settings.rename(c), settings.rename_team(t)) for c, t, *_ in rows.sides]
+            yield _Task(match_id, rows, filings[match_id], names)
 
     with listener.progress("Writing", len(filings)) as step:
         for tables in workers.map(_tables, tasks()):
@@ -126,6 +126,7 @@ def _stored(found: Collection, ids: Iterable[str]) -> Iterator[tuple[str, Rows, 
 
 def _tables(task: _Task) -> dict[str, bytes]:
     match = from_rows(task.rows)
-    named = zip(match.sides, task.coaches, strict=True)
-    match = replace(match, sides=tuple(replace(side, coach=coach) for side, coach in named))
+    named = zip(match.sides, task.names, strict=True)
+    sides = (replace(side, coach=coach, team=team) for side, (coach, team) in named)
+    match = replace(match, sides=tuple(sides))
     return export.tables(match, task.filing._asdict() | {"match_id": task.match_id})

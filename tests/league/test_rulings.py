@@ -106,8 +106,8 @@ def test_a_ruling_finds_its_match_by_any_name_and_can_be_taken_back():
 
 def test_a_league_needs_no_files_and_a_late_file_is_not_counted_twice():
     forfeit = entry(score="0-2", forfeit=True)
-    for _ in ("before the file", "after it"):
-        assert not build(forfeit)
+    for has_file in (False, True):
+        assert ("the forfeit stands" in build(forfeit)) == has_file
         assert rows("played", "points") == [("B", 1, 3), ("A", 1, 0)]
         assert [match["forfeit"] for match in table("matches")] == [True]
         assert not dead_links("site")
@@ -151,6 +151,26 @@ def test_a_coach_in_no_match_is_pointed_out():
     assert 'no match has a coach called "Team B"; that is the team of "B"' in said
     assert '[[fixtures]] 1 (A v Y): no match has a coach called "Y"' in said
     assert "[[deductions]] 1 (Z): nothing is docked" in said
+
+
+def test_points_are_docked_from_coaches_who_have_only_rulings():
+    upload("North/Round 1", score="")
+    docked = [entry("deductions", coach=coach, points=1) for coach in "AC"]
+    build(entry(score="1-0"), entry(home="C", away="D", score="1-1"), *docked)
+    assert sorted(rows("points")) == [("A", 2), ("B", 0), ("C", 0), ("D", 1)]
+
+
+def test_a_wrong_round_division_or_old_name_is_pointed_out():
+    upload("North/Round 1")
+    upload("North/Round 2", "AC", game=2)
+    said = build(
+        '[teams]\nNew = ["Teem C"]',
+        entry(score="2-0", round=2),
+        entry(score="2-0", round=3, division="South"),
+    )
+    assert '1 (A v B): "A" has another match in Round 2; these two met in North, Round 1' in said
+    assert '2 (A v B): it is in South, but "A" plays in North' in said
+    assert 'no match has a team called "teem c"; did you mean "Team C"?' in said
 
 
 def test_a_new_season_takes_over_no_entry():

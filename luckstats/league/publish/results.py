@@ -266,6 +266,7 @@ def _side(tally: MatchTally, side: int, settings: Settings) -> SideResult:
         rolls=own.judged.total(),
         surplus=own.surplus - theirs,
         team=settings.rename_team(facts.team),
+        written_team=facts.team,
     )
 
 

@@ -44,7 +44,10 @@ class Rulings:
         for number, (pairing, due) in enumerate(settings.fixtures, 1):
             name = label("fixtures", number, pairing.home, pairing.away)
             self._check_coaches(name, pairing)
-            self._add_fixture(self._locate(name, pairing), pairing, due, replacing=True)
+            location = self._locate(name, pairing)
+            if not location.matches and (doubt := self._doubt(pairing, location, is_fixture=True)):
+                self._warn(name, doubt)
+            self._add_fixture(location, pairing, due, replacing=True)
         for number, deduction in enumerate(settings.deductions, 1):
             self._take_deduction(deduction, label("deductions", number, deduction.coach))
 
@@ -94,7 +97,8 @@ class Rulings:
             # Without rounds, two entries for one pair are two matches.
             fits = [r for r in location.matches if pairing.round or r.id not in self._typed()]
             if not fits:
-                self._check_for_a_misfiled_match(name, pairing, location)
+                if doubt := self._doubt(pairing, location):
+                    self._warn(name, doubt)
                 self._entry_for[self._add_without_file(entry, location, ("", ""))] = name
                 return
         if len(fits) > 1:
@@ -103,6 +107,12 @@ class Rulings:
         match = fits[0]
         if earlier := self._entry_for.get(match.id):
             self._warn(name, f"{earlier} is for the same match, and only this later one counts")
+        if entry.forfeit and match.has_file and not entry.match:
+            self._warn(
+                name,
+                "the forfeit stands, though their match has a file. Delete the entry to count it "
+                f'as played, or add match = "{match.id}" to confirm the forfeit',
+            )
         self._entry_for[match.id] = name
         ruling = _ruling_on(match, entry)
         if match.has_file:
@@ -175,7 +185,7 @@ class Rulings:
             scope
             for scope in dict.fromkeys(map(scope_of, own))
             if scope.fits(deduction.season, division)
-            and not (scope in self.knockouts or self._settings.is_knockout(scope.division))
+            and not self._is_knockout(scope)
         ]
         if not self._locator.results_of(deduction.coach):
             self._warn(name, f"nothing is docked, as {self._nobody_called(deduction.coach)}")
@@ -219,24 +229,41 @@ class Rulings:
         hint = f'; that is the team of "{owners[0]}"' if owners else hint
         return f'no match has a coach called "{coach}"{hint}'
 
-    def _check_for_a_misfiled_match(self, name: str, pairing: Pairing, location: Location) -> None:
-        """A ruling that misses its match would count beside it."""
-        own = [r for r in self._locator.results_of(pairing.home) if r.has_file]
-        is_new_division = location.scope not in map(scope_of, own)
-        for match in own:
-            if pair_of(match) != pairing.keys or match.season != location.scope.season:
-                continue
-            if not match.round or (is_new_division and match.round == location.round):
-                where = Filing("", match.division, match.round or "no round").where
-                self._warn(
-                    name,
-                    f"it counts beside their match in {where}; "
-                    f'if it is a ruling on that one, add match = "{match.id}"',
-                )
-                return
+    def _doubt(self, pairing: Pairing, location: Location, *, is_fixture: bool = False) -> str:
+        """Why an entry that fits no match may have the wrong round or division. Empty if not."""
+        scope, round = location.scope, location.round
+        own = {
+            coach: [r for r in self._locator.results_of(coach) if scope_of(r)[:2] == scope[:2]]
+            for coach in (pairing.home, pairing.away)
+        }
+        met = [r for r in own[pairing.home] if r.has_file and pair_of(r) == pairing.keys]
+        for coach, results in own.items():
+            in_round = [r for r in results if r.division == scope.division and r.round == round]
+            divisions = {r.division for r in results if r.has_file}
+            elsewhere = sorted(d for d in divisions if not self._is_knockout(scope, d))
+            if round and len(in_round) == 1:
+                return f'"{coach}" has another match in {round}{_if_meant(met, is_fixture)}'
+            if elsewhere and scope.division not in divisions and not self._is_knockout(scope):
+                there = elsewhere[0] or "no division"
+                here = scope.division or "no division"
+                return f'it is in {here}, but "{coach}" plays in {there}{_if_meant(met, is_fixture)}'
+        roundless = [] if is_fixture else [match for match in met if not match.round]
+        return f"it counts as a match of its own{_if_meant(roundless, False)}" if roundless else ""
+
+    def _is_knockout(self, scope: Scope, division: str | None = None) -> bool:
+        scope = scope if division is None else scope._replace(division=division)
+        return scope in self.knockouts or self._settings.is_knockout(scope.division)
 
     def _warn(self, name: str, problem: str) -> None:
         self.warnings.append(printable(f"league settings: {name}: {problem}"))
+
+
+def _if_meant(met: Sequence[Result], is_fixture: bool) -> str:
+    if not met:
+        return ""
+    where = Filing("", met[-1].division, met[-1].round or "no round").where
+    mend = "" if is_fixture else f', and to rule on that match, add match = "{met[-1].id}"'
+    return f"; these two met in {where}{mend}"
 
 
 def _overrules(fixture: Scheduled, played: Result) -> bool:

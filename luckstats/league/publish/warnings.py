@@ -20,6 +20,7 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
     yield from islice(_similar_coaches(played), _MOST_NAMED)
     yield from _unknown_members(settings, played)
     yield from _unknown_divisions(settings, played)
+    yield from islice(_unused_merges(settings, played), _MOST_NAMED)
     yield from islice(_similar_filings(played), _MOST_NAMED)
     roundless = _in_no_round(played)
     has_divisions = any(result.division for result in played)
@@ -51,6 +52,22 @@ def _unknown_divisions(settings: Settings, played: Sequence[Result]) -> Iterator
         for name in settings.knockout:
             if hint := suggestion(name, names):
                 yield f'league settings: `knockout` lists "{name}", which has no match{hint}'
+
+
+def _unused_merges(settings: Settings, played: Sequence[Result]) -> Iterator[str]:
+    """An old name that is in no match joins nothing."""
+    teams = {side.written_team for r in played for side in r.sides} if settings.team_names else ()
+    filed = {r.filed_as for r in played} if settings.division_names or settings.round_names else ()
+    for what, merged, key_of, written in (
+        ("team", settings.team_names, name_key, set(teams)),
+        ("division", settings.division_names, spelling_key, {each[1] for each in filed}),
+        ("round", settings.round_names, round_key, {each[2] for each in filed}),
+    ):
+        known = set(map(key_of, written))
+        for old, new in merged.items():
+            if played and old not in known and old != key_of(new):
+                hint = suggestion(old, sorted(name for name in written if key_of(name) not in merged))
+                yield f'league settings: no match has a {what} called "{old}"{hint}'
 
 
 def _wrong_merges(settings: Settings, played: Sequence[Result]) -> Iterator[str]:

@@ -50,6 +50,7 @@ class SideResult(NamedTuple):
     team: str = ""
     has_page: bool = True
     """False for a coach whose results all lack a file."""
+    written_team: str = ""
 
 
 class Result(NamedTuple):

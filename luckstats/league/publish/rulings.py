@@ -184,8 +184,7 @@ class Rulings:
         tables = [
             scope
             for scope in dict.fromkeys(map(scope_of, own))
-            if scope.fits(deduction.season, division)
-            and not self._is_knockout(scope)
+            if scope.fits(deduction.season, division) and not self._is_knockout(scope)
         ]
         if not self._locator.results_of(deduction.coach):
             self._warn(name, f"nothing is docked, as {self._nobody_called(deduction.coach)}")
@@ -246,7 +245,9 @@ class Rulings:
             if elsewhere and scope.division not in divisions and not self._is_knockout(scope):
                 there = elsewhere[0] or "no division"
                 here = scope.division or "no division"
-                return f'it is in {here}, but "{coach}" plays in {there}{_if_meant(met, is_fixture)}'
+                return (
+                    f'it is in {here}, but "{coach}" plays in {there}{_if_meant(met, is_fixture)}'
+                )
         roundless = [] if is_fixture else [match for match in met if not match.round]
         return f"it counts as a match of its own{_if_meant(roundless, False)}" if roundless else ""
 

@@ -66,7 +66,9 @@ def _unused_merges(settings: Settings, played: Sequence[Result]) -> Iterator[str
         known = set(map(key_of, written))
         for old, new in merged.items():
             if played and old not in known and old != key_of(new):
-                hint = suggestion(old, sorted(name for name in written if key_of(name) not in merged))
+                hint = suggestion(
+                    old, sorted(name for name in written if key_of(name) not in merged)
+                )
                 yield f'league settings: no match has a {what} called "{old}"{hint}'
 
 

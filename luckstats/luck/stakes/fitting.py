@@ -36,7 +36,7 @@ _MID_TURN_WEIGHT = 0.3
 _PRIOR_WEIGHT = 0.04
 _MID_TURN = (3, 6, 9)
 """The activations of a turn that are checkpoints."""
-_ROUNDS, _STEPS_A_ROUND = 5, 100
+_ROUNDS, _STEPS_A_ROUND = 8, 100
 _NUDGE = 0.01
 _PRIORS = {name: prior for group in PRIORS.values() for name, prior in group.items()}
 _GUESS, _DEVIATION, _LEAST, _MOST = np.array([prior[1:] for prior in _PRIORS.values()]).T

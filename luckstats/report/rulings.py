@@ -27,10 +27,14 @@ def note(result: Result | None) -> str:
     else:
         loser = isolated(result.sides[1 - winner].coach)
         said = f"Forfeited by {loser}, and counted as {_pair(ruling.score)}"
+    unchanged = result.stands_as_played
     if winner is not None and not result.margin(HOME):
-        said += f" with {isolated(result.sides[winner].coach)} the winner"
+        said = f"Level at {_pair(ruling.score)}" if unchanged else said
+        said += f", with {isolated(result.sides[winner].coach)} ruled the winner"
+    elif unchanged:
+        said = f"Ruled to stand at {_pair(ruling.score)}"
     if result.has_file:
-        if None not in ruling.played_score:
+        if not unchanged and None not in ruling.played_score:
             said += f", played as {_pair(ruling.played_score)}"
         if tuple(ruling.casualties) != tuple(ruling.played_casualties):
             said += f" (casualties {_pair(ruling.casualties)}, "

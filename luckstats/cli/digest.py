@@ -114,7 +114,7 @@ def _post_news(
             names = ", ".join(part.division for part in each.divisions if part.division)
             click.echo(printable(f"To post: {title}{names and f' ({names})'}"), err=True)
         key, parts = digest_posts.key(each.divisions), digest_posts.part_keys(each, was_sent)
-        description = f"{title}. The results and the standings."
+        description = f"{title}. The results, and how things stand."
         send(webhook, Post(key, text, picture, description, parts), again=again)
     if not posts:
         keys = (digest_posts.keys_of(part, round) for part in round.divisions)

@@ -14,8 +14,8 @@ WasSent = Callable[[str], bool]
 
 
 def key(parts: Iterable[DivisionRound]) -> str:
-    """By its results: a new match or a corrected score is news, and new wording is not."""
-    return " ".join(sorted(f"digest {_score_key(r)}" for part in parts for r in part.results))
+    """By its results: a new match, score or ruling is news. New wording, or lateness, is not."""
+    return " ".join(sorted(f"digest {each}" for part in parts for each in _result_keys(part)))
 
 
 def part_keys(round: Round, was_sent: WasSent) -> list[str]:
@@ -32,9 +32,14 @@ def part_keys(round: Round, was_sent: WasSent) -> list[str]:
 
 def keys_of(part: DivisionRound, round: Round) -> list[str]:
     """Earlier releases noted only the ids: of one division's round, or of that round of all."""
+    if not part.results or any(result.ruling for result in part.results):
+        return [key([part])]  # those releases told of no ruling
     every = (each for own in round.history for each in own)
     whole = [each for each in every if (each.season, each.round) == (part.season, part.round)]
-    ids = (sorted(r.id for each in parts for r in each.results) for parts in ([part], whole))
+    ids = (
+        sorted(r.id for each in parts for r in each.results if r.has_file)
+        for parts in ([part], whole)
+    )
     return [key([part]), *(f"digest {' '.join(own)}" for own in ids)]
 
 
@@ -48,7 +53,7 @@ def missed(round: Round, was_sent: WasSent) -> Iterator[list[DivisionRound]]:
     def of_division(own: Sequence[DivisionRound]) -> list[DivisionRound]:
         if not _has_been_posted(own, was_sent):
             return []
-        earlier = (part for part in own if part not in round.divisions)
+        earlier = (part for part in own if part.begun and part not in round.divisions)
         return [part for part in earlier if not all(map(was_sent, map(_score_key, part.results)))]
 
     for _, season in groupby(round.history, lambda own: own[0].season):
@@ -71,4 +76,13 @@ def _match_key(result: Result) -> str:
 
 
 def _score_key(result: Result) -> str:
-    return f"{result.id} {[side.score for side in result.sides]}"
+    scored = f"{result.id} {[side.score for side in result.sides]}"
+    if not (ruling := result.ruling):
+        return scored
+    return f"{scored} ruled {ruling.forfeit} {ruling.winner} {list(ruling.casualties)}"
+
+
+def _result_keys(part: DivisionRound) -> list[str]:
+    return [*map(_score_key, part.results)] or [
+        f"unplayed {part.season} {part.division} {part.round}"
+    ]

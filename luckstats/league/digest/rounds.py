@@ -12,13 +12,13 @@ from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.filing import round_key, spelling_key
 from luckstats.league.listener import command
 from luckstats.league.publish import results
-from luckstats.league.publish.results import rounds
-from luckstats.league.settings import Settings
+from luckstats.league.publish.results import League, rounds
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.season.standings import Result, standings
+from luckstats.luck.season import fixtures
+from luckstats.luck.season.standings import Result
 from luckstats.model import Match
-from luckstats.report.digest import text
-from luckstats.report.digest.text import Digest, DivisionSummary
+from luckstats.report.digest import off_the_pitch, text
+from luckstats.report.digest.text import Digest, DivisionSummary, Names
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import clipped
 from luckstats.wording import printable
@@ -38,15 +38,16 @@ class DivisionRound(NamedTuple):
     """The round's, in order of date."""
     so_far: Sequence[Result]
     """What the standings count: this round, the earlier ones, and matches in no round."""
+    whole: Division
+    begun: bool = True
+    """False for a round after the division's latest, which may have forfeits awarded ahead."""
 
 
 class Round(NamedTuple):
     """What one digest tells of: a round from each of one season's divisions."""
 
     archive: Path
-    settings: Settings
-    names: dict[str, str]
-    """Each coach's, by key."""
+    league: League
     has_divisions: bool
     divisions: Sequence[DivisionRound]
     history: Sequence[Sequence[DivisionRound]]
@@ -57,41 +58,53 @@ class Round(NamedTuple):
         return self.divisions[0].season
 
     def matches(self) -> Iterator[tuple[Result, Match]]:
-        """Whole, with the merged names, and one at a time."""
+        """Those that stand as played: whole, with the merged names, and one at a time."""
         with open_archive(self.archive) as archive:
             for result in (result for each in self.divisions for result in each.results):
-                yield result, results.with_merged_names(archive.match(result.id), result)
+                if result.has_file and result.stands_as_played:
+                    yield result, results.with_merged_names(archive.match(result.id), result)
 
 
 def read_round(folder: Path, name: str | None = None, division: str | None = None) -> Round:
     """Each division's latest round, or the one of this name in the latest season that has it."""
     with open_archive(folder / FILE_NAME) as archive, archive.transaction("DEFERRED"):
-        settings = archive.settings()
-        if (found := results.read(archive, settings)) is None:
+        if (league := results.read_league(archive, archive.settings())) is None:
             raise ReadError(
                 f"{folder}: the site is out of date; run {command('batch', '-o', folder)}"
             )
-    played = [result for result in found if not result.test_game]
-    if not played:
+    divisions = [each for each in map(_without_test_games, league.divisions) if _has_any(each)]
+    if not any(each.results for each in divisions):
         raise ReadError(f"{folder}: the site has no matches yet")
     if division is not None:
-        played = _of_division(played, division, folder)
-    played = [result for result in played if result.game == played[-1].game]
-    history = [list(_rounds_of(each)) for each in results.divisions(played, settings.points)]
+        divisions = _of_division(divisions, division, folder)
+    games = {each.game for each in divisions}
+    played = (r.game for r in reversed(league.stored) if not r.test_game and r.game in games)
+    game = next(played, divisions[-1].game)
+    history = [list(_rounds_of(each)) for each in divisions if each.game == game]
+    every = [each for own in history for each in own]
     if name is None:
-        shown = [own[-1] for own in history if own[-1].season == history[-1][-1].season]
-    elif not (shown := _named([each for own in history for each in own], name)):
-        raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(played)}'))
+        latest = [[each for each in own if each.begun][-1] for own in history]
+        season = ([each for each in latest if each.so_far] or latest)[-1].season
+        shown = [each for each in latest if each.season == season]
+    elif not (shown := _named(every, name)):
+        raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(every)}'))
     shown.sort(key=lambda each: not each.division)
-    has_divisions = any(result.division for result in played)
-    names = results.coach_names(played)
-    return Round(folder / FILE_NAME, settings, names, has_divisions, shown, history)
+    has_divisions = any(each.division for each in every)
+    return Round(folder / FILE_NAME, league, has_divisions, shown, history)
 
 
-def _of_division(played: Sequence[Result], name: str, folder: Path) -> list[Result]:
-    if own := [result for result in played if spelling_key(result.division) == spelling_key(name)]:
+def _without_test_games(division: Division) -> Division:
+    return division._replace(rounds=rounds([r for r in division.results if not r.test_game]))
+
+
+def _has_any(division: Division) -> bool:
+    return bool(division.rounds or division.fixtures)
+
+
+def _of_division(divisions: Sequence[Division], name: str, folder: Path) -> list[Division]:
+    if own := [each for each in divisions if spelling_key(each.name) == spelling_key(name)]:
         return own
-    names = ", ".join(sorted({result.division for result in played} - {""})[:_MOST_NAMED])
+    names = ", ".join(sorted({each.name for each in divisions} - {""})[:_MOST_NAMED])
     raise ReadError(
         printable(f'{folder}: there is no division "{name}"; the site has {names or "none"}')
     )
@@ -100,23 +113,61 @@ def _of_division(played: Sequence[Result], name: str, folder: Path) -> list[Resu
 def _rounds_of(division: Division) -> Iterator[DivisionRound]:
     """A match in no round counts in each one's standings, unless it was played in a later one."""
     roundless = division.rounds.get("", ())
-    names = [name for name in division.rounds if name]
-    if not names:
-        yield DivisionRound(division.season, division.name, "", _last_week(roundless), roundless)
+    names = _round_order(division)
+    place = division.season, division.name
+    if not names or (roundless and not any(division.rounds)):
+        yield DivisionRound(*place, "", _last_week(roundless), roundless, division)
+        return
+    begun = names[: _latest(division, names) + 1]
     so_far: list[Result] = []
-    for name, following in zip(names, [*names[1:], None], strict=False):
-        own = division.rounds[name]
+    for at, name in enumerate(names):
+        own = division.rounds.get(name, ())
         so_far += own
-        next_began = division.rounds[following][0].date if following else ""
+        following = (r for later in names[at + 1 : at + 2] for r in division.rounds.get(later, ()))
+        next_began = min((result.date for result in following if result.date), default="")
         by_then = [result for result in roundless if not next_began or result.date <= next_began]
-        yield DivisionRound(division.season, division.name, name, own, so_far + by_then)
+        yield DivisionRound(*place, name, own, so_far + by_then, division, name in begun)
+
+
+def _round_order(division: Division) -> list[str]:
+    """A knockout's is its bracket's, so the final is last, even after a match for third place."""
+    names = fixtures.round_order(division.fixtures, division.rounds)
+    if not (bracket := division.bracket):
+        return names
+    stage: dict[str, float] = {}
+    for at, ties in enumerate(bracket.rounds.values()):
+        for tie in ties:
+            stage |= {match.round: at for match in tie.matches}
+            stage |= {fixture.round: at for fixture in tie.to_play}
+    return sorted(names, key=lambda name: stage.get(name, len(bracket.rounds) - 1.5))
+
+
+def _latest(division: Division, names: Sequence[str]) -> int:
+    """The last round in which a match was played, or a later one that rulings have filled.
+
+    One forfeit does not begin a round: a coach who drops out forfeits all that are left.
+    """
+    waiting = {each.round for each in fixtures.unplayed(division.fixtures, division.rounds)}
+    scheduled = {each.round for each in division.fixtures}
+    coaches = {side.key for result in division.results for side in result.sides}
+    coaches |= {key for each in division.fixtures for key in each.pair}
+
+    def has_begun(name: str) -> bool:
+        own = division.rounds.get(name, ())
+        if any(result.has_file for result in own):
+            return True
+        if name in scheduled:
+            return name not in waiting
+        return division.knockout or len(own) >= len(coaches) // 2
+
+    return max((at for at, name in enumerate(names) if has_begun(name)), default=0)
 
 
 def _named(every: Sequence[DivisionRound], wanted: str) -> list[DivisionRound]:
     """In the latest season that has it. A number finds any round with it, such as "Week 03"."""
     for season in dict.fromkeys(each.season for each in reversed(every)):
         own = [each for each in every if each.season == season and each.round]
-        names = list(rounds([result for each in own for result in each.results]))
+        names = _round_names(own)
         same = [name for name in names if round_key(name) == round_key(wanted)]
         numbered = [n for n in names if re.findall(r"\d+", round_key(n)) == [spelling_key(wanted)]]
         if found := same or numbered:
@@ -125,23 +176,29 @@ def _named(every: Sequence[DivisionRound], wanted: str) -> list[DivisionRound]:
 
 
 def _last_week(played: Sequence[Result]) -> Sequence[Result]:
-    """All of them, if none has a date."""
+    """All of them, if none has a date. An undated forfeit stays, or it would never be told."""
     days = {
         result.id: datetime.fromisoformat(result.date).date() for result in played if result.date
     }
     if not days:
         return played
     last = max(days.values())
-    return [result for result in played if last - days.get(result.id, date.min) < _WEEK]
+    return [r for r in played if last - days.get(r.id, date.min if r.has_file else last) < _WEEK]
 
 
-def _choices(played: Sequence[Result]) -> str:
-    if names := [name for name in rounds(played) if name][-_MOST_NAMED:]:
+def _round_names(parts: Sequence[DivisionRound]) -> list[str]:
+    """In order of play, and then those that have only fixtures."""
+    played = rounds([result for each in parts for result in each.results])
+    return [name for name in dict.fromkeys((*played, *(each.round for each in parts))) if name]
+
+
+def _choices(every: Sequence[DivisionRound]) -> str:
+    if names := _round_names(every)[-_MOST_NAMED:]:
         return f"; the site has {', '.join(names)}"
     return "; the site has no rounds, which `layout` in its settings would give it"
 
 
-def digest_of(round: Round) -> Digest:
+def digest_of(round: Round, today: date | None = None) -> Digest:
     """Each match is scored again, to find the moment of the round."""
     played, moments = {}, []
     for result, match in round.matches():
@@ -152,21 +209,42 @@ def digest_of(round: Round) -> Digest:
     divisions = [
         DivisionSummary(
             _heading(each, round),
-            [played[result.id] for result in each.results],
+            [
+                off_the_pitch.ruled_summary(r, r.ruling, played.get(r.id))
+                if r.ruling
+                else played[r.id]
+                for r in each.results
+            ],
             [
                 replace(row, coach=clipped(row.coach))
-                for row in standings(each.so_far, round.settings.points, round.names)
+                for row in round.league.table(each.whole, each.so_far)
             ],
+            _ties(each),
+            _to_play(each, today or date.today()),
         )
         for each in round.divisions
     ]
     return Digest(
-        league=_joined(round.settings.title, round.season),
+        league=_joined(round.league.settings.title, round.season),
         round=_joined(round_title(round)),
         divisions=divisions,
         moment=max(filter(None, moments), default=None),
-        address=round.settings.address,
+        address=round.league.settings.address,
     )
+
+
+def _ties(part: DivisionRound) -> Sequence[Names]:
+    bracket = part.whole.bracket
+    return off_the_pitch.ties(bracket, part.results) if bracket else ()
+
+
+def _to_play(part: DivisionRound, today: date) -> Sequence[Names]:
+    """This round's and the earlier ones', and of later rounds only what is late."""
+    planned, played = part.whole.fixtures, part.whole.rounds
+    order = _round_order(part.whole)
+    later = order[order.index(part.round) + 1 :] if part.round else ()
+    waiting = [each for each in fixtures.unplayed(planned, played) if each.round not in later]
+    return off_the_pitch.to_play(waiting, fixtures.late(planned, played, today), part.round)
 
 
 def round_title(round: Round) -> str:
@@ -175,7 +253,7 @@ def round_title(round: Round) -> str:
 
 
 def _round_name(part: DivisionRound) -> str:
-    return f"Round {part.round}" if part.round.isdigit() else part.round or "Latest matches"
+    return off_the_pitch.round_name(part.round) or "Latest matches"
 
 
 def _heading(part: DivisionRound, round: Round) -> str:

@@ -7,7 +7,7 @@ from luckstats.model import AWAY, HOME
 from luckstats.report.card.layout import HEIGHT, WIDTH
 from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
 from luckstats.report.digest import text as words
-from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, RoundMoment
+from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, Names, RoundMoment
 from luckstats.report.sentences import amount
 
 MOST_DIVISIONS = 8
@@ -19,7 +19,7 @@ _MIDDLE = _MARGIN + _RESULTS_WIDTH / 2
 _TABLE = _MARGIN + _RESULTS_WIDTH + 48
 _MATCH_HEIGHT, _ROW_HEIGHT = 96, 42
 _FULL_BAR = 200  # for a whole win
-_LINE_LENGTH = 88
+_LINE_LENGTH, _NOTE_LENGTH = 88, 60
 _MOST_MATCHES = 32
 _COLUMNS = {"W-D-L": _RIGHT - 140, "Points": _RIGHT - 68, "Dice": _RIGHT}
 
@@ -45,7 +45,8 @@ def digest_layout(digest: Digest) -> Picture:
         y = _note(picture, _MARGIN, y, words.more(left, "division"))
     if digest.moment:
         legend = "The Dice column adds it up for each coach, in wins."
-        y = _note(picture, _MARGIN, y, f"{words.ESTIMATES} {legend}")
+        has_table = any(division.table for division in shown)
+        y = _note(picture, _MARGIN, y, f"{words.ESTIMATES} {legend if has_table else ''}")
     picture.height = round(y) + 20
     if picture.height == HEIGHT:  # its size is what tells the file from a card
         picture.height += 1
@@ -67,22 +68,47 @@ def _division(picture: Picture, division: DivisionSummary, y: float, most: int) 
     if division.name:
         picture.text(_MARGIN, y, division.name, size=28, width=_RIGHT - _MARGIN, bold=True)
         y += 42
-    return max(_results(picture, division, y, most), _table(picture, division, y, 2 * most))
+    left = _results(picture, division, y, most)
+    for each in division.to_play:
+        left = _names(picture, each, (_MARGIN, _MARGIN + _RESULTS_WIDTH), left + 32, most)
+    right = _table(picture, division, y, 2 * most)
+    for each in division.ties:
+        right = _names(picture, each, (_TABLE, _RIGHT), right, most, size=26, bold=True) + 32
+    return max(left, right)
+
+
+def _names(
+    picture: Picture,
+    listed: Names,
+    edges: tuple[float, float],
+    y: float,
+    most: int,
+    *,
+    size: int = 21,
+    bold: bool = False,
+) -> float:
+    left, right = edges
+    picture.text(left, y, listed.title, size=19, width=right - left, colour=MUTED)
+    y += 20
+    picture.line([(left, y), (right, y)], WASH, width=2)
+    for name in words.first_of(listed.names, most):
+        picture.text(left, y + 27, name, size=size, width=right - left, bold=bold)
+        y += _ROW_HEIGHT
+    return y
 
 
 def _results(picture: Picture, division: DivisionSummary, y: float, most: int) -> float:
-    picture.text(_MARGIN, y, words.RESULTS, size=19, width=_RESULTS_WIDTH, colour=MUTED)
+    picture.text(_MARGIN, y, division.results_title, size=19, width=_RESULTS_WIDTH, colour=MUTED)
     y += 20
     picture.line([(_MARGIN, y), (_MARGIN + _RESULTS_WIDTH, y)], WASH, width=2)
     for match in division.biggest(most):
-        _match(picture, match, y)
-        y += _MATCH_HEIGHT
+        y = _match(picture, match, y)
         picture.line([(_MARGIN, y), (_MARGIN + _RESULTS_WIDTH, y)], WASH, width=1)
     left = len(division.matches) - most
     return _note(picture, _MARGIN, y, words.more(left, "match", "matches")) if left > 0 else y
 
 
-def _match(picture: Picture, match: MatchSummary, top: float) -> None:
+def _match(picture: Picture, match: MatchSummary, top: float) -> float:
     y, half = top + 30, _RESULTS_WIDTH / 2
     places: dict[int, tuple[float, Align]] = {
         HOME: (_MIDDLE - 50, "right"),
@@ -101,8 +127,11 @@ def _match(picture: Picture, match: MatchSummary, top: float) -> None:
         colour = MUTED if match.gainer is None else SIDE_COLOURS[match.gainer]
         picture.rect(_MIDDLE - _FULL_BAR, y + 22, 2 * _FULL_BAR, 8, WASH)
         picture.rect(start, y + 22, length, 8, colour)
-    said = ". ".join(filter(None, (match.concession, match.dice[0].upper() + match.dice[1:])))
-    picture.text(_MIDDLE, y + 46, said, size=18, width=_RESULTS_WIDTH, align="center")
+    dice = ". ".join(filter(None, (match.concession, match.dice[:1].upper() + match.dice[1:])))
+    lines = [*filter(None, [dice]), *textwrap.wrap(match.note, _NOTE_LENGTH)]
+    for at, line in enumerate(lines):
+        picture.text(_MIDDLE, y + 46 + 24 * at, line, size=18, width=_RESULTS_WIDTH, align="center")
+    return top + _MATCH_HEIGHT + 24 * (len(lines) - 1)
 
 
 def _table(picture: Picture, division: DivisionSummary, y: float, most: int) -> float:
@@ -116,6 +145,11 @@ def _table(picture: Picture, division: DivisionSummary, y: float, most: int) -> 
     for row in division.table[:most]:
         _standing(picture, row, y + 27)
         y += _ROW_HEIGHT
+    for row in division.table[:most]:
+        if row.docked > 0:
+            y = _note(
+                picture, _TABLE, y - 8, f"Points docked from {row.coach}: {amount(row.docked)}"
+            )
     left = len(division.table) - most
     return _note(picture, _TABLE, y, words.more(left, "coach", "coaches")) if left > 0 else y
 

@@ -9,9 +9,8 @@ from luckstats.report import answers, chat, sentences
 from luckstats.report.headline import headline
 from luckstats.report.match.plays import moment_sentence
 from luckstats.report.site.shared import signed
-from luckstats.wording import plural
+from luckstats.wording import ordinal, plural
 
-RESULTS = "Results, and what the dice were worth"
 MOMENT = "Moment of the round"
 ESTIMATES = "What the dice were worth is an estimate."
 
@@ -26,8 +25,14 @@ class MatchSummary(NamedTuple):
     """Home's. None for a match without positions."""
     gainer: int | None
     dice: str
-    """What they were worth, or failing that how unusual they were."""
+    """What they were worth, or failing that how unusual they were. Empty for a ruled score."""
     concession: str = ""
+    note: str = ""
+    """What the league ruled, and why."""
+
+    @property
+    def told(self) -> str:
+        return ". ".join(filter(None, (self.dice, self.note)))
 
     @property
     def result(self) -> str:
@@ -40,14 +45,35 @@ class RoundMoment(NamedTuple):
     told: str
 
 
+class Names(NamedTuple):
+    """Coaches, or pairs of them, under a heading."""
+
+    title: str
+    names: Sequence[str]
+
+
 class DivisionSummary(NamedTuple):
     name: str
     matches: Sequence[MatchSummary]
     table: Sequence[Standing]
+    ties: Sequence[Names] = ()
+    """A knockout has these, and no table."""
+    to_play: Sequence[Names] = ()
+
+    @property
+    def results_title(self) -> str:
+        if any(match.dice for match in self.matches):
+            return "Results, and what the dice were worth"
+        return "Results" if self.matches else "No results yet"
+
+    @property
+    def longest(self) -> int:
+        names = (each.names for each in (*self.ties, *self.to_play))
+        return max(len(self.matches), len(self.table), *map(len, names))
 
     def biggest(self, most: int) -> list[MatchSummary]:
-        """In order of play. Where there is no room for all, the largest swings stay."""
-        by_size = sorted(self.matches, key=lambda match: -abs(match.swing or 0))
+        """In order of play. Where there is no room for all, rulings and the largest swings stay."""
+        by_size = sorted(self.matches, key=lambda match: (not match.note, -abs(match.swing or 0)))
         kept = set(map(id, by_size[:most]))
         return [match for match in self.matches if id(match) in kept]
 
@@ -95,9 +121,14 @@ def more(count: int, noun: str, several: str = "") -> str:
     return f"\u2026 and {plural(count, f'more {noun}', several and f'more {several}')}"
 
 
+def first_of(names: Sequence[str], most: int) -> list[str]:
+    left = len(names) - most
+    return [*names[:most], f"\u2026 and {left:,} more"] if left > 0 else [*names]
+
+
 def _ever_shorter(digest: Digest) -> Iterator[list[str]]:
     divisions = min(len(digest.divisions), _MOST_DIVISIONS)
-    longest = max(max(len(each.matches), len(each.table)) for each in digest.divisions)
+    longest = max(each.longest for each in digest.divisions)
     most = min(longest, _MOST_LINES)
     for rows in range(most, _PODIUM, -1):
         yield _lines(digest, divisions, most, rows)
@@ -112,11 +143,14 @@ def _ever_shorter(digest: Digest) -> Iterator[list[str]]:
 def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]:
     lines = [chat.bold(f"{digest.league}: {digest.round}")]
     for division in digest.divisions[:divisions]:
-        heading = f"{division.name}: {RESULTS.lower()}" if division.name else RESULTS
+        title = division.results_title
+        heading = f"{division.name}: {title.lower()}" if division.name else title
         lines += ["", chat.bold(heading)]
-        lines += [chat.plain(f"{each.result}: {each.dice}") for each in division.biggest(matches)]
+        lines += [chat.plain(f"{each.result}: {each.told}") for each in division.biggest(matches)]
         if (left := len(division.matches) - matches) > 0:
             lines.append(more(left, "match", "matches"))
+        for title, names in (*division.ties, *division.to_play):
+            lines += [chat.bold(title), *map(chat.plain, first_of(names, matches))]
         if division.table:
             lines += [chat.bold("Standings"), *map(_standing, division.table[:rows])]
         if (left := len(division.table) - rows) > 0:
@@ -130,12 +164,8 @@ def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]
 
 
 def _standing(row: Standing) -> str:
+    """By "1st": a chat would renumber a list of "1.", and lose its ties."""
     points = f"{sentences.amount(row.points)} {'point' if row.points == 1 else 'points'}"
     dice = f" (dice {dice_wins(row)} wins)" if row.weighed else ""
-    return chat.plain(f"{_ordinal(row.place)} {row.coach}: {points}{dice}")
-
-
-def _ordinal(place: int) -> str:
-    """A chat would renumber a list of "1.", and lose its ties."""
-    endings = {} if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{place}{endings.get(place % 10, 'th')}"
+    docked = f", after {sentences.amount(row.docked)} docked" if row.docked > 0 else ""
+    return chat.plain(f"{ordinal(row.place)} {row.coach}: {points}{docked}{dice}")

@@ -1,0 +1,115 @@
+"""The digest of forfeits, rulings, fixtures and knockouts."""
+
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from luckstats.league.digest import posts
+from luckstats.league.digest.rounds import digest_of, read_round
+from luckstats.report.digest.text import message
+from tests.league.test_digest import SETTINGS, add, build, texts
+from tests.support import stand_ins
+from tests.support.helpers import cli
+
+services = stand_ins.services
+pytestmark = pytest.mark.usefixtures("services")
+
+
+def entry(kind, round, home, away, more="", division="Top"):
+    place = f'division = "{division}"\nround = "{round}"'
+    return f'\n[[{kind}]]\n{place}\nhome = "{home}"\naway = "{away}"\n{more}\n'
+
+
+def forfeit(round, home, away, division="Top"):
+    more = 'score = "2-0"\nforfeit = true\nreason = "no show"'
+    return entry("results", round, home, away, more, division)
+
+
+def digest(name=None, today=None):
+    return digest_of(read_round(Path("site"), name), today)
+
+
+def test_forfeits_and_ruled_scores_are_told_as_such_and_have_no_luck():
+    add("Top/1", 1, "A", "B")  # 2-1
+    ruling = entry("results", 1, "B", "A", 'score = "2-0"\nreason = "illegal roster"')
+    docked = '[[deductions]]\ncoach = "C"\npoints = 1\nreason = "late"'
+    build(SETTINGS + ruling + forfeit(1, "C", "D") + docked)
+    lines = message(digest()).splitlines()
+    assert "A 0-2 B: Ruled 0\u20132, played as 2\u20131: illegal roster." in lines
+    assert "C 2-0 D: Forfeited by D, and counted as 2\u20130: no show." in lines
+    assert {"1st B: 3 points", "2nd C: 2 points, after 1 docked"} <= {*lines}
+    assert not any("dice" in line or "Moment" in line for line in lines)
+    assert "Forfeited by D, and counted as 2\u20130: no show." in texts(digest())
+
+
+def test_a_round_of_forfeits_is_the_latest_only_once_it_is_full():
+    add("Top/1", 1, "A", "B")
+    settings = SETTINGS + forfeit(1, "C", "D") + forfeit(2, "A", "D")
+    build(settings)
+    assert (digest().round, digest("2").round) == ("Round 1", "Round 2")
+    build(settings + forfeit(2, "B", "C"))
+    assert "B 2-0 C: Forfeited by C" in cli("digest", "site").stdout
+    assert Path("reports/digest-round-2.png").exists()
+
+
+def test_it_says_what_is_still_to_be_played_and_who_is_late():
+    add("Top/1", 1, "A", "B")
+    add("Top/2", 3, "B", "C")
+    planned = [(1, "A", "B"), (1, "C", "D", "due = 2020-03-01"), (2, "B", "C")]
+    planned += [(2, "A", "D", "due = 2020-03-08"), (3, "A", "C", "due = 2020-03-15")]
+    build(SETTINGS + "".join(entry("fixtures", *each) for each in planned))
+    on_the_day = digest(today=date(2020, 3, 8))
+    assert (
+        "**Late**\nC v D (Round 1, was due 1 March 2020)\n"
+        "**Still to be played**\nA v D (due by 8 March 2020)\n**Standings**"
+    ) in message(on_the_day)
+    assert "A v D (due by 8 March 2020)" in texts(on_the_day)
+    assert "A v D (was due 8 March 2020)" in message(digest(today=date(2020, 3, 9)))
+    assert "A v C (due by 15 March 2020)" in message(digest("3", date(2020, 3, 1)))
+
+
+def test_a_knockout_says_who_went_through_and_who_is_champion():
+    add("Cup/Semi-final", 1, "A", "B")  # 2-1
+    add("Cup/Semi-final", 8, "C", "D")  # 0-0
+    settings = f'{SETTINGS}\nknockout = ["Cup"]'
+    build(settings)
+    assert "**Not settled**\nC v D\n" in message(digest())
+    settings += entry("results", "Semi-final", "C", "D", 'score = "0-0"\nwinner = "D"', "Cup")
+    add("Cup/Final", 3, "A", "D")  # 0-2
+    add("Cup/Third place", 13, "B", "C")
+    build(settings)
+    semi, final = message(digest("Semi-final")), message(digest())
+    through = semi.split("**Through to the next round**\n")[1].split("\n\n")[0]
+    assert (sorted(through.split()), "with D the winner" in semi) == (["A", "D"], True)
+    assert ("**Champion**\nD\n" in final, "Champion" in semi) == (True, False)
+    assert "Standings" not in semi + final
+    assert "Champion" in texts(digest("Final"))
+
+
+def test_a_ruling_is_news_and_lateness_is_not(services):
+    def posted(settings):
+        build(settings)
+        result = cli("digest", "site", "--discord")
+        assert result.exit_code == 0, result.stderr
+        return len(services.discord.messages)
+
+    add("Top/1", 8, "A", "B")  # 0-0
+    waiting = SETTINGS + entry("fixtures", 1, "C", "D", "due = 2999-01-01")
+    late = waiting.replace("2999", "1999")
+    assert (posted(waiting), posted(late)) == (1, 1)
+    assert posted(late + forfeit(3, "A", "D")) == 1
+    assert posted(late + forfeit(1, "C", "D")) == 2
+    ruling = entry("results", 1, "A", "B", 'score = "1-0"')
+    assert [posted(late + ruling + forfeit(1, "C", "D")) for _ in range(2)] == [3, 3]
+
+
+def test_a_releases_note_counts_until_that_division_gets_a_ruling():
+    add("Top/1", 1, "A", "B")
+    add("Low/1", 5, "E", "F")
+    build()
+    ids = sorted(r.id for part in read_round(Path("site")).divisions for r in part.results)
+    was_sent = {f"digest {' '.join(ids)}"}.__contains__
+    assert posts.unposted(read_round(Path("site")), was_sent) == []
+    build(SETTINGS + forfeit(1, "C", "D"))
+    assert [part.division for part in posts.unposted(read_round(Path("site")), was_sent)] == ["Top"]

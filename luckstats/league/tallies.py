@@ -28,6 +28,7 @@ from luckstats.luck.season.pooled import (
 from luckstats.model import Concession, Match, Side
 
 _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
+_SIDE_FIELDS = tuple(Side.__dataclass_fields__)
 
 
 @cache
@@ -77,7 +78,7 @@ def pack(tally: MatchTally) -> bytes:
     fields = {
         "format": match.format,
         "game": (match.game, match.system.title),
-        "people": [asdict(side) for side in match.sides],
+        "people": [astuple(side) for side in match.sides],
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
@@ -112,7 +113,9 @@ def unpack(packed: bytes) -> MatchTally:
     match = Match(
         format=fields["format"],
         system=stored_game(*fields["game"]),
-        sides=tuple(Side(**each) for each in fields["people"]),
+        sides=tuple(
+            Side(**dict(zip(_SIDE_FIELDS, each, strict=True))) for each in fields["people"]
+        ),
         rolls=(),
         events=() if conceded is None else (Concession(side=conceded, after=0),),
         competition=fields["competition"],

@@ -28,7 +28,7 @@ def with_their_lines(
             added[line.list][len(stored) if is_search else after].append(line.text)
 
     def read(name: str) -> Iterator[bytes]:
-        own = added.get(name, {})
+        own: dict[int, list[bytes]] = added.get(name, {})
         yield from own.get(0, ())
         for number, line in enumerate(cached(name), 1):
             yield line

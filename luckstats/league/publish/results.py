@@ -18,7 +18,7 @@ from luckstats.league.publish.rulings import Rulings
 from luckstats.league.settings import Settings
 from luckstats.luck.season.fixtures import Fixture
 from luckstats.luck.season.pooled import MatchTally
-from luckstats.luck.season.standings import Points, Result, Ruling, SideResult, Standing, standings
+from luckstats.luck.season.standings import Result, Ruling, SideResult, Standing, standings
 from luckstats.model import Match
 from luckstats.report.site import matches
 from luckstats.report.site.division import Division
@@ -141,11 +141,6 @@ def lines_of(
     ]
 
 
-def read(archive: Archive, settings: Settings) -> list[Result] | None:
-    league = read_league(archive, settings)
-    return league and list(league.stored)
-
-
 def read_league(archive: Archive, settings: Settings) -> League | None:
     """None if the cache is out of date, so that the site must be published."""
     if (
@@ -233,21 +228,6 @@ def with_merged_names(match: Match, result: Result) -> Match:
 def coach_names(results: Sequence[Result]) -> dict[str, str]:
     """Each coach's name as their first pooled match has it. The results are of one game."""
     return {s.key: s.coach for r in reversed(results) if not r.test_game for s in r.sides[::-1]}
-
-
-def divisions(results: Sequence[Result], points: Points) -> list[Division]:
-    """Of one game. Seasons are in the order of their first matches, and the rest by name."""
-    seasons: defaultdict[str, defaultdict[str, list[Result]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for result in results:
-        seasons[result.season][result.division].append(result)
-    names = coach_names(results)
-    return [
-        Division(own[0].game, season, name, rounds(own), standings(own, points, names))
-        for season in sorted(seasons, key=bool)
-        for name, own in sorted(seasons[season].items(), key=lambda e: natural_order(e[0]))
-    ]
 
 
 def _side(tally: MatchTally, side: int, settings: Settings) -> SideResult:

@@ -93,7 +93,8 @@ def _add(archive, number, original, names, date, rng):
         (name, f"{name}'s team", *side[2:]) for name, side in zip(names, rows.sides, strict=True)
     ]
     rows = rows._replace(match=(*rows.match[:4], date, *rows.match[5:]), sides=sides)
-    tally = json.loads(tallied.tally) | {"people": sides, "date": date}
+    people = [(*side, None) for side in sides]  # with no count of casualties
+    tally = json.loads(tallied.tally) | {"people": people, "date": date}
 
     match_id, file = digest[:12], Upload(digest, f"{number}.gz", Reader("made up"))
     archive.register.enter(match_id, file, Identity(digest, digest, ";".join([*throws, ""])))

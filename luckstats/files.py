@@ -41,7 +41,25 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise TooLargeError("too large: its TOML is nested too deep to parse") from None
     except ValueError as error:
-        raise ReadError(f"it is not valid TOML: {error}") from None
+        raise ReadError(f"it is not valid TOML: {error}{_toml_hint(text, str(error))}") from None
+
+
+def _toml_hint(text: str, error: str) -> str:
+    """tomllib says where it stopped, but not what to type instead."""
+    number = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    name, _, value = (part.strip() for part in line.partition("="))
+    if error.startswith("Cannot overwrite"):
+        return "; this name is given twice under one heading"
+    if re.match(r"\[?\s*[\u2018-\u201e]", value) or re.match(r"[\u2018-\u201e]", name):
+        return '; use straight quotes ("), not curly ones'
+    if re.match(r"(True|TRUE|False|FALSE|(?i:yes|no))\s*(#|$)", value):
+        return "; write true or false, in small letters"
+    if value and re.fullmatch(r"\w+( \w+)+", name):
+        return "; a name with a space needs quotes"
+    if re.fullmatch(r"[^\W\d][\w ]*|\d+ ?[-:] ?\d+", value):
+        return "; text, such as a name or a score, needs quotes"
+    return ""
 
 
 def write_file(

@@ -1,4 +1,8 @@
-"""The manual's examples, run in order in a folder that has the samples."""
+"""The manual's examples, run in order in a folder that has the samples.
+
+A comment above a block names a file to save it as, or with a + to add it to. `<!-- week:2 -->`
+brings in that week's uploads of the league's walk-through.
+"""
 
 import doctest
 import re
@@ -14,7 +18,9 @@ from scipy import stats
 import luckstats
 from luckstats.games.catalogue import BLOOD_BOWL
 from tests.support.helpers import ROOT, cli
+from tests.support.leagues import write
 from tests.support.simulator.seasons import season
+from tests.support.whole_season import upload
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 BLOCK = re.compile(r"(?:<!-- (\S+) -->\n)? *```(\w+)\n(.*?)```", re.S)
@@ -35,8 +41,12 @@ def test_the_examples(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for file, language, block in BLOCK.findall(PAGES[name].read_text("utf-8")):
         text = textwrap.dedent(block)
+        if file.startswith("week:"):
+            upload(int(file.removeprefix("week:")))
+            file = ""
         if file:
-            Path(file).write_text(text, "utf-8")
+            path = Path(file.removeprefix("+"))
+            write(path, path.read_text("utf-8") + text if file.startswith("+") else text)
         elif language == "console":
             for example in re.split(r"\$ (?:luckstats|python run\.py) ", text)[1:]:
                 command, *lines = example.splitlines()

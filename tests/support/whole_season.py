@@ -1,4 +1,4 @@
-"""The uploads of the season that docs/leagues.md walks through. North types logs, South has replays."""
+"""The uploads of the season in docs/leagues.md. South has replays, and the rest are logs."""
 
 import random
 from datetime import datetime, timedelta

@@ -177,6 +177,7 @@ def test_a_whole_season():
     build(SETTINGS + RULINGS + LEVEL_TIE)
     assert published() == worked_out(matches, docked)
     assert "Champion Bravo" in digest("--division", "Playoffs")
+    assert "Champion Bravo" in words_of("index.html")
     (semi_final,) = (row for row in table("matches") if row["ruled"] and row["round"] != "Round 3")
     assert (semi_final["away_coach"], semi_final["winner_side"]) == ("Bravo", "away")
 
@@ -184,7 +185,7 @@ def test_a_whole_season():
     build(SETTINGS + RULINGS + LEVEL_TIE)
     assert published() == worked_out(matches, docked)
     assert len(table("matches")) == len(matches) == 14
-    assert "Champion Bravo" in words_of("index.html")
+    assert "Playoffs Bravo Champion" in words_of("index.html")
     assert dead_links("site") == []
 
     shutil.rmtree("uploads")

@@ -113,10 +113,11 @@ def _post_news(
         if each != round:
             names = ", ".join(part.division for part in each.divisions if part.division)
             click.echo(printable(f"To post: {title}{names and f' ({names})'}"), err=True)
-        key, parts = digest_posts.key(each.divisions), digest_posts.part_keys(each, was_sent)
+        key = digest_posts.key(each.divisions, was_sent)
+        parts = digest_posts.part_keys(each, was_sent)
         description = f"{title}. The results, and how things stand."
         send(webhook, Post(key, text, picture, description, parts), again=again)
     if not posts:
-        keys = (digest_posts.keys_of(part, round) for part in round.divisions)
+        keys = (digest_posts.keys_of(part, round, was_sent) for part in round.divisions)
         sure = all(Delivery.POSTED_BEFORE in map(webhook.earlier, own) for own in keys)
         tell(Delivery.POSTED_BEFORE if sure else Delivery.PERHAPS_POSTED_BEFORE)

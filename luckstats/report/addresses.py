@@ -27,10 +27,7 @@ def coach_path(game: str, coach: str) -> str:
 
 def coach_paths(result: Result) -> list[str]:
     """Each side's page, or "". A test game gives its coaches none."""
-    return [
-        coach_path(result.game, side.coach) if side.has_page and not result.test_game else ""
-        for side in result.sides
-    ]
+    return ["" if result.test_game else coach_path(result.game, s.coach) for s in result.sides]
 
 
 def division_of(result: Result) -> tuple[str, str]:

@@ -7,6 +7,8 @@ import pytest
 
 from luckstats.league.digest import posts
 from luckstats.league.digest.rounds import digest_of, read_round
+from luckstats.luck.season.awards import match_awards
+from luckstats.luck.season.standings import Ruling
 from luckstats.report.digest.text import message
 from tests.league.test_digest import SETTINGS, add, build, texts
 from tests.support import stand_ins
@@ -81,7 +83,7 @@ def test_a_knockout_says_who_went_through_and_who_is_champion():
     build(settings)
     semi, final = message(digest("Semi-final")), message(digest())
     through = semi.split("**Through to the next round**\n")[1].split("\n\n")[0]
-    assert (sorted(through.split()), "with D the winner" in semi) == (["A", "D"], True)
+    assert (sorted(through.split()), "with D ruled the winner" in semi) == (["A", "D"], True)
     assert ("**Champion**\nD\n" in final, "Champion" in semi) == (True, False)
     assert "Standings" not in semi + final
     assert "Champion" in texts(digest("Final"))
@@ -102,6 +104,36 @@ def test_a_ruling_is_news_and_lateness_is_not(services):
     assert posted(late + forfeit(1, "C", "D")) == 2
     ruling = entry("results", 1, "A", "B", 'score = "1-0"')
     assert [posted(late + ruling + forfeit(1, "C", "D")) for _ in range(2)] == [3, 3]
+    ruled, withdrawn = (late + each + forfeit(1, "C", "D") for each in (ruling, ""))
+    assert [posted(each) for each in (withdrawn, withdrawn, ruled, late)] == [4, 4, 5, 6]
+    add("Top/2", 3, "B", "C")
+    assert [posted(each) for each in (late, ruled, late, late)] == [7, 8, 9, 9]
+
+
+def test_points_are_told_in_full_and_docked_only_from_the_latest_round():
+    add("Top/1", 1, "A", "B")  # 2-1
+    add("Top/2", 3, "C", "D")
+    docked = '\n[[deductions]]\ncoach = "{}"\npoints = {}\nreason = "late"'
+    build(SETTINGS + docked.format("B", 1) + docked.format("A", 0.25))
+    latest = message(digest())
+    assert "B: -1 point, after 1 docked" in latest.replace("\\", "")
+    assert "A: 2.75 points, after 0.25 docked" in latest
+    assert "docked" not in message(digest("1"))
+
+
+def test_a_season_with_only_fixtures_has_a_site():
+    add("Top/1", 1, "A", "B")
+    build(SETTINGS + entry("fixtures", 1, "A", "B", 'season = "Next"'))
+    assert "Next" in Path("site/index.html").read_text("utf-8")
+
+
+def test_no_award_blames_the_dice_for_a_ruled_score():
+    add("Top/1", 1, "A", "B")  # 2-1
+    build()
+    (result,) = read_round(Path("site")).league.stored
+    unlucky = result._replace(swing=-0.9, swing_log10_p=-3.0)
+    assert [won.side for won in match_awards([unlucky])] == [0]
+    assert not [*match_awards([unlucky.ruled(Ruling((0, 2), (0, 0), played_score=(2, 1)))])]
 
 
 def test_a_releases_note_counts_until_that_division_gets_a_ruling():

@@ -28,6 +28,8 @@ def test_the_strange_match_is_named_and_linked(tmp_path):
     assert {match["home_coach"], match["away_coach"]} == {"Home 1", "Away 3"}
     page = (site / "audit.html").read_text("utf-8")
     assert re.search(rf'Home 1[^<]*25 six-sided[^<]*<a href="matches/{match["id"]}.html">', page)
+    index = (site / "index.html").read_text("utf-8")
+    assert f'<a href="matches/{match["id"]}.html">Open that match' in index
     assert "07.csv" not in page + (site / "tables/audit.json").read_text("utf-8")
 
 

@@ -41,6 +41,8 @@ class DivisionRound(NamedTuple):
     whole: Division
     begun: bool = True
     """False for a round after the division's latest, which may have forfeits awarded ahead."""
+    docked: bool = True
+    """False for a round before the latest: a deduction has no date, so it counts from now."""
 
 
 class Round(NamedTuple):
@@ -126,7 +128,8 @@ def _rounds_of(division: Division) -> Iterator[DivisionRound]:
         following = (r for later in names[at + 1 : at + 2] for r in division.rounds.get(later, ()))
         next_began = min((result.date for result in following if result.date), default="")
         by_then = [result for result in roundless if not next_began or result.date <= next_began]
-        yield DivisionRound(*place, name, own, so_far + by_then, division, name in begun)
+        docked = name not in begun[:-1]
+        yield DivisionRound(*place, name, own, so_far + by_then, division, name in begun, docked)
 
 
 def _round_order(division: Division) -> list[str]:
@@ -217,7 +220,7 @@ def digest_of(round: Round, today: date | None = None) -> Digest:
             ],
             [
                 replace(row, coach=clipped(row.coach))
-                for row in round.league.table(each.whole, each.so_far)
+                for row in round.league.table(each.whole, each.so_far, docked=each.docked)
             ],
             _ties(each),
             _to_play(each, today or date.today()),

@@ -56,21 +56,23 @@ class League(NamedTuple):
         names = {game: coach_names(by_game[game]) for game in games}
         return [self._division(scope, grouped[scope], names[scope.game]) for scope in scopes]
 
-    def table(self, division: Division, results: Sequence[Result]) -> list[Standing]:
+    def table(
+        self, division: Division, results: Sequence[Result], *, docked: bool
+    ) -> list[Standing]:
         """The division's standings, had only these of its results come in."""
         if division.knockout:
             return []
         names = {name_key(row.coach): row.coach for row in division.table}
-        return self._table(Scope(*division[:3]), results, names)
+        return self._table(Scope(*division[:3]), results, names, docked=docked)
 
     def _division(self, scope: Scope, own: Sequence[Result], names: Mapping[str, str]) -> Division:
         knockout = scope in self.rulings.knockouts or self.settings.is_knockout(scope.division)
-        table = [] if knockout else self._table(scope, own, names)
+        table = [] if knockout else self._table(scope, own, names, docked=True)
         fixtures = _in_order(self.rulings.fixtures.get(scope, ()))
         return Division(*scope, rounds(own), table, knockout, fixtures)
 
     def _table(
-        self, scope: Scope, results: Sequence[Result], names: Mapping[str, str]
+        self, scope: Scope, results: Sequence[Result], names: Mapping[str, str], *, docked: bool
     ) -> list[Standing]:
         return standings(
             results,
@@ -78,7 +80,7 @@ class League(NamedTuple):
             names,
             bonus=self.settings.bonus,
             tiebreaks=self.settings.tiebreaks,
-            deductions=self.rulings.deductions.get(scope, ()),
+            deductions=self.rulings.deductions.get(scope, ()) if docked else (),
         )
 
 

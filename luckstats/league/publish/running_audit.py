@@ -11,7 +11,8 @@ from luckstats.luck.audit.ledger import BATCH, Ledger, Rename
 from luckstats.luck.audit.single_look import NamedMatch
 from luckstats.report.addresses import match_path
 from luckstats.report.audit import audit_json, audit_page
-from luckstats.report.audit.summary import standing_finding
+from luckstats.report.audit.summary import match_of_finding, standing_finding
+from luckstats.report.site.index import AuditLine
 
 Matches = Sequence[tuple[str, str]]
 """Each one's id and input hash, in order of date."""
@@ -25,7 +26,7 @@ def site_files(
     unread: Sequence[str] = (),
     *,
     match_pages: bool = False,
-) -> tuple[str, dict[str, bytes]]:
+) -> tuple[AuditLine, dict[str, bytes]]:
     """The audit's line for the index, and its files by their paths in the site."""
 
     def named(place: int) -> NamedMatch:
@@ -34,7 +35,7 @@ def site_files(
         return NamedMatch(match_id, match_id, match_path(match_id) if match_pages else "")
 
     result = audit(_ledger(cache, rename, matches), unread, named)
-    return standing_finding(result), {
+    return AuditLine(standing_finding(result), match_of_finding(result)), {
         "audit.html": audit_page(result, site_root="", league=league),
         "tables/audit.json": json.dumps(audit_json(result), allow_nan=False).encode(),
     }

@@ -60,7 +60,7 @@ def claims(coach: SeasonLuck) -> Iterator[Claim]:
 
 def match_awards(results: Sequence[Result]) -> Iterator[MatchAward]:
     """The worst dice that didn't win and the worst that did: by swing, or else by verdict."""
-    decided = [result for result in results if result.counts]
+    decided = [result for result in results if result.counts and result.stands_as_played]
     field = [result for result in decided if result.swing is not None] or decided
     for award, won in ((Award.ROBBED, False), (Award.WON_DESPITE_THE_DICE, True)):
         sides = [(r, side) for r in field for side in (0, 1) if (r.margin(side) > 0) == won]

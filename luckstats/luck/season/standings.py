@@ -48,8 +48,6 @@ class SideResult(NamedTuple):
     surplus: float
     """Successes less expectation, this side's less the other's."""
     team: str = ""
-    has_page: bool = True
-    """False for a coach whose results all lack a file."""
     written_team: str = ""
 
 
@@ -155,7 +153,6 @@ class Standing:
     bonus: float = 0
     docked: float = 0
     deductions: tuple[Deduction, ...] = ()
-    has_page: bool = True
     ruled: int = 0
     """How many of the results were the league's, which no dice could have changed."""
     ruled_points: float = 0
@@ -191,7 +188,7 @@ def standings(
     for result in counted:
         for side, own in enumerate(result.sides):
             if own.key not in rows:
-                rows[own.key] = Standing(names[own.key], has_page=own.has_page)
+                rows[own.key] = Standing(names[own.key])
             _add(rows[own.key], result, side)
             if result.ruling and not result.stands_as_played:
                 rows[own.key].ruled += 1

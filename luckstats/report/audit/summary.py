@@ -90,6 +90,11 @@ def standing_finding(audit: Audit) -> str:
     return " ".join(said)
 
 
+def match_of_finding(audit: Audit) -> str:
+    """The page of the match that the `standing_finding` speaks of. Empty if there is none."""
+    return next((test.match.path for test in leading_flags(audit, 1) if test.match), "")
+
+
 def _overwhelming(audit: Audit) -> bool:
     return any(
         test.p_adjusted <= OVERWHELMING and not audit.is_slight(test) for test in audit.flagged

@@ -8,7 +8,7 @@ from luckstats.report.card.layout import HEIGHT, WIDTH
 from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
 from luckstats.report.digest import text as words
 from luckstats.report.digest.text import Digest, DivisionSummary, MatchSummary, Names, RoundMoment
-from luckstats.report.sentences import amount
+from luckstats.report.site.shared import points_text
 
 MOST_DIVISIONS = 8
 
@@ -148,7 +148,7 @@ def _table(picture: Picture, division: DivisionSummary, y: float, most: int) -> 
     for row in division.table[:most]:
         if row.docked > 0:
             y = _note(
-                picture, _TABLE, y - 8, f"Points docked from {row.coach}: {amount(row.docked)}"
+                picture, _TABLE, y - 8, f"Points docked from {row.coach}: {points_text(row.docked)}"
             )
     left = len(division.table) - most
     return _note(picture, _TABLE, y, words.more(left, "coach", "coaches")) if left > 0 else y
@@ -160,7 +160,7 @@ def _standing(picture: Picture, row: Standing, y: float) -> None:
     record, points, dice = _COLUMNS.values()
     played = f"{row.won}-{row.drawn}-{row.lost}"
     picture.text(record, y, played, size=19, width=76, colour=MUTED, align="right")
-    picture.text(points, y, amount(row.points), size=21, width=62, align="right", bold=True)
+    picture.text(points, y, points_text(row.points), size=21, width=62, align="right", bold=True)
     picture.text(dice, y, words.dice_wins(row), size=19, width=60, align="right")
 
 

@@ -8,7 +8,7 @@ from luckstats.luck.season.standings import Standing
 from luckstats.report import answers, chat, sentences
 from luckstats.report.headline import headline
 from luckstats.report.match.plays import moment_sentence
-from luckstats.report.site.shared import signed
+from luckstats.report.site.shared import points_held, signed
 from luckstats.wording import ordinal, plural
 
 MOMENT = "Moment of the round"
@@ -165,7 +165,5 @@ def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]
 
 def _standing(row: Standing) -> str:
     """By "1st": a chat would renumber a list of "1.", and lose its ties."""
-    points = f"{sentences.amount(row.points)} {'point' if row.points == 1 else 'points'}"
     dice = f" (dice {dice_wins(row)} wins)" if row.weighed else ""
-    docked = f", after {sentences.amount(row.docked)} docked" if row.docked > 0 else ""
-    return chat.plain(f"{ordinal(row.place)} {row.coach}: {points}{docked}{dice}")
+    return chat.plain(f"{ordinal(row.place)} {row.coach}: {points_held(row)}{dice}")

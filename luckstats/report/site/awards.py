@@ -44,8 +44,11 @@ def line(game: str, season: str, coach: str, claim: Claim) -> ListLine:
 
 def award_cards(site: Site, results: Sequence[Result], lines: ReadLines) -> Iterator[AwardCard]:
     """Of one season's results."""
-    game, season = results[0].game, results[0].season
-    size = len({side.key for result in results if not result.test_game for side in result.sides})
+    with_dice = [result for result in results if result.has_file and not result.test_game]
+    if not with_dice:
+        return
+    game, season = with_dice[0].game, with_dice[0].season
+    size = len({side.key for result in with_dice for side in result.sides})
     for award in Award:
         if best := next(iter(lines(ListName.CLAIMS.of(game, season, award))), None):
             coach, fields = json.loads(best)

@@ -60,8 +60,8 @@ class Division(NamedTuple):
 
     @property
     def coach_paths(self) -> dict[str, str]:
-        """By key, for the coaches who have a result here and a page."""
-        names = {s.key: s.coach for r in self.results if r.counts for s in r.sides if s.has_page}
+        """By key, for the coaches who have a result here."""
+        names = {s.key: s.coach for r in self.results if r.counts for s in r.sides}
         return {key: coach_path(self.game, name) for key, name in names.items()}
 
 
@@ -142,9 +142,7 @@ def standing_rows(division: Division, table: Sequence[Standing]) -> list[bytes]:
 
 
 def _standing_row(game: str, row: Standing, columns: Sequence[str]) -> str:
-    name = str(escape(isolated(row.coach)))
-    if row.has_page:
-        name = f'<a href="../{coach_path(game, row.coach)}">{name}</a>'
+    name = f'<a href="../{coach_path(game, row.coach)}">{escape(isolated(row.coach))}</a>'
     docked = f" <small>docked {points_text(row.docked)}</small>" if row.docked else ""
     counts = "".join(f"<td>{count}</td>" for count in (row.played, row.won, row.drawn, row.lost))
     bonus = f"<td>{points_text(row.bonus)}</td>" if _BONUS in columns else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from luckstats.model import Game
 from luckstats.report.addresses import list_path
@@ -20,8 +20,17 @@ _MOST_STANDINGS = 120
 _MOST_SEASONS = 8
 
 
+class AuditLine(NamedTuple):
+    text: str
+    match_path: str
+    """Empty unless it speaks of one match, which has a page."""
+
+
 def pages(
-    site: Site, games: Sequence[tuple[Game, Sequence[Division]]], lines: ReadLines, finding: str
+    site: Site,
+    games: Sequence[tuple[Game, Sequence[Division]]],
+    lines: ReadLines,
+    finding: AuditLine,
 ) -> Iterator[tuple[str, bytes]]:
     """The index comes last, so that it never links to a page that is not there yet."""
     sections = []

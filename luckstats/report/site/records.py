@@ -13,9 +13,8 @@ from luckstats.luck.season.bracket import Bracket, Entrant
 from luckstats.luck.season.standings import Result, Standing
 from luckstats.report import rulings
 from luckstats.report.addresses import coach_path, match_path, places_path
-from luckstats.report.sentences import amount
 from luckstats.report.site.division import Division
-from luckstats.report.site.shared import clipped
+from luckstats.report.site.shared import clipped, points_held
 from luckstats.wording import name_key, ordinal
 
 MOST_WITH_PLACES = 64
@@ -108,9 +107,7 @@ def _entrants(division: Division) -> Iterator[tuple[str, str, str]]:
         yield from _in_a_knockout(bracket)
         return
     for row, place in _places(division):
-        points = f"{amount(row.points)} {'point' if row.points == 1 else 'points'}"
-        docked = f", after {amount(row.docked)} docked" if row.docked else ""
-        results = f"{points}{docked}. {_record(row.won, row.drawn, row.lost)}."
+        results = f"{points_held(row)}. {_record(row.won, row.drawn, row.lost)}."
         yield row.coach, "" if _is_large(division) else place, results
     seen = {name_key(row.coach) for row in division.table} if division.fixtures else set()
     for fixture in division.fixtures:

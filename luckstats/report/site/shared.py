@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from luckstats.luck.season.scoring import DEFAULT_TIEBREAKS, NO_BONUSES, Bonuses, Points, Tiebreak
+from luckstats.luck.season.standings import Standing
 from luckstats.model.names import Name
 from luckstats.report import html
 from luckstats.wording import isolated, without_isolation
@@ -79,6 +80,12 @@ def signed(value: float, digits: int = 1) -> str:
 def points_text(points: float) -> str:
     """In full, since a quarter of a point can decide a place."""
     return f"{round(points, 3) + 0.0:,.3f}".rstrip("0").removesuffix(".")
+
+
+def points_held(row: Standing) -> str:
+    """Such as "4 points, after 2 docked"."""
+    docked = f", after {points_text(row.docked)} docked" if row.docked else ""
+    return f"{points_text(row.points)} {'point' if abs(row.points) == 1 else 'points'}{docked}"
 
 
 def clipped(name: str, most: int = 40) -> str:

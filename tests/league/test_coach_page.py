@@ -67,6 +67,14 @@ def words(coach):
     return without_isolation(text_of(page_of(coach).read_bytes()))
 
 
+def test_a_ruled_score_is_left_out_of_what_the_dice_were_worth_as_in_the_table():
+    league()
+    assert "Weighed by what hung" not in words("A")
+    write("uploads/league.toml", SETTINGS)
+    batch("uploads")
+    assert "Weighed by what hung" in words("A")
+
+
 def test_it_opens_with_each_division_the_latest_first():
     league(
         result("S1/North/Round 2", "C", "A", "2-0", "forfeit = true"),

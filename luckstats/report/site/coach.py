@@ -78,7 +78,8 @@ def page_and_lines(
     by_team = _split(played, [name_key(_team(each)) for each in played])
     teams = [_entrant(name, own, _team(own[0])) for key, own in by_team.items() if key]
     listed = [each for each in played if each.whole]
-    swings = [each.result.swing_for(each.side) for each in played if each.result.swing is not None]
+    weighed = [each for each in played if each.result.swing is not None]
+    swings = [each.result.swing_for(each.side) for each in weighed if each.result.stands_as_played]
     rolls = _rolls_by_kind(site, listed)
     ends = list(accumulate(parts))
     own_habits = habits_of(coach.played)
@@ -89,7 +90,7 @@ def page_and_lines(
         played=len(played),
         **_opening(path, records, [team.team or "" for team in teams]),
         lead=season_answers.lead(coach),
-        worth=season_answers.worth(name, swings, len(played)),
+        worth=season_answers.worth(name, swings, len(played), len(weighed) - len(swings)),
         figures=list(zip(headings(game), _figures(coach), strict=True)),
         running=pictures.running([each.result.sides[each.side].surplus for each in played]),
         seasons=[(s, e) for s, e in seasons.items() if len(seasons) > 1][-_MOST_SEASONS:],

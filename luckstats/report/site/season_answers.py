@@ -25,15 +25,13 @@ def lead(coach: SeasonLuck) -> str:
     return f"The dice have {how} {name}: fair dice put {often} this far out, either way."
 
 
-def worth(name: str, swings: Sequence[float], played: int) -> str:
+def worth(name: str, swings: Sequence[float], played: int, overruled: int = 0) -> str:
+    """`overruled` counts the replays that a ruling left out of the `swings`."""
     if not swings:
         return ""
     total = sum(swings)
-    over = (
-        ""
-        if len(swings) == played
-        else f", over the {plural(len(swings), 'replay')} with positions"
-    )
+    which = "with positions and no ruled score" if overruled else "with positions"
+    over = "" if len(swings) == played else f", over the {plural(len(swings), 'replay')} {which}"
     if abs(total) < NEXT_TO_NOTHING:
         return f"Weighed by what hung on each roll, they came to next to nothing{over}."
     gave = f"{'gave' if total > 0 else 'cost'} {isolated(name)} {answers.total_wins(total)}"

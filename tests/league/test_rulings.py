@@ -173,6 +173,15 @@ def test_a_wrong_round_division_or_old_name_is_pointed_out():
     assert 'no match has a team called "teem c"; did you mean "Team C"?' in said
 
 
+@pytest.mark.parametrize(("name", "more"), [("results", {"score": "2-0"}), ("fixtures", {})])
+def test_a_round_of_the_same_number_but_another_name_is_pointed_out(name, more):
+    upload("North/Week 02")
+    said = build(entry(name, round=2, **more))
+    assert "it fits no match in Round 2; these two met in North, Week 02" in said
+    assert build(entry(name, round="Week 5", **more)) == ""  # the return match
+    assert build('[merge.rounds]\n"Week 2" = ["2"]', entry(name, round=2, **more)) == ""
+
+
 def test_a_new_season_takes_over_no_entry():
     upload("S1/North/Round 2")
     upload("S2/North/Round 1", game=2)

@@ -1,5 +1,6 @@
 """Laying the settings' entries and FUMBBL's schedules over the matches as they were played."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
@@ -248,6 +249,9 @@ class Rulings:
                 return (
                     f'it is in {here}, but "{coach}" plays in {there}{_if_meant(met, is_fixture)}'
                 )
+        alike = [r for r in met if r.division == scope.division and _same_number(r.round, round)]
+        if alike:
+            return f"it fits no match in {round}{_if_meant(alike, is_fixture)}"
         roundless = [] if is_fixture else [match for match in met if not match.round]
         return f"it counts as a match of its own{_if_meant(roundless, False)}" if roundless else ""
 
@@ -257,6 +261,12 @@ class Rulings:
 
     def _warn(self, name: str, problem: str) -> None:
         self.warnings.append(printable(f"league settings: {name}: {problem}"))
+
+
+def _same_number(round: str, other: str) -> bool:
+    """As "Week 2" and "Round 2" have."""
+    own, theirs = (re.findall(r"\d+", round_key(name)) for name in (round, other))
+    return bool(own) and own == theirs
 
 
 def _if_meant(met: Sequence[Result], is_fixture: bool) -> str:

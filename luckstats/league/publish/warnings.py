@@ -55,9 +55,13 @@ def _unknown_divisions(settings: Settings, played: Sequence[Result]) -> Iterator
 
 
 def _unused_merges(settings: Settings, played: Sequence[Result]) -> Iterator[str]:
-    """An old name that is in no match joins nothing."""
+    """An old name that is in no match and no entry joins nothing."""
     teams = {side.written_team for r in played for side in r.sides} if settings.team_names else ()
-    filed = {r.filed_as for r in played} if settings.division_names or settings.round_names else ()
+    filed: set[tuple[str, ...]] = set()
+    if settings.division_names or settings.round_names:
+        filed |= {result.filed_as for result in played}
+        filed |= {entry.pairing[:3] for entry in settings.results}
+        filed |= {entry.pairing[:3] for entry in settings.fixtures}
     for what, merged, key_of, written in (
         ("team", settings.team_names, name_key, set(teams)),
         ("division", settings.division_names, spelling_key, {each[1] for each in filed}),

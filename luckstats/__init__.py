@@ -14,7 +14,7 @@ from luckstats.api import (
     write_card,
     write_report,
 )
-from luckstats.errors import LuckstatsError, ReadError, TooLargeError, WriteError
+from luckstats.errors import DieNotNamedError, LuckstatsError, ReadError, TooLargeError, WriteError
 
 if TYPE_CHECKING:
     from luckstats.league.archive.database import read_archive
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "Analysis",
+    "DieNotNamedError",
     "Figure",
     "LuckstatsError",
     "Match",

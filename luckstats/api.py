@@ -19,15 +19,19 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 
-def read(source: StrPath | bytes, *, game: StrPath | None = None) -> Match:
+def read(source: StrPath | bytes, *, game: StrPath | None = None, die: str | None = None) -> Match:
     """Read a replay or a log, from a path or from its bytes.
 
     `game` names the chart pack of a roll log, or gives the path of a pack of your own.
+    `die` names the die of a log of plain dice, such as "d20", or "2d6" for totals.
     Raises `ReadError`.
     """
+    from luckstats.games.choice import with_die
     from luckstats.readers import read_bytes
 
     pack = game if game is None or isinstance(game, str) else Path(game)
+    if die is not None:
+        pack = with_die(pack, die)
     if isinstance(source, bytes):
         return read_bytes(source, game=pack)
     try:

@@ -13,5 +13,9 @@ class TooLargeError(ReadError):
     """An input is past one of the stated limits."""
 
 
+class DieNotNamedError(ReadError):
+    """A log holds bare numbers, and nothing says which die they came from."""
+
+
 class WriteError(LuckstatsError):
     """An output could not be written; whatever was there before is unchanged."""

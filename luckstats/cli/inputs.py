@@ -39,7 +39,7 @@ class MatchFile(NamedTuple):
         try:
             return luckstats.read(read_file(self.file), game=game)
         except ReadError as error:
-            raise ReadError(f"{self.label}: {error}") from None
+            raise type(error)(f"{self.label}: {error}") from None
 
 
 def expand(paths: Iterable[Path]) -> list[Path]:

@@ -14,7 +14,7 @@ import luckstats
 from luckstats import outputs
 from luckstats.cli.console import complain, open_in_browser, say
 from luckstats.cli.inputs import Inputs, expand_inputs
-from luckstats.cli.options import INPUT, PATH, bulk_option, game_option
+from luckstats.cli.options import INPUT, PATH, bulk_option, game_option, pack_option
 from luckstats.cli.posting import again_option, discord_option, match_post, send
 from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders
@@ -143,7 +143,7 @@ def rolls(file: str, game: str | None) -> None:
 
 @click.command()
 @click.argument("name", metavar="[NAME|FILE.toml]", required=False)
-@game_option
+@pack_option
 def games(name: str | None, game: str | None) -> None:
     """List the chart packs, with each chart's exact odds.
 

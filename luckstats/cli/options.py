@@ -1,6 +1,9 @@
 """The options and argument types that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,10 +18,10 @@ INPUT = click.Path(readable=False)
 
 def _check_game(_context: click.Context, _option: click.Parameter, game: str | None) -> str | None:
     if game is not None:
-        from luckstats.games import packs
+        from luckstats.games import choice
 
         try:
-            packs.find(game)
+            choice.pack_of(game)
         except ReadError as error:
             if game.lower().endswith(".toml") or Path(game).is_file():
                 raise
@@ -26,12 +29,38 @@ def _check_game(_context: click.Context, _option: click.Parameter, game: str | N
     return game
 
 
-game_option = click.option(
+pack_option = click.option(
     "--game",
     metavar="NAME|FILE.toml",
     callback=_check_game,
     help="The chart pack for roll logs: a name from `luckstats games`, or your own file.",
 )
+_die_option = click.option(
+    "--die",
+    metavar="DIE",
+    help="The die of a log of plain dice, such as d20. 2d6 says that the numbers are totals.",
+)
+
+
+def game_option(command: Callable[..., None]) -> Callable[..., None]:
+    """`--game` and `--die`, which reach the command as one `game`."""
+
+    @wraps(command)
+    def with_game(*, game: str | None, die: str | None, **options: Any) -> None:
+        command(game=game if die is None else _with_die(game, die), **options)
+
+    return pack_option(_die_option(with_game))
+
+
+def _with_die(game: str | None, die: str) -> str:
+    from luckstats.games import choice
+
+    try:
+        return choice.with_die(game, die)
+    except ReadError as error:
+        raise click.BadParameter(printable(str(error)), param_hint="--die") from None
+
+
 bulk_option = click.option(
     "--bulk",
     is_flag=True,

@@ -1,0 +1,35 @@
+"""`--game` and `--die` as one value, so that whatever carries the game carries the die too."""
+
+from luckstats.errors import ReadError
+from luckstats.games import packs
+from luckstats.games.packs import GameChoice
+
+DICE = "dice"
+"""The game with no rules. With its die, it is chosen as "dice:d20"."""
+
+
+def with_die(game: GameChoice | None, die: str) -> str:
+    """A die alone means the game `dice`."""
+    if game is not None and not is_dice(game):
+        raise ReadError(f"a die is named only for the game {DICE}; other games have their own")
+    return f"{DICE}:{die.strip().lower()}"
+
+
+def is_dice(game: GameChoice | None) -> bool:
+    return isinstance(game, str) and game.partition(":")[0].lower() == DICE
+
+
+def die_of(game: GameChoice | None) -> str:
+    return str(game).partition(":")[2] if is_dice(game) else ""
+
+
+def pack_of(game: GameChoice | None) -> packs.Pack | None:
+    """None for Blood Bowl, for plain dice, and where no game is chosen."""
+    return None if game is None or is_dice(game) else packs.find(game)
+
+
+def as_options(game: str | None) -> tuple[str, ...]:
+    """As it is typed on the command line."""
+    if die := die_of(game):
+        return "--die", die
+    return ("--game", game) if game else ()

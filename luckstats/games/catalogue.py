@@ -1,7 +1,11 @@
 """Blood Bowl, and the game that each chart pack describes."""
 
+from collections.abc import Iterable
+
+from luckstats.games import plain
 from luckstats.games.blood_bowl.blocks import FACE_WAYS, FACES
 from luckstats.model import (
+    D6,
     ArmourOutcome,
     BlockOutcome,
     CheckOutcome,
@@ -13,7 +17,8 @@ from luckstats.model import (
     Words,
 )
 
-D6 = Die("d6", "Six-sided dice", (1, 2, 3, 4, 5, 6), (-4, -2, -1, 1, 2, 4), (1,) * 6, unit=4)
+__all__ = ["BLOCK_DIE", "BLOOD_BOWL", "D6", "chart_game", "stored_game"]
+
 BLOCK_DIE = Die("block", "Block dice", FACES, (-2, -1, 0, 1, 2), tuple(FACE_WAYS.values()), unit=1)
 
 BLOOD_BOWL = Game(
@@ -62,11 +67,12 @@ BLOOD_BOWL = Game(
 )
 
 
-def chart_game(name: str, title: str) -> Game:
+def chart_game(name: str, title: str, dice: Iterable[str] = ()) -> Game:
+    """`dice` names those that its charts throw."""
     return Game(
         name=name,
         title=title,
-        dice=(D6,),
+        dice=plain.dice_named(dice),
         sections=(
             Section.OVERALL,
             Section.ACTIONS,
@@ -90,6 +96,8 @@ def chart_game(name: str, title: str) -> Game:
     )
 
 
-def stored_game(name: str, title: str) -> Game:
-    """The game of a stored match, whose pack may no longer be to hand."""
-    return BLOOD_BOWL if name == BLOOD_BOWL.name else chart_game(name, title)
+def stored_game(name: str, title: str, dice: Iterable[str] = ()) -> Game:
+    """The game of a stored match, whose pack may no longer be to hand. `dice` are names."""
+    if name == plain.NAME:
+        return plain.game(dice)
+    return BLOOD_BOWL if name == BLOOD_BOWL.name else chart_game(name, title, dice)

@@ -51,7 +51,7 @@ class Analysis:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        """None for a solo game, and when no roll was judged."""
+        """None unless there are two sides, and when no roll was judged."""
         if len(self.sides) != 2:
             return None
         return verdict(self.sides[HOME].rolls, self.sides[AWAY].rolls)

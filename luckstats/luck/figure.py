@@ -10,7 +10,8 @@ from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal
 
-from luckstats.model import Odds, Roll
+from luckstats.games.plain import judged_dice
+from luckstats.model import Handful, Odds, Roll
 from luckstats.stats import exact
 
 Direction = Literal["lucky", "unlucky", "even"]
@@ -101,8 +102,16 @@ class ChiSquare(Rarity):
 
 
 def count_rolls(rolls: Iterable[Roll]) -> RollCounts:
-    """Those that have odds."""
-    return Counter((roll.odds, roll.outcome) for roll in rolls if roll.odds is not None)
+    """Those that have odds. Each die of a handful counts as one."""
+    counts: RollCounts = Counter()
+    single = []
+    for roll in rolls:
+        if isinstance(roll.detail, Handful):
+            counts.update(judged_dice(roll.detail, roll.die))
+        elif roll.odds is not None:
+            single.append((roll.odds, roll.outcome))
+    counts.update(single)
+    return counts
 
 
 def luck(rolls: Iterable[Roll], against: Iterable[Roll] = ()) -> Figure | None:

@@ -25,11 +25,12 @@ from luckstats.model.events import (
     Turnover,
     TurnoverCause,
 )
-from luckstats.model.game import Die, Game, Section, Words
+from luckstats.model.game import D6, Die, Game, Section, Words
 from luckstats.model.match import (
     AWAY,
     DATE_NOT_USED,
     HOME,
+    MOST_SIDES,
     ORDER_UNKNOWN,
     SIDE_NAMES,
     Disagreement,
@@ -65,14 +66,16 @@ from luckstats.model.position import (
     Square,
     Weather,
 )
-from luckstats.model.rolls import BlockDice, ChartThrow, Check, Damage, Detail, Roll
+from luckstats.model.rolls import BlockDice, ChartThrow, Check, Damage, Detail, Handful, Roll
 
 __all__ = [
     "AWAY",
+    "D6",
     "DATE_NOT_USED",
     "END_ZONES",
     "HOME",
     "LENGTH",
+    "MOST_SIDES",
     "ORDER_UNKNOWN",
     "OVERTIME",
     "RUSHES",
@@ -106,6 +109,7 @@ __all__ = [
     "Fans",
     "Flight",
     "Game",
+    "Handful",
     "IfFailed",
     "InjuryOutcome",
     "Kickoff",

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import auto
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from luckstats.model.names import Name
 
@@ -21,6 +21,16 @@ class Die(NamedTuple):
     """The method's scores are multiplied by this, to make them whole."""
 
     @property
+    def numbers(self) -> tuple[int, ...]:
+        """Its faces, from the lowest. Only for a die that has numbers on it."""
+        return cast(tuple[int, ...], self.faces)
+
+    @property
+    def is_total(self) -> bool:
+        """Whether its faces are the sums of several dice, as for 2d6."""
+        return self.name[0].isdigit()
+
+    @property
     def mean(self) -> float | None:
         """What it averages if it is fair. None if its faces are pictures."""
         return self.mean_of(self.ways)
@@ -30,6 +40,9 @@ class Die(NamedTuple):
         faces = zip(self.faces, counts, strict=True)
         total = sum(face * count for face, count in faces if isinstance(face, int))
         return total / sum(counts) if total else None
+
+
+D6 = Die("d6", "Six-sided dice", (1, 2, 3, 4, 5, 6), (-4, -2, -1, 1, 2, 4), (1,) * 6, unit=4)
 
 
 class Section(Name):

@@ -4,6 +4,7 @@ Sides are left out of every comparison: in a typed log, home is only whoever was
 """
 
 import hashlib
+import string
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum, auto
@@ -11,7 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 from luckstats.model.match import Match, Side
-from luckstats.model.rolls import Roll
+from luckstats.model.rolls import Handful, Roll
 from luckstats.wording import name_key
 
 _IDENTIFYING_THROWS = 20  # fewer could fall alike by chance
@@ -22,6 +23,7 @@ _RUN = 4
 _FINGERPRINT_THROWS = 12
 _FINGERPRINTS_KEPT = 16
 _ID_LENGTH = 12
+_SIDE_DIGITS = string.digits + string.ascii_lowercase  # one character for each side
 
 
 class Likeness(IntEnum):
@@ -93,7 +95,7 @@ class Identity(NamedTuple):
 
 
 def identify(match: Match) -> Identity:
-    throws = [f"{roll.side}{roll.kind}:{_dice(roll)};" for roll in match.rolls]
+    throws = [f"{_SIDE_DIGITS[roll.side]}{roll.kind}:{_dice(roll)};" for roll in match.rolls]
     fixture = _fixture(match, match.sides)
     identifying = len(throws) >= _IDENTIFYING_THROWS
     opening = _hash([match.game if identifying else fixture, throws[:_IDENTIFYING_THROWS]])
@@ -127,6 +129,8 @@ def _is_whole(run: str) -> bool:
 
 
 def _dice(roll: Roll) -> str:
+    if isinstance(roll.detail, Handful) and not roll.dice:
+        return f"{roll.detail.successes}/{roll.detail.count}"
     if roll.total:
         return f"={roll.total}"
     return ",".join(map(str, roll.dice + roll.opposing_dice + roll.faces))

@@ -11,6 +11,7 @@ from luckstats.model.rolls import Roll
 
 HOME, AWAY = 0, 1
 SIDE_NAMES = ("home", "away")
+MOST_SIDES = 20
 
 ORDER_UNKNOWN = "Rows with a count don't say in what order the dice fell, so streaks aren't tested."
 """A notice rather than a field, so that archives and the log that `rolls` writes keep it."""
@@ -72,7 +73,7 @@ class Match:
     """One of the names in `readers/formats.py`."""
     system: Game
     sides: tuple[Side, ...]
-    """Home, then away. A solo game has only one."""
+    """Home, then away. A solo game has only one, and a table of plain dice up to `MOST_SIDES`."""
     rolls: tuple[Roll, ...]
     """In order of play."""
     events: tuple[Event, ...] = ()
@@ -96,7 +97,7 @@ class Match:
 
     @property
     def game(self) -> str:
-        """ "blood-bowl", or the name of a chart pack."""
+        """ "blood-bowl", "dice", or the name of a chart pack."""
         return self.system.name
 
     @property

@@ -12,7 +12,7 @@ from luckstats.model.position import Position
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """One d6 against a target."""
+    """One die against a target."""
 
     target: int
     """What the bare die had to reach, with every modifier taken into account."""
@@ -65,7 +65,19 @@ class ChartThrow:
     """Set in place of the roll's dice where a log gives only their sum."""
 
 
-Detail = Check | BlockDice | Damage | ChartThrow
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Handful:
+    """Dice thrown together, each against the same target. The roll has their faces, if known.
+
+    The roll's odds are those of the number of successes. A tally counts each die as one roll.
+    """
+
+    count: int
+    target: int
+    successes: int
+
+
+Detail = Check | BlockDice | Damage | ChartThrow | Handful
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,11 +87,13 @@ class Roll:
     index: int
     """Its place among the match's rolls."""
     side: int
-    """Whose dice they are: 0 home, 1 away. Damage belongs to the side opposing the victim."""
+    """Whose dice they are: a place in `Match.sides`. Damage is the side's opposing the victim."""
     kind: str
     """A `Kind`, or the name of a chart."""
     dice: tuple[int, ...] = ()
-    """The six-sided dice, unmodified."""
+    """The numbers thrown, unmodified."""
+    die: str = "d6"
+    """The pool that `dice` go into, such as "d20". In the pool "2d6" each number is a total."""
     detail: Detail | None = None
     odds: Odds | None = field(default=None, repr=False)
     """None when the dice only go into the pool."""
@@ -111,8 +125,8 @@ class Roll:
 
     @property
     def target(self) -> int | None:
-        """What the bare dice had to reach, for a check or an armour roll."""
-        return self.detail.target if isinstance(self.detail, Check | Damage) else None
+        """What the bare dice had to reach, for a check, a handful or an armour roll."""
+        return self.detail.target if isinstance(self.detail, Check | Damage | Handful) else None
 
     @property
     def total(self) -> int | None:

@@ -13,7 +13,7 @@ from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import Tally, success
-from luckstats.model import Game, Section, Side
+from luckstats.model import Game, Handful, Roll, Section, Side
 from luckstats.report.headline import headline
 from luckstats.report.match import review
 from luckstats.report.sentences import Narrator, verdict_sentence
@@ -67,7 +67,7 @@ def headlines_json(luck: Headlines, game: Game) -> Json:
         if Section.CHARTS in game.sections:
             kinds[kind]["outcomes"] = {name: asdict(n) for name, n in tally.outcomes.items()}
     return {
-        "overall": {"d6": None, "block": None} | pools,
+        "overall": {"d6": _pool(luck.overall.d6), "block": None} | pools,
         "actions": {"luck": figure_json(luck.actions.luck), "kinds": kinds},
         "blocking": blocking
         and {
@@ -215,6 +215,14 @@ def _turns(analysis: Analysis) -> list[Json]:
     ]
 
 
+def _dice(roll: Roll) -> str:
+    if roll.total:
+        return f"total {roll.total}"
+    if isinstance(roll.detail, Handful) and not roll.dice:
+        return roll.outcome
+    return " ".join(map(str, roll.faces or roll.dice))
+
+
 def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
     match = analysis.match
     names: dict[str | None, str] = {player.id: player.name for player in match.players}
@@ -228,9 +236,7 @@ def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
             "turn": roll.turn,
             "player": names.get(roll.player),
             "opponent": names.get(roll.opponent),
-            "dice": f"total {roll.total}"
-            if roll.total
-            else " ".join(map(str, roll.faces or roll.dice)),
+            "dice": _dice(roll),
             "target": roll.target,
             "why": why(match, roll),
             "chance": roll.odds and roll.odds.expected_success,

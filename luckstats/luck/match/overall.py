@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from luckstats.luck.figure import ChiSquare, Figure, figure, yes_or_no
-from luckstats.model import Die
+from luckstats.model import D6, Die
 from luckstats.stats.significance import goodness_of_fit
 
 
@@ -40,7 +40,8 @@ class Overall:
 
     @property
     def d6(self) -> Pool:
-        return self.pools["d6"]
+        """Empty if the game has no d6."""
+        return self.pools.get(D6.name) or pool(D6, ())
 
     @property
     def block(self) -> Pool | None:

@@ -1,11 +1,12 @@
 """One side's figures in a match."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from luckstats.games.catalogue import BLOCK_DIE
 from luckstats.luck.figure import Figure, luck
 from luckstats.luck.match import runs
 from luckstats.luck.match.box import Box, Risk, box, mean_players_left, risk, turn_endings
@@ -132,14 +133,15 @@ class SideLuck(Headlines):
 
 def side_luck(match: Match, side: int) -> SideLuck:
     game, rolls = match.system, tuple(roll for roll in match.rolls if roll.side == side)
-    # A die's pool takes whatever was thrown that is one of its faces: numbers or pictures.
-    thrown = Counter[Hashable](
-        face
-        for roll in match.rolls
-        for face in ((*roll.dice, *roll.faces) if roll.side == side else roll.opposing_dice)
-    )
+    thrown: defaultdict[str, list[Hashable]] = defaultdict(list)
+    for roll in match.rolls:
+        if roll.side == side:
+            thrown[roll.die] += roll.dice
+            thrown[BLOCK_DIE.name] += roll.faces
+        elif len(match.sides) == 2:  # at a larger table, nobody knows whose they were
+            thrown[roll.die] += roll.opposing_dice
     return SideLuck(
-        overall=Overall({die.name: pool(die, thrown.elements()) for die in game.dice}),
+        overall=Overall({die.name: pool(die, thrown[die.name]) for die in game.dice}),
         actions=actions(rolls),
         blocking=blocking(rolls) if Section.BLOCKING in game.sections else None,
         match=match,

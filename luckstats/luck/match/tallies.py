@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from luckstats.games.blood_bowl.blocks import RESULTS
 from luckstats.luck.figure import Figure, RollCounts, count_rolls, luck_of_counts
-from luckstats.model import Odds, Roll
+from luckstats.model import Handful, Odds, Roll
 
 Key = TypeVar("Key")
 
@@ -108,10 +108,9 @@ def is_action(roll: Roll) -> bool:
 
 def actions(rolls: Iterable[Roll]) -> Actions:
     judged = [roll for roll in rolls if is_action(roll)]
-    kinds = sorted(
-        grouped(judged, lambda roll: roll.kind).items(), key=lambda k: (-len(k[1]), k[0])
-    )
-    return Actions(total=tally(judged), kinds={kind: tally(group) for kind, group in kinds})
+    kinds = {kind: tally(own) for kind, own in grouped(judged, lambda roll: roll.kind).items()}
+    in_order = sorted(kinds.items(), key=lambda kind: (-kind[1].rolls, kind[0]))
+    return Actions(total=tally(judged), kinds=dict(in_order))
 
 
 def tally(rolls: Iterable[Roll]) -> Tally:
@@ -123,8 +122,9 @@ def success(roll: Roll) -> float:
 
 
 def surplus(roll: Roll) -> float:
-    """Its success less what fair dice would average."""
-    return success(roll) - roll.odds.expected_success if roll.odds else 0.0
+    """Its success less what fair dice would average. For a handful, that of all its dice."""
+    dice = roll.detail.count if isinstance(roll.detail, Handful) else 1
+    return dice * (success(roll) - roll.odds.expected_success) if roll.odds else 0.0
 
 
 def grouped(rolls: Iterable[Roll], key: Callable[[Roll], Key]) -> dict[Key, list[Roll]]:

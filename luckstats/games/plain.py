@@ -121,7 +121,7 @@ def roll(
 
 @cache
 def target_odds(name: str, target: int) -> Odds:
-    """One throw against a target. No face passes or fails by itself, as a 6 or a 1 may in a game."""
+    """One throw against a target. No face passes or fails whatever the target."""
     thrown = die(name)
     passes = sum(
         ways for face, ways in zip(thrown.numbers, thrown.ways, strict=True) if face >= target

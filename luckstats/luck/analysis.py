@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
+from luckstats.games import plain
 from luckstats.games.blood_bowl.routes import scoring_runs
 from luckstats.luck.figure import Degree, Figure, luck
 from luckstats.luck.match.box import TurnEnding, turn_endings
+from luckstats.luck.match.fairness import Fairness, fairness
+from luckstats.luck.match.finding import Finding, Standout, finding, standout
 from luckstats.luck.match.plays import Play, find_plays
 from luckstats.luck.match.sides import SideLuck, side_luck
 from luckstats.luck.match.story import Story
@@ -55,6 +58,33 @@ class Analysis:
         if len(self.sides) != 2:
             return None
         return verdict(self.sides[HOME].rolls, self.sides[AWAY].rolls)
+
+    @cached_property
+    def fairness(self) -> dict[str, Fairness]:
+        """By name, each numbered die or total that was thrown, over all its throwers."""
+        return fairness(self.match.system.dice, [side.overall for side in self.sides])
+
+    @cached_property
+    def luckiest(self) -> Standout | None:
+        """None for one thrower, and if nobody's dice were better than average."""
+        return standout(self.sides, "lucky")
+
+    @cached_property
+    def unluckiest(self) -> Standout | None:
+        return standout(self.sides, "unlucky")
+
+    @cached_property
+    def finding(self) -> Finding | None:
+        """The rarest thing about the dice, allowing for all that was looked at."""
+        return finding(self.sides, self.verdict, self.fairness)
+
+    @property
+    def led_by_finding(self) -> bool:
+        """Whether the headline quotes `finding`: plain dice, a table, or a log of bare dice."""
+        match = self.match
+        if match.game == plain.NAME or len(match.sides) > 2:
+            return True
+        return bool(match.rolls) and not match.turns and not any(r.odds for r in match.rolls)
 
     @cached_property
     def turn_endings(self) -> list[TurnEnding]:

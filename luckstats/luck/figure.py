@@ -18,7 +18,7 @@ Direction = Literal["lucky", "unlucky", "even"]
 RollCounts = Counter[tuple[Odds, str]]
 """How many rolls there were of each odds and outcome."""
 
-_FEW_ROLLS = 3
+FEW_ROLLS = 3
 _ROUNDING = 1e-9
 _OPPOSITE: dict[Direction, Direction] = {"lucky": "unlucky", "unlucky": "lucky", "even": "even"}
 
@@ -76,7 +76,7 @@ class Figure(Rarity):
     @property
     def too_few(self) -> bool:
         """Whether there are too few rolls to show a "1 in X"."""
-        return self.rolls <= _FEW_ROLLS
+        return self.rolls <= FEW_ROLLS
 
     @property
     def direction_text(self) -> str:
@@ -120,13 +120,18 @@ def luck(rolls: Iterable[Roll], against: Iterable[Roll] = ()) -> Figure | None:
 
 
 def luck_of_counts(own: RollCounts, against: RollCounts | None = None) -> Figure | None:
+    return figure(*score_events(own, against))
+
+
+def score_events(own: RollCounts, against: RollCounts | None = None) -> tuple[exact.Events, int]:
+    """What the rolls could have scored, and what they did."""
     events: Counter[exact.Distribution] = Counter()
     total = 0
     for sign, counts in ((1, own), (-1, against or Counter())):
         for (odds, outcome), count in counts.items():
             events[_scores(odds, sign)] += count
             total += sign * count * odds[outcome].score
-    return figure(events, total)
+    return events, total
 
 
 def frequency(counts: RollCounts, outcome: str, *, good: bool) -> Figure | None:

@@ -5,7 +5,9 @@ from typing import Any
 
 from luckstats.games.blood_bowl.why import why
 from luckstats.luck.analysis import Analysis
-from luckstats.luck.figure import ChiSquare, Figure
+from luckstats.luck.figure import ChiSquare, Figure, Rarity
+from luckstats.luck.match.fairness import Fairness
+from luckstats.luck.match.finding import Finding, Standout
 from luckstats.luck.match.flow import Flow
 from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.plays import Play
@@ -55,6 +57,32 @@ def analysis_json(analysis: Analysis) -> Json:
         "sides": [
             _side(side, luck) for side, luck in zip(match.sides, analysis.sides, strict=True)
         ],
+        **(_findings(analysis) if analysis.led_by_finding else {}),
+    }
+
+
+def _findings(analysis: Analysis) -> Json:
+    return {
+        "finding": _allowed_for(analysis.finding),
+        "luckiest": _allowed_for(analysis.luckiest),
+        "unluckiest": _allowed_for(analysis.unluckiest),
+        "fairness": {name: _fairness(each) for name, each in analysis.fairness.items()},
+    }
+
+
+def _allowed_for(rarest: Finding | Standout | None) -> Json | None:
+    return rarest and _rarity(rarest) | {"own": figure_json(rarest.own)}
+
+
+def _fairness(fairness: Fairness) -> Json:
+    return {
+        "lowest": fairness.pool.die.faces[0],
+        "counts": list(fairness.pool.counts),
+        "expected": list(fairness.expected),
+        "luck": figure_json(fairness.pool.luck),
+        "odds": figure_json(fairness.odds),
+        "off": [_rarity(face) for face in fairness.off],
+        "detectable": fairness.detectable and asdict(fairness.detectable),
     }
 
 
@@ -81,8 +109,11 @@ def headlines_json(luck: Headlines, game: Game) -> Json:
 def figure_json(figure: Figure | ChiSquare | None) -> Json | None:
     if figure is None:
         return None
-    rarity = {"p": figure.p, "log10_p": figure.log10_p, "one_in": figure.one_in}
-    return rarity | vars(figure) | {"words": figure.words if isinstance(figure, Figure) else None}
+    return _rarity(figure) | {"words": figure.words if isinstance(figure, Figure) else None}
+
+
+def _rarity(rarity: Rarity) -> Json:
+    return {"p": rarity.p, "log10_p": rarity.log10_p, "one_in": rarity.one_in} | vars(rarity)
 
 
 def _pool(pool: Pool) -> Json:

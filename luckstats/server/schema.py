@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from luckstats.luck.match.finding import About
 from luckstats.luck.review import PointKind
 from luckstats.readers.formats import FORMAT_NAMES
 
@@ -12,13 +13,16 @@ class _Described(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class _Rarity(_Described):
+class _Chance(_Described):
     p: float
     """0 below the range of a float."""
     log10_p: float
     one_in: float | None
     """Null below the range of a float."""
     rolls: int
+
+
+class _Rarity(_Chance):
     words: str | None
     """To show in place of the "1 in X", where there are too few rolls for one."""
 
@@ -45,12 +49,17 @@ class Count(_Described):
 
 class Pool(_Described):
     counts: list[int]
-    """By face: 1 to 6, or skull, both down, push, stumble and pow."""
+    """By face: from the lowest result, or skull, both down, push, stumble and pow."""
     luck: Figure | None
     odds: Unevenness | None
 
 
 class Overall(_Described):
+    """Any other die or total that was thrown has a pool too, such as `d20` or `2d6`."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Pool]
+
     d6: Pool
     block: Pool | None
 
@@ -225,6 +234,50 @@ class Flow(_Described):
     links: list[FlowLink]
 
 
+class Finding(_Chance):
+    """How often a fair log shows anything as rare as `own`, among so many `looks`."""
+
+    about: About
+    own: Figure | Unevenness
+    side: int | None
+    die: str | None
+    looks: int
+
+
+class Standout(_Chance):
+    """How often anyone among so many fair `throwers` is as far from average."""
+
+    side: int
+    own: Figure
+    throwers: int
+    by_targets: bool
+
+
+class OffFace(_Chance):
+    """Its p allows for the number of faces."""
+
+    face: int
+    count: int
+    expected: float
+
+
+class Detectable(_Described):
+    """A face that came up `share` of the time, not `fair`, would be called off 9 times in 10."""
+
+    face: int
+    fair: float
+    share: float
+
+
+class Fairness(Pool):
+    """One die or total, over all its throwers."""
+
+    lowest: int
+    expected: list[float]
+    off: list[OffFace]
+    detectable: Detectable | None
+
+
 class Score(_Described):
     """What `luckstats score --json` prints. Later releases may add fields."""
 
@@ -242,7 +295,7 @@ class Score(_Described):
     summary: str
     """The verdict alone, as a sentence."""
     verdict: Figure | None
-    """Home against away; the direction is home's. Null for a solo game."""
+    """Home against away; the direction is home's. Null unless there are two sides."""
     not_counted: list[Remark]
     disagreements: list[Remark]
     notices: list[str]
@@ -255,4 +308,9 @@ class Score(_Described):
     players: list[Player]
     flows: list[Flow]
     sides: list[Side]
-    """Home, then away. Elsewhere a `side` is 0 or 1, a place in this list."""
+    """Home, then away, or each thrower. Elsewhere a `side` is a place in this list."""
+    finding: Finding | None = None
+    """This and the next three are only for plain dice, a table, or a log with nothing judged."""
+    luckiest: Standout | None = None
+    unluckiest: Standout | None = None
+    fairness: dict[str, Fairness] = Field(default_factory=dict)

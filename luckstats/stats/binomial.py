@@ -7,8 +7,7 @@ import numpy as np
 from scipy.special import bdtr, betaincinv
 
 from luckstats.stats.arrays import Floats, Ints
-
-POWER = 0.9
+from luckstats.stats.power import POWER
 
 
 def smaller_tail(hits: Ints, tries: Ints, chance: Floats) -> Floats:

@@ -54,6 +54,16 @@ def two_sided(events: Events, total: int) -> Tail:
     return Tail(float(log_p) / math.log(10), expected)
 
 
+def chance_of_p(events: Events, p: float) -> float:
+    """How often `two_sided` gives this p or less. A few events can't give every p."""
+    points, throws = _total_mean(events)
+    lowest, values = _sum([_repeated(event, count) for event, count in events.items()])
+    distances = np.abs(np.arange(len(values)) + float(lowest - Fraction(points, throws))).round(7)
+    _, rank = np.unique(-distances, return_inverse=True)
+    tails = np.cumsum(np.bincount(rank, values))
+    return min(float(tails[tails <= p * (1 + 1e-9)].max(initial=0.0)), 1.0)
+
+
 def negated(event: Distribution) -> Distribution:
     return tuple((-score, ways) for score, ways in event)
 

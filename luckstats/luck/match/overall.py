@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from luckstats.luck.figure import ChiSquare, Figure, figure, yes_or_no
 from luckstats.model import D6, Die
+from luckstats.stats import exact, sparse
 from luckstats.stats.significance import goodness_of_fit
 
 
@@ -14,7 +15,7 @@ from luckstats.stats.significance import goodness_of_fit
 class Pool:
     die: Die = field(repr=False)
     counts: tuple[int, ...]
-    """By face: 1 to 6, or skull, both down, push, stumble, pow."""
+    """By face: from the lowest, or skull, both down, push, stumble, pow."""
     luck: Figure | None
     odds: ChiSquare | None
 
@@ -22,6 +23,15 @@ class Pool:
     def mean(self) -> float | None:
         """The average number thrown. None without dice, and for a die whose faces are pictures."""
         return self.die.mean_of(self.counts)
+
+    @cached_property
+    def mix(self) -> ChiSquare | None:
+        """`odds`, with a p that holds even where the chi-square's curve is rough."""
+        if self.odds and self.luck and len(self.counts) == 2:
+            return replace(self.odds, log10_p=self.luck.log10_p)
+        if self.odds and self.odds.rough:
+            return replace(self.odds, log10_p=sparse.log10_p(self.counts, self.die.ways))
+        return self.odds
 
     @cached_property
     def face_tests(self) -> tuple[Figure | None, ...]:
@@ -59,14 +69,19 @@ def pool(die: Die, thrown: Iterable[Hashable]) -> Pool:
 
 
 def pool_of_counts(die: Die, counts: tuple[int, ...]) -> Pool:
-    total = sum(count * score for count, score in zip(counts, die.scores, strict=True))
-    events = {tuple(zip(die.scores, die.ways, strict=True)): sum(counts)}
     return Pool(
         die=die,
         counts=counts,
-        luck=figure(events, total, unit=die.unit),
+        luck=figure(*face_events(die, counts), unit=die.unit),
         odds=_chi_square(die, counts),
     )
+
+
+def face_events(die: Die, counts: tuple[int, ...], scale: int = 1) -> tuple[exact.Events, int]:
+    """What so many dice could have scored, and what they did."""
+    scores = [scale * score for score in die.scores]
+    total = sum(count * score for count, score in zip(counts, scores, strict=True))
+    return {tuple(zip(scores, die.ways, strict=True)): sum(counts)}, total
 
 
 def _chi_square(die: Die, counts: tuple[int, ...]) -> ChiSquare | None:

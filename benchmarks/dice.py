@@ -79,7 +79,7 @@ def seconds_to_score(throws: int) -> float:
     numbers = np.random.default_rng(throws).integers(1, 21, throws)
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "d20.csv")
-        log.write_text("".join(f"{number}\n" for number in numbers))
+        log.write_text("".join(f"{number}\n" for number in numbers), encoding="utf-8")
         start = time.process_time()
         analysis_json(Analysis(luckstats.read(log, die="d20")))
         return time.process_time() - start

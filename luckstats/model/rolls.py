@@ -63,6 +63,8 @@ class ChartThrow:
     """For a follow-up, the scored roll whose outcome called for it."""
     total: int | None = None
     """Set in place of the roll's dice where a log gives only their sum."""
+    worth: float | None = None
+    """The points that came up less their fair average, for the thrower. None with no scoreboard."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

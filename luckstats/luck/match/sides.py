@@ -95,7 +95,8 @@ class SideLuck(Headlines):
     def flow(self) -> Flow:
         if Section.BLOCKING in self.match.system.sections:
             return block_flow(self.rolls)
-        return chart_flow(self.rolls, self.side)
+        has_charts = Section.CHARTS in self.match.system.sections
+        return chart_flow(self.rolls if has_charts else (), self.side)
 
     @cached_property
     def moments(self) -> list[runs.Moment]:

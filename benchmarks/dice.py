@@ -1,6 +1,6 @@
 """Plain dice: how often the headline says "1 in 20" of fair and of biased logs, and its speed.
 
-python benchmarks/dice.py [LOGS]
+python -m benchmarks.dice [LOGS]
 """
 
 import sys

@@ -13,7 +13,7 @@ def validator():
     """The published schema, made to refuse any field that it doesn't describe."""
     described = create_app(Options(workers=1, queue=0, upload_mib=1, seconds=1)).openapi()
     for part in described["components"]["schemas"].values():
-        part["additionalProperties"] = False
+        part.setdefault("additionalProperties", False)  # `overall` describes its further pools
     success = described["paths"]["/v1/score"]["post"]["responses"]["200"]
     schema = success["content"]["application/json"]["schema"]
     checker = jsonschema_rs.Draft202012Validator({**schema, "components": described["components"]})

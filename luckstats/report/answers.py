@@ -2,10 +2,12 @@
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
+from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.story import NEXT_TO_NOTHING, Story
 from luckstats.model import HOME, Match
-from luckstats.report import sentences
+from luckstats.report import fairness, sentences
 from luckstats.report.sentences import coach_name, per_cent
+from luckstats.wording import plural
 
 FITTED_ON = "246 FUMBBL matches under the 2016 rules"
 
@@ -14,8 +16,47 @@ _A_WHOLE_WIN = 0.95, 1.05
 
 def unusual_figure(analysis: Analysis) -> Figure | None:
     """The verdict, or a solo side's own luck. None with too few rolls for a "1 in X"."""
-    figure = analysis.verdict if len(analysis.sides) == 2 else analysis.sides[HOME].luck
+    figure = analysis.sides[HOME].luck if len(analysis.sides) == 1 else analysis.verdict
     return figure if figure and not figure.too_few else None
+
+
+def quotes_finding(analysis: Analysis) -> bool:
+    """Whether the headline has `Analysis.finding`, in place of `unusual_figure`."""
+    if analysis.led_by_finding:
+        return True
+    # A few judged rolls must not hide what many other dice show.
+    unjudged = sentences.is_log(analysis.match) and unusual_figure(analysis) is None
+    return unjudged and fairness.is_rare(analysis.finding)
+
+
+def notes(analysis: Analysis) -> list[str]:
+    """What goes with a finding: the ends of the table, and the bias that could have been missed."""
+    if not quotes_finding(analysis):
+        return []
+    said = fairness.luckiest(analysis) if len(analysis.sides) > 1 else []
+    most_thrown = max(analysis.fairness.values(), key=lambda each: each.rolls, default=None)
+    if most_thrown and not fairness.is_rare(analysis.finding):
+        said.append(fairness.could_miss(most_thrown))
+    return said
+
+
+def figures(luck: SideLuck) -> dict[str, Figure | None]:
+    """A side's main figures, by their titles."""
+    found = {pool.die.title: pool.luck for pool in luck.overall.pools.values() if pool.die.mean}
+    found[actions_title(luck.match)] = luck.actions.luck
+    if luck.blocking:
+        found["Blocking"] = luck.blocking.luck
+    return found
+
+
+def actions_title(match: Match) -> str:
+    return "Against targets" if sentences.is_plain(match) else "Actions"
+
+
+def points(worth: float) -> str:
+    """Such as "about 7 points"."""
+    size = abs(worth)
+    return f"about {plural(round(size) if size >= 0.95 else round(size, 1), 'point')}"
 
 
 def worth(story: Story) -> str:
@@ -58,6 +99,8 @@ def worth_measure(story: Story) -> str:
 
 
 def why_no_worth(match: Match) -> str:
+    if sentences.is_plain(match):
+        return ""
     if sentences.is_log(match):
         return "A log doesn't record how the game stood, so it can't say what hung on each roll."
     return (

@@ -4,6 +4,7 @@ The swing says who was helped. The verdict's "1 in X" follows, tied to the coach
 measures and to what came of that luck, so that neither half can be quoted against the other.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from luckstats.luck.match.cause import MainCause, main_cause
 from luckstats.luck.match.story import NEXT_TO_NOTHING, side_of
 from luckstats.luck.match.tallies import success
 from luckstats.model import HOME, Kind, Match
-from luckstats.report import answers, sentences
+from luckstats.report import answers, fairness, sentences
 from luckstats.report.sentences import coach_name
 
 HOW_SURE = (
@@ -22,7 +23,9 @@ HOW_SURE = (
 )
 
 _LARGE = 0.25
+_FEWEST_POINTS = 0.1
 _LONGEST_NAME = 40
+_TOO_FEW = "there were too few rolls to say how rare that is"
 _SOLO = {
     Degree.EVEN: "{name}'s dice were even",
     Degree.ORDINARY: "{name}'s dice were ordinary, if a little {direction}",
@@ -63,6 +66,10 @@ class Headline(NamedTuple):
 
 def headline(analysis: Analysis, longest_name: int = _LONGEST_NAME) -> Headline:
     match, story = _with_short_names(analysis.match, longest_name), analysis.story
+    if answers.quotes_finding(analysis):
+        return _of_finding(match, analysis)
+    if (points := points_worth(analysis)) is not None:
+        return _of_points(match, analysis, points)
     if len(match.sides) == 1:
         return _solo(match, answers.unusual_figure(analysis))
     if story is None:
@@ -73,8 +80,16 @@ def headline(analysis: Analysis, longest_name: int = _LONGEST_NAME) -> Headline:
 
 def lines(analysis: Analysis) -> list[str]:
     """For plain text: the headline, and which of its figures is an estimate."""
-    both = analysis.story and answers.unusual_figure(analysis)
-    return [str(headline(analysis)), *([HOW_SURE] if both else [])]
+    both = (analysis.story or points_worth(analysis)) and answers.unusual_figure(analysis)
+    return [str(headline(analysis)), *([HOW_SURE] if both else []), *answers.notes(analysis)]
+
+
+def points_worth(analysis: Analysis) -> float | None:
+    """Home's, if the headline tells of it."""
+    points: float | None = getattr(analysis, "points_worth", None)
+    if points is None or abs(points) < _FEWEST_POINTS or answers.quotes_finding(analysis):
+        return None
+    return points
 
 
 def of_figures(
@@ -103,9 +118,74 @@ def of_figures(
     return Headline(lead, rarity, side=side)
 
 
+def _of_points(match: Match, analysis: Analysis, points: float) -> Headline:
+    """For a pack that keeps the score. `points` are home's."""
+    worth = answers.points(points)
+    if len(match.sides) == 1:
+        name = coach_name(match, HOME)
+        lead = f"were worth {worth} to {name}" if points > 0 else f"cost {name} {worth}"
+        return Headline(f"The dice {lead}", _solo_rarity(answers.unusual_figure(analysis)))
+    side = side_of(points)
+    rarity = _rarity(match, analysis.verdict, math.copysign(NEXT_TO_NOTHING, points))
+    return Headline(f"The dice were worth {worth} to {coach_name(match, side)}", rarity, side=side)
+
+
+def _solo_rarity(luck: Figure | None) -> str:
+    if luck is None:
+        return _TOO_FEW
+    return f"with each roll counted alike, the luck was {luck.direction_text} ({_one_in(luck)})"
+
+
+def _of_finding(match: Match, analysis: Analysis) -> Headline:
+    """The most unusual thing about the dice. Its "1 in X" allows for all that was looked at."""
+    found, alone = analysis.finding, len(match.sides) == 1
+    if found is None or (found.too_few and not fairness.is_rare(found)):
+        return Headline("Too few throws were logged to tell")
+    rarity = f"fair dice do something this unusual {sentences.how_often(found)}"
+    own = found.own
+    direction = own.direction if isinstance(own, Figure) else "even"
+    lucky = direction == "lucky"
+    if found.about == "verdict" and analysis.verdict:
+        verdict = replace(analysis.verdict, log10_p=found.log10_p)
+        lead = sentences.verdict_lead(match, verdict)
+        return Headline(lead, rarity, side=sentences.named_side(verdict))
+    if alone and found.about == "targets":
+        name = coach_name(match, HOME)
+        return Headline(_SOLO[found.degree].format(name=name, direction=direction), rarity)
+    if not alone and not fairness.is_rare(found):
+        best = analysis.luckiest
+        if best is None:
+            return Headline("Nobody's dice stand out", rarity)
+        lead = fairness.standing(analysis, match, best)
+        return Headline(lead, rarity, "but nobody's dice stand out", best.side)
+    side = None if alone else found.side
+    if found.about == "targets" and side is not None:
+        lead = f"{coach_name(match, side)} was {direction}"
+        return Headline(lead, rarity, f"even for a table of {len(match.sides)}", side)
+    every_die = analysis.fairness
+    if not fairness.is_rare(found) and len(every_die) > 1:
+        return Headline("Nothing shows that these dice are unfair", rarity)
+    of_die = every_die[str(found.die)]
+    die = of_die.pool.die
+    owner = "this" if alone else "the" if side is None else f"{coach_name(match, side)}'s"
+    way = "high" if lucky else "low"
+    if found.about == "high_or_low" and side is not None:
+        lead = (
+            f"{coach_name(match, side)} rolled {way} on {'' if die.is_total else 'the '}{die.name}"
+        )
+        return Headline(lead, rarity, f"even for a table of {len(match.sides)}", side)
+    lead = fairness.judgement(die, found, owner)
+    cause = ""
+    if fairness.is_rare(found) and side is None and of_die.off:
+        cause = f"with {fairness.faces_off(of_die)}"
+    elif fairness.is_rare(found) and found.about == "high_or_low":
+        cause = f"as {'they run' if die.is_total else 'it rolls'} {way}"
+    return Headline(lead if side is not None else lead[0].upper() + lead[1:], rarity, cause, side)
+
+
 def _rarity(match: Match, verdict: Verdict | None, swing: float) -> str:
     if verdict is None or verdict.too_few:
-        return "there were too few rolls to say how rare that is"
+        return _TOO_FEW
     helped, luckier = side_of(swing), sentences.named_side(verdict)
     but = f"overall ({_one_in(verdict)}), but the big ones went {coach_name(match, helped)}'s way"
     if luckier is None:

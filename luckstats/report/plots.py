@@ -9,12 +9,12 @@ from typing import Any
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.flow import Flow, Node
-from luckstats.model import SIDE_NAMES, Match, Roll
-from luckstats.report.sentences import amount, coach_name
+from luckstats.model import Match, Roll
+from luckstats.report.sentences import amount, coach_name, is_plain, role
 
 Plot = dict[str, Any]
 
-_MOST_POINTS = 2000
+_MOST_POINTS, _MOST_PLAIN_POINTS = 2000, 500
 _SHORT_NAMES = {"Armour broken": "Broken", "Armour held": "Held", "Into the crowd": "Crowd"}
 _COLUMN_PLACES = {1: (0.015, 0.985), 2: (0.015, 0.32, 0.985), 3: (0.015, 0.24, 0.56, 0.985)}
 """By the last column's number. Its labels are drawn to its left, so it needs more room."""
@@ -26,9 +26,11 @@ _THINNEST_BAND, _FINGER = 6, 25
 def running_line(analysis: Analysis, describe: Callable[[Roll], str]) -> Plot:
     """`steps` is for the slider that stands in for hovering."""
     match, traces, steps = analysis.match, [], []
+    most = _MOST_PLAIN_POINTS if is_plain(match) else _MOST_POINTS
+    most = 2 * most // max(len(match.sides), 2)
     for side, luck in enumerate(analysis.sides):
         points = [(roll.index, lead) for roll, lead in luck.running_lead]
-        points = points[:: -(len(points) // _MOST_POINTS + 1)][::-1]
+        points = points[:: -(len(points) // most + 1)][::-1]
         texts = [f"{describe(match.rolls[at])} ({lead:+.1f} so far)" for at, lead in points]
         steps += [(at, side, number + 1, texts[number]) for number, (at, _) in enumerate(points)]
         traces.append(
@@ -59,7 +61,7 @@ def line(
         "hovertext": [plain(text).replace(": ", ":<br>", 1) for text in texts],
         "hoverinfo": "text",
         "line": {
-            "color": f"var(--{SIDE_NAMES[side]})",
+            "color": f"var(--{role(side)})",
             "width": 2,
             "dash": "dot" if side else "solid",
         },
@@ -104,7 +106,7 @@ def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
             "align": "left",
             "pad": _NODE_GAP,
             "thickness": 10,
-            "color": f"var(--{SIDE_NAMES[side]})",
+            "color": f"var(--{role(side)})",
             "line": {"width": 0},
             "hoverinfo": "none",
         },
@@ -112,7 +114,7 @@ def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
             "source": [place[source] for source, _ in flow.links],
             "target": [place[target] for _, target in flow.links],
             "value": sizes["value"],
-            "color": f"var(--{SIDE_NAMES[side]}-wash)",
+            "color": f"var(--{role(side)}-wash)",
             "line": {"color": "var(--card)", "width": 1},
             "hoverinfo": "none",
         },
@@ -179,7 +181,7 @@ def _marks(match: Match) -> tuple[list[Plot], list[Plot]]:
         at += len(list(rolls))
     for touchdown in match.touchdowns:
         text = "TD \u25c6" if touchdown.side else "TD \u25cf"
-        marks.append((touchdown.after, text, f"var(--{SIDE_NAMES[touchdown.side]})", "dash", 1.0))
+        marks.append((touchdown.after, text, f"var(--{role(touchdown.side)})", "dash", 1.0))
     shapes, notes = [], []
     for x, text, colour, dash, top in marks[:40]:
         rule = {"color": colour, "width": 1, "dash": dash}

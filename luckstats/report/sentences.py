@@ -3,16 +3,20 @@
 import math
 from collections.abc import Sequence
 
+from luckstats.games import plain
 from luckstats.games.blood_bowl import kinds
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import ChiSquare, Degree, Figure, Rarity, one_in_text
 from luckstats.model import (
+    AWAY,
+    D6,
     SIDE_NAMES,
     BlockOutcome,
     Cause,
     Damage,
     Event,
     Game,
+    Handful,
     Kind,
     Match,
     Odds,
@@ -20,13 +24,14 @@ from luckstats.model import (
     Roll,
 )
 from luckstats.readers.formats import REPLAY_FORMATS
-from luckstats.wording import isolated, label, name_key
+from luckstats.wording import isolated, label, name_key, plural
 
 TEST_GAME = "This is a test game: its dice could be set by hand."
 
 PLAIN = "Plain"
 """The label of a chart's odds when nothing modifies them."""
 
+_MOST_IN_A_TITLE = 6
 _NEARLY_OVER = 15  # a full match can end with a turn or two without dice
 _LOGS = {"roll-log": "roll log", "drive-log": "drive log"}
 _EVERYDAY_KINDS = kinds.ENDS_THE_TURN | kinds.DAMAGE | {Kind.INTERCEPTION, Kind.KO_RECOVERY}
@@ -37,13 +42,28 @@ _VERDICTS = {
 }
 
 
+def is_plain(match: Match) -> bool:
+    """Whether these are dice of no game, which have no home side, turns or players."""
+    return match.game == plain.NAME
+
+
+def role(side: int) -> str:
+    """The name of a side's colour in a page's styles."""
+    return SIDE_NAMES[side] if side <= AWAY else f"seat{side + 1}"
+
+
+def seat(match: Match, side: int) -> str:
+    """What a side is called apart from its name: "home", or at a table "thrower 3"."""
+    return f"thrower {side + 1}" if is_plain(match) or len(match.sides) > 2 else SIDE_NAMES[side]
+
+
 def coach_name(match: Match, side: int) -> str:
     """A name that tells the side from the other. Like every name here, it is `isolated`."""
     coach = match.sides[side].coach
     if not coach:
-        return isolated(match.sides[side].team) or SIDE_NAMES[side].title()
+        return isolated(match.sides[side].team) or seat(match, side).capitalize()
     shared = sum(name_key(other.coach) == name_key(coach) for other in match.sides) > 1
-    return f"{isolated(coach)} ({SIDE_NAMES[side]})" if shared else isolated(coach)
+    return f"{isolated(coach)} ({seat(match, side)})" if shared else isolated(coach)
 
 
 def team_name(match: Match, side: int) -> str:
@@ -70,12 +90,25 @@ def with_concession(result: str, conceded: str) -> str:
 
 
 def teams_and_score(match: Match) -> str:
-    return f" {score_line(match)} ".join(team_name(match, side) for side in range(len(match.sides)))
+    names = [team_name(match, side) for side in range(len(match.sides))]
+    if is_duel(match):
+        return f" {score_line(match)} ".join(names)
+    if len(names) > _MOST_IN_A_TITLE:
+        return f"A table of {len(names)}"
+    scores = ("" if side.score is None or len(names) == 1 else side.score for side in match.sides)
+    return listed([f"{name} {score}".rstrip() for name, score in zip(names, scores, strict=True)])
+
+
+def is_duel(match: Match) -> bool:
+    """Whether two sides played against each other."""
+    return len(match.sides) == 2 and not is_plain(match)
 
 
 def context(match: Match) -> list[str]:
     """Who conceded, the game, the competition, the date, and whether a replay stops early."""
-    if is_log(match):
+    if is_plain(match):
+        parts = [f"A log of {listed([die.name for die in match.system.dice])} throws"]
+    elif is_log(match):
         parts = [f"{match.system.title}, {_LOGS[match.format]}"]
     else:
         parts = [REPLAY_FORMATS[match.format].title]
@@ -118,6 +151,8 @@ def verdict_lead(match: Match, verdict: Verdict | None) -> str:
     """The verdict's first half."""
     if len(match.sides) == 1:
         return "A solo game has no verdict"
+    if len(match.sides) > 2:
+        return "A table of more than two has no verdict"
     if verdict is None or verdict.too_few:
         return "Too few dice were thrown for a verdict"
     side = named_side(verdict)
@@ -209,6 +244,8 @@ def roll_name(roll: Roll) -> str:
     """Such as "Dodge 3+" or "Block (2 dice)"."""
     odds = odds_name(roll.odds) if roll.odds and roll.odds.label != PLAIN else ""
     odds = odds.removeprefix("Normal").strip()
+    if not odds and roll.die != D6.name:
+        odds = roll.die
     return label(roll.kind) + (odds and (f" {odds}" if roll.target else f" ({odds})"))
 
 
@@ -217,6 +254,8 @@ def dice_text(roll: Roll) -> str:
         return ", ".join(map(label, roll.faces))
     if roll.total:
         return f"total {roll.total}"
+    if isinstance(roll.detail, Handful) and not roll.dice:
+        return plural(roll.detail.count, "die", "dice")
     own, opposing = (" ".join(map(str, dice)) for dice in (roll.dice, roll.opposing_dice))
     return f"{own} v {opposing}" if opposing else own
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.sides import SideLuck
-from luckstats.model import SIDE_NAMES, Section
-from luckstats.report import answers, headline, sentences
+from luckstats.model import SIDE_NAMES, Match, Section
+from luckstats.report import answers, fairness, headline, sentences
 from luckstats.report.sentences import figure_text
 from luckstats.wording import plural, printable
 
@@ -20,12 +20,12 @@ def summary(analysis: Analysis) -> str:
     if analysis.story is None and Section.STORY in match.system.sections:
         lines.append(answers.why_no_worth(match))
     lines.append("")
-    columns = [_cells(luck) for luck in analysis.sides]
-    names = [
-        f"{SIDE_NAMES[side].title()}: {printable(sentences.coach_name(match, side))}"
-        for side in range(len(columns))
-    ]
-    lines += table([["", *names], *([name, *(c[name] for c in columns)] for name in columns[0])])
+    lines += _by_column(analysis) if _has_columns(match) else _by_row(analysis)
+    if answers.quotes_finding(analysis):
+        lines += [
+            "",
+            *(f"{name}: {fairness.mix(each)}" for name, each in analysis.fairness.items()),
+        ]
     lines += ["", sentences.caution(match)]
     if missed := sentences.not_counted_lines(match):
         lines += ["Not counted:", *(f"  {line}" for line in missed[:_MOST_NOT_COUNTED])]
@@ -37,6 +37,32 @@ def summary(analysis: Analysis) -> str:
             "see the page or the JSON."
         )
     return "\n".join(map(printable, lines))
+
+
+def _has_columns(match: Match) -> bool:
+    return len(match.sides) <= 2 and not sentences.is_plain(match)
+
+
+def _by_column(analysis: Analysis) -> list[str]:
+    match = analysis.match
+    columns = [_cells(luck) for luck in analysis.sides]
+    names = [
+        f"{SIDE_NAMES[side].title()}: {printable(sentences.coach_name(match, side))}"
+        for side in range(len(columns))
+    ]
+    return table([["", *names], *([name, *(c[name] for c in columns)] for name in columns[0])])
+
+
+def _by_row(analysis: Analysis) -> list[str]:
+    """A line for each figure of each thrower, so that any number of them fit."""
+    rows = []
+    for luck in analysis.sides:
+        name = printable(sentences.coach_name(luck.match, luck.side))
+        for title, figure in answers.figures(luck).items():
+            if figure:
+                rows.append([name, title, _counted(figure, "throw")])
+                name = ""
+    return table(rows)
 
 
 def table(rows: Iterable[Sequence[str]]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from luckstats.luck.figure import Figure, bell_position
 from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.tallies import Tally
-from luckstats.model import Words
+from luckstats.model import Die, Words
 from luckstats.report.sentences import amount
 from luckstats.wording import label, plural
 
@@ -95,8 +95,13 @@ def of_count(title: str, figure: Figure | None, noun: str, several: str = "") ->
     return tooltip(title, figure, f"{seen} (fair: {amount(figure.expected)}).")
 
 
+def nouns(die: Die) -> tuple[str, str]:
+    """What a pool holds one of, and several."""
+    return ("total", "totals") if die.is_total else ("die", "dice")
+
+
 def of_pool(pool: Pool) -> Tooltip:
-    die, thrown = pool.die, plural(sum(pool.counts), "die", "dice")
+    die, thrown = pool.die, plural(sum(pool.counts), *nouns(pool.die))
     if pool.luck is None:
         return tooltip(die.title, None, _NONE)
     if pool.mean is not None:

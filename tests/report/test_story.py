@@ -159,6 +159,7 @@ def test_the_pages_method_is_the_manuals():
     manual = (ROOT / "docs" / "method.md").read_text("utf-8")
     chart_game = luckstats.read(ROOT / "replays" / f"simulated-{packs.bundled_names()[0]}.csv")
     shown = method.method_html(BLOOD_BOWL.sections) + method.method_html(chart_game.system.sections)
+    shown += method.method_html((), plain=True, finding=True)
     assert set(re.findall("<h3>(.*?)</h3>", shown.unescape())) == set(
         re.findall("(?m)^## (.*)", manual)
     )

@@ -8,10 +8,20 @@ from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.story import Story
 from luckstats.luck.season.standings import Result
-from luckstats.model import AWAY, HOME, Match, Touchdown
-from luckstats.report import answers, rulings, sentences, tooltips
-from luckstats.report.card.picture import GROUND, INK, MUTED, SIDE_COLOURS, WASH, Align, Picture
+from luckstats.model import AWAY, D6, HOME, Match, Touchdown
+from luckstats.report import answers, fairness, rulings, sentences, tooltips
+from luckstats.report.card.picture import (
+    GROUND,
+    INK,
+    MUTED,
+    SIDE_COLOURS,
+    WASH,
+    Align,
+    Picture,
+    side_colour,
+)
 from luckstats.report.headline import HOW_SURE, headline
+from luckstats.wording import plural
 
 WIDTH, HEIGHT = 1200, 630
 
@@ -21,6 +31,8 @@ _GAP, _PADDING = 20, 22
 _BOX_TOP, _BOX_HEIGHT = 164, 148
 _BOX_WIDTH = (_RIGHT - _MARGIN - _GAP) / 2
 _LONGEST_NAME = 22
+_MOST_FIGURES, _MOST_THROWERS = 3, 6
+_NARROWEST_LABEL = 28
 _PANEL = "#1a2330"
 _TINT = "40"
 """The opacity of a side's colour where it fills an area."""
@@ -39,6 +51,8 @@ def card_layout(analysis: Analysis, result: Result | None = None) -> Picture:
     if analysis.story:
         _headline(picture, analysis)
         _win_chance(picture, analysis.story)
+    elif answers.quotes_finding(analysis):
+        _finding(picture, analysis)
     else:
         _unusual(picture, analysis)
         _bell(picture, analysis)
@@ -59,6 +73,10 @@ def _header(picture: Picture, match: Match, result: Result | None) -> None:
         _RIGHT, 36, "luckstats", size=20, width=140, colour=MUTED, align="right", bold=True
     )
     solo = len(match.sides) == 1
+    if not solo and not sentences.is_duel(match):
+        title = sentences.teams_and_score(match)
+        picture.text(_MARGIN, 104, title, size=36, width=_RIGHT - _MARGIN, bold=True)
+        return
     if not solo:
         score = rulings.score_line(match, result).replace("-", "\u2013")
         picture.rect(WIDTH / 2 - 76, 68, 152, 72, INK, radius=14)
@@ -81,7 +99,7 @@ def _headline(picture: Picture, analysis: Analysis) -> None:
     """Across the card: the lead in large type, and the rest of the sentence under it."""
     said = headline(analysis, _LONGEST_NAME)
     left, width = _MARGIN + _PADDING, _RIGHT - _MARGIN - 2 * _PADDING
-    colour = INK if said.side is None else SIDE_COLOURS[said.side]
+    colour = side_colour(said.side)
     lead, rest = said.lead + said.rest[0], said.rest[1:]
     lines = [f"{said.cause}:", f"{said.rarity}."] if said.cause else [rest]
     top, size, places = (30, 23, (66, 96)) if said.cause else (40, 25, (84,))
@@ -107,7 +125,7 @@ def _unusual(picture: Picture, analysis: Analysis) -> None:
     """The headline of a match that has no swing, in half the card's width."""
     said, figure = headline(analysis, _LONGEST_NAME), answers.unusual_figure(analysis)
     left, width = _MARGIN + _PADDING, _BOX_WIDTH - 2 * _PADDING
-    colour = INK if said.side is None else SIDE_COLOURS[said.side]
+    colour = side_colour(said.side)
     picture.rect(_MARGIN, _BOX_TOP, _BOX_WIDTH, _BOX_HEIGHT, _PANEL, radius=14)
     lines = _in_lines(said.lead)
     size, places = (32, (58,)) if len(lines) == 1 else (28, (40, 76))
@@ -117,6 +135,53 @@ def _unusual(picture: Picture, analysis: Analysis) -> None:
         how = "this one-sided" if len(analysis.sides) == 2 else "this far out"
         small = f"Fair dice are {how} {sentences.how_often(figure)}."
         picture.text(left, _BOX_TOP + 118, small, size=19, width=width)
+
+
+def _finding(picture: Picture, analysis: Analysis) -> None:
+    """The headline across the card, above the faces and, for a table, the throwers."""
+    said, found = headline(analysis, _LONGEST_NAME), analysis.finding
+    left, width = _MARGIN + _PADDING, _RIGHT - _MARGIN - 2 * _PADDING
+    picture.rect(_MARGIN, _BOX_TOP, _RIGHT - _MARGIN, _BOX_HEIGHT, _PANEL, radius=14)
+    lead, colour = said.lead + said.rest[0], side_colour(said.side)
+    picture.text(left, _BOX_TOP + 36, lead, size=36, width=width, colour=colour, bold=True)
+    lines = [f"{said.cause}:", f"{said.rarity}."] if said.cause else [said.rest[1:]]
+    for at, line in enumerate(lines):
+        picture.text(left, _BOX_TOP + 80 + 36 * at, line, size=25, width=width)
+    most_thrown = max(analysis.fairness.values(), key=lambda each: each.rolls, default=None)
+    shown = analysis.fairness.get(str(found and found.die), most_thrown)
+    if len(analysis.sides) > 1:
+        _throwers(picture, analysis)
+        left, width = _RIGHT - _BOX_WIDTH, _BOX_WIDTH
+    if shown is None:
+        return
+    if len(analysis.sides) == 1 and not said.cause and not fairness.is_rare(found):
+        missed = fairness.could_miss(shown)
+        picture.text(left, _BOX_TOP + 120, missed, size=18, width=width, colour=MUTED)
+    caption = f"{shown.pool.die.title}: {plural(shown.rolls, 'throw')}. The line is fair dice."
+    picture.text(left, 342, caption, size=18, width=width, colour=MUTED)
+    _bars(picture, shown.pool, left, width, SIDE_COLOURS[HOME], against_fair=True)
+
+
+def _throwers(picture: Picture, analysis: Analysis) -> None:
+    """From the luckiest down. Of a large table, those at either end."""
+    rows = [(luck.side, answers.figures(luck)) for luck in analysis.sides]
+    title = answers.actions_title(analysis.match)
+    if not any(figures[title] for _, figures in rows):
+        title = max(rows[0][1], key=lambda name: sum(bool(each[name]) for _, each in rows))
+    rows.sort(key=lambda row: -tooltips.rank(row[1][title]))
+    caption = f"{title}, each thrower alone"
+    if len(rows) > _MOST_THROWERS:
+        half = _MOST_THROWERS // 2
+        rows, caption = (
+            rows[:half] + rows[-half:],
+            f"{title}: the top and bottom {half}, each alone",
+        )
+    left = _MARGIN + _PADDING
+    picture.text(left, 342, caption, size=18, width=480, colour=MUTED)
+    for at, (side, figures) in enumerate(rows):
+        y, name = 386 + 40 * at, sentences.coach_name(analysis.match, side)
+        picture.text(left, y, name, size=22, width=170, colour=side_colour(side), bold=True)
+        picture.text(left + 180, y, sentences.figure_text(figures[title]), size=22, width=320)
 
 
 def _win_chance(picture: Picture, story: Story) -> None:
@@ -196,33 +261,54 @@ def _bell(picture: Picture, analysis: Analysis) -> None:
 
 
 def _figures(picture: Picture, luck: SideLuck) -> None:
-    """A side's figures and its six-sided dice: across the card if it plays alone."""
+    """A side's figures and its most thrown die: across the card if it plays alone."""
     colour, solo = SIDE_COLOURS[luck.side], len(luck.match.sides) == 1
     left = (_MARGIN, _RIGHT - _BOX_WIDTH)[luck.side] + _PADDING
     width = _BOX_WIDTH - 2 * _PADDING if solo else 300
     name = sentences.coach_name(luck.match, luck.side)
     picture.text(left, 352, name, size=26, width=width, colour=colour, bold=True)
-    figures = {"Six-sided dice": luck.overall.d6.luck, "Actions": luck.actions.luck}
-    if luck.blocking:
-        figures["Blocking"] = luck.blocking.luck
+    figures = dict(list(answers.figures(luck).items())[-_MOST_FIGURES:])
+    most_thrown = max(
+        (pool for pool in luck.overall.pools.values() if pool.die.mean),
+        key=lambda pool: sum(pool.counts),
+    )
     step = 222 / len(figures)
     for row, (title, figure) in enumerate(figures.items()):
         y = 362 + step * (row + 0.5)
         picture.text(left, y, title, size=18, width=width, colour=MUTED)
         picture.text(left, y + 27, sentences.figure_text(figure), size=26, width=width)
     if solo:
-        _bars(picture, luck.overall.d6, _RIGHT - _BOX_WIDTH + _PADDING, width, colour)
+        _bars(picture, most_thrown, _RIGHT - _BOX_WIDTH + _PADDING, width, colour)
     else:
-        _bars(picture, luck.overall.d6, left + width + 16, 174, colour)
+        _bars(picture, most_thrown, left + width + 16, 174, colour)
 
 
-def _bars(picture: Picture, pool: Pool, left: float, width: float, colour: str) -> None:
+def _bars(
+    picture: Picture,
+    pool: Pool,
+    left: float,
+    width: float,
+    colour: str,
+    *,
+    against_fair: bool = False,
+) -> None:
     if not pool.luck:
         return
     base, height, step = 566, 180, width / len(pool.counts)
+    thrown, ways = sum(pool.counts), sum(pool.die.ways)
+    due = [thrown * (each / ways) for each in pool.die.ways] if against_fair else []
+    tallest, every = max(*pool.counts, *due), math.ceil(_NARROWEST_LABEL / step)
     for at, (face, count) in enumerate(zip(pool.die.faces, pool.counts, strict=True)):
-        x, tall = left + step * (at + 0.5), height * count / max(pool.counts)
+        x, tall = left + step * (at + 0.5), height * count / tallest
         picture.rect(x - 0.36 * step, base - tall, 0.72 * step, tall, colour)
-        picture.text(x, base - tall - 13, str(count), size=16, width=step, align="center")
-        picture.text(x, base + 18, f"{face}s", size=16, width=step, colour=MUTED, align="center")
+        if every == 1:
+            picture.text(x, base - tall - 13, str(count), size=16, width=step, align="center")
+        if (at + 1) % every == 0:
+            name, room = f"{face}s" if pool.die == D6 else str(face), step * every
+            picture.text(x, base + 18, name, size=16, width=room, colour=MUTED, align="center")
+    if due:
+        curve = [
+            (left + step * (at + 0.5), base - height * n / tallest) for at, n in enumerate(due)
+        ]
+        picture.line(curve, SIDE_COLOURS[AWAY], width=2.5)
     picture.line([(left, base), (left + width, base)], MUTED, width=1.5)

@@ -20,6 +20,11 @@ _MOST_CHARACTERS = 200
 _JOINERS = "\u200c\u200d"  # Persian, Indian scripts and emoji are spelled with them
 
 
+def side_colour(side: int | None) -> str:
+    """Only two sides have a colour of their own."""
+    return SIDE_COLOURS[side] if side is not None and side < len(SIDE_COLOURS) else INK
+
+
 class Picture:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height

@@ -33,10 +33,14 @@ _INLINE = {
 
 
 @cache
-def method_html(sections: tuple[Section, ...]) -> Markup:
-    html = []
+def method_html(
+    sections: tuple[Section, ...], *, plain: bool = False, finding: bool = False
+) -> Markup:
+    """`plain` dice have no game. `finding`: whether the headline quotes one."""
+    html, has = [], {None, *sections, *([] if plain else ["game"])}
+    has |= {name for name, wanted in (("plain", plain), ("finding", finding)) if wanted}
     for part in _PART.finditer(METHOD_FILE.read_text("utf-8")):
-        if part["needs"] is None or Section(part["needs"]) in sections:
+        if part["needs"] in has:
             html.append(_element("h3", part["title"]))
             html += map(_block, part["text"].strip().split("\n\n"))
     return Markup("\n".join(html))

@@ -8,7 +8,7 @@ from luckstats.luck.match.moments import KeyMoment, Occasion
 from luckstats.luck.match.runs import Moment
 from luckstats.luck.match.sacks import face_taken, sack
 from luckstats.luck.match.story import Story, side_of
-from luckstats.model import SIDE_NAMES, BlockOutcome, Face, Flight, Kind, Match, Roll
+from luckstats.model import D6, SIDE_NAMES, BlockOutcome, Face, Flight, Kind, Match, Roll
 from luckstats.report import sentences
 from luckstats.report.match import between_turns, chances, endings, pitch, play_events, plays, steps
 from luckstats.report.match.panels import View
@@ -21,6 +21,9 @@ from luckstats.wording import label
 def decisive(story: Story, narrator: Narrator) -> list[View]:
     told = enumerate(told_moments(story), 1)
     return [moment_view(moment, narrator) | {"rank": rank} for rank, moment in told]
+
+
+_MOST_DRAWN = 6
 
 
 def unlikely(moment: Moment, narrator: Narrator) -> View:
@@ -85,16 +88,22 @@ def _throws(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
             ended = (
                 _block_as_thrown(roll) if replaced else _block_ending(narrator.match, first, roll)
             )
-        faces = roll.faces or roll.dice + roll.opposing_dice
+        drawn = roll.die == D6.name and len(roll.dice) <= _MOST_DRAWN
+        faces = roll.faces or (roll.dice + roll.opposing_dice if drawn else ())
         throws.append(
             {
                 "name": name,
                 "faces": faces,
-                "total": "" if faces else sentences.dice_text(roll),
+                "total": "" if faces else _in_figures(roll),
                 "outcome": ended,
             }
         )
     return throws
+
+
+def _in_figures(roll: Roll) -> str:
+    many = len(roll.dice) > _MOST_DRAWN
+    return f"{len(roll.dice)} dice" if many else sentences.dice_text(roll)
 
 
 def _is_of_a_bounce(catch: Roll) -> bool:

@@ -1,11 +1,22 @@
 """A match's report page."""
 
 from luckstats.luck.analysis import Analysis
+from luckstats.luck.match.fairness import Fairness
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.season.standings import Result
-from luckstats.model import AWAY, HOME, SIDE_NAMES, Match, Section
-from luckstats.report import addresses, answers, chat, html, plots, rulings, sentences, tooltips
-from luckstats.report.headline import headline
+from luckstats.model import AWAY, D6, HOME, SIDE_NAMES, Match, Section
+from luckstats.report import (
+    addresses,
+    answers,
+    chat,
+    fairness,
+    html,
+    plots,
+    rulings,
+    sentences,
+    tooltips,
+)
+from luckstats.report.headline import HOW_SURE, headline, points_worth
 from luckstats.report.match import box_score, moments, panels, review, story
 from luckstats.report.match.method import method_html
 from luckstats.report.match.panels import View
@@ -15,6 +26,13 @@ from luckstats.report.sentences import Narrator
 from luckstats.wording import isolated, label
 
 _TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
+_PLAIN_TAB_NAMES = {
+    Section.OVERALL: "Faces",
+    Section.ACTIONS: "Targets",
+    Section.MOMENTS: "Best and worst",
+}
+_MOST_BARS = 600
+"""Of all throwers together. Past that, only the bars of the whole table are drawn."""
 _FLOWS = {Section.BLOCKING: panels.blocking_panel, Section.CHARTS: panels.charts_panel}
 
 
@@ -38,6 +56,8 @@ def match_page(
     title, said = rulings.title(match, result), headline(analysis)
     ruling = rulings.note(result)
     summary = f"{ruling} {said}".lstrip()
+    plain, by_finding = sentences.is_plain(match), answers.quotes_finding(analysis)
+    other_dice = any(die.mean and die != D6 for die in match.system.dice)
     page = html.render(
         "match.html",
         site_root=site_root,
@@ -51,10 +71,15 @@ def match_page(
         ruled=rulings.mark(result),
         links=_site_links(result) if result else [],
         headline=said,
-        helped="" if said.side is None else SIDE_NAMES[said.side],
-        for_chat=chat.without_pings(f"{title}. {summary}"),
+        helped="" if said.side is None else sentences.role(said.side),
+        for_chat=chat.without_pings(" ".join((f"{title}. {summary}", *answers.notes(analysis)))),
         match=match,
         game=match.system,
+        plain=plain,
+        duel=sentences.is_duel(match),
+        any_dice=by_finding or other_dice,
+        fairness=list(map(_fairness, analysis.fairness.values())) if by_finding else [],
+        throwers=_throwers(analysis),
         score=rulings.score_line(match, result).replace("-", "\u2013"),
         context=sentences.context(match),
         warnings=sentences.warnings(match),
@@ -69,7 +94,9 @@ def match_page(
         running_line=plots.running_line(analysis, narrator.describe) if judged else None,
         action_kinds=list(dict.fromkeys(k for luck in analysis.sides for k in luck.actions.kinds)),
         rolls=roll_list(narrator),
-        method=method_html(match.system.sections),
+        method=method_html(
+            tuple(tabs) if plain else match.system.sections, plain=plain, finding=by_finding
+        ),
     )
     return html.with_plotly(page)
 
@@ -87,15 +114,40 @@ def _tabs(analysis: Analysis) -> dict[Section, str]:
         section: _TAB_NAMES.get(section, label(section))
         for section in analysis.match.system.sections
     }
-    if not any(row.player for luck in analysis.sides for row in luck.players):
+    if sentences.is_plain(analysis.match):
+        tabs = {section: _PLAIN_TAB_NAMES.get(section, name) for section, name in tabs.items()}
+        if not any(luck.actions.kinds for luck in analysis.sides):
+            del tabs[Section.ACTIONS], tabs[Section.MOMENTS]
+    elif not any(row.player for luck in analysis.sides for row in luck.players):
         del tabs[Section.PLAYERS]
     if analysis.story is None:
         tabs.pop(Section.REVIEW, None)
     return tabs
 
 
+def _fairness(of_die: Fairness) -> View:
+    return {
+        "question": fairness.question(of_die.pool.die),
+        "answer": f"{fairness.mix(of_die)} {fairness.could_miss(of_die)}",
+        "tooltip": tooltips.of_pool(of_die.pool)._replace(title="High or low?"),
+        "bars": panels.bars(of_die.pool),
+        "off": [off.face for off in of_die.off],
+    }
+
+
+def _throwers(analysis: Analysis) -> View | None:
+    """A row for each, where a column for each would not fit or would suggest a contest."""
+    if len(analysis.sides) == 1 or sentences.is_duel(analysis.match):
+        return None
+    rows = [answers.figures(luck) for luck in analysis.sides]
+    titles = [title for title in rows[0] if any(row[title] for row in rows)]
+    return {"titles": titles, "rows": [[row[title] for title in titles] for row in rows]}
+
+
 def _answers(analysis: Analysis, narrator: Narrator) -> View:
-    figure, side = answers.unusual_figure(analysis), sentences.named_side(analysis.verdict)
+    by_finding, points = answers.quotes_finding(analysis), points_worth(analysis)
+    figure = None if by_finding else answers.unusual_figure(analysis)
+    side = sentences.named_side(analysis.verdict)
     view: View = {
         "how_often": figure and sentences.how_often(figure),
         "figure": figure,
@@ -103,7 +155,8 @@ def _answers(analysis: Analysis, narrator: Narrator) -> View:
         "marker": figure and tooltips.marker(figure),
         "ends": ("unlucky", "lucky"),
         "worth": None,
-        "no_worth": answers.why_no_worth(analysis.match),
+        "no_worth": "" if by_finding or points else answers.why_no_worth(analysis.match),
+        "notes": [HOW_SURE] if points and figure else answers.notes(analysis),
     }
     if figure and len(analysis.sides) == 2:
         # Home is on the left of the page, so its luck moves the marker left.
@@ -135,14 +188,18 @@ def _story(analysis: Analysis, narrator: Narrator) -> View:
 
 def _side(luck: SideLuck, narrator: Narrator) -> View:
     match, side = luck.match, luck.side
+    pools = panels.pool_panels(luck.overall, plain=sentences.is_plain(match))
+    if len(match.sides) * sum(len(die.faces) for die in match.system.dice) > _MOST_BARS:
+        pools = [pool | {"bars": []} for pool in pools]
     return {
-        "role": SIDE_NAMES[side],
+        "role": sentences.role(side),
+        "score": match.sides[side].score,
         "coach": narrator.coach(side),
         "team": sentences.team_name(match, side),
         "race": match.sides[side].race,
         "scorers": _scorers(match, side, narrator),
         "luck": luck,
-        "pools": panels.pool_panels(luck.overall),
+        "pools": pools,
         "actions": panels.actions_panel(luck),
         "flows": {
             name: panel(luck) for name, panel in _FLOWS.items() if name in match.system.sections

@@ -4,26 +4,35 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from luckstats.games.plain import target_odds
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.flow import Flow, Stage
 from luckstats.luck.match.overall import Overall, Pool
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.tallies import Tally, grouped, is_action, success
-from luckstats.model import Roll, Words
+from luckstats.model import Handful, Odds, Roll, Words
 from luckstats.report import plots, tooltips
-from luckstats.report.sentences import PLAIN, amount, block_result, odds_name
+from luckstats.report.sentences import PLAIN, amount, block_result, is_plain, odds_name
 from luckstats.report.tooltips import Tooltip
 from luckstats.wording import label, plural
 
 View = dict[str, Any]
 
 _MOST_DOTS = 150
+_PICTURED = ("d6", "block")
+"""The dice whose faces the page has drawings of."""
 
 
-def pool_panels(overall: Overall) -> list[View]:
+def pool_panels(overall: Overall, *, plain: bool = False) -> list[View]:
+    """A thrower of `plain` dice may have few throws of a large die, and none of another."""
     return [
-        {"tooltip": tooltips.of_pool(pool), "odds": pool.odds, "bars": bars(pool)}
+        {
+            "tooltip": tooltips.of_pool(pool),
+            "odds": pool.mix if plain else pool.odds,
+            "bars": bars(pool),
+        }
         for pool in overall.pools.values()
+        if pool.odds or not plain
     ]
 
 
@@ -37,12 +46,13 @@ def bars(pool: Pool) -> list[View]:
         drawn.append(
             {
                 "face": face,
+                "pictured": die.name in _PICTURED,
                 "name": name,
                 "count": count,
                 "expected": expected,
                 "height": round(100 * count / tallest, 1),
                 "mark": round(100 * expected / tallest, 1),
-                "tooltip": tooltips.of_count(name, test, "die", "dice"),
+                "tooltip": tooltips.of_count(name, test, *tooltips.nouns(die)),
             }
         )
     return drawn
@@ -50,9 +60,10 @@ def bars(pool: Pool) -> list[View]:
 
 def actions_panel(luck: SideLuck) -> View:
     words = luck.match.system.words
+    whole = "All targets" if is_plain(luck.match) else "All actions"
     by_kind = grouped(filter(is_action, luck.rolls), lambda roll: roll.kind)
     return {
-        "tooltip": tooltips.of_tally("All actions", luck.actions.total, words),
+        "tooltip": tooltips.of_tally(whole, luck.actions.total, words),
         "kinds": [
             _kind(kind, tally, by_kind[kind], words) for kind, tally in luck.actions.kinds.items()
         ],
@@ -66,7 +77,7 @@ def _kind(kind: str, whole: Tally, rolls: list[Roll], words: Words) -> View:
         "name": label(kind),
         "rows": [],
     }
-    groups = grouped(rolls, lambda roll: roll.odds)
+    groups = grouped(rolls, _odds_of_one_die)
     if [odds.label for odds in whole.by_odds] == [PLAIN]:
         return heading | _dots(rolls)
     for odds, tally in whole.by_odds.items():
@@ -74,6 +85,13 @@ def _kind(kind: str, whole: Tally, rolls: list[Roll], words: Words) -> View:
         row = _row(f"{label(kind)}, {name}", tally, words) | {"name": name}
         heading["rows"].append(row | _dots(groups[odds]))
     return heading
+
+
+def _odds_of_one_die(roll: Roll) -> Odds | None:
+    """As a tally has them, which counts a handful die by die."""
+    if isinstance(roll.detail, Handful):
+        return target_odds(roll.die, roll.detail.target)
+    return roll.odds
 
 
 def _row(title: str, tally: Tally, words: Words) -> View:

@@ -9,10 +9,11 @@ from luckstats.report.match.panels import View
 from luckstats.report.sentences import Narrator
 
 _MOST_LISTED = 5000
+_MOST_PLAIN_LISTED = 500
 
 
 def roll_list(narrator: Narrator) -> View:
-    rolls = narrator.match.rolls[:_MOST_LISTED]
+    rolls = narrator.match.rolls[: _most_listed(narrator)]
     dated = sorted((roll for roll in rolls if _turn_key(roll, narrator)), key=_half_and_turn)
     return {
         "rows": [_row(roll, narrator) for roll in rolls],
@@ -23,13 +24,17 @@ def roll_list(narrator: Narrator) -> View:
 
 def address_of(rolls: Sequence[Roll], narrator: Narrator) -> str | None:
     """The list at these rolls' turn, with them marked. None if they are too late to be listed."""
-    if rolls[-1].index >= _MOST_LISTED:
+    if rolls[-1].index >= _most_listed(narrator):
         return None
     marked = "-".join(str(roll.index) for roll in rolls)
     turn = _turn_key(rolls[0], narrator)
     if turn and turn == _turn_key(rolls[-1], narrator):
         return f"#rolls?turn={turn}&marked={marked}"
     return f"#rolls?marked={marked}"
+
+
+def _most_listed(narrator: Narrator) -> int:
+    return _MOST_PLAIN_LISTED if sentences.is_plain(narrator.match) else _MOST_LISTED
 
 
 def _half_and_turn(roll: Roll) -> tuple[int, int]:

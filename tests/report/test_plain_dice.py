@@ -1,0 +1,113 @@
+"""What is said of dice that belong to no game."""
+
+import html
+import json
+import random
+import re
+
+import pytest
+
+from luckstats.games import plain
+from luckstats.luck.analysis import Analysis
+from luckstats.model import Match, Side
+from luckstats.report import chat, terminal
+from luckstats.report.card.layout import card_layout
+from luckstats.report.headline import headline, lines
+from luckstats.report.match.page import match_page
+from luckstats.wording import without_isolation
+
+GAME_WORDS = re.compile(
+    r"\b(blood bowl|coach|match|turn|block|home|away|armour|touchdown|reroll|team)(e?s|ing)?\b",
+    re.IGNORECASE,
+)
+
+
+def table(die, *throwers, target=None):
+    """Each thrower is a list of throws, and each throw a number or a handful of them."""
+    thrown = plain.die(die)
+    rows = [(side, throw) for side, throws in enumerate(throwers) for throw in throws]
+    rolls = (
+        plain.roll(
+            thrown,
+            [throw] if isinstance(throw, int) else throw,
+            target=target,
+            index=index,
+            side=side,
+            kind="roll",
+        )
+        for index, (side, throw) in enumerate(rows)
+    )
+    sides = tuple(Side(coach=f"Thrower {side + 1}") for side in range(len(throwers)))
+    game = plain.game([thrown])
+    return Analysis(Match(format="roll-log", system=game, sides=sides, rolls=tuple(rolls)))
+
+
+def said(analysis):
+    return without_isolation(str(headline(analysis)))
+
+
+def test_an_even_die_is_not_called_fair_and_the_bias_that_could_hide_is_given():
+    first, *notes = lines(table("d20", list(range(1, 21)) * 10))
+    assert first.startswith("Nothing shows that this d20 is unfair: ")
+    assert "instead of 5%. A smaller bias could be missed." in notes[-1]
+
+
+def test_a_skewed_die_is_headlined_with_its_faces():
+    skewed = table("d6", [1, 6] * 100 + [2, 3, 4, 5] * 20)
+    assert said(skewed).startswith("This d6 is not fair, with too many 1s and 6s")
+
+
+def test_totals_are_set_against_their_curve():
+    curve = [first + second for first in range(1, 7) for second in range(1, 7)]
+    assert said(table("2d6", curve * 10)).startswith("Nothing in these 2d6 totals shows")
+    assert said(table("2d6", list(range(2, 13)) * 40)).startswith("These 2d6 totals do not come")
+
+
+def test_a_tie_names_everyone_in_it():
+    good, poor = [12, 15, 18, 3], [2, 5, 8, 13]
+    tied = table("d20", good, poor, good, target=11)
+    assert said(tied).startswith("Thrower 1 and Thrower 3 tied for luckiest, but nobody's")
+
+
+@pytest.mark.parametrize(("lowest", "word"), [(11, "lucky"), (1, "unlucky")])
+def test_the_thrower_who_stands_out_is_named_and_the_right_way(lowest, word):
+    even = list(range(1, 21))
+    one = list(range(lowest, lowest + 10)) * 2
+    assert said(table("d20", even, even, one, even, target=11)).startswith(f"Thrower 3 was {word},")
+
+
+@pytest.mark.parametrize(
+    ("die", "throwers", "target", "handful"),
+    [
+        ("d2", 1, None, 1),
+        ("d100", 20, None, 1),
+        ("2d6", 2, None, 1),
+        ("d20", 1, 11, 1),
+        ("d20", 4, 11, 1),
+        ("d6", 2, 4, 30),
+    ],
+)
+def test_no_word_of_blood_bowl_appears(die, throwers, target, handful):
+    chance, thrown = random.Random(1), plain.die(die)
+    throws = [
+        [chance.choices(thrown.numbers, thrown.ways, k=handful) for _ in range(12)]
+        for _ in range(throwers)
+    ]
+    analysis = table(die, *throws, target=target)
+    page = match_page(analysis, site_root="").decode().partition("<main>")[2]
+    page = re.sub(r"<script>.*?</script>", "", page, flags=re.DOTALL)
+    spoken = re.findall(r"""(?:aria-label|data-tooltip|data-text)=(?:"[^"]*"|'[^']*')""", page)
+    shown = html.unescape(re.sub(r"<script.*?</script>|<[^>]*>", " ", page, flags=re.DOTALL))
+    card = json.dumps(card_layout(analysis).json())
+    for text in (
+        shown,
+        *spoken,
+        card,
+        terminal.summary(analysis),
+        chat.match_message(analysis, None),
+    ):
+        assert GAME_WORDS.search(text) is None
+
+
+def test_a_page_does_not_grow_with_its_throws():
+    assert len(match_page(table("d20", list(range(1, 21)) * 500))) < 200_000

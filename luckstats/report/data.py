@@ -71,7 +71,7 @@ def _findings(analysis: Analysis) -> Json:
 
 
 def _allowed_for(rarest: Finding | Standout | None) -> Json | None:
-    return rarest and _rarity(rarest) | {"own": figure_json(rarest.own)}
+    return _rarity(rarest) | {"own": figure_json(rarest.own)} if rarest else None
 
 
 def _fairness(fairness: Fairness) -> Json:

@@ -15,7 +15,7 @@ def share_caught(ways: int, throws: int, tries: int, level: float) -> float | No
 
     None if no count could have.
     """
-    events = {((0, throws - ways), (1, ways)): tries}
+    events: exact.Events = {((0, throws - ways), (1, ways)): tries}
     counts = range(tries * ways // throws + 1, tries + 1)
     at = bisect_left(
         counts, True, key=lambda count: exact.two_sided(events, count).log10_p <= math.log10(level)

@@ -103,15 +103,13 @@ class ChiSquare(Rarity):
 
 def count_rolls(rolls: Iterable[Roll]) -> RollCounts:
     """Those that have odds. Each die of a handful counts as one."""
-    counts: RollCounts = Counter()
-    single = []
+    judged: list[tuple[Odds, str]] = []
     for roll in rolls:
         if isinstance(roll.detail, Handful):
-            counts.update(judged_dice(roll.detail, roll.die))
+            judged += Counter(judged_dice(roll.detail, roll.die)).elements()
         elif roll.odds is not None:
-            single.append((roll.odds, roll.outcome))
-    counts.update(single)
-    return counts
+            judged.append((roll.odds, roll.outcome))
+    return Counter(judged)
 
 
 def luck(rolls: Iterable[Roll], against: Iterable[Roll] = ()) -> Figure | None:

@@ -2,13 +2,15 @@
 
 from luckstats import limits
 from luckstats.games.charts import Chart, ChartEntry, Parameters, table
+from luckstats.games.packs import Pack
 from luckstats.model import ChartThrow, Roll
 
 _FOLLOW_UP_REACH = 3
 
 
 class ChartRecorder:
-    def __init__(self) -> None:
+    def __init__(self, pack: Pack) -> None:
+        self._expected = pack.expected_points
         self.rolls: list[Roll] = []
         self._called_for: dict[str, tuple[int, int | None]] = {}
         """For each chart: the last roll that called for it, and the scored roll behind that."""
@@ -29,10 +31,11 @@ class ChartRecorder:
     ) -> ChartEntry | None:
         """Record a throw, and give the chart's line for it. A `total` stands in for the dice."""
         limits.enforce(len(self.rolls) + 1, limits.ROLLS, "rolls in a match")
-        line = odds = None
-        if parameters or not chart.parameters:
-            lines, odds = table(chart, modifier, parameters)
-            line = lines.get(total or chart.total(dice))
+        line = chart.line(dice, modifier, parameters, total)
+        odds = table(chart, modifier, parameters).odds if line else None
+        worth = None
+        if self._expected:
+            worth = self._expected.worth(line, chart, modifier, parameters) if line else 0.0
         index = len(self.rolls)
         called_at, source = self._called_for.pop(chart.name, (0, None))
         if index - called_at > _FOLLOW_UP_REACH:
@@ -44,12 +47,14 @@ class ChartRecorder:
                 side=side,
                 kind=chart.name,
                 dice=dice[:own],
+                die=chart.die,
                 detail=ChartThrow(
                     opposing_dice=dice[own:],
                     modifier=modifier,
                     parameters=parameters,
                     source=source,
                     total=total,
+                    worth=worth,
                 ),
                 odds=odds,
                 outcome=line.name if line and odds else "",

@@ -12,6 +12,7 @@ from luckstats.games.charts import Chart
 from luckstats.model import AWAY, HOME, Match, NotCounted, Side
 from luckstats.readers.fields import clean_name
 from luckstats.readers.logs.chart_recorder import ChartRecorder
+from luckstats.readers.logs.scoreboard import Scoreboard
 from luckstats.wording import key
 
 # Which numbers in a line are dice
@@ -53,7 +54,13 @@ _CONVERSION = re.compile(
     r"|(?P<extra_point>extra[- ]?point|\b(?:ep|xp|pat)\b)"
 )
 
+_KICK_MISSED = re.compile(
+    r"^[^.;)]*\b(?:miss|no good|not good|fail|blocked|wide\b|unsuccessful)|\b(?:ep|xp|pat) missed"
+)
+_KICK_MADE = re.compile(r"^[^.;)]*\b(?:good|successful|made)\b")
+
 # The sorts of line
+_SCORING = re.compile(r"\b(?:td|touchdown|fg ?\d+|field goal|saf|safety|ep|xp|2p)\b", re.IGNORECASE)
 _FIXTURE = re.compile(r"^([^@\r\n|]{1,100}) @ ([^@\r\n|]{1,100})\r?$", re.MULTILINE)
 _DRIVE = re.compile(r"([^\W\d_][\w.&' -]{0,40}?|\d+ers)[\s:]*\(")
 _DRIVE_FIRST = re.compile(r"\w+[\s:]*\(")
@@ -84,7 +91,7 @@ def read(text: str) -> Match:
     codes = _team_codes([line for _, line in body], teams)
 
     drives = _Drives()
-    scores: dict[int, int] = {}
+    score = _Score()
     not_counted: Counter[str] = Counter()
     dice_line = 0
     for number, line in body:
@@ -94,26 +101,61 @@ def read(text: str) -> Match:
             not_counted["Numbers outside a drive's brackets that may be dice"] += ambiguous
         if end:
             drives.quarter = 1 + next(index for index in range(1, 6) if end[index])
-            scores = _scores(end[6], codes) or scores
+            score.state(_scores(end[6], codes), len(drives.recorder.rolls), drives.quarter > 5)
         elif thrown := _throws(line):
             if impossible := [die for throw in thrown for die in throw.dice if not 1 <= die <= 6]:
                 raise ReadError(f"line {number}: a six-sided die cannot show {impossible[0]}")
             if side is None:
                 not_counted["Dice on a line that names no team"] += sum(len(t.dice) for t in thrown)
+                score.has_gap = score.has_gap or bool(_SCORING.search(line))
             else:
                 drives.line(side, thrown)
                 dice_line = number
         elif side is not None and not (number - dice_line <= 2 and _credits_a_return(line, drives)):
             not_counted[f"Plays written without their dice, in quarter {drives.quarter}"] += 1
+            score.has_gap = score.has_gap or bool(_SCORING.search(line))
     if drives.unclear:
         not_counted["Dice whose purpose is unclear: in the pool, but not judged"] = drives.unclear
+    scores, notices = score.final(drives)
     return Match(
         format="drive-log",
         system=drives.pack.system,
         sides=tuple(Side(coach=t, team=t, score=scores.get(side)) for side, t in enumerate(teams)),
         rolls=tuple(drives.recorder.rolls),
         not_counted=tuple(NotCounted(*item) for item in not_counted.items()),
+        notices=tuple(notices),
     )
+
+
+class _Score:
+    """The last score that the log states, and what the dice have added since."""
+
+    def __init__(self) -> None:
+        self._stated: dict[int, int] = {}
+        self._rolls_before = 0
+        self._is_final = False
+        self.has_gap = False
+        """Whether a play since then seems to have scored, but has no dice that count."""
+
+    def state(self, scores: dict[int, int], rolls_before: int, is_final: bool) -> None:
+        if scores:
+            self._stated, self._rolls_before, self._is_final = scores, rolls_before, is_final
+            self.has_gap = False
+
+    def final(self, drives: "_Drives") -> tuple[dict[int, int], list[str]]:
+        """The score by side, and notices about it."""
+        if self._is_final or len(self._stated) == 1:
+            return self._stated, []
+        if self.has_gap:
+            notice = (
+                "A play that seems to have scored has no dice that count, so the score is not "
+                'worked out from the dice. End the log with a line such as "Final: AWY 7 HOM 3".'
+            )
+            return self._stated, [notice]
+        rolls = drives.recorder.rolls[self._rolls_before :]
+        board = Scoreboard(drives.pack, rolls, drives.extra_points)
+        scores = {side: self._stated.get(side, 0) + board.points[side] for side in (HOME, AWAY)}
+        return scores, board.notices
 
 
 class WrittenThrow(NamedTuple):
@@ -131,9 +173,11 @@ class _Drives:
         pack = packs.find("nfl-dice")
         assert pack is not None
         self.pack, self._charts = pack, pack.charts
-        self.recorder = ChartRecorder()
+        self.recorder = ChartRecorder(pack)
         self.unclear = 0
         """Dice that went into the pool because nothing says what they were for."""
+        self.extra_points: dict[int, int] = {}
+        """By roll, what a kick scored, where the words tell. The game gives no odds for it."""
         self.quarter = 1
         self._next_chart: str | None = None
         self._scorer: int | None = None
@@ -150,12 +194,23 @@ class _Drives:
             while name and len(dice) >= self._charts[name].dice:
                 chart = self._charts[name]
                 self._record(chart, side, dice[: chart.dice], reroll)
+                self._note_extra_point(throw)
                 dice, reroll = dice[chart.dice :], False
                 if str(self._next_chart).startswith("field_goal") and _DECLINED.search(throw.after):
                     self._next_chart = None
                 name = self._next_chart
             for die in dice:
                 self.recorder.throw(self._charts["spare"], side, (die,), period=self.quarter)
+
+    def _note_extra_point(self, throw: WrittenThrow) -> None:
+        *earlier, roll = self.recorder.rolls[-3:]
+        if roll.kind == "extra_point" and _KICK_MISSED.search(throw.after):
+            self.extra_points[roll.index] = 0
+        elif roll.kind == "extra_point" and _KICK_MADE.search(throw.after):
+            self.extra_points[roll.index] = 1
+        elif roll.kind == "two_point":  # the side has gone for two instead of the kick
+            tries = [each for each in earlier if each.kind != "spare"][-1:]
+            self.extra_points |= {each.index: 0 for each in tries if each.kind == "extra_point"}
 
     def _purpose(self, throw: WrittenThrow) -> tuple[str | None, bool]:
         """The chart that a throw starts on, and whether it replaces an earlier throw."""

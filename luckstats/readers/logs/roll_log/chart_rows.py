@@ -8,6 +8,7 @@ from luckstats.readers.logs.roll_log import dice
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import CellError, Row, Rows, refuse_date
 from luckstats.readers.logs.roll_log.people import People
+from luckstats.readers.logs.scoreboard import forgotten_bonuses
 from luckstats.wording import key, plural, suggestion
 
 _MOST_LISTED = 10
@@ -15,7 +16,7 @@ _MOST_LISTED = 10
 
 class ChartRows:
     def __init__(self, people: People, pack: Pack, rows: Rows) -> None:
-        self._recorder, self._people, self._pack = ChartRecorder(), people, pack
+        self._recorder, self._people, self._pack = ChartRecorder(pack), people, pack
         self.rolls = self._recorder.rolls
         self._touchdowns: list[Touchdown] = []
         self._sums = dice.Sums(rows, self._adds_two_dice)
@@ -28,6 +29,7 @@ class ChartRows:
             rolls=tuple(self.rolls),
             events=tuple(self._touchdowns),
             players=tuple(self._people.players.values()),
+            notices=tuple(forgotten_bonuses(self._pack, self.rolls)),
         )
 
     def add_events(self, row: Row) -> None:
@@ -52,14 +54,11 @@ class ChartRows:
         if not chart.takes_modifier:
             row.refuse("modifier", f"is given, but the {chart.name} chart takes none")
         chart = _chart_for_dice_count(chart, row)
-        if chart.read == "sum":
-            thrown = self._sums.read(row, chart.dice)
-        else:
-            thrown = dice.DiceOrTotal(dice.each_die(row, chart.dice))
+        thrown = self._thrown(row, chart)
         modifier, parameters = row.modifier(), _parameters(row, chart)
         period, turn = row.half_and_turn()
         try:
-            if chart.at_least and parameters:
+            if chart.at_least and parameters and chart.read != "successes":
                 _refuse_certain_outcome(chart, modifier, parameters)
             self._recorder.throw(
                 chart,
@@ -76,9 +75,36 @@ class ChartRows:
         except ChartError as error:
             raise CellError(" or ".join(chart.parameters) or "modifier", str(error)) from None
 
+    def _thrown(self, row: Row, chart: Chart) -> dice.DiceOrTotal:
+        adds = chart.read == "sum" and not chart.names_doubles
+        if chart.sides == 6 and adds:
+            return self._sums.read(row, chart.dice)
+        if chart.sides == 6:
+            return dice.DiceOrTotal(dice.each_die(row, chart.dice))
+        return _other_dice(row, chart, adds)
+
     def _adds_two_dice(self, row: Row) -> bool:
         chart = self._pack.by_key.get(row.kind())
-        return chart is not None and (chart.read, chart.dice) == ("sum", 2)
+        return chart is not None and (chart.read, chart.dice, chart.sides) == ("sum", 2, 6)
+
+
+def _other_dice(row: Row, chart: Chart, adds: bool) -> dice.DiceOrTotal:
+    """Dice that are not d6. A lone number for several is their total, or else their digits."""
+    numbers = dice.numbers(row)
+    if len(numbers) == 1 < chart.dice and adds:
+        if not chart.dice <= numbers[0] <= chart.dice * chart.sides:
+            raise row.error("dice", f"is no total of {chart.dice}{chart.die}")
+        return dice.DiceOrTotal((), numbers[0])
+    if dice.says_total(row):
+        raise row.error("dice", "is a total, but this roll needs each die")
+    if len(numbers) == 1 and chart.read == "digits":
+        numbers = tuple(map(int, str(numbers[0])))
+    if len(numbers) != chart.dice:
+        raise row.error("dice", f"is not the {plural(chart.dice, 'die', 'dice')} of this roll")
+    for number in numbers:
+        if not 1 <= number <= chart.sides:
+            raise CellError("dice", f"a {chart.die} cannot show {number}")
+    return dice.DiceOrTotal(numbers)
 
 
 def _listing(pack: Pack) -> str:
@@ -96,15 +122,21 @@ def _chart_for_dice_count(chart: Chart, row: Row) -> Chart:
         if chart.dice == 1 and len(chart.with_more_dice) == 1:
             return chart.with_more_dice[0]
         raise row.error("dice", "does not say how many dice were thrown; write each one")
-    count = len(numbers) if len(numbers) > 1 or numbers[0] <= 18 else len(str(numbers[0]))
-    if count == 1 and numbers[0] > 6:
-        raise row.error("dice", f'is no single die; write each die, or "total {numbers[0]}"')
-    return next((size for size in chart.with_more_dice if size.dice == count), chart)
+    run_together = len(numbers) == 1 and numbers[0] > 18 and chart.sides == 6
+    count = len(str(numbers[0])) if run_together else len(numbers)
+    if count == 1 and numbers[0] > chart.sides:
+        or_total = f', or "total {numbers[0]}"' if chart.read == "sum" else ""
+        raise row.error("dice", f"is no single die; write each die{or_total}")
+    sized = chart.with_dice(count)
+    if chart.read == "successes" and sized.dice != count:
+        sizes = ", ".join(str(size.dice) for size in (chart, *chart.with_more_dice))
+        raise row.error("dice", f"is {plural(count, 'die', 'dice')}; this chart takes {sizes}")
+    return sized
 
 
 def _refuse_certain_outcome(chart: Chart, modifier: int, parameters: Parameters) -> None:
     """A target that one die cannot reach most likely means that the "die" is a total of two."""
-    if len(set(table(chart, modifier, parameters).lines.values())) == 1:
+    if len(table(chart, modifier, parameters).ways) == 1:
         targets = " and ".join(value for _, value in parameters)
         thrown = plural(chart.dice, "die", "dice")
         raise ChartError(f'with {thrown}, "{targets}" gives the same outcome on every throw')

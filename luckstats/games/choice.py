@@ -1,18 +1,21 @@
 """`--game` and `--die` as one value, so that whatever carries the game carries the die too."""
 
 from luckstats.errors import ReadError
-from luckstats.games import packs
+from luckstats.games import packs, plain
 from luckstats.games.packs import GameChoice
 
-DICE = "dice"
-"""The game with no rules. With its die, it is chosen as "dice:d20"."""
+DICE = plain.NAME
+"""With its die, it is chosen as "dice:d20"."""
 
 
 def with_die(game: GameChoice | None, die: str) -> str:
     """A die alone means the game `dice`."""
     if game is not None and not is_dice(game):
         raise ReadError(f"a die is named only for the game {DICE}; other games have their own")
-    return f"{DICE}:{die.strip().lower()}"
+    try:
+        return f"{DICE}:{plain.die(die).name}"
+    except ValueError as error:
+        raise ReadError(f'"{die[:40]}" {error}') from None
 
 
 def is_dice(game: GameChoice | None) -> bool:

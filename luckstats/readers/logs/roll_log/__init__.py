@@ -8,19 +8,27 @@ from functools import partial
 from itertools import takewhile
 
 from luckstats import limits
-from luckstats.errors import ReadError
+from luckstats.errors import DieNotNamedError, ReadError
 from luckstats.games import packs
 from luckstats.games.blood_bowl.kinds import CHECKS
 from luckstats.games.packs import GameChoice
-from luckstats.model import Kind, Match, Roll
+from luckstats.model import MOST_SIDES, Kind, Match, Roll
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.logs.roll_log.cells import CellError, Row
 from luckstats.readers.logs.roll_log.chart_rows import ChartRows
 from luckstats.readers.logs.roll_log.counts import Counts
 from luckstats.readers.logs.roll_log.dice import numbers_if_any
-from luckstats.readers.logs.roll_log.facts import Facts, read_facts, with_date, with_score
+from luckstats.readers.logs.roll_log.facts import (
+    Facts,
+    is_plain_dice,
+    read_facts,
+    with_date,
+    with_score,
+)
 from luckstats.readers.logs.roll_log.people import People
+from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE, die_name
+from luckstats.readers.logs.roll_log.plain_rows import PlainRows
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet, extra_headings
 from luckstats.wording import key, plural, printable
 
@@ -32,6 +40,7 @@ _TOTALS = (
 _D6 = frozenset("123456")
 _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^claws?$|^mb$")
 
+GameRows = BloodBowlRows | ChartRows | PlainRows
 OnRow = Callable[[Row, int, Roll | None], object]
 """Told of each row once it is read, with the side that it is written under and its last roll."""
 
@@ -47,16 +56,18 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     parameters = _parameters(facts.pack)
     _refuse_uncalculated(sheet, parameters)
     counts = _counts(sheet, facts.pack)
-    people = People(rows())
-    game_rows: BloodBowlRows | ChartRows
-    if facts.pack:
+    people = People(rows(), seats=2 if facts.die is None else MOST_SIDES)
+    game_rows: GameRows
+    if facts.die is not None:
+        game_rows = PlainRows(people, facts.die)
+    elif facts.pack:
         game_rows = ChartRows(people, facts.pack, rows)
     else:
         _refuse_skill_columns(sheet)
         game_rows = BloodBowlRows(people, facts.edition, rows)
     match = _read_rows(sheet, people, counts, game_rows, on_row)
-    notices = [*facts.notices, *people.notices, *counts.notices, *match.notices]
-    if "kind" not in sheet.columns:
+    notices = [*facts.notices, *sheet.notices, *people.notices, *counts.notices, *match.notices]
+    if "kind" not in sheet.columns and facts.die is None:
         notices.append("The log has no kind column, so its d6 are counted by face, but not judged.")
     if any(roll.total for roll in match.rolls):
         notices.append(_TOTALS)
@@ -73,6 +84,19 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     if "score" in sheet.columns and "score" not in parameters:
         match = with_score(match, rows, people)
     return match
+
+
+def has_another_layout(sheet: Sheet, game: GameChoice | None) -> bool:
+    """Whether it is a table of plain dice whose headings only look like a roll log's.
+
+    In `name,roll,value` the column `roll` may number the rows, and in `side,rolls` hold counts.
+    """
+    rows = partial(_unjoined_rows, sheet)
+    if (first := next(rows(), None)) is None or not is_plain_dice(sheet.titles, rows, game):
+        return False
+    heading = key(sheet.header[sheet.columns["dice"]])
+    is_roll_log = first.has("kind") or (first.has("coach") and heading == "dice")
+    return bool(die_name(first.whole("dice"))) or not is_roll_log
 
 
 def expand_counts(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
@@ -97,7 +121,7 @@ def _parameters(pack: packs.Pack | None) -> list[str]:
 
 
 def _counts(sheet: Sheet, pack: packs.Pack | None) -> Counts:
-    taken = [*_parameters(pack), *spec.DATE_HEADINGS, "score"]
+    taken = [*_parameters(pack), *spec.DATE_HEADINGS, "score", "die"]
     counts = Counts(sheet, partial(_joined_rows, sheet), taken)
     if counts.column is not None:
         rolls = sum(count for row, count in counts.each() if row.whole("dice") or count > 1)
@@ -108,18 +132,17 @@ def _counts(sheet: Sheet, pack: packs.Pack | None) -> Counts:
 def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
     if (first := next(_rows(sheet), None)) is None:
         raise ReadError("the roll log has a header, but no rolls")
-    number, cells = first
     try:
-        return read_facts(sheet.titles, Row(sheet.columns, cells), game)
+        return read_facts(sheet.titles, partial(_unjoined_rows, sheet), game)
     except CellError as error:
-        raise ReadError(_problem(number, error)) from None
+        raise ReadError(_problem(first[0], error)) from None
 
 
 def _read_rows(
     sheet: Sheet,
     people: People,
     counts: Counts,
-    game_rows: BloodBowlRows | ChartRows,
+    game_rows: GameRows,
     on_row: OnRow | None,
 ) -> Match:
     """Every row is tried, so that all the faulty ones are reported at once."""
@@ -131,7 +154,7 @@ def _read_rows(
             row = Row(sheet.columns, _join_split_dice(cells, sheet), number)
             kinds_seen.add(row.kind())
             side = people.side_of(row)
-            if row.has("kind") and not row["kind"]:
+            if row.has("kind") and not row["kind"] and not isinstance(game_rows, PlainRows):
                 raise CellError("kind", "no kind of roll is given")
             before = len(game_rows.rolls)
             if row.kind() != spec.NO_ROLL or row["dice"]:
@@ -140,13 +163,22 @@ def _read_rows(
             if on_row:
                 on_row(row, side, game_rows.rolls[-1] if len(game_rows.rolls) > before else None)
         except CellError as error:
+            if error.column in ("dice", "count"):
+                error.column = Row(sheet.columns, cells)[spec.SOURCE_COLUMN] or error.column
             problems.append(_problem(number, error))
             if len(problems) == _MOST_PROBLEMS:
                 problems.append("(the rows after these were not checked)")
                 break
     if problems:
-        likely_game = "" if isinstance(game_rows, ChartRows) else _likely_game(kinds_seen)
-        raise _combined_error(problems, likely_game)
+        if not isinstance(game_rows, BloodBowlRows):
+            raise ReadError(_combined(problems))
+        if game := _likely_game(kinds_seen):
+            hint = f' (if the game is {game}, put "game: {game}" above the header)'
+            raise ReadError(_combined(problems, hint))
+        if _may_be_plain_dice(sheet, kinds_seen):
+            hint = f" (if these are plain dice, which die was it? {NAME_THE_DIE.capitalize()})"
+            raise DieNotNamedError(_combined(problems, hint))
+        raise ReadError(_combined(problems))
     return game_rows.match(people.sides)
 
 
@@ -200,6 +232,10 @@ def _is_sum(cells: list[str], sheet: Sheet) -> bool:
     return key(row["dice"]) in ("", *spec.SUM_WORDS) or max(numbers_if_any(row), default=0) > 6
 
 
+def _unjoined_rows(sheet: Sheet) -> Iterator[Row]:
+    return (Row(sheet.columns, cells, number) for number, cells in _rows(sheet))
+
+
 def _joined_rows(sheet: Sheet) -> Iterator[Row]:
     for number, cells in _rows(sheet):
         with suppress(CellError):  # it is reported when its turn comes to be read
@@ -244,14 +280,19 @@ def _likely_game(kinds_seen: set[str]) -> str:
     return next((pack.name for pack in found if pack and kinds_seen <= pack.by_key.keys()), "")
 
 
-def _combined_error(problems: list[str], likely_game: str) -> ReadError:
-    hint = ""
-    if likely_game:
-        hint = f' (if the game is {likely_game}, put "game: {likely_game}" above the header)'
+def _may_be_plain_dice(sheet: Sheet, kinds_seen: set[str]) -> bool:
+    """For a log that names no game, and does not read as Blood Bowl."""
+    if "kind" not in sheet.columns:
+        return "block" not in kinds_seen
+    unknown = kinds_seen - spec.KINDS.keys()
+    return len(unknown) > len(kinds_seen) / 2
+
+
+def _combined(problems: list[str], hint: str = "") -> str:
     if len(problems) == 1:
-        return ReadError(problems[0] + hint)
+        return problems[0] + hint
     heading = f"{plural(min(len(problems), _MOST_PROBLEMS), 'row')} cannot be read{hint}:"
-    return ReadError("\n  ".join([heading, *problems]))
+    return "\n  ".join([heading, *problems])
 
 
 def _problem(number: int, error: CellError) -> str:

@@ -59,6 +59,10 @@ class Row:
     def has(self, column: str) -> bool:
         return column in self._columns
 
+    def is_apart(self, column: str, other: str) -> bool:
+        """Whether they are two columns. Alone, a column headed `die` holds the dice."""
+        return self._columns.get(column) != self._columns.get(other)
+
     def value(self, column: str) -> str:
         """The cell, taking a lone dash for an empty one."""
         return "" if self[column].lower() in ("-", "\u2013", "\u2014", "n/a") else self[column]

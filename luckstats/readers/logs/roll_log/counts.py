@@ -139,7 +139,9 @@ def _is_tally(rows: Rows) -> bool:
     for row in rows():
         if not (thrown := key(row["dice"])):
             continue
+        whose: tuple[str, ...]
         whose = (name_key(row.whole("coach")), row["side"], key(row["kind"]), row["target"])
+        whose += (row["die"],) if row.is_apart("die", "dice") else ()
         is_one_die = spec.is_face(thrown) or len(dice.numbers_if_any(row)) == 1
         if not is_one_die or (whose, thrown) in seen:
             return False

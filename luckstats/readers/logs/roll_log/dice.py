@@ -43,7 +43,8 @@ def each_die(row: Row, count: int | None = None) -> tuple[int, ...]:
     thrown = numbers(row)
     if len(thrown) == 1:
         digits = tuple(map(int, str(thrown[0])))
-        if len(digits) == count or (count is None and thrown[0] > _HIGHEST_LONE_TOTAL):
+        run_together = thrown[0] > _HIGHEST_LONE_TOTAL and all(1 <= die <= 6 for die in digits)
+        if (len(digits) == count and 0 not in digits) or (count is None and run_together):
             thrown = digits
     if count is not None and len(thrown) != count:
         needed = "one die" if count == 1 else f"{count} dice"

@@ -9,13 +9,13 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise, product
 
 from luckstats.errors import ReadError
-from luckstats.games import packs
+from luckstats.games import choice, packs, plain
 from luckstats.games.blood_bowl.editions import EDITIONS, Edition
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.games.packs import GameChoice
 from luckstats.model import DATE_NOT_USED, Match, NotCounted
 from luckstats.readers.fields import clean_name, iso_date
-from luckstats.readers.logs.roll_log import dice
+from luckstats.readers.logs.roll_log import dice, plain_cells
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import CellError, Row, Rows
 from luckstats.readers.logs.roll_log.people import People
@@ -41,6 +41,8 @@ _MOST_DATE_CELLS = 5000
 @dataclass(frozen=True, kw_only=True)
 class Facts:
     pack: packs.Pack | None
+    die: str | None
+    """For plain dice, the die of the rows that name none, or empty. None in any other game."""
     edition: Edition
     competition: str
     date: datetime | None
@@ -49,10 +51,9 @@ class Facts:
     notices: tuple[str, ...]
 
 
-def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> Facts:
-    settings = title_settings(titles) | {
-        column: first[column] for column in spec.TITLE_SETTINGS.values() if first[column]
-    }
+def read_facts(titles: list[list[str]], rows: Rows, game: GameChoice | None) -> Facts:
+    first = next(iter(rows()))
+    settings = _settings(titles, first)
     version = settings.get("log_version", str(spec.VERSION))
     if version.removesuffix(".0") != str(spec.VERSION):
         raise ReadError(
@@ -61,15 +62,47 @@ def read_facts(titles: list[list[str]], first: Row, game: GameChoice | None) -> 
     rules = key(settings.get("rules", "2020")).removeprefix("bb")
     if rules not in EDITIONS:
         raise CellError("rules", f"the rules must be one of {', '.join(EDITIONS)}")
+    is_plain = is_plain_dice(titles, rows, game)
+    die, chosen = settings.get("die", ""), choice.die_of(game)
+    notices = _notices(first)
+    if die and chosen and plain_cells.find_die(die) != plain_cells.find_die(chosen):
+        notices += (f"The log names its own die, {die}, so {chosen} is not used.",)
+    if is_plain and key(named := settings.get("game_system", plain.NAME)) != plain.NAME:
+        raise ReadError(f'the log says that its game is "{named[:60]}", not {plain.NAME}')
     return Facts(
-        pack=_pack(settings.get("game_system"), game),
+        pack=None if is_plain else _pack(settings.get("game_system"), game),
+        die=(die or chosen) if is_plain else None,
         edition=EDITIONS[rules],
         competition=first.name("competition"),
         date=_date(first),
         test_game=first.flag("test_game"),
         not_counted=_not_counted(first),
-        notices=_notices(first),
+        notices=notices,
     )
+
+
+def is_plain_dice(titles: list[list[str]], rows: Rows, game: GameChoice | None) -> bool:
+    """Whether the game is `dice`. To name a die and no game is to name that one."""
+    if game is not None:
+        return choice.is_dice(game)
+    if (first := next(iter(rows()), None)) is None:
+        return False
+    settings = _settings(titles, first)
+    if "game_system" in settings:
+        return key(settings["game_system"]) == plain.NAME
+    named = {settings.get("die", "")}
+    if first.has("die") or plain_cells.die_name(first.whole("dice")):
+        column = "die" if first.has("die") else "dice"
+        named |= {plain_cells.die_name(row.whole(column)) for row in rows()}
+    if named & {"d6", "2d6"} and first.has("kind"):  # a Blood Bowl log may note its dice too
+        return sum(1 if row.kind() in spec.KINDS else -1 for row in rows()) < 0
+    return any(named)
+
+
+def _settings(titles: list[list[str]], first: Row) -> dict[str, str]:
+    return title_settings(titles) | {
+        column: first[column] for column in spec.TITLE_SETTINGS.values() if first[column]
+    }
 
 
 def title_settings(titles: list[list[str]]) -> dict[str, str]:
@@ -80,6 +113,9 @@ def title_settings(titles: list[list[str]]) -> dict[str, str]:
             value = found[2].strip("\"'")
             if column != "game_system" or _names_a_game(value):
                 settings[column] = value
+        is_about_the_die = found and found[1].lower() in ("die", "dice")
+        if found and is_about_the_die and (die := plain_cells.die_name(found[2].strip("\"'"))):
+            settings["die"] = die
     return settings
 
 
@@ -87,6 +123,7 @@ def _names_a_game(text: str) -> bool:
     """Whether it is a pack's name or file. "Game: the final" and "Game: 3" are only titles."""
     return bool(
         text.lower().endswith(".toml")
+        or key(text) == plain.NAME
         or re.fullmatch(r"[a-z][a-z0-9_.-]*", text)
         or suggestion(text, packs.game_names(), 0.8)
     )

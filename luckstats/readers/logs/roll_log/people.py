@@ -14,8 +14,10 @@ _MOST_MISSPELLINGS = 10
 
 
 class People:
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Iterable[Row], seats: int = 2) -> None:
         """`rows` are all of the log's: whether it is a solo game decides how each is read."""
+        self._seats = seats
+        self._sides_by_name: dict[str, list[int]] = {}
         self.players: dict[str, Player] = {}
         self._sides: dict[int, Side] = {}
         spellings: dict[str, str] = {}
@@ -43,7 +45,10 @@ class People:
     def side_of(self, row: Row) -> int:
         coach = row.name("coach") and (self._only_coach or row.name("coach"))
         side = self._stated_side(row, coach) if row["side"] else self._side_by_coach(row, coach)
-        known = self._sides.setdefault(side, Side(coach=coach))
+        if side not in self._sides:
+            self._sides[side] = Side(coach=coach)
+            self._sides_by_name.setdefault(name_key(coach), []).append(side)
+        known = self._sides[side]
         if row["team"] or row["race"] or row["final_score"] or row["computer"]:
             score = row.number("final_score", 0, 2**32)
             self._sides[side] = replace(
@@ -56,9 +61,7 @@ class People:
         return side
 
     def side_named(self, coach: str) -> int | None:
-        found = [
-            side for side, known in self._sides.items() if name_key(known.coach) == name_key(coach)
-        ]
+        found = self._sides_by_name.get(name_key(coach), [])
         return found[0] if len(found) == 1 else None
 
     def knows(self, name: str, side: int) -> bool:
@@ -74,11 +77,14 @@ class People:
 
     def _stated_side(self, row: Row, coach: str) -> int:
         side = spec.SIDES.get(key(row["side"]))
-        if side is None:
+        if side is None and self._seats > 2:
+            side = (row.number("side", 1, self._seats) or 0) - 1
+        if side is None or side < 0:
             raise row.error("side", "is neither home nor away")
         known = self._sides.get(side)
         if known and coach and name_key(known.coach) != name_key(coach):
-            raise row.error("coach", f'is not the {SIDE_NAMES[side]} coach, "{known.coach}"')
+            whose = f"the {SIDE_NAMES[side]} coach" if side < 2 else f"thrower {side + 1}"
+            raise row.error("coach", f'is not {whose}, "{known.coach}"')
         return side
 
     def _side_by_coach(self, row: Row, coach: str) -> int:
@@ -86,8 +92,10 @@ class People:
             raise CellError("coach", "no coach is named")
         if (side := self.side_named(coach)) is not None:
             return side
-        if len(self._sides) < 2:
-            return min({0, 1} - self._sides.keys())
+        if len(self._sides) < self._seats:
+            return min(set(range(self._seats)) - self._sides.keys())
+        if self._seats > 2:
+            raise row.error("coach", f"is one thrower too many; a log can have {self._seats}")
         names = [known.coach for known in self.sides]
         both = f'"{names[0]}" and "{names[1]}"'
         hint = suggestion(coach, names)
@@ -98,6 +106,8 @@ class People:
 
 def _states_side(row: Row) -> bool:
     """A column of "home" does not say who was hit, unless `rolls` or the logger wrote it."""
+    if row.has(spec.SOURCE_COLUMN):  # a table's headings are not slips for one another
+        return True
     written_by_us = row.has("not_counted") or row.has("uncounted")
     return bool(row["side"]) and (written_by_us or spec.SIDES.get(key(row["side"])) != HOME)
 

@@ -32,6 +32,8 @@ class Sheet:
     delimiter: str = ""
     uncalculated: dict[int, tuple[int, str]] = field(default_factory=dict)
     """For a column, the row and text of its first formula that has no stored value."""
+    notices: tuple[str, ...] = ()
+    """How a table of another layout was read."""
 
     def rows(self) -> Iterator[NumberedRow]:
         return (row for row in self.source() if row[0] > self.header_number)
@@ -40,9 +42,9 @@ class Sheet:
 def from_text(text: str) -> Sheet | None:
     for bare, delimiter in product((False, True), ",;\t|"):
         try:
-            if sheet := find_header(partial(_csv_rows, text, delimiter), delimiter, bare=bare):
+            if sheet := find_header(partial(csv_rows, text, delimiter), delimiter, bare=bare):
                 return sheet
-        except _NotCsvError:
+        except NotCsvError:
             continue
     return None
 
@@ -73,11 +75,11 @@ def extra_headings(header: list[str], columns: dict[str, int]) -> list[str]:
     return [heading for index, heading in enumerate(header) if heading and index not in standard]
 
 
-class _NotCsvError(ReadError):
+class NotCsvError(ReadError):
     """The text does not split into rows."""
 
 
-def _csv_rows(text: str, delimiter: str) -> Iterator[NumberedRow]:
+def csv_rows(text: str, delimiter: str) -> Iterator[NumberedRow]:
     lines = map(_bounded, re.finditer(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     number = lines_read = cells_seen = 0
@@ -87,11 +89,11 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[NumberedRow]:
             cells_seen += len(row)
             limits.enforce(cells_seen, limits.LOG_CELLS, "cells in a log")
             if spans_lines and any(_holds_a_row(cell.strip(), delimiter) for cell in row):
-                raise _NotCsvError(f"row {number}: a quotation mark is never closed")
+                raise NotCsvError(f"row {number}: a quotation mark is never closed")
             if any(row) and any(cells := list(map(str.strip, row))):
                 yield number, cells
     except csv.Error:
-        raise _NotCsvError(f"row {number + 1}: a quotation mark is never closed") from None
+        raise NotCsvError(f"row {number + 1}: a quotation mark is never closed") from None
 
 
 def _holds_a_row(cell: str, delimiter: str) -> bool:

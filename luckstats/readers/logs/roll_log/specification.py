@@ -1,7 +1,7 @@
 """A roll log's columns, and the everyday words for what goes in them."""
 
 from luckstats.games.blood_bowl import words
-from luckstats.model import Cause, Kind
+from luckstats.model import MOST_SIDES, SIDE_NAMES, Cause, Kind
 from luckstats.wording import key
 
 VERSION = 1
@@ -63,6 +63,9 @@ COLUMNS = {
 }
 """Each with the other headings that it may have."""
 
+SOURCE_COLUMN = "notes: source column"
+"""In a table that was set out again as a roll log: where the row's dice were written."""
+
 UPHILL_COLUMNS = ("uphill", "reddice", "defenderpicks", "defenderchooses")
 """Yes-or-no columns that can stand for `chooser`."""
 
@@ -109,6 +112,8 @@ NO = frozenset({"", "no", "n", "false", "0", *"✗✘❌☐"})
 DEFENDER_PICKS = frozenset({"defender", "d", "def", "opponent", "uphill", "against", "red"})
 ATTACKER_PICKS = frozenset({"", "attacker", "a", "att", "me"})
 SIDES = {"home": 0, "h": 0, "away": 1, "a": 1}
+SEATS = (*SIDE_NAMES, *map(str, range(3, MOST_SIDES + 1)))
+"""What `side` holds where more than two can play."""
 
 
 def is_face(word: str) -> bool:

@@ -37,21 +37,38 @@ _TOKEN = re.compile(
 )
 
 
+class NoRollLogError(ReadError):
+    """No sheet has a roll log's header."""
+
+
 def find_log(data: bytes) -> Sheet:
     with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which we don't read
         return _find_log(data)
 
 
-def _find_log(data: bytes) -> Sheet:
+def each_sheet(data: bytes) -> list[list[NumberedRow]]:
+    """The rows of every sheet, for a workbook that is no roll log."""
+    with warnings.catch_warnings(action="ignore"):
+        reader = _RowReader()
+        return [list(reader.rows(worksheet)) for worksheet in _checked_worksheets(data)[1]]
+
+
+def _checked_worksheets(data: bytes) -> tuple[dict[str, "_Part"], list[Any]]:
     parts = _checked_parts(data)
     _limit_sheets(parts[name] for name in _sheet_parts(data) if name in parts)
-    worksheets, reader = _worksheets(data, formulas=False), _RowReader()
+    return parts, _worksheets(data, formulas=False)
+
+
+def _find_log(data: bytes) -> Sheet:
+    parts, worksheets = _checked_worksheets(data)
+    reader = _RowReader()
     unread = [reader.rows(worksheet) for worksheet in worksheets]
     tops = [list(islice(rows, MOST_TITLE_ROWS)) for rows in unread]
     found = _sheets_with_a_header(tops, bare=False) or _sheets_with_a_header(tops, bare=True)
     if len(found) != 1:
         problem = "several sheets are" if found else "no sheet is"
-        raise ReadError(f"{problem} headed coach, kind and dice; a workbook holds one game")
+        error = ReadError if found else NoRollLogError
+        raise error(f"{problem} headed coach, kind and dice; a workbook holds one game")
     index, sheet = found[0]
     sheet = replace(sheet, source=[*tops[index], *unread[index]].copy)
     if not any(part.has_formulas for part in parts.values()):

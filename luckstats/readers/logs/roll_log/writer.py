@@ -5,6 +5,7 @@ import io
 import json
 from collections import Counter
 
+from luckstats.games import plain
 from luckstats.games.blood_bowl.turnovers import CAN_END_THE_TURN
 from luckstats.model import (
     SIDE_NAMES,
@@ -12,6 +13,7 @@ from luckstats.model import (
     ChartThrow,
     Damage,
     Detail,
+    Handful,
     Match,
     Roll,
     Side,
@@ -22,14 +24,20 @@ from luckstats.wording import name_key, to_cell
 
 Cells = dict[str, object]
 
+_PLAIN_COLUMNS = (
+    *("coach", "kind", "dice", "target", "die", "side", "half", "turn", "player", "reroll"),
+    *("team", "final_score", "log_version", "game_system", "match_date", "competition"),
+    *("test_game", "not_counted", "game_notices"),
+)
+
 
 def write(match: Match) -> str:
     names = _player_names(match)
     rows = [_roll_cells(roll, match, names) for roll in match.rolls]
     for index, side in enumerate(match.sides):
-        first = next((row for row in rows if row["side"] == SIDE_NAMES[index]), None)
+        first = next((row for row in rows if row["side"] == spec.SEATS[index]), None)
         if first is None:
-            first = {"coach": to_cell(side.coach), "kind": spec.NO_ROLL, "side": SIDE_NAMES[index]}
+            first = {"coach": to_cell(side.coach), "kind": spec.NO_ROLL, "side": spec.SEATS[index]}
             rows.append(first)
         first.update(_side_cells(side))
     unexplained = [event for event in match.events_of(Turnover) if event.roll is None]
@@ -40,7 +48,8 @@ def write(match: Match) -> str:
     rows[0].update(_match_cells(match))
 
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(spec.COLUMNS), lineterminator="\n")
+    columns = _PLAIN_COLUMNS if match.game == plain.NAME else list(spec.COLUMNS)
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
@@ -49,10 +58,11 @@ def write(match: Match) -> str:
 def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells:
     return {
         "coach": to_cell(match.sides[roll.side].coach),
-        "kind": spec.BLOCK_DIE if roll.faces and roll.odds is None else roll.kind,
+        "kind": spec.BLOCK_DIE if roll.faces and roll.odds is None else to_cell(roll.kind),
+        "die": roll.die,
         "dice": _dice_cell(roll),
         "target": roll.target and f"{roll.target}+",
-        "side": SIDE_NAMES[roll.side],
+        "side": spec.SEATS[roll.side],
         "half": roll.half or None,
         "turn": roll.turn or None,
         "player": names.get(roll.player),
@@ -67,6 +77,8 @@ def _roll_cells(roll: Roll, match: Match, names: dict[str | None, str]) -> Cells
 
 
 def _dice_cell(roll: Roll) -> str:
+    if isinstance(roll.detail, Handful) and not roll.dice:
+        return f"{roll.detail.successes} of {roll.detail.count}"
     if roll.total:
         return f"total {roll.total}"
     return " ".join(map(str, roll.faces or roll.dice + roll.opposing_dice))

@@ -1,0 +1,56 @@
+"""Plain dice as people keep them: a list, a tally, or a column for each die, player or game.
+
+Each layout is set out again as a roll log, which is then read like any other.
+"""
+
+from collections.abc import Iterable
+
+from luckstats import limits
+from luckstats.games import choice, packs, plain
+from luckstats.games.packs import GameChoice
+from luckstats.readers.logs.roll_log import facts
+from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet
+from luckstats.readers.logs.roll_log.specification import SOURCE_COLUMN
+from luckstats.readers.logs.tables import grid
+from luckstats.readers.logs.tables.layouts import Table
+from luckstats.readers.logs.tables.throws import UNNAMED
+
+_HEADER = ["coach", "kind", "dice", "target", "die", "modifier", "reroll", SOURCE_COLUMN, "count"]
+
+
+def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet | None:
+    """None if the rows are no table of plain dice."""
+    if game is not None and not choice.is_dice(game):
+        return None
+    if (found := grid.find(rows)) is None:
+        return None
+    settings = facts.title_settings(found.titles)
+    if settings.get("game_system") in packs.game_names():
+        return None
+    titles = found.titles
+    if not choice.is_dice(settings.get("game_system")):  # its game and version are not ours
+        titles = [cells for cells in titles if facts.title_settings([cells]).keys() <= {"die"}]
+    table = Table(found, settings.get("die") or choice.die_of(game))
+    throws = table.throws()
+    if not throws:
+        return None
+    limits.enforce(len(throws), limits.ROLLS, "rolls in a match")
+    header = _HEADER if any(throw.times for throw in throws) else _HEADER[:-1]
+    lines = [
+        (
+            each.row,
+            [
+                *(each.coach or UNNAMED, each.kind, each.dice, each.target, each.die),
+                *(each.modifier, each.reroll, each.source_column, each.times),
+            ],
+        )
+        for each in throws
+    ]
+    return Sheet(
+        titles=[*titles, [f"game: {plain.NAME}"]],
+        header=header,
+        header_number=0,
+        columns={name: index for index, name in enumerate(header)},
+        source=lines.copy,
+        notices=tuple(table.notices),
+    )

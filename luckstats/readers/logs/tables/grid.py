@@ -1,0 +1,174 @@
+"""A file of numbers as titles, a header if it has one, and columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from luckstats.games import plain
+from luckstats.readers.logs.roll_log import facts, sheets
+from luckstats.readers.logs.roll_log.plain_cells import holds_dice, whole_number
+from luckstats.readers.logs.roll_log.sheets import NumberedRow
+from luckstats.readers.logs.tables import headings
+from luckstats.wording import key, printable
+
+_COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w)')
+"""A line that starts with #, unless that is the heading of a first column."""
+_NUMBERS_ALONE = re.compile(r"[\d\s.,;|]+")
+_MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014"})
+_SAMPLE_LINES = 200
+
+
+@dataclass(eq=False)
+class Column:
+    index: int
+    heading: str
+    cells: dict[int, str] = field(default_factory=dict)
+    """The filled ones, by row number."""
+
+    @cached_property
+    def key(self) -> str:
+        return key(self.heading[:100]) or self.heading[:100]
+
+    @property
+    def name(self) -> str:
+        """For a message."""
+        return printable(self.heading[:40]) or str(self.index + 1)
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        return [n for n in map(whole_number, self.cells.values()) if n is not None]
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        """Mostly, so that a slip is reported and doesn't turn the column into notes."""
+        return 2 * sum(map(holds_dice, self.cells.values())) >= max(len(self.cells), 1)
+
+    @cached_property
+    def counts_up(self) -> bool:
+        """As row numbers do, even with rows deleted, or starting again for each game."""
+        steps = Counter(after - before for before, after in pairwise(self.numbers))
+        if steps.total() >= 10:
+            return steps[1] >= 0.75 * steps.total() or min(steps) > 0
+        return steps.total() >= 2 and set(steps) == {1} and self.numbers[0] <= 1
+
+
+@dataclass(frozen=True)
+class Grid:
+    titles: list[list[str]]
+    header: list[str]
+    """Empty if there is none."""
+    rows: list[NumberedRow]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """Those that hold anything."""
+        found: dict[int, Column] = {}
+        for number, cells in self.rows:
+            for index, cell in enumerate(cells):
+                if cell and cell.lower() not in _MISSING:
+                    if index not in found:
+                        found[index] = Column(index, "".join(self.header[index : index + 1]))
+                    found[index].cells[number] = cell
+        return [found[index] for index in sorted(found)]
+
+
+def text_rows(text: str) -> list[NumberedRow]:
+    """A comment is kept as one cell, since it may name the die."""
+    lines = re.split(r"\r\n?|\n", text)
+    comments = {n: [line.strip(' "')] for n, line in enumerate(lines, 1) if _COMMENT.match(line)}
+    lines = ["" if n in comments else _uncommented(line) for n, line in enumerate(lines, 1)]
+    delimiter = _delimiter([line for line in lines if line.strip()][:_SAMPLE_LINES])
+    if delimiter == " ":
+        lines = [_spaced(line) for line in lines]
+    rows = list(sheets.csv_rows("\n".join(lines), delimiter))
+    if delimiter == " ":
+        rows = _with_phrases_whole(rows)
+    return sorted([*comments.items(), *rows], key=lambda row: row[0])
+
+
+def _uncommented(line: str) -> str:
+    before, mark, _ = line.partition(" #")
+    return before if mark and _NUMBERS_ALONE.fullmatch(before) else line
+
+
+def _spaced(line: str) -> str:
+    """ "3: 14" and "3 - 14" are two cells, and "11 of 20" is one."""
+    line = " ".join(line.split())
+    return line if _is_setting([line]) else re.sub(r" ?: | [-=] ", " ", line)
+
+
+def _delimiter(lines: list[str]) -> str:
+    numeric = [line for line in lines if _NUMBERS_ALONE.fullmatch(line)]
+    for mark in "\t;,|":
+        if any(mark in line for line in numeric) or 2 * sum(mark in n for n in lines) > len(lines):
+            return mark
+    return " "
+
+
+def _with_phrases_whole(rows: list[NumberedRow]) -> list[NumberedRow]:
+    """Where spaces part the cells, words that don't line up with the other rows are one cell."""
+    widths = Counter(len(cells) for _, cells in rows if any(map(holds_dice, cells)))
+    usual, lined_up = widths.most_common(1)[0] if widths else (0, 0)
+    is_table = lined_up >= max(0.8 * widths.total(), 3)
+    whole = []
+    for number, cells in rows:
+        line = " ".join(cells)
+        words = sum(cell[:1].isalpha() for cell in cells)
+        if words == len(cells):
+            is_phrase = len(cells) != usual
+        elif is_table:
+            is_phrase = bool(words) and len(cells) > usual
+        else:
+            is_phrase = words > 1 or (words == 1 and holds_dice(cells[0]) and "NA" not in cells)
+        one_cell = words and (is_phrase or _is_setting([line]) or cells[1:2] == ["of"])
+        whole.append((number, [line] if one_cell else cells))
+    return whole
+
+
+def find(rows: Iterable[NumberedRow]) -> Grid | None:
+    """None unless the rows are mostly numbers."""
+    titles: list[list[str]] = []
+    words: list[list[str]] = []
+    body: list[NumberedRow] = []
+    for number, cells in rows:
+        if cells[0].startswith("#") and (cells[0] != "#" or body or not any(cells[1:])):
+            titles.append(cells)
+        elif body or (any(map(holds_dice, cells)) and not _is_setting(cells)):
+            body.append((number, cells))
+        else:
+            (titles if _is_setting(cells) else words).append(cells)
+    with_numbers = sum(any(map(holds_dice, cells)) for _, cells in body)
+    if not body or with_numbers < 0.8 * len(body) - 1 or len(words) > max(with_numbers, 3):
+        return None
+    header = words[-1] if words and _can_head(words[-1], body[0][1]) else []
+    titles += words[:-1] if header else words
+    kept = [row for row in body if row[1] != header and not _is_summary(_first(row[1]))]
+    return Grid(titles, header, kept) if kept else None
+
+
+def _is_setting(cells: list[str]) -> bool:
+    """As "die: d20" is. The header `game,roll` is not."""
+    settings = facts.title_settings([cells])
+    in_one_cell = ":" in cells[0] or "=" in cells[0]
+    return bool(settings) and (in_one_cell or "die" in settings or plain.NAME in settings.values())
+
+
+def _can_head(cells: list[str], first_row: list[str]) -> bool:
+    """One phrase above several columns is a title."""
+    return (
+        len(cells) - cells.count("") > 1
+        or len(first_row) - first_row.count("") == 1
+        or (not cells[0])
+    )
+
+
+def _first(cells: list[str]) -> str:
+    return next(filter(None, cells), "")[:100]
+
+
+@lru_cache(maxsize=4096)
+def _is_summary(label: str) -> bool:
+    return bool(headings.WORKED_OUT.fullmatch(key(label)))

@@ -1,0 +1,355 @@
+"""Telling which of a table's columns hold throws, faces or counts, and whose they are."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from luckstats.errors import DieNotNamedError, ReadError
+from luckstats.model import MOST_SIDES
+from luckstats.readers.logs.roll_log import plain_cells
+from luckstats.readers.logs.roll_log.plain_cells import die_name, holds_dice, whole_number
+from luckstats.readers.logs.tables import headings
+from luckstats.readers.logs.tables.grid import Column, Grid
+from luckstats.readers.logs.tables.throws import Throw
+from luckstats.wording import key, label
+
+_USUAL_SIDES = frozenset({4, 6, 8, 10, 12, 20, 100})
+_DIE_IN_A_HEADING = re.compile(r"(?<![a-z0-9])\d?d\d{1,3}(?![a-z0-9])")
+_FEWEST_FACES = 4
+"""A shorter run, such as 1 2 3, may well have been thrown."""
+_FEW_ROWS = 3
+
+
+class Table:
+    def __init__(self, grid: Grid, die: str) -> None:
+        """`die` is the one named for the whole log, if any."""
+        self._grid, self._die = grid, die
+        self._faces = plain_cells.written_faces(die) if die else frozenset[int]()
+        self._about: dict[str, dict[int, str]] = {}
+        """What other columns say of each row: its coach, die, kind and so on."""
+        self.notices: list[str] = []
+
+    def throws(self) -> list[Throw]:
+        throws = self._under_faces()
+        if throws is None:
+            columns = self._columns_of_numbers()
+            throws = self._tally(columns) or self._as_thrown(columns)
+        if not self._die and not all(throw.die or throw.target for throw in throws):
+            raise DieNotNamedError(
+                f"it holds numbers, but doesn't say of which die; {plain_cells.NAME_THE_DIE}"
+            )
+        return sorted(throws, key=lambda throw: throw.row)
+
+    def _throw(self, row: int, dice: str, column: Column, **cells: str) -> Throw:
+        about = {name: cell for name, by_row in self._about.items() if (cell := by_row.get(row))}
+        return Throw(row, dice, column.name, **(cells | about))
+
+    # Faces as the headings
+
+    def _under_faces(self) -> list[Throw] | None:
+        """A first row that only numbers the columns becomes their header."""
+        grid = self._grid
+        if not _run_of_faces(grid.header):
+            first = grid.rows[0][1]
+            if len(grid.rows) == 1 or not self._is_header(first):
+                return None
+            grid = self._grid = replace(grid, header=first, rows=grid.rows[1:])
+        faces = _run_of_faces(grid.header)
+        counts = [column for column in grid.columns if column.index in faces]
+        names = next((column for column in grid.columns if not column.holds_numbers), None)
+        fits = self._are_all_faces(list(faces.values()))
+        if not fits and (len(faces) < _FEWEST_FACES or len(grid.rows) > _FEW_ROWS):
+            self.notices.append("The first row of numbers is taken as the columns' headings.")
+            return None
+        in_words = not all(holds_dice(column.heading) for column in counts)
+        if len(grid.rows) > _FEW_ROWS and not (names or in_words) and self._could_be_thrown(counts):
+            raise ReadError(
+                "the headings could be the die's faces, above counts, or could number the columns; "
+                'head them like "face 1" or like "game 1"'
+            )
+        self.notices.append("The headings are taken as faces, above how often each came up.")
+        if names:
+            self._take_labels(names)
+        return [
+            self._throw(row, str(faces[column.index]), column, times=cell)
+            for column in counts
+            for row, cell in column.cells.items()
+        ]
+
+    def _is_header(self, cells: list[str]) -> bool:
+        run = list(_run_of_faces(cells).values())
+        below = self._grid.rows[1][1]
+        above_an_index = not cells[0] and whole_number(below[0]) in (0, 1)
+        if above_an_index and cells[1:] == ["0"]:  # as pandas heads a lone column
+            return True
+        if len(run) < 2 or (self._grid.header and len(self._grid.header) >= len(cells)):
+            return False
+        above_numbers = not holds_dice(cells[0]) and holds_dice(below[0])
+        return (
+            len(run) >= _FEWEST_FACES + 1
+            or above_numbers
+            or (len(run) == _FEWEST_FACES and self._are_all_faces(run))
+            or (run[0] == 0 and 0 not in self._faces)
+        )
+
+    def _are_all_faces(self, numbers: list[int]) -> bool:
+        sides = len(self._faces - {0})
+        return len(numbers) == len(set(numbers)) == sides and self._faces.issuperset(numbers)
+
+    def _could_be_thrown(self, columns: Iterable[Column]) -> bool:
+        return all(self._faces.issuperset(column.numbers) for column in columns)
+
+    # Columns that say whose the dice were, and what for
+
+    def _columns_of_numbers(self) -> list[Column]:
+        """Those that are left when the columns about the rows are taken."""
+        left = list(self._grid.columns)
+
+        def take(column: Column | None) -> Column | None:
+            others = (other for other in left if other is not column)
+            if column is None or not any(other.holds_numbers for other in others):
+                return None
+            left.remove(column)
+            return column
+
+        for name in ("target", "modifier", "reroll"):
+            if column := take(_headed(left, headings.standard(name))):
+                self._about[name] = column.cells
+        if column := take(next(filter(self._names_dice, left), None)):
+            self._about["die"] = {row: _as_die(cell) for row, cell in column.cells.items()}
+        words = [column for column in left if not column.holds_numbers]
+        if column := take(_headed(words, headings.standard("kind"))):
+            self._about["kind"] = column.cells
+        if column := take(_headed(left, headings.THROWER) or self._labels(left)):
+            self._take_labels(column)
+        for column in left:
+            if not column.holds_numbers and any(map(_is_fraction, column.cells.values())):
+                self._pass_over([column], "not whole numbers")
+        return [column for column in left if column.holds_numbers]
+
+    def _names_dice(self, column: Column) -> bool:
+        if 2 * sum(bool(die_name(cell)) for cell in column.cells.values()) > len(column.cells):
+            return "d1" not in map(str.lower, column.cells.values())
+        sizes = column.key in headings.SIDES or (column.key in ("die", "dice") and not self._die)
+        return sizes and len(column.numbers) > 1 and _USUAL_SIDES.issuperset(column.numbers)
+
+    def _labels(self, columns: list[Column]) -> Column | None:
+        """A column that names the die or the set thrown, or else rows that start with a name."""
+        words = [column for column in columns if not column.holds_numbers]
+        if not self._grid.header:
+            first = words[0] if words and words[0].index == 0 else None
+            return first if first and _are_names(first) else None
+        beside_throws = _headed(columns, headings.THROW + headings.FACE, besides=headings.SET)
+        has_counts = _headed(columns, headings.COUNT)
+        numbered = beside_throws and (len(columns) > 2 or not has_counts)
+        found = _headed(columns if numbered else words, headings.SET)
+        return found if found and len(set(found.cells.values())) <= MOST_SIDES else None
+
+    def _take_labels(self, column: Column) -> None:
+        """A label holds until the next, as under a merged cell."""
+        names, name = {}, ""
+        for row, _ in self._grid.rows:
+            name = column.cells.get(row, name)
+            numbered = whole_number(name) is not None
+            names[row] = f"{label(column.heading)} {name}".strip() if numbered else name
+        if all(map(die_name, column.cells.values())):
+            self._about["die"] = names
+        elif column.key in headings.THROWER or (column.holds_numbers or _are_names(column)):
+            self._about["coach"] = {
+                row: name for row, name in names.items() if key(name) not in headings.COUNT
+            }
+
+    # A row for each face
+
+    def _tally(self, columns: list[Column]) -> list[Throw]:
+        if found := self._faces_and_counts(columns):
+            faces, counts = found
+            whose = self._whose(counts)
+            last = self._grid.rows[-1][0]  # a sum at the foot may have no label
+            return [
+                self._throw(row, faces.get(row, ""), column, times=cell, **whose[column.index])
+                for column in counts
+                for row, cell in column.cells.items()
+                if (row in faces or row != last) and not self._is_spare_row(faces.get(row), cell)
+            ]
+        return []
+
+    def _is_spare_row(self, face: str | None, count: str) -> bool:
+        """A tally of totals may list 1, and one of several dice lists the largest's faces."""
+        return whole_number(count) == 0 and whole_number(face or "") not in self._faces
+
+    def _faces_and_counts(
+        self, columns: list[Column]
+    ) -> tuple[dict[int, str], list[Column]] | None:
+        if (count := _headed(columns, headings.COUNT)) and not _numbers_the_rows(count, columns):
+            others = [column for column in columns if column is not count]
+            named = _headed(others, headings.FACE + headings.THROW)
+            if face := named or next((c for c in others if c.heading), next(iter(others), None)):
+                self._pass_over([c for c in others if c is not face], "neither faces nor counts")
+                return face.cells, [count]
+            raise ReadError(f'the column "{count.name}" holds counts, but no column holds faces')
+        if len(columns) > 2 and not columns[0].heading and columns[1].key in headings.FACE:
+            columns = columns[1:]  # an unnamed index
+        if len(columns) < 2 or not self._lists_faces(columns[0], columns[1:]):
+            return None
+        face, *others = columns
+        counts = [c for c in others if not headings.WORKED_OUT.fullmatch(c.key)] or others[:1]
+        self._pass_over([c for c in others if c not in counts], "worked out from the counts")
+        self.notices.append(f"Column {face.name} is taken as faces, beside how often each came up.")
+        return face.cells, counts
+
+    def _lists_faces(self, face: Column, others: list[Column]) -> bool:
+        """Raises `ReadError` if it could just as well number the rows."""
+        whose = [self._about.get(name, {}) for name in ("coach", "die")]
+        listed = [(*(each.get(row) for each in whose), cell) for row, cell in face.cells.items()]
+        if len(set(listed)) < len(listed):
+            return False
+        numbers = list(dict.fromkeys(face.numbers))
+        in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
+        complete = self._are_all_faces(numbers)
+        if face.key in headings.FACE:
+            return (
+                complete
+                or (in_order and len(numbers) >= _FEWEST_FACES - 1)
+                or (others[0].key in ("n", "#", "number", "rolls", "throws"))
+            )
+        if _headed(others, headings.THROW):
+            return False
+        could_be_throws = self._could_be_thrown(others)
+        if headings.NUMBERING.fullmatch(face.key) or not (in_order or not could_be_throws):
+            return complete and not could_be_throws
+        if not complete:
+            most = len(numbers) > max(_FEWEST_FACES, len(self._faces) // 2)
+            gaps = any(abs(after - before) > 1 for before, after in pairwise(numbers))
+            looks_listed = not could_be_throws or (in_order and (gaps or numbers[0] > 1))
+            return most and self._faces.issuperset(numbers) and looks_listed
+        if could_be_throws and numbers[0] <= 1:
+            raise ReadError(
+                f"column {face.name} could list the die's faces, beside counts, or could number "
+                'the rows; head it "face" or "row"'
+            )
+        return True
+
+    # Throws as they came
+
+    def _as_thrown(self, columns: list[Column]) -> list[Throw]:
+        if len(columns) > 1:
+            numbering = [column for column in columns if self._is_numbering(column)]
+            if len(numbering) < len(columns):
+                columns = [column for column in columns if column not in numbering]
+                self._pass_over(numbering, "only numbering the rows")
+        elif columns and columns[0].counts_up and len(columns[0].numbers) > 6:
+            return []  # the rows are numbered, and hold something other than dice
+        if totals := self._added_up(columns):
+            return totals
+        thrown = self._thrown(columns)
+        self._pass_over([column for column in columns if column not in thrown], "not the throws")
+        whose = self._whose(thrown)
+        targets = self._about.get("target", {})
+        return [
+            self._throw(row, dice, column, **whose[column.index])
+            for column in thrown
+            for row, cell in column.cells.items()
+            for dice in ([cell] if row in targets else plain_cells.each_written(cell))
+        ]
+
+    def _is_numbering(self, column: Column) -> bool:
+        if not self._grid.header:
+            return column.index == 0 and column.counts_up and len(column.numbers) > _FEW_ROWS
+        if column.index == 0 and not column.heading:
+            return column.counts_up or column.numbers[:1] in ([0], [1])
+        if headings.NUMBERING.fullmatch(column.key) or column.heading.endswith("#"):
+            return True
+        by_chance = len(column.numbers) <= _FEW_ROWS and column.key not in headings.THROW
+        return column.counts_up and not by_chance
+
+    def _thrown(self, columns: list[Column]) -> list[Column]:
+        total = _headed(columns, headings.SUM)
+        if total and plain_cells.dice_in_a_total(self._die) > 1:
+            return [total]
+        parts = [column for column in columns if headings.ONE_OF_SEVERAL.fullmatch(column.key)]
+        if len(parts) < 2 and (named := _headed(columns, headings.THROW)):
+            return [column for column in columns if column.key == named.key]
+        if len(parts) > 1:
+            columns = [column for column in columns if column.key not in headings.THROW]
+        thrown = [column for column in columns if not headings.WORKED_OUT.fullmatch(column.key)]
+        return thrown or columns
+
+    def _added_up(self, columns: list[Column]) -> list[Throw]:
+        """Where totals are asked for, and the table has a column for each of their dice."""
+        each = plain_cells.dice_in_a_total(self._die)
+        if each == 1 or len(columns) != each:
+            return []
+        numbers = [number for column in columns for number in column.numbers]
+        named = all(headings.ONE_OF_SEVERAL.fullmatch(column.key) for column in columns)
+        if not numbers or max(numbers) * each > max(self._faces) or not (named or 1 in numbers):
+            return []
+        self.notices.append("The dice in each row are added up.")
+        return [
+            self._throw(row, "+".join(column.cells.get(row, "") for column in columns), columns[0])
+            for row, _ in self._grid.rows
+            if any(row in column.cells for column in columns)
+        ]
+
+    def _whose(self, columns: list[Column]) -> dict[int, dict[str, str]]:
+        """What each column's heading says of its thrower and its die."""
+        dice = {c.index: _DIE_IN_A_HEADING.findall(c.heading[:100].lower()) for c in columns}
+        numbered = ["d1"] in dice.values()  # D1, D2 and D3 are not sizes
+        apart = 1 < len(columns) <= MOST_SIDES and bool(self._grid.header)
+        if len(columns) > MOST_SIDES and self._grid.header:
+            self.notices.append(f"The {len(columns)} columns of dice are judged together.")
+        whose, seen = {}, set()
+        for column in columns:
+            die = "" if numbered else die_name("".join(dice[column.index][:1]))
+            name = column.heading if apart and column.heading.lower() != die else ""
+            if apart and (not column.heading or holds_dice(name) or key(name) in seen - {""}):
+                name = (
+                    f"{name or 'Column'} {column.index + 1}"
+                    if not holds_dice(name)
+                    else (f"Column {name}")
+                )
+            seen.add(key(name))
+            whose[column.index] = {"coach": name, "die": die}
+        return whose
+
+    def _pass_over(self, columns: list[Column], why: str) -> None:
+        if columns:
+            names = ", ".join(column.name for column in columns[:10])
+            noun = "Column" if len(columns) == 1 else "Columns"
+            self.notices.append(f"{noun} {names}: left out as {why}.")
+
+
+def _headed(
+    columns: list[Column], keys: Iterable[str], besides: Collection[str] = ()
+) -> Column | None:
+    by_key = {column.key: column for column in reversed(columns) if column.key not in besides}
+    return next((by_key[word] for word in keys if word in by_key), None)
+
+
+def _run_of_faces(cells: list[str]) -> dict[int, int]:
+    """The numbers among the cells by their place, if they count up as a die's faces do."""
+    faces = {at: face for at, face in enumerate(map(headings.face_in, cells)) if face is not None}
+    counts_up = all(after == before + 1 for before, after in pairwise(faces.values()))
+    return faces if counts_up else {}
+
+
+def _numbers_the_rows(count: Column, columns: list[Column]) -> bool:
+    """A column headed "count" may only count the throws so far."""
+    return count.counts_up and any(len(set(c.numbers)) < len(c.numbers) for c in columns)
+
+
+def _are_names(column: Column) -> bool:
+    """Not dates or times, nor labels that only number the rows."""
+    names = set(column.cells.values())
+    numbered = re.compile(r"\d.*|.*\d{4}.*|(?:roll|throw|turn|trial)\W*\d+", re.IGNORECASE)
+    return len(names) <= MOST_SIDES and not any(numbered.fullmatch(n[:100]) for n in names)
+
+
+def _as_die(cell: str) -> str:
+    sides = whole_number(cell)
+    return cell if sides is None else f"d{sides}"
+
+
+def _is_fraction(cell: str) -> bool:
+    return bool(re.fullmatch(r"-?\d*[.,]\d+%?|-\d+|\d+%", cell[:40]))

@@ -6,14 +6,16 @@ Each layout is set out again as a roll log, which is then read like any other.
 from collections.abc import Iterable
 
 from luckstats import limits
+from luckstats.errors import DieNotNamedError
 from luckstats.games import choice, packs, plain
 from luckstats.games.packs import GameChoice
 from luckstats.readers.logs.roll_log import facts
+from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet
 from luckstats.readers.logs.roll_log.specification import SOURCE_COLUMN
 from luckstats.readers.logs.tables import grid
 from luckstats.readers.logs.tables.layouts import Table
-from luckstats.readers.logs.tables.throws import UNNAMED
+from luckstats.readers.logs.tables.throws import UNNAMED, Throw
 
 _HEADER = ["coach", "kind", "dice", "target", "die", "modifier", "reroll", SOURCE_COLUMN, "count"]
 
@@ -30,10 +32,13 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
     titles = found.titles
     if not choice.is_dice(settings.get("game_system")):  # its game and version are not ours
         titles = [cells for cells in titles if facts.title_settings([cells]).keys() <= {"die"}]
-    table = Table(found, settings.get("die") or choice.die_of(game))
+    die = settings.get("die") or choice.die_of(game)
+    table = Table(found, die)
     throws = table.throws()
     if not throws:
         return None
+    if not die:
+        _require_dice(throws, choice.is_dice(game or settings.get("game_system")))
     limits.enforce(len(throws), limits.ROLLS, "rolls in a match")
     header = _HEADER if any(throw.times for throw in throws) else _HEADER[:-1]
     lines = [
@@ -54,3 +59,14 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
         source=lines.copy,
         notices=tuple(table.notices),
     )
+
+
+def _require_dice(throws: list[Throw], game_is_named: bool) -> None:
+    """In the game `dice`, a throw against a target is a d6 unless it says otherwise."""
+    unnamed = [throw for throw in throws if not throw.die and not (game_is_named and throw.target)]
+    if not unnamed:
+        return
+    cause = "it holds numbers, but doesn't say which die was thrown"
+    if not game_is_named and (unnamed[0].target or unnamed[0].kind):
+        cause = "a roll log needs the headings coach, kind and dice, and plain dice need their die"
+    raise DieNotNamedError(f"{cause}; {NAME_THE_DIE}")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from luckstats.errors import DieNotNamedError, ReadError
+from luckstats.errors import ReadError
 from luckstats.model import MOST_SIDES
 from luckstats.readers.logs.roll_log import plain_cells
 from luckstats.readers.logs.roll_log.plain_cells import die_name, holds_dice, whole_number
@@ -35,10 +35,6 @@ class Table:
         if throws is None:
             columns = self._columns_of_numbers()
             throws = self._tally(columns) or self._as_thrown(columns)
-        if not self._die and not all(throw.die or throw.target for throw in throws):
-            raise DieNotNamedError(
-                f"it holds numbers, but doesn't say of which die; {plain_cells.NAME_THE_DIE}"
-            )
         return sorted(throws, key=lambda throw: throw.row)
 
     def _throw(self, row: int, dice: str, column: Column, **cells: str) -> Throw:

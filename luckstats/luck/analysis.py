@@ -11,6 +11,7 @@ from luckstats.luck.match.box import TurnEnding, turn_endings
 from luckstats.luck.match.fairness import Fairness, fairness
 from luckstats.luck.match.finding import Finding, Standout, finding, standout
 from luckstats.luck.match.plays import Play, find_plays
+from luckstats.luck.match.points import points_worth
 from luckstats.luck.match.sides import SideLuck, side_luck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import in_verdict
@@ -85,6 +86,11 @@ class Analysis:
         if match.game == plain.NAME or len(match.sides) > 2:
             return True
         return bool(match.rolls) and not match.turns and not any(r.odds for r in match.rolls)
+
+    @cached_property
+    def points_worth(self) -> float | None:
+        """What the dice were worth to home on a pack's scoreboard. None if it keeps no score."""
+        return points_worth(self.match)
 
     @cached_property
     def turn_endings(self) -> list[TurnEnding]:

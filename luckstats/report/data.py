@@ -29,6 +29,7 @@ Json = dict[str, Any]
 
 def analysis_json(analysis: Analysis) -> Json:
     match = analysis.match
+    has_charts = Section.CHARTS in match.system.sections
     return {
         "schema": SCHEMA,
         "format": match.format,
@@ -57,6 +58,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "sides": [
             _side(side, luck) for side, luck in zip(match.sides, analysis.sides, strict=True)
         ],
+        **({"points_worth": analysis.points_worth} if has_charts else {}),
         **(_findings(analysis) if analysis.led_by_finding else {}),
     }
 

@@ -309,6 +309,8 @@ class Score(_Described):
     flows: list[Flow]
     sides: list[Side]
     """Home, then away, or each thrower. Elsewhere a `side` is a place in this list."""
+    points_worth: float | None = None
+    """Only in a chart game: what the dice were worth to home. Null if the pack keeps no score."""
     finding: Finding | None = None
     """This and the next three are only for plain dice, a table, or a log with nothing judged."""
     luckiest: Standout | None = None

@@ -36,6 +36,8 @@ def refusal(text, die=None, error=luckstats.ReadError):
         '# 5 throws, of a 1" die / 3 / 20 # at last / # after lunch / 7 / 3 / 11',
         "# game: catan / # version: 3 / 3 / 20 / 7 / 3 / 11",
         "3 20 7 / 3 11",
+        "3.00e+00 / 2.00e+01 / 7.00e+00 / 3.00e+00 / 1.10e+01",
+        "Thrower,Ann / Throws,5 / trial,blue / 1,3 / 2,20 / 3,7 / 4,3 / 5,11",
         "rolls / 3, 20, 7, 3, 11",
         "3,20,7,3,11",
         "1,3 / 2,20 / 3,7 / 4,3 / 5,11",
@@ -84,6 +86,7 @@ def test_two_throwers_totals(text):
         "Value,Blue,Expected / 1,4,2.25 / 2,0,2.25 / 3,3,2.25 / 4,2,2.25 / ,9,",
         "number,observed,expected / 1,4,2 / 2,0,2 / 3,3,2 / 4,2,2",
         ",face,n / 0,1,4 / 1,2,0 / 2,3,3 / 3,4,2",
+        "|Face|Count| / |---|---| / |1|4| / |3|3| / |4|2|",
         "1: 4 / 2: 0 / 3: 3 / 4: 2",
         "1,2,3,4 / 4,0,3,2",
         "die,1,2,3,4,total / Blue,4,0,3,2,9",
@@ -149,6 +152,18 @@ def test_zero_is_the_top_of_a_d10_and_a_d100():
 def test_prose_is_no_log(die):
     notes = "Round 3 is on Friday / Bring 2 dice / Ask about the pitch / Table 4 is free"
     assert "not a Blood Bowl replay" in refusal(notes, die)
+
+
+def test_a_league_table_is_no_log():
+    refusal("team,division,wins / Otters,D2,1 / Badgers,D3,2")
+
+
+def test_columns_headed_by_their_numbers():
+    assert thrown(read("1,2 / 7,5 / 9,", "2d6")) == {"Column 1": [7, 9], "Column 2": [5]}
+
+
+def test_a_tally_is_held_to_the_limit_on_rolls():
+    refusal("face,count / 1,999999999", "d6", error=luckstats.TooLargeError)
 
 
 def test_handfuls():

@@ -30,6 +30,7 @@ from luckstats.readers.logs.roll_log.people import People
 from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE, die_name
 from luckstats.readers.logs.roll_log.plain_rows import PlainRows
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet, extra_headings
+from luckstats.readers.logs.scoreboard import with_points
 from luckstats.wording import key, plural, printable
 
 _MOST_PROBLEMS = 1000
@@ -56,7 +57,7 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     parameters = _parameters(facts.pack)
     _refuse_uncalculated(sheet, parameters)
     counts = _counts(sheet, facts.pack)
-    people = People(rows(), seats=2 if facts.die is None else MOST_SIDES)
+    people = People(rows(), seats=_seats(facts))
     game_rows: GameRows
     if facts.die is not None:
         game_rows = PlainRows(people, facts.die)
@@ -83,7 +84,7 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     match = with_date(match, sheet, rows, parameters)
     if "score" in sheet.columns and "score" not in parameters:
         match = with_score(match, rows, people)
-    return match
+    return with_points(match, facts.pack) if facts.pack else match
 
 
 def has_another_layout(sheet: Sheet, game: GameChoice | None) -> bool:
@@ -113,6 +114,12 @@ def expand_counts(sheet: Sheet, pack: packs.Pack | None) -> Sheet:
             row = Row(sheet.columns, _join_split_dice(cells, sheet))
             table += [[*row.cells[:at], "", *row.cells[at + 1 :]]] * counts.of(row)
     return replace(sheet, source=list(enumerate(table, sheet.header_number + 1)).copy)
+
+
+def _seats(facts: Facts) -> int:
+    if facts.pack:
+        return facts.pack.seats
+    return 2 if facts.die is None else MOST_SIDES
 
 
 def _parameters(pack: packs.Pack | None) -> list[str]:

@@ -14,6 +14,7 @@ NAME_THE_DIE = (
 SUCCESSES = re.compile(r"([0-9]{1,9}) *(?:of|out of) *([0-9]{1,9})", re.IGNORECASE)
 
 _NUMBER = re.compile(r"'?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?")
+_SCIENTIFIC = re.compile(r"[0-9]\.[0-9]+e\+0[0-8]")  # as numpy saves numbers
 _DIE_NAME = re.compile(r"[0-9]{0,3}d[0-9]{1,4}")
 _ZERO_IS_THE_TOP = ("d10", "d100")
 """A d10 is marked 0 to 9, and a d100 00 to 99."""
@@ -21,6 +22,8 @@ _ZERO_IS_THE_TOP = ("d10", "d100")
 
 @lru_cache(maxsize=4096)
 def whole_number(cell: str) -> int | None:
+    if _SCIENTIFIC.fullmatch(cell):
+        return int(float(cell)) if float(cell).is_integer() else None
     found = _NUMBER.fullmatch(cell)
     return int(found[1]) if found else None
 
@@ -33,9 +36,14 @@ def each_written(cell: str) -> tuple[str, ...]:
     return parts if is_list else (cell,)
 
 
+def is_sum(cell: str) -> bool:
+    """As "3+4" is."""
+    return "+" in cell and whole_number(cell) is None
+
+
 @lru_cache(maxsize=4096)
 def holds_dice(cell: str) -> bool:
-    first = each_written(cell.replace("+", " ").strip())[0]
+    first = each_written(cell)[0] if not is_sum(cell) else cell.partition("+")[0].strip()
     return whole_number(first) is not None or SUCCESSES.fullmatch(cell) is not None
 
 

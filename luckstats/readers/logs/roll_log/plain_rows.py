@@ -97,12 +97,13 @@ def _numbers(cell: str, die_name: str) -> tuple[int, ...]:
     refuse_date("dice", cell)
     die = plain.die(die_name)
     written = re.sub(r"(?i)^total\s*", "", cell) if die.is_total else cell
-    parts = plain_cells.each_written(written.replace("+", " "))
+    is_sum = plain_cells.is_sum(cell)
+    parts = plain_cells.each_written(written.replace("+", " ") if is_sum else written)
     numbers = [n for n in map(plain_cells.whole_number, parts) if n is not None]
     if len(numbers) < len(parts):
         raise CellError("dice", f'"{cell[:40]}" is not a throw, such as 4, 5 4 or 11 of 20')
     lowest, highest = die.numbers[0], die.numbers[-1]
-    if die.is_total and "+" in cell:
+    if die.is_total and is_sum:
         if len(numbers) != lowest or not all(1 <= n <= highest // lowest for n in numbers):
             raise CellError("dice", f'"{cell[:40]}" is not the dice of {die.name}')
         return (sum(numbers),)

@@ -8,7 +8,6 @@ from collections import Counter
 from luckstats.games import plain
 from luckstats.games.blood_bowl.turnovers import CAN_END_THE_TURN
 from luckstats.model import (
-    SIDE_NAMES,
     BlockDice,
     ChartThrow,
     Damage,
@@ -44,7 +43,7 @@ def write(match: Match) -> str:
     for column, events in (("touchdown_after", match.touchdowns), ("turnover_after", unexplained)):
         for event in events:
             row = rows[max(event.after - 1, 0)]
-            row[column] = f"{row.get(column, '')} {SIDE_NAMES[event.side]}".strip()
+            row[column] = f"{row.get(column, '')} {spec.SEATS[event.side]}".strip()
     rows[0].update(_match_cells(match))
 
     text = io.StringIO()

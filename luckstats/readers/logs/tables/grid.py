@@ -19,6 +19,7 @@ _COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w)')
 _NUMBERS_ALONE = re.compile(r"[\d\s.,;|]+")
 _MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014"})
 _SAMPLE_LINES = 200
+_MOST_FACTS = 20
 
 
 @dataclass(eq=False)
@@ -136,10 +137,15 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
     for number, cells in rows:
         if cells[0].startswith("#") and (cells[0] != "#" or body or not any(cells[1:])):
             titles.append(cells)
+        elif not "".join(cells).strip("-=: "):
+            continue  # a ruled line
         elif body or (any(map(holds_dice, cells)) and not _is_setting(cells)):
             body.append((number, cells))
         else:
             (titles if _is_setting(cells) else words).append(cells)
+    if at := _header_below_facts(body):
+        words += (cells for _, cells in body[: at + 1])
+        body = body[at + 1 :]
     with_numbers = sum(any(map(holds_dice, cells)) for _, cells in body)
     if not body or with_numbers < 0.8 * len(body) - 1 or len(words) > max(with_numbers, 3):
         return None
@@ -147,6 +153,16 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
     titles += words[:-1] if header else words
     kept = [row for row in body if row[1] != header and not _is_summary(_first(row[1]))]
     return Grid(titles, header, kept) if kept else None
+
+
+def _header_below_facts(body: list[NumberedRow]) -> int:
+    """Its place, if the rows above it are like `Throws,500` and those below are not. Else 0."""
+    for at, ((_, cells), (_, below)) in enumerate(pairwise(body[:_MOST_FACTS])):
+        if holds_dice(_first(cells)):
+            break
+        if not any(map(holds_dice, cells)) and holds_dice(_first(below)):
+            return at
+    return 0
 
 
 def _is_setting(cells: list[str]) -> bool:

@@ -16,6 +16,7 @@ from luckstats.wording import key, label
 
 _USUAL_SIDES = frozenset({4, 6, 8, 10, 12, 20, 100})
 _DIE_IN_A_HEADING = re.compile(r"(?<![a-z0-9])\d?d\d{1,3}(?![a-z0-9])")
+_ABOUT_DICE = re.compile(r"die|dice|side|size|type|roll|^$")
 _FEWEST_FACES = 4
 """A shorter run, such as 1 2 3, may well have been thrown."""
 _FEW_ROWS = 3
@@ -86,7 +87,7 @@ class Table:
             len(run) >= _FEWEST_FACES + 1
             or above_numbers
             or (len(run) == _FEWEST_FACES and self._are_all_faces(run))
-            or (run[0] == 0 and 0 not in self._faces)
+            or (run[0] <= 1 and run[0] not in (self._faces or {1}))
         )
 
     def _are_all_faces(self, numbers: list[int]) -> bool:
@@ -126,7 +127,9 @@ class Table:
 
     def _names_dice(self, column: Column) -> bool:
         if 2 * sum(bool(die_name(cell)) for cell in column.cells.values()) > len(column.cells):
-            return "d1" not in map(str.lower, column.cells.values())
+            # D1 and D2 may number the dice, or be a league's divisions.
+            about_dice = self._die or _ABOUT_DICE.search(column.key)
+            return bool(about_dice) and "d1" not in map(str.lower, column.cells.values())
         sizes = column.key in headings.SIDES or (column.key in ("die", "dice") and not self._die)
         return sizes and len(column.numbers) > 1 and _USUAL_SIDES.issuperset(column.numbers)
 
@@ -252,7 +255,7 @@ class Table:
 
     def _is_numbering(self, column: Column) -> bool:
         if not self._grid.header:
-            return column.index == 0 and column.counts_up and len(column.numbers) > _FEW_ROWS
+            return column.counts_up and len(column.numbers) > (6 if column.index else _FEW_ROWS)
         if column.index == 0 and not column.heading:
             return column.counts_up or column.numbers[:1] in ([0], [1])
         if headings.NUMBERING.fullmatch(column.key) or column.heading.endswith("#"):

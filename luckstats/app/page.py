@@ -26,9 +26,9 @@ MARK = "luckstats app"
 
 _SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "uploads.js", "odds.js")
 _SERVER_SCRIPTS = ("common.js", "server-engine.js", *_SHARED_SCRIPTS)
-_LOGGER_SCRIPTS = ("game-storage.js", "logger-screen.js", "logger.js", "game-list.js")
-_BROWSER_ENGINE = ("offline.js", "browser-engine.js")
-_BROWSER_SCRIPTS = ("common.js", *_BROWSER_ENGINE, *_SHARED_SCRIPTS, *_LOGGER_SCRIPTS)
+_LOGGER_SCRIPTS = ("logger-screen.js", "logger.js", "game-list.js")
+_BROWSER_SERVICES = ("offline.js", "browser-engine.js", "game-storage.js")
+_BROWSER_SCRIPTS = ("common.js", *_BROWSER_SERVICES, *_SHARED_SCRIPTS, *_LOGGER_SCRIPTS)
 
 _HEADER = "coach,kind,dice,target"
 _BLOOD_BOWL_TEMPLATE = f"""\

@@ -1,11 +1,12 @@
 """My season: the luck and habits of the coach who is in most of the matches that were dropped."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.habits import habits_of, latest_example
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck, match_tally
-from luckstats.model import HOME
+from luckstats.model import HOME, Section
 from luckstats.model.identity import Identity, Likeness, identify
 from luckstats.report import sentences
 from luckstats.report.site import habits, season_answers
@@ -63,7 +64,7 @@ class Seasons:
         return "The same match as one above, so it is pooled once." if copies else ""
 
     def of_most_frequent(self) -> list[dict[str, Any]]:
-        """Nothing if nobody is in two matches, or if many are in equally many."""
+        """Nothing unless a coach is in two matches, and in over half of all that were given."""
         coaches: dict[tuple[str, str], SeasonLuck] = {}
         for tally in (pooled.tally for pooled in self._matches):
             match = tally.match
@@ -74,8 +75,16 @@ class Seasons:
                         SeasonLuck(match.system, side.coach),
                     )
                     coaches.setdefault(key, new).played.append((tally, index))
-        most = max((len(coach.played) for coach in coaches.values()), default=0)
-        leaders = [coach for coach in coaches.values() if len(coach.played) == most]
+        in_any_game: Counter[str] = Counter()
+        for (_, name), coach in coaches.items():
+            in_any_game[name] += len(coach.played)
+        regulars = [
+            coach
+            for (_, name), coach in coaches.items()
+            if 2 * in_any_game[name] > len(self._matches)
+        ]
+        most = max((len(coach.played) for coach in regulars), default=0)
+        leaders = [coach for coach in regulars if len(coach.played) == most]
         if most < 2 or len(leaders) > _MOST_SHOWN:
             return []
         return [_season(coach) | {"habits": self._habits(coach)} for coach in leaders]
@@ -113,7 +122,9 @@ def _season(coach: SeasonLuck) -> dict[str, Any]:
             f"Opponents' dice, for {isolated(coach.coach)}": coach.against,
             "Both together": coach.net,
         }
+    judged = "Actions and Blocking" if Section.BLOCKING in coach.game.sections else "Dice"
     return {
+        "headings": [judged, "Rolls", "Luck"],
         "title": f"{isolated(coach.coach)}, over {plural(len(coach.played), 'match', 'matches')}",
         "unusual": season_answers.lead(coach),
         "worth": season_answers.worth(coach.coach, swings, len(coach.played)),

@@ -199,6 +199,20 @@ def test_a_game_picked_beforehand_is_for_the_next_log_only(page):
     assert shown_figures(page)["game"] == "blood-bowl"
 
 
+@pytest.mark.parametrize("wrong_files", [1, 2])
+def test_a_wrong_file_does_not_use_up_the_chosen_game(page, wrong_files):
+    page.select_option("#game", "gridiron")
+    score(page, *[("photo.jpg", "oops")] * wrong_files)
+    score(page, ("mine.csv", GRIDIRON))
+    assert shown_figures(page)["game"] == "gridiron"
+
+
+def test_a_list_of_matches_leads_back_to_the_start(page):
+    score(page, ("1.csv", BLOOD_BOWL), ("2.csv", BLOOD_BOWL))
+    page.get_by_role("button", name="← Start").click()
+    expect(page.locator("#sample")).to_be_visible()
+
+
 def test_a_pack_of_ones_own_after_its_log_or_with_it(page):
     rolls, pack = STORED / "pack-rolls.csv", STORED / "pack.toml"
     wanted = figures(rolls, game=pack)

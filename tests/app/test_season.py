@@ -68,3 +68,20 @@ def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
 def test_a_later_copy_does_not_change_how_the_coach_is_spelled():
     other = [row.replace("Me", "me") for row in OTHER]
     assert season(ROWS, other, ROWS) == ("Me, over 2 matches", "25", 1)
+
+
+@pytest.mark.parametrize(("mine", "shown"), [(2, 0), (5, 0), (6, 1)])
+def test_a_season_is_of_a_coach_who_is_in_most_of_ten_matches(mine, shown):
+    pairs = [["Me" if game < mine else f"Home {game}", f"Away {game}"] for game in range(10)]
+    logs = [log(*typed_rows(10, game=game, coaches=pair)) for game, pair in enumerate(pairs)]
+    assert len(answer(*(("log.csv", each) for each in logs))["seasons"]) == shown
+
+
+@pytest.mark.parametrize(
+    ("game", "roll", "heading"),
+    [("blood-bowl", "dodge,4,3+", "Actions and Blocking"), ("gridiron", "hail_mary,5 5,", "Dice")],
+)
+def test_only_a_game_with_blocks_has_them_in_its_heading(game, roll, heading):
+    logs = [("log.csv", log(f"Me,{roll}", f"{other},{roll}")) for other in ("Ann", "Bea")]
+    (mine,) = answer(*logs, game=game)["seasons"]
+    assert mine["headings"][0] == heading

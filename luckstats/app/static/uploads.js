@@ -17,6 +17,19 @@ const uploads = (() => {
     games.set(game.name, game);
   }
 
+  // The packs that logged games hold, by name. Only the browser app has a logger.
+  function loggedPacks() {
+    const entries = typeof gameStorage === "undefined" ? [] : gameStorage.list().reverse();
+    const books = entries.flatMap(({ entry }) => (entry?.book.pack && !games.has(entry.book.game) ? [entry.book] : []));
+    return new Map(books.map(({ game, title, pack }) => [game, { title, file: new File([pack], `${game}.toml`) }]));
+  }
+
+  function offerLoggedPacks() {
+    for (const [name, { title }] of loggedPacks()) {
+      if (![...picker.options].some((option) => option.value === name)) picker.append(make("option", { value: name }, title));
+    }
+  }
+
   function cancelJob() {
     running.abort();
     [alert.hidden, bar.hidden, status.textContent] = [true, true, ""];
@@ -49,7 +62,7 @@ const uploads = (() => {
   }
 
   async function score(request, job) {
-    const packs = [...games.values()].flatMap((game) => game.file ?? []);
+    const packs = [...loggedPacks().values(), ...games.values()].flatMap((game) => game.file ?? []);
     const answer = await engine.score({ ...request, files: [...request.files, ...packs] }, job);
     job.signal.throwIfAborted();
     return answer;
@@ -99,9 +112,11 @@ const uploads = (() => {
   function openFiles(picked) {
     if (!picked.length) return;
     const matches = picked.filter((file) => !isPack(file));
-    // A choice that was made for the last log must not mislead for this one.
-    let game = logs ? "" : picker.value;
-    const unread = views.current() === views.START ? logs : null;
+    const view = views.current();
+    const nothingRead = view === views.START || view.matches?.every((match) => match.error);
+    // A choice that scored the last log must not mislead for this one. A wrong file doesn't use it up.
+    let game = nothingRead ? picker.value : "";
+    const unread = nothingRead ? logs : null;
     runJob(nameOf(picked), async (job) => {
       let added;
       for (const file of picked.filter(isPack)) added = await addPack(file, job);
@@ -151,17 +166,26 @@ const uploads = (() => {
     if (logs) runJob(nameOf(logs), (job) => showMatches(logs, picker.value, job));
   });
   element("#template").addEventListener("click", () => {
-    const game = games.get(picker.value) ?? settings.games[0];
-    download(new Blob([game.template], { type: "text/csv" }), `${game.name}-log.csv`);
+    const save = (game) => download(new Blob([game.template], { type: "text/csv" }), `${game.name}-log.csv`);
+    const logged = loggedPacks().get(picker.value);
+    if (!logged) return save(games.get(picker.value) ?? settings.games[0]);
+    runJob(logged.title, async (job) => {
+      const game = await addPack(logged.file, job);
+      cancelJob();
+      picker.value = game.name;
+      save(game);
+    });
   });
 
   views.onDraw((view) => {
     cancelJob();
+    offerLoggedPacks();
     const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_log || match.error);
     [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
     element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;
   });
   settings.games.forEach(addGame);
+  offerLoggedPacks();
 
   return { runJob, fail, addGame, addPack, games, snapshot };
 })();

@@ -39,10 +39,10 @@ const views = (() => {
     return make("li", {}, title, make("span", {}, match.summary), make("small", {}, detail));
   }
 
-  function seasonCard({ title, unusual, worth, figures, habits }, openRow) {
+  function seasonCard({ title, unusual, worth, headings, figures, habits }, openRow) {
     const heading = (text) => make("th", {}, text);
     const row = ([name, ...cells]) => make("tr", {}, heading(name), ...cells.map((text) => make("td", {}, text)));
-    const head = make("thead", {}, make("tr", {}, ...["Actions and Blocking", "Rolls", "Luck"].map(heading)));
+    const head = make("thead", {}, make("tr", {}, ...headings.map(heading)));
     const table = make("table", {}, head, make("tbody", {}, ...figures.map(row)));
     const caution = make("p", { className: "note" }, "This is fair only if these are all of the coach's matches, and not the ones that stood out.");
     const answers = make("p", {}, `${unusual} ${worth}`.trim());
@@ -91,6 +91,7 @@ const views = (() => {
     if (view !== current) draw(view);
   });
   element("#back").addEventListener("click", () => show(current.from ?? START));
+  element("#leave-list").addEventListener("click", () => show(START));
   draw(START);
 
   return { START, show, renderers, redraw: () => draw(current), current: () => current, onDraw: (listener) => listeners.push(listener) };

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 import luckstats
 from luckstats import limits, links
-from luckstats.app.page import describe_game
+from luckstats.app.page import GAME_NAMES, describe_game
 from luckstats.app.season import Seasons
-from luckstats.errors import ReadError
-from luckstats.games import packs
+from luckstats.errors import DieNotNamedError, ReadError
+from luckstats.games import packs, plain
+from luckstats.games.choice import with_die
 from luckstats.games.packs import Pack
 from luckstats.model import Match
 from luckstats.readers import read_bytes
@@ -54,17 +55,19 @@ class _Source(NamedTuple):
 def answer(
     uploads: Sequence[DroppedFile],
     game: str = "",
+    die: str = "",
     member: int | None = None,
     progress: Progress = lambda done: None,
 ) -> bytes:
     """The report of one match, or the verdicts of several.
 
     Uploads named like a pack are the coach's own, and `game` may name one of them or a bundled
-    one. `member` picks one match out of a zip.
+    one. `die` is for the logs whose die can't be known. `member` picks one match out of a zip.
     """
     try:
         own_packs = _parse_packs([upload for upload in uploads if _is_pack(upload)])
-        read = partial(_read, game=_chosen_game(game, own_packs), own_packs=own_packs)
+        chosen = _chosen_game(game, own_packs)
+        read = partial(_read, game=chosen, die=die and _die_name(die), own_packs=own_packs)
         with ExitStack() as stack:
             sources = _sources([upload for upload in uploads if not _is_pack(upload)], stack)
             found = [source for source in sources if member in (None, source.member)]
@@ -74,7 +77,18 @@ def answer(
                 return _report(found[0].name, read(found[0]))
             return encode_reply(_verdicts(found, read, progress))
     except ReadError as error:
-        return encode_reply({"error": error_text(error)})
+        return encode_reply(_failure(error))
+
+
+def _die_name(typed: str) -> str:
+    try:
+        return plain.die(typed).name
+    except ValueError as error:
+        raise ReadError(f'"{printable(typed[:60])}" {error}') from None
+
+
+def _failure(error: ReadError) -> Json:
+    return {"error": error_text(error), "needs_die": isinstance(error, DieNotNamedError)}
 
 
 def encode_reply(head: Json, page: bytes = b"") -> bytes:
@@ -110,7 +124,7 @@ def _verdicts(
         try:
             match = read(source)
         except ReadError as error:
-            row["error"] = error_text(error)
+            row |= _failure(error)
         else:
             analysis = luckstats.score(match)
             row["member"] = source.member
@@ -139,7 +153,7 @@ def _parse_packs(uploads: Sequence[DroppedFile]) -> dict[str, Pack]:
 
 
 def _chosen_game(game: str, own_packs: dict[str, Pack]) -> Pack | str | None:
-    if game and game not in own_packs and game not in packs.game_names():  # never a path
+    if game and game not in own_packs and game not in GAME_NAMES:  # never a path
         raise ReadError(f'there is no game "{game[:60]}"; drop its pack here first')
     return own_packs.get(game, game or None)
 
@@ -166,12 +180,19 @@ def _members(upload: DroppedFile, stack: ExitStack) -> list[tuple[str, Callable[
         return members
 
 
-def _read(source: _Source, game: Pack | str | None, own_packs: dict[str, Pack]) -> Match:
+def _read(source: _Source, game: Pack | str | None, die: str, own_packs: dict[str, Pack]) -> Match:
     try:
         data = source.load()
         if advice := links.how_to_save(data[:_LONGEST_LINK].decode(errors="replace")):
             raise ReadError(advice)
-        return _read_with_packs(data, game, own_packs)
+        try:
+            return _read_with_packs(data, game, own_packs)
+        except DieNotNamedError:
+            if not die:
+                raise
+            return read_bytes(data, game=with_die(None, die))
+    except DieNotNamedError:  # its own message is for a command line
+        raise DieNotNamedError(f"{source.name}: choose its die, above") from None
     except ReadError as error:
         raise ReadError(f"{source.name}: {error}") from None
     except MemoryError:

@@ -14,8 +14,10 @@ def warm_up(sample: Any) -> None:
     engine.answer([_upload(sample)])
 
 
-def score(files: Iterable[Any], game: str, member: int | None, progress: engine.Progress) -> bytes:
-    return engine.answer([_upload(file) for file in files], game, member, progress)
+def score(
+    files: Iterable[Any], game: str, die: str, member: int | None, progress: engine.Progress
+) -> bytes:
+    return engine.answer([_upload(file) for file in files], game, die, member, progress)
 
 
 def log(request: str, file: Any) -> bytes:

@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from luckstats import limits
-from luckstats.games import packs
+from luckstats.games import packs, plain
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.games.packs import Pack
@@ -24,7 +24,18 @@ SAMPLE_ADDRESS = "sample.bbr"
 MARK = "luckstats app"
 """In the page's head, so that a build can tell it from an index.html that it must not replace."""
 
-_SHARED_SCRIPTS = ("painter.js", "views.js", "saving.js", "uploads.js", "odds.js")
+GAME_NAMES = tuple(dict.fromkeys((*packs.game_names(), plain.NAME)))
+"""The games that can be chosen without a pack of one's own."""
+USUAL_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
+
+_SHARED_SCRIPTS = (
+    "painter.js",
+    "views.js",
+    "saving.js",
+    "die-question.js",
+    "uploads.js",
+    "odds.js",
+)
 _SERVER_SCRIPTS = ("common.js", "server-engine.js", *_SHARED_SCRIPTS)
 _LOGGER_SCRIPTS = ("logger-screen.js", "logger.js", "game-list.js")
 _BROWSER_SERVICES = ("offline.js", "browser-engine.js", "game-storage.js")
@@ -40,6 +51,18 @@ Home Coach,armour,5 4,9+,,,,
 Home Coach,injury,3 4,,,,stunty,1
 Away Coach,rush,4,2+,,,,
 """
+_PLAIN_DICE = {
+    "name": plain.NAME,
+    "title": "Plain dice",
+    "template": f"""\
+game: {plain.NAME}
+{_HEADER},die
+Thrower One,attack,14,12+,d20
+Thrower Two,initiative,7,,d20
+Thrower Three,hit,1 3 4 6 2,3+,d6
+Thrower Three,wound,11 of 20,4+,d6
+""",
+}
 
 
 def for_server(upload_mib: int) -> str:
@@ -98,9 +121,8 @@ def _render(scripts: tuple[str, ...], settings: dict[str, Any], **values: Any) -
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    games = [describe_game(packs.find(name)) for name in packs.game_names()]
     shared = {
-        "games": games,
+        "games": offered_games(),
         "sample": SAMPLE_ADDRESS,
         "frameScript": static("frame.js"),
         "oddsHeadings": odds.HEADINGS,
@@ -108,12 +130,20 @@ def _render(scripts: tuple[str, ...], settings: dict[str, Any], **values: Any) -
     return environment.get_template("page.html").render(
         values,
         mark=MARK,
+        usual_dice=USUAL_DICE,
         editions=EDITIONS,
         usual_edition=odds.USUAL_EDITION,
         settings=settings | shared,
         scripts=scripts,
         static=lambda name: Markup(static(name)),
     )
+
+
+def offered_games() -> list[dict[str, str]]:
+    return [
+        _PLAIN_DICE if name == plain.NAME else describe_game(packs.find(name))
+        for name in GAME_NAMES
+    ]
 
 
 def describe_game(pack: Pack | None) -> dict[str, str]:

@@ -17,8 +17,8 @@ from starlette.exceptions import HTTPException
 
 import luckstats
 from luckstats import links
-from luckstats.app.page import server_policy
-from luckstats.games import packs
+from luckstats.app.page import GAME_NAMES, USUAL_DICE, server_policy
+from luckstats.games import plain
 from luckstats.server import pages, tasks
 from luckstats.server.guard import Guard, Options
 from luckstats.server.problems import CAUSES, Problem, error_response
@@ -27,14 +27,20 @@ from luckstats.text import decode_text
 from luckstats.wording import printable
 from luckstats.workers import WorkerError, WorkerPool
 
-_GAMES = packs.game_names()
-
 Upload = Annotated[UploadFile, File(description="A replay, a roll log or a drive log.")]
 Game = Annotated[
     str | None,
     Query(
-        description="The chart pack, for a roll log that names none.",
-        json_schema_extra={"examples": _GAMES},
+        description="The game, for a roll log that names none.",
+        json_schema_extra={"examples": GAME_NAMES},
+    ),
+]
+Die = Annotated[
+    str | None,
+    Query(
+        description="The die of a log of plain dice: d2 to d100, or 2d6 and the like for totals. "
+        "It implies the game `dice`.",
+        json_schema_extra={"examples": USUAL_DICE},
     ),
 ]
 
@@ -93,15 +99,18 @@ def _add_api(app: FastAPI) -> None:
             response_class=Response,
             responses={200: success, **_PROBLEMS},
         )
-        async def route(file: Upload, game: Game = None) -> Response:
-            if game and game not in _GAMES:  # never a path: a client must not make us open files
-                raise HTTPException(400, f"`game` must be one of {', '.join(_GAMES)}.")
+        async def route(file: Upload, game: Game = None, die: Die = None) -> Response:
+            _check_choice(game, die)
             filename = printable(pages.file_name(file))
             data = await file.read()
             if advice := links.how_to_save(decode_text(data[:_LINK_BYTES])):
                 return error_response(422, advice)
             try:
-                body = await asyncio.wrap_future(app.state.pool.submit(task, data, game or None))
+                job = app.state.pool.submit(task, data, game or None, die or None)
+                body = await asyncio.wrap_future(job)
+            except luckstats.DieNotNamedError:
+                advice = "its die can't be known; add ?die=d20 or the like, or ?die=2d6 for totals"
+                return error_response(422, f"{filename}: {advice}")
             except luckstats.ReadError as error:
                 status = 413 if isinstance(error, luckstats.TooLargeError) else 422
                 return error_response(status, f"{filename}: {error}")
@@ -119,6 +128,19 @@ def _add_api(app: FastAPI) -> None:
     @app.get("/health", summary="Whether the server is up")
     async def health() -> dict[str, str]:
         return {"status": "ok", "version": luckstats.__version__}
+
+
+def _check_choice(game: str | None, die: str | None) -> None:
+    if game and game not in GAME_NAMES:  # never a path: a client must not make us open files
+        raise HTTPException(400, f"`game` must be one of {', '.join(GAME_NAMES)}.")
+    if not die:
+        return
+    if game and game != plain.NAME:
+        raise HTTPException(400, f"`die` is only for the game {plain.NAME}.")
+    try:
+        plain.die(die)
+    except ValueError as error:
+        raise HTTPException(400, f"`die` {error}.") from None
 
 
 def _add_error_handlers(app: FastAPI, options: Options) -> None:

@@ -8,7 +8,6 @@ from fastapi import FastAPI, Form, HTTPException, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
 from luckstats.app import page
-from luckstats.games import packs
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.report import html
 from luckstats.server import tasks
@@ -51,11 +50,12 @@ def add_pages(app: FastAPI, options: Options) -> None:
     async def answer(
         file: list[UploadFile],
         game: Annotated[str, Form()] = "",
+        die: Annotated[str, Form()] = "",
         member: Annotated[int | None, Form()] = None,
     ) -> Response:
         files = [(file_name(each), await each.read()) for each in file]
-        body = await asyncio.wrap_future(app.state.pool.submit(tasks.page, files, game, member))
-        return Response(body, media_type="application/octet-stream")
+        task = app.state.pool.submit(tasks.page, files, game, die, member)
+        return Response(await asyncio.wrap_future(task), media_type="application/octet-stream")
 
     # For the page alone too.
     @app.post("/odds", include_in_schema=False)
@@ -81,7 +81,7 @@ def _manual_page(options: Options, base: str) -> str:
         title="The HTTP API",
         site_root=None,
         options=options,
-        games=packs.game_names(),
+        games=page.GAME_NAMES,
         causes=CAUSES,
         log=EXAMPLE_LOG,
         request=EXAMPLE_REQUEST.format(base=base),

@@ -18,12 +18,14 @@ class Cause(NamedTuple):
 
 
 CAUSES = {
-    400: Cause("bad_request", "The request is malformed, has no file, or names an unknown game."),
+    400: Cause(
+        "bad_request", "The request is malformed, has no file, or names an unknown game or die."
+    ),
     404: Cause("not_found", "There is no such route."),
     405: Cause("method_not_allowed", "The route takes another method."),
     408: Cause("upload_too_slow", "The upload was too slow."),
     413: Cause("too_large", "The upload, or what it unpacks to, is too large."),
-    422: Cause("unreadable", "The file is not a replay or a log, or is damaged."),
+    422: Cause("unreadable", "The file is not a replay or a log, is damaged, or needs `die`."),
     500: Cause("failed", "Scoring failed on the server. Try again."),
     503: Cause("busy", "The queue is full. Try again after Retry-After seconds."),
     504: Cause("timed_out", "Scoring took too long."),

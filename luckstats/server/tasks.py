@@ -11,23 +11,23 @@ def warm_up() -> None:
     import_module("luckstats.luck.analysis")
 
 
-def score(data: bytes, game: str | None) -> bytes:
-    return json.dumps(luckstats.to_json(_analysis(data, game)), allow_nan=False).encode()
+def score(data: bytes, game: str | None, die: str | None) -> bytes:
+    return json.dumps(luckstats.to_json(_analysis(data, game, die)), allow_nan=False).encode()
 
 
-def report(data: bytes, game: str | None) -> bytes:
-    return luckstats.render_report(_analysis(data, game))
+def report(data: bytes, game: str | None, die: str | None) -> bytes:
+    return luckstats.render_report(_analysis(data, game, die))
 
 
-def card(data: bytes, game: str | None) -> bytes:
-    return luckstats.render_card(_analysis(data, game))
+def card(data: bytes, game: str | None, die: str | None) -> bytes:
+    return luckstats.render_card(_analysis(data, game, die))
 
 
-def page(files: list[tuple[str, bytes]], game: str, member: int | None) -> bytes:
+def page(files: list[tuple[str, bytes]], game: str, die: str, member: int | None) -> bytes:
     from luckstats.app import engine
 
     uploads = [engine.DroppedFile(name, len(data), partial(bytes, data)) for name, data in files]
-    return engine.answer(uploads, game, member)
+    return engine.answer(uploads, game, die, member)
 
 
 def odds(play: str, rerolls: int, edition: str) -> bytes:
@@ -36,5 +36,5 @@ def odds(play: str, rerolls: int, edition: str) -> bytes:
     return json.dumps(answer(play, rerolls, edition)).encode()
 
 
-def _analysis(data: bytes, game: str | None) -> "luckstats.Analysis":
-    return luckstats.score(luckstats.read(data, game=game))
+def _analysis(data: bytes, game: str | None, die: str | None) -> "luckstats.Analysis":
+    return luckstats.score(luckstats.read(data, game=game, die=die))

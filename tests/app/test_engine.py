@@ -10,8 +10,6 @@ from types import SimpleNamespace
 import pytest
 
 from luckstats.app import in_browser, page
-from luckstats.app.page import describe_game
-from luckstats.games import packs
 from luckstats.limits import FILE_BYTES
 from tests.support.browser_app import (
     answer,
@@ -20,9 +18,21 @@ from tests.support.helpers import ROOT, figures, log
 from tests.support.oversize import zipped
 
 
-@pytest.mark.parametrize("game", packs.game_names())
+@pytest.mark.parametrize("game", page.offered_games(), ids=lambda game: game["name"])
 def test_each_template_reads(game):
-    assert figures(describe_game(packs.find(game))["template"])["game"] == game
+    assert figures(game["template"])["game"] == game["name"]
+
+
+def test_the_die_is_asked_for_and_serves_only_the_logs_that_need_it():
+    bare, named = ("bare.txt", "3\n20\n7\n"), ("named.csv", "die: d8\ncoach,dice\nAnn,8\n")
+    assert answer(bare)["needs_die"]
+    files = bare, named, ("match.csv", log("A,rush,2,2")), ("bad", "oops")
+    assert [row.get("needs_die") for row in answer(*files)["matches"]] == [True, None, None, False]
+    assert ["error" in row for row in answer(*files, die="d20")["matches"]] == [0, 0, 0, 1]
+    for file, die, counts in ((bare, "d20", 20), (named, "d8", 8)):
+        (side,) = json.loads(answer(file, die="D20")["report"]["json"])["sides"]
+        assert len(side["overall"][die]["counts"]) == counts
+    assert '"banana" is not a die' in answer(bare, die="banana")["error"]
 
 
 def test_no_message_about_a_file_names_a_command():

@@ -27,6 +27,7 @@ from tests.support.browser_app import (
 )
 from tests.support.helpers import REAL, ROOT, SAMPLE, cli, figures, log, needs_shared, real_names
 from tests.support.oversize import text_row, workbook, zipped
+from tests.support.tapping import Table
 
 site, host = browser_app.site, browser_app.host
 
@@ -199,3 +200,17 @@ def test_in_firefox(host, tmp_path):
         patiently.until(lambda _: firefox.find_elements(By.CSS_SELECTOR, "[aria-selected=true]"))
     finally:
         firefox.cleanup()
+
+
+def test_the_drop_page_knows_a_pack_that_the_logger_holds(browser, host):
+    stored = ROOT / "tests" / "stored" / "version-1"
+    rolls, pack = stored / "pack-rolls.csv", stored / "pack.toml"
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(host.url)
+        book = Table.new("darts", own_pack=pack.read_text("utf-8")).saved
+        page.evaluate("book => gameStorage.add(book)", book)
+        page.reload()
+        expect(page.locator("#game option[value=darts]")).to_have_count(1)
+        score(page, rolls)
+        assert differences(shown_figures(page), figures(rolls, game=pack)) == []

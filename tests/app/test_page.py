@@ -207,6 +207,25 @@ def test_a_wrong_file_does_not_use_up_the_chosen_game(page, wrong_files):
     assert shown_figures(page)["game"] == "gridiron"
 
 
+def test_the_die_is_asked_for_and_the_same_file_goes_on(page):
+    throws, question = "3\n20\n7\n", page.get_by_role("form", name="Which die was thrown?")
+    score(page, ("throws.txt", throws))
+    expect(page.get_by_role("alert")).to_be_hidden()
+    question.get_by_role("button", name="d6", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("20", timeout=PATIENCE)
+    question.get_by_role("button", name="d20").click()
+    assert differences(shown_figures(page), figures(throws, die="d20")) == []
+    expect(question).to_be_hidden()
+    page.get_by_role("button", name="Read as d20: change").click()
+    question.get_by_label("Another").fill("30")
+    page.keyboard.press("Enter")
+    assert differences(shown_figures(page), figures(throws, die="d30")) == []
+    score(page, ("1.txt", throws), ("2.txt", "4\n5\n"))
+    expect(question).to_contain_text("2 files")
+    question.get_by_role("button", name="d20").click()
+    expect(page.locator("#matches button")).to_have_count(2, timeout=PATIENCE)
+
+
 def test_a_list_of_matches_leads_back_to_the_start(page):
     score(page, ("1.csv", BLOOD_BOWL), ("2.csv", BLOOD_BOWL))
     page.get_by_role("button", name="← Start").click()

@@ -6,6 +6,7 @@ import pytest
 
 import luckstats
 from luckstats.app.season import Seasons
+from luckstats.report.answers import total_wins
 from tests.support.browser_app import answer
 from tests.support.helpers import ROOT, log
 from tests.support.leagues import typed_rows
@@ -62,7 +63,7 @@ def test_a_seasons_worth_is_the_sum_of_its_coachs_swings_home_or_away():
     (season,) = seasons.of_most_frequent()
     total = swings[0] - swings[1]
     assert f"{total:.1f}" != f"{sum(swings):.1f}"  # or the sides would not matter here
-    assert f"{'gave' if total > 0 else 'cost'} Me about {abs(total):.1f} " in season["worth"]
+    assert f"{'gave' if total > 0 else 'cost'} Me {total_wins(total)}" in season["worth"]
 
 
 def test_a_later_copy_does_not_change_how_the_coach_is_spelled():

@@ -39,6 +39,22 @@ def test_it_gives_the_figures_and_the_page(url):
     assert post(url, "report", data).content == page
 
 
+def test_plain_dice_take_a_die_on_every_route(url):
+    data = b"3\n20\n7\n"
+    wanted = figures(data, die="d20")
+    assert post(url, "score", data, params={"die": "d20"}).json() == wanted
+    assert post(url, "score", data, params={"die": "d20", "game": "dice"}).json() == wanted
+    assert post(url, "report", data, params={"die": "d20"}).status_code == 200
+    unnamed = post(url, "score", data)
+    assert unnamed.status_code == 422
+    assert "?die=" in unnamed.json()["message"]
+    for wrong in ({"die": "d1"}, {"die": "banana"}, {"die": "d20", "game": "gridiron"}):
+        assert post(url, "score", data, params=wrong).status_code == 400
+    paths = httpx.get(f"{url}/openapi.json", trust_env=False).json()["paths"]
+    for route in ("score", "report", "card"):
+        assert [p["name"] for p in paths[f"/v1/{route}"]["post"]["parameters"]] == ["game", "die"]
+
+
 def test_a_chart_log_names_a_bundled_pack_and_never_a_file(url):
     data = log("A,hail_mary,5 5,").encode()
     assert post(url, "score", data, params={"game": "gridiron"}).json()["game"] == "gridiron"

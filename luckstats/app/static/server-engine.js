@@ -27,13 +27,14 @@ const engine = (() => {
     }
   }
 
-  async function score({ files, game, member }, job) {
+  async function score({ files, game, die = "", member }, job) {
     if (files.reduce((total, file) => total + file.size, 0) > settings.limitMib * 2 ** 20) {
       throw new Error(`${job.name}: too large: over this server's limit of ${settings.limitMib} MiB`);
     }
     const form = new FormData();
     for (const file of files) form.append("file", file);
     form.append("game", game);
+    form.append("die", die);
     if (member !== undefined) form.append("member", member);
     for (let tries = 1; ; tries++) {
       const reply = await send(form, job);

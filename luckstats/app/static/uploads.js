@@ -86,22 +86,28 @@ const uploads = (() => {
     return game;
   }
 
-  async function showMatches(files, game, job) {
+  const dieAnswer = (files, game) => (die) => runJob(nameOf(files), (job) => showMatches(files, game, job, die));
+
+  // `die` is for those of the files that don't say theirs.
+  async function showMatches(files, game, job, die = "") {
     [logs, picker.value] = [files, game];
     let answer;
     try {
-      answer = await score({ files, game }, job);
+      answer = await score({ files, game, die }, job);
     } catch (error) {
       job.signal.throwIfAborted();
       views.show(views.START); // an error above the last report would seem to be that report's
       cancelJob();
       [logs, picker.value] = [files, game];
-      return fail(error.message);
+      if (error.needsDie || die) dieQuestion.ask(nameOf(files), dieAnswer(files, game));
+      else dieQuestion.hide();
+      if (!error.needsDie) fail(error.message);
+      return;
     }
-    if (answer.report) return views.show({ kind: "report", report: answer.report, files, game });
-    const list = { kind: "list", label: "All matches", ...answer, files, game };
+    if (answer.report) return views.show({ kind: "report", report: answer.report, files, game, die });
+    const list = { kind: "list", label: "All matches", ...answer, files, game, die };
     list.open = (match) => runJob(match.name, async (job) => {
-      const { report } = await score({ files: [files[match.upload]], game, member: match.member ?? undefined }, job);
+      const { report } = await score({ files: [files[match.upload]], game, die, member: match.member ?? undefined }, job);
       views.show({ kind: "report", report, from: list });
     });
     views.show(list);
@@ -117,6 +123,7 @@ const uploads = (() => {
     // A choice that scored the last log must not mislead for this one. A wrong file doesn't use it up.
     let game = nothingRead ? picker.value : "";
     const unread = nothingRead ? logs : null;
+    dieQuestion.hide();
     runJob(nameOf(picked), async (job) => {
       let added;
       for (const file of picked.filter(isPack)) added = await addPack(file, job);
@@ -183,6 +190,12 @@ const uploads = (() => {
     const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_log || match.error);
     [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
     element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;
+    dieQuestion.hide();
+    if (!view.files) return;
+    const waiting = view.matches?.filter((match) => match.needs_die) ?? [];
+    const answer = dieAnswer(view.files, view.game);
+    if (waiting.length) dieQuestion.ask(nameOf(waiting), answer);
+    else if (view.die) dieQuestion.offerChange(view.die, nameOf(view.files), answer);
   });
   settings.games.forEach(addGame);
   offerLoggedPacks();

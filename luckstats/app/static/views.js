@@ -24,11 +24,12 @@ const views = (() => {
   }
 
   function drawList({ matches, seasons, open }) {
-    const unread = matches.filter((match) => match.error).length;
+    const unread = matches.filter((match) => match.error && !match.needs_die).length;
     element("#list-title").textContent = `${matches.length} files${unread ? `, of which ${unread} could not be read` : ""}`;
     element("#matches").replaceChildren(...matches.map((match) => matchItem(match, open)));
     const none = make("p", { className: "note" }, "There is no season to show, since these are not mostly one coach's matches.");
     const cards = seasons.map((season) => seasonCard(season, (row) => open(matches[row])));
+    none.hidden = matches.some((match) => match.needs_die);
     element("#seasons").replaceChildren(...(cards.length ? cards : [none]));
   }
 

@@ -46,7 +46,7 @@ const tasks = {
   warmUp: ({ sample }) => python.warm_up(lazily(sample)),
   log: ({ request, file }) => python.log(request, file && lazily(file)),
   odds: ({ play, rerolls, edition }) => python.play_odds(play, rerolls, edition),
-  score: ({ files, game, member }) => python.score(files.map(lazily), game, member, (done) => postMessage({ done })),
+  score: ({ files, game, die = "", member }) => python.score(files.map(lazily), game, die, member, (done) => postMessage({ done })),
 };
 
 // The page sends one task at a time.

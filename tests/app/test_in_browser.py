@@ -20,6 +20,7 @@ from tests.support.browser_app import (
     differences,
     give,
     hosted,
+    saved,
     score,
     settle,
     shown_figures,
@@ -211,6 +212,13 @@ def test_the_drop_page_knows_a_pack_that_the_logger_holds(browser, host):
         book = Table.new("darts", own_pack=pack.read_text("utf-8")).saved
         page.evaluate("book => gameStorage.add(book)", book)
         page.reload()
-        expect(page.locator("#game option[value=darts]")).to_have_count(1)
+        wanted = figures(rolls, game=pack)
+        score(page, ("named.csv", f"game: darts\n{rolls.read_text('utf-8')}"))
+        assert differences(shown_figures(page), wanted) == []
+        page.click("#back")
+        page.select_option("#game", "darts")
         score(page, rolls)
-        assert differences(shown_figures(page), figures(rolls, game=pack)) == []
+        assert differences(shown_figures(page), wanted) == []
+        page.click("#back")
+        page.select_option("#game", "darts")
+        assert figures(saved(page, "a log to fill in"), game=pack)["game"] == "darts"

@@ -160,4 +160,4 @@ def describe_game(pack: Pack | None) -> dict[str, str]:
         if not chart.parameters
     ]
     template = "\n".join([f"game: {pack.name}", _HEADER, *rows, ""])
-    return {"name": pack.name, "title": pack.title, "template": template}
+    return {"name": pack.name, "title": pack.title, "template": template, "seats": str(pack.seats)}

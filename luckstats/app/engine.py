@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import luckstats
 from luckstats import limits, links
+from luckstats.app import die_advice
 from luckstats.app.page import GAME_NAMES, describe_game
 from luckstats.app.season import Seasons
 from luckstats.errors import DieNotNamedError, ReadError
@@ -97,7 +98,8 @@ def encode_reply(head: Json, page: bytes = b"") -> bytes:
 
 def error_text(error: ReadError) -> str:
     """As the command line prints it: only a log's list of rows may take several lines."""
-    return "\n  ".join(map(printable, str(error).split("\n  ")))
+    text = die_advice.reworded(str(error), die_advice.ON_A_PAGE)
+    return "\n  ".join(map(printable, text.split("\n  ")))
 
 
 def _report(name: str, match: Match) -> bytes:
@@ -191,10 +193,8 @@ def _read(source: _Source, game: Pack | str | None, die: str, own_packs: dict[st
             if not die:
                 raise
             return read_bytes(data, game=with_die(None, die))
-    except DieNotNamedError:  # its own message is for a command line
-        raise DieNotNamedError(f"{source.name}: choose its die, above") from None
     except ReadError as error:
-        raise ReadError(f"{source.name}: {error}") from None
+        raise type(error)(f"{source.name}: {error}") from None
     except MemoryError:
         raise ReadError(f"{source.name}: too large: there is not enough memory for it") from None
 

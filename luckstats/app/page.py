@@ -24,7 +24,7 @@ SAMPLE_ADDRESS = "sample.bbr"
 MARK = "luckstats app"
 """In the page's head, so that a build can tell it from an index.html that it must not replace."""
 
-GAME_NAMES = tuple(dict.fromkeys((*packs.game_names(), plain.NAME)))
+GAME_NAMES = (*packs.game_names(), plain.NAME)
 """The games that can be chosen without a pack of one's own."""
 USUAL_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
 

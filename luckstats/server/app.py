@@ -17,6 +17,7 @@ from starlette.exceptions import HTTPException
 
 import luckstats
 from luckstats import links
+from luckstats.app import die_advice
 from luckstats.app.page import GAME_NAMES, USUAL_DICE, server_policy
 from luckstats.games import plain
 from luckstats.server import pages, tasks
@@ -108,12 +109,10 @@ def _add_api(app: FastAPI) -> None:
             try:
                 job = app.state.pool.submit(task, data, game or None, die or None)
                 body = await asyncio.wrap_future(job)
-            except luckstats.DieNotNamedError:
-                advice = "its die can't be known; add ?die=d20 or the like, or ?die=2d6 for totals"
-                return error_response(422, f"{filename}: {advice}")
             except luckstats.ReadError as error:
                 status = 413 if isinstance(error, luckstats.TooLargeError) else 422
-                return error_response(status, f"{filename}: {error}")
+                cause = die_advice.reworded(str(error), die_advice.IN_A_REQUEST)
+                return error_response(status, f"{filename}: {cause}")
             disposition = _disposition(f"{filename.rpartition('.')[0] or filename}.{suffix}")
             return Response(
                 body, media_type=media_type, headers={"Content-Disposition": disposition}

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from luckstats.app import in_browser, page
+from luckstats.app import engine, in_browser, page
+from luckstats.errors import ReadError
 from luckstats.limits import FILE_BYTES
 from tests.support.browser_app import (
     answer,
@@ -45,7 +46,8 @@ def test_no_message_about_a_file_names_a_command():
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]
     assert len(texts) > 1000
-    assert [text for text in texts if re.search(r" --[a-z]|`luckstats |`batch", text)] == []
+    shown = [engine.error_text(ReadError(text)) for text in texts]
+    assert [text for text in shown if re.search(r" --[a-z]|`luckstats |`batch", text)] == []
 
 
 def test_a_game_is_never_a_path():

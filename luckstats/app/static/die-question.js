@@ -6,9 +6,11 @@ const dieQuestion = (() => {
   let onAnswer;
 
   // `answer` is called with the die's name. The question stays until the next view, since a die can be wrong.
-  function ask(about, answer) {
+  function ask(about, answer, cause = "") {
     onAnswer = answer;
     element("#die-files").textContent = about;
+    element("#die-cause p").textContent = cause;
+    Object.assign(element("#die-cause"), { hidden: !cause, open: false });
     [form.hidden, change.hidden, typed.value] = [false, true, ""];
     form.scrollIntoView({ block: "nearest" });
     form.focus({ preventScroll: true });

@@ -99,7 +99,7 @@ const uploads = (() => {
       views.show(views.START); // an error above the last report would seem to be that report's
       cancelJob();
       [logs, picker.value] = [files, game];
-      if (error.needsDie || die) dieQuestion.ask(nameOf(files), dieAnswer(files, game));
+      if (error.needsDie || die) dieQuestion.ask(nameOf(files), dieAnswer(files, game), error.needsDie ? error.message : "");
       else dieQuestion.hide();
       if (!error.needsDie) fail(error.message);
       return;

@@ -2,6 +2,7 @@
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
+from luckstats.luck.match.points import point_name
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.story import NEXT_TO_NOTHING, Story
 from luckstats.model import HOME, Match
@@ -53,10 +54,10 @@ def actions_title(match: Match) -> str:
     return "Against targets" if sentences.is_plain(match) else "Actions"
 
 
-def points(worth: float) -> str:
+def points(worth: float, match: Match) -> str:
     """Such as "about 7 points"."""
     size = abs(worth)
-    return f"about {plural(round(size) if size >= 0.95 else round(size, 1), 'point')}"
+    return f"about {plural(round(size) if size >= 0.95 else round(size, 1), point_name(match))}"
 
 
 def worth(story: Story) -> str:

@@ -68,7 +68,12 @@ def mix(fairness: Fairness) -> str:
     often = how_often(fairness.odds)
     said = f"In {_throws(fairness)}, fair dice give a mix of {noun}s this uneven {often}."
     if fairness.off:
-        return f"{said} There are {faces_off(fairness)}."
+        furthest = fairness.off[0]
+        which = f". The {furthest.face} is furthest off" if len(fairness.off) > 1 else ""
+        return (
+            f"{said} There are {faces_off(fairness)}{which}: with fair dice, some {noun} is that "
+            f"far off {how_often(furthest)}."
+        )
     return f"{said} No single {noun} is off by more than chance explains."
 
 

@@ -86,7 +86,7 @@ def lines(analysis: Analysis) -> list[str]:
 
 def points_worth(analysis: Analysis) -> float | None:
     """Home's, if the headline tells of it."""
-    points: float | None = getattr(analysis, "points_worth", None)
+    points = analysis.points_worth
     if points is None or abs(points) < _FEWEST_POINTS or answers.quotes_finding(analysis):
         return None
     return points
@@ -120,7 +120,7 @@ def of_figures(
 
 def _of_points(match: Match, analysis: Analysis, points: float) -> Headline:
     """For a pack that keeps the score. `points` are home's."""
-    worth = answers.points(points)
+    worth = answers.points(points, match)
     if len(match.sides) == 1:
         name = coach_name(match, HOME)
         lead = f"were worth {worth} to {name}" if points > 0 else f"cost {name} {worth}"
@@ -176,8 +176,11 @@ def _of_finding(match: Match, analysis: Analysis) -> Headline:
         return Headline(lead, rarity, f"even for a table of {len(match.sides)}", side)
     lead = fairness.judgement(die, found, owner)
     cause = ""
-    if fairness.is_rare(found) and side is None and of_die.off:
+    if side is None and of_die.off:
         cause = f"with {fairness.faces_off(of_die)}"
+        if not fairness.is_rare(found):
+            lead = f"the throws of this {die.name} are ordinary on the whole"
+            cause = f"though {cause}"
     elif fairness.is_rare(found) and found.about == "high_or_low":
         cause = f"as {'they run' if die.is_total else 'it rolls'} {way}"
     return Headline(lead if side is not None else lead[0].upper() + lead[1:], rarity, cause, side)

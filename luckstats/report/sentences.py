@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from luckstats.games import plain
 from luckstats.games.blood_bowl import kinds
+from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.luck.analysis import Verdict
 from luckstats.luck.figure import ChiSquare, Degree, Figure, Rarity, one_in_text
 from luckstats.model import (
@@ -44,7 +45,11 @@ _VERDICTS = {
 
 def is_plain(match: Match) -> bool:
     """Whether these are dice of no game, which have no home side, turns or players."""
-    return match.game == plain.NAME
+    if match.game == plain.NAME:
+        return True
+    # A log of bare d6 that names no game is read as Blood Bowl's, but has nothing of it.
+    bare = (roll.kind == Kind.OTHER and roll.dice and not roll.odds for roll in match.rolls)
+    return match.game == BLOOD_BOWL.name and is_log(match) and bool(match.rolls) and all(bare)
 
 
 def role(side: int) -> str:
@@ -107,7 +112,7 @@ def is_duel(match: Match) -> bool:
 def context(match: Match) -> list[str]:
     """Who conceded, the game, the competition, the date, and whether a replay stops early."""
     if is_plain(match):
-        parts = [f"A log of {listed([die.name for die in match.system.dice])} throws"]
+        parts = [f"A log of {listed([die.name for die in match.system.dice if die.mean])} throws"]
     elif is_log(match):
         parts = [f"{match.system.title}, {_LOGS[match.format]}"]
     else:

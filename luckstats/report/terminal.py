@@ -17,7 +17,8 @@ def summary(analysis: Analysis) -> str:
     match = analysis.match
     lines = [sentences.teams_and_score(match), ", ".join(sentences.context(match))]
     lines += [*sentences.warnings(match), "", *headline.lines(analysis)]
-    if analysis.story is None and Section.STORY in match.system.sections:
+    unweighed = analysis.story is None and Section.STORY in match.system.sections
+    if unweighed and not answers.quotes_finding(analysis):
         lines.append(answers.why_no_worth(match))
     lines.append("")
     lines += _by_column(analysis) if _has_columns(match) else _by_row(analysis)

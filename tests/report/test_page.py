@@ -318,7 +318,7 @@ def test_it_prints_every_tab_with_its_plots(report):
 
 def test_plots_are_valid_plotly():
     page = luckstats.render_report(luckstats.score(luckstats.read(SAMPLE))).decode()
-    found = re.findall(r'<script type="application/json">(.*?)</script>', page)
+    found = re.findall(r'<script type="application/json">({"data".*?)</script>', page)
     assert len(found) == 3
     for text in found:
         plot = json.loads(re.sub(r"var\(--[\w-]+\)", "#000000", text))

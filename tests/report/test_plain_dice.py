@@ -4,9 +4,11 @@ import html
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
+import luckstats
 from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
 from luckstats.model import Match, Side
@@ -15,6 +17,7 @@ from luckstats.report.card.layout import card_layout
 from luckstats.report.headline import headline, lines
 from luckstats.report.match.page import match_page
 from luckstats.wording import without_isolation
+from tests.support.helpers import ROOT
 
 GAME_WORDS = re.compile(
     r"\b(blood bowl|coach|match|turn|block|home|away|armour|touchdown|reroll|team)(e?s|ing)?\b",
@@ -93,7 +96,37 @@ def test_no_word_of_blood_bowl_appears(die, throwers, target, handful):
         [chance.choices(thrown.numbers, thrown.ways, k=handful) for _ in range(12)]
         for _ in range(throwers)
     ]
-    analysis = table(die, *throws, target=target)
+    assert_no_game_words(table(die, *throws, target=target))
+
+
+def test_a_log_of_bare_d6_is_plain_dice_though_it_names_no_game():
+    analysis = Analysis(luckstats.read(b"coach,dice,count\nMe,1,40\nMe,2,8\nMe,6,6\n"))
+    assert said(analysis).startswith("This d6 is not fair, with too many 1s")
+    assert_no_game_words(analysis)
+
+
+@pytest.mark.parametrize(
+    ("points", "words"),
+    [(6.8, "about 7 points to Home Coach"), (-0.42, "about 0.4 points to Away Coach")],
+)
+def test_a_pack_that_keeps_the_score_says_what_the_dice_were_worth(points, words, monkeypatch):
+    monkeypatch.setattr(Analysis, "points_worth", points)
+    analysis = Analysis(luckstats.read(ROOT / "replays" / "simulated-nfl-dice.csv"))
+    assert said(analysis).startswith(f"The dice were worth {words}: ")
+
+
+def test_a_pack_can_seat_more_than_two():
+    match = luckstats.read(ROOT / "replays" / "simulated-gridiron.csv")
+    sides = tuple(Side(coach=name, score=7) for name in ("North", "East", "South"))
+    rolls = tuple(replace(roll, side=roll.index % 3) for roll in match.rolls)
+    analysis = Analysis(replace(match, sides=sides, rolls=rolls))
+    title = "North 7, East 7 and South 7"
+    assert title in without_isolation(terminal.summary(analysis))
+    assert title in without_isolation(match_page(analysis, site_root="").decode())
+    assert "South" in json.dumps(card_layout(analysis).json())
+
+
+def assert_no_game_words(analysis):
     page = match_page(analysis, site_root="").decode().partition("<main>")[2]
     page = re.sub(r"<script>.*?</script>", "", page, flags=re.DOTALL)
     spoken = re.findall(r"""(?:aria-label|data-tooltip|data-text)=(?:"[^"]*"|'[^']*')""", page)

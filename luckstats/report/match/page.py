@@ -26,10 +26,11 @@ from luckstats.report.sentences import Narrator
 from luckstats.wording import isolated, label
 
 _TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
-_PLAIN_TAB_NAMES = {
+_PLAIN_TABS = {
     Section.OVERALL: "Faces",
     Section.ACTIONS: "Targets",
-    Section.MOMENTS: "Best and worst",
+    Section.MOMENTS: "Extremes",
+    Section.ROLLS: "All rolls",
 }
 _MOST_BARS = 600
 """Of all throwers together. Past that, only the bars of the whole table are drawn."""
@@ -115,7 +116,7 @@ def _tabs(analysis: Analysis) -> dict[Section, str]:
         for section in analysis.match.system.sections
     }
     if sentences.is_plain(analysis.match):
-        tabs = {section: _PLAIN_TAB_NAMES.get(section, name) for section, name in tabs.items()}
+        tabs = dict(_PLAIN_TABS)
         if not any(luck.actions.kinds for luck in analysis.sides):
             del tabs[Section.ACTIONS], tabs[Section.MOMENTS]
     elif not any(row.player for luck in analysis.sides for row in luck.players):

@@ -7,7 +7,7 @@ from luckstats.logger import sequence
 from luckstats.logger.blood_bowl import BloodBowlForms
 from luckstats.logger.charts import PARAMETER, ChartForms
 from luckstats.logger.forms import Form, GameForms, Suggestions, Values
-from luckstats.logger.parsed_row import ParsedRow
+from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
@@ -109,6 +109,12 @@ class Editor:
     def may_reroll(self) -> bool:
         return self.game.may_reroll(self._above, self.values)
 
+    def is_double_tap(self, kind: str) -> bool:
+        """A touchdown takes one tap, so a second straight after it needs its side tapped first."""
+        draft, last = self.saved.draft, self.parsed_rows[-1:]
+        follows_one = kind == TOUCHDOWN and any(r.kind == kind and not r.roll for r in last)
+        return follows_one and draft.at is None and not draft.side_was_tapped
+
     def period(self) -> str:
         draft = self.saved.draft
         if draft.at is None:
@@ -190,7 +196,8 @@ class Editor:
         if name == "die":
             self._tap_die(value)
         elif name == "kind" and value in self.game.kinds():
-            self._tap_kind(value)
+            if not self.is_double_tap(value):
+                self._tap_kind(value)
         elif name == "side" and value in SIDE_NAMES and self.shows_sides:
             self._tap_side(value)
         elif name == "offer":
@@ -210,7 +217,16 @@ class Editor:
         else:
             self._tap_field(name, value)
 
+    def _drop_reroll(self) -> None:
+        """A reroll is of one roll, so choosing another side or kind starts afresh."""
+        draft, kind = self.saved.draft, self.values.get("kind", "")
+        if not draft.replaces and (self.values.get("reroll") or kind == spec.BLOCK_DIE):
+            draft.chosen, draft.dice = {"side": SIDE_NAMES[self.suggestions.side]}, []
+            self._refresh()
+
     def _tap_side(self, side: str) -> None:
+        if side != self.values["side"]:
+            self._drop_reroll()
         draft = self.saved.draft
         draft.chosen = self._chosen() | {"side": side}
         draft.side_was_tapped = not self.is_against_player
@@ -221,6 +237,8 @@ class Editor:
             del draft.chosen["damage_cause"]
 
     def _tap_kind(self, kind: str) -> None:
+        if kind != self.values.get("kind") or self.saved.draft.chosen:
+            self._drop_reroll()
         draft, was = self.saved.draft, self.values
         keeps_side = draft.side_was_tapped or draft.replaces
         side = was["side"] if keeps_side else SIDE_NAMES[self.suggestions.side]

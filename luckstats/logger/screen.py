@@ -16,22 +16,25 @@ _RECENT_ROWS = 6
 
 
 def screen(editor: Editor) -> Json:
-    saved, values, at = editor.saved, editor.values, editor.saved.draft.at
+    saved, at = editor.saved, editor.saved.draft.at
     end = len(saved.rows) if at is None else at + saved.draft.replaces
     shortcuts = editor.game.shortcuts(editor.parsed_rows)
-    kind, period = values.get("kind"), editor.period()
+    form = _form(editor, editor.form) if editor.form else _empty_form(editor)
+    periods = _buttons("period", {"": "Not noted"} | editor.game.periods, editor.period())
+    if saved.draft.replaces and editor.game.periods:
+        form["fields"].append({"label": "This row's period", "buttons": periods})
     return {
         "heading": _heading(editor),
         "recent": [row_button(editor, index) for index in range(max(end - _RECENT_ROWS, 0), end)],
         "editing": at is not None,
         "offers": _offers(editor),
         "sides": _sides(editor),
-        "shortcuts": [_buttons("kind", group, kind) for group in shortcuts],
-        "kinds": _buttons("kind", editor.game.kinds(), kind),
-        "periods": _buttons("period", {"": "Not noted"} | editor.game.periods, period),
+        "shortcuts": [_kind_buttons(editor, group) for group in shortcuts],
+        "kinds": _kind_buttons(editor, editor.game.kinds()),
+        "periods": periods,
         "coaches": [side["coach"] for side in saved.sides],
         "can_undo": bool(saved.undo),
-    } | (_form(editor, editor.form) if editor.form else _empty_form(editor))
+    } | form
 
 
 def row_button(editor: Editor, index: int) -> Json:
@@ -79,6 +82,11 @@ def _buttons(name: str, choices: Choices, chosen: str | None) -> list[Json]:
         {"label": text, "tap": [name, value], "pressed": value == chosen}
         for value, text in choices.items()
     ]
+
+
+def _kind_buttons(editor: Editor, kinds: Choices) -> list[Json]:
+    buttons = _buttons("kind", kinds, editor.values.get("kind"))
+    return [button | {"disabled": editor.is_double_tap(button["tap"][1])} for button in buttons]
 
 
 def _offers(editor: Editor) -> list[Json]:

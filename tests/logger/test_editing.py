@@ -297,3 +297,33 @@ def test_any_taps_leave_a_readable_game_and_undo_takes_each_back(game):
     for wanted in earlier[:-101:-1]:
         assert table.send(("undo", ""))["book"] | {"undo": []} == wanted
     assert not table.screen["can_undo"]
+
+
+@pytest.mark.parametrize("coaches", [["Ann", "Bob"], ["Ann"]])
+def test_a_double_tap_on_touchdown_scores_once(coaches):
+    table = Table.new(coaches=coaches)
+    table.send(("kind", "touchdown"), ("kind", "touchdown"))
+    assert [row["side"] for row in table.saved["rows"]] == ["home"]
+
+
+def test_a_second_touchdown_needs_only_its_side_tapped():
+    table = Table.new()
+    table.send(("kind", "touchdown"), ("side", "away"), *[("kind", "touchdown")] * 2)
+    assert [side.score for side in read(table).sides] == [1, 1]
+
+
+@pytest.mark.parametrize("change", [[("side", "away")], []])
+def test_a_reroll_tapped_by_mistake_does_not_carry_over(change):
+    table = Table.new()
+    table.roll("dodge", "1")
+    table.send(("offer", "Reroll"), *change, ("kind", "dodge"), ("die", "4"))
+    assert [(roll.side, roll.reroll) for roll in read(table).rolls] == [(0, False), (1, False)]
+
+
+def test_a_row_that_is_being_corrected_shows_its_half():
+    table = Table.new()
+    table.send(("period", "1"), ("kind", "rush"), ("die", "4"), ("correct", "0"))
+    halves = table.screen["fields"][-1]["buttons"]
+    assert [button["tap"] for button in halves if button["pressed"]] == [["period", "1"]]
+    table.send(halves[2]["tap"], ("save", ""))
+    assert read(table).rolls[0].half == 2

@@ -11,9 +11,11 @@
       const cause = make("span", {}, "A game that this release cannot open. Reload while you are online.");
       return make("li", {}, cause, action("Download", raw), action("Delete", () => remove(id, "this game")));
     }
-    const { book, changed } = entry;
+    const { book, changed, file } = entry;
     const names = book.sides.map((side, index) => side.coach || ["Home", "Away"][index]).join(" v ");
-    const about = `${book.title}, ${book.rows.length} ${book.rows.length === 1 ? "row" : "rows"}, ${new Date(changed).toLocaleDateString()}`;
+    const rows = `${book.rows.length} ${book.rows.length === 1 ? "row" : "rows"}`;
+    const when = new Date(changed).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    const about = [book.title, rows, when, file && `opened from ${file}`].filter(Boolean).join(", ");
     const open = action(make("b", {}, names), () => logger.open(id));
     open.append(" ", make("small", {}, about));
     const save = () => logger.save(id).catch((error) => uploads.fail(error.message));
@@ -54,12 +56,13 @@
     element("#away-choice").hidden = element("#new-solo").checked;
   }
 
-  function begin(note, request) {
+  function begin(note, request, file) {
     uploads.runJob("the game", async (job) => {
       job.progress({ note });
       const { book } = await request(await ownPacks());
+      const same = file && (await logger.findSame(book));
       job.signal.throwIfAborted();
-      logger.open(gameStorage.add(book));
+      logger.open(same || gameStorage.add(book, file?.name));
     });
   }
 
@@ -83,7 +86,7 @@
     return logger.ask({ open: { game: picker.value, own_packs: [...packs.values()] } }, file).catch((error) => {
       throw new Error(`${file.name}: ${error.message}`);
     });
-  }));
+  }, file));
   onFile("#add-pack", (file) => uploads.runJob(file.name, async (job) => {
     const game = await uploads.addPack(new File([file], file.name.replace(/(\.toml)?$/i, ".toml")), job);
     views.redraw();

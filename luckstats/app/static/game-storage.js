@@ -69,9 +69,10 @@ const gameStorage = (() => {
 
   const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
 
-  function add(book) {
+  // `file` names the log that the game was opened from, if any.
+  function add(book, file) {
     const id = newId();
-    write(id, { book, revision: 0, taps: [], changed: Date.now() });
+    write(id, { book, file, revision: 0, taps: [], changed: Date.now() });
     navigator.storage?.persist?.().catch(() => {}); // so that a browser short of room clears others first
     return id;
   }

@@ -16,7 +16,8 @@ const logger = (() => {
   // Always from storage, so that what another tab has added is built on and never overwritten.
   function entryOf(gameId) {
     const entry = gameStorage.read(gameId) ?? (gameId === id && gameStorage.storedText(gameId) === null ? lastSeen : null);
-    if (!entry) throw new Error("This game is damaged or deleted, or was saved by a later release. Reload the page while you are online.");
+    if (!entry && gameStorage.storedText(gameId) === null) throw new Error("This game was deleted. Tap Games for the others.");
+    if (!entry) throw new Error("This game is damaged, or was saved by a later release. Reload the page while you are online.");
     return gameId === id ? (lastSeen = entry) : entry;
   }
 
@@ -59,7 +60,7 @@ const logger = (() => {
       if (drawing !== id) return;
       if (corrected !== null && !wantsRows && !screen.editing) return show("rows", corrected);
       loggerScreen.draw(screen, rows);
-      showError(problems ?? "");
+      showError(problems ? `Tap its row to correct this: ${problems}` : "");
       section.classList.add("ready");
       showPanels();
       if (!wantsRows) element("#rows").scrollTop = 0;
@@ -87,6 +88,7 @@ const logger = (() => {
   }
 
   function tap(name, value = "") {
+    element("#error").hidden = true; // why the last report failed, which this tap may put right
     try {
       const entry = entryOf(id);
       gameStorage.write(id, (lastSeen = { ...entry, taps: [...entry.taps, [name, value]], changed: Date.now() }));
@@ -110,11 +112,12 @@ const logger = (() => {
     download(file, file.name);
   }
 
-  function report() {
+  async function report() {
     const from = views.current();
+    const { book, problems, file } = await exportLog(id);
+    if (views.current() !== from) return;
+    if (problems) return show("rows");
     uploads.runJob("the game", async (job) => {
-      const { book, problems, file } = await exportLog(id);
-      if (problems) throw new Error(`Correct this under Rows first: ${problems}`);
       const files = book.pack ? [file, new File([book.pack], "pack.toml")] : [file];
       const { report } = await engine.score({ files, game: book.game }, { ...job, signal: undefined });
       job.signal.throwIfAborted();
@@ -122,13 +125,26 @@ const logger = (() => {
     });
   }
 
+  // The id of the kept game that would export just as this one does, if there is one.
+  async function findSame(book) {
+    const { log } = await ask({ book, taps: [], log: true });
+    const names = ({ game, sides }) => JSON.stringify([game, ...sides.map((side) => side.coach).sort()]);
+    for (const { id: keptId, entry } of gameStorage.list()) {
+      if (!entry || names(entry.book) !== names(book)) continue;
+      const kept = await enqueue(() => applyTaps(keptId, { log: true })).catch(() => null);
+      if (kept?.log === log) return keptId;
+    }
+    return null;
+  }
+
   const open = (game) => views.show({ kind: "logger", label: "Back to the game", game });
 
   views.renderers.logger = (view) => {
-    if (view.game !== id) {
+    const isKept = gameStorage.read(view.game); // Back can lead to a game that was since deleted
+    if (view.game !== id || !isKept) {
       [id, lastSeen] = [view.game, null];
       section.classList.remove("ready");
-      element("#heading").textContent = "Opening the game…";
+      element("#heading").textContent = isKept ? "Opening the game…" : "";
     }
     show("keypad");
   };
@@ -147,7 +163,7 @@ const logger = (() => {
   section.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && target.blur());
   element("#undo").addEventListener("click", () => tap("undo"));
   element("#to-rows").addEventListener("click", () => show(mode === "keypad" ? "rows" : "keypad"));
-  element("#to-report").addEventListener("click", report);
+  element("#to-report").addEventListener("click", () => report().catch((error) => showError(error.message)));
   element("#export").addEventListener("click", () => save(id).catch((error) => showError(error.message)));
   // The tab that was tapped applies its own taps. This one draws what comes of them.
   gameStorage.onChangeElsewhere((changed) => {
@@ -170,5 +186,5 @@ const logger = (() => {
     // Storage is blocked, which gameStorage reports.
   }
 
-  return { ask, open, save };
+  return { ask, findSame, open, save };
 })();

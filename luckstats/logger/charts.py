@@ -18,8 +18,8 @@ from luckstats.logger.forms import (
     targets,
 )
 from luckstats.logger.parsed_row import ParsedRow, parse_row
-from luckstats.logger.saved_game import Cells
-from luckstats.model import SIDE_NAMES, ChartThrow
+from luckstats.logger.saved_game import SEATS, Cells
+from luckstats.model import ChartThrow
 from luckstats.wording import label
 
 PARAMETER = "parameter "
@@ -29,8 +29,8 @@ _MOST_PERIODS = 5
 
 
 class ChartForms(GameForms):
-    def __init__(self, pack: Pack) -> None:
-        self._pack = pack
+    def __init__(self, pack: Pack, seats: int) -> None:
+        self._pack, self._seats = pack, max(seats, 2)
         self.periods = {str(n): pack.system.words.period(n) for n in range(1, _MOST_PERIODS + 1)}
         charts = pack.charts.values()
         follow_ups = {line.then for chart in charts for line in chart.lines}
@@ -60,7 +60,7 @@ class ChartForms(GameForms):
         return Form(label(chart.name), fields, chart.dice, opposed=chart.read == "contest")
 
     def values(self, row: ParsedRow) -> Values:
-        values = {"kind": row.kind, "side": SIDE_NAMES[row.side]}
+        values = {"kind": row.kind, "side": SEATS[row.side]}
         values["reroll"] = "yes" if row.reroll else ""
         if row.roll is None or not isinstance(detail := row.roll.detail, ChartThrow):
             return values
@@ -90,14 +90,14 @@ class ChartForms(GameForms):
             if row.kind != due:
                 owner, ends_turn = row.side, False
             if line := self._result_line(row):
-                follower = 1 - row.side if line.then_by_opponent else row.side
+                follower = self._next(row.side) if line.then_by_opponent else row.side
             if lines := [line] if line else self._chart(row).lines:
                 ends_turn = _ends_turn(lines, ends_turn)
             due = line.then if line else None
-        side = 1 - owner if ends_turn else owner
+        side = self._next(owner) if ends_turn else owner
         offers = [Offer("Reroll", self.values(t) | {"reroll": "yes"}) for t in thrown[-1:]]
         if due:
-            return Suggestions(side, {"kind": due, "side": SIDE_NAMES[follower]}, offers)
+            return Suggestions(side, {"kind": due, "side": SEATS[follower]}, offers)
         return Suggestions(side, {"kind": self._by_likelihood(rows)[0]}, offers)
 
     def details(self, row: ParsedRow) -> str:
@@ -107,6 +107,9 @@ class ChartForms(GameForms):
         given = ", ".join(value for _, value in detail.parameters)
         modifier = f"{detail.modifier:+}" if detail.modifier else ""
         return " ".join(filter(None, [label(row.kind), modifier, given and f"({given})"]))
+
+    def _next(self, side: int) -> int:
+        return (side + 1) % self._seats
 
     def _by_likelihood(self, rows: Sequence[ParsedRow]) -> list[str]:
         """Charts that follow no other come first, and among them those most used."""

@@ -8,16 +8,18 @@ from luckstats.logger.blood_bowl import BloodBowlForms
 from luckstats.logger.charts import PARAMETER, ChartForms
 from luckstats.logger.forms import Form, GameForms, Suggestions, Values
 from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow
+from luckstats.logger.plain import PlainForms
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
+    SEATS,
     TAPPED,
     VICTIM_UNKNOWN,
     Cells,
     Draft,
     SavedGame,
 )
-from luckstats.model import AWAY, SIDE_NAMES, Cause, Kind
+from luckstats.model import AWAY, Cause, Kind
 from luckstats.readers.fields import clean_name
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.wording import key
@@ -29,14 +31,16 @@ _SIDE_SPECIFIC_CAUSES = (Cause.BLOCK, Cause.FAILED_BLOCK, Cause.FALL)
 _EVENT_COLUMNS = ("touchdown_after", "turnover_after")
 _PERIOD_NAMES = [PARAMETER + name for name in ("half", *spec.COLUMNS["half"])]
 _ROLL_COLUMNS = (
-    *("target", "modifier", "skills", "opponent_skills", "chooser", "parameters"),
+    *("target", "modifier", "skills", "opponent_skills", "chooser", "parameters", "die"),
     *("damage_from", "damage_cause", "game_result", *spec.UPHILL_COLUMNS),
 )
 
 
 def forms_for(saved: SavedGame) -> GameForms:
+    if saved.die:
+        return PlainForms(saved)
     pack = saved.find_pack()
-    return ChartForms(pack) if pack else BloodBowlForms(saved.rules, saved.solo)
+    return ChartForms(pack, len(saved.sides)) if pack else BloodBowlForms(saved.rules, saved.solo)
 
 
 class Editor:
@@ -49,7 +53,7 @@ class Editor:
         self.parsed_rows = self.game.read_all(saved.rows)
         self._above = self.parsed_rows[: saved.draft.at]
         self.suggestions = self._own_dice_if_solo(self.game.suggest(self._above))
-        self.values: Values = {"side": SIDE_NAMES[self.suggestions.side]} | self._chosen()
+        self.values: Values = {"side": SEATS[self.suggestions.side]} | self._chosen()
         self.form: Form | None = None
         if self.values.get("kind") in self.game.kinds():
             if not self.shows_sides:
@@ -90,7 +94,7 @@ class Editor:
     def _last_similar(self, chosen: Values) -> Values:
         kind_group = self.game.kind_group(chosen["kind"])
         for row in reversed(self._above):
-            if row.roll and SIDE_NAMES[row.side] == chosen["side"]:
+            if row.roll and SEATS[row.side] == chosen["side"]:
                 values = self.game.values(row)
                 if self.game.kind_group(values["kind"]) == kind_group:
                     return values
@@ -198,7 +202,7 @@ class Editor:
         elif name == "kind" and value in self.game.kinds():
             if not self.is_double_tap(value):
                 self._tap_kind(value)
-        elif name == "side" and value in SIDE_NAMES and self.shows_sides:
+        elif name == "side" and value in self.saved.seats and self.shows_sides:
             self._tap_side(value)
         elif name == "offer":
             for offer in self.suggestions.offers:
@@ -221,7 +225,7 @@ class Editor:
         """A reroll is of one roll, so choosing another side or kind starts afresh."""
         draft, kind = self.saved.draft, self.values.get("kind", "")
         if not draft.replaces and (self.values.get("reroll") or kind == spec.BLOCK_DIE):
-            draft.chosen, draft.dice = {"side": SIDE_NAMES[self.suggestions.side]}, []
+            draft.chosen, draft.dice = {"side": SEATS[self.suggestions.side]}, []
             self._refresh()
 
     def _tap_side(self, side: str) -> None:
@@ -241,12 +245,12 @@ class Editor:
             self._drop_reroll()
         draft, was = self.saved.draft, self.values
         keeps_side = draft.side_was_tapped or draft.replaces
-        side = was["side"] if keeps_side else SIDE_NAMES[self.suggestions.side]
+        side = was["side"] if keeps_side else SEATS[self.suggestions.side]
         damage_side = (
             sequence.damage_side(self._above, kind) if self.game.is_against_player(kind) else None
         )
         if damage_side is not None and not (keeps_side and self.shows_sides):
-            side = SIDE_NAMES[damage_side]
+            side = SEATS[damage_side]
         chosen = {"kind": kind, "side": side}
         if "half" in draft.chosen:
             chosen["half"] = draft.chosen["half"]
@@ -266,11 +270,11 @@ class Editor:
                 return
             draft = self.saved.draft
             draft.chosen = {"side": self.values["side"]} | self._chosen() | {name: value}
-            if name == "count":
+            if self.form and _keys(self.game.form(self.values | {name: value})) != _keys(self.form):
                 draft.dice = []
 
     def _tap_die(self, face: str) -> None:
-        if self.form is None or face not in self.form.faces:
+        if self.form is None or self.form.problem or face not in self.form.faces:
             return
         draft = self.saved.draft
         if len(draft.dice) + 1 >= self.form.dice:
@@ -346,11 +350,15 @@ class Editor:
     def _rename(self, value: str) -> None:
         """`value` is like "away Bea". Naming the away side of a solo game makes it a match."""
         side, _, name = value.partition(" ")
-        if side in SIDE_NAMES and (name := coach_name(name)):
+        if side in self.saved.seats and (name := coach_name(name)):
             if self.saved.solo and side == "away":
                 self.saved.sides.append({})
                 self.game = forms_for(self.saved)
-            self.saved.sides[SIDE_NAMES.index(side)]["coach"] = name
+            self.saved.sides[SEATS.index(side)]["coach"] = name
+
+
+def _keys(form: Form) -> tuple[int, list[str]]:
+    return form.dice, list(form.faces)
 
 
 def coach_name(typed: str) -> str:

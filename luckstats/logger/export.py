@@ -15,8 +15,8 @@ from luckstats.errors import ReadError
 from luckstats.games.blood_bowl import kinds
 from luckstats.logger.editor import Editor
 from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow, reader_row
-from luckstats.logger.saved_game import COMMENT, TAPPED, VICTIM_UNKNOWN, Cells, SavedGame
-from luckstats.model import AWAY, SIDE_NAMES, Kind
+from luckstats.logger.saved_game import COMMENT, SEATS, TAPPED, VICTIM_UNKNOWN, Cells, SavedGame
+from luckstats.model import AWAY, Kind
 from luckstats.readers.logs import roll_log
 from luckstats.readers.logs.roll_log import dice, sheets
 from luckstats.readers.logs.roll_log import specification as spec
@@ -65,7 +65,7 @@ def touchdowns(rows: Iterable[ParsedRow]) -> list[int]:
 def _titles(editor: Editor) -> list[list[str]]:
     """The lines above the header, which say what the rules are."""
     saved = editor.saved
-    settings = {"game": saved.game, "rules": saved.rules, "version": spec.VERSION}
+    settings = {"game": saved.game, "rules": saved.rules, "die": saved.die, "version": spec.VERSION}
     return [*saved.titles, *([f"{name}: {value}"] for name, value in settings.items() if value)]
 
 
@@ -99,7 +99,7 @@ def _exported_rows(editor: Editor) -> list[Cells]:
         for index in editor.game.turnovers(editor.parsed_rows):
             if TAPPED in rows[index]:
                 rows[index]["ended_turn"] = "yes"
-    for side, facts in zip(SIDE_NAMES, _side_cells(saved, editor.parsed_rows), strict=False):
+    for side, facts in zip(SEATS, _side_cells(saved, editor.parsed_rows), strict=False):
         if not any(row.get("side") == side for row in rows):
             rows.append({"side": side, "kind": spec.NO_ROLL})
         next(row for row in rows if row.get("side") == side).update(facts)
@@ -108,17 +108,18 @@ def _exported_rows(editor: Editor) -> list[Cells]:
     if left_out := uncounted_dice(saved, editor.parsed_rows):
         data_rows[0]["not_counted"] = counts_cell(listed_uncounted(saved) + left_out)
     for row in data_rows:
-        row["coach"] = to_cell(saved.sides[spec.SIDES[row["side"]]]["coach"])
+        row["coach"] = to_cell(saved.sides[SEATS.index(row["side"])]["coach"])
     return rows
 
 
 def _side_cells(saved: SavedGame, rows: Sequence[ParsedRow]) -> list[Cells]:
     """A final score that the opened log gave goes up with each touchdown."""
     scores = zip(saved.sides, saved.unlogged_scores, touchdowns(rows), strict=False)
-    return [
+    scored = [
         side if unlogged is None else side | {"final_score": str(max(unlogged + logged, 0))}
         for side, unlogged, logged in scores
     ]
+    return scored + saved.sides[len(scored) :]
 
 
 def _escape_formula(cell: str) -> str:

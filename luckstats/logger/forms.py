@@ -35,6 +35,8 @@ class Form(NamedTuple):
     faces: Choices = D6
     opposed: bool = False
     """Whether the second half of the dice are the other side's."""
+    problem: str = ""
+    """What is wrong with a typed value, if no row can be made of it."""
 
 
 class Offer(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 from luckstats import limits
 from luckstats.errors import ReadError
-from luckstats.games import packs
+from luckstats.games import packs, plain
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
@@ -19,6 +19,7 @@ from luckstats.logger.editor import Editor, coach_name, forms_for
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
+    SEATS,
     TAPPED,
     VERSION,
     VICTIM_UNKNOWN,
@@ -28,6 +29,7 @@ from luckstats.logger.saved_game import (
 from luckstats.logger.sequence import INTERVENING_KINDS, damage_side
 from luckstats.model import (
     AWAY,
+    MOST_SIDES,
     ORDER_UNKNOWN,
     SIDE_NAMES,
     BlockDice,
@@ -45,7 +47,7 @@ from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import Row
 from luckstats.readers.logs.roll_log.sheets import Sheet
 from luckstats.text import decode_text
-from luckstats.wording import key, label, to_cell
+from luckstats.wording import key, to_cell
 
 _D16 = "d16"
 _ROW_LIMIT = "rows in a game that the logger keeps"
@@ -56,17 +58,34 @@ _MATCH_COLUMNS = (
 )
 
 
-def new(game: str, own_pack: str, rules: str, coaches: Sequence[str], day: str) -> SavedGame:
-    """One coach makes a solo game."""
-    named = zip(coaches, SIDE_NAMES, strict=False)
-    sides = [{"coach": coach_name(coach) or label(side)} for coach, side in named]
+def new(
+    game: str, own_pack: str, rules: str, coaches: Sequence[str], day: str, die: str = "d6"
+) -> SavedGame:
+    """One coach makes a solo game. `die` is for plain dice."""
+    sides = [{"coach": coach_name(coach)} for coach in coaches]
     saved = SavedGame(game=game, title="", pack=own_pack, sides=sides, facts={"match_date": day})
     pack = saved.find_pack()
-    if not pack and rules not in EDITIONS:
+    if pack:
+        system, seats = pack.system, len(SIDE_NAMES)
+    elif game == plain.NAME:
+        system, seats, saved.die = plain.game(), MOST_SIDES, _die_name(die)
+    elif rules in EDITIONS:
+        system, seats, saved.rules = BLOOD_BOWL, len(SIDE_NAMES), rules
+    else:
         raise ReadError(f"the rules must be one of {', '.join(EDITIONS)}")
-    system = pack.system if pack else BLOOD_BOWL
-    saved.game, saved.title, saved.rules = system.name, system.title, "" if pack else rules
+    if not 1 <= len(sides) <= seats:
+        raise ReadError(f"{system.title} seats 1 to {seats} players, not {len(sides)}")
+    saved.game, saved.title = system.name, system.title
+    for index, side in enumerate(sides):
+        side["coach"] = side["coach"] or saved.unnamed(index)
     return saved
+
+
+def _die_name(typed: str) -> str:
+    try:
+        return plain.die(typed).name
+    except ValueError as error:
+        raise ReadError(f'"{typed[:40]}" {error}') from None
 
 
 def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
@@ -100,7 +119,7 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
         saved.facts["not_counted"] = export.counts_cell(rest)
     logged = export.touchdowns(rows)
     if "final_score" in columns or [side.score for side in match.sides] != logged:
-        for index, side in enumerate(match.sides):
+        for index, side in enumerate(match.sides[: len(logged)]):
             saved.unlogged_scores[index] = (
                 None if side.score is None else side.score - logged[index]
             )
@@ -164,7 +183,7 @@ def _copy_rows(saved: SavedGame, sheet: Sheet, match: Match, columns: list[str])
         for name in _SIDE_COLUMNS:
             if cells.get(name) and name not in saved.sides[side]:
                 saved.sides[side][name] = cells.pop(name)
-        cells |= {"coach": "", "final_score": "", "side": SIDE_NAMES[side]}
+        cells |= {"coach": "", "final_score": "", "side": SEATS[side]}
         if roll:
             cells |= _inferred_cells(row, side, roll, match)
             if roll.odds and roll.kind not in INTERVENING_KINDS:
@@ -193,7 +212,7 @@ def _copy_rows(saved: SavedGame, sheet: Sheet, match: Match, columns: list[str])
 
 def _inferred_cells(row: Row, side: int, roll: Roll, match: Match) -> Cells:
     """Cells that state what the reader inferred about this row."""
-    cells = {"side": SIDE_NAMES[roll.side]}
+    cells = {"side": SEATS[roll.side]}
     if row["dice"].strip("'()[] ").startswith(("11", "12")) and (roll.total or len(roll.dice) == 2):
         cells["dice"] = f"total {roll.total}" if roll.total else " ".join(map(str, roll.dice))
     if isinstance(roll.detail, BlockDice):

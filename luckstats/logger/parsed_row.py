@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.packs import Pack
-from luckstats.logger.saved_game import COMMENT, Cells
-from luckstats.model import Kind, Roll
+from luckstats.logger.saved_game import COMMENT, SEATS, Cells
+from luckstats.model import Die, Handful, Kind, Roll
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.logs.roll_log.cells import CellError, Row
@@ -34,6 +34,8 @@ class ParsedRow(NamedTuple):
     @property
     def dice_count(self) -> int:
         roll = self.roll
+        if roll and isinstance(roll.detail, Handful) and not roll.dice:
+            return 1  # its count of successes
         if roll:
             return 2 if roll.total else len(roll.dice + roll.opposing_dice + roll.faces)
         if self.kind == Kind.KICKOFF:  # a total, which makes no roll
@@ -48,17 +50,17 @@ class ParsedRow(NamedTuple):
         return self.roll.outcome if self.roll.faces else self.roll.result or self.roll.outcome
 
 
-def parse_row(cells: Cells, game: Pack | str) -> ParsedRow:
-    """`game` is a pack, or the name of an edition of Blood Bowl."""
+def parse_row(cells: Cells, game: Pack | Die | str) -> ParsedRow:
+    """`game` is a pack, the usual die of plain dice, or the name of an edition of Blood Bowl."""
     return _parse_row(tuple(cells.items()), game)
 
 
 @lru_cache(maxsize=8192)
-def _parse_row(items: tuple[tuple[str, str], ...], game: Pack | str) -> ParsedRow:
+def _parse_row(items: tuple[tuple[str, str], ...], game: Pack | Die | str) -> ParsedRow:
     cells = dict(items)
     if COMMENT in cells:
         return ParsedRow(cells, 0, spec.NO_ROLL)
-    row, side = reader_row(cells), spec.SIDES[cells["side"]]
+    row, side = reader_row(cells), SEATS.index(cells["side"])
     parsed = ParsedRow(cells, side, _kind(row, game), edition=game if isinstance(game, str) else "")
     if parsed.kind == spec.NO_ROLL and not row["dice"]:
         return parsed
@@ -81,16 +83,18 @@ def reader_row(cells: Cells) -> Row:
     )
 
 
-def _kind(row: Row, game: Pack | str) -> str:
+def _kind(row: Row, game: Pack | Die | str) -> str:
     word = row.kind()
     if isinstance(game, Pack) and word in game.by_key:
         return game.by_key[word].name
+    if isinstance(game, Die):
+        return spec.NO_ROLL if word == spec.NO_ROLL else row["kind"]
     if word in spec.TOUCHDOWN_WORDS:
         return TOUCHDOWN
     return word if isinstance(game, Pack) else spec.KINDS.get(word, word)
 
 
-def _roll(row: Row, side: int, game: Pack | str) -> Roll | None:
+def _roll(row: Row, side: int, game: Pack | Die | str) -> Roll | None:
     reader: BloodBowlRows | ChartRows
     if isinstance(game, Pack):
         reader = ChartRows(People([]), game, lambda: [row])

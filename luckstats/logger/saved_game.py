@@ -4,13 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from luckstats.errors import ReadError
-from luckstats.games import packs
-from luckstats.model import SIDE_NAMES
+from luckstats.games import packs, plain
+from luckstats.model import MOST_SIDES, SIDE_NAMES
 from luckstats.wording import isolated, label
 
 VERSION = 2
 MOST_ROWS = 5000
 """A browser gives a site about 5 MB."""
+
+SEATS = (*SIDE_NAMES, *map(str, range(3, MOST_SIDES + 1)))
+"""What a row's `side` says for each place at the table."""
 
 Cells = dict[str, str]
 """One row of a roll log, by column. It names its side, and can be read without the others.
@@ -47,6 +50,8 @@ class SavedGame:
     pack: str = ""
     """The text of the coach's own pack, so that the game needs no other file."""
     rules: str = ""
+    die: str = ""
+    """In a game of plain dice, that of each row that names none."""
     sides: list[Cells]
     """For each, `coach` and whatever else a log says of a side. A solo game has one."""
     unlogged_scores: list[int | None] = field(default_factory=lambda: [None, None])
@@ -72,9 +77,22 @@ class SavedGame:
         """To show on the screen."""
         if side == len(self.sides):
             return "Opponent"
-        return isolated(self.sides[side]["coach"]) or label(SIDE_NAMES[side])
+        return isolated(self.sides[side]["coach"]) or self.unnamed(side)
+
+    def unnamed(self, side: int) -> str:
+        """What to call a side that has no name."""
+        if self.die or len(self.sides) > len(SIDE_NAMES):
+            return f"Player {side + 1}"
+        return label(SIDE_NAMES[side])
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        """A solo game has an away side too, for damage to the coach's own players."""
+        return SEATS[: max(len(self.sides), len(SIDE_NAMES))]
 
     def find_pack(self) -> packs.Pack | None:
+        if self.game == plain.NAME and not self.pack:
+            return None
         if self.pack:
             return packs.parse(self.pack.encode())
         if self.game not in packs.game_names():  # never a path

@@ -6,13 +6,14 @@ from luckstats.logger import export
 from luckstats.logger.editor import Editor
 from luckstats.logger.forms import Choices, Field, Form
 from luckstats.logger.parsed_row import ParsedRow
-from luckstats.logger.saved_game import COMMENT, MOST_ROWS, VICTIM_UNKNOWN
-from luckstats.model import SIDE_NAMES
+from luckstats.logger.saved_game import COMMENT, MOST_ROWS, SEATS, VICTIM_UNKNOWN, SavedGame
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.wording import label, plural
 
 Json = dict[str, Any]
 _RECENT_ROWS = 6
+_MOST_HINTS = 12
+"""More keys than this leave no room for their results."""
 
 
 def screen(editor: Editor) -> Json:
@@ -32,7 +33,7 @@ def screen(editor: Editor) -> Json:
         "shortcuts": [_kind_buttons(editor, group) for group in shortcuts],
         "kinds": _kind_buttons(editor, editor.game.kinds()),
         "periods": periods,
-        "coaches": [side["coach"] for side in saved.sides],
+        "coaches": _coaches(saved),
         "can_undo": bool(saved.undo),
     } | form
 
@@ -53,7 +54,7 @@ def row_button(editor: Editor, index: int) -> Json:
     if export.why_uncounted(editor.saved, row):
         what += ", not counted"
     return shown | {
-        "side": SIDE_NAMES[row.side],
+        "side": SEATS[row.side],
         "who": editor.saved.name(row.side),
         "what": f"{what}, reroll" if row.reroll else what,
         "dice": _dice(row),
@@ -66,10 +67,21 @@ def _dice(row: ParsedRow) -> str:
     return ", ".join(label(face).lower() for face in faces) or row.cells.get("dice", "")
 
 
+def _coaches(saved: SavedGame) -> list[Json]:
+    """A box for each name. A solo game has an empty one, for an opponent who joins."""
+    names = [*(side["coach"] for side in saved.sides), ""]
+    return [
+        {"label": saved.unnamed(index), "side": seat, "name": names[index]}
+        for index, seat in enumerate(saved.seats)
+    ]
+
+
 def _heading(editor: Editor) -> str:
     saved = editor.saved
     if saved.solo:
         return f"{saved.name(0)} · {saved.title}"
+    if len(saved.sides) > 2:
+        return f"{saved.title} · {len(saved.sides)} players"
     logged = export.touchdowns(editor.parsed_rows)
     home, away = (n + (more or 0) for n, more in zip(logged, saved.unlogged_scores, strict=True))
     between = f"{home}\u2013{away}" if home or away else "v"
@@ -123,8 +135,8 @@ def _sides(editor: Editor) -> list[Json]:
     if not editor.shows_sides:
         return []
     buttons = []
-    for shown, colour in enumerate(SIDE_NAMES):
-        owner = SIDE_NAMES[1 - shown] if editor.is_against_player else colour
+    for shown, colour in enumerate(editor.saved.seats):
+        owner = SEATS[1 - shown] if editor.is_against_player else colour
         buttons.append(
             {
                 "label": editor.saved.name(shown),
@@ -150,11 +162,15 @@ def _form(editor: Editor, form: Form) -> Json:
     # Any faces will do to find out whether the reader would take the row.
     filler = [next(iter(form.faces))] * (form.dice - len(dice))
     problem = _problem(editor, [*dice, *filler])
+    if problem and len(filler) == 1:  # a handful whose dice cannot fail has no "0 of 7"
+        problem = _problem(editor, [*dice, next(reversed(form.faces))]) and problem
     keys = []
     for face, text in form.faces.items():
         key = {"label": text, "tap": ["die", face], "disabled": bool(problem) or not form.dice}
         if len(filler) == 1 and not problem:
-            key["hint"] = editor.game.result(editor.game.read(editor.row_with([*dice, face])))
+            row = editor.game.read(editor.row_with([*dice, face]))
+            key["disabled"] = bool(row.problem)
+            key["hint"] = editor.game.result(row) if len(form.faces) <= _MOST_HINTS else ""
         keys.append(key)
     fields = [_field(field, editor.values[field.name]) for field in form.fields]
     prompt = _with_row_number(editor, _prompt(editor, form))
@@ -172,6 +188,8 @@ def _why_not_saved(editor: Editor, form: Form) -> str:
 def _problem(editor: Editor, dice: list[str]) -> str:
     if editor.full and not editor.saved.draft.replaces:
         return f"A game holds at most {plural(MOST_ROWS, 'row')}. Export it, and start another."
+    if editor.form and editor.form.problem:
+        return editor.form.problem
     if editor.values["kind"] == spec.BLOCK_DIE and not editor.may_reroll:
         return "This side has no block just above to throw again."
     problem = editor.game.read(editor.row_with(dice)).problem.replace("_", " ")
@@ -179,12 +197,14 @@ def _problem(editor: Editor, dice: list[str]) -> str:
 
 
 def _prompt(editor: Editor, form: Form) -> str:
-    dice, side = editor.saved.draft.dice, spec.SIDES[editor.values["side"]]
+    dice, side = editor.saved.draft.dice, SEATS.index(editor.values["side"])
     title = f"{form.title}, reroll" if editor.values["reroll"] else form.title
     if editor.is_against_player:
         title += f", against {editor.saved.name(1 - side)}"
+    elif editor.saved.die and not editor.saved.solo:
+        title = f"{editor.saved.name(side)} · {title}"
     if form.opposed:
-        thrower = side if len(dice) < form.dice // 2 else 1 - side
+        thrower = side if len(dice) < form.dice // 2 else (side + 1) % len(editor.saved.seats)
         title += f", {editor.saved.name(thrower)}'s die"
     slots = [form.faces[face] for face in dice] + ["_"] * (form.dice - len(dice))
     return f"{title}: {' '.join(slots)}" if form.dice > 1 else title

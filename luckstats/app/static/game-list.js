@@ -2,6 +2,7 @@
 "use strict";
 (() => {
   const VIEW = { kind: "games", label: "Games" };
+  const [PLAIN_DICE, MOST_SEATS] = ["dice", 20];
   const picker = element("#new-game");
   const action = (label, onclick) => make("button", { type: "button", onclick }, label);
 
@@ -12,7 +13,7 @@
       return make("li", {}, cause, action("Download", raw), action("Delete", () => remove(id, "this game")));
     }
     const { book, changed, file } = entry;
-    const names = book.sides.map((side, index) => side.coach || ["Home", "Away"][index]).join(" v ");
+    const names = book.sides.map((side, index) => side.coach || ["Home", "Away"][index]).join(book.sides.length > 2 ? ", " : " v ");
     const rows = `${book.rows.length} ${book.rows.length === 1 ? "row" : "rows"}`;
     const when = new Date(changed).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
     const about = [book.title, rows, when, file && `opened from ${file}`].filter(Boolean).join(", ");
@@ -45,15 +46,33 @@
     const games = gameStorage.list();
     element("#saved-games").hidden = !games.length;
     element("#saved-games ul").replaceChildren(...games.map(item));
-    for (const { game, title } of savedPacks()) {
+    for (const { game, title } of [{ game: PLAIN_DICE, title: "Plain dice" }, ...savedPacks()]) {
       if (![...picker.options].some((option) => option.value === game)) picker.append(make("option", { value: game }, title));
     }
     updateForm();
   }
 
+  const nameBoxes = () => [...document.querySelectorAll("#new-home, #new-away, #more-seats input")];
+  const mostSeats = () => (picker.value === PLAIN_DICE ? MOST_SEATS : uploads.games.get(picker.value)?.seats ?? savedSeats());
+  // A pack that only a kept game holds seats at least as many as that game did.
+  const savedSeats = () => Math.max(2, ...savedPacks().filter((book) => book.game === picker.value).map((book) => book.sides.length));
+
   function updateForm() {
     element("#rules-choice").hidden = picker.value !== settings.games[0].name;
-    element("#away-choice").hidden = element("#new-solo").checked;
+    element("#die-choice").hidden = picker.value !== PLAIN_DICE;
+    const [solo, seats, most] = [element("#new-solo").checked, element("#new-seats"), mostSeats()];
+    const chosen = Math.min(Number(seats.value) || 2, most);
+    if (seats.length !== most - 1) seats.replaceChildren(...Array.from({ length: most - 1 }, (_, n) => make("option", {}, `${n + 2}`)));
+    seats.value = chosen;
+    element("#seats-choice").hidden = solo || most === 2;
+    while (nameBoxes().length < chosen) {
+      element("#more-seats").append(make("label", {}, make("span"), make("input", { type: "text", maxLength: 40, autocomplete: "off" })));
+    }
+    nameBoxes().forEach((input, seat) => {
+      const isTable = picker.value === PLAIN_DICE || (chosen > 2 && !solo);
+      input.placeholder = input.previousElementSibling.textContent = isTable || seat > 1 ? `Player ${seat + 1}` : ["Home", "Away"][seat];
+      input.parentNode.hidden = seat >= (solo ? 1 : chosen);
+    });
   }
 
   function begin(note, request, file) {
@@ -76,14 +95,14 @@
 
   element("#new").addEventListener("submit", (event) => {
     event.preventDefault();
-    const coaches = ["#new-home", "#new-away"].slice(0, element("#new-solo").checked ? 1 : 2).map((input) => element(input).value);
+    const coaches = nameBoxes().filter((input) => !input.parentNode.hidden).map((input) => input.value);
     const now = new Date();
     const day = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-    const chosen = { game: picker.value, rules: element("#new-rules").value, coaches, day };
+    const chosen = { game: picker.value, rules: element("#new-rules").value, die: element("#new-die").value, coaches, day };
     begin("Starting the game…", (packs) => logger.ask({ new: { ...chosen, own_pack: packs.get(chosen.game) ?? "" } }));
   });
   onFile("#open-log", (file) => begin(`Opening ${file.name}…`, (packs) => {
-    return logger.ask({ open: { game: picker.value, own_packs: [...packs.values()] } }, file).catch((error) => {
+    return logger.ask({ open: { game: picker.value, die: element("#new-die").value, own_packs: [...packs.values()] } }, file).catch((error) => {
       throw new Error(`${file.name}: ${error.message}`);
     });
   }, file));

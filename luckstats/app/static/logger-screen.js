@@ -29,7 +29,7 @@ const loggerScreen = (() => {
     const controls = buttons.map(button);
     if (typed) {
       const input = make("input", { type: "text", name: typed.name, value: typed.value, autocomplete: "off", enterKeyHint: "done" });
-      input.placeholder = buttons.length ? "…" : `as ${typed.example}`;
+      input.placeholder = buttons.length > 1 ? "…" : `as ${typed.example}`;
       input.setAttribute("aria-label", `${label}, typed as ${typed.example}`);
       controls.push(input);
     }
@@ -37,6 +37,12 @@ const loggerScreen = (() => {
     group.setAttribute("role", "group");
     group.setAttribute("aria-label", label);
     return make("div", {}, make("span", { className: "note" }, label), group);
+  }
+
+  function nameBox({ label, side, name }) {
+    const input = make("input", { type: "text", value: name, maxLength: 40, autocomplete: "off", placeholder: "Nobody" });
+    input.dataset.side = side;
+    return make("label", {}, label, input);
   }
 
   function shortcuts(groups) {
@@ -84,9 +90,13 @@ const loggerScreen = (() => {
     element("#fields").classList.toggle("typed", fields.length > 2 && fields.every((each) => !each.buttons.length));
     element("#problem").textContent = screen.problem;
     element("#undo").disabled = !screen.can_undo;
-    for (const [index, input] of document.querySelectorAll("#more input").entries()) {
-      if (input !== document.activeElement) input.value = screen.coaches[index] ?? "";
-    }
+    patch(element("#names"), screen.coaches.map(nameBox));
+    element("#period-choice").hidden = screen.periods.length < 2;
+    element("#period-choice h3").textContent = screen.editing ? "This row's period" : "Period, for the rolls from here on";
+    element("#keys").dataset.size = screen.keys.length > 24 ? "many" : screen.keys.length > 12 ? "more" : screen.keys.length > 6 ? "some" : "few";
+    // A large table's names scroll sideways, following the thrower.
+    const [sides, thrower] = [element("#sides"), element("#sides [aria-pressed=true]")];
+    if (thrower) sides.scrollLeft = thrower.offsetLeft - (sides.clientWidth - thrower.offsetWidth) / 2;
     const last = screen.recent.at(-1);
     const announcement = last ? `${last.who} ${last.what} ${last.dice} ${last.result}` : "";
     if (element("#last-roll").textContent !== announcement) element("#last-roll").textContent = announcement;

@@ -102,7 +102,7 @@ const logger = (() => {
 
   async function exportLog(gameId) {
     const { book, log, problems } = await enqueue(() => applyTaps(gameId, { log: true }));
-    const names = book.sides.map((side) => side.coach).filter(Boolean).join(" v ") || book.game;
+    const names = (book.sides.length <= 2 && book.sides.map((side) => side.coach).filter(Boolean).join(" v ")) || book.game;
     const name = `${names} ${book.facts.match_date?.slice(0, 10) ?? ""}`.trim().replace(/[\\/:*?"<>|]/g, "_");
     return { book, problems, file: new File([log], `${name}.csv`, { type: "text/csv" }) };
   }

@@ -296,3 +296,75 @@ def test_a_solo_coach_logs_their_own_casualty_and_corrects_a_block(phone):
     phone.page.evaluate("document.querySelector('#new-solo').checked = false")
     assert [(roll.kind, len(roll.faces)) for roll in match.rolls] == [("block", 3), ("dodge", 0)]
     assert [entry.count for entry in match.not_counted] == [4]
+
+
+def test_a_problem_goes_once_it_is_corrected_and_leaves_the_bar_on_the_screen(phone):
+    page, table = phone.page, Table.new()
+    table.saved["rows"] = [{"side": "home", "kind": "rush", "dice": "4", "half": "x" * 30}] * 30
+    page.evaluate("game => logger.open(gameStorage.add(game))", table.saved)
+    phone.idle()
+    page.click("#to-report")
+    expect(page.locator("#logger-error")).to_contain_text("row 1,", timeout=PATIENCE)
+    expect(page.locator("#undo")).to_be_in_viewport(ratio=1)
+    table.saved["rows"][1:] = []
+    page.evaluate("game => logger.open(gameStorage.add(game))", table.saved)
+    phone.idle()
+    page.click("#to-report")
+    expect(page.locator("#logger-error")).to_be_visible(timeout=PATIENCE)
+    page.click("#rows li button")
+    phone.tap("period", "2")
+    phone.tap("save")
+    phone.idle()
+    expect(page.locator(".warning:visible")).to_have_count(0)
+
+
+def test_an_export_opens_as_its_own_game_until_that_has_gone_on(phone):
+    phone.start()
+    phone.roll("rush", "4")
+    exported = phone.exported()
+    for games in (1, 2):
+        phone.page.click("#to-games")
+        phone.give("#open-log", "saved.csv", exported)
+        assert len(phone.rows()) == 1
+        assert phone.page.evaluate("gameStorage.list().length") == games
+        phone.roll("rush", "5")
+    phone.page.click("#to-games")
+    expect(phone.page.locator("#games li:has-text('opened from saved.csv')")).to_have_count(1)
+
+
+def test_back_does_not_bring_a_deleted_game_back(phone):
+    page = phone.page
+    phone.start()
+    phone.roll("rush", "4")
+    page.click("#to-games")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#games li >> text=Delete")
+    page.go_back()
+    expect(page.locator("#logger-error")).to_contain_text("was deleted")
+    expect(page.locator("#keypad")).to_be_hidden()
+    page.click("#undo")
+    assert page.evaluate("gameStorage.list()") == []
+
+
+def test_every_button_is_on_the_screen_in_landscape(phone):
+    phone.page.set_viewport_size({"width": 680, "height": 340})
+    try:
+        phone.start()
+        phone.roll("block 2", "pow")
+        for button in phone.page.locator("#keypad button, #logger nav button").all():
+            expect(button).to_be_in_viewport(ratio=0.99)
+    finally:
+        phone.page.set_viewport_size(SCREEN["viewport"])
+
+
+def test_a_table_of_plain_dice_is_logged_and_reported(phone):
+    page = phone.page
+    page.select_option("#new-game", "dice")
+    page.fill("#new-die", "d20")
+    page.select_option("#new-seats", "3")
+    phone.start("dice")
+    phone.roll(None, "20 1 7 13")
+    assert [row.split(" · ")[0] for row in phone.rows()] == ["1 Ann", "2 Bob", "3 Player 3", "4 Ann"]
+    wanted = figures(phone.exported())
+    page.click("#to-report")
+    assert differences(shown_figures(page), wanted) == []

@@ -46,7 +46,7 @@
     const games = gameStorage.list();
     element("#saved-games").hidden = !games.length;
     element("#saved-games ul").replaceChildren(...games.map(item));
-    for (const { game, title } of [{ game: PLAIN_DICE, title: "Plain dice" }, ...savedPacks()]) {
+    for (const { game, title } of savedPacks()) {
       if (![...picker.options].some((option) => option.value === game)) picker.append(make("option", { value: game }, title));
     }
     updateForm();

@@ -6,7 +6,7 @@ import pytest
 
 import luckstats
 from luckstats.errors import ReadError
-from tests.support.helpers import ROOT, figures
+from tests.support.helpers import SHARED, figures
 from tests.support.tapping import Table, ask, judged, read
 
 
@@ -73,7 +73,7 @@ def test_a_half_typed_value_enters_nothing(typed):
     ],
 )
 def test_a_typed_log_is_carried_on(name, die):
-    file = ROOT.parent / "shared" / "cases" / "dice" / f"{name}.csv"
+    file = SHARED / "cases" / "dice" / f"{name}.csv"
     if not file.exists():
         pytest.skip("the shared cases are not here")
     chosen = {"game": "dice", "die": die, "own_packs": []}

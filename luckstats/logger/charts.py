@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from luckstats.games.charts import Chart, ChartEntry, table
+from luckstats.games.bonuses import Bonuses
+from luckstats.games.charts import Chart, ChartEntry
 from luckstats.games.packs import Pack
 from luckstats.logger.forms import (
-    D6,
     Choices,
     Field,
     Form,
@@ -15,17 +16,21 @@ from luckstats.logger.forms import (
     Suggestions,
     Values,
     modifiers,
+    numbers,
     targets,
 )
 from luckstats.logger.parsed_row import ParsedRow, parse_row
 from luckstats.logger.saved_game import SEATS, Cells
-from luckstats.model import ChartThrow
+from luckstats.model import ChartThrow, Roll
+from luckstats.readers.logs.scoreboard import Scoreboard
 from luckstats.wording import label
 
 PARAMETER = "parameter "
 """Goes before a parameter's name among the values, since a pack may call one anything."""
 _MOST_SHORTCUTS = 7
 _MOST_PERIODS = 5
+_MOST_CHOICES = 11
+_MOST_TARGETS = 20
 
 
 class ChartForms(GameForms):
@@ -34,6 +39,8 @@ class ChartForms(GameForms):
         self.periods = {str(n): pack.system.words.period(n) for n in range(1, _MOST_PERIODS + 1)}
         charts = pack.charts.values()
         follow_ups = {line.then for chart in charts for line in chart.lines}
+        given = (line.bonus for chart in charts for line in chart.lines if line.bonus)
+        self._given_bonuses = {name for bonus in given for name in bonus.charts}
         self._opening_charts = [name for name in pack.charts if name not in follow_ups]
 
     def read(self, cells: Cells) -> ParsedRow:
@@ -49,15 +56,42 @@ class ChartForms(GameForms):
 
     def form(self, values: Values) -> Form:
         chart = self._pack.charts[values["kind"]]
-        fields = []
+        fields, problem = [], ""
         if chart.with_more_dice:
-            counts = [str(size.dice) for size in (chart, *chart.with_more_dice)]
-            fields.append(Field("count", "Dice", dict(zip(counts, counts, strict=True)), counts[0]))
-            chart = _with_dice_count(chart, values.get("count", ""))
+            fields.append(_count_field(chart))
+            count = values.get("count") or str(chart.dice)
+            chart = chart.with_dice(int(count) if count.isdecimal() else 0)
+            if str(chart.dice) != count:
+                problem = f'This chart is not thrown with "{count}" dice.'
         fields += [_parameter_field(chart, name) for name in chart.parameters]
         if chart.takes_modifier:
-            fields.append(Field("modifier", "Modifier", modifiers(-3, 3), example="+4"))
-        return Form(label(chart.name), fields, chart.dice, opposed=chart.read == "contest")
+            bonus = values.get("bonus")
+            heading = f"Modifier, with the bonus of {bonus}" if bonus else "Modifier"
+            fields.append(Field("modifier", heading, modifiers(-3, 3), example="+4"))
+        faces, opposed = numbers(range(1, chart.sides + 1)), chart.read == "contest"
+        return Form(label(chart.name), fields, chart.dice, faces, opposed, problem)
+
+    def presets(self, above: Sequence[ParsedRow], values: Values) -> Values:
+        """A bonus goes on top of the side's last modifier that had no bonus in it."""
+        kind, side = values["kind"], SEATS.index(values["side"])
+        if kind not in self._given_bonuses:
+            return {}
+        bonuses, usual = Bonuses(self._pack), 0
+        for roll in _rolls(above):
+            had_bonus = bonuses.pending(roll.kind, roll.side, reroll=roll.reroll)
+            if (roll.kind, roll.side) == (kind, side) and not had_bonus:
+                assert isinstance(roll.detail, ChartThrow)
+                usual = roll.detail.modifier
+            bonuses.add(roll)
+        bonus = bonuses.pending(kind, side, reroll=bool(values["reroll"]))
+        return {"modifier": str(usual + bonus or ""), "bonus": f"{bonus:+}" if bonus else ""}
+
+    def scores(self, rows: Sequence[ParsedRow]) -> Counter[int]:
+        """Touchdowns that a log states come first, as they do for its reader."""
+        stated = super().scores(rows)
+        if stated or not self._pack.keeps_score:
+            return stated
+        return Scoreboard(self._pack, _rolls(rows)).points
 
     def values(self, row: ParsedRow) -> Values:
         values = {"kind": row.kind, "side": SEATS[row.side]}
@@ -89,7 +123,7 @@ class ChartForms(GameForms):
             before = owner, due, ends_turn
             if row.kind != due:
                 owner, ends_turn = row.side, False
-            if line := self._result_line(row):
+            if line := self._pack.line_of(row.roll) if row.roll else None:
                 follower = self._next(row.side) if line.then_by_opponent else row.side
             if lines := [line] if line else self._chart(row).lines:
                 ends_turn = _ends_turn(lines, ends_turn)
@@ -120,15 +154,12 @@ class ChartForms(GameForms):
 
     def _chart(self, row: ParsedRow) -> Chart:
         assert row.roll is not None
-        count = 2 if row.roll.total else len(row.roll.dice + row.roll.opposing_dice)
-        return _with_dice_count(self._pack.charts[row.kind], str(count))
+        return self._pack.chart_of(row.roll)
 
-    def _result_line(self, row: ParsedRow) -> ChartEntry | None:
-        roll, chart = row.roll, self._chart(row)
-        if roll is None or not roll.result or not isinstance(roll.detail, ChartThrow):
-            return None
-        lines = table(chart, roll.detail.modifier, roll.detail.parameters).lines
-        return lines[roll.total or chart.total(roll.dice + roll.opposing_dice)]
+
+def _rolls(rows: Sequence[ParsedRow]) -> list[Roll]:
+    """A row is read on its own, so its roll does not know that it is a reroll."""
+    return [replace(row.roll, reroll=row.reroll) for row in rows if row.roll]
 
 
 def _ends_turn(lines: Sequence[ChartEntry], so_far: bool) -> bool:
@@ -137,17 +168,23 @@ def _ends_turn(lines: Sequence[ChartEntry], so_far: bool) -> bool:
     return so_far if len(said) > 1 or None in said else True in said
 
 
-def _with_dice_count(chart: Chart, count: str) -> Chart:
-    return next((size for size in chart.with_more_dice if str(size.dice) == count), chart)
+def _count_field(chart: Chart) -> Field:
+    counts = [size.dice for size in (chart, *chart.with_more_dice)]
+    example = str(counts[-1]) if len(counts) > _MOST_CHOICES else ""
+    return Field("count", "Dice", numbers(counts[:_MOST_CHOICES]), str(counts[0]), example=example)
 
 
 def _parameter_field(chart: Chart, name: str) -> Field:
     """A target or a single die's face is a button. Any list of results can be typed."""
     choices, example = {}, "11..26, 31" if chart.read == "digits" else "2, 9..12"
-    if chart.read == "sum" and chart.at_least:
-        choices, example = targets(chart.dice + 1, 6 * chart.dice), ""
+    if name == chart.success:
+        choices, example = targets(2, chart.sides), ""
+    elif chart.read == "sum" and chart.at_least:
+        choices, example = targets(chart.dice + 1, chart.sides * chart.dice), ""
     elif chart.dice == 1:
-        choices, example = D6, "5..6"
+        choices, example = numbers(range(1, chart.sides + 1)), "5..6"
+    if len(choices) > _MOST_TARGETS:
+        choices, example = {}, example or "12+"
     if choices and chart.pools_without_parameters:
         choices = {"": "None"} | choices
     return Field(PARAMETER + name, label(name), choices, example=example)

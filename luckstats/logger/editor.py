@@ -89,7 +89,9 @@ class Editor:
                 values[field.name] = self.period()
             elif not field.remembered or field.name not in last:
                 values[field.name] = field.default
-        return values
+        if self.saved.draft.replaces:
+            return values
+        return values | self.game.presets(self._above, values) | chosen
 
     def _last_similar(self, chosen: Values) -> Values:
         kind_group = self.game.kind_group(chosen["kind"])

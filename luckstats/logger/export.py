@@ -9,12 +9,12 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from luckstats.errors import ReadError
 from luckstats.games.blood_bowl import kinds
 from luckstats.logger.editor import Editor
-from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow, reader_row
+from luckstats.logger.parsed_row import ParsedRow, reader_row
 from luckstats.logger.saved_game import COMMENT, SEATS, TAPPED, VICTIM_UNKNOWN, Cells, SavedGame
 from luckstats.model import AWAY, Kind
 from luckstats.readers.logs import roll_log
@@ -52,14 +52,10 @@ def problems(editor: Editor) -> str:
     return ""
 
 
-def touchdowns(rows: Iterable[ParsedRow]) -> list[int]:
-    scorers = []
-    for row in rows:
-        if row.kind == TOUCHDOWN and not row.roll:
-            scorers.append(row.side)
-        if "touchdown_after" in row.cells:
-            scorers += reader_row(row.cells).sides("touchdown_after")
-    return [scorers.count(0), scorers.count(1)]
+def scores(editor: Editor) -> list[int]:
+    """For each seat, what its rows have scored and what an opened log's final score adds."""
+    logged, unlogged = editor.game.scores(editor.parsed_rows), editor.saved.unlogged
+    return [max(logged[side] + unlogged.get(side, 0), 0) for side in range(len(editor.saved.seats))]
 
 
 def _titles(editor: Editor) -> list[list[str]]:
@@ -99,7 +95,7 @@ def _exported_rows(editor: Editor) -> list[Cells]:
         for index in editor.game.turnovers(editor.parsed_rows):
             if TAPPED in rows[index]:
                 rows[index]["ended_turn"] = "yes"
-    for side, facts in zip(SEATS, _side_cells(saved, editor.parsed_rows), strict=False):
+    for side, facts in zip(SEATS, _side_cells(editor), strict=False):
         if not any(row.get("side") == side for row in rows):
             rows.append({"side": side, "kind": spec.NO_ROLL})
         next(row for row in rows if row.get("side") == side).update(facts)
@@ -112,14 +108,13 @@ def _exported_rows(editor: Editor) -> list[Cells]:
     return rows
 
 
-def _side_cells(saved: SavedGame, rows: Sequence[ParsedRow]) -> list[Cells]:
-    """A final score that the opened log gave goes up with each touchdown."""
-    scores = zip(saved.sides, saved.unlogged_scores, touchdowns(rows), strict=False)
-    scored = [
-        side if unlogged is None else side | {"final_score": str(max(unlogged + logged, 0))}
-        for side, unlogged, logged in scores
+def _side_cells(editor: Editor) -> list[Cells]:
+    """A final score that the opened log gave goes up with each score that is logged."""
+    saved, totals = editor.saved, scores(editor)
+    return [
+        side | {"final_score": str(totals[index])} if index in saved.unlogged else side
+        for index, side in enumerate(saved.sides)
     ]
-    return scored + saved.sides[len(scored) :]
 
 
 def _escape_formula(cell: str) -> str:

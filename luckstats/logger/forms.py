@@ -1,10 +1,11 @@
 """The form that a roll is entered in, and the base class by which a game supplies its forms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from luckstats.logger.parsed_row import ParsedRow
+from luckstats.logger.parsed_row import TOUCHDOWN, ParsedRow, reader_row
 from luckstats.logger.saved_game import Cells
 from luckstats.wording import label
 
@@ -14,7 +15,12 @@ Values = dict[str, str]
 Choices = dict[str, str]
 """The label of each value."""
 
-D6: Choices = {str(face): str(face) for face in range(1, 7)}
+
+def numbers(faces: Iterable[int]) -> Choices:
+    return {str(face): str(face) for face in faces}
+
+
+D6 = numbers(range(1, 7))
 
 
 class Field(NamedTuple):
@@ -95,6 +101,20 @@ class GameForms(ABC):
 
     def may_reroll(self, above: Sequence[ParsedRow], values: Values) -> bool:
         return True
+
+    def presets(self, above: Sequence[ParsedRow], values: Values) -> Values:
+        """Values that the rows above call for, in place of the remembered ones."""
+        return {}
+
+    def scores(self, rows: Sequence[ParsedRow]) -> Counter[int]:
+        """What the rows put on the scoreboard, by side."""
+        scorers: Counter[int] = Counter()
+        for row in rows:
+            if row.kind == TOUCHDOWN and not row.roll:
+                scorers[row.side] += 1
+            if "touchdown_after" in row.cells:
+                scorers.update(reader_row(row.cells).sides("touchdown_after"))
+        return scorers
 
     def is_against_player(self, kind: str) -> bool:
         """Whether it is thrown against a player, so that the dice are the other side's."""

@@ -16,6 +16,7 @@ from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.logger import export, saved_game
 from luckstats.logger.editor import Editor, coach_name, forms_for
+from luckstats.logger.forms import GameForms
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
@@ -66,7 +67,7 @@ def new(
     saved = SavedGame(game=game, title="", pack=own_pack, sides=sides, facts={"match_date": day})
     pack = saved.find_pack()
     if pack:
-        system, seats = pack.system, len(SIDE_NAMES)
+        system, seats = pack.system, pack.seats
     elif game == plain.NAME:
         system, seats, saved.die = plain.game(), MOST_SIDES, _die_name(die)
     elif rules in EDITIONS:
@@ -106,6 +107,7 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
         sides=[{"coach": side.coach} for side in match.sides],
         titles=[cells for cells in sheet.titles if not facts.title_settings([cells])],
         columns=list(zip(columns, header, strict=True)),
+        unlogged_allows_for_points=True,
         marks_turnovers=bool(match.events_of(Turnover)),
     )
     _copy_rows(saved, sheet, match, columns)
@@ -113,16 +115,15 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
     notices = json.loads(saved.facts.get("game_notices", "[]"))
     if not match.order_is_known and ORDER_UNKNOWN not in notices:  # the counts are written out
         saved.facts["game_notices"] = json.dumps([*notices, ORDER_UNKNOWN])
-    rows = Editor(saved).parsed_rows
+    editor = Editor(saved)
+    rows = editor.parsed_rows
     if export.UNCOUNTED in columns:  # its list includes the rows that are now restored
         rest = export.listed_uncounted(saved) - export.uncounted_dice(saved, rows)
         saved.facts["not_counted"] = export.counts_cell(rest)
-    logged = export.touchdowns(rows)
-    if "final_score" in columns or [side.score for side in match.sides] != logged:
-        for index, side in enumerate(match.sides[: len(logged)]):
-            saved.unlogged_scores[index] = (
-                None if side.score is None else side.score - logged[index]
-            )
+    logged = editor.game.scores(rows)
+    unlogged = [None if s.score is None else s.score - logged[i] for i, s in enumerate(match.sides)]
+    if "final_score" in columns or any(score != 0 for score in unlogged):
+        saved.unlogged_scores[: len(unlogged)] = unlogged
     saved.period = str(match.rolls[-1].half or "") if match.rolls else ""
     return saved
 
@@ -274,8 +275,20 @@ def from_storage(stored: dict[str, Any]) -> SavedGame:
         _migrate_kickoff_totals(saved)
         if saved.solo:
             _migrate_solo_damage(saved)
+    if saved.unlogged and not saved.unlogged_allows_for_points:
+        _migrate_unlogged_scores(saved)
     saved.version = VERSION
     return saved
+
+
+def _migrate_unlogged_scores(saved: SavedGame) -> None:
+    """The stated score stays as it was, now that a pack's rows account for some of it."""
+    forms = forms_for(saved)
+    rows = forms.read_all(saved.rows)
+    points, touchdowns = forms.scores(rows), GameForms.scores(forms, rows)
+    for side, score in saved.unlogged.items():
+        saved.unlogged_scores[side] = score + touchdowns[side] - points[side]
+    saved.unlogged_allows_for_points = True
 
 
 def _migrate_kickoff_totals(saved: SavedGame) -> None:

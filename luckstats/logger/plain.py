@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from luckstats.games import plain
-from luckstats.logger.forms import Choices, Field, Form, GameForms, Suggestions, Values, targets
+from luckstats.logger.forms import Choices, Field, Form, GameForms, Suggestions, Values, numbers, targets
 from luckstats.logger.parsed_row import ParsedRow, parse_row
 from luckstats.logger.saved_game import SEATS, Cells, SavedGame
 from luckstats.model import Die, Handful
@@ -50,8 +50,7 @@ class PlainForms(GameForms):
         if count > 1 and values.get("target"):
             successes = {f"{hits} of {count}": str(hits) for hits in range(count + 1)}
             return Form(f"{title}: how many succeeded?", fields, 1, successes, problem=problem)
-        faces = {str(face): str(face) for face in die.numbers}
-        return Form(title, fields, count, faces, problem=problem)
+        return Form(title, fields, count, numbers(die.numbers), problem=problem)
 
     def _fields(self, die: Die) -> list[Field]:
         dice = {name: name for name in _USUAL_DICE}

@@ -56,6 +56,8 @@ class SavedGame:
     """For each, `coach` and whatever else a log says of a side. A solo game has one."""
     unlogged_scores: list[int | None] = field(default_factory=lambda: [None, None])
     """Where an opened log gave a final score, the part of it that no row accounts for."""
+    unlogged_allows_for_points: bool = False
+    """False in games from before packs kept the score, whose rows then accounted for none of it."""
     titles: list[list[str]] = field(default_factory=list)
     """An opened log's lines above its header."""
     columns: list[tuple[str, str]] = field(default_factory=list)
@@ -72,6 +74,11 @@ class SavedGame:
     @property
     def solo(self) -> bool:
         return len(self.sides) == 1
+
+    @property
+    def unlogged(self) -> dict[int, int]:
+        """`unlogged_scores` by side, for the sides that have one."""
+        return {side: n for side, n in enumerate(self.unlogged_scores) if n is not None}
 
     def name(self, side: int) -> str:
         """To show on the screen."""

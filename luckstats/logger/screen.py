@@ -82,8 +82,7 @@ def _heading(editor: Editor) -> str:
         return f"{saved.name(0)} · {saved.title}"
     if len(saved.sides) > 2:
         return f"{saved.title} · {len(saved.sides)} players"
-    logged = export.touchdowns(editor.parsed_rows)
-    home, away = (n + (more or 0) for n, more in zip(logged, saved.unlogged_scores, strict=True))
+    home, away = export.scores(editor)
     between = f"{home}\u2013{away}" if home or away else "v"
     period = editor.game.periods.get(saved.period, saved.title)
     return f"{saved.name(0)} {between} {saved.name(1)} · {period}"

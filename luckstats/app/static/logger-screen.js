@@ -88,6 +88,7 @@ const loggerScreen = (() => {
     patch(element("#prompt"), [make("b", {}, screen.prompt), ...buttons(switches)]);
     patch(element("#fields"), fields.map(field));
     element("#fields").classList.toggle("typed", fields.length > 2 && fields.every((each) => !each.buttons.length));
+    element("#logger").classList.toggle("crowded", fields.length > 2 || screen.keys.length > 12);
     element("#problem").textContent = screen.problem;
     element("#undo").disabled = !screen.can_undo;
     patch(element("#names"), screen.coaches.map(nameBox));

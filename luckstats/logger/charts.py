@@ -20,8 +20,9 @@ from luckstats.logger.forms import (
     targets,
 )
 from luckstats.logger.parsed_row import ParsedRow, parse_row
-from luckstats.logger.saved_game import SEATS, Cells
+from luckstats.logger.saved_game import Cells
 from luckstats.model import ChartThrow, Roll
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.readers.logs.scoreboard import Scoreboard
 from luckstats.wording import label
 

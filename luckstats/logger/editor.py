@@ -12,7 +12,6 @@ from luckstats.logger.plain import PlainForms
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
-    SEATS,
     TAPPED,
     VICTIM_UNKNOWN,
     Cells,
@@ -22,6 +21,7 @@ from luckstats.logger.saved_game import (
 from luckstats.model import AWAY, Cause, Kind
 from luckstats.readers.fields import clean_name
 from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.wording import key
 
 _UNDO_LIMIT = 100

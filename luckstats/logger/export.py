@@ -15,11 +15,12 @@ from luckstats.errors import ReadError
 from luckstats.games.blood_bowl import kinds
 from luckstats.logger.editor import Editor
 from luckstats.logger.parsed_row import ParsedRow, reader_row
-from luckstats.logger.saved_game import COMMENT, SEATS, TAPPED, VICTIM_UNKNOWN, Cells, SavedGame
+from luckstats.logger.saved_game import COMMENT, TAPPED, VICTIM_UNKNOWN, Cells, SavedGame
 from luckstats.model import AWAY, Kind
 from luckstats.readers.logs import roll_log
 from luckstats.readers.logs.roll_log import dice, sheets
 from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.wording import key, to_cell
 
 UNCOUNTED = "uncounted"
@@ -70,7 +71,7 @@ def _table(editor: Editor) -> list[list[str]]:
     rows = _exported_rows(editor)
     headings = dict(editor.saved.columns)
     used = {column for row in rows for column, cell in row.items() if cell}
-    for column in spec.COLUMNS:
+    for column in (*spec.COLUMNS, "die"):
         if column in _REQUIRED_COLUMNS or column in used:
             headings.setdefault(column, column)
     # In a solo log, this column also tells the reader that all damage is under the right side.

@@ -5,22 +5,25 @@ written into the row itself, so that editing those rows cannot change its meanin
 """
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from luckstats import limits
-from luckstats.errors import ReadError
+from luckstats.errors import DieNotNamedError, ReadError
 from luckstats.games import packs, plain
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.games.choice import pack_of, with_die
+from luckstats.games.packs import GameChoice
 from luckstats.logger import export, saved_game
 from luckstats.logger.editor import Editor, coach_name, forms_for
 from luckstats.logger.forms import GameForms
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
-    SEATS,
     TAPPED,
     VERSION,
     VICTIM_UNKNOWN,
@@ -47,11 +50,16 @@ from luckstats.readers.logs.roll_log import dice, facts, sheets, workbooks, writ
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import Row
 from luckstats.readers.logs.roll_log.sheets import Sheet
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.text import decode_text
 from luckstats.wording import key, to_cell
 
 _D16 = "d16"
 _ROW_LIMIT = "rows in a game that the logger keeps"
+_CHOOSE_THE_DIE = (
+    "it does not say which die was thrown; choose Plain dice and the die under A new game, "
+    "and open it again"
+)
 _SIDE_COLUMNS = ("team", "race", "computer")
 _MATCH_COLUMNS = (
     *("log_version", "game_system", "rules", "match_date", "competition", "test_game"),
@@ -89,14 +97,15 @@ def _die_name(typed: str) -> str:
         raise ReadError(f'"{typed[:40]}" {error}') from None
 
 
-def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
-    """`game` is for a log that names none. A replay or a drive log is first made a roll log."""
+def from_file(data: bytes, game: str, own_packs: Sequence[str], die: str = "d6") -> SavedGame:
+    """`game` and `die` are for a log that names none. Any other file is first made a roll log."""
     own = {packs.parse(text.encode()): text for text in own_packs}
-    match, pack = _read_match(data, game, list(own))
+    match, choice = _read_match(data, game, die, list(own))
+    pack = choice if isinstance(choice, packs.Pack) else None
     limits.enforce(len(match.rolls), MOST_ROWS, _ROW_LIMIT)
-    sheet = _sheet(data if match.format == "roll-log" else writer.write(match).encode())
+    sheet = _as_roll_log(data, match, choice)
     is_own_pack = pack is not None and pack.name == match.game
-    sheet = roll_log.expand_counts(sheet, pack if is_own_pack else packs.find(match.game))
+    sheet = roll_log.expand_counts(sheet, pack if is_own_pack else pack_of(match.game))
     header = _padded_header(sheet)
     columns = _column_names(sheet, len(header))
     saved = SavedGame(
@@ -104,13 +113,14 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
         title=match.system.title,
         pack=own.get(pack, "") if pack and is_own_pack else "",
         rules=match.edition if match.game == BLOOD_BOWL.name else "",
+        die=_usual_die(sheet, match),
         sides=[{"coach": side.coach} for side in match.sides],
         titles=[cells for cells in sheet.titles if not facts.title_settings([cells])],
         columns=list(zip(columns, header, strict=True)),
         unlogged_allows_for_points=True,
         marks_turnovers=bool(match.events_of(Turnover)),
     )
-    _copy_rows(saved, sheet, match, columns)
+    _copy_rows(saved, sheet, match, columns, choice if saved.die else saved.find_pack())
     limits.enforce(len(saved.rows), MOST_ROWS, _ROW_LIMIT)
     notices = json.loads(saved.facts.get("game_notices", "[]"))
     if not match.order_is_known and ORDER_UNKNOWN not in notices:  # the counts are written out
@@ -128,30 +138,62 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str]) -> SavedGame:
     return saved
 
 
-def _read_match(data: bytes, game: str, own: list[packs.Pack]) -> tuple[Match, packs.Pack | None]:
+def _read_match(
+    data: bytes, game: str, die: str, own: list[packs.Pack]
+) -> tuple[Match, GameChoice | None]:
+    """The match, and the choice of game that read it."""
     named = [pack for pack in own if pack.name.encode() in data]
-    chosen = [pack for pack in own if pack.name == game]
+    chosen: list[GameChoice] = [pack for pack in own if pack.name == game]
     if not chosen and game in packs.bundled_names():
         chosen = list(filter(None, [packs.find(game)]))
+    elif not chosen and game == plain.NAME:
+        chosen = [with_die(None, _die_name(die))]
     errors = []
-    for pack in (*named, None, *chosen):
+    for choice in (*named, None, *chosen):
         try:
-            match = read_bytes(data, game=pack)
+            match = read_bytes(data, game=choice)
         except ReadError as error:
             errors.append(error)
-        else:
-            return match, pack
+            continue
+        if choice is None and game == plain.NAME and match.game == BLOOD_BOWL.name:
+            with suppress(ReadError):  # a log that names no game may read as either
+                return read_bytes(data, game=chosen[0]), chosen[0]
+        return match, choice
     not_a_game_mismatch = (error for error in errors if "says that its game is" not in str(error))
-    raise list(not_a_game_mismatch)[0 if named else -1]
+    cause = list(not_a_game_mismatch)[0 if named else -1]
+    if isinstance(cause, DieNotNamedError):
+        raise ReadError(_CHOOSE_THE_DIE)
+    raise cause
+
+
+def _as_roll_log(data: bytes, match: Match, choice: GameChoice | None) -> Sheet:
+    """The file's own sheet if its rows can be kept as they are, or else the match written out."""
+    if match.game == plain.NAME:
+        with suppress(ReadError):
+            own = _sheet(data)
+            is_whole = "kind" in own.columns and own.columns.get("die") != own.columns["dice"]
+            if is_whole and not roll_log.has_another_layout(own, choice):
+                return own
+    elif match.format == "roll-log":
+        return _sheet(data)
+    return _sheet(writer.write(match).encode())
 
 
 def _sheet(data: bytes) -> Sheet:
     data = containers.unwrap(data)
     if containers.is_zip(data):
         return workbooks.find_log(data)
-    sheet = sheets.from_text(decode_text(data))
-    assert sheet is not None
+    if (sheet := sheets.from_text(decode_text(data))) is None:
+        raise ReadError("it is not a roll log")
     return sheet
+
+
+def _usual_die(sheet: Sheet, match: Match) -> str:
+    if match.game != plain.NAME:
+        return ""
+    used = Counter(roll.die for roll in match.rolls)
+    stated = facts.title_settings(sheet.titles).get("die")
+    return _die_name(stated or max(used, key=used.__getitem__, default="d6"))
 
 
 def _padded_header(sheet: Sheet) -> list[str]:
@@ -167,7 +209,9 @@ def _column_names(sheet: Sheet, count: int) -> list[str]:
     return [names.get(index, f"_{index}") for index in range(count)]
 
 
-def _copy_rows(saved: SavedGame, sheet: Sheet, match: Match, columns: list[str]) -> None:
+def _copy_rows(
+    saved: SavedGame, sheet: Sheet, match: Match, columns: list[str], choice: GameChoice | None
+) -> None:
     read: dict[int, Cells] = {}
     both_down = False
     rows = [Row(sheet.columns, cells) for _, cells in sheet.rows()]
@@ -185,7 +229,10 @@ def _copy_rows(saved: SavedGame, sheet: Sheet, match: Match, columns: list[str])
             if cells.get(name) and name not in saved.sides[side]:
                 saved.sides[side][name] = cells.pop(name)
         cells |= {"coach": "", "final_score": "", "side": SEATS[side]}
-        if roll:
+        if roll and saved.die:
+            cells["kind"] = cells.get("kind") or roll.kind
+            cells["die"] = "" if roll.die == saved.die else roll.die
+        elif roll:
             cells |= _inferred_cells(row, side, roll, match)
             if roll.odds and roll.kind not in INTERVENING_KINDS:
                 both_down = roll.outcome == BlockOutcome.BOTH_DOWN
@@ -200,7 +247,7 @@ def _copy_rows(saved: SavedGame, sheet: Sheet, match: Match, columns: list[str])
             cells = export.restore_uncounted(cells, saved.solo)
         read[row.line] = {column: cell for column, cell in cells.items() if cell}
 
-    roll_log.read(sheet, saved.find_pack(), keep)
+    roll_log.read(sheet, choice, keep)
     if _D16 not in columns and any(_D16 in cells for cells in read.values()):
         saved.columns.append((_D16, _D16))
     for number, cells in sheet.rows():

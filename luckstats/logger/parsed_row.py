@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.packs import Pack
-from luckstats.logger.saved_game import COMMENT, SEATS, Cells
+from luckstats.logger.saved_game import COMMENT, Cells
 from luckstats.model import Die, Handful, Kind, Roll
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.blood_bowl import BloodBowlRows
 from luckstats.readers.logs.roll_log.cells import CellError, Row
 from luckstats.readers.logs.roll_log.chart_rows import ChartRows
 from luckstats.readers.logs.roll_log.people import People
+from luckstats.readers.logs.roll_log.plain_rows import PlainRows
+from luckstats.readers.logs.roll_log.specification import SEATS
 
 TOUCHDOWN = "touchdown"
 
@@ -71,7 +73,8 @@ def _parse_row(items: tuple[tuple[str, str], ...], game: Pack | Die | str) -> Pa
             return parsed._replace(faces=row.faces(), reroll=True)
         # The reader would refuse a reroll that has no first roll above it.
         roll = _roll(reader_row(cells | {"reroll": ""}), side, game)
-        return parsed._replace(roll=roll, reroll=row.reroll())
+        kind = roll.kind if roll and isinstance(game, Die) else parsed.kind
+        return parsed._replace(roll=roll, kind=kind, reroll=row.reroll())
     except CellError as error:
         return parsed._replace(problem=str(error))
 
@@ -88,15 +91,17 @@ def _kind(row: Row, game: Pack | Die | str) -> str:
     if isinstance(game, Pack) and word in game.by_key:
         return game.by_key[word].name
     if isinstance(game, Die):
-        return spec.NO_ROLL if word == spec.NO_ROLL else row["kind"]
+        return word
     if word in spec.TOUCHDOWN_WORDS:
         return TOUCHDOWN
     return word if isinstance(game, Pack) else spec.KINDS.get(word, word)
 
 
 def _roll(row: Row, side: int, game: Pack | Die | str) -> Roll | None:
-    reader: BloodBowlRows | ChartRows
-    if isinstance(game, Pack):
+    reader: BloodBowlRows | ChartRows | PlainRows
+    if isinstance(game, Die):
+        reader = PlainRows(People([]), game.name)
+    elif isinstance(game, Pack):
         reader = ChartRows(People([]), game, lambda: [row])
     else:
         reader = BloodBowlRows(People([]), EDITIONS[game], lambda: [row])

@@ -4,11 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 
 from luckstats.games import plain
-from luckstats.logger.forms import Choices, Field, Form, GameForms, Suggestions, Values, numbers, targets
+from luckstats.logger.forms import (
+    Choices,
+    Field,
+    Form,
+    GameForms,
+    Suggestions,
+    Values,
+    numbers,
+    targets,
+)
 from luckstats.logger.parsed_row import ParsedRow, parse_row
-from luckstats.logger.saved_game import SEATS, Cells, SavedGame
+from luckstats.logger.saved_game import Cells, SavedGame
 from luckstats.model import Die, Handful
-from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.wording import label
 
 _USUAL_KINDS = ("roll", "attack", "check", "hit", "wound", "save", "damage")
@@ -86,7 +95,7 @@ class PlainForms(GameForms):
         return Suggestions((last.side + 1) % self._seats, {"kind": last.kind})
 
     def details(self, row: ParsedRow) -> str:
-        if row.roll is None or row.kind == spec.NO_ROLL:
+        if row.roll is None:
             return label(row.kind)
         return f"{label(row.kind)}, {row.roll.die} {self.values(row)['target']}".strip()
 

@@ -5,15 +5,13 @@ from typing import Any
 
 from luckstats.errors import ReadError
 from luckstats.games import packs, plain
-from luckstats.model import MOST_SIDES, SIDE_NAMES
+from luckstats.model import SIDE_NAMES
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.wording import isolated, label
 
 VERSION = 2
 MOST_ROWS = 5000
 """A browser gives a site about 5 MB."""
-
-SEATS = (*SIDE_NAMES, *map(str, range(3, MOST_SIDES + 1)))
-"""What a row's `side` says for each place at the table."""
 
 Cells = dict[str, str]
 """One row of a roll log, by column. It names its side, and can be read without the others.

@@ -6,8 +6,9 @@ from luckstats.logger import export
 from luckstats.logger.editor import Editor
 from luckstats.logger.forms import Choices, Field, Form
 from luckstats.logger.parsed_row import ParsedRow
-from luckstats.logger.saved_game import COMMENT, MOST_ROWS, SEATS, VICTIM_UNKNOWN, SavedGame
+from luckstats.logger.saved_game import COMMENT, MOST_ROWS, VICTIM_UNKNOWN, SavedGame
 from luckstats.readers.logs.roll_log import specification as spec
+from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.wording import label, plural
 
 Json = dict[str, Any]

@@ -364,7 +364,12 @@ def test_a_table_of_plain_dice_is_logged_and_reported(phone):
     page.select_option("#new-seats", "3")
     phone.start("dice")
     phone.roll(None, "20 1 7 13")
-    assert [row.split(" · ")[0] for row in phone.rows()] == ["1 Ann", "2 Bob", "3 Player 3", "4 Ann"]
+    assert [row.split(" · ")[0] for row in phone.rows()] == [
+        "1 Ann",
+        "2 Bob",
+        "3 Player 3",
+        "4 Ann",
+    ]
     wanted = figures(phone.exported())
     page.click("#to-report")
     assert differences(shown_figures(page), wanted) == []

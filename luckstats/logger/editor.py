@@ -256,7 +256,10 @@ class Editor:
         chosen = {"kind": kind, "side": side}
         if "half" in draft.chosen:
             chosen["half"] = draft.chosen["half"]
-        if self.form and self.game.kind_group(kind) == self.game.kind_group(was["kind"]):
+        relabels = draft.replaces and self.saved.die  # plain dice's kinds are only labels
+        if self.form and (
+            relabels or self.game.kind_group(kind) == self.game.kind_group(was["kind"])
+        ):
             chosen = self._chosen() | {"kind": kind, "side": was["side"] if draft.chosen else side}
         draft.chosen, draft.dice = chosen, []
         self._refresh()

@@ -81,7 +81,7 @@ class PlainForms(GameForms):
         return values | {"pool": roll.die, "target": target, "count": str(count)}
 
     def cells(self, values: Values) -> Cells:
-        cells = {name: values[name] for name in ("kind", "side", "target")}
+        cells = {name: values[name] for name in ("kind", "side", "reroll", "target")}
         return cells | {"die": "" if values["pool"] == self._die.name else values["pool"]}
 
     def may_reroll(self, above: Sequence[ParsedRow], values: Values) -> bool:

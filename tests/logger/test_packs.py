@@ -1,7 +1,8 @@
 """The logger follows a pack's bonuses, score, dice and seats."""
 
 from luckstats.games import packs
-from tests.support.tapping import Table, read
+from luckstats.readers import read_bytes
+from tests.support.tapping import Table
 
 RAID = """
 version = 1
@@ -31,8 +32,12 @@ def raid(*coaches):
     return Table.new("raid", coaches, own_pack=RAID)
 
 
+def read(table):
+    return read_bytes(table.log.encode(), game=packs.parse(RAID.encode()))
+
+
 def rolls(table):
-    return read(table, game=packs.parse(RAID.encode())).rolls
+    return read(table).rolls
 
 
 def test_a_bonus_is_added_once_on_top_of_the_sides_own_modifier():
@@ -58,7 +63,7 @@ def test_the_score_goes_on_rising_in_an_opened_log():
     table = Table.opened(table.log, own_packs=[RAID])
     table.roll("sneak", "20")
     assert table.screen["heading"].startswith("Ann 5\u20135 Bob")
-    assert [side.score for side in read(table, game=packs.parse(RAID.encode())).sides] == [5, 5]
+    assert [side.score for side in read(table).sides] == [5, 5]
 
 
 def test_a_stated_score_that_was_saved_before_packs_kept_one_stays_as_it_was():

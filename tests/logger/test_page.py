@@ -300,9 +300,7 @@ def test_a_solo_coach_logs_their_own_casualty_and_corrects_a_block(phone):
 
 def test_a_problem_goes_once_it_is_corrected_and_leaves_the_bar_on_the_screen(phone):
     page, table = phone.page, Table.new()
-    table.saved["rows"] = [
-        {"side": "home", "kind": "none", "touchdown_after": "home", "half": "x"}
-    ] * 30
+    table.saved["rows"] = [{"side": "home", "kind": "casualty", "dice": "4", "half": "x"}] * 30
     page.evaluate("game => logger.open(gameStorage.add(game))", table.saved)
     phone.idle()
     page.click("#to-report")

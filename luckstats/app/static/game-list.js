@@ -53,7 +53,7 @@
   }
 
   const nameBoxes = () => [...document.querySelectorAll("#new-home, #new-away, #more-seats input")];
-  const mostSeats = () => (picker.value === PLAIN_DICE ? MOST_SEATS : uploads.games.get(picker.value)?.seats ?? savedSeats());
+  const mostSeats = () => (picker.value === PLAIN_DICE ? MOST_SEATS : Number(uploads.games.get(picker.value)?.seats ?? savedSeats()));
   // A pack that only a kept game holds seats at least as many as that game did.
   const savedSeats = () => Math.max(2, ...savedPacks().filter((book) => book.game === picker.value).map((book) => book.sides.length));
 

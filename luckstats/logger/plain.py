@@ -62,7 +62,9 @@ class PlainForms(GameForms):
         return Form(title, fields, count, numbers(die.numbers), problem=problem)
 
     def _fields(self, die: Die) -> list[Field]:
-        dice = {name: name for name in _USUAL_DICE}
+        others = [name for name in _USUAL_DICE if name != self._die.name]
+        shown = plain.dice_named([self._die.name, *others[1 - len(_USUAL_DICE) :]])
+        dice = {each.name: each.name for each in shown}
         needs = targets(die.numbers[1], die.numbers[-1])
         if len(needs) > _MOST_TARGET_BUTTONS:
             needs = {}

@@ -70,7 +70,7 @@ def test_one_persons_throws(text):
         "Ann: 7 9 4 12 / Anna: 6 8 7",
         "player,die1,die2,total / Ann,3,4,7 / Anna,1,5,6 / Ann,4,5,9 / Anna,4,4,8 / Ann,2,2,4 / "
         "Anna,6,1,7 / Ann,6,6,12",
-        "player,red,yellow / Ann,3,4 / Anna,1,5 / Ann,4,5 / Anna,4,4 / Ann,2,2 / Anna,6,1 / Ann,6,6",
+        "who,red,yellow / Ann,3,4 / Anna,1,5 / Ann,4,5 / Anna,4,4 / Ann,2,2 / Anna,6,1 / Ann,6,6",
     ],
 )
 def test_two_throwers_totals(text):
@@ -87,6 +87,7 @@ def test_two_throwers_totals(text):
         "number,observed,expected / 1,4,2 / 2,0,2 / 3,3,2 / 4,2,2",
         ",face,n / 0,1,4 / 1,2,0 / 2,3,3 / 3,4,2",
         "|Face|Count| / |---|---| / |1|4| / |3|3| / |4|2|",
+        "Blue,face / 4,1 / 0,2 / 3,3 / 2,4",
         "1: 4 / 2: 0 / 3: 3 / 4: 2",
         "1,2,3,4 / 4,0,3,2",
         "die,1,2,3,4,total / Blue,4,0,3,2,9",
@@ -164,6 +165,17 @@ def test_columns_headed_by_their_numbers():
 
 def test_a_tally_is_held_to_the_limit_on_rolls():
     refusal("face,count / 1,999999999", "d6", error=luckstats.TooLargeError)
+
+
+def test_max_is_a_thrower_but_a_sum_of_throwers_is_not():
+    assert thrown(read("player,roll / Max,7 / Ann,5", "2d6")) == {"Max": [7], "Ann": [5]}
+    assert thrown(read("Max,Ann,Total / 7,9,16", "2d6")) == {"Max": [7], "Ann": [9]}
+    assert thrown(read("n,roll / 1,7 / 2,5 / Min,5 / Max,7", "2d6")) == {"Thrower": [7, 5]}
+
+
+def test_a_spoilt_cell_is_not_taken_for_a_heading_or_a_comment():
+    assert 'row 2, column roll: "3?"' in refusal("roll / 3? / 5 / 2", "d6")
+    assert 'row 3, column roll: "#REF!"' in refusal("roll / 3 / #REF! / 2", "d6")
 
 
 def test_handfuls():

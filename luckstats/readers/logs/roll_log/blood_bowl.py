@@ -44,9 +44,9 @@ class BloodBowlRows:
         return replace(match, sides=tuple(scored))
 
     def add_events(self, row: Row) -> None:
-        for side in row.sides("turnover_after"):
+        for side in row.sides("turnover_after", seats=2):
             self._recorder.ended_turn(side, TurnoverCause.OTHER)
-        for side in row.sides("touchdown_after"):
+        for side in row.sides("touchdown_after", seats=2):
             self._recorder.timeline.note(Touchdown, side)
 
     def add(self, row: Row, side: int, count: int = 1) -> None:

@@ -21,6 +21,7 @@ _FACE_NAMES = "|".join(word.replace(" ", r"[\s_-]*") for word in sorted(spec.FAC
 _FACE = re.compile(
     rf"(?:(double|triple|both(?= (?:skulls|pushes|pows))|[23] ?x?) ?)?({_FACE_NAMES})\b!?"
 )
+_SEATS = spec.SIDES | {seat: index for index, seat in enumerate(spec.SEATS)}
 _PLURALS = ("skulls", "pushes", "pows")
 _SKILLS = ("block", "dodge", "tackle", "wrestle", "stunty", "thick_skull", "ball_and_chain")
 BONUS_SKILLS = frozenset({"mighty_blow", "dirty_player", "claws"})
@@ -72,11 +73,11 @@ class Row:
         cell = self.whole(column)
         return cell and clean_name(from_cell(cell))
 
-    def sides(self, column: str) -> list[int]:
+    def sides(self, column: str, seats: int = len(spec.SEATS)) -> list[int]:
         words = self[column].lower().split()
-        if len(words) > 20 or not all(word in spec.SIDES for word in words):
+        if len(words) > 20 or not all(_SEATS.get(word, seats) < seats for word in words):
             raise self.error(column, "is neither home nor away")
-        return [spec.SIDES[word] for word in words]
+        return [_SEATS[word] for word in words]
 
     def flag(self, column: str) -> bool:
         word = key(self[column]) or self.value(column).rstrip("\ufe0f")  # a tick has no letters

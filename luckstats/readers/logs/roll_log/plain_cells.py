@@ -11,10 +11,10 @@ from luckstats.wording import printable
 NAME_THE_DIE = (
     'name it with --die, as in --die d20, or --die 2d6 for totals, or put "die: d20" at the top'
 )
-SUCCESSES = re.compile(r"([0-9]{1,9}) *(?:of|out of) *([0-9]{1,9})", re.IGNORECASE)
+SUCCESSES = re.compile(r"([0-9]{1,9})\s*(?:of|out\sof)\s*([0-9]{1,9})", re.IGNORECASE)
 
 _NUMBER = re.compile(r"'?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?")
-_SCIENTIFIC = re.compile(r"[0-9]\.[0-9]+e\+0[0-8]")  # as numpy saves numbers
+_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]+)?[eE]\+0[0-8]")  # as numpy saves numbers
 _DIE_NAME = re.compile(r"[0-9]{0,3}d[0-9]{1,4}")
 _ZERO_IS_THE_TOP = ("d10", "d100")
 """A d10 is marked 0 to 9, and a d100 00 to 99."""

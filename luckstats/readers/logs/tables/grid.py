@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from luckstats.games import plain
 from luckstats.readers.logs.roll_log import facts, sheets
-from luckstats.readers.logs.roll_log.plain_cells import holds_dice, whole_number
+from luckstats.readers.logs.roll_log.plain_cells import die_name, holds_dice, whole_number
 from luckstats.readers.logs.roll_log.sheets import NumberedRow
 from luckstats.readers.logs.tables import headings
 from luckstats.wording import key, printable
 
-_COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w)')
-"""A line that starts with #, unless that is the heading of a first column."""
+_COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w|N/A|[A-Z]+(?:/0)?[!?])')
+"""A line that starts with #, unless that is the heading of a first column, or an error
+that a spreadsheet shows, such as #REF!."""
 _NUMBERS_ALONE = re.compile(r"[\d\s.,;|]+")
 _MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014"})
 _SAMPLE_LINES = 200
@@ -135,11 +136,11 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
     words: list[list[str]] = []
     body: list[NumberedRow] = []
     for number, cells in rows:
-        if cells[0].startswith("#") and (cells[0] != "#" or body or not any(cells[1:])):
+        if _COMMENT.match(cells[0]) and (cells[0] != "#" or body or not any(cells[1:])):
             titles.append(cells)
         elif not "".join(cells).strip("-=: "):
             continue  # a ruled line
-        elif body or (any(map(holds_dice, cells)) and not _is_setting(cells)):
+        elif body or (_starts_the_throws(cells, words) and not _is_setting(cells)):
             body.append((number, cells))
         else:
             (titles if _is_setting(cells) else words).append(cells)
@@ -151,8 +152,25 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
         return None
     header = words[-1] if words and _can_head(words[-1], body[0][1]) else []
     titles += words[:-1] if header else words
-    kept = [row for row in body if row[1] != header and not _is_summary(_first(row[1]))]
+    kept = _without_summaries([row for row in body if row[1] != header])
     return Grid(titles, header, kept) if kept else None
+
+
+def _starts_the_throws(cells: list[str], above: list[list[str]]) -> bool:
+    """A mistyped first throw, under a heading such as `roll`, is not another heading."""
+    if any(map(holds_dice, cells)):
+        return True
+    is_headed = bool(above) and len(above[-1]) == 1 and key(above[-1][0][:100]) in headings.THROW
+    has_digits = any(map(str.isdigit, cells[0][:100])) and not die_name(cells[0])
+    return is_headed and len(cells) == 1 and has_digits
+
+
+def _without_summaries(rows: list[NumberedRow]) -> list[NumberedRow]:
+    """Max may be a thrower, unless he comes once, and so does Min."""
+    labels = Counter(_first(cells).lower() for _, cells in rows)
+    extremes = ("min", "max") if labels["min"] == labels["max"] == 1 else ()
+    summaries = {label for label in labels if label in extremes or _is_summary(label)}
+    return [row for row in rows if _first(row[1]).lower() not in summaries]
 
 
 def _header_below_facts(body: list[NumberedRow]) -> int:
@@ -185,6 +203,5 @@ def _first(cells: list[str]) -> str:
     return next(filter(None, cells), "")[:100]
 
 
-@lru_cache(maxsize=4096)
 def _is_summary(label: str) -> bool:
     return bool(headings.WORKED_OUT.fullmatch(key(label)))

@@ -40,7 +40,7 @@ NUMBERING = re.compile(
     r"(?:no|nr|num|number|id|index)?|(?:roll|throw|toss)(?:no|nr|num|number|id|index)"
 )
 WORKED_OUT = re.compile(
-    r"(?:grand)?totals?(?:rolls|throws)?|sum|mean|average|avg|median|mode|min|max|stdev|stddev"
+    r"(?:grand)?totals?(?:rolls|throws)?|sum|mean|average|avg|median|mode|minimum|maximum|stdev|stddev"
     r"|variance|(?:expected|theoretical|percent|pct|probabilit|proportion|relative|cumulative"
     r"|chisq|deviation|difference|residual)\w*|diff|prob|exp|pvalue"
 )

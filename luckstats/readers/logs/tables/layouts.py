@@ -121,8 +121,8 @@ class Table:
         if column := take(_headed(left, headings.THROWER) or self._labels(left)):
             self._take_labels(column)
         for column in left:
-            if not column.holds_numbers and any(map(_is_fraction, column.cells.values())):
-                self._pass_over([column], "not whole numbers")
+            if not column.holds_numbers and any(map(_is_a_number, column.cells.values())):
+                self._pass_over([column], "mostly not whole numbers")
         return [column for column in left if column.holds_numbers]
 
     def _names_dice(self, column: Column) -> bool:
@@ -190,6 +190,9 @@ class Table:
             raise ReadError(f'the column "{count.name}" holds counts, but no column holds faces')
         if len(columns) > 2 and not columns[0].heading and columns[1].key in headings.FACE:
             columns = columns[1:]  # an unnamed index
+        listed = _headed(columns, ("face", "faces", "side", "pips"))
+        if listed and self._are_all_faces(listed.numbers):
+            columns = [listed, *(column for column in columns if column is not listed)]
         if len(columns) < 2 or not self._lists_faces(columns[0], columns[1:]):
             return None
         face, *others = columns
@@ -265,9 +268,10 @@ class Table:
 
     def _thrown(self, columns: list[Column]) -> list[Column]:
         total = _headed(columns, headings.SUM)
-        if total and plain_cells.dice_in_a_total(self._die) > 1:
-            return [total]
         parts = [column for column in columns if headings.ONE_OF_SEVERAL.fullmatch(column.key)]
+        are_totals = plain_cells.dice_in_a_total(self._die) > 1
+        if total and are_totals and (parts or self._could_be_thrown([total])):
+            return [total]
         if len(parts) < 2 and (named := _headed(columns, headings.THROW)):
             return [column for column in columns if column.key == named.key]
         if len(parts) > 1:
@@ -298,7 +302,7 @@ class Table:
         apart = 1 < len(columns) <= MOST_SIDES and bool(self._grid.header)
         if len(columns) > MOST_SIDES and self._grid.header:
             self.notices.append(f"The {len(columns)} columns of dice are judged together.")
-        whose, seen = {}, set()
+        whose, seen = {}, set[str]()
         for column in columns:
             die = "" if numbered else die_name("".join(dice[column.index][:1]))
             name = column.heading if apart and column.heading.lower() != die else ""
@@ -350,5 +354,5 @@ def _as_die(cell: str) -> str:
     return cell if sides is None else f"d{sides}"
 
 
-def _is_fraction(cell: str) -> bool:
-    return bool(re.fullmatch(r"-?\d*[.,]\d+%?|-\d+|\d+%", cell[:40]))
+def _is_a_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"-?(?:\d*[.,])?\d+%?", cell[:40]))

@@ -6,7 +6,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.sides import SideLuck
 from luckstats.model import SIDE_NAMES, Match, Section
-from luckstats.report import answers, fairness, headline, sentences
+from luckstats.report import answers, fairness, headline, sentences, tooltips
 from luckstats.report.sentences import figure_text
 from luckstats.wording import plural, printable
 
@@ -59,9 +59,10 @@ def _by_row(analysis: Analysis) -> list[str]:
     rows = []
     for luck in analysis.sides:
         name = printable(sentences.coach_name(luck.match, luck.side))
+        nouns = {pool.die.title: tooltips.nouns(pool.die) for pool in luck.overall.pools.values()}
         for title, figure in answers.figures(luck).items():
             if figure:
-                rows.append([name, title, _counted(figure, "throw")])
+                rows.append([name, title, _counted(figure, *nouns.get(title, ("roll",)))])
                 name = ""
     return table(rows)
 

@@ -140,6 +140,8 @@ def _unusual(picture: Picture, analysis: Analysis) -> None:
 def _finding(picture: Picture, analysis: Analysis) -> None:
     """The headline across the card, above the faces and, for a table, the throwers."""
     said, found = headline(analysis, _LONGEST_NAME), analysis.finding
+    left: float
+    width: float
     left, width = _MARGIN + _PADDING, _RIGHT - _MARGIN - 2 * _PADDING
     picture.rect(_MARGIN, _BOX_TOP, _RIGHT - _MARGIN, _BOX_HEIGHT, _PANEL, radius=14)
     lead, colour = said.lead + said.rest[0], side_colour(said.side)

@@ -146,6 +146,26 @@ def test_slips_in_the_pack(old, new, cause):
         packs.parse(PACK.replace(old, new).encode())
 
 
+def test_a_pack_seats_as_many_as_it_says():
+    text = """
+    version = 1
+    name = "race"
+    seats = 3
+    [charts.go]
+    dice = 1
+    outcomes = [
+      { on = "rest", name = "stay", score = 0 },
+      { on = 6, name = "on", score = 1, points = 2 },
+    ]
+    """
+    match = read("Ann,go,6,", "Bob,go,1,", "Cyd,go,6,", "Ann,go,6,", pack=text)
+    assert [side.score for side in match.sides] == [4, 0, 2]
+    assert (luckstats.score(match).verdict, luckstats.score(match).points_worth) == (None, None)
+    assert read_bytes(write(match).encode(), game=packs.parse(text.encode())) == match
+    with pytest.raises(luckstats.ReadError, match="Dee"):
+        read("Ann,go,6,", "Bob,go,1,", "Cyd,go,6,", "Dee,go,6,", pack=text)
+
+
 def test_the_listing_names_the_dice(tmp_path):
     (path := tmp_path / "quest.toml").write_text(PACK, "utf-8")
     listing = cli("games", path).stdout

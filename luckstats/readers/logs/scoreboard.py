@@ -25,7 +25,9 @@ class Scoreboard:
         """By side."""
         self._unknown: Counter[str] = Counter()
         self._doubts: Counter[tuple[str, str]] = Counter()
-        for roll in _standing(rolls):
+        standing = _standing(rolls)
+        self._unknown += _never_thrown(pack, standing)
+        for roll in standing:
             if stated and roll.index in stated:
                 self.points[roll.side] += stated[roll.index]
             elif pack.charts[roll.kind].gives_points and (line := self._line(pack, roll)):
@@ -42,7 +44,10 @@ class Scoreboard:
     def notices(self) -> list[str]:
         if self._unknown:
             kinds = " and ".join(_throws(count, kind) for kind, count in self._unknown.items())
-            return [f"No score is worked out, since the log has no target for {kinds}."]
+            return [
+                f"No score is worked out, since the log does not tell what came of {kinds}. "
+                "Such a throw needs a row with its target."
+            ]
         return [
             f"The score takes {_throws(count, kind)} {how}. {_STATE_IT}"
             for (kind, how), count in self._doubts.items()
@@ -89,6 +94,22 @@ def forgotten_bonuses(pack: Pack, rolls: Sequence[Roll]) -> list[str]:
         "A bonus from an earlier throw seems to be missing from the modifier of "
         f"{', '.join(forgotten[:_MOST_LISTED])}{more}. The log is scored as written."
     ]
+
+
+def _never_thrown(pack: Pack, rolls: Sequence[Roll]) -> Counter[str]:
+    """Follow-ups that could score, and that a log may leave out for want of their odds.
+
+    Any other may have been declined, as a field goal can be. The last roll's may be still to come.
+    """
+    called = Counter(line.then for line in map(pack.line_of, rolls[:-1]) if line and line.then)
+    missing = called - Counter(roll.kind for roll in rolls)
+    return Counter(
+        {
+            name: missing[name]
+            for name, chart in pack.charts.items()
+            if missing[name] and chart.gives_points and chart.parameters and not chart.usual
+        }
+    )
 
 
 def _standing(rolls: Sequence[Roll]) -> list[Roll]:

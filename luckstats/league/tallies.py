@@ -16,6 +16,7 @@ from luckstats.league.archive.rows import Rows, definition_of, from_rows, odds_o
 from luckstats.league.archive.store import Archive
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.audit.evidence import evidence_of
+from luckstats.luck.figure import Rarity
 from luckstats.luck.review import Habit, PointKind
 from luckstats.luck.season.pooled import (
     MatchTally,
@@ -77,13 +78,14 @@ def pack(tally: MatchTally) -> bytes:
 
     fields = {
         "format": match.format,
-        "game": (match.game, match.system.title),
+        "game": (match.game, match.system.title, [die.name for die in match.system.dice]),
         "people": [astuple(side) for side in match.sides],
         "competition": match.competition,
         "date": match.date and match.date.isoformat(),
         "test_game": match.test_game,
         "conceded": match.conceded,
         "verdict": tally.verdict and asdict(tally.verdict),
+        "finding": tally.finding and asdict(tally.finding),
         "worth": tally.worth,
         "odds": list(map(definition_of, odds)),
         "sides": list(map(packed, tally.sides)),
@@ -100,10 +102,11 @@ def unpack(packed: bytes) -> MatchTally:
     odds = list(map(odds_of, fields["odds"]))
 
     def side(
-        judged: list[Any], ended: dict[str, int], d6: Any, faces: Any, *rest: int
+        judged: list[Any], ended: dict[str, int], pools: dict[str, list[int]], *rest: int
     ) -> SideTally:
         throws = {RollKey(kind, who, odds[at], outcome): n for kind, who, at, outcome, n in judged}
-        return SideTally(Counter(throws), Counter(ended), tuple(d6), tuple(faces), *rest)
+        counts = {die: tuple(faces) for die, faces in pools.items()}
+        return SideTally(Counter(throws), Counter(ended), counts, *rest)
 
     def habits(counts: dict[str, list[int]], shown: list[str]) -> SideHabits:
         by_kind = {PointKind(kind): Habit(*habit) for kind, habit in counts.items()}
@@ -128,4 +131,5 @@ def unpack(packed: bytes) -> MatchTally:
         fields["verdict"] and Verdict(**fields["verdict"]),
         fields["worth"] and SwingSummary(*fields["worth"]),
         tuple(habits(*each) for each in fields["habits"]),
+        fields["finding"] and Rarity(**fields["finding"]),
     )

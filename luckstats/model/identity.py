@@ -11,6 +11,7 @@ from enum import IntEnum, auto
 from itertools import count
 from typing import NamedTuple
 
+from luckstats.model import plain_identity
 from luckstats.model.match import Match, Side
 from luckstats.model.rolls import Handful, Roll
 from luckstats.wording import name_key
@@ -23,6 +24,7 @@ _RUN = 4
 _FINGERPRINT_THROWS = 12
 _FINGERPRINTS_KEPT = 16
 _ID_LENGTH = 12
+_PLAIN_DICE = "dice"
 _SIDE_DIGITS = string.digits + string.ascii_lowercase  # one character for each side
 
 
@@ -58,6 +60,9 @@ class Identity(NamedTuple):
     def likeness(self, stored: "Identity", *, same_path: bool = False) -> Likeness:
         """A few equal throws only mean the same match if names and day agree, or the path."""
         ours, theirs = sorted((self._throws(), stored._throws()), key=len)
+        if plain_identity.are_plain(ours) or plain_identity.are_plain(theirs):
+            same_fixture = stored.fixture in (self.fixture, self.mirrored)
+            return _plain_likeness(ours, theirs, same_fixture=same_fixture, same_path=same_path)
         if len(ours) < _IDENTIFYING_THROWS and not same_path:
             if stored.fixture not in (self.fixture, self.mirrored):
                 return Likeness.NONE
@@ -87,19 +92,52 @@ class Identity(NamedTuple):
 
     def _fingerprints(self, starts: range) -> set[int]:
         throws = self._throws()
-        runs = (
-            ";".join(throws[at : at + _FINGERPRINT_THROWS]) for at in starts if at < len(throws)
-        )
-        hashes = (hashlib.blake2b(run.encode(), digest_size=6) for run in runs if _is_whole(run))
+        runs = (throws[at : at + _FINGERPRINT_THROWS] for at in starts if at < len(throws))
+        texts = (";".join(run).encode() for run in runs if _is_a_fingerprint(run))
+        hashes = (hashlib.blake2b(text, digest_size=6) for text in texts)
         return {int.from_bytes(each.digest()) for each in hashes}
 
 
 def identify(match: Match) -> Identity:
+    if match.game == _PLAIN_DICE:
+        return _identify_plain(match)
     throws = [f"{_SIDE_DIGITS[roll.side]}{roll.kind}:{_dice(roll)};" for roll in match.rolls]
     fixture = _fixture(match, match.sides)
     identifying = len(throws) >= _IDENTIFYING_THROWS
     opening = _hash([match.game if identifying else fixture, throws[:_IDENTIFYING_THROWS]])
     return Identity(opening, fixture, "".join(throws), _fixture(match, match.sides[::-1]))
+
+
+def _identify_plain(match: Match) -> Identity:
+    in_order = match.order_is_known
+    throws = [plain_identity.throw_text(roll, order_is_known=in_order) for roll in match.rolls]
+    sides = (_SIDE_DIGITS[roll.side] for roll in match.rolls)
+    played = "".join(f"{side}{throw};" for side, throw in zip(sides, throws, strict=True))
+    fixture = _fixture(match, match.sides)
+    opening = _hash([*plain_identity.opening(throws)] or [fixture, played])
+    return Identity(opening, fixture, played, _fixture(match, match.sides[::-1]))
+
+
+def _plain_likeness(
+    shorter: list[str], longer: list[str], *, same_fixture: bool, same_path: bool
+) -> Likeness:
+    if not shorter:
+        return Likeness.NONE
+    if plain_identity.is_tally(shorter) or plain_identity.is_tally(longer):
+        # Counts have no order to know them by: only a file that is kept up in place grows.
+        grown = same_path and plain_identity.has_grown(shorter, longer)
+        return Likeness.SAME if grown or (same_fixture and shorter == longer) else Likeness.NONE
+    hinted = same_fixture or same_path
+    needed = plain_identity.CONFIRMING_BITS if hinted else plain_identity.IDENTIFYING_BITS
+    if longer[: len(shorter)] == shorter:
+        is_same = same_path or plain_identity.bits(shorter) >= needed
+        return Likeness.SAME if is_same else Likeness.NONE
+    needed = plain_identity.CONFIRMING_BITS if same_path else plain_identity.IDENTIFYING_BITS
+    if plain_identity.bits(plain_identity.agreeing(shorter, longer)) >= needed:
+        return Likeness.ALIKE
+    if plain_identity.overlap(shorter[:_MOST_COMPARED], longer[:_MOST_COMPARED]):
+        return Likeness.OVERLAPPING
+    return Likeness.NONE
 
 
 def _partial_likeness(shorter: list[str], longer: list[str]) -> Likeness:
@@ -124,8 +162,10 @@ def _runs(throws: Sequence[str], length: int = _RUN) -> Iterator[tuple[str, ...]
     return zip(*(throws[start:] for start in range(length)), strict=False)
 
 
-def _is_whole(run: str) -> bool:
-    return run.count(";") == _FINGERPRINT_THROWS - 1
+def _is_a_fingerprint(run: list[str]) -> bool:
+    if plain_identity.are_plain(run) and not plain_identity.opening(run):
+        return False
+    return len(run) == _FINGERPRINT_THROWS
 
 
 def _dice(roll: Roll) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 
+from luckstats.games import plain
 from luckstats.luck.season.standings import Result
 from luckstats.wording import isolated, name_key
 
@@ -31,7 +32,9 @@ def coach_paths(result: Result) -> list[str]:
 
 
 def division_of(result: Result) -> tuple[str, str]:
-    """The title and the page of a match's division."""
+    """The title and the page of a match's division. Plain dice have only the front page."""
+    if result.game == plain.NAME:
+        return "All sessions", "index.html"
     title = " \u00b7 ".join(isolated(part) for part in (result.season, result.division) if part)
     return title, division_path(result.game, *result.filed_as[:2])
 

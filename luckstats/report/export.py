@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from luckstats import outputs
 from luckstats.luck.analysis import Analysis
-from luckstats.model import SIDE_NAMES, Activation, Kickoff, Match, Move, Turn
+from luckstats.model import SIDE_NAMES, Activation, Handful, Kickoff, Match, Move, Turn
 from luckstats.report.data import Json, analysis_json, roll_records
 from luckstats.report.spreadsheet import BOM, csv_lines
 
@@ -37,7 +37,7 @@ _OWN_COLUMNS = {
     "activations": f"{_SIDE} activation half turn player number action squares",
     "plays": f"{_SIDE} play turn steps rerolls chance bare made swing",
     "rolls": f"{_SIDE} roll activation play half turn kind player opponent dice target why chance "
-    "outcome success reroll replaces cause source turnover swing",
+    "outcome success reroll replaces cause source turnover swing die count successes",
 }
 COLUMNS = {name: (*outputs.EXPORT_COLUMNS, *own.split()) for name, own in _OWN_COLUMNS.items()}
 
@@ -90,7 +90,9 @@ def _as_number(name: str) -> str | int:
 def _matches(match: Match, scored: Json) -> Iterator[Json]:
     stakes = scored["stakes"] or {}
     row = scored | {"edition": match.edition} | _flat("verdict", scored["verdict"])
-    for name, side in zip(SIDE_NAMES, scored["sides"], strict=False):
+    for name, side in zip(
+        SIDE_NAMES, scored["sides"] if len(match.sides) <= 2 else (), strict=False
+    ):
         row |= _flat(name, side)
     row["conceded"] = match.conceded
     yield row | {"home_start": stakes.get("start"), "home_swing": stakes.get("swing")}
@@ -182,7 +184,11 @@ def _rolls(analysis: Analysis, scored: Json) -> Iterator[Json]:
         latest = bisect_right(starts, roll.index) - 1
         acting = roll.position and roll.position.acting
         within = latest >= 0 and activations[latest].player == acting
+        handful = roll.detail if isinstance(roll.detail, Handful) else None
         yield record | {
+            "die": "block" if roll.faces else roll.die,
+            "count": handful and handful.count,
+            "successes": handful and handful.successes,
             "roll": roll.index,
             "activation": latest if within else None,
             "play": plays.get(roll.index),

@@ -25,9 +25,15 @@ _CONCENTRATIONS = 10.0 ** np.arange(7)
 _SHARE_STAKED = 0.05
 
 
+def chances(ways: Sequence[int]) -> Floats:
+    """Divided one by one, since the ways to a total of many dice overflow numpy's integers."""
+    total = sum(ways)
+    return np.array([each / total for each in ways])
+
+
 def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
     """For each row of face counts, against Dirichlet mixtures that are centred on fair."""
-    fair = np.array(ways) / sum(ways)
+    fair = chances(ways)
     prior = np.outer(_CONCENTRATIONS, fair)
     log_ratios = (
         gammaln(_CONCENTRATIONS)
@@ -42,7 +48,7 @@ def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
 def price(event: Ways) -> Floats:
     """For each tilt, what a bet on this event costs. It pays the tilt times the success."""
     success = np.linspace(0, 1, len(event))
-    prices: Floats = np.log(np.exp(np.outer(TILTS, success)) @ event / sum(event))
+    prices: Floats = np.log(np.exp(np.outer(TILTS, success)) @ chances(event))
     return prices
 
 

@@ -124,9 +124,9 @@ def test_a_numbered_round_or_season_is_a_number():
 
 def test_no_field_of_a_record_is_left_out_and_no_column_goes_unexplained(simulated):
     record = luckstats.to_records(luckstats.score(simulated[1]))[0]
-    assert set(record) | {"roll", "activation", "play"} == set(tidy.COLUMNS["rolls"]) - {
-        *("match_id", "game", "season", "division", "round", "team", "race")
-    }
+    assert set(record) | {"roll", "activation", "play", "die", "count", "successes"} == set(
+        tidy.COLUMNS["rolls"]
+    ) - {*("match_id", "game", "season", "division", "round", "team", "race")}
     manual = (ROOT / "docs" / "export.md").read_text("utf-8")
     for name in ("drives", "turns", "activations", "plays"):
         assert [column for column in tidy.COLUMNS[name] if f"`{column}`" not in manual] == []

@@ -15,12 +15,14 @@ from luckstats.games.catalogue import stored_game
 from luckstats.league.archive import serialization
 from luckstats.league.archive.checksums import checksum
 from luckstats.model import (
+    D6,
     BlockDice,
     Cause,
     ChartThrow,
     Check,
     Damage,
     Face,
+    Handful,
     Match,
     NotCounted,
     Odds,
@@ -103,6 +105,7 @@ def from_rows(rows: Rows, *, positions: bool = True) -> Match:
         rows,
         play.title,
         play.casualties,
+        play.dice,
         rolls=tuple(roll_of(index, table[index], **more) for index, more in enumerate(links)),
         events=tuple(play.events()),
         notices=play.notices,
@@ -110,12 +113,18 @@ def from_rows(rows: Rows, *, positions: bool = True) -> Match:
     )
 
 
-def match_of(rows: Rows, title: str, casualties: Sequence[int | None] = (), **rest: Any) -> Match:
-    """From the tables of matches, sides and players. `title` is its game's."""
+def match_of(
+    rows: Rows,
+    title: str,
+    casualties: Sequence[int | None] = (),
+    dice: Sequence[str] = (),
+    **rest: Any,
+) -> Match:
+    """From the tables of matches, sides and players. `title` and `dice` are its game's."""
     format, game, edition, competition, date, test_game, _, not_counted = rows.match
     return Match(
         format=format,
-        system=stored_game(game, title),
+        system=stored_game(game, title, dice),
         edition=edition,
         competition=competition,
         date=date and datetime.fromisoformat(date),
@@ -171,13 +180,25 @@ def _roll_row(roll: Roll, match: Match) -> RollRow:
         opponent_skills=_joined(block.defender_skills | damage.victim_skills),
         defender_chooses=int(block.defender_chooses),
         cause=cause,
-        parameters=json.dumps(dict(chart.parameters)) if chart.parameters else "",
+        parameters=_parameters(roll),
     )
+
+
+def _parameters(roll: Roll) -> str:
+    """A chart's own. For plain dice, what a query needs: the die, and a handful's count."""
+    found: dict[str, str | int] = {}
+    if isinstance(roll.detail, ChartThrow):
+        found |= roll.detail.parameters
+    elif roll.die != D6.name:
+        found["die"] = roll.die
+    if isinstance(roll.detail, Handful):
+        found |= {"count": roll.detail.count, "successes": roll.detail.successes}
+    return json.dumps(found) if found else ""
 
 
 def detail_columns(row: RollRow, cls: type) -> dict[str, Any]:
     """The fields that a detail of this type has in its roll's row."""
-    if cls is Check:
+    if cls in (Check, Handful):
         return {"target": row.target}
     if cls is BlockDice:
         return {

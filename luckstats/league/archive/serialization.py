@@ -24,6 +24,7 @@ _TYPES: dict[str, Any] = {
     "block": model.BlockDice,
     "damage": model.Damage,
     "chart": model.ChartThrow,
+    "handful": model.Handful,
     "kickoff": model.Kickoff,
     "turn": model.Turn,
     "activation": model.Activation,
@@ -103,6 +104,10 @@ def pack(match: Match, columns: DetailColumns) -> bytes:
         # As text, so that a reader who wants no positions need not parse them.
         "positions": _json(positions.columns()),
     }
+    if match.system.dice[0] != model.D6 or match.system.dice[-1].name not in ("d6", "block"):
+        play["dice"] = [die.name for die in match.system.dice]
+    if any(roll.die != model.D6.name for roll in match.rolls):
+        play["die_of_rolls"] = [roll.die for roll in match.rolls]
     return zlib.compress(_json(play).encode())
 
 
@@ -113,6 +118,8 @@ class Unpacked:
         self._play = json.loads(zlib.decompress(packed))
         self._with_positions = positions
         self.title: str = self._play["title"]
+        self.dice: list[str] = self._play.get("dice", [])
+        """The names of the game's dice. Empty if it has only the d6, or is Blood Bowl."""
         self.notices: tuple[str, ...] = tuple(self._play["notices"])
         self.disagreements = tuple(Disagreement(*each) for each in self._play["disagreements"])
         self.casualties: list[int | None] = self._play.get("casualties", [])
@@ -120,12 +127,14 @@ class Unpacked:
 
     def rolls(self, columns: DetailColumns) -> Iterator[dict[str, Any]]:
         """For each roll, its fields that the `rolls` table lacks."""
+        dice = self._play.get("die_of_rolls")
         for index, (detail, replaces, if_failed) in enumerate(self._play["rolls"]):
             if detail:
                 name, stored = detail
                 detail = _decode(_TYPES[name], stored, columns(index, _TYPES[name]))
             at = self._play["at_rolls"][index] if self._with_positions else None
             yield {
+                "die": dice[index] if dice else model.D6.name,
                 "detail": detail,
                 "replaces": replaces,
                 "if_failed": IfFailed(if_failed),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
+from luckstats.games import plain
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.filing import round_key, spelling_key
 from luckstats.league.listener import command
@@ -224,11 +225,14 @@ def digest_of(round: Round, today: date | None = None) -> Digest:
             ],
             _ties(each),
             _to_play(each, today or date.today()),
+            is_plain=each.whole.game == plain.NAME,
         )
         for each in round.divisions
     ]
     return Digest(
-        league=_joined(round.league.settings.title, round.season),
+        league=_joined(
+            results.title_of(round.league.settings, {round.divisions[0].whole.game}), round.season
+        ),
         round=_joined(round_title(round)),
         divisions=divisions,
         moment=max(filter(None, moments), default=None),
@@ -256,7 +260,8 @@ def round_title(round: Round) -> str:
 
 
 def _round_name(part: DivisionRound) -> str:
-    return off_the_pitch.round_name(part.round) or "Latest matches"
+    latest = "Latest sessions" if part.whole.game == plain.NAME else "Latest matches"
+    return off_the_pitch.round_name(part.round) or latest
 
 
 def _heading(part: DivisionRound, round: Round) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from luckstats import readers
 from luckstats.errors import LuckstatsError, ReadError
-from luckstats.games import packs
+from luckstats.games import choice, plain
 from luckstats.games.packs import GameChoice
 from luckstats.league import tallies
 from luckstats.league.archive.cache import Tallied
@@ -122,7 +122,7 @@ class Intake:
 
     def run(self, inputs: Sequence[Path | Given]) -> Summary:
         tallies.expire(self.archive)
-        self._pack = packs.find(self.game) if self.game else None
+        self._pack = choice.pack_of(self.game)
         self._summary = Summary()
         self._seen: set[tuple[str, str]] = set()
         self._roots: set[Path] = set()
@@ -174,6 +174,8 @@ class Intake:
 
     def _upload(self, source: Source, data: bytes) -> Upload:
         pack = f"{self._pack.name}@{self._pack.digest}" if self._pack else ""
+        if die := choice.die_of(self.game):  # a log is read again if another die is named
+            pack = f"{plain.NAME}@{die}"
         return Upload(
             hashlib.sha256(data).hexdigest(),
             printable(source.name),
@@ -257,7 +259,7 @@ class Intake:
         if isinstance(match, Failure):
             return match
         format, game = match.rows.match[:2]
-        used_pack = self._pack and game == self._pack.name
+        used_pack = game == upload.reader.pack.partition("@")[0]
         upload = upload._replace(
             typed=format in _TYPED_FORMATS,
             reader=upload.reader if used_pack else Reader(upload.reader.version),
@@ -303,9 +305,7 @@ class Intake:
         if self.site is None:
             return ""
         path = source.name if source.member else source.file.path
-        batch = command(
-            "batch", path, "-o", self.site, *(("--game", self.game) if self.game else ())
-        )
+        batch = command("batch", path, "-o", self.site, *choice.as_options(self.game))
         how = "unzip it and run" if source.member else "run"
         return f". To store it instead, {how}: {batch} --replace (or --separate for another match)"
 

@@ -23,7 +23,7 @@ Content = bytes | Iterable[bytes]
 
 _DELETABLE = re.compile(
     r"\w+/(.*-)?[0-9a-f]{12}\.html|matches/[0-9a-f]{12}\.png|lists/search-\d+\.js"
-    r"|lists/(habits|places)-[0-9a-f]\.js"
+    r"|lists/(habits|places)-[0-9a-f]\.js|tables/pools\.csv"
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from luckstats.games import plain
 from luckstats.league import tallies
 from luckstats.league.archive.rows import Rows, from_rows
 from luckstats.league.publish.results import with_merged_names
@@ -61,6 +62,8 @@ class CoachPage(NamedTuple):
     @property
     def listed(self) -> int:
         """How many of the latest matches it lists roll by roll."""
+        if any(result.game == plain.NAME for result, _ in self.appearances[:1]):
+            return 0
         return len(self.appearances) if self.number else part_sizes(self.appearances[::-1])[0]
 
 

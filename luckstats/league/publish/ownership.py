@@ -37,6 +37,8 @@ _START_BY_PATH = {
     "tables/matches.json": b'{"schema": 1, "matches": [',
     "tables/standings.json": b'{"schema": 1, "standings": [',
 }
+_START_IF_ANY = {"tables/pools.csv": "\ufeffgame,thrower,die,sessions,".encode()}
+"""Only a site with plain dice has it."""
 _START_BY_SUFFIX = {".html": _PAGE, ".png": b"\x89PNG\r\n\x1a\n", ".js": b"luckstatsSearch(["}
 _START_BY_PREFIX = {"lists/habits": b"luckstatsHabits([", "lists/places": b"luckstatsPlaces(["}
 
@@ -49,7 +51,7 @@ def with_address(path: str, page: bytes) -> bytes:
 def is_ours(root: Path, path: str, *, or_a_stub: bool = False) -> bool:
     """Whole or cut short. A stub is a file that was cut too early to tell, such as an empty one."""
     file = root / path
-    start = _START_BY_PATH.get(path) or _START_BY_SUFFIX[file.suffix]
+    start = (_START_BY_PATH | _START_IF_ANY).get(path) or _START_BY_SUFFIX[file.suffix]
     if file.suffix == ".js":
         start = _START_BY_PREFIX.get(path.partition("-")[0], start)
     if not file.is_file():

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
+from luckstats.games import plain
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.league import tallies
 from luckstats.league.archive.cache import DamagedCacheError
@@ -19,9 +20,10 @@ from luckstats.league.publish.results import League
 from luckstats.league.publish.without_file import with_their_lines
 from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
+from luckstats.luck.season.throwers import pooled_throwers
 from luckstats.report import html
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.site import coach, division, habits, index, paging, records, tables
+from luckstats.report.site import coach, division, habits, index, paging, records, tables, throwers
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import ListName
 from luckstats.wording import plural
@@ -67,6 +69,8 @@ class _Publisher:
         self._folder = Folder(self._root, self._archive, read_all=afresh)
         league = results.update_and_read(self._archive, self._settings)
         played, divisions = league.stored, league.divisions
+        title = results.title_of(self._settings, {each.game for each in divisions})
+        self._site = self._site._replace(title=title)
         for warning in warnings.of_entries(league.rulings.warnings):
             self._listener.warn(warning)
         by_game: dict[str, list[Result]] = {each.game: [] for each in divisions}
@@ -99,7 +103,7 @@ class _Publisher:
             self._cache.set_lines(match_id, lines)
 
     def _write_matches(self, played: Sequence[Result]) -> None:
-        title, address = self._settings.title, self._settings.address
+        title, address = self._site.title, self._settings.address
         by_path = {match_path(result.id): result for result in played}
         of_the_site = checksum((title, address))
 
@@ -125,10 +129,13 @@ class _Publisher:
         def job(path: str) -> CoachJob:
             page = pages[path]
             ids = [result.id for result, _ in page.appearances]
-            rows = {match_id: self._archive.rows(match_id) for match_id in ids[-page.listed :]}
+            listed = ids[-page.listed :] if page.listed else []
+            rows = {match_id: self._archive.rows(match_id) for match_id in listed}
             return CoachJob(self._site, path, page, list(map(self._cache.tally, ids)), rows)
 
-        self._write("Coaches", {path: _input_hash(page) for path, page in pages.items()}, job)
+        of_the_site = checksum((self._site.title,))
+        hashes = {path: of_the_site + _input_hash(page) for path, page in pages.items()}
+        self._write("Coaches", hashes, job)
 
     def _write(
         self, title: str, input_hashes: Mapping[str, str], job: Callable[[str], MatchJob | CoachJob]
@@ -147,13 +154,16 @@ class _Publisher:
         self, league: League, by_game: Mapping[str, list[Result]], divisions: Sequence[Division]
     ) -> None:
         """The divisions, tables, habits, audit and index."""
-        hashes = {each.path: _division_hash(each) for each in divisions}
+        hashes = {
+            each.path: checksum((self._site.title, _division_hash(each))) for each in divisions
+        }
         unread, matches = self._archive.register.unread(), [r.input_hash for r in league.stored]
         input_hash = checksum((matches, hashes, self._failed, unread))
         is_current = not self._folder.outdated({"index.html": input_hash})
         grouped = [[each for each in divisions if each.game == game] for game in by_game]
         for own, of_game in zip(grouped, by_game.values(), strict=True):
-            self._write_divisions(own, of_game, hashes)
+            if own and own[0].game != plain.NAME:
+                self._write_divisions(own, of_game, hashes)
         if is_current:
             return
         for warning in warnings.find(self._archive, self._settings, league.results):
@@ -185,7 +195,7 @@ class _Publisher:
             self._cache,
             self._settings.rename,
             [(result.id, result.input_hash) for result in league.stored],
-            league=self._settings.title,
+            league=self._site.title,
             unread=self._archive.register.unread(),
             match_pages=self._settings.match_pages,
         )
@@ -204,7 +214,16 @@ class _Publisher:
             for own in by_game.values()
         ]
         sections = list(zip(games, divisions, strict=True))
-        yield from index.pages(self._site, sections, lines, finding)
+        plain_dice = pooled_throwers(
+            [
+                (tallies.unpack(self._cache.tally(each.id)), [side.coach for side in each.sides])
+                for each in by_game.get(plain.NAME, ())
+                if not each.test_game
+            ]
+        )
+        if plain.NAME in by_game:
+            yield "tables/pools.csv", throwers.pools_table(plain_dice)
+        yield from index.pages(self._site, sections, lines, finding, plain_dice)
 
     def _in_commits(
         self, title: str, names: Sequence[str], made: Iterator[Item]
@@ -239,7 +258,8 @@ def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:
             by_key[own.key].append((result, side))
     for key, appearances in by_key.items():
         name, sizes = names[key], jobs.part_sizes(appearances)
-        path, parts = coach_path(played[0].game, name), sizes if len(sizes) > 1 else []
+        lists_rolls = played[0].game != plain.NAME
+        path, parts = coach_path(played[0].game, name), sizes if sizes[1:] and lists_rolls else []
         rest = iter(appearances)
         for number, size in enumerate(parts, 1):
             page = CoachPage(name, list(islice(rest, size)), parts, number)

@@ -9,6 +9,7 @@ from itertools import chain
 from statistics import median_low
 from typing import NamedTuple
 
+from luckstats.games import plain
 from luckstats.league import tallies
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
@@ -87,6 +88,12 @@ class League(NamedTuple):
 def site_of(settings: Settings) -> Site:
     rules = (settings.points, settings.bonus, settings.tiebreaks)
     return Site(settings.title, settings.match_pages, *rules)
+
+
+def title_of(settings: Settings, games: set[str]) -> str:
+    """Logs of plain dice are no league, so they have another title until one is given."""
+    is_default = settings.title == Settings.title
+    return "Our dice" if is_default and games == {plain.NAME} else settings.title
 
 
 def expire_lines(archive: Archive, settings: Settings, *, always: bool = False) -> None:

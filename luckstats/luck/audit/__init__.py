@@ -5,7 +5,7 @@ match ──evidence_of──▶ Evidence ──Ledger.add──▶ Ledger ─�
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ OVERWHELMING = 1e-6
 """An adjusted p that fair dice don't reach however often anybody cares to look."""
 
 _SLIGHT_EFFECT = 0.01
+_SLIGHT_SHARE = 0.06
 _SLIGHT_ROLLS_A_MATCH = 0.1
 
 
@@ -77,10 +78,15 @@ class Audit:
     anytime: Anytime
     unread: Sequence[str] = ()
     """For each file that could not be read, its name and why."""
+    other_dice: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """The counts of any other die's faces, by its name."""
+    is_plain: bool = False
+    """Whether every match is a log of plain dice, which has throwers and no coaches."""
 
     @property
     def dice(self) -> int:
-        return sum(self.faces[Topic.D6_FACES]) + sum(self.faces[Topic.BLOCK_FACES])
+        pools = self.faces[Topic.D6_FACES], self.faces[Topic.BLOCK_FACES], *self.other_dice.values()
+        return sum(map(sum, pools))
 
     @cached_property
     def flagged(self) -> list[Test]:
@@ -96,6 +102,8 @@ class Audit:
 
     def is_slight(self, test: Test) -> bool:
         """Whether the effect is too small to matter in play, even at its interval's far end."""
+        if test.question.die and not test.largest_effect < _SLIGHT_SHARE * test.fair:
+            return False  # one point more is twice as many of a d100's face
         return test.largest_effect < _SLIGHT_EFFECT or self.is_rare(test)
 
     def is_rare(self, test: Test) -> bool:
@@ -140,4 +148,6 @@ def audit(ledger: Ledger, unread: Sequence[str] = (), named: NameMatch | None = 
             },
         ),
         unread=tuple(unread),
+        other_dice={q.die: counts for q, counts in ledger.other_dice.items() if not q.subject},
+        is_plain=0 < ledger.matches == ledger.plain_logs,
     )

@@ -12,15 +12,29 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games import plain
 from luckstats.games.blood_bowl.blocks import FACE_WAYS
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS, face_needed, total_needed
 from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.audit.questions import Question, Topic
+from luckstats.luck.figure import count_rolls
 from luckstats.luck.match.overall import face_counts
 from luckstats.luck.match.runs import rerolls
 from luckstats.luck.match.tallies import in_verdict
-from luckstats.model import HOME, BlockDice, ChartThrow, Check, Damage, Face, Match, Odds, Roll
+from luckstats.model import (
+    HOME,
+    BlockDice,
+    ChartThrow,
+    Check,
+    Damage,
+    Die,
+    Face,
+    Handful,
+    Match,
+    Odds,
+    Roll,
+)
 from luckstats.stats.arrays import Ways
 
 CELL = np.dtype("<i4")
@@ -38,6 +52,10 @@ class Evidence(NamedTuple):
     """How many throws of two dice were written high die first, and how many low die first."""
     own_faces: Sequence[Sequence[Counts]]
     """For each side: all its d6, its single d6, and its block dice."""
+    other_dice: Sequence[tuple[str, str, Counts]]
+    """For any die but the d6: a thrower, or "" for all together, the die, and its faces' counts."""
+    is_plain: bool
+    """Whether it is a log of the game `dice`."""
     disagreements: dict[str, int]
     """By kind of roll."""
     questions: Sequence[Question]
@@ -54,13 +72,16 @@ class Evidence(NamedTuple):
     def from_bytes(data: bytes) -> "Evidence":
         """Raises `zlib.error` if the bytes were damaged."""
         head, _, cells = zlib.decompress(data).partition(b"\n")
-        test_game, coaches, faces, order, own, disagreements, questions, events = json.loads(head)
+        test_game, coaches, faces, order, own, *rest = json.loads(head)
+        other_dice, is_plain, disagreements, questions, events = rest
         return Evidence(
             test_game,
             coaches,
             faces,
             order,
             own,
+            list(map(tuple, other_dice)),
+            is_plain,
             disagreements,
             [stored_question(*fields) for fields in questions],
             list(map(tuple, events)),
@@ -69,8 +90,8 @@ class Evidence(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def stored_question(topic: str, subject: str, number: int, pack: str) -> Question:
-    return Question(Topic(topic), subject, number, pack)
+def stored_question(topic: str, subject: str, number: int, pack: str, die: str) -> Question:
+    return Question(Topic(topic), subject, number, pack, die)
 
 
 HIGH_STAKES = 0.1
@@ -94,19 +115,28 @@ def evidence_of(analysis: Analysis) -> Evidence:
 
 def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
     """`high_stakes` are rolls' indexes. They must have been picked before the throw."""
-    throws = [throw for roll in match.rolls if (throw := roll.dice + roll.opposing_dice)]
+    of_d6 = [roll for roll in match.rolls if roll.die == D6.name]
+    throws = [throw for roll in of_d6 if (throw := roll.dice + roll.opposing_dice)]
     d6 = face_counts(D6, (die for throw in throws for die in throw))
     pairs = [throw for throw in throws if len(throw) == 2]
     totals = Counter(map(sum, pairs))
-    own_faces = [_own_faces(match.rolls, side) for side in range(len(match.sides))]
+    own_faces = [_own_faces(of_d6, side) for side in range(len(match.sides))]
     block = [sum(counts) for counts in zip(*(own[-1] for own in own_faces), strict=True)]
 
     table = _ScoreTable()
     for face, count in enumerate(d6, 1):
         table.add(Question(Topic.ONE_FACE, number=face), _ONE_IN_SIX, sum(d6), count)
     if match.order_is_known:
-        _add_streaks(table, throws)
+        # A handful has no order, and is often written sorted.
+        in_order = (roll for roll in of_d6 if not _is_a_handful(roll, match))
+        _add_streaks(table, [throw for r in in_order if (throw := r.dice + r.opposing_dice)])
         _add_rerolls(table, match.rolls)
+    other_dice = [
+        entry
+        for die in match.system.dice
+        if die not in (D6, BLOCK_DIE)
+        for entry in _add_other_die(table, match, die)
+    ]
     _add_results(table, match, high_stakes)
 
     disagreements: Counter[str] = Counter()
@@ -118,6 +148,8 @@ def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
         [d6, block, [totals[total] for total in TWO_DICE_WAYS]],
         [sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)],
         own_faces,
+        other_dice,
+        match.game == plain.NAME,
         disagreements,
         *table.tables(),
     )
@@ -182,13 +214,60 @@ def _add_streaks(table: _ScoreTable, throws: Sequence[tuple[int, ...]]) -> None:
         )
 
 
+def _is_a_handful(roll: Roll, match: Match) -> bool:
+    most_in_order = 2 if match.game == plain.NAME else 4
+    is_counted = match.game == plain.NAME or isinstance(roll.detail, ChartThrow)
+    return is_counted and len(roll.dice) > most_in_order
+
+
+def _add_other_die(table: _ScoreTable, match: Match, die: Die) -> Iterator[tuple[str, str, Counts]]:
+    """Asks of its average, its two ends and its streaks. Yields its part of `other_dice`."""
+    rolls = [roll for roll in match.rolls if roll.die == die.name]
+    everyone = face_counts(die, (n for roll in rolls for n in roll.dice + roll.opposing_dice))
+    if not any(everyone):
+        return
+    yield "", die.name, everyone
+    _add_average(table, Question(Topic.DIE_AVERAGE, die=die.name), die, everyone)
+    for at in (0, -1):
+        question = Question(Topic.ONE_FACE, number=die.numbers[at], die=die.name)
+        table.add(question, _chance(die.ways[at], die), sum(everyone), everyone[at])
+    if match.order_is_known:
+        _add_streaks_of(table, die, [roll.dice[0] for roll in rolls if len(roll.dice) == 1])
+    for number, side in enumerate(match.sides):
+        own = face_counts(die, (n for roll in rolls if roll.side == number for n in roll.dice))
+        if side.coach and any(own):
+            yield side.coach, die.name, own
+            _add_average(table, Question(Topic.THROWER_AVERAGE, side.coach, die=die.name), die, own)
+
+
+def _add_average(table: _ScoreTable, question: Question, die: Die, counts: Counts) -> None:
+    table.add(question, die.ways, sum(counts), sum(at * n for at, n in enumerate(counts)))
+
+
+def _add_streaks_of(table: _ScoreTable, die: Die, thrown: Sequence[int]) -> None:
+    """Each throw is judged at the odds that the one before left it: a 7 repeats more than a 2."""
+    ways = dict(zip(die.numbers, die.ways, strict=True))
+    middle = (die.numbers[0] + die.numbers[-1]) / 2
+    high = sum(count for face, count in ways.items() if face > middle)
+    repeats, runs = (Question(topic, die=die.name) for topic in (Topic.REPEATS, Topic.RUNS))
+    total = sum(die.ways)
+    for (before, after), count in Counter(pairwise(thrown)).items():
+        table.add(repeats, _chance(ways[before], die), count, count * (before == after))
+        stays = _chance(high if before > middle else total - high, die)
+        table.add(runs, stays, count, count * ((before > middle) == (after > middle)))
+
+
+def _chance(ways: int, die: Die) -> Ways:
+    return sum(die.ways) - ways, ways
+
+
 def _add_rerolls(table: _ScoreTable, rolls: Sequence[Roll]) -> None:
     for first, second in rerolls(rolls):
         assert second.odds is not None
         table.add_rolls(Question(Topic.REROLL_SUCCESS), {_scored(second.odds, second.outcome): 1})
         if first is None:
             continue
-        if len(first.dice) == len(second.dice) == 1:
+        if len(first.dice) == len(second.dice) == 1 and first.die == second.die == D6.name:
             table.add(Question(Topic.REROLL_COPIES), _ONE_IN_SIX, 1, int(first.dice == second.dice))
         elif first.faces and len(first.faces) == len(second.faces):
             same = sorted(first.faces) == sorted(second.faces)
@@ -209,8 +288,15 @@ def _add_results(table: _ScoreTable, match: Match, high_stakes: Collection[int])
             if roll.odds is None or not in_verdict(roll):
                 continue
             scored = _scored(roll.odds, roll.outcome)
-            by_sort[roll.kind, type(roll.detail), roll.target].append(scored)
-            by_side[roll.side, leader].append(scored)
+            each, sort = [scored], type(roll.detail)
+            if sort is Handful:
+                each, sort = [_scored(*one) for one in count_rolls([roll]).elements()], Check
+            # In plain dice no face passes or fails by itself, so 1+ and 7+ are not 2+ and 6+.
+            is_usual = match.game != plain.NAME or (
+                roll.die == D6.name and roll.target in range(2, 7)
+            )
+            by_sort[roll.kind, sort, roll.target if is_usual else None] += each
+            by_side[roll.side, leader] += each
             if roll.index in high_stakes:
                 table.add_rolls(Question(Topic.HIGH_STAKES), {scored: 1})
             if _by_the_carrier(roll):
@@ -232,7 +318,7 @@ def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Qu
     """Those that a roll answers, whoever threw it."""
     if sort is BlockDice:
         return (Question(Topic.KIND, kind),)
-    pack = game if sort is ChartThrow else ""
+    pack = game if sort is ChartThrow or game == plain.NAME else ""
     questions = Question(Topic.ACTIONS), Question(Topic.KIND, kind, pack=pack)
     if target is None:
         return questions
@@ -243,7 +329,7 @@ def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Qu
 
 def _favourites(match: Match, leader: int | None) -> Iterator[tuple[Topic, int]]:
     """The sides that the dice might be suspected of favouring."""
-    if len(match.sides) == 2:
+    if len(match.sides) == 2 and match.game != plain.NAME:
         yield Topic.HOME, HOME
     if leader is not None:
         yield Topic.LEADER, leader
@@ -271,7 +357,7 @@ def _scored(odds: Odds, outcome: str) -> Scored:
 def _rolls_by_leader(match: Match) -> Iterator[tuple[int | None, Sequence[Roll]]]:
     """The rolls between touchdowns, each lot with the side that led meanwhile."""
     score, start = [0, 0], 0
-    for touchdown in match.touchdowns:
+    for touchdown in match.touchdowns if len(match.sides) <= 2 else ():
         yield _leader(score), match.rolls[start : touchdown.after]
         score[touchdown.side] += 1
         start = touchdown.after

@@ -10,9 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from luckstats.games import plain
 from luckstats.luck.audit.coach_faces import CoachFaces
 from luckstats.luck.audit.evidence import Evidence, stored_question
-from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic, weight
+from luckstats.luck.audit.questions import (
+    FACE_SETS,
+    Family,
+    Question,
+    Topic,
+    betting_family,
+    weight,
+)
 from luckstats.stats import anytime
 from luckstats.stats.arrays import Floats, Ints, Ways, accumulate, grown
 from luckstats.wording import name_key
@@ -31,6 +39,9 @@ class Ledger:
     def __init__(self, rename: Rename = str) -> None:
         self._rename = rename
         self.test_games = 0
+        self.plain_logs = 0
+        self.other_dice: dict[Question, list[int]] = {}
+        """The counts of the faces of any die but the d6: everyone's, and each thrower's."""
         self.disagreements: Counter[str] = Counter()
         self.questions: dict[Question, int] = {}
         self.events: dict[Ways, int] = {}
@@ -78,6 +89,7 @@ class Ledger:
 
     def to_bytes(self) -> bytes:
         keys = [self.test_games, self.disagreements, list(self.questions), list(self.events)]
+        keys += [self.plain_logs, list(self.other_dice.items())]
         tables = {name: getattr(owner, name) for owner, name in self._tables()}
         saved = io.BytesIO()
         np.savez(saved, keys=np.array(json.dumps(keys).encode()), **tables)
@@ -88,9 +100,11 @@ class Ledger:
         """Raises `zlib.error` if the bytes were damaged."""
         ledger = Ledger(rename)
         with np.load(io.BytesIO(zlib.decompress(data))) as saved:
-            ledger.test_games, disagreements, questions, events = json.loads(saved["keys"].item())
+            keys = json.loads(saved["keys"].item())
+            ledger.test_games, disagreements, questions, events, ledger.plain_logs, others = keys
             for owner, name in ledger._tables():
                 setattr(owner, name, saved[name])
+        ledger.other_dice = {stored_question(*fields): counts for fields, counts in others}
         ledger.disagreements.update(disagreements)
         ledger.events = {tuple(event): column for column, event in enumerate(events)}
         for fields in questions:
@@ -113,10 +127,12 @@ class Ledger:
         for match in batch:
             if match.disagreements:
                 self.disagreements.update(match.disagreements)
+        self.plain_logs += sum(match.is_plain for match in batch)
         self.order += np.sum([match.order for match in batch], axis=0)
         parts = [
             self._add_faces(batch),
             *self._add_coach_faces(batch, places),
+            *self._add_other_dice(batch),
             self._add_scores(batch),
         ]
         matches, rows, pots = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -161,6 +177,19 @@ class Ledger:
         matches, rows, numbers, opponents = np.array(entries).T
         return [(matches, rows, self.coach_faces.add(numbers, opponents, places[matches], thrown))]
 
+    def _add_other_dice(self, batch: Sequence[Evidence]) -> list[Changes]:
+        changes = []
+        for number, match in enumerate(batch):
+            for thrower, die, counts in match.other_dice:
+                topic = Topic.THROWER_FACES if thrower else Topic.DIE_FACES
+                question = self._with_merged_name(Question(topic, thrower, die=die))
+                before = self.other_dice.get(question, [0] * len(counts))
+                running = np.add(before, counts)
+                self.other_dice[question] = running.tolist()
+                pot = anytime.pot_of_faces(running[None], plain.die(die).ways)
+                changes.append((np.array([number]), np.array([self._row(question)]), pot))
+        return changes
+
     def _add_scores(self, batch: Sequence[Evidence]) -> Changes:
         """An entry is one question in one match, and has a cell for each of its events."""
         rows: list[int] = []
@@ -195,17 +224,20 @@ class Ledger:
         return matches, row_of, pots
 
     def _row_as_written(self, question: Question) -> int:
-        if question.topic is Topic.COACH:
-            coach = self._coach_number(self._rename(question.subject))
-            question = Question(Topic.COACH, self.coaches[coach])
-        return self._row(question)
+        return self._row(self._with_merged_name(question))
+
+    def _with_merged_name(self, question: Question) -> Question:
+        if question.topic not in (Topic.COACH, Topic.THROWER_FACES, Topic.THROWER_AVERAGE):
+            return question
+        coach = self._coach_number(self._rename(question.subject))
+        return question._replace(subject=self.coaches[coach])
 
     def _row(self, question: Question) -> int:
         row = self.questions.get(question)
         if row is None:
             row = self.questions[question] = len(self.questions)
             self._weights.append(0.0)
-            if family := FAMILY_OF.get(question.topic):
+            if family := betting_family(question):
                 self._weights[row] = weight(family, len(self._members[family]))
                 self._members[family].append(row)
         return row

@@ -27,6 +27,9 @@ class Topic(Name):
     ONE_FACE = auto()
     BLOCK_FACES = auto()
     TOTALS = auto()
+    DIE_FACES = auto()
+    DIE_AVERAGE = auto()
+    """These two are for any die but the d6, as are the two of a thrower."""
     ACTIONS = auto()
     KIND = auto()
     ARMOUR_TARGET = auto()
@@ -47,6 +50,8 @@ class Topic(Name):
     CARRIER = auto()
     COACH = auto()
     COACH_FACES = auto()
+    THROWER_FACES = auto()
+    THROWER_AVERAGE = auto()
 
 
 class Question(NamedTuple):
@@ -57,19 +62,33 @@ class Question(NamedTuple):
     """A face, or a target."""
     pack: str = ""
     """The game of a kind that is a chart."""
+    die: str = ""
+    """Such as "d20" or "2d6". Empty for the d6, and where any die will do."""
 
 
 FAMILY_OF = {
     topic: family
     for family, topics in {
-        Family.FACES: (Topic.D6_FACES, Topic.ONE_FACE, Topic.BLOCK_FACES, Topic.TOTALS),
+        Family.FACES: (
+            Topic.D6_FACES,
+            Topic.ONE_FACE,
+            Topic.BLOCK_FACES,
+            Topic.TOTALS,
+            Topic.DIE_FACES,
+            Topic.DIE_AVERAGE,
+        ),
         Family.STREAKS: (Topic.REPEATS, Topic.RUNS),
         Family.REROLLS: (Topic.REROLL_COPIES, Topic.BLOCK_REROLL_COPIES, Topic.REROLL_SUCCESS),
         Family.SIDES: (Topic.HOME, Topic.LEADER, Topic.COMPUTER),
         Family.STAKES: (Topic.HIGH_STAKES, Topic.CARRIER),
         Family.KINDS: (Topic.ACTIONS, Topic.KIND),
         Family.TARGETS: (Topic.ARMOUR_TARGET, Topic.CHECK_TARGET),
-        Family.COACHES: (Topic.COACH, Topic.COACH_FACES),
+        Family.COACHES: (
+            Topic.COACH,
+            Topic.COACH_FACES,
+            Topic.THROWER_FACES,
+            Topic.THROWER_AVERAGE,
+        ),
     }.items()
     for topic in topics
 }
@@ -90,6 +109,12 @@ _MEMBERS = {
     Family.TARGETS: 17,
 }
 _EXPECTED_MEMBERS = {Family.KINDS: 6, Family.COACHES: 200}
+
+
+def betting_family(question: Question) -> Family | None:
+    """Where its bettor's stake comes from. Any number of dice may come, as any number of kinds."""
+    family = FAMILY_OF.get(question.topic)
+    return Family.KINDS if question.die and family not in (None, Family.COACHES) else family
 
 
 def weight(family: Family, earlier: int) -> float:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from luckstats.games import plain
 from luckstats.luck.audit import coach_faces
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
-from luckstats.luck.figure import Rarity
-from luckstats.stats import binomial, bulk_tails, significance
+from luckstats.luck.figure import Rarity, yes_or_no
+from luckstats.stats import anytime, binomial, bulk_tails, exact, significance
 from luckstats.stats.significance import holm
 
 LEVEL = 0.05
@@ -89,16 +90,26 @@ def tests_of(ledger: Ledger, named: NameMatch | None) -> list[Test]:
     if not ledger.matches:
         return []
     rows = _rows_that_vary(ledger)
-    of_coaches = {question: row for question, row in rows.items() if question.topic == Topic.COACH}
+    of_coaches = {question: row for question, row in rows.items() if _is_personal(question)}
     of_dice = {question: row for question, row in rows.items() if question not in of_coaches}
     face_sets = _face_sets(ledger)
 
-    level = _strictest_level(len(of_dice) + len(face_sets))
+    throwers = {q: counts for q, counts in ledger.other_dice.items() if _is_personal(q)}
+    other_dice = {q: counts for q, counts in ledger.other_dice.items() if q not in throwers}
+
+    level = _strictest_level(len(of_dice) + len(face_sets) + len(other_dice))
     dice = [*_scores(ledger, of_dice, level)]
-    dice += [_chi_square_test(topic, counts, level) for topic, counts in face_sets.items()]
-    level = _strictest_level(len(of_coaches) + len(ledger.coaches))
+    for topic, counts in face_sets.items():
+        dice.append(_chi_square_test(Question(topic), FACE_SETS[topic], counts, level))
+    dice += [_other_die(question, counts, level) for question, counts in other_dice.items()]
+    level = _strictest_level(len(of_coaches) + len(ledger.coaches) + len(throwers))
     coaches = [*_scores(ledger, of_coaches, level), *_coach_faces(ledger, level, named)]
+    coaches += [_other_die(question, counts, level) for question, counts in throwers.items()]
     return sorted([*_adjusted(dice), *_adjusted(coaches)], key=_place)
+
+
+def _is_personal(question: Question) -> bool:
+    return FAMILY_OF[question.topic] == Family.COACHES
 
 
 def _strictest_level(tests: int) -> float:
@@ -161,9 +172,36 @@ def _face_sets(ledger: Ledger) -> dict[Topic, list[int]]:
     return found
 
 
-def _chi_square_test(topic: Topic, counts: list[int], level: float) -> Test:
-    ways, dice = FACE_SETS[topic], sum(counts)
-    fair = np.array(ways) / sum(ways)
+def _other_die(question: Question, counts: list[int], level: float) -> Test:
+    """With too few throws for the chi-square test, the face furthest out, by Bonferroni's bound."""
+    ways, dice = plain.die(question.die).ways, sum(counts)
+    if not significance.goodness_of_fit(counts, ways).rough:
+        return _chi_square_test(question, ways, counts, level)
+    fair, tries = anytime.chances(ways), np.full(len(ways), dice)
+    tails = binomial.smaller_tail(np.array(counts), tries, fair)
+    face, allowance = int(tails.argmin()), 2 * len(ways)
+    if tails[face] > 0:
+        log10_tail = math.log10(tails[face])
+    else:  # beyond the range of a float, where the far side's tail adds nothing
+        log10_tail = exact.two_sided({yes_or_no(ways[face], sum(ways)): dice}, counts[face]).log10_p
+    low, high = binomial.critical_shares(tries, fair, np.full(len(ways), level / allowance))
+    return Test(
+        question=question,
+        rolls=dice,
+        log10_p=min(log10_tail + math.log10(allowance), 0.0),
+        observed=counts[face] / dice,
+        fair=float(fair[face]),
+        tries=dice,
+        detectable=float(binomial.detectable(fair, low, high, tries.astype(float)).max()),
+        compared=len(ways),
+        face=face,
+    )
+
+
+def _chi_square_test(
+    question: Question, ways: tuple[int, ...], counts: list[int], level: float
+) -> Test:
+    dice, fair = sum(counts), anytime.chances(ways)
     errors = np.sqrt(fair * (1 - fair) / dice)
     face = int(np.argmax(np.abs(np.array(counts) / dice - fair) / errors))
 
@@ -172,7 +210,7 @@ def _chi_square_test(topic: Topic, counts: list[int], level: float) -> Test:
     low, high = np.floor((fair - margins) * dice) / dice, np.ceil((fair + margins) * dice) / dice
     low[low < 0], high[high > 1] = np.nan, np.nan
     return Test(
-        question=Question(topic),
+        question=question,
         rolls=dice,
         log10_p=significance.goodness_of_fit(counts, ways).log10_p,
         observed=counts[face] / dice,

@@ -10,14 +10,16 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from luckstats.games.blood_bowl import casualties
+from luckstats.games.catalogue import stored_game
 from luckstats.luck.analysis import Analysis, Verdict
-from luckstats.luck.figure import Figure, Rarity, RollCounts, luck_of_counts
+from luckstats.luck.figure import Figure, Rarity, RollCounts, count_rolls, luck_of_counts
 from luckstats.luck.match.overall import Overall, pool_of_counts
 from luckstats.luck.match.sides import Headlines, SideLuck
 from luckstats.luck.match.tallies import (
     Actions,
     Tally,
     blocking_of_counts,
+    grouped,
     in_verdict,
     is_first_roll,
 )
@@ -43,9 +45,8 @@ class SideTally(NamedTuple):
     """The rolls of Actions and Blocking."""
     blocks_ended: Counter[str]
     """After rerolls."""
-    d6: tuple[int, ...]
-    block_faces: tuple[int, ...]
-    """Empty in a game that has no block dice."""
+    pools: Mapping[str, tuple[int, ...]]
+    """The count of each face, by the die's name."""
     two_dice: int
     three_dice: int
     """Throws of so many block dice, rerolls included."""
@@ -53,6 +54,8 @@ class SideTally(NamedTuple):
     """Those of them that showed nothing else."""
     casualties: int
     """Those that the game credits. The box score's are of any cause."""
+    without_target: int
+    """The numbers thrown that were judged against nothing."""
 
     @property
     def surplus(self) -> float:
@@ -84,6 +87,8 @@ class MatchTally(NamedTuple):
     verdict: Verdict | None
     worth: SwingSummary | None
     habits: tuple[SideHabits, ...]
+    finding: Rarity | None = None
+    """The headline's figure, for plain dice and for a table of more than two."""
 
 
 def match_tally(analysis: Analysis) -> MatchTally:
@@ -93,6 +98,7 @@ def match_tally(analysis: Analysis) -> MatchTally:
             stakes.swing, stakes.spread, stakes.luck.log10_p if stakes.luck else 0.0
         )
     review = analysis.review
+    found = analysis.finding if analysis.led_by_finding else None
     return MatchTally(
         replace(analysis.match, rolls=(), events=analysis.match.events_of(Concession), players=()),
         tuple(map(_side_tally, analysis.sides)),
@@ -100,8 +106,11 @@ def match_tally(analysis: Analysis) -> MatchTally:
         worth,
         tuple(
             SideHabits(review.habits[side], tuple(point.kind for point in review.of(side)))
+            if side < len(review.habits)
+            else SideHabits({}, ())
             for side in range(len(analysis.sides))
         ),
+        Rarity(log10_p=found.log10_p, rolls=found.rolls) if found and not found.too_few else None,
     )
 
 
@@ -120,16 +129,21 @@ class SeasonLuck:
         return _sum([tally.sides[side] for tally, side in self.played])
 
     @cached_property
+    def game_with_own_dice(self) -> Game:
+        """Logs of one game may each have other dice. This has those of all the matches."""
+        return stored_game(self.game.name, self.game.title, self.own.pools)
+
+    @cached_property
     def kinds(self) -> dict[str, Tally]:
         """The most frequent first. Blocks are their first rolls."""
         return _by_size(((t.kind, t, n) for t, n in self.own.judged.items()))
 
     @cached_property
     def luck(self) -> Headlines:
-        own, game = self.own, self.game
+        own, game = self.own, self.game_with_own_dice
         kinds = dict(self.kinds)
         blocks = kinds.pop(Kind.BLOCK, tally_of([])) if Section.BLOCKING in game.sections else None
-        counts = {"d6": own.d6, "block": own.block_faces}
+        counts = own.pools
         return Headlines(
             overall=Overall({die.name: pool_of_counts(die, counts[die.name]) for die in game.dice}),
             actions=Actions(total=sum(kinds.values(), tally_of([])), kinds=kinds),
@@ -185,22 +199,31 @@ def tally_of(throws: Iterable[tuple[RollKey, int]]) -> Tally:
     return Tally(counts)
 
 
+def summed_pools(pools: Iterable[Mapping[str, tuple[int, ...]]]) -> dict[str, tuple[int, ...]]:
+    by_die = defaultdict(list)
+    for own in pools:
+        for die, counts in own.items():
+            by_die[die].append(counts)
+    return {die: tuple(map(sum, zip(*rows, strict=True))) for die, rows in by_die.items()}
+
+
 def _side_tally(luck: SideLuck) -> SideTally:
     names = {player.id: player.name for player in luck.match.players}
     several = [roll.faces for roll in luck.rolls if len(roll.faces) > 1]
+    judged: Counter[RollKey] = Counter()
+    groups = grouped(filter(in_verdict, luck.rolls), lambda roll: (roll.kind, roll.player))
+    for (kind, player), rolls in groups.items():
+        for (odds, outcome), count in count_rolls(rolls).items():
+            judged[RollKey(str(kind), names.get(player or "", ""), odds, str(outcome))] += count
     return SideTally(
-        judged=Counter(
-            RollKey(str(roll.kind), names.get(roll.player or "", ""), roll.odds, str(roll.outcome))
-            for roll in luck.rolls
-            if roll.odds and in_verdict(roll)
-        ),
+        judged=judged,
         blocks_ended=Counter(str(roll.result) for roll in luck.rolls if is_first_roll(roll)),
-        d6=luck.overall.d6.counts,
-        block_faces=luck.overall.block.counts if luck.overall.block else (),
+        pools={name: pool.counts for name, pool in luck.overall.pools.items()},
         two_dice=sum(len(faces) == 2 for faces in several),
         three_dice=sum(len(faces) == 3 for faces in several),
         all_skulls=sum(set(faces) == {Face.SKULL} for faces in several),
         casualties=casualties.credited(luck.match, luck.side) if luck.box else 0,
+        without_target=sum(len(roll.dice) for roll in luck.rolls if roll.odds is None),
     )
 
 
@@ -213,12 +236,12 @@ def _sum(sides: list[SideTally]) -> SideTally:
     return SideTally(
         judged=judged,
         blocks_ended=ended,
-        d6=tuple(map(sum, zip(*(side.d6 for side in sides), strict=True))),
-        block_faces=tuple(map(sum, zip(*(side.block_faces for side in sides), strict=True))),
+        pools=summed_pools(side.pools for side in sides),
         two_dice=sum(side.two_dice for side in sides),
         three_dice=sum(side.three_dice for side in sides),
         all_skulls=sum(side.all_skulls for side in sides),
         casualties=sum(side.casualties for side in sides),
+        without_target=sum(side.without_target for side in sides),
     )
 
 

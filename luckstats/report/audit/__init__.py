@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from luckstats.games import plain
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.games.catalogue import BLOCK_DIE, D6
 from luckstats.luck.audit import Audit
@@ -12,7 +13,7 @@ from luckstats.luck.audit.questions import FACE_SETS, Family, Question, Topic
 from luckstats.luck.audit.single_look import Test
 from luckstats.report import html
 from luckstats.report.audit import plots, summary
-from luckstats.report.audit.findings import asked, finding, name, points
+from luckstats.report.audit.findings import asked, finding, name, nouns, points
 from luckstats.report.data import SCHEMA
 from luckstats.report.terminal import table
 from luckstats.wording import label, plural, printable, without_isolation
@@ -25,7 +26,7 @@ _TITLES = {
     Family.STAKES: "When it matters",
     Family.KINDS: "By kind of roll",
     Family.TARGETS: "By target",
-    Family.COACHES: "Each coach",
+    Family.COACHES: "Each {coach}",
 }
 _HEADINGS = ("Rolls", "Effect, in points", "95% interval", "Would catch", "p", "Adjusted p", "")
 _FACE_NAMES = {
@@ -123,6 +124,8 @@ def audit_page(audit: Audit, *, site_root: str | None = None, league: str | None
         title="Dice audit",
         site_root=site_root,
         league=league,
+        words=nouns(audit),
+        is_plain=audit.is_plain,
         tests=len(audit.tests),
         verdict=summary.verdict(audit),
         flags=[_row(audit, test) for test in flags],
@@ -131,7 +134,7 @@ def audit_page(audit: Audit, *, site_root: str | None = None, league: str | None
         unread=summary.unread(audit),
         unread_files=_first_few(audit.unread, _MOST_ON_A_PAGE),
         sections={
-            _TITLES[family]: [_row(audit, test) for test in tests]
+            _TITLES[family].format(coach=nouns(audit).coach): [_row(audit, test) for test in tests]
             for family, tests in (families | {Family.COACHES: coaches}).items()
             if tests
         },
@@ -140,8 +143,13 @@ def audit_page(audit: Audit, *, site_root: str | None = None, league: str | None
             name(Question(topic)): plots.counts(_FACE_NAMES[topic], counts, FACE_SETS[topic])
             for topic, counts in audit.faces.items()
             if any(counts)
+        }
+        | {
+            die.title: plots.counts(list(map(str, die.faces)), audit.other_dice[die.name], die.ways)
+            for die in plain.dice_named(audit.other_dice)
+            if die.name in audit.other_dice
         },
-        running=plots.evidence(audit.anytime) if audit.tests else None,
+        running=plots.evidence(audit.anytime, nouns(audit)) if audit.tests else None,
     )
     return html.with_plotly(page)
 
@@ -157,13 +165,14 @@ def _table(audit: Audit) -> list[str]:
         for question, figures in zip(questions, table([_HEADINGS, *rows]), strict=True)
     ]
     if hidden := len(audit.tests) - len(shown):
-        lines.append(f"(and {plural(hidden, 'test')} of coaches nearer to fair; --json lists all)")
+        tests = f"{plural(hidden, 'test')} of {nouns(audit).coaches}"
+        lines.append(f"(and {tests} nearer to fair; --json lists all)")
     return lines
 
 
 def _group(test: Test) -> str:
     """As the JSON names it."""
-    if test.question.topic == Topic.COACH_FACES:
+    if test.question.topic in (Topic.COACH_FACES, Topic.THROWER_FACES):
         return "coach_faces"
     return "patterns" if test.family in (Family.STREAKS, Family.REROLLS) else str(test.family)
 

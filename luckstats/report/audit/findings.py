@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from luckstats.games import plain
 from luckstats.luck.audit import OVERWHELMING, Audit
 from luckstats.luck.audit.coach_faces import DiceGroup
 from luckstats.luck.audit.questions import Question, Topic
@@ -34,9 +35,9 @@ PHRASES = {
         "The faces of the d6 are uneven",
     ),
     Topic.ONE_FACE: Phrases(
-        "d6 shows {number}",
-        "How often do {faces} come up?",
-        "{faces} came up {often}",
+        "{die} shows {number}",
+        "How often do {faces} come up{on}?",
+        "{faces} came up{on} {often}",
         "There are too many {faces}",
         "There are too few {faces}",
     ),
@@ -51,6 +52,32 @@ PHRASES = {
         "Do two dice add up as they should?",
         "{faces} were furthest out, and came up {often}",
         "The totals of two dice are off",
+    ),
+    Topic.DIE_FACES: Phrases(
+        "{die} faces",
+        "Does each result of {a_die} get its share?",
+        "{faces} were furthest out, and came up {often}",
+        "The results of {a_die} are off",
+    ),
+    Topic.DIE_AVERAGE: Phrases(
+        "{die} average",
+        "How high does {a_die} fall?",
+        "{a_die} averaged {average}",
+        "Throws of {a_die} are too high",
+        "Throws of {a_die} are too low",
+    ),
+    Topic.THROWER_FACES: Phrases(
+        "{die} faces dealt to {subject}",
+        "Does each result of {subject}'s {die} get its share?",
+        "on {subject}'s {die}, {faces} were furthest out, and came up {often}",
+        "One thrower's results are off",
+    ),
+    Topic.THROWER_AVERAGE: Phrases(
+        "{die} average of {subject}",
+        "How high does {subject}'s {die} fall?",
+        "the {die} of {subject} averaged {average}",
+        "One thrower's throws are too high",
+        "One thrower's throws are too low",
     ),
     Topic.ACTIONS: Phrases(
         "All actions",
@@ -81,16 +108,16 @@ PHRASES = {
         "Rolls of {number}+ fail too often",
     ),
     Topic.REPEATS: Phrases(
-        "Streaks: a die repeats the one before",
-        "How often does a die repeat the one before?",
-        "a die showed the same face as the one before {often}",
+        "Streaks{on}: a die repeats the one before",
+        "How often does a die repeat the one before{on}?",
+        "a die showed the same face as the one before{on} {often}",
         "Dice repeat too often",
         "Dice repeat too rarely",
     ),
     Topic.RUNS: Phrases(
-        "Streaks: high follows high, low follows low",
-        "How often do dice stay high, or stay low?",
-        "high followed high, or low followed low, {often}",
+        "Streaks{on}: high follows high, low follows low",
+        "How often do dice stay high, or stay low{on}?",
+        "high followed high, or low followed low{on}, {often}",
         "Dice run hot and cold too much",
         "Dice swing between high and low too much",
     ),
@@ -154,15 +181,15 @@ PHRASES = {
         "Dice dealt to {subject}",
         "How often do {subject}'s rolls succeed?",
         "the rolls of {subject} succeeded {often}",
-        "One coach's rolls succeed too often",
-        "One coach's rolls fail too often",
+        "One {coach}'s rolls succeed too often",
+        "One {coach}'s rolls fail too often",
     ),
     Topic.COACH_FACES: Phrases(
         "Faces dealt to {subject}",
         "How evenly do {subject}'s dice fall?",
         "on {dice}, {faces} came up {often}",
-        "One coach's dice show too many {faces}",
-        "One coach's dice show too few {faces}",
+        "One {coach}'s dice show too many {faces}",
+        "One {coach}'s dice show too few {faces}",
     ),
 }
 
@@ -187,6 +214,19 @@ _TOO_FEW_TO_EXPLAIN = 0.1
 """Disagreements, as a share of the rolls that an effect comes to."""
 
 
+class Nouns(NamedTuple):
+    coach: str
+    coaches: str
+    match: str
+    matches: str
+
+
+def nouns(audit: Audit) -> Nouns:
+    if audit.is_plain:
+        return Nouns("thrower", "throwers", "session", "sessions")
+    return Nouns("coach", "coaches", "match", "matches")
+
+
 def name(question: Question) -> str:
     return PHRASES[question.topic].name.format_map(_fields(question))
 
@@ -197,20 +237,24 @@ def asked(question: Question) -> str:
 
 def finding(audit: Audit, test: Test) -> str:
     """Which way, how much and how sure; and for a flag, what might lessen it."""
-    said = [what_happened(test), _significance(test), *caveats(audit, test)]
+    said = [what_happened(audit, test), _significance(test), *caveats(audit, test)]
     if test.match:
-        said.append(f"The match is {test.match.description}.")
+        said.append(f"The {nouns(audit).match} is {test.match.description}.")
     return " ".join(said)
 
 
-def what_happened(test: Test) -> str:
+def what_happened(audit: Audit, test: Test) -> str:
     topic, words = test.question.topic, PHRASES[test.question.topic]
-    fields = _fields(test.question) | _furthest_faces(test)
+    fields = _fields(test.question) | _furthest_faces(test, nouns(audit)) | nouns(audit)._asdict()
     observed, fair = test.observed, test.fair
     if topic in _SIDES:
         fields["side"] = _SIDES[topic][0]
         if test.effect < 0:
             fields["side"], observed, fair = _SIDES[topic][1], 1 - observed, 1 - fair
+    if topic in (Topic.DIE_AVERAGE, Topic.THROWER_AVERAGE):
+        lowest, *_, highest = plain.die(test.question.die).numbers
+        thrown, usual = (lowest + share * (highest - lowest) for share in (observed, fair))
+        fields["average"] = f"{thrown:.2f}, against {usual:.2f}"
     seen, due = _percentages(observed, fair)
     text = words.measured.format_map(fields | {"often": f"{seen} of the time, against {due}"})
     if not test.flagged:
@@ -257,14 +301,19 @@ def _significance(test: Test) -> str:
 
 def _how_rare(audit: Audit, test: Test) -> str:
     if audit.is_rare(test):
-        return f"it changes about one roll in {audit.matches / test.rolls_changed:,.0f} matches"
+        matches = audit.matches / test.rolls_changed
+        return f"it changes about one roll in {matches:,.0f} {nouns(audit).matches}"
     return f"it changes about one of these rolls in {1 / abs(test.effect):,.0f}"
 
 
 def _fields(question: Question) -> dict[str, str]:
     fields = {"subject": isolated(question.subject), "number": str(question.number)}
+    fields |= {"die": question.die or "d6", "on": ""}
+    if die := question.die:
+        fields["a_die"] = die if plain.die(die).is_total else f"the {die}"
+        fields["on"] = f" on {fields['a_die']}"
     if question.topic == Topic.ONE_FACE:
-        fields["faces"] = _D6[question.number - 1]
+        fields["faces"] = _results(die, question.number) if die else _D6[question.number - 1]
     if question.topic == Topic.KIND:
         fields["kind"] = label(question.subject)
         fields["pack"] = f" ({question.pack})" if question.pack else ""
@@ -272,7 +321,11 @@ def _fields(question: Question) -> dict[str, str]:
     return fields
 
 
-def _furthest_faces(test: Test) -> dict[str, str]:
+def _results(die: str, number: int) -> str:
+    return f"totals of {number}" if plain.die(die).is_total else f"{number}s"
+
+
+def _furthest_faces(test: Test, words: Nouns) -> dict[str, str]:
     """For a set of faces, those that were furthest out."""
     if counted := test.counted:
         names = _BLOCK if counted.group == DiceGroup.BLOCK else _D6
@@ -280,9 +333,9 @@ def _furthest_faces(test: Test) -> dict[str, str]:
         dice = f"{isolated(test.question.subject)}'s {plural(test.rolls, *_GROUPS[counted.group])}"
         if counted.one_match:
             dice += (
-                f" in one match with {isolated(test.opponent)}"
+                f" in one {words.match} with {isolated(test.opponent)}"
                 if test.opponent
-                else " in one match"
+                else f" in one {words.match}"
             )
         return {"faces": listed(faces), "dice": dice}
     match test.question.topic:
@@ -292,6 +345,9 @@ def _furthest_faces(test: Test) -> dict[str, str]:
             return {"faces": _BLOCK[test.face]}
         case Topic.TOTALS:
             return {"faces": f"totals of {test.face + 2}"}
+        case Topic.DIE_FACES | Topic.THROWER_FACES:
+            die = test.question.die
+            return {"faces": _results(die, plain.die(die).numbers[test.face])}
     return {}
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from luckstats.luck.audit import ALARM, Anytime
+from luckstats.luck.audit.questions import Family
 from luckstats.luck.audit.single_look import Test
+from luckstats.report.audit.findings import Nouns
 from luckstats.report.plots import Plot, axes
 from luckstats.wording import label
 
@@ -61,12 +63,13 @@ def counts(names: Sequence[str], seen: Sequence[int], ways: Sequence[int]) -> Pl
     }
 
 
-def evidence(anytime: Anytime) -> Plot:
+def evidence(anytime: Anytime, words: Nouns) -> Plot:
     """The pots, on an axis that is labelled with their values."""
     # Few enough points for a small page, but never without the peak.
     evenly = np.linspace(0, len(anytime.path) - 1, _MOST_POINTS).astype(int)
     shown = np.unique([*evenly, anytime.path.argmax()])
-    pots = {label(family): path for family, path in anytime.families.items()}
+    names = {family: label(family) for family in Family} | {Family.COACHES: label(words.coaches)}
+    pots = {names[family]: path for family, path in anytime.families.items()}
     lines = {
         name: [0, *path[shown].clip(_FLOOR).round(2).tolist()]
         for name, path in (pots | {_MEAN: anytime.path}).items()
@@ -89,19 +92,21 @@ def evidence(anytime: Anytime) -> Plot:
     low, high = math.floor(min(values)), math.ceil(max(values))
     step = (high - low) // 8 + 1
     powers = [power for power in range(low, high + 1) if power % step == 0]
-    layout = axes("Matches, in order of date", "Evidence of bias")
+    layout = axes(f"{label(words.matches)}, in order of date", "Evidence of bias")
     layout["yaxis"] |= {
         "range": [low, high],
         "tickvals": list(powers),
         "ticktext": [f"{10**power:g}" if abs(power) < 5 else f"1e{power}" for power in powers],
     }
     level = {"xref": "paper", "x0": 0, "x1": 1, "y0": alarm, "y1": alarm}
-    words = {"text": f"Alarm at {ALARM:.0f}", "textposition": "start"}
-    layout["shapes"] = [level | {"type": "line", "line": {"color": "var(--away)"}, "label": words}]
+    caption = {"text": f"Alarm at {ALARM:.0f}", "textposition": "start"}
+    layout["shapes"] = [
+        level | {"type": "line", "line": {"color": "var(--away)"}, "label": caption}
+    ]
     if anytime.flagged:
         family, path = max(anytime.families.items(), key=lambda entry: entry[1][shown].max())
         peak = shown[path[shown].argmax()]
         place = {"x": int(peak) + 1, "y": round(float(path[peak]), 2), "showarrow": False}
         corner = {"xanchor": "right" if 2 * peak > len(path) else "left", "yanchor": "bottom"}
-        layout["annotations"] = [place | corner | {"text": label(family)}]
+        layout["annotations"] = [place | corner | {"text": names[family]}]
     return {"data": traces, "layout": layout}

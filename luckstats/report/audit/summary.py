@@ -7,7 +7,7 @@ from luckstats.luck.audit import ALARM, OVERWHELMING, Audit
 from luckstats.luck.audit.questions import Family, Question, Topic
 from luckstats.luck.audit.single_look import Test
 from luckstats.luck.figure import one_in_text
-from luckstats.report.audit.findings import asked, caveats, points, what_happened
+from luckstats.report.audit.findings import asked, caveats, nouns, points, what_happened
 from luckstats.report.sentences import listed
 from luckstats.wording import label, plural
 
@@ -22,8 +22,9 @@ _MOST_KINDS = 8
 def verdict(audit: Audit) -> str:
     if not audit.tests:
         return "There are no dice to test."
+    words = nouns(audit)
     scope = (
-        f"{plural(audit.matches, 'match', 'matches')}, {plural(audit.dice, 'die', 'dice')}, "
+        f"{plural(audit.matches, words.match, words.matches)}, {plural(audit.dice, 'die', 'dice')}, "
         f"{plural(len(audit.tests), 'test')}"
     )
     if _overwhelming(audit):
@@ -72,17 +73,17 @@ def unread(audit: Audit) -> str:
 
 def standing_finding(audit: Audit) -> str:
     """For a site that is rebuilt every round, where each rebuilding is another look."""
-    said = []
+    said, whose = [], "these" if audit.is_plain else "this league's"
     if _overwhelming(audit):
-        said.append("The evidence that this league's recorded dice are biased is overwhelming.")
+        said.append(f"The evidence that {whose} recorded dice are biased is overwhelming.")
     elif audit.anytime.flagged:
-        said.append("The running test of this league's dice has raised its alarm.")
+        said.append(f"The running test of {whose} dice has raised its alarm.")
     elif audit.suspicious:
         said.append("The audit has a flag that is worth watching, though it is not yet an alarm.")
     else:
         said.append(verdict(audit))
     for test in leading_flags(audit, 1):
-        said += [what_happened(test), *caveats(audit, test)]
+        said += [what_happened(audit, test), *caveats(audit, test)]
     if not audit.suspicious:
         said += _cause(audit)
     if audit.unread:
@@ -106,15 +107,19 @@ def _other_causes(audit: Audit) -> str:
     if _overwhelming(audit):
         chance = "Chance does not explain this."
     return (
-        f"{chance} A mistyped log, a misread file, or matches picked for their dice can look "
-        "like a bias. The audit judges dice and accuses nobody."
+        f"{chance} A mistyped log, a misread file, or {nouns(audit).matches} picked for their "
+        "dice can look like a bias. The audit judges dice and accuses nobody."
     )
 
 
 def _sensitivity(audit: Audit) -> str:
+    of_other_dice = {
+        Question(Topic.DIE_FACES, die=die): f"in how often one {die} result comes up"
+        for die in audit.other_dice
+    }
     shifts = [
         f"{shift} points {what}"
-        for question, what in _SENSITIVITIES.items()
+        for question, what in (_SENSITIVITIES | of_other_dice).items()
         if (test := audit.test_of(question)) and (shift := points(test.detectable))
     ]
     if not shifts:
@@ -126,10 +131,10 @@ def _sensitivity(audit: Audit) -> str:
 
 
 def _anytime(audit: Audit) -> str:
-    anytime = audit.anytime
-    said = ["The anytime test asks the same questions, and is safe to check after every match."]
+    anytime, match = audit.anytime, nouns(audit).match
+    said = [f"The anytime test asks the same questions, and is safe to check after every {match}."]
     if anytime.flagged:
-        said += [f"It raised its alarm at match {anytime.alarm_at:,}.", *_cause(audit)]
+        said += [f"It raised its alarm at {match} {anytime.alarm_at:,}.", *_cause(audit)]
     elif _overwhelming(audit):
         said.append("It has not raised its alarm, but repeated looks can't explain such a flag.")
     elif audit.suspicious:
@@ -150,10 +155,10 @@ def _evidence(audit: Audit) -> str:
         if audit.suspicious:
             return (
                 "Its score has not risen, since it spreads its bets over every question and "
-                "match in advance. The evidence here is the flag."
+                f"{nouns(audit).match} in advance. The evidence here is the flag."
             )
         return f"{scale} It has not risen."
-    said = f"{scale} It reached {peak} at match {anytime.peak_at:,}."
+    said = f"{scale} It reached {peak} at {nouns(audit).match} {anytime.peak_at:,}."
     if anytime.flagged:
         said += f" Fair dice ever reach {ALARM:.0f} at most 1 time in {ALARM:.0f}"
         fell = anytime.log10_e < math.log10(ALARM)

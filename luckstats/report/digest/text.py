@@ -59,9 +59,13 @@ class DivisionSummary(NamedTuple):
     ties: Sequence[Names] = ()
     """A knockout has these, and no table."""
     to_play: Sequence[Names] = ()
+    is_plain: bool = False
+    """Whether its matches are sessions of plain dice."""
 
     @property
     def results_title(self) -> str:
+        if self.is_plain:
+            return "Sessions"
         if any(match.dice for match in self.matches):
             return "Results, and what the dice were worth"
         return "Results" if self.matches else "No results yet"
@@ -90,6 +94,10 @@ class Digest(NamedTuple):
 def match_summary(analysis: Analysis) -> MatchSummary:
     match, story = analysis.match, analysis.story
     coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
+    if analysis.led_by_finding:
+        return MatchSummary(
+            (sentences.listed(list(coaches)),), "", None, None, headline(analysis).lead
+        )
     score, conceded = sentences.score_line(match), sentences.concession(match)
     if story is None:
         dice = f"no estimate. {headline(analysis).lead}"
@@ -148,7 +156,9 @@ def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]
         lines += ["", chat.bold(heading)]
         lines += [chat.plain(f"{each.result}: {each.told}") for each in division.biggest(matches)]
         if (left := len(division.matches) - matches) > 0:
-            lines.append(more(left, "match", "matches"))
+            lines.append(
+                more(left, "session") if division.is_plain else more(left, "match", "matches")
+            )
         for title, names in (*division.ties, *division.to_play):
             lines += [chat.bold(title), *map(chat.plain, first_of(names, matches))]
         if division.table:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from luckstats.games import plain
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.tallies import Tally, grouped, in_verdict, success, tally
 from luckstats.luck.season.awards import claims
@@ -15,7 +16,15 @@ from luckstats.model import Game, Match, Roll, Section
 from luckstats.report import answers, sentences, tooltips
 from luckstats.report.addresses import coach_path, habits_path, match_path, part_path, places_path
 from luckstats.report.match import panels
-from luckstats.report.site import awards, habits, matches, pictures, season_answers, tables
+from luckstats.report.site import (
+    awards,
+    habits,
+    matches,
+    pictures,
+    season_answers,
+    tables,
+    throwers,
+)
 from luckstats.report.site.paging import search_line, thinned
 from luckstats.report.site.records import Records, ending
 from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered, signed
@@ -52,7 +61,7 @@ class CoachMatch(NamedTuple):
 def headings(game: Game) -> list[str]:
     """Those of the luck table's figures."""
     has_blocks = Section.BLOCKING in game.sections
-    detail = list(_HEADINGS.values()) if has_blocks else [_HEADINGS["overall_d6"]]
+    detail = list(_HEADINGS.values()) if has_blocks else [f"Overall, {game.dice[0].name}"]
     return ["Net", "For", "Against", *detail]
 
 
@@ -73,6 +82,10 @@ def page_and_lines(
         return _without_dice(site, records)
     coach = _entrant(name, played)
     game, path = coach.game, coach_path(coach.game.name, name)
+    if game.name == plain.NAME:
+        found = search_line(ListName.COACHES, (0, f"{name}\n{path}"), name, "Thrower", path)
+        lines = [found, *tables.entrant_lines(coach, ListName.COACHES, name)]
+        return throwers.page(site, coach, [each.result for each in played]), lines
     by_season = _split(played, [each.result.season for each in played])
     seasons = {s: coach if len(by_season) == 1 else _entrant(name, p) for s, p in by_season.items()}
     by_team = _split(played, [name_key(_team(each)) for each in played])
@@ -176,6 +189,8 @@ def _split(played: Sequence[CoachMatch], keys: Sequence[str]) -> dict[str, list[
 def _figures(entrant: SeasonLuck) -> list[Figure | None]:
     """In the order of `headings`."""
     detail = list(tables.own_figures(entrant).values())[1:]
+    if entrant.luck.blocking is None:  # a chart game's first die need not be the d6
+        detail = [entrant.luck.overall.pools[entrant.game.dice[0].name].luck]
     return [entrant.net, entrant.own_dice, entrant.against, *detail]
 
 
@@ -233,11 +248,12 @@ def _at_most(rows: list[Breakdown]) -> list[Breakdown]:
 
 def _match(site: Site, played: CoachMatch) -> View:
     result, side, match = played.result, played.side, played.tally.match
-    own, other = result.sides[side], result.sides[-1 - side]
+    own = result.sides[side]
+    others = [clipped(each.coach) for at, each in enumerate(result.sides) if at != side]
     margin = result.margin(side) if result.counts else 0
     return {
         "path": match_path(result.id) if site.match_pages else "",
-        "title": f"v {clipped(other.coach)}" if len(result.sides) == 2 else "Solo",
+        "title": f"v {sentences.listed(others)}" if others else "Solo",
         "day": matches.day(match),
         "round": clipped(result.round),
         "score": f"{ending(margin)} {matches.own_score(result, side)}" if result.counts else "",

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import escape
 
+from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.luck.season.bracket import Bracket, bracket, stage_order
 from luckstats.luck.season.fixtures import Fixture, late, round_order, unplayed
 from luckstats.luck.season.standings import Result, Standing
@@ -18,6 +19,7 @@ from luckstats.wording import isolated, name_key
 _LIST_BYTES = 150_000
 _FULL_BAR = 2.5  # times the spread
 _BONUS = "Bonus"
+_SCORE, _CASUALTIES = "Score", "Casual\u00adties"
 _DICE = ("Wins from the dice", "Points without them", "Place without them")
 
 
@@ -88,8 +90,9 @@ def about(site: Site, division: Division) -> dict[str, Any]:
     return outcome(division) | {
         "division": division,
         "scatter": pictures.scatter(division.game, division.table) if division.table else None,
-        "columns": _extra_columns(division.table),
-        "rules": scoring.rules(site),
+        "columns": _extra_columns(division),
+        "rules": scoring.rules(site, blood_bowl=division.game == BLOOD_BOWL.name),
+        "has_replays": division.game == BLOOD_BOWL.name,
         "docked": [
             (clipped(row.coach), points_text(each.points), isolated(each.reason.rstrip(".")))
             for row in division.table
@@ -129,15 +132,17 @@ def _round_rows(division: Division, match_rows: Mapping[str, bytes]) -> Iterator
             yield rendered("fixture_row", coaches=coaches, due=each.due, late=each in overdue)
 
 
-def _extra_columns(table: Sequence[Standing]) -> list[str]:
-    """The headings that a table has only if it has something to put under them."""
-    bonus = [_BONUS] if any(row.bonus for row in table) else []
-    return [*bonus, *_DICE] if any(row.weighed for row in table) else bonus
+def _extra_columns(division: Division) -> list[str]:
+    """The game's own headings, and those that a table has only if it has something for them."""
+    table = division.table
+    columns = ["Touch\u00addowns", _CASUALTIES] if division.game == BLOOD_BOWL.name else [_SCORE]
+    columns += [_BONUS] if any(row.bonus for row in table) else []
+    return [*columns, *_DICE] if any(row.weighed for row in table) else columns
 
 
 def standing_rows(division: Division, table: Sequence[Standing]) -> list[bytes]:
     """Without a template: one result can move every row of a table of thousands."""
-    columns = _extra_columns(division.table)
+    columns = _extra_columns(division)
     return [_standing_row(division.game, row, columns).encode() for row in table]
 
 
@@ -145,12 +150,13 @@ def _standing_row(game: str, row: Standing, columns: Sequence[str]) -> str:
     name = f'<a href="../{coach_path(game, row.coach)}">{escape(isolated(row.coach))}</a>'
     docked = f" <small>docked {points_text(row.docked)}</small>" if row.docked else ""
     counts = "".join(f"<td>{count}</td>" for count in (row.played, row.won, row.drawn, row.lost))
+    casualties = _for_and_against(row.casualties_for, row.casualties_against)
     bonus = f"<td>{points_text(row.bonus)}</td>" if _BONUS in columns else ""
     return (
         f'<tr><th scope="row" data-sort="{row.place}"><span class="place">{row.place}</span> '
         f'{name}{docked}</th><td class="points">{points_text(row.points)}</td>{counts}'
         f"{_for_and_against(row.td_for, row.td_against)}"
-        f"{_for_and_against(row.casualties_for, row.casualties_against)}{bonus}"
+        f"{casualties if _CASUALTIES in columns else ''}{bonus}"
         f"{_dice_cells(row) if _DICE[0] in columns else ''}</tr>"
     )
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from luckstats.games import plain
+from luckstats.luck.season.throwers import Throwers
 from luckstats.model import Game
 from luckstats.report.addresses import list_path
-from luckstats.report.site import awards, coach, division
+from luckstats.report.site import awards, coach, division, throwers
 from luckstats.report.site.division import Division
 from luckstats.report.site.paging import Listing, ListStart, first_rows
 from luckstats.report.site.shared import ListName, ReadLines, Site, clipped, joined, rendered
@@ -31,31 +33,39 @@ def pages(
     games: Sequence[tuple[Game, Sequence[Division]]],
     lines: ReadLines,
     finding: AuditLine,
+    plain_dice: Throwers,
 ) -> Iterator[tuple[str, bytes]]:
     """The index comes last, so that it never links to a page that is not there yet."""
     sections = []
     for game, divisions in games:
         section: View = {
             "game": game,
+            "throwers": throwers.section(plain_dice) if game.name == plain.NAME else None,
             "columns": coach.headings(game),
             "tables": _latest_tables(site, divisions, _MOST_STANDINGS // len(games)),
             "awards": _awards(site, divisions, lines, max(_MOST_SEASONS // len(games), 1)),
             "has_seasons": len({each.season for each in divisions}) > 1,
         }
         for listing in _listings(game, divisions, lines):
-            newest_first = listing.table in ("matches", "divisions")
+            newest_first = listing.table in ("matches", "sessions", "divisions")
             opening, more = listing.paged(
                 site, _LIST_BYTES // len(games), from_the_end=newest_first
             )
             section[listing.table] = opening
             yield from more.items()
         sections.append(section)
-    index = site.page("index", site.title, root=True, sections=sections, finding=finding)
+    is_plain = [game.name for game, _ in games] == [plain.NAME]
+    index = site.page(
+        "index", site.title, root=True, sections=sections, finding=finding, is_plain=is_plain
+    )
     yield "index.html", index
 
 
 def _listings(game: Game, divisions: Sequence[Division], lines: ReadLines) -> Iterator[Listing]:
     home, columns = list_path(game.name, "all"), coach.headings(game)
+    if game.name == plain.NAME:
+        yield Listing("sessions", "Sessions", home, list(lines(ListName.MATCHES.of(game.name))))
+        return
     for name in (ListName.COACHES, ListName.TEAMS, ListName.MATCHES):
         yield Listing(name, name.title(), home, list(lines(name.of(game.name))), columns)
     # Shown from the end: the latest season first, and its divisions in order.

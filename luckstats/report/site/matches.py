@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from luckstats.games import plain
 from luckstats.luck.figure import one_in_text
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Result
 from luckstats.model import Match
 from luckstats.report import answers, headline, rulings, sentences
 from luckstats.report.addresses import coach_paths, division_of, match_path
-from luckstats.report.site import tables
+from luckstats.report.site import tables, throwers
 from luckstats.report.site.paging import search_line
 from luckstats.report.site.shared import ListLine, ListName, Site, clipped, rendered
 from luckstats.wording import isolated
@@ -20,6 +21,14 @@ def lines(
     """The tally's match has its names merged."""
     match, verdict = tally.match, tally.verdict
     path = match_path(result.id) if site.match_pages else ""
+    if match.game == plain.NAME:
+        yield ListLine(
+            ListName.MATCHES.of(match.game), *order, throwers.session_row(site, result, tally)
+        )
+        yield from tables.match_lines(result, tally, link, order, has_page=site.match_pages)
+        detail = _detail(result, [], throwers.what_was_thrown(tally))
+        yield search_line(ListName.MATCHES, order, throwers.session_title(result), detail, path)
+        return
     coaches = [sentences.coach_name(match, side) for side in range(len(match.sides))]
     lead = dice_line(tally, result)
     title = rulings.title(match, result)
@@ -99,6 +108,8 @@ def _detail(result: Result, coaches: list[str], lead: str) -> str:
 
 def dice_line(tally: MatchTally, result: Result) -> str:
     """The headline, less what takes the match's rolls to say."""
+    if len(result.sides) > 2:
+        return f"The rarest thing about the dice: {tally.finding or 'too few to tell'}."
     if result.swing is None:
         return sentences.verdict_lead(tally.match, tally.verdict)
     return str(headline.of_figures(tally.match, tally.verdict, result.swing))

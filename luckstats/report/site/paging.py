@@ -52,6 +52,7 @@ class Listing(NamedTuple):
                 "list",
                 f"{self.title}, {span}",
                 table=self.table,
+                is_plain=self.table == "sessions",
                 columns=self.columns,
                 rows=joined(rows[::step]),
                 previous=number > 1 and self._path(number - 1),

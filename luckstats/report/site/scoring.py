@@ -15,14 +15,22 @@ _TIEBREAKS = {
     Tiebreak.CASUALTIES: "casualties caused",
     Tiebreak.WINS: "matches won",
 }
+_CHART_TIEBREAKS = {
+    Tiebreak.HEAD_TO_HEAD: _TIEBREAKS[Tiebreak.HEAD_TO_HEAD],
+    Tiebreak.TOUCHDOWN_DIFFERENCE: "score difference",
+    Tiebreak.TOUCHDOWNS: "the total scored",
+    Tiebreak.WINS: _TIEBREAKS[Tiebreak.WINS],
+}
+"""A chart game has a score, and no casualties."""
 
 
-def rules(site: Site) -> str:
+def rules(site: Site, *, blood_bowl: bool = True) -> str:
+    names = _TIEBREAKS if blood_bowl else _CHART_TIEBREAKS
     win, draw, loss = map(points_text, site.points)
     said = [f"Points: {win} for a win, {draw} for a draw and {loss} for a loss."]
     if bonuses := listed(list(_bonuses(site.bonus))):
         said.append(f"Bonus points: {bonuses}. A forfeit earns none.")
-    if order := ", then ".join(_TIEBREAKS[each] for each in site.tiebreaks):
+    if order := ", then ".join(names[each] for each in site.tiebreaks if each in names):
         said.append(f"Ties are broken by {order}.")
     else:
         said.append("Coaches who are level on points share a place.")

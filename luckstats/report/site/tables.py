@@ -78,7 +78,7 @@ def entrant_lines(entrant: SeasonLuck, name: ListName, tie: str) -> Iterator[Lis
         game.name,
         (tooltips.rank(next(iter(own.values()))), tie),
         row | _flat(figures | both) | counts,
-        full | headlines_json(entrant.luck, game),
+        full | headlines_json(entrant.luck, entrant.game_with_own_dice),
     )
 
 
@@ -89,7 +89,7 @@ def match_lines(
     row: Row = {"id": result.id, "game": match.game, "date": match.date and match.date.isoformat()}
     for index, name in enumerate(SIDE_NAMES):
         for fact in ("coach", "team", "score"):
-            played = index < len(match.sides)
+            played = index < len(match.sides) <= len(SIDE_NAMES)
             row[f"{name}_{fact}"] = getattr(match.sides[index], fact) if played else None
     row |= {
         "test_game": match.test_game,

@@ -13,6 +13,7 @@ from luckstats import limits
 from luckstats.games import packs, plain
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.games.charts import Chart
 from luckstats.games.packs import Pack
 from luckstats.logger import saved_game
 from luckstats.report import html, odds
@@ -155,9 +156,13 @@ def describe_game(pack: Pack | None) -> dict[str, str]:
             "template": _BLOOD_BOWL_TEMPLATE,
         }
     rows = [
-        f"Home Coach,{chart.name},{' '.join('3452'[: chart.dice])},"
+        f"Home Coach,{chart.name},{_sample_throw(chart)},"
         for chart in pack.charts.values()
         if not chart.parameters
     ]
     template = "\n".join([f"game: {pack.name}", _HEADER, *rows, ""])
     return {"name": pack.name, "title": pack.title, "template": template, "seats": str(pack.seats)}
+
+
+def _sample_throw(chart: Chart) -> str:
+    return " ".join(str(min((3, 4, 5, 2)[at % 4], chart.sides)) for at in range(chart.dice))

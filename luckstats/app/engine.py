@@ -25,7 +25,7 @@ from luckstats.readers.bundles import open_bundle
 from luckstats.report import sentences
 from luckstats.report.card.layout import card_layout
 from luckstats.report.headline import headline
-from luckstats.wording import printable
+from luckstats.wording import isolated, printable
 
 Json = dict[str, Any]
 Progress = Callable[[int], object]
@@ -131,12 +131,18 @@ def _verdicts(
             analysis = luckstats.score(match)
             row["member"] = source.member
             row["is_log"] = match.format == "roll-log"
-            row["coaches"] = [sentences.coach_name(match, side.side) for side in analysis.sides]
+            row["coaches"] = _coaches(match)
             row["title"] = sentences.title(match)
             row["summary"] = str(headline(analysis))
             row["note"] = seasons.add(analysis, row=done)
         rows.append(row)
-    return {"matches": rows, "seasons": seasons.of_most_frequent()}
+    return {"matches": rows, "seasons": seasons.cards()}
+
+
+def _coaches(match: Match) -> str:
+    if match.game == plain.NAME:
+        return ", ".join(isolated(side.coach) for side in match.sides if side.coach)
+    return " v ".join(sentences.coach_name(match, side) for side in range(len(match.sides)))
 
 
 def _is_pack(upload: DroppedFile) -> bool:

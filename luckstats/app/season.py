@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+from luckstats.app.campaign import campaign
+from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.habits import habits_of, latest_example
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck, match_tally
@@ -63,10 +65,18 @@ class Seasons:
         self._matches.insert(min(places, default=len(self._matches)), best)
         return "The same match as one above, so it is pooled once." if copies else ""
 
+    def cards(self) -> list[dict[str, Any]]:
+        return self.of_most_frequent() + campaign(self._tallies(of_plain_dice=True))
+
+    def _tallies(self, *, of_plain_dice: bool) -> list[MatchTally]:
+        tallies = (pooled.tally for pooled in self._matches)
+        return [tally for tally in tallies if (tally.match.game == plain.NAME) == of_plain_dice]
+
     def of_most_frequent(self) -> list[dict[str, Any]]:
         """Nothing unless a coach is in two matches, and in over half of all that were given."""
         coaches: dict[tuple[str, str], SeasonLuck] = {}
-        for tally in (pooled.tally for pooled in self._matches):
+        tallies = self._tallies(of_plain_dice=False)
+        for tally in tallies:
             match = tally.match
             for index, side in enumerate(match.sides):
                 if side.coach and not side.computer:
@@ -79,9 +89,7 @@ class Seasons:
         for (_, name), coach in coaches.items():
             in_any_game[name] += len(coach.played)
         regulars = [
-            coach
-            for (_, name), coach in coaches.items()
-            if 2 * in_any_game[name] > len(self._matches)
+            coach for (_, name), coach in coaches.items() if 2 * in_any_game[name] > len(tallies)
         ]
         most = max((len(coach.played) for coach in regulars), default=0)
         leaders = [coach for coach in regulars if len(coach.played) == most]
@@ -124,6 +132,9 @@ def _season(coach: SeasonLuck) -> dict[str, Any]:
         }
     judged = "Actions and Blocking" if Section.BLOCKING in coach.game.sections else "Dice"
     return {
+        "heading": "My season",
+        "caution": "This is fair only if these are all of the coach's matches, "
+        "and not the ones that stood out.",
         "headings": [judged, "Rolls", "Luck"],
         "title": f"{isolated(coach.coach)}, over {plural(len(coach.played), 'match', 'matches')}",
         "unusual": season_answers.lead(coach),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from scipy.stats import binom
 
 import luckstats
 from luckstats.app.season import Seasons
@@ -86,3 +87,25 @@ def test_only_a_game_with_blocks_has_them_in_its_heading(game, roll, heading):
     logs = [("log.csv", log(f"Me,{roll}", f"{other},{roll}")) for other in ("Ann", "Bea")]
     (mine,) = answer(*logs, game=game)["seasons"]
     assert mine["headings"][0] == heading
+
+
+def test_logs_of_plain_dice_pool_by_thrower():
+    header = "coach,dice,target,die"
+    first = log(*["Ann,20,11+,d20"] * 6, "Bea,3,,d20", "Cy,4,,d6", header=header)
+    second = log("Di,2,,d8", *["ann,15,11+,d20"] * 5, "ann,2,11+,d20", "Bea,9,,d12", header=header)
+    (card,) = answer(("1.csv", first), ("2.csv", second), game="dice")["seasons"]
+    assert card["title"] == "4 throwers, over 2 logs"
+    rows = {name: cells for name, *cells in card["figures"]}
+    one_in = round(1 / (2 * binom.sf(10, 12, 0.5)))
+    assert rows.pop("Ann, against targets") == ["12", f"1 in {one_in}, lucky", ""]
+    thrown = {name: cells[0] for name, cells in rows.items()}
+    assert thrown == {
+        "Ann, d20": "12", "Bea, d12": "1", "Bea, d20": "1", "Cy, d6": "1", "Di, d8": "1"
+    }  # fmt: skip
+    assert card["unusual"].startswith("Ann, d20, stands out")
+
+
+def test_logs_of_bare_numbers_pool_as_one_thrower():
+    (card,) = answer(("1", "3\n20\n7\n"), ("2", "11\n12\n"), die="d20")["seasons"]
+    assert [row[:2] for row in card["figures"]] == [["Unnamed thrower, d20", "5"]]
+    assert card["unusual"].startswith("Nobody's dice stand out")

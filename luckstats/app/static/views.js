@@ -36,18 +36,18 @@ const views = (() => {
   function matchItem(match, open) {
     if (match.error) return make("li", { className: "unread", tabIndex: 0 }, match.error);
     const title = make("button", { type: "button", onclick: () => open(match) }, match.title);
-    const detail = [match.coaches.join(" v "), match.name, match.note].filter(Boolean).join(" · ");
+    const detail = [match.coaches, match.name, match.note].filter(Boolean).join(" · ");
     return make("li", {}, title, make("span", {}, match.summary), make("small", {}, detail));
   }
 
-  function seasonCard({ title, unusual, worth, headings, figures, habits }, openRow) {
+  function seasonCard({ heading: lead, title, unusual, worth, headings, figures, caution, habits }, openRow) {
     const heading = (text) => make("th", {}, text);
     const row = ([name, ...cells]) => make("tr", {}, heading(name), ...cells.map((text) => make("td", {}, text)));
     const head = make("thead", {}, make("tr", {}, ...headings.map(heading)));
     const table = make("table", {}, head, make("tbody", {}, ...figures.map(row)));
-    const caution = make("p", { className: "note" }, "This is fair only if these are all of the coach's matches, and not the ones that stood out.");
+    const note = make("p", { className: "note" }, caution);
     const answers = make("p", {}, `${unusual} ${worth}`.trim());
-    return make("div", { className: "card season" }, make("h2", {}, `My season: ${title}`), answers, table, caution, ...habitParts(habits, openRow));
+    return make("div", { className: "card season" }, make("h2", {}, `${lead}: ${title}`), answers, table, note, ...habitParts(habits, openRow));
   }
 
   function habitParts(habits, openRow) {

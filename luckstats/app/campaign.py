@@ -1,0 +1,74 @@
+"""Several logs of plain dice, pooled by thrower."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from luckstats.luck.figure import FEW_ROLLS, ChiSquare, Degree, Figure
+from luckstats.luck.season.pooled import MatchTally, SeasonLuck, in_a_league_of
+from luckstats.report import sentences
+from luckstats.wording import isolated, name_key, plural
+
+
+class _Row(NamedTuple):
+    name: str
+    luck: Figure
+    mix: ChiSquare | None
+
+
+def campaign(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
+    """One card, shaped as a season's is. Nothing for a single log."""
+    throwers: dict[str, SeasonLuck] = {}
+    for log in logs:
+        for index, side in enumerate(log.match.sides):
+            new = SeasonLuck(log.match.system, side.coach or "Unnamed thrower")
+            throwers.setdefault(name_key(side.coach), new).played.append((log, index))
+    rows = [row for thrower in throwers.values() for row in _rows(thrower)]
+    if len(logs) < 2 or not rows:
+        return []
+    card = {
+        "heading": "Pooled by thrower",
+        "title": f"{plural(len(throwers), 'thrower')}, over {len(logs)} logs",
+        "unusual": _lead(rows),
+        "worth": "",
+        "headings": ["Thrower", "Throws", "Luck", "Mix of faces"],
+        "figures": [
+            [name, f"{luck.rolls:,}", sentences.figure_text(luck), str(mix or "")]
+            for name, luck, mix in rows
+        ],
+        "caution": "Each figure in the table is judged alone. High throws count as lucky. "
+        "This is fair only if these are all of the logs, and not the ones that stood out.",
+    }
+    return [card]
+
+
+def _rows(thrower: SeasonLuck) -> Iterator[_Row]:
+    name = isolated(thrower.coach)
+    if thrower.own_dice:
+        yield _Row(f"{name}, against targets", thrower.own_dice, None)
+    for die, pool in thrower.luck.overall.pools.items():
+        if pool.luck:
+            # A coin's mix is the same test as its luck.
+            has_mix = len(pool.counts) > 2 and not pool.luck.too_few
+            yield _Row(f"{name}, {die}", pool.luck, pool.mix if has_mix else None)
+
+
+def _lead(rows: Sequence[_Row]) -> str:
+    """The rarest figure, allowing for how many there are."""
+    figures = [
+        (row.name, figure)
+        for row in rows
+        for figure in (row.luck, row.mix)
+        if figure and figure.rolls > FEW_ROLLS
+    ]
+    if not figures:
+        return "Too few dice were thrown to tell."
+    name, rarest = min(figures, key=lambda pair: pair[1].log10_p)
+    allowed = in_a_league_of(len(figures), rarest)
+    odds = (
+        f"Among {plural(len(figures), 'figure')}, fair dice give one as rare as the rarest here "
+        f"{sentences.how_often(allowed)}."
+    )
+    if allowed.degree < Degree.FAVOURED:
+        return f"Nobody's dice stand out. {odds}"
+    how = rarest.direction if isinstance(rarest, Figure) else "an uneven mix of faces"
+    return f"{name}, stands out: {how}. {odds}"

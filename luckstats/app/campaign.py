@@ -20,7 +20,7 @@ def campaign(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
     throwers: dict[str, SeasonLuck] = {}
     for log in logs:
         for index, side in enumerate(log.match.sides):
-            new = SeasonLuck(log.match.system, side.coach or "Unnamed thrower")
+            new = SeasonLuck(log.match.system, side.coach or "Thrower")
             throwers.setdefault(name_key(side.coach), new).played.append((log, index))
     rows = [row for thrower in throwers.values() for row in _rows(thrower)]
     if len(logs) < 2 or not rows:

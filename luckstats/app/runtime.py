@@ -93,7 +93,8 @@ _UNUSED_IN_STDLIB = """
 _UNUSED_IN_WHEELS = """
     */tests/* *.pyi *.pxd *.h *.c *.a *.pyd */RECORD */METADATA numpy/_core/lib/*
     numpy/_core/_*_tests.* numpy/_core/_operand_flag* numpy/_core/_simd.* numpy/_pyinstaller/*
-    numpy/core/* numpy/f2py/* numpy/ma/* numpy/polynomial/* numpy/random/* numpy/testing/*
+    numpy/core/* numpy/f2py/* numpy/ma/* numpy/polynomial/* numpy/random/_examples/*
+    numpy/testing/*
     numpy/linalg/lapack_lite.* charset_normalizer/cli/*
 """.split()
 _UNUSED_IN_LUCKSTATS = """

@@ -107,5 +107,5 @@ def test_logs_of_plain_dice_pool_by_thrower():
 
 def test_logs_of_bare_numbers_pool_as_one_thrower():
     (card,) = answer(("1", "3\n20\n7\n"), ("2", "11\n12\n"), die="d20")["seasons"]
-    assert [row[:2] for row in card["figures"]] == [["Unnamed thrower, d20", "5"]]
+    assert [row[:2] for row in card["figures"]] == [["Thrower, d20", "5"]]
     assert card["unusual"].startswith("Nobody's dice stand out")

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from luckstats.luck.figure import FEW_ROLLS, ChiSquare, Degree, Figure
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck, in_a_league_of
+from luckstats.luck.season.throwers import pooled_throwers
 from luckstats.report import sentences
-from luckstats.wording import isolated, name_key, plural
+from luckstats.wording import isolated, plural
 
 
 class _Row(NamedTuple):
@@ -17,12 +18,9 @@ class _Row(NamedTuple):
 
 def campaign(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
     """One card, shaped as a season's is. Nothing for a single log."""
-    throwers: dict[str, SeasonLuck] = {}
-    for log in logs:
-        for index, side in enumerate(log.match.sides):
-            new = SeasonLuck(log.match.system, side.coach or "Thrower")
-            throwers.setdefault(name_key(side.coach), new).played.append((log, index))
-    rows = [row for thrower in throwers.values() for row in _rows(thrower)]
+    named = [(log, [side.coach or "Thrower" for side in log.match.sides]) for log in logs]
+    throwers = pooled_throwers(named).each
+    rows = [row for thrower in throwers for row in _rows(thrower)]
     if len(logs) < 2 or not rows:
         return []
     card = {

@@ -16,7 +16,7 @@ from luckstats.luck.audit import audit
 from luckstats.luck.audit.evidence import count_evidence
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.model.identity import Likeness, identify
-from tests.support.helpers import cli
+from tests.support.helpers import ROOT, cli
 from tests.support.leagues import batch, dead_links, spreadsheet, table, write
 
 BLOOD_BOWL_WORDS = r"\b(coach|match|block|touchdown|casualt|armour|standings|team|league|KO\b)"
@@ -90,7 +90,11 @@ def test_a_campaign_pools_by_thrower():
     assert tests["d20 faces dealt to North"]["p"] == pytest.approx(p_of_mix(north, 20))
     assert not any("d6" in name for name in tests)
 
-    assert not re.findall(BLOOD_BOWL_WORDS, cli("digest", "site").stdout, re.I)
+    for _ in range(2):  # the second run must know the first one's files for its own
+        digest = cli("digest", "site")
+        assert digest.exit_code == 0
+        assert "1 in " in digest.stdout
+        assert not re.findall(BLOOD_BOWL_WORDS, digest.stdout, re.I)
     assert cli("export", "site", "-o", "out", "--jobs", 1).exit_code == 0
     with Path("out/rolls.csv").open(encoding="utf-8-sig") as file:
         rolls = list(csv.DictReader(file))
@@ -129,6 +133,16 @@ def test_tallies_that_start_alike_are_apart_and_a_longer_copy_replaces():
     write("later.csv", text_of(session(1, 40)))
     assert batch("later.csv") == "0 new, 0 unchanged, 0 duplicate, 0 failed, 1 updated"
     assert sorted(len(m.rolls) for m in luckstats.read_archive("site/luckstats.db")) == [40, 80, 83]
+
+
+def test_a_chart_game_with_a_score_has_standings():
+    sample = ROOT / "replays/simulated-nfl-dice.csv"
+    scores = {side.coach: side.score for side in luckstats.read(sample, game="nfl-dice").sides}
+    assert batch(sample, "--game", "nfl-dice").startswith("1 new")
+    assert {row["coach"]: row["td_for"] for row in table("standings")} == scores
+    page = visible("site/index.html").replace("\u00ad", "").lower()
+    assert "scores are shown for and against" in page
+    assert "casualt" not in page
 
 
 def audited(matches):

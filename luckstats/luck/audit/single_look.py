@@ -125,9 +125,10 @@ def _adjusted(tests: list[Test]) -> Iterator[Test]:
 _ORDER = {topic: place for place, topic in enumerate(Topic)}
 
 
-def _place(test: Test) -> tuple[int, int, Question]:
+def _place(test: Test) -> tuple[int, int, str, Question]:
     question = test.question
-    return _ORDER[question.topic], -test.rolls if question.topic == Topic.KIND else 0, question
+    rolls = test.rolls if question.topic == Topic.KIND else 0
+    return _ORDER[question.topic], -rolls, question.die, question
 
 
 def _rows_that_vary(ledger: Ledger) -> dict[Question, int]:

@@ -24,7 +24,8 @@ def verdict(audit: Audit) -> str:
         return "There are no dice to test."
     words = nouns(audit)
     scope = (
-        f"{plural(audit.matches, words.match, words.matches)}, {plural(audit.dice, 'die', 'dice')}, "
+        f"{plural(audit.matches, words.match, words.matches)}, "
+        f"{plural(audit.dice, 'die', 'dice')}, "
         f"{plural(len(audit.tests), 'test')}"
     )
     if _overwhelming(audit):

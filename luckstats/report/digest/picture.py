@@ -105,7 +105,7 @@ def _results(picture: Picture, division: DivisionSummary, y: float, most: int) -
         y = _match(picture, match, y)
         picture.line([(_MARGIN, y), (_MARGIN + _RESULTS_WIDTH, y)], WASH, width=1)
     left = len(division.matches) - most
-    return _note(picture, _MARGIN, y, words.more(left, "match", "matches")) if left > 0 else y
+    return _note(picture, _MARGIN, y, division.more_matches(left)) if left > 0 else y
 
 
 def _match(picture: Picture, match: MatchSummary, top: float) -> float:

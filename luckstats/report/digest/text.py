@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Standing
 from luckstats.report import answers, chat, sentences
@@ -75,6 +76,9 @@ class DivisionSummary(NamedTuple):
         names = (each.names for each in (*self.ties, *self.to_play))
         return max(len(self.matches), len(self.table), *map(len, names))
 
+    def more_matches(self, left: int) -> str:
+        return more(left, "session") if self.is_plain else more(left, "match", "matches")
+
     def biggest(self, most: int) -> list[MatchSummary]:
         """In order of play. Where there is no room for all, rulings and the largest swings stay."""
         by_size = sorted(self.matches, key=lambda match: (not match.note, -abs(match.swing or 0)))
@@ -94,10 +98,11 @@ class Digest(NamedTuple):
 def match_summary(analysis: Analysis) -> MatchSummary:
     match, story = analysis.match, analysis.story
     coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
-    if analysis.led_by_finding:
-        return MatchSummary(
-            (sentences.listed(list(coaches)),), "", None, None, headline(analysis).lead
-        )
+    if match.game == plain.NAME or len(match.sides) > 2:
+        found, dice = analysis.finding, f"{headline(analysis).lead}."
+        if found and not found.too_few:
+            dice += f" The session as a whole: {found}."
+        return MatchSummary((sentences.listed(list(coaches)),), "", None, None, dice)
     score, conceded = sentences.score_line(match), sentences.concession(match)
     if story is None:
         dice = f"no estimate. {headline(analysis).lead}"
@@ -156,9 +161,7 @@ def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]
         lines += ["", chat.bold(heading)]
         lines += [chat.plain(f"{each.result}: {each.told}") for each in division.biggest(matches)]
         if (left := len(division.matches) - matches) > 0:
-            lines.append(
-                more(left, "session") if division.is_plain else more(left, "match", "matches")
-            )
+            lines.append(division.more_matches(left))
         for title, names in (*division.ties, *division.to_play):
             lines += [chat.bold(title), *map(chat.plain, first_of(names, matches))]
         if division.table:

@@ -69,4 +69,4 @@ def _lead(rows: Sequence[_Row]) -> str:
     if allowed.degree < Degree.FAVOURED:
         return f"Nobody's dice stand out. {odds}"
     how = rarest.direction if isinstance(rarest, Figure) else "an uneven mix of faces"
-    return f"{name}, stands out: {how}. {odds}"
+    return f"What stands out most is {name}: {how}. {odds}"

@@ -140,7 +140,7 @@ def _verdicts(
 
 
 def _coaches(match: Match) -> str:
-    if match.game == plain.NAME:
+    if sentences.is_plain(match):
         return ", ".join(isolated(side.coach) for side in match.sides if side.coach)
     return " v ".join(sentences.coach_name(match, side) for side in range(len(match.sides)))
 

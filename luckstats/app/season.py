@@ -1,8 +1,10 @@
 """My season: the luck and habits of the coach who is in most of the matches that were dropped."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+import luckstats
 from luckstats.app.campaign import campaign
 from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
@@ -48,6 +50,9 @@ class Seasons:
     def add(self, analysis: Analysis, row: int = 0) -> str:
         """Pool the match, or say why it is left out. Of two copies, the longer counts."""
         match = analysis.match
+        if match.game != plain.NAME and sentences.is_plain(match):
+            match = replace(match, system=plain.game())
+            analysis = luckstats.score(match)
         names = [name_key(side.coach) for side in match.sides]
         if match.test_game:
             return "A test game, so it is not pooled."

@@ -102,10 +102,20 @@ def test_logs_of_plain_dice_pool_by_thrower():
     assert thrown == {
         "Ann, d20": "12", "Bea, d12": "1", "Bea, d20": "1", "Cy, d6": "1", "Di, d8": "1"
     }  # fmt: skip
-    assert card["unusual"].startswith("Ann, d20, stands out")
+    assert card["unusual"].startswith("What stands out most is Ann, d20")
 
 
 def test_logs_of_bare_numbers_pool_as_one_thrower():
     (card,) = answer(("1", "3\n20\n7\n"), ("2", "11\n12\n"), die="d20")["seasons"]
     assert [row[:2] for row in card["figures"]] == [["Thrower, d20", "5"]]
     assert card["unusual"].startswith("Nobody's dice stand out")
+
+
+def test_logs_of_d6_that_name_no_game_pool_with_plain_dice():
+    logs = [
+        "coach,dice\nMe,3 4 1\n",
+        "coach,dice,count\nMe,1,4\nMe,2,2\n",
+        "die: d8\ncoach,dice\nMe,7 8\n",
+    ]
+    (card,) = answer(*(("log.csv", each) for each in logs))["seasons"]
+    assert [row[:2] for row in card["figures"]] == [["Me, d6", "9"], ["Me, d8", "2"]]

@@ -82,7 +82,8 @@ def _is_digest_picture(head: bytes) -> bool:
 def _is_digest_text(head: bytes) -> bool:
     heading = (
         rb"(?m)^\*\*.*[Rr]esults, and what the dice were worth\*\*\r?$"
-        rb"|\A\*\*.+: .+\*\*\r?\n\r?\n\*\*(.+: )?([Rr]esults|[Nn]o results yet|[Ss]essions)\*\*\r?\n"
+        rb"|\A\*\*.+: .+\*\*\r?\n\r?\n\*\*(.+: )?"
+        rb"([Rr]esults|[Nn]o results yet|[Ss]essions)\*\*\r?\n"
     )
     return head.startswith(b"**") and bool(re.search(heading, head[:10_000]))
 

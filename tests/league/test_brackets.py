@@ -29,7 +29,9 @@ def result(text, **facts):
         SideResult(coach.lower(), coach, coach, int(goals), 0, 0, 0.0)
         for coach, goals in zip((home, away), score.split("-"), strict=True)
     )
-    plain = Result(text.replace(" ", ""), "", "bb", "", "", "", False, sides, None, 0.3, 0, 0)
+    plain = Result(
+        text.replace(" ", ""), "", "blood-bowl", "", "", "", False, sides, None, 0.3, 0, 0
+    )
     return plain._replace(**facts)
 
 
@@ -47,7 +49,9 @@ def page(typed, site=SITE, deductions=(), **facts):
     results = [each for own in played.values() for each in own]
     names = {side.key: side.coach for each in results for side in each.sides}
     table = standings(results, site.points, names, bonus=site.bonus, deductions=deductions)
-    shown = Division("bb", "", "Cup", played, [] if facts.get("knockout") else table, **facts)
+    shown = Division(
+        "blood-bowl", "", "Cup", played, [] if facts.get("knockout") else table, **facts
+    )
     rows = {each.id: b"" for each in results if each.has_file}
     whole = division.pages(site, shown, rows)[shown.path].decode()
     return whole[whole.index("<main>") : whole.index("</main>")]

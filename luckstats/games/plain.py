@@ -104,8 +104,10 @@ def roll(
         return Roll(**fields)
     if dice:
         count, successes = len(dice), sum(number >= target for number in dice)
-    if count is None or successes is None or not 0 <= successes <= count:
+    if count is None or successes is None or successes < 0:
         raise ValueError("needs dice, or a count of successes such as 11 of 20")
+    if successes > count:
+        raise ValueError("has more successes than dice")
     if not 1 <= count <= MOST_IN_A_HANDFUL:
         raise ValueError(f"is not a handful of 1 to {MOST_IN_A_HANDFUL} dice")
     if len(dice) == 1:

@@ -7,7 +7,7 @@ from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Standing
 from luckstats.report import answers, chat, sentences
-from luckstats.report.headline import headline
+from luckstats.report.headline import headline, points_worth
 from luckstats.report.match.plays import moment_sentence
 from luckstats.report.site.shared import points_held, signed
 from luckstats.wording import ordinal, plural
@@ -105,7 +105,8 @@ def match_summary(analysis: Analysis) -> MatchSummary:
         return MatchSummary((sentences.listed(list(coaches)),), "", None, None, dice)
     score, conceded = sentences.score_line(match), sentences.concession(match)
     if story is None:
-        dice = f"no estimate. {headline(analysis).lead}"
+        lead = headline(analysis).lead
+        dice = f"no estimate. {lead}" if points_worth(analysis) is None else lead
         return MatchSummary(coaches, score, None, None, dice, conceded)
     dice = answers.worth(story)
     return MatchSummary(coaches, score, story.stakes.swing, story.gainer, dice, conceded)

@@ -219,3 +219,28 @@ def test_what_rolls_writes_reads_back(text, die):
     again = luckstats.read(write(match).encode())
     assert (again.rolls, again.sides, again.system) == (match.rolls, match.sides, match.system)
     assert again.notices == match.notices
+
+
+def test_a_tens_die_alone_is_a_d10():
+    match = read("Tens,Both / 00,7 / 10,20 / 90,55 / 40,90 / 40,31", "d100")
+    assert thrown(match) == {"Tens": [10, 1, 9, 4, 4], "Both": [7, 20, 55, 90, 31]}
+    assert {(roll.side, roll.die) for roll in match.rolls} == {(0, "d10"), (1, "d100")}
+    assert "tens die" in match.notices[-1]
+    assert luckstats.read(write(match).encode()).rolls == match.rolls
+    assert thrown(read("10 / 90", "d100")) == {"Thrower": [10, 90]}
+
+
+def test_a_tens_die_keeps_its_successes():
+    (roll,) = read("coach,kind,dice,target / Ann,spot,10 40 50 90 00,45", "d100").rolls
+    assert (roll.die, roll.detail.target, roll.detail.successes) == ("d10", 5, 3)
+
+
+@pytest.mark.parametrize("heading", ["d%", "D00"])
+def test_a_percentile_die_is_named_as_it_is_sold(heading):
+    match = read(f"d4,{heading} / 3,17 / 1,30")
+    assert thrown(match) == {"Thrower": [3, 17, 1, 30]}
+    assert [roll.die for roll in match.rolls] == ["d4", "d100"] * 2
+
+
+def test_a_tens_die_called_a_d10_is_told_its_name():
+    assert "name the tens die d100" in refusal("00 / 70", "d10")

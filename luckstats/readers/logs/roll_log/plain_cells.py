@@ -50,7 +50,7 @@ def holds_dice(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def die_name(cell: str) -> str:
     """Empty unless the cell is written like d20 or 2d6."""
-    name = cell[:20].lower().replace(" ", "").replace("d%", "d100")
+    name = cell[:20].lower().replace(" ", "").replace("d%", "d100").replace("d00", "d100")
     return name if _DIE_NAME.fullmatch(name) else ""
 
 

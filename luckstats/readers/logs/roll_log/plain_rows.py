@@ -1,11 +1,13 @@
 """Rows of the game `dice`, which has no rules: any label, any die, and perhaps a target."""
 
+import math
 import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 
 from luckstats.games import plain
-from luckstats.model import Die, Match, Roll, Side
+from luckstats.model import Check, Die, Handful, Match, Roll, Side
 from luckstats.readers.logs.roll_log import plain_cells
 from luckstats.readers.logs.roll_log.cells import CellError, Row, refuse_date
 from luckstats.readers.logs.roll_log.people import People
@@ -13,10 +15,11 @@ from luckstats.wording import name_key
 
 _UNLABELLED = "roll"
 _HIGHEST_TARGET = 1000
-_FEWEST_TENS = 10
+_FEWEST_TENS = 5
+"""A true d100 gives so many multiples of ten, and nothing else, in one log of 100,000."""
 _ONLY_TENS = (
-    "Every d100 is a multiple of ten. If this is the tens die alone, write 10 as 1, 20 as 2 and "
-    "so on, and name it d10."
+    "A d100 that shows only multiples of ten is taken for the tens die alone, and read as a d10: "
+    "10 is 1, 20 is 2, and 00 is 10."
 )
 
 
@@ -27,15 +30,18 @@ class PlainRows:
         self.rolls: list[Roll] = []
 
     def match(self, sides: tuple[Side, ...]) -> Match:
-        hundreds = [n for roll in self.rolls if roll.die == "d100" for n in roll.dice]
-        only_tens = len(hundreds) >= _FEWEST_TENS and not any(n % 10 for n in hundreds)
+        tens = _sides_with_a_tens_die(self.rolls)
+        rolls = [
+            _as_d10(roll) if roll.side in tens and roll.die == "d100" and roll.dice else roll
+            for roll in self.rolls
+        ]
         return Match(
             format="roll-log",
-            system=plain.game({roll.die for roll in self.rolls} or [self._die]),
+            system=plain.game({roll.die for roll in rolls} or [self._die]),
             sides=sides,
-            rolls=tuple(self.rolls),
+            rolls=tuple(rolls),
             players=tuple(self._people.players.values()),
-            notices=(_ONLY_TENS,) if only_tens else (),
+            notices=(_ONLY_TENS,) if tens else (),
         )
 
     def add_events(self, row: Row) -> None:
@@ -76,6 +82,35 @@ class PlainRows:
             raise row.error("die", str(error)) from None
 
 
+def _sides_with_a_tens_die(rolls: list[Roll]) -> set[int]:
+    """Those whose d100 is the die marked 00 to 90, thrown without its partner."""
+    thrown: defaultdict[int, list[int]] = defaultdict(list)
+    for roll in rolls:
+        if roll.die == "d100":
+            thrown[roll.side] += roll.dice
+    return {
+        side
+        for side, numbers in thrown.items()
+        if len(numbers) >= _FEWEST_TENS and not any(number % 10 for number in numbers)
+    }
+
+
+def _as_d10(roll: Roll) -> Roll:
+    target = roll.detail.target if isinstance(roll.detail, Check | Handful) else None
+    return plain.roll(
+        plain.die("d10"),
+        [number // 10 for number in roll.dice],
+        target=math.ceil(target / 10) if target else None,
+        index=roll.index,
+        side=roll.side,
+        kind=roll.kind,
+        reroll=roll.reroll,
+        half=roll.half,
+        turn=roll.turn,
+        player=roll.player,
+    )
+
+
 def _target(row: Row) -> int | None:
     """What the bare die must reach."""
     target = row.number("target", 1, _HIGHEST_TARGET)
@@ -111,5 +146,7 @@ def _numbers(cell: str, die_name: str) -> tuple[int, ...]:
     for number in faces:
         if not lowest <= number <= highest:
             cause = f"{die.name} cannot total" if die.is_total else f"a {die.name} cannot show"
-            raise CellError("dice", f"{cause} {number}")
+            is_tens = die.name == "d10" and number in range(20, 100, 10)
+            hint = "; name the tens die d100" if is_tens else ""
+            raise CellError("dice", f"{cause} {number}{hint}")
     return faces

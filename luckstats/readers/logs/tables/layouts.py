@@ -15,7 +15,7 @@ from luckstats.readers.logs.tables.throws import Throw
 from luckstats.wording import key, label
 
 _USUAL_SIDES = frozenset({4, 6, 8, 10, 12, 20, 100})
-_DIE_IN_A_HEADING = re.compile(r"(?<![a-z0-9])\d?d\d{1,3}(?![a-z0-9])")
+_DIE_IN_A_HEADING = re.compile(r"(?<![a-z0-9])\d?d(?:\d{1,3}|%)(?![a-z0-9])")
 _ABOUT_DICE = re.compile(r"die|dice|side|size|type|roll|^$")
 _FEWEST_FACES = 4
 """A shorter run, such as 1 2 3, may well have been thrown."""
@@ -305,7 +305,7 @@ class Table:
         whose, seen = {}, set[str]()
         for column in columns:
             die = "" if numbered else die_name("".join(dice[column.index][:1]))
-            name = column.heading if apart and column.heading.lower() != die else ""
+            name = column.heading if apart and not (die and die_name(column.heading)) else ""
             if apart and (not column.heading or holds_dice(name) or key(name) in seen - {""}):
                 name = (
                     f"{name or 'Column'} {column.index + 1}"

@@ -109,6 +109,13 @@ def test_each_sample_log_reads_back(game):
     assert luckstats.read(write(match).encode()) == match
 
 
+@pytest.mark.parametrize("game", ["nfl-dice", "soccer-dice"])
+def test_a_sample_log_has_a_score_and_no_notice(game):
+    match = luckstats.read(ROOT / "replays" / f"simulated-{game}.csv")
+    assert None not in [side.score for side in match.sides]
+    assert not match.notices
+
+
 def test_a_pack_of_ones_own(tmp_path):
     (path := tmp_path / "own.toml").write_text(OWN, "utf-8")
     assert every_throw(path, "shot", 1, "1")["outcomes"]["hit"]["count"] == 3

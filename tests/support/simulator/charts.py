@@ -2,8 +2,9 @@
 
 import random
 
+import luckstats
 from luckstats.games import packs
-from luckstats.games.charts import table
+from luckstats.games.bonuses import pending_bonus
 
 _OPENINGS = {
     "nfl-dice": ["play"] * 14 + ["two_point", "extra_point"],
@@ -17,26 +18,34 @@ _RANGES = {
     "complete_range": "41..52",
     "interception_range": "66",
     "good_range": "13..66",
+    "target": "5",
 }
 
 
 def log(game, seed, plays=32):
-    rng, charts = random.Random(seed), packs.find(game).charts
-    lines = [f"# A simulated game\ngame: {game}\nversion: 1\ncoach,kind,dice,period,parameters"]
+    rng, pack = random.Random(seed), packs.find(game)
+    charts = pack.charts
+    has_bonuses = any(line.bonus for chart in charts.values() for line in chart.lines)
+    header = "coach,kind,dice,period,parameters" + (",modifier" if has_bonuses else "")
+    lines = [f"# A simulated game\ngame: {game}\nversion: 1\n{header}"]
     for play in range(plays):
         side, name, period = play % 2, rng.choice(_OPENINGS[game]), 4 * play // plays + 1
         while name:
             chart = charts[name]
             dice = tuple(rng.randint(1, 6) for _ in range(chart.dice))
             values = tuple((key, _RANGES.get(key, str(period))) for key in chart.parameters)
-            written = " ".join(map(str, dice)), str(period), "; ".join(map("=".join, values))
+            written = [" ".join(map(str, dice)), str(period), "; ".join(map("=".join, values))]
+            bonus = 0
+            if has_bonuses:
+                so_far = luckstats.read("\n".join(lines).encode()).rolls if lines[1:] else ()
+                bonus = pending_bonus(pack, so_far, name, side)
+                written.append(str(bonus or ""))
             lines.append(",".join((("Home Coach", "Away Coach")[side], name, *written)))
-            line = table(chart, 0, values).lines.get(chart.total(dice))
+            line = chart.line(dice, bonus, values)
             name = line and line.then
-            if name and charts[name].at_least:  # only the players' own cards give such a target
+            # Only the players' own cards give such a target. One is made up if the score needs it.
+            if name and charts[name].at_least and not charts[name].gives_points:
                 break
-            if name and (
-                line.name.startswith(("opponent", "countered")) or name.startswith("defence")
-            ):
+            if name and line.then_by_opponent:
                 side = 1 - side
     return "\n".join(lines) + "\n"

@@ -38,7 +38,8 @@ def method_html(
 ) -> Markup:
     """`plain` dice have no game. `finding`: whether the headline quotes one."""
     html, has = [], {None, *sections, *([] if plain else ["game"])}
-    has |= {name for name, wanted in (("plain", plain), ("finding", finding)) if wanted}
+    if finding:
+        has.add("finding")
     for part in _PART.finditer(METHOD_FILE.read_text("utf-8")):
         if part["needs"] in has:
             html.append(_element("h3", part["title"]))

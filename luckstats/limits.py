@@ -22,6 +22,7 @@ ROLLS = 250_000
 EVENTS = 250_000
 PLAYERS = 100  # on one board
 DICE_A_ROLL = 32
+PLAIN_DICE = 2_000_000  # in one log, where a row may be a handful of 200
 NAME_LENGTH = 500
 LOG_LINES = 1_100_000  # a whole worksheet
 LOG_CELLS = 10_000_000

@@ -103,13 +103,13 @@ class ChiSquare(Rarity):
 
 def count_rolls(rolls: Iterable[Roll]) -> RollCounts:
     """Those that have odds. Each die of a handful counts as one."""
-    judged: list[tuple[Odds, str]] = []
+    judged: RollCounts = Counter()
     for roll in rolls:
         if isinstance(roll.detail, Handful):
-            judged += Counter(judged_dice(roll.detail, roll.die)).elements()
+            judged.update(judged_dice(roll.detail, roll.die))
         elif roll.odds is not None:
-            judged.append((roll.odds, roll.outcome))
-    return Counter(judged)
+            judged[roll.odds, roll.outcome] += 1
+    return judged
 
 
 def luck(rolls: Iterable[Roll], against: Iterable[Roll] = ()) -> Figure | None:

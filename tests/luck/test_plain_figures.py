@@ -118,4 +118,4 @@ def test_twenty_throwers_have_json_that_the_schema_describes():
     assert len(data["sides"]) == 20
     assert data["fairness"]["d20"]["counts"][-1] == 21
     assert schema.Score.model_validate(data).model_dump(by_alias=True, exclude_unset=True) == data
-    assert identify(analysis.match).played.split(";")[19][1:] == "throw:20,5,12,20"
+    assert identify(analysis.match).played.split(";")[19][1:] == "@throw:d20=20,5,12,20"

@@ -6,7 +6,6 @@ at the same dice tend to agree, which makes it a little cautious.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +22,7 @@ from luckstats.luck.figure import (
     score_events,
 )
 from luckstats.luck.match.fairness import Fairness
-from luckstats.luck.match.overall import Pool, face_events
+from luckstats.luck.match.overall import Pool, all_face_events, face_events
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.tallies import in_verdict
 from luckstats.stats import exact, sparse
@@ -150,14 +149,7 @@ def _targets(sides: Iterable[SideLuck]) -> Iterator[_Look]:
 def _all_faces(sides: Iterable[SideLuck]) -> Iterator[_Look]:
     """Each thrower's dice of every sort, as one score."""
     for side in sides:
-        pools = [pool for pool in side.overall.pools.values() if pool.luck]
-        unit = math.lcm(*(pool.die.unit for pool in pools))
-        events: Counter[exact.Distribution] = Counter()
-        total = 0
-        for pool in pools:
-            own_events, own_total = face_events(pool.die, pool.counts, unit // pool.die.unit)
-            events.update(own_events)
-            total += own_total
+        events, total, unit = all_face_events(side.overall)
         if luck := figure(events, total, unit=unit):
             yield _Look("high_or_low", luck, partial(exact.chance_of_p, events), side.side)
 

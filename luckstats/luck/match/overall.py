@@ -1,5 +1,6 @@
 """Overall: a side's dice as one pool, whatever they were for."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -88,3 +89,16 @@ def _chi_square(die: Die, counts: tuple[int, ...]) -> ChiSquare | None:
     if not sum(counts):
         return None
     return ChiSquare(rolls=sum(counts), **goodness_of_fit(counts, die.ways)._asdict())
+
+
+def all_face_events(overall: Overall) -> tuple[Counter[exact.Distribution], int, int]:
+    """A thrower's dice of every sort as one score: its events, its total and their unit."""
+    pools = [pool for pool in overall.pools.values() if pool.luck]
+    unit = math.lcm(*(pool.die.unit for pool in pools))
+    events: Counter[exact.Distribution] = Counter()
+    total = 0
+    for pool in pools:
+        own_events, own_total = face_events(pool.die, pool.counts, unit // pool.die.unit)
+        events.update(own_events)
+        total += own_total
+    return events, total, unit

@@ -244,3 +244,8 @@ def test_a_percentile_die_is_named_as_it_is_sold(heading):
 
 def test_a_tens_die_called_a_d10_is_told_its_name():
     assert "name the tens die d100" in refusal("00 / 70", "d10")
+
+
+@pytest.mark.parametrize("slip", ["-1", "2.5", "1e999"])
+def test_a_mistyped_first_number_is_not_a_heading(slip):
+    assert f'row 1, column 1: "{slip}"' in refusal(f"{slip} / 2 / 3", "d6")

@@ -69,7 +69,7 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
     match = _read_rows(sheet, people, counts, game_rows, on_row)
     notices = [*facts.notices, *sheet.notices, *people.notices, *counts.notices, *match.notices]
     if "kind" not in sheet.columns and facts.die is None:
-        notices.append("The log has no kind column, so its d6 are counted by face, but not judged.")
+        notices.append("The log has no kind column, so its d6 are judged by their faces alone.")
     if any(roll.total for roll in match.rolls):
         notices.append(_TOTALS)
     match = replace(

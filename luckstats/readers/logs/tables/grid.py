@@ -18,6 +18,7 @@ _COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w|N/A|[A-Z]+(?:/0)?[!?])')
 """A line that starts with #, unless that is the heading of a first column, or an error
 that a spreadsheet shows, such as #REF!."""
 _NUMBERS_ALONE = re.compile(r"[\d\s.,;|]+")
+_ANY_NUMBER = re.compile(r"[-+]?(?:\d{0,20}[.,])?\d{1,20}(?:[eE][-+]?\d{1,9})?")
 _MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014"})
 _SAMPLE_LINES = 200
 _MOST_FACTS = 20
@@ -158,7 +159,7 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
 
 def _starts_the_throws(cells: list[str], above: list[list[str]]) -> bool:
     """A mistyped first throw, under a heading such as `roll`, is not another heading."""
-    if any(map(holds_dice, cells)):
+    if any(map(holds_dice, cells)) or all(map(_ANY_NUMBER.fullmatch, cells)):
         return True
     is_headed = bool(above) and len(above[-1]) == 1 and key(above[-1][0][:100]) in headings.THROW
     has_digits = any(map(str.isdigit, cells[0][:100])) and not die_name(cells[0])

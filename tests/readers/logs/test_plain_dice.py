@@ -249,3 +249,8 @@ def test_a_tens_die_called_a_d10_is_told_its_name():
 @pytest.mark.parametrize("slip", ["-1", "2.5", "1e999"])
 def test_a_mistyped_first_number_is_not_a_heading(slip):
     assert f'row 1, column 1: "{slip}"' in refusal(f"{slip} / 2 / 3", "d6")
+
+
+def test_a_short_log_cannot_ask_for_millions_of_dice():
+    text = "game: dice / kind,coach,dice,target,count / hit,A,100 of 200,4,20000"
+    assert "dice in a log" in refusal(text, error=luckstats.TooLargeError)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 
+from luckstats import limits
 from luckstats.games import plain
 from luckstats.model import Check, Die, Handful, Match, Roll, Side
 from luckstats.readers.logs.roll_log import plain_cells
@@ -28,6 +29,7 @@ class PlainRows:
         """`die` is for the rows that name none."""
         self._people, self._die = people, plain_cells.find_die(die or "d6")
         self.rolls: list[Roll] = []
+        self._dice = 0
 
     def match(self, sides: tuple[Side, ...]) -> Match:
         tens = _sides_with_a_tens_die(self.rolls)
@@ -70,6 +72,8 @@ class PlainRows:
             raise
         except ValueError as error:
             raise row.error("dice", str(error)) from None
+        self._dice += count * (int(counted[2]) if counted else len(roll.dice))
+        limits.enforce(self._dice, limits.PLAIN_DICE, "dice in a log")
         self.rolls += (replace(roll, index=roll.index + n) if n else roll for n in range(count))
 
     def _die_of(self, row: Row) -> Die:

@@ -1,7 +1,5 @@
 """Many logs of plain dice, pooled by thrower and by die."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +8,8 @@ from luckstats.games import plain
 from luckstats.luck.figure import Direction, Figure, figure
 from luckstats.luck.match.fairness import Fairness, fairness_of
 from luckstats.luck.match.finding import Standout
-from luckstats.luck.match.overall import Overall, face_events
+from luckstats.luck.match.overall import Overall, all_face_events
 from luckstats.luck.season.pooled import MatchTally, SeasonLuck, in_a_league_of, summed_pools
-from luckstats.stats import exact
 from luckstats.wording import name_key
 
 
@@ -49,14 +46,7 @@ class Throwers:
 
 
 def _all_faces(overall: Overall) -> Figure | None:
-    """A thrower's dice of every sort, as one score."""
-    unit = math.lcm(*(pool.die.unit for pool in overall.pools.values()))
-    events: Counter[exact.Distribution] = Counter()
-    total = 0
-    for pool in (pool for pool in overall.pools.values() if pool.luck):
-        own_events, own_total = face_events(pool.die, pool.counts, unit // pool.die.unit)
-        events.update(own_events)
-        total += own_total
+    events, total, unit = all_face_events(overall)
     return figure(events, total, unit=unit)
 
 

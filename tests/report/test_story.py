@@ -155,6 +155,10 @@ def test_a_solo_games_card_has_its_luck_and_its_dice():
     assert "0 1s 0 2s 0 3s 0 4s 0 5s 5 6s" in words
 
 
+def test_a_blood_bowl_page_does_not_explain_plain_dice():
+    assert "Plain dice" not in method.method_html(BLOOD_BOWL.sections)
+
+
 def test_the_pages_method_is_the_manuals():
     manual = (ROOT / "docs" / "method.md").read_text("utf-8")
     chart_game = luckstats.read(ROOT / "replays" / f"simulated-{packs.bundled_names()[0]}.csv")

@@ -204,9 +204,11 @@ def test_a_band_gives_its_own_count_and_test(report):
 def test_a_charts_node_gives_that_charts_figure(report):
     panel = report(SOCCER, "charts").locator("#charts .home")
     actions = figures(SOCCER)["sides"][0]["actions"]
-    panel.locator(".sankey-node", has_text=re.compile(r"^Offence \d")).locator("rect").first.hover()
-    expect(panel.locator(".title")).to_have_text("Offence")
-    assert shown(panel) == wanted(actions["kinds"]["offence"]["luck"]) != wanted(actions["luck"])
+    panel.locator(".sankey-node", has_text=re.compile(r"^Possession \d")).locator(
+        "rect"
+    ).first.hover()
+    expect(panel.locator(".title")).to_have_text("Possession")
+    assert shown(panel) == wanted(actions["kinds"]["possession"]["luck"]) != wanted(actions["luck"])
 
 
 @needs_shared

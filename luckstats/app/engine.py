@@ -210,7 +210,7 @@ def _read_with_packs(data: bytes, game: Pack | str | None, own_packs: dict[str, 
     try:
         return read_bytes(data, game=game)
     except ReadError:
-        named = [pack for name, pack in own_packs.items() if name.encode() in data]
+        named = [pack for pack in own_packs.values() if pack.name_in_file.encode() in data]
         if game or not named:
             raise
         return read_bytes(data, game=max(named, key=lambda pack: len(pack.name)))

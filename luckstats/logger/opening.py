@@ -142,7 +142,7 @@ def _read_match(
     data: bytes, game: str, die: str, own: list[packs.Pack]
 ) -> tuple[Match, GameChoice | None]:
     """The match, and the choice of game that read it."""
-    named = [pack for pack in own if pack.name.encode() in data]
+    named = [pack for pack in own if pack.name_in_file.encode() in data]
     chosen: list[GameChoice] = [pack for pack in own if pack.name == game]
     if not chosen and game in packs.bundled_names():
         chosen = list(filter(None, [packs.find(game)]))

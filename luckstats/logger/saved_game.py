@@ -6,6 +6,7 @@ from typing import Any
 from luckstats.errors import ReadError
 from luckstats.games import packs, plain
 from luckstats.model import SIDE_NAMES
+from luckstats.model.identity import PACK_NAMED_DICE
 from luckstats.readers.logs.roll_log.specification import SEATS
 from luckstats.wording import isolated, label
 
@@ -116,6 +117,8 @@ def load(stored: dict[str, Any]) -> SavedGame:
         saved.draft = Draft(**stored["draft"])
     except (KeyError, TypeError):
         raise ReadError("this saved game is damaged") from None
+    if saved.pack and saved.game == plain.NAME:
+        saved.game = PACK_NAMED_DICE
     return saved
 
 

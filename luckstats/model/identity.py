@@ -25,6 +25,8 @@ _FINGERPRINT_THROWS = 12
 _FINGERPRINTS_KEPT = 16
 _ID_LENGTH = 12
 _PLAIN_DICE = "dice"
+PACK_NAMED_DICE = "dice.pack"
+"""The game of a pack that calls itself "dice", as plain dice are called. No pack can take it."""
 _SIDE_DIGITS = string.digits + string.ascii_lowercase  # one character for each side
 
 
@@ -104,7 +106,7 @@ def identify(match: Match) -> Identity:
     throws = [f"{_SIDE_DIGITS[roll.side]}{roll.kind}:{_dice(roll)};" for roll in match.rolls]
     fixture = _fixture(match, match.sides)
     identifying = len(throws) >= _IDENTIFYING_THROWS
-    opening = _hash([match.game if identifying else fixture, throws[:_IDENTIFYING_THROWS]])
+    opening = _hash([_game(match) if identifying else fixture, throws[:_IDENTIFYING_THROWS]])
     return Identity(opening, fixture, "".join(throws), _fixture(match, match.sides[::-1]))
 
 
@@ -178,7 +180,12 @@ def _dice(roll: Roll) -> str:
 
 def _fixture(match: Match, sides: Sequence[Side]) -> str:
     people = [(name_key(side.coach), name_key(side.team)) for side in sides]
-    return _hash([match.game, people, match.date and match.date.date().isoformat()])
+    return _hash([_game(match), people, match.date and match.date.date().isoformat()])
+
+
+def _game(match: Match) -> str:
+    """Archives hold hashes of the name that a pack gives itself, even for removed matches."""
+    return _PLAIN_DICE if match.game == PACK_NAMED_DICE else match.game
 
 
 def _hash(parts: list[object]) -> str:

@@ -28,6 +28,7 @@ from luckstats.games.charts import (
 )
 from luckstats.games.scoring import ExpectedPoints
 from luckstats.model import MOST_SIDES, ChartThrow, Game, Roll
+from luckstats.model.identity import PACK_NAMED_DICE
 from luckstats.text import decode_text
 from luckstats.wording import key, suggestion
 
@@ -70,6 +71,11 @@ class Pack:
     """Of its file, so that an archive can tell when a pack has been changed."""
     seats: int = 2
     """The most that can play."""
+
+    @property
+    def name_in_file(self) -> str:
+        """What its file calls it, and so what its logs may."""
+        return plain.NAME if self.name == PACK_NAMED_DICE else self.name
 
     @cached_property
     def system(self) -> Game:
@@ -180,6 +186,7 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
         raise ChartError(f'more than one chart or alias is spelled like "{twice[0]}"')
     title, about = _get(fields, "title", str, name), _get(fields, "about", str, "")
     _check_bonuses(charts)
+    name = PACK_NAMED_DICE if name == plain.NAME else name
     pack = Pack(name=name, title=title, about=about, charts=charts, digest=digest, seats=seats)
     _ = pack.expected_points  # so that a fault in them is told of now
     return pack

@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from luckstats.errors import ReadError
+from luckstats.games import plain
 from luckstats.games.blood_bowl import kinds
-from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.games.catalogue import BLOOD_BOWL, chart_game
 from luckstats.league import settings
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.register import Reader, Upload, hash_of_name
@@ -34,7 +35,7 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
-from luckstats.model.identity import Identity
+from luckstats.model.identity import PACK_NAMED_DICE, Identity
 from luckstats.readers.activation import ActivationRolls
 
 
@@ -46,6 +47,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             db.execute(f"INSERT INTO main.{table} SELECT * FROM old.{table}")
         _copy_plays(db, archive, version)
         _correct_races(db, archive)
+        _rename_pack_named_dice(db, archive)
         _copy_register(db, archive, version)
         _copy_settings(db, archive, version)
         if version == 1:
@@ -86,6 +88,17 @@ def _correct_races(db: sqlite3.Connection, archive: Archive) -> None:
                 db.execute(update, (row[2], match_id, side))
             update = "UPDATE main.plays SET checksum = ? WHERE match_id = ?"
             db.execute(update, (rows._replace(sides=sides).checksum(), match_id))
+
+
+def _rename_pack_named_dice(db: sqlite3.Connection, archive: Archive) -> None:
+    """Neither version had plain dice, so a game of that name is a pack's."""
+    query = "SELECT id FROM main.matches WHERE game = ?"
+    for (match_id,) in db.execute(query, (plain.NAME,)).fetchall():
+        with suppress(DamagedError):
+            play = archive.rows(match_id).play
+            db.execute("UPDATE main.matches SET game = ? WHERE id = ?", (PACK_NAMED_DICE, match_id))
+            update = "UPDATE main.plays SET checksum = ? WHERE match_id = ?"
+            db.execute(update, (archive.unchecked_rows(match_id, play).checksum(), match_id))
 
 
 def _copy_register(db: sqlite3.Connection, archive: Archive, version: int) -> None:
@@ -150,6 +163,8 @@ def _play_of_version_1(archive: Archive, match_id: str, checksum: str | None) ->
         game, touchdowns = rows.match[1], rows.match[6]
         rolls = _linked(list(map(RollRow._make, rows.rolls)), charted=game != BLOOD_BOWL.name)
         match = match_of(rows, game, rolls=rolls, events=_events(rolls, touchdowns))
+        if game == plain.NAME:
+            match = replace(match, system=chart_game(PACK_NAMED_DICE, game))
         if checksum in (None, rows.checksum()) and all(
             _is_sound(r, len(rows.sides)) for r in rolls
         ):

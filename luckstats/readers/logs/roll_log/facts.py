@@ -132,8 +132,9 @@ def _names_a_game(text: str) -> bool:
 def _pack(named: str | None, chosen: GameChoice | None) -> packs.Pack | None:
     if chosen is not None:
         pack = packs.find(chosen)
-        if named and key(named) != key(name := pack.name if pack else BLOOD_BOWL.name):
-            raise ReadError(f'the log says that its game is "{named[:60]}", not {name}')
+        names = (pack.name_in_file, pack.name) if pack else (BLOOD_BOWL.name,)
+        if named and key(named) not in map(key, names):
+            raise ReadError(f'the log says that its game is "{named[:60]}", not {names[0]}')
         return pack
     if named is None:
         return None

@@ -37,6 +37,7 @@
       const bytes = new Uint8Array(await file.arrayBuffer());
       packs.set(name, new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes));
     }
+    packs.delete(PLAIN_DICE); // a kept game's pack may have had that name, until it is next opened
     return packs;
   }
 

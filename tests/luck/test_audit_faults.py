@@ -91,8 +91,34 @@ def check_caught(result, question, opening, *, up):
     assert [seen, fair] == pytest.approx([100 * share for share in shares], abs=0.051)
 
 
+OF_OTHER_DICE = [
+    Question(Topic.DIE_FACES, die="d20"),
+    Question(Topic.DIE_AVERAGE, die="d20"),
+    Question(Topic.THROWER_FACES, "A", die="d20"),
+    Question(Topic.THROWER_AVERAGE, "A", die="d20"),
+]
+
+
 def test_every_topic_has_a_fault():
-    assert {FAULTS[name].question.topic for name in OPENINGS} == set(FAMILY_OF)
+    questions = [*(FAULTS[name].question for name in OPENINGS), *OF_OTHER_DICE]
+    assert {question.topic for question in questions} == set(FAMILY_OF)
+
+
+@pytest.mark.parametrize("up", [True, False], ids=["up", "down"])
+@pytest.mark.parametrize("question", OF_OTHER_DICE, ids=lambda question: question.topic)
+def test_a_thrower_whose_d20_shows_only_half_its_faces(question, up):
+    def with_faces(faces):
+        lines = [f"A,{face},d20" for face in islice(cycle(faces), 300)]
+        lines += [f"B,{face},d20" for face in range(1, 21)]
+        return audited([typed(*lines, header="coach,dice,die")])
+
+    assert not with_faces(range(1, 21)).test_of(question).flagged
+    result = with_faces(range(11, 21) if up else range(1, 11))
+    test = result.test_of(question)
+    assert test.flagged
+    if question.topic in (Topic.DIE_AVERAGE, Topic.THROWER_AVERAGE):
+        assert result.anytime.peaks[question] > ALARM
+        assert ("high" if up else "low") in finding(result, test)
 
 
 @pytest.mark.parametrize("up", [True, False], ids=["up", "down"])

@@ -303,12 +303,13 @@ def test_the_movement_used_is_the_games_own_count(name, monkeypatch):
     def compare(pitch, board):
         show(pitch, board)
         position = pitch._recorder.timeline.position()
-        for state in board.fields.iter("PlayerState"):
+        fields = ElementTree.fromstring(board._part)
+        for state in fields.iter("PlayerState"):
             left = sum(int(state.findtext(field) or 0) for field in ("MovePoint", "Gfi"))
             acting = position and state.findtext("Id") == position.acting
             # The game charges a prone player for standing up before they have done so.
             upright = acting and state.findtext("CanAct") and not state.findtext("Status")
-            if upright and board.fields.findtext("IsStable"):
+            if upright and fields.findtext("IsStable"):
                 piece = position.piece(position.acting)
                 allowed = piece.movement + 2 + ("sprint" in piece.skills)
                 counts.append((position.squares_moved(piece.player), allowed - left))

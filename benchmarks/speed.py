@@ -31,11 +31,11 @@ PARSE_ONLY = (
 )
 
 
-def inflate(data):
-    """In chunks that are not kept.
+def inflate_in_chunks(data):
+    """A lower and steadier floor than the one that the bar was set on.
 
-    `zlib.decompress` takes as long, or twice as long if its 20 MB of buffers are fresh pages,
-    which depends on what the process did before.
+    `zlib.decompress` takes up to twice as long if its 20 MB of buffers are fresh pages, which
+    depends on what the process did before.
     """
     packed, stream = b64decode(data), zlib.decompressobj()
     for start in range(0, len(packed), 8192):
@@ -48,7 +48,7 @@ def unzip_and_parse(data):
 
 
 FLOORS = {
-    "bb3": ("base64 and inflate", inflate, 25, 7),
+    "bb3": ("base64 and inflate", lambda data: zlib.decompress(b64decode(data)), 25, 7),
     "bb2": ("unzip and ElementTree", unzip_and_parse, 6, 1.5),
     "fumbbl": ("gunzip and json", lambda data: json.loads(gzip.decompress(data)), 6, 1.5),
 }
@@ -114,6 +114,9 @@ def main(report, page):
         ours, theirs = map(sum, zip(*times, strict=True))
         name = f"{game}: from the file to the whole JSON, divided by {floor_name} (aim {aim})"
         report.row(name, ours / theirs, most=bar)
+        if folder == "bb3":
+            chunks = [best(partial(cpu_seconds, partial(inflate_in_chunks, d)))[0] for d in files]
+            report.row(f"{game}: the same, divided by inflating in chunks", ours / sum(chunks))
         peak = max(process(*COMMAND, "report", path, "-o", page)[1] for path in paths)
         report.row(f"{game}: peak memory of `report` (aim 80)", peak, most=150, unit=" MiB")
         long, usual = best(

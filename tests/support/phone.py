@@ -11,7 +11,9 @@ SCREEN = {"viewport": {"width": 380, "height": 680}, "has_touch": True, "is_mobi
 _BUTTONS = """async () => {
     const logger = document.querySelector("#logger");
     while (!logger.matches(".ready[aria-busy=false]:not([hidden])")) {
-        if (!document.querySelector("#logger-error").hidden) throw new Error(logger.innerText);
+        // While it is busy, an error may be the last one, which this tap is putting right.
+        const hasError = !document.querySelector("#logger-error").hidden;
+        if (hasError && logger.ariaBusy === "false") throw new Error(logger.innerText);
         await new Promise((wake) => setTimeout(wake, 2));
     }
     return JSON.stringify([...logger.querySelectorAll("#keypad button:enabled")].map((button) => {

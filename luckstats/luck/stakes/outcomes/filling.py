@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from luckstats.games.blood_bowl import after
+from luckstats.games.blood_bowl.abilities import USUAL_AGILITY, USUAL_STRENGTH
 from luckstats.model import (
     END_ZONES,
     WIDTH,
@@ -21,7 +22,12 @@ from luckstats.model import (
 )
 
 _USUAL_EDITION = "2020"
-_USUAL_PLAYER: dict[str, Any] = {"strength": 3, "agility": 3, "passing": 4, "armour": 9}
+_USUAL_PLAYER: dict[str, Any] = {
+    "strength": USUAL_STRENGTH,
+    "agility": USUAL_AGILITY,
+    "passing": 4,
+    "armour": 9,
+}
 _USUAL_KICKS = (Square(END_ZONES[1] + 6, WIDTH // 2), Square(END_ZONES[0] - 6, WIDTH // 2))
 """Where the ball comes down, by the side that receives it."""
 

@@ -77,6 +77,7 @@ def game(dice: Iterable[Die | str] = ()) -> Game:
         dice=dice_named(each if isinstance(each, str) else each.name for each in dice),
         sections=(Section.OVERALL, Section.ACTIONS, Section.MOMENTS, Section.ROLLS),
         words=_WORDS,
+        has_opponents=False,
     )
 
 

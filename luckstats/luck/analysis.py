@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from luckstats.games import plain
 from luckstats.games.blood_bowl.routes import scoring_runs
 from luckstats.luck.figure import Degree, Figure, luck
 from luckstats.luck.match.box import TurnEnding, turn_endings
@@ -83,7 +82,7 @@ class Analysis:
     def led_by_finding(self) -> bool:
         """Whether the headline quotes `finding`: plain dice, a table, or a log of bare dice."""
         match = self.match
-        if match.game == plain.NAME or len(match.sides) > 2:
+        if not match.system.has_opponents or len(match.sides) > 2:
             return True
         return bool(match.rolls) and not match.turns and not any(r.odds for r in match.rolls)
 

@@ -99,6 +99,8 @@ class Game:
     """Each has a pool in Overall."""
     sections: tuple[Section, ...]
     words: Words
+    has_opponents: bool = True
+    """False for plain dice, which have throwers but no opponents, score or standings."""
     awards_for_failing: tuple[str, ...] = ()
     """The kinds of roll at which a season names the coach who failed most."""
     fair_matches_with_a_1_in_20: int | None = None

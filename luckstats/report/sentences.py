@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from luckstats.games import plain
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.luck.analysis import Verdict
@@ -45,7 +44,7 @@ _VERDICTS = {
 
 def is_plain(match: Match) -> bool:
     """Whether these are dice of no game, which have no home side, turns or players."""
-    if match.game == plain.NAME:
+    if not match.system.has_opponents:
         return True
     # A log of bare d6 that names no game is read as Blood Bowl's, but has nothing of it.
     bare = (roll.kind == Kind.OTHER and roll.dice and not roll.odds for roll in match.rolls)

@@ -67,8 +67,8 @@ BLOOD_BOWL = Game(
 )
 
 
-def chart_game(name: str, title: str, dice: Iterable[str] = ()) -> Game:
-    """`dice` names those that its charts throw."""
+def chart_game(name: str, title: str, dice: Iterable[str] = (), point: str = Words.point) -> Game:
+    """`dice` names those that its charts throw, and `point` what its scoreboard counts."""
     return Game(
         name=name,
         title=title,
@@ -92,12 +92,13 @@ def chart_game(name: str, title: str, dice: Iterable[str] = ()) -> Game:
             successes={},
             counted={},
             players='"No named player" has the rows of the log that name nobody.',
+            point=point,
         ),
     )
 
 
-def stored_game(name: str, title: str, dice: Iterable[str] = ()) -> Game:
+def stored_game(name: str, title: str, dice: Iterable[str] = (), point: str = Words.point) -> Game:
     """The game of a stored match, whose pack may no longer be to hand. `dice` are names."""
     if name == plain.NAME:
         return plain.game(dice)
-    return BLOOD_BOWL if name == BLOOD_BOWL.name else chart_game(name, title, dice)
+    return BLOOD_BOWL if name == BLOOD_BOWL.name else chart_game(name, title, dice, point)

@@ -81,6 +81,8 @@ class Words:
     """An outcome after a count of one, and of several. Any other goes by its own name."""
     players: str
     """What the table of players needs explained."""
+    point: str = "point"
+    """What the scoreboard counts, in the singular."""
 
     def period(self, number: int) -> str:
         return self.periods[number - 1] if 0 < number <= len(self.periods) else f"Period {number}"

@@ -27,7 +27,7 @@ from luckstats.games.charts import (
     table,
 )
 from luckstats.games.scoring import ExpectedPoints
-from luckstats.model import MOST_SIDES, ChartThrow, Game, Roll
+from luckstats.model import MOST_SIDES, ChartThrow, Game, Roll, Words
 from luckstats.model.identity import PACK_NAMED_DICE
 from luckstats.text import decode_text
 from luckstats.wording import key, suggestion
@@ -71,6 +71,7 @@ class Pack:
     """Of its file, so that an archive can tell when a pack has been changed."""
     seats: int = 2
     """The most that can play."""
+    point_name: str = Words.point
 
     @property
     def name_in_file(self) -> str:
@@ -79,7 +80,8 @@ class Pack:
 
     @cached_property
     def system(self) -> Game:
-        return chart_game(self.name, self.title, (chart.die for chart in self.charts.values()))
+        dice = (chart.die for chart in self.charts.values())
+        return chart_game(self.name, self.title, dice, self.point_name)
 
     @cached_property
     def keeps_score(self) -> bool:
@@ -162,7 +164,7 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
     version = _get(fields, "version", int)
     if version != VERSION:
         raise ChartError(f"it is version {version}, and this release reads version {VERSION}")
-    _only(fields, "version", "name", "title", "about", "charts", "die", "seats")
+    _only(fields, "version", "name", "title", "about", "charts", "die", "seats", "point_name")
     name = _get(fields, "name", str)
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name) or key(name) == key(BLOOD_BOWL.name):
         raise ChartError("`name` must be a new name in small letters, digits and hyphens")
@@ -185,9 +187,20 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
     if twice := sorted(name for name, count in names.items() if count > 1):
         raise ChartError(f'more than one chart or alias is spelled like "{twice[0]}"')
     title, about = _get(fields, "title", str, name), _get(fields, "about", str, "")
+    point_name = _get(fields, "point_name", str, Words.point).strip()
+    if not re.fullmatch(r"\w[\w -]{0,29}", point_name):
+        raise ChartError('`point_name` must be a word of up to 30 letters, such as "goal"')
     _check_bonuses(charts)
     name = PACK_NAMED_DICE if name == plain.NAME else name
-    pack = Pack(name=name, title=title, about=about, charts=charts, digest=digest, seats=seats)
+    pack = Pack(
+        name=name,
+        title=title,
+        about=about,
+        charts=charts,
+        digest=digest,
+        seats=seats,
+        point_name=point_name,
+    )
     _ = pack.expected_points  # so that a fault in them is told of now
     return pack
 

@@ -7,7 +7,7 @@ at the same dice tend to agree, which makes it a little cautious.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,6 @@ from luckstats.luck.figure import (
     Figure,
     Rarity,
     count_rolls,
-    figure,
     score_events,
 )
 from luckstats.luck.match.fairness import Fairness
@@ -70,29 +69,48 @@ class _Look(NamedTuple):
     die: str | None = None
 
 
-def standout(sides: Sequence[SideLuck], direction: Direction) -> Standout | None:
-    """The luckiest or the unluckiest. None for one thrower, and if nobody's dice went that way."""
-    rolls = [roll for side in sides for roll in side.rolls]
-    without_target = sum(len(roll.dice) for roll in rolls if roll.odds is None)
-    by_targets = count_rolls(rolls).total() >= without_target
-    looks = list(_targets(sides) if by_targets else _all_faces(sides))
-    that_way = [
-        (look.own, look.side, look)
-        for look in looks
-        if isinstance(look.own, Figure) and look.own.direction == direction
-        if look.side is not None
-    ]
-    if len(sides) < 2 or not that_way:
+def judged_by_targets(with_target: int, without_target: int) -> bool:
+    """Whether a table is ranked by its successes, and not by how high its dice fell."""
+    return with_target >= without_target
+
+
+def standout_among(
+    lucks: Mapping[int, Figure], direction: Direction, *, by_targets: bool
+) -> Standout | None:
+    """The luckiest or the unluckiest. None for one thrower, and if nobody's dice went that way.
+
+    `lucks` are by the thrower's place. Each is taken to have dice enough to reach any p.
+    """
+    that_way = [side for side, own in lucks.items() if own.direction == direction]
+    if len(lucks) < 2 or not that_way:
         return None
-    own, side, rarest = min(that_way, key=lambda each: each[0].log10_p)
+    side = min(that_way, key=lambda side: lucks[side].log10_p)
     return Standout(
-        log10_p=_log10_any(rarest, looks),
-        rolls=own.rolls,
+        log10_p=log10_any_of(lucks[side].log10_p, len(lucks)),
+        rolls=lucks[side].rolls,
         side=side,
-        own=own,
-        throwers=len(looks),
+        own=lucks[side],
+        throwers=len(lucks),
         by_targets=by_targets,
     )
+
+
+def standout(sides: Sequence[SideLuck], direction: Direction) -> Standout | None:
+    """In one log, where a thrower may have too few dice to reach every p."""
+    rolls = [roll for side in sides for roll in side.rolls]
+    without_target = sum(len(roll.dice) for roll in rolls if roll.odds is None)
+    by_targets = judged_by_targets(count_rolls(rolls).total(), without_target)
+    looks = list(_targets(sides) if by_targets else _all_faces(sides))
+    lucks = {
+        look.side: look.own
+        for look in looks
+        if look.side is not None and isinstance(look.own, Figure)
+    }
+    found = standout_among(lucks, direction, by_targets=by_targets)
+    if found is None:
+        return None
+    rarest = next(look for look in looks if look.side == found.side)
+    return replace(found, log10_p=_log10_any(rarest, looks))
 
 
 def finding(
@@ -149,8 +167,8 @@ def _targets(sides: Iterable[SideLuck]) -> Iterator[_Look]:
 def _all_faces(sides: Iterable[SideLuck]) -> Iterator[_Look]:
     """Each thrower's dice of every sort, as one score."""
     for side in sides:
-        events, total, unit = all_face_events(side.overall)
-        if luck := figure(events, total, unit=unit):
+        if luck := side.overall.luck:
+            events, _, _ = all_face_events(side.overall)
             yield _Look("high_or_low", luck, partial(exact.chance_of_p, events), side.side)
 
 

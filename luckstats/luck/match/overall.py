@@ -59,6 +59,12 @@ class Overall:
         """None in a game that has no block dice."""
         return self.pools.get("block")
 
+    @cached_property
+    def luck(self) -> Figure | None:
+        """Of the dice of every sort, as one score."""
+        events, total, unit = all_face_events(self)
+        return figure(events, total, unit=unit)
+
 
 def face_counts(die: Die, thrown: Iterable[Hashable]) -> tuple[int, ...]:
     seen = Counter(thrown)

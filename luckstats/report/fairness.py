@@ -17,6 +17,7 @@ from luckstats.wording import plural
 _BEYOND_DOUBT = -4
 """The log10 of a chance. One fair die in 20 reaches 1 in 20, so that is no ground to condemn it."""
 _MOST_FACES_NAMED = 4
+_MOST_THROWERS_NAMED = 3
 
 
 def is_rare(rarity: Rarity | None) -> bool:
@@ -91,35 +92,70 @@ def could_miss(fairness: Fairness) -> str:
     )
 
 
+def luckiest_in_headline(analysis: Analysis) -> Standout | None:
+    """Where nothing at a table is unusual, its headline names the luckiest."""
+    found = analysis.finding
+    if found is None or found.too_few or is_rare(found) or found.about == "verdict":
+        return None
+    return analysis.luckiest
+
+
 def luckiest(analysis: Analysis) -> list[str]:
-    """A sentence for each end of the table."""
-    said = []
-    for one in filter(None, (analysis.luckiest, analysis.unluckiest)):
-        start = standing(analysis, analysis.match, one)
-        if one.own.too_few:
-            said.append(f"{start}, on too few throws to mean much.")
-        else:
-            tally, words = analysis.sides[one.side].actions.total, analysis.match.system.words
-            how = f": {tooltips.what_happened(tally, words)}" if one.by_targets else "."
-            said.append(
-                f"{start}{how} Among {one.throwers} throwers with fair dice, someone is this far "
-                f"from average {how_often(one)}."
-            )
-    return said
+    """A sentence for each end of the table, to follow the headline."""
+    in_headline = luckiest_in_headline(analysis)
+    return [
+        _evidence(analysis, one) if one is in_headline else _standing_and_evidence(analysis, one)
+        for one in filter(None, (analysis.luckiest, analysis.unluckiest))
+    ]
 
 
 def standing(analysis: Analysis, match: Match, one: Standout) -> str:
     """Such as "Ann was the luckiest". `match` has the names, which may have been shortened."""
+    word = "luckiest" if one.own.direction == "lucky" else "unluckiest"
+    verb = "was the" if len(_level_with(analysis, one)) == 1 else "tied for"
+    return f"{_names(analysis, match, one)} {verb} {word}"
+
+
+def _standing_and_evidence(analysis: Analysis, one: Standout) -> str:
+    start = standing(analysis, analysis.match, one)
+    if one.own.too_few:
+        return f"{start}, on too few throws to mean much."
+    how = f": {_successes(analysis, one)}" if one.by_targets else "."
+    return f"{start}{how} {_among_fair_throwers(one)}"
+
+
+def _evidence(analysis: Analysis, one: Standout) -> str:
+    names = _names(analysis, analysis.match, one)
+    if one.own.too_few:
+        return f"{names} had too few throws for that to mean much."
+    if not one.by_targets:
+        return _among_fair_throwers(one, f"as far from average as {names}")
+    each = "each of " if len(_level_with(analysis, one)) > 1 else ""
+    return f"For {each}{names}: {_successes(analysis, one)} {_among_fair_throwers(one)}"
+
+
+def _successes(analysis: Analysis, one: Standout) -> str:
+    tally = analysis.sides[one.side].actions.total
+    return tooltips.what_happened(tally, analysis.match.system.words)
+
+
+def _among_fair_throwers(one: Standout, how_far: str = "this far from average") -> str:
+    return f"Among {one.throwers} throwers with fair dice, someone is {how_far} {how_often(one)}."
+
+
+def _level_with(analysis: Analysis, one: Standout) -> list[int]:
+    """This thrower, and any who tied with them."""
 
     def record(luck: SideLuck) -> object:
         return luck.luck if one.by_targets else [pool.luck for pool in luck.overall.pools.values()]
 
     best = record(analysis.sides[one.side])
-    names = [sentences.coach_name(match, s.side) for s in analysis.sides if record(s) == best]
-    word = "luckiest" if one.own.direction == "lucky" else "unluckiest"
-    if len(names) == 1:
-        return f"{names[0]} was the {word}"
-    return f"{listed(names) if len(names) <= 3 else f'{len(names)} throwers'} tied for {word}"
+    return [luck.side for luck in analysis.sides if record(luck) == best]
+
+
+def _names(analysis: Analysis, match: Match, one: Standout) -> str:
+    names = [sentences.coach_name(match, side) for side in _level_with(analysis, one)]
+    return listed(names) if len(names) <= _MOST_THROWERS_NAMED else f"{len(names)} throwers"
 
 
 def _throws(fairness: Fairness) -> str:

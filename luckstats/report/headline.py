@@ -152,12 +152,11 @@ def _of_finding(match: Match, analysis: Analysis) -> Headline:
     if alone and found.about == "targets":
         name = coach_name(match, HOME)
         return Headline(_SOLO[found.degree].format(name=name, direction=direction), rarity)
-    if not alone and not fairness.is_rare(found):
-        best = analysis.luckiest
-        if best is None:
-            return Headline("Nobody's dice stand out", rarity)
+    if best := fairness.luckiest_in_headline(analysis):
         lead = fairness.standing(analysis, match, best)
         return Headline(lead, rarity, "but nobody's dice stand out", best.side)
+    if not alone and not fairness.is_rare(found):
+        return Headline("Nobody's dice stand out", rarity)
     side = None if alone else found.side
     if found.about == "targets" and side is not None:
         lead = f"{coach_name(match, side)} was {direction}"

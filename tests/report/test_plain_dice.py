@@ -72,6 +72,21 @@ def test_a_tie_names_everyone_in_it():
     assert said(tied).startswith("Thrower 1 and Thrower 3 tied for luckiest, but nobody's")
 
 
+@pytest.mark.parametrize(
+    ("throws", "target", "note"),
+    [
+        ([[12, 15, 18, 3], [2, 5, 8, 13]], 11, "For Thrower 1: 3 of 4 succeeded (fair: 2). Among"),
+        ([[12, 15, 18, 3], [2, 5, 8, 13]], None, "Among 3 throwers with fair dice, someone is as"),
+        ([[12], [2, 5, 8, 13]], 11, "Thrower 1 had too few throws for that to mean much."),
+    ],
+)
+def test_the_luckiest_is_announced_once(throws, target, note):
+    told = list(map(without_isolation, lines(table("d20", *throws, [9, 12] * 2, target=target))))
+    assert told[0].startswith("Thrower 1 was the luckiest, but")
+    assert told[1].startswith(note)
+    assert told[2].startswith("Thrower 2 was the unluckiest")
+
+
 @pytest.mark.parametrize(("lowest", "word"), [(11, "lucky"), (1, "unlucky")])
 def test_the_thrower_who_stands_out_is_named_and_the_right_way(lowest, word):
     even = list(range(1, 21))

@@ -27,7 +27,8 @@ def _figure_columns(*figures: str) -> str:
 _OWN_COLUMNS = {
     "matches": "date format edition competition test_game link home_coach home_team home_race "
     f"home_score away_coach away_team away_race away_score conceded {_figure_columns('verdict')} "
-    "home_start home_swing",
+    "home_start home_swing ruled forfeit reason has_file home_played_score away_played_score "
+    "winner_side",
     "sides": f"{_SIDE} computer score opponent_coach opponent_race opponent_score "
     f"{_figure_columns(*_SIDE_FIGURES)} removals removals_expected casualties casualties_expected "
     "turnovers turnovers_expected swing",
@@ -55,13 +56,16 @@ def sort(table: str) -> outputs.Sort:
     return outputs.Sort(f"the table of {table} that `luckstats export` writes", recognises)
 
 
-def tables(match: Match, facts: Mapping[str, str]) -> dict[str, bytes]:
-    """Each table's lines. `facts` are the match's id, season, division, round and link."""
+def tables(match: Match, facts: Mapping[str, str], result: Json | None = None) -> dict[str, bytes]:
+    """Each table's lines. `facts` are the match's id, season, division, round and link.
+
+    `result` has the columns of `matches` that a league's ruling decides, such as `home_score`.
+    """
     analysis = Analysis(match)
     scored = analysis_json(analysis)
     rows = {
-        "matches": _matches(match, scored),
-        "sides": _sides(match, scored),
+        "matches": (row | (result or {}) for row in _matches(match, scored)),
+        "sides": (row | _ruled_scores(row["side"], result) for row in _sides(match, scored)),
         "drives": _drives(analysis),
         "turns": _turns(analysis, scored),
         "activations": _activations(match),
@@ -80,6 +84,13 @@ def tables(match: Match, facts: Mapping[str, str]) -> dict[str, bytes]:
         return csv_lines(cells, COLUMNS[table])
 
     return {table: lines(table) for table in COLUMNS}
+
+
+def _ruled_scores(side: int, result: Json | None) -> Json:
+    if not result or not result["ruled"]:
+        return {}
+    own, other = SIDE_NAMES[side], SIDE_NAMES[1 - side]
+    return {"score": result[f"{own}_score"], "opponent_score": result[f"{other}_score"]}
 
 
 def _as_number(name: str) -> str | int:

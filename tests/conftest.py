@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import suppress
@@ -24,11 +25,20 @@ def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the tests that are marked slow")
 
 
+def pytest_configure():
+    # As in the command itself: matches are many objects and few cycles, so searches find nothing.
+    gc.set_threshold(20_000)
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all"):
-        slow = [t for t in items if t.get_closest_marker("slow") or "browser" in t.fixturenames]
-        config.hook.pytest_deselected(items=slow)
+        slow = {t for t in items if t.get_closest_marker("slow") or "browser" in t.fixturenames}
+        config.hook.pytest_deselected(items=list(slow))
         items[:] = [test for test in items if test not in slow]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and tests stay to the end, so no search need go through them
 
 
 @pytest.hookimpl(wrapper=True)

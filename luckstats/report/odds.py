@@ -14,7 +14,7 @@ USUAL_EDITION = "2025"
 HEADINGS = ("Step", "One throw", "This far")
 
 
-class Row(NamedTuple):
+class TableLine(NamedTuple):
     step: str
     one_throw: str = ""
     this_far: str = ""
@@ -25,7 +25,7 @@ class PlayOdds(NamedTuple):
     chance: str
     given: str
     """What follows the chance in a sentence."""
-    rows: list[Row]
+    rows: list[TableLine]
     comparisons: list[str]
     notes: list[str]
 
@@ -50,7 +50,7 @@ def describe(play: Play, rerolls: int, edition: str) -> PlayOdds:
 
 def as_text(odds: PlayOdds) -> str:
     """Without the notes, which are warnings."""
-    rows = [Row(*HEADINGS), *odds.rows]
+    rows = [TableLine(*HEADINGS), *odds.rows]
     width = max(len(row.step) for row in rows if row.one_throw)
     table = [f"{row.step:<{width}}  {row.one_throw:>9}  {row.this_far:>9}".rstrip() for row in rows]
     return "\n".join([f"{odds.chance} {odds.given}.", "", *table, "", *odds.comparisons]).rstrip()
@@ -71,14 +71,14 @@ def _rerolls(count: int) -> str:
     return plural(count, "team reroll") if count else "no team reroll"
 
 
-def _rows(play: Play, rerolls: int, edition: str) -> Iterator[Row]:
+def _rows(play: Play, rerolls: int, edition: str) -> Iterator[TableLine]:
     for index, part in enumerate(play):
         if len(play) > 1 or part.skills:
-            yield Row(_player(part, f"Player {index + 1}" if len(play) > 1 else "A player"))
+            yield TableLine(_player(part, f"Player {index + 1}" if len(play) > 1 else "A player"))
         for count, step in enumerate(part.steps, 1):
             this_far = (*play[:index], part._replace(steps=part.steps[:count]))
             chances = (plays.step_chance(step), plays.chance(this_far, rerolls, edition))
-            yield Row(_step(step), *map(percent, chances))
+            yield TableLine(_step(step), *map(percent, chances))
 
 
 def _player(part: Part, name: str) -> str:

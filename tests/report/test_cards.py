@@ -12,7 +12,7 @@ from luckstats.games.blood_bowl.plays import Step
 from luckstats.luck.review import Point, PointKind, Praise, PraiseKind, Review
 from luckstats.model import AWAY, HOME, BallMove, Flight, Move, MoveType, Square
 from luckstats.report import html
-from luckstats.report.match import endings, moments, pitch, plays, review
+from luckstats.report.match import attempts, endings, moments, pitch, plays, review
 from luckstats.report.sentences import Narrator
 from tests.support.helpers import needs_shared, real
 from tests.support.simulator import bb3
@@ -26,7 +26,7 @@ def simulated():
 
 def whole_play(*rows):
     text = "\n".join(("coach,player,turn,kind,dice,target", *rows, "Away,Cy,1,rush,2,2+"))
-    return plays.whole_play(luckstats.score(luckstats.read(text.encode())).plays[0])
+    return attempts.whole_play(luckstats.score(luckstats.read(text.encode())).plays[0])
 
 
 def test_a_play_is_told_whole_with_its_chance():

@@ -13,6 +13,7 @@ from luckstats.model import Touchdown
 from luckstats.report import answers
 from luckstats.report.card.layout import card_layout
 from luckstats.report.match import box_score, method, plays
+from luckstats.report.match.consequences import consequences
 from luckstats.report.sentences import Narrator
 from tests.support.helpers import ROOT, SAMPLE, cli, log, needs_shared, process, real, real_names
 from tests.support.simulator import bb3
@@ -200,6 +201,6 @@ def test_a_log_with_nothing_to_tell_still_gets_a_page_and_a_card(row, others):
 def test_a_foul_that_ended_the_turn_says_why():
     match = real("fumbbl/2025-2-old-pro.gz")
     foul = [roll for roll in match.rolls if roll.cause == "foul" and roll.turn == 12]
-    assert list(plays.consequences(Narrator(match), foul))[-1] == (
+    assert list(consequences(Narrator(match), foul))[-1] == (
         "The injury roll was a double, so the referee saw the foul, and that ended the turn."
     )

@@ -1,7 +1,8 @@
-"""A side's chances in words: its win chance, or win, draw and loss where a coach would say so."""
+"""Chances in words: a play's, and a side's win chance or, near a draw, its win, draw and loss."""
 
 from luckstats.luck.stakes import Outlook
 from luckstats.model import HOME
+from luckstats.report.sentences import per_cent
 
 _A_LIVE_DRAW = 0.1
 
@@ -33,6 +34,17 @@ def standing(side: int, outlook: Outlook) -> str:
         results = _results(side, outlook)
         return f"{results['win']}% to win and {results['draw']}% to draw"
     return f"a win chance of {min(max(round(100 * _win_chance(side, outlook)), 1), 99)}%"
+
+
+def odds_text(chance: float) -> str:
+    """A risk is never rounded to a certainty."""
+    if 0 < chance < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= chance < 1 else per_cent(chance)
+
+
+def with_article(chance: str) -> str:
+    return f"{'an' if chance.startswith(('8', '11%', '18%', 'under', 'over')) else 'a'} {chance}"
 
 
 def _win_chance(side: int, outlook: Outlook) -> float:

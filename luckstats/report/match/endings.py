@@ -26,6 +26,8 @@ from luckstats.report.sentences import Narrator, listed
 
 _ASTRAY = (Flight.BOUNCE, Flight.THROW_IN, Flight.STRAY_PASS)
 _NO_KNOCKDOWN = "the block knocked nobody down"
+_SOON = 3
+"""A touchdown within this many team turns of a play is told with it."""
 _A_TELLING_COST = 1 / 5
 """The share of a play's swing from which one of its parts is given as a reason."""
 
@@ -57,6 +59,20 @@ def touchdown(narrator: Narrator, happened: PlayEvents) -> str:
         return ""
     scorer = narrator.name(scored.player, "a player")
     return f"Touchdown: {scorer} scored for {narrator.coach(scored.side)}."
+
+
+def touchdown_soon_after(narrator: Narrator, roll: Roll, gainer: int) -> str:
+    drives = [drive for drive in narrator.match.drives if drive.kickoff.after <= roll.index]
+    if not drives or roll.position is None or roll.position.active is None:
+        return ""
+    touchdown = drives[-1].touchdown
+    turns_to_come = sum(turn.after > roll.index for turn in drives[-1].turns)
+    if touchdown is None or touchdown.after <= roll.index or turns_to_come > _SOON:
+        return ""
+    scorer = narrator.name(touchdown.player, "A player")
+    scored = "scored" if touchdown.side == gainer else "still scored"
+    when = f"on turn {touchdown.turn}" if turns_to_come else "in the same turn"
+    return f"{scorer} {scored} a touchdown for {narrator.coach(touchdown.side)} {when}."
 
 
 def clock(narrator: Narrator, moment: KeyMoment, happened: PlayEvents) -> str:
@@ -100,8 +116,8 @@ def why_it_counts_otherwise(narrator: Narrator, moment: KeyMoment) -> str:
     sacked = any(sack(narrator.match, roll) for roll in play.rolls if not roll.reroll)
     if not gained and (sacked or not went_wrong):
         reasons = list(dict.fromkeys(_costs(narrator.match, moment, play)))
-        is_plain = len(play.needed) == 1 and _NO_KNOCKDOWN in reasons
-        if reasons and not is_plain:
+        is_obvious = len(play.needed) == 1 and _NO_KNOCKDOWN in reasons
+        if reasons and not is_obvious:
             return f"It still counts against {coach}: {listed(reasons)}."
     return ""
 

@@ -11,6 +11,7 @@ from luckstats.luck.match.story import Story, side_of
 from luckstats.model import D6, SIDE_NAMES, BlockOutcome, Face, Flight, Kind, Match, Roll
 from luckstats.report import sentences
 from luckstats.report.match import between_turns, chances, endings, pitch, play_events, plays, steps
+from luckstats.report.match.consequences import consequences
 from luckstats.report.match.panels import View
 from luckstats.report.match.roll_list import address_of
 from luckstats.report.match.story import gain, told_moments
@@ -33,7 +34,7 @@ def unlikely(moment: Moment, narrator: Narrator) -> View:
         "place": " \u00b7 ".join(filter(None, (narrator.when(first), narrator.who(first)))),
         "one_in": one_in_text(math.log10(moment.chance)).removesuffix(".0"),
         "throws": _throws(moment.rolls, narrator),
-        "sequel": " ".join(plays.consequences(narrator, moment.rolls)),
+        "sequel": " ".join(consequences(narrator, moment.rolls)),
         "address": address_of(moment.rolls, narrator),
     }
 

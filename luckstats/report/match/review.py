@@ -20,8 +20,9 @@ from luckstats.model import (
     Square,
 )
 from luckstats.report.match import endings, pitch, steps
+from luckstats.report.match.attempts import step_name
+from luckstats.report.match.chances import odds_text, with_article
 from luckstats.report.match.panels import View
-from luckstats.report.match.plays import odds_text, step_name, with_article
 from luckstats.report.sentences import Narrator, listed
 from luckstats.wording import plural
 

@@ -29,7 +29,7 @@ _OPENED_BY: dict[type, StepKind] = {
 
 
 @dataclass
-class Step:
+class ReplayStep:
     kind: StepKind
     opener: Happening
     number: int
@@ -57,19 +57,19 @@ def address(
     return f"#review?at={kind}-{number}"
 
 
-def steps_of(match: Match) -> list[Step]:
+def steps_of(match: Match) -> list[ReplayStep]:
     """Every roll is in exactly one."""
-    steps: list[Step] = []
+    steps: list[ReplayStep] = []
     opened: Counter[StepKind] = Counter()
     for happening in _in_order(match):
         last = steps[-1] if steps else None
         if isinstance(happening, Roll):
             if kind := _opened_by_roll(match, happening, last):
-                steps.append(Step(kind, happening, happening.index))
+                steps.append(ReplayStep(kind, happening, happening.index))
         elif kind := _OPENED_BY.get(type(happening)):
             joins = kind == StepKind.KICKOFF and last and last.kind == StepKind.INTERVAL
             earlier = steps.pop().happenings if joins else []
-            steps.append(Step(kind, happening, opened[kind], earlier))
+            steps.append(ReplayStep(kind, happening, opened[kind], earlier))
             opened[kind] += 1
         if steps:
             steps[-1].happenings.append(happening)
@@ -90,7 +90,7 @@ def _in_order(match: Match) -> Iterator[Happening]:
     yield from match.rolls[thrown:]
 
 
-def _opened_by_roll(match: Match, roll: Roll, last: Step | None) -> StepKind | None:
+def _opened_by_roll(match: Match, roll: Roll, last: ReplayStep | None) -> StepKind | None:
     if last is None:
         return StepKind.INTERVAL
     if roll.position is None:

@@ -25,7 +25,7 @@ from luckstats.model import (
     Touchdown,
     Turn,
 )
-from luckstats.report.match.steps import Happening, Step, StepKind, position_of
+from luckstats.report.match.steps import Happening, ReplayStep, StepKind, position_of
 
 _TAKES_THE_BALL = (Kind.PICKUP, Kind.CATCH)
 _MARKED = (Kind.DODGE, Kind.RUSH, Kind.LEAP, Kind.PASS, *_TAKES_THE_BALL)
@@ -36,7 +36,7 @@ Drawn = list[str | int | float]
 """What it is, a side or a label, and then each square's x and y."""
 
 
-def board_after(step: Step, following: Step | None) -> Position | None:
+def board_after(step: ReplayStep, following: ReplayStep | None) -> Position | None:
     """The record's own position wherever it has one. None if the step has none at all."""
     if step.kind == StepKind.ROLL or step.happenings == [step.opener]:
         return position_of(step.opener)
@@ -52,7 +52,7 @@ def board_after(step: Step, following: Step | None) -> Position | None:
     return own
 
 
-def _scored(touchdown: Touchdown, step: Step) -> Position | None:
+def _scored(touchdown: Touchdown, step: ReplayStep) -> Position | None:
     position = _played_out(step.happenings[: step.happenings.index(touchdown) + 1])
     if position is None:
         return None
@@ -144,7 +144,7 @@ def _put(
     return position._replace(carrier=None)
 
 
-def paths(step: Step) -> list[Drawn]:
+def paths(step: ReplayStep) -> list[Drawn]:
     """A player's squares join up into one path, for as long as they move in the same way."""
     drawn: list[Drawn] = []
     latest: dict[tuple[str, str], Drawn] = {}
@@ -170,7 +170,7 @@ def _in_the_crowd(square: Square) -> tuple[float, float]:
     return min(beyond, key=lambda place: abs(place[0] - x) + abs(place[1] - y))
 
 
-def marks(step: Step) -> list[Drawn]:
+def marks(step: ReplayStep) -> list[Drawn]:
     """Where dice were thrown, blows were struck and players left the pitch."""
     drawn: list[Drawn] = []
     targets: dict[Square, dict[str, Roll]] = {}

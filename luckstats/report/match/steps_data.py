@@ -8,7 +8,7 @@ from luckstats.model import Piece, PlayerState, Position, Roll, Touchdown, Turn
 from luckstats.report import sentences
 from luckstats.report.match import steps_board, steps_words
 from luckstats.report.match.panels import View
-from luckstats.report.match.steps import Step, StepKind, steps_of
+from luckstats.report.match.steps import ReplayStep, StepKind, steps_of
 from luckstats.report.sentences import Narrator
 from luckstats.wording import label
 
@@ -62,7 +62,7 @@ def step_through(story: Story, narrator: Narrator) -> View:
     }
 
 
-def _clock(step: Step) -> str:
+def _clock(step: ReplayStep) -> str:
     half = _HALVES.get(step.opener.half, "Overtime")
     if step.kind == StepKind.KICKOFF:
         return f"{half}, kickoff"
@@ -86,7 +86,7 @@ def _end(story: Story, narrator: Narrator) -> View:
     return {"place": "end", "title": name, "summary": sentences.title(match), "set": standing}
 
 
-def _win_chances(story: Story, steps: Sequence[Step]) -> list[int]:
+def _win_chances(story: Story, steps: Sequence[ReplayStep]) -> list[int]:
     """Home's, in per cent. It is known as each turn starts, and on each side of a throw."""
     stakes, chance, thrown = story.stakes, story.stakes.start, 0
     chances = []

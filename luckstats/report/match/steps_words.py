@@ -19,17 +19,16 @@ from luckstats.model import (
     Kind,
     Move,
     MoveType,
-    PlayerState,
     Position,
     Recovery,
-    Remedy,
     Roll,
     Touchdown,
     Turnover,
 )
 from luckstats.report import sentences
 from luckstats.report.match.between_turns import table_result
-from luckstats.report.match.steps import Happening, Step, StepKind
+from luckstats.report.match.consequences import fate
+from luckstats.report.match.steps import Happening, ReplayStep, StepKind
 from luckstats.report.sentences import Narrator
 from luckstats.wording import label, plural
 
@@ -39,12 +38,6 @@ _ACTIONS = {
     Action.KICK_TEAM_MATE: "Kick team-mate",
     Action.OTHER: "Special action",
 }
-DEPARTURES = {
-    PlayerState.KO: "is knocked out",
-    PlayerState.CASUALTY: "is a casualty",
-    PlayerState.SENT_OFF: "is sent off",
-}
-REMEDIES = {Remedy.REGENERATION: "regenerates", Remedy.APOTHECARY: "is saved by the apothecary"}
 _FLIGHTS = {
     Flight.STRAY_PASS: "The pass goes astray.",
     Flight.BOUNCE: "The ball bounces.",
@@ -52,7 +45,7 @@ _FLIGHTS = {
 }
 
 
-class Throw(NamedTuple):
+class RollLine(NamedTuple):
     """A roll's line. The script takes its fields in this order."""
 
     roll: int
@@ -65,7 +58,7 @@ class Throw(NamedTuple):
     detail: str
 
 
-def title(step: Step, narrator: Narrator) -> str:
+def title(step: ReplayStep, narrator: Narrator) -> str:
     opener = step.opener
     if isinstance(opener, Activation):
         action = _ACTIONS.get(opener.action) or label(opener.action)
@@ -79,7 +72,7 @@ def title(step: Step, narrator: Narrator) -> str:
     return "Between turns"
 
 
-def summary(step: Step, board: Position, narrator: Narrator) -> str:
+def summary(step: ReplayStep, board: Position, narrator: Narrator) -> str:
     """The line beneath the title."""
     opener = step.opener
     if isinstance(opener, Activation):
@@ -98,7 +91,7 @@ def summary(step: Step, board: Position, narrator: Narrator) -> str:
     return "The pitch is shown as the dice were thrown." if step.kind == StepKind.ROLL else ""
 
 
-def ending(step: Step, narrator: Narrator) -> str:
+def ending(step: ReplayStep, narrator: Narrator) -> str:
     """Empty where play simply goes on."""
     ended = ""
     for each in step.happenings:
@@ -109,8 +102,8 @@ def ending(step: Step, narrator: Narrator) -> str:
     return ended
 
 
-def lines(step: Step, narrator: Narrator) -> list[Throw | str]:
-    told: list[Throw | str] = []
+def lines(step: ReplayStep, narrator: Narrator) -> list[RollLine | str]:
+    told: list[RollLine | str] = []
     rolls = [each for each in step.happenings if isinstance(each, Roll)]
     actor = getattr(step.opener, "player", None)
     for at, each in enumerate(step.happenings):
@@ -143,7 +136,7 @@ def _picked(block: Roll, later: list[Happening]) -> str | None:
 
 def _throw(
     roll: Roll, narrator: Narrator, actor: str | None, picked: str | None, *, replaced: bool
-) -> Throw:
+) -> RollLine:
     match = narrator.match
     ended = roll.result or roll.outcome
     outcome = label(ended)
@@ -163,7 +156,7 @@ def _throw(
     if not roll.reroll:
         reason = why(match, roll)
         detail = " \u00b7 ".join(filter(None, (who, "" if reason == name.lower() else reason)))
-    return Throw(
+    return RollLine(
         roll.index,
         "Reroll" if roll.replaces is not None else name,
         roll.faces or roll.dice,
@@ -182,10 +175,8 @@ def _sentence(event: Happening, narrator: Narrator) -> str:
             said = "goes into the crowd"
         case Move(how=MoveType.THROWN):
             said = "is thrown"
-        case Departure(to=state):
-            said = DEPARTURES.get(state, "leaves the pitch")
-        case Recovery(by=remedy):
-            said = REMEDIES.get(remedy, "")
+        case Departure() | Recovery():
+            return fate(narrator, event)
         case Touchdown():
             said = "scores"
         case BallMove(to=None):

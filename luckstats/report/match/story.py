@@ -22,8 +22,8 @@ from luckstats.model import (
     TurnoverCause,
 )
 from luckstats.report.match import chances, reasons, steps
+from luckstats.report.match.consequences import fate
 from luckstats.report.match.panels import View
-from luckstats.report.match.steps_words import DEPARTURES, REMEDIES
 from luckstats.report.sentences import Narrator, concession, kind_name, per_cent, when
 from luckstats.wording import plural
 
@@ -200,11 +200,8 @@ def _happened(event: Event, narrator: Narrator) -> str:
     match event:
         case Touchdown():
             return f"{narrator.name(event.player, narrator.coach(event.side))} scores a touchdown."
-        case Departure():
-            fate = DEPARTURES.get(event.to, "leaves the pitch")
-            return f"{narrator.name(event.player, 'A player')} {fate}."
-        case Recovery() if event.by in REMEDIES:
-            return f"{narrator.name(event.player, 'A player')} {REMEDIES[event.by]}."
+        case Departure() | Recovery():
+            return fate(narrator, event)
         case Concession():
             return f"{narrator.coach(event.side)} concedes."
         case Turnover(turn=0):

@@ -4,22 +4,21 @@ from luckstats.errors import ReadError
 from luckstats.games import packs, plain
 from luckstats.games.packs import GameChoice
 
-DICE = plain.NAME
-"""With its die, it is chosen as "dice:d20"."""
-
 
 def with_die(game: GameChoice | None, die: str) -> str:
-    """A die alone means the game `dice`."""
+    """A die alone means the game `dice`. The two together are "dice:d20"."""
     if game is not None and not is_dice(game):
-        raise ReadError(f"a die is named only for the game {DICE}; other games have their own")
+        raise ReadError(
+            f"a die is named only for the game {plain.NAME}; other games have their own"
+        )
     try:
-        return f"{DICE}:{plain.die(die).name}"
+        return f"{plain.NAME}:{plain.die(die).name}"
     except ValueError as error:
         raise ReadError(f'"{die[:40]}" {error}') from None
 
 
 def is_dice(game: GameChoice | None) -> bool:
-    return isinstance(game, str) and game.partition(":")[0].lower() == DICE
+    return isinstance(game, str) and game.partition(":")[0].lower() == plain.NAME
 
 
 def die_of(game: GameChoice | None) -> str:

@@ -11,7 +11,7 @@ from luckstats.luck.match.finding import Finding, Standout
 from luckstats.luck.match.flow import Flow
 from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.plays import Play
-from luckstats.luck.match.runs import Moment
+from luckstats.luck.match.runs import UnlikelyRun
 from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import Tally, success
@@ -165,7 +165,7 @@ def _review(analysis: Analysis) -> list[Json]:
     ]
 
 
-def _moment(side: int, moment: Moment) -> Json:
+def _moment(side: int, moment: UnlikelyRun) -> Json:
     return {
         "side": side,
         "rolls": [roll.index for roll in moment.rolls],

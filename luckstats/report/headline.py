@@ -11,8 +11,7 @@ from typing import NamedTuple
 from luckstats.games.blood_bowl import kinds
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.figure import Degree, Figure, one_in_text
-from luckstats.luck.match.cause import MainCause, main_cause
-from luckstats.luck.match.story import NEXT_TO_NOTHING, side_of
+from luckstats.luck.match.story import NEXT_TO_NOTHING, MainCause, main_cause, side_of
 from luckstats.luck.match.tallies import success
 from luckstats.model import HOME, Kind, Match
 from luckstats.report import answers, fairness, sentences

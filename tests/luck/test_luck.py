@@ -192,7 +192,7 @@ def test_one_in_x(value, text):
 
 
 def test_key_moments():
-    moments = runs.key_moments(
+    moments = runs.unlikely_runs(
         rolls(
             "A,rush,1,2+",
             "A,loner,5,4+",

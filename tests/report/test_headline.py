@@ -10,7 +10,7 @@ import pytest
 
 import luckstats
 from luckstats.luck.analysis import Verdict
-from luckstats.luck.match.cause import main_cause
+from luckstats.luck.match.story import main_cause
 from luckstats.luck.stakes import Stake, Stakes
 from luckstats.report import chat, terminal
 from luckstats.report.card.layout import card_layout

@@ -57,7 +57,7 @@ class Flow:
         return tests
 
 
-class Block(NamedTuple):
+class FollowedBlock(NamedTuple):
     """A block followed to its end."""
 
     first_roll: Roll
@@ -65,11 +65,11 @@ class Block(NamedTuple):
     """The armour and injury rolls that it led to against its defender."""
 
 
-def follow_blocks(rolls: Iterable[Roll]) -> list[Block]:
-    blocks: dict[int | None, Block] = {}
+def follow_blocks(rolls: Iterable[Roll]) -> list[FollowedBlock]:
+    blocks: dict[int | None, FollowedBlock] = {}
     for roll in rolls:
         if is_first_roll(roll):
-            blocks[roll.index] = Block(roll, [])
+            blocks[roll.index] = FollowedBlock(roll, [])
         elif roll.cause in (Cause.BLOCK, Cause.CROWD) and roll.source in blocks:
             blocks[roll.source].damage.append(roll)
     return list(blocks.values())
@@ -90,9 +90,10 @@ def block_flow(rolls: Iterable[Roll]) -> Flow:
     by_kind = grouped(chain.from_iterable(reached.values()), lambda roll: roll.kind)
 
     def tested(column: int, kind: str, *outcomes: str) -> Iterable[Node]:
+        thrown = count_rolls(by_kind.get(kind, ()))
         for outcome in outcomes:
             stage = Stage(column, kind, outcome)
-            test = frequency(count_rolls(by_kind.get(kind, ())), outcome, good=outcome in _GOOD)
+            test = frequency(thrown, outcome, good=outcome in _GOOD)
             yield Node(stage, counts[stage], test)
 
     without_dice = (Stage(2, "armour", "crowd"), Stage(2, "armour", "no_roll"))
@@ -107,7 +108,7 @@ def block_flow(rolls: Iterable[Roll]) -> Flow:
     return Flow(nodes, links, dict(reached), good)
 
 
-def _block_path(block: Block) -> list[Stage]:
+def _block_path(block: FollowedBlock) -> list[Stage]:
     result = block.first_roll.result
     last = {roll.kind: roll for roll in block.damage}
     path = [Stage(0, "block"), Stage(1, "block", result)]
@@ -156,11 +157,12 @@ def chart_flow(rolls: Sequence[Roll], side: int) -> Flow:
 def _outcome_nodes(column: int, rolls: list[Roll]) -> list[Node]:
     odds, seen = rolls[0].odds, Counter(roll.outcome for roll in rolls)
     assert odds is not None
+    thrown = count_rolls(rolls)
     return [
         Node(
             Stage(column, rolls[0].kind, outcome.name),
             seen[outcome.name],
-            frequency(count_rolls(rolls), outcome.name, good=_is_good(rolls[0], outcome.name)),
+            frequency(thrown, outcome.name, good=_is_good(rolls[0], outcome.name)),
         )
         for outcome in reversed(odds.outcomes)
     ]

@@ -10,11 +10,11 @@ from luckstats.luck.match.tallies import success, surplus
 from luckstats.model import Damage, Kind, Roll
 
 _THRESHOLD_TO_SHOW = 1 / 6 + 1e-9
-_MOMENTS_EACH_WAY = 3
+_RUNS_EACH_WAY = 3
 
 
 @dataclass(frozen=True)
-class Moment:
+class UnlikelyRun:
     rolls: tuple[Roll, ...]
     lucky: bool
     chance: float
@@ -25,7 +25,7 @@ class Moment:
         return any(roll.turnover for roll in self.rolls)
 
 
-def key_moments(rolls: Sequence[Roll]) -> list[Moment]:
+def unlikely_runs(rolls: Sequence[Roll]) -> list[UnlikelyRun]:
     """One side's least likely runs, the bad ones first."""
     moments = []
     for run in _runs(rolls):
@@ -34,12 +34,14 @@ def key_moments(rolls: Sequence[Roll]) -> list[Moment]:
         lucky = surplus(run[0]) > 0
         rescued = not lucky and success(run[-1]) > success(run[0])
         if not rescued and all((surplus(roll) > 0) == lucky for roll in run):
-            moments.append(Moment(tuple(run), lucky, math.prod(_chance(r, lucky) for r in run)))
+            moments.append(
+                UnlikelyRun(tuple(run), lucky, math.prod(_chance(r, lucky) for r in run))
+            )
     moments.sort(key=lambda moment: (round(moment.chance, 12), not moment.turnover))
     return [
         moment
         for lucky in (False, True)
-        for moment in [m for m in moments if m.lucky == lucky][:_MOMENTS_EACH_WAY]
+        for moment in [m for m in moments if m.lucky == lucky][:_RUNS_EACH_WAY]
         if 0 < moment.chance <= _THRESHOLD_TO_SHOW
     ]
 

@@ -99,9 +99,9 @@ class SideLuck(Headlines):
         return chart_flow(self.rolls if has_charts else (), self.side)
 
     @cached_property
-    def moments(self) -> list[runs.Moment]:
+    def moments(self) -> list[runs.UnlikelyRun]:
         """The least likely runs of rolls, the bad ones first."""
-        return runs.key_moments(self.rolls)
+        return runs.unlikely_runs(self.rolls)
 
     @cached_property
     def rerolls(self) -> Mapping[str, Figure]:

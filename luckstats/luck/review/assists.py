@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import blocks, routes
 from luckstats.games.blood_bowl.board import Block, Board
-from luckstats.luck.review.acts import NEIGHBOURS, ROLLS_TO_ACT, Act, acts, players_by_side
+from luckstats.luck.review.activations import (
+    MUST_ROLL_TO_ACT,
+    NEIGHBOURS,
+    PlayedActivation,
+    activations_of,
+    players_by_side,
+)
 from luckstats.luck.review.point import Point, PointKind, hung_on
 from luckstats.luck.stakes import Stakes
 from luckstats.model import (
@@ -43,10 +49,10 @@ def find(match: Match, stakes: Stakes) -> list[Point]:
     weak = _weak_blocks(match)
     return [
         point
-        for act in acts(match, {(roll.turn, roll.player) for roll in weak})
+        for played in activations_of(match, {(roll.turn, roll.player) for roll in weak})
         for roll in weak
-        if act.rolls and act.rolls[0].index <= roll.index <= act.rolls[-1].index
-        if (point := _point(act, roll, stakes))
+        if played.rolls and played.rolls[0].index <= roll.index <= played.rolls[-1].index
+        if (point := _point(played, roll, stakes))
     ]
 
 
@@ -68,14 +74,14 @@ def _dice(block: Block) -> int:
     return -block.dice if block.defender_chooses else block.dice
 
 
-def _point(act: Act, roll: Roll, stakes: Stakes) -> Point | None:
-    start, position, detail = act.activation.position, roll.position, roll.detail
+def _point(played: PlayedActivation, roll: Roll, stakes: Stakes) -> Point | None:
+    start, position, detail = played.activation.position, roll.position, roll.detail
     if position is None or not isinstance(detail, BlockDice) or not detail.faces:
         return None
     attacker, defender = position.piece(roll.player), position.piece(roll.opponent)
     if not attacker or not defender or not _odds_are_known(position, attacker, defender, detail):
         return None
-    path, dice = _way_in(act, roll), _recorded_dice(roll)
+    path, dice = _way_in(played, roll), _recorded_dice(roll)
     board, blitz = Board(position), position.action == Action.BLITZ
     if not path or _dice(board.block(attacker, defender, blitz=blitz)) != dice:
         return None
@@ -92,7 +98,7 @@ def _point(act: Act, roll: Roll, stakes: Stakes) -> Point | None:
         position=start,
         at_stake=(safer - safe) * hung_on(stake) if stake else 0.0,
         rolls=(roll.index,),
-        activation=act.place,
+        activation=played.place,
         player=attacker.player,
         path=path,
         better_path=best.path,
@@ -121,19 +127,19 @@ def _odds(dice: int, block: BlockDice) -> tuple[float, float]:
     return 1 - sum(map(odds.chance, blocks.ATTACKER_FALLS)), odds.chance(BlockOutcome.KNOCKDOWN)
 
 
-def _way_in(act: Act, block: Roll) -> tuple[Square, ...]:
+def _way_in(played: PlayedActivation, block: Roll) -> tuple[Square, ...]:
     """The attacker's squares up to the block. Empty if anyone else moved or fell meanwhile."""
     assert block.position is not None
     before, now = (
         {(each.player, each.state, each.square) for each in at.pieces if each.square}
-        for at in (act.activation.position, block.position)
+        for at in (played.activation.position, block.position)
     )
-    attacker = act.activation.position.piece(block.player)
+    attacker = played.activation.position.piece(block.player)
     if not attacker or not attacker.square or any(p != block.player for p, _, _ in before ^ now):
         return ()
     entered = (
         move.to
-        for move in act.moves
+        for move in played.moves
         if isinstance(move, Move) and move.player == block.player and move.after <= block.index
         if move.to and move.how in (MoveType.STEP, MoveType.LEAP)
     )
@@ -175,7 +181,7 @@ def _helps(
 def _is_free(position: Position, mate: Piece, attacker: Piece, attacker_at: Square) -> bool:
     if mate.side != attacker.side or not mate.can_act or not mate.square:
         return False
-    if mate.player in (attacker.player, position.carrier) or mate.skills & ROLLS_TO_ACT:
+    if mate.player in (attacker.player, position.carrier) or mate.skills & MUST_ROLL_TO_ACT:
         return False
     if attacker.skills & _NEEDS_COMPANY and mate.square.steps_to(attacker_at) == 1:
         return False

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from luckstats.games.blood_bowl import routes
+from luckstats.games.blood_bowl import plays, rerolls, routes
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.pushes import free_beside
-from luckstats.luck.review.acts import ROLLS_TO_ACT
+from luckstats.luck.match.plays import parts_of, step_of
+from luckstats.luck.review.activations import MUST_ROLL_TO_ACT
 from luckstats.luck.review.point import Point, PointKind, hung_on
-from luckstats.luck.review.risk import SURE_TURNOVERS, chance_of_one_throw, chance_with_rerolls
 from luckstats.luck.stakes import Stakes
 from luckstats.model import (
     RUSHES,
@@ -26,10 +26,27 @@ from luckstats.model import (
     Square,
 )
 
+SURE_TURNOVERS = frozenset({Kind.DODGE, Kind.RUSH, Kind.LEAP, Kind.PICKUP, Kind.BLOCK})
+"""The kinds whose failure ends the turn whatever follows. A stray ball may yet be caught."""
+
+
 LEAST_RISK = 0.1
 """Of a turnover, rerolls counted. A 3+ with a reroll is over it, and two dice with Block under."""
 MANY_WAITING = 4
 SEVERAL_DOWN = 2
+
+
+def chance_of_one_throw(roll: Roll) -> float:
+    return plays.step_chance(step_of(roll))
+
+
+def chance_with_rerolls(roll: Roll) -> float:
+    """With the best of those that were open as it was thrown, in a match that has its moves."""
+    position = roll.position
+    if not (position and position.piece(roll.player)):
+        return 1.0
+    in_hand = min(rerolls.team_rerolls(position, roll.side), 1)
+    return plays.chance(tuple(parts_of([roll], skills={})), in_hand, position.edition)
 
 
 def first_risks(match: Match, stakes: Stakes) -> list[Roll]:
@@ -79,7 +96,7 @@ def safe_movers(position: Position, roll: Roll) -> list[Piece]:
     for piece in position.pieces:
         if piece.side != roll.side or piece.player == roll.player or piece.square is None:
             continue
-        if not piece.can_act or not piece.skills.isdisjoint(ROLLS_TO_ACT):
+        if not piece.can_act or not piece.skills.isdisjoint(MUST_ROLL_TO_ACT):
             continue
         if piece.state == PlayerState.PRONE:
             if not routes.standing_up(piece)[1]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import routes
 from luckstats.games.blood_bowl.board import Board
-from luckstats.luck.review.acts import ROLLS_TO_ACT, is_hindered
+from luckstats.luck.review.activations import MUST_ROLL_TO_ACT, is_hindered
 from luckstats.luck.review.point import Point, PointKind
 from luckstats.luck.stakes import Stakes
 from luckstats.model import (
@@ -186,7 +186,7 @@ def _is_sure_to_set_out(position: Position, side: int) -> bool:
     carrier = routes.carrier_of(position)
     if not carrier or not carrier.side == position.active == side:
         return False
-    return routes.may_move(position, carrier) and not carrier.skills & ROLLS_TO_ACT
+    return routes.may_move(position, carrier) and not carrier.skills & MUST_ROLL_TO_ACT
 
 
 def _point(match: Match, last: _LastTurn, run: _Run, stakes: Stakes) -> Point:

@@ -1,6 +1,6 @@
 """What a review is made of: points worth a second look, a thing done well, and habits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import auto
 
@@ -8,6 +8,12 @@ from luckstats.games.blood_bowl.plays import Step
 from luckstats.luck.stakes import Stake
 from luckstats.model import Position, Square
 from luckstats.model.names import Name
+
+MOST_POINTS = 3
+LEAST_AT_STAKE = 0.002
+"""One step of the stakes. Below it a side's game counts as clean."""
+REPEAT_COUNTS = 0.5
+"""Each time a kind is listed, its other points count for this much less when the next is picked."""
 
 
 class PointKind(Name):
@@ -126,3 +132,21 @@ def hung_on(stake: Stake) -> float:
         if odds and sign * stake.chances[name] > worst
     ]
     return sum(odds * gap for odds, gap in rest) / sum(odds for odds, _ in rest) if rest else 0.0
+
+
+def worth_listing(points: Iterable[Point]) -> list[Point]:
+    """Of one side's. With the most at stake first, and no two about one play."""
+    left = [point for point in points if point.at_stake >= LEAST_AT_STAKE]
+    picked: list[Point] = []
+    while left and len(picked) < MOST_POINTS:
+        kinds = [point.kind for point in picked]
+        top = max(left, key=lambda point: point.at_stake * REPEAT_COUNTS ** kinds.count(point.kind))
+        picked.append(top)
+        left = [point for point in left if point is not top and not _same_play(point, top)]
+    return sorted(picked, key=lambda point: -point.at_stake)
+
+
+def _same_play(one: Point, other: Point) -> bool:
+    if one.activation is not None and one.activation == other.activation:
+        return True
+    return not set(one.rolls).isdisjoint(other.rolls)

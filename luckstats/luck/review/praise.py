@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from luckstats.luck.review.early_risks import safe_movers
 from luckstats.luck.review.point import Point, PointKind, Praise, PraiseKind
-from luckstats.luck.review.rerolls import Offer
+from luckstats.luck.review.rerolls import RerollOffer
 from luckstats.model import BlockDice, IfFailed, Match, Roll
 
 ENOUGH_TURNS, ENOUGH_REROLLS, ENOUGH_BLOCKS = 4, 3, 15
@@ -13,7 +13,11 @@ NEARLY_ALL = 0.9
 
 
 def well_done(
-    match: Match, side: int, risks: Sequence[Roll], offers: Sequence[Offer], found: Sequence[Point]
+    match: Match,
+    side: int,
+    risks: Sequence[Roll],
+    offers: Sequence[RerollOffer],
+    found: Sequence[Point],
 ) -> Praise | None:
     """The first that is true, and that none of the side's points speaks against."""
     against = {point.kind for point in found if point.side == side}
@@ -24,7 +28,7 @@ def well_done(
 
 
 def _true_of(
-    match: Match, side: int, risks: Sequence[Roll], offers: Sequence[Offer]
+    match: Match, side: int, risks: Sequence[Roll], offers: Sequence[RerollOffer]
 ) -> Iterator[tuple[PraiseKind, int, int]]:
     own = [roll for roll in risks if roll.side == side]
     if len(own) >= ENOUGH_TURNS and not any(

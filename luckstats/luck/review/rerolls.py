@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import rerolls
 from luckstats.games.blood_bowl.blocks import ATTACKER_FALLS
-from luckstats.luck.review.early_risks import path_to
+from luckstats.luck.review.early_risks import SURE_TURNOVERS, chance_of_one_throw, path_to
 from luckstats.luck.review.point import Point, PointKind
-from luckstats.luck.review.risk import SURE_TURNOVERS, chance_of_one_throw
 from luckstats.luck.stakes import Stake, Stakes
 from luckstats.luck.stakes.outcomes.rerolling import GRANT_A_REROLL
 from luckstats.model import (
@@ -39,7 +38,7 @@ _ONLY_COST_THE_ACTION = frozenset(
 """A block is one of these when its dice leave the attacker standing."""
 
 
-class Offer(NamedTuple):
+class RerollOffer(NamedTuple):
     """A throw that a team reroll was open for, and what the coach did."""
 
     roll: Roll
@@ -77,7 +76,7 @@ class Offer(NamedTuple):
         return (self.stake.after - self.following.before) * (-1 if self.roll.side else 1)
 
 
-def offers(match: Match, stakes: Stakes) -> list[Offer]:
+def offers(match: Match, stakes: Stakes) -> list[RerollOffer]:
     """Those that were taken, and those that were turned down at the cost of a turnover."""
     found = []
     for stake, following in zip(stakes.throws, stakes.throws[1:], strict=False):
@@ -85,13 +84,13 @@ def offers(match: Match, stakes: Stakes) -> list[Offer]:
         if not roll or roll.reroll or not roll.position or roll.kind in GRANT_A_REROLL:
             continue
         if _was_rerolled_by_the_team(roll, following.roll):
-            found.append(Offer(roll, roll.position, stake, following, spent=True))
+            found.append(RerollOffer(roll, roll.position, stake, following, spent=True))
         elif roll.turnover and _was_turned_down(roll, stake, following):
-            found.append(Offer(roll, roll.position, stake, following, spent=False))
+            found.append(RerollOffer(roll, roll.position, stake, following, spent=False))
     return found
 
 
-def kept(match: Match, found: list[Offer]) -> Iterator[Point]:
+def kept(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
     """Where the reroll was worth at least twice what it would have cost."""
     for offer in found:
         # A regret well above the gain means that two estimates of one position disagree.
@@ -102,7 +101,7 @@ def kept(match: Match, found: list[Offer]) -> Iterator[Point]:
             yield _declined(match, offer, PointKind.REROLL_KEPT, offer.regret)
 
 
-def spent(match: Match, found: list[Offer]) -> Iterator[Point]:
+def spent(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
     for offer in found:
         roll, position = offer.roll, offer.position
         if not offer.spent or offer.ends_turn or roll.kind not in _ONLY_COST_THE_ACTION:
@@ -119,7 +118,7 @@ def spent(match: Match, found: list[Offer]) -> Iterator[Point]:
             yield replace(_point(match, offer, PointKind.REROLL_SPENT, offer.regret), chance=chance)
 
 
-def unused(match: Match, found: list[Offer]) -> Iterator[Point]:
+def unused(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
     """Each is shown at the turnover of that half on which most hung."""
     for last in last_turns(match):
         declined = [
@@ -175,13 +174,13 @@ def _was_turned_down(roll: Roll, stake: Stake, following: Stake) -> bool:
     return roll.kind in SURE_TURNOVERS and _failed(roll) and stood
 
 
-def _is_near_the_ball(offer: Offer) -> bool:
+def _is_near_the_ball(offer: RerollOffer) -> bool:
     """There a knockdown or a single square can matter in ways that the win chance misses."""
     piece, ball = offer.position.piece(offer.roll.player), offer.position.ball
     return bool(piece and piece.square and ball and piece.square.steps_to(ball) <= 2)
 
 
-def _left_after(match: Match, last: Turn, found: list[Offer]) -> int:
+def _left_after(match: Match, last: Turn, found: list[RerollOffer]) -> int:
     side, when = last.side, (last.half, last.turn)
     left = [last.position.rerolls[side]]
     for roll in match.rolls[last.after :]:
@@ -197,12 +196,12 @@ def _left_after(match: Match, last: Turn, found: list[Offer]) -> int:
     return max(min(left), 0)
 
 
-def _declined(match: Match, offer: Offer, kind: PointKind, at_stake: float) -> Point:
+def _declined(match: Match, offer: RerollOffer, kind: PointKind, at_stake: float) -> Point:
     saved = granted(offer.roll) * chance_of_one_throw(offer.roll)
     return replace(_point(match, offer, kind, at_stake), better_chance=saved)
 
 
-def _point(match: Match, offer: Offer, kind: PointKind, at_stake: float) -> Point:
+def _point(match: Match, offer: RerollOffer, kind: PointKind, at_stake: float) -> Point:
     roll = offer.roll
     place = bisect_right(match.activations, roll.index, key=lambda each: each.after) - 1
     is_theirs = place >= 0 and match.activations[place].player == roll.player

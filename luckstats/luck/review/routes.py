@@ -17,16 +17,23 @@ from luckstats.games.blood_bowl import plays, routes
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.plays import Step
 from luckstats.games.blood_bowl.route_search import Run, Steps
-from luckstats.luck.review.acts import HINDER_LEAVING, NEIGHBOURS, Act, acts, players_by_side
+from luckstats.luck.review.activations import (
+    HINDER_LEAVING,
+    NEIGHBOURS,
+    PlayedActivation,
+    activations_of,
+    players_by_side,
+)
 from luckstats.luck.review.point import Point, PointKind, hung_on
 from luckstats.luck.stakes import Stakes
+from luckstats.luck.stakes.outcomes.rerolling import GRANT_A_REROLL
 from luckstats.model import END_ZONES, Kind, Match, Move, MoveType, Roll, Square
 
 LEAST_GAIN = 0.02
 """A smaller gain in the chance of arriving is not worth a coach's time."""
 
 _MOVING = (Kind.DODGE, Kind.RUSH)
-_REROLLING = (Kind.LONER, Kind.PRO, Kind.MASCOT, Kind.TEAM_CAPTAIN)
+_IN_A_MOVE = GRANT_A_REROLL.union(_MOVING)
 _ODDS_NOT_KNOWN = frozenset({"ball_and_chain", "break_tackle", "steady_footing"})
 """`plays.chance` does not allow for these."""
 
@@ -128,7 +135,7 @@ def chances(match: Match) -> tuple[int, int]:
 
 def find(match: Match, stakes: Stakes) -> list[Point]:
     movers = {(roll.turn, roll.player) for roll in _dodges_and_rushes(match)}
-    return [point for act in acts(match, movers) if (point := _point(act, stakes))]
+    return [point for played in activations_of(match, movers) if (point := _point(played, stakes))]
 
 
 def _dodges_and_rushes(match: Match) -> list[Roll]:
@@ -139,16 +146,16 @@ def _dodges_and_rushes(match: Match) -> list[Roll]:
     ]
 
 
-def _point(act: Act, stakes: Stakes) -> Point | None:
-    activation, position = act.activation, act.activation.position
+def _point(played: PlayedActivation, stakes: Stakes) -> Point | None:
+    activation, position = played.activation, played.activation.position
     piece = position.piece(activation.player)
-    if not piece or not piece.square or piece.skills & _ODDS_NOT_KNOWN or _had_no_choice(act):
+    if not piece or not piece.square or piece.skills & _ODDS_NOT_KNOWN or _had_no_choice(played):
         return None
     run = routes.setting_out(Board(position), piece, piece.square)
     if run is None:
         return None
     mover = _Mover(run)
-    for taken, rolls in _stretches(act, mover):
+    for taken, rolls in _stretches(played, mover):
         if better := mover.safer_than(taken):
             chance, better_chance = mover.chance(taken.dice), mover.chance(better.dice)
             # A stake is a first throw's, with the reroll that may follow already in it.
@@ -164,7 +171,7 @@ def _point(act: Act, stakes: Stakes) -> Point | None:
                 position=position,
                 at_stake=gain * hung_on(stake) if stake else 0.0,
                 rolls=rolls,
-                activation=act.place,
+                activation=played.place,
                 player=piece.player,
                 path=taken.path,
                 better_path=better.path,
@@ -177,22 +184,22 @@ def _point(act: Act, stakes: Stakes) -> Point | None:
     return None
 
 
-def _had_no_choice(act: Act) -> bool:
+def _had_no_choice(played: PlayedActivation) -> bool:
     """Spares the search: all dice were at the first step, or were rushes on a shortest way."""
-    moves = (move for move in act.moves if move.how != MoveType.STAND_UP)
+    moves = (move for move in played.moves if move.how != MoveType.STAND_UP)
     steps = list(takewhile(lambda move: move.how == MoveType.STEP, moves))
-    dice = [roll for roll in act.rolls if roll.kind in _MOVING]
+    dice = [roll for roll in played.rolls if roll.kind in _MOVING]
     if len(steps) < 2 or not dice or dice[-1].index < steps[1].after:
         return True
     start, left_last, end = steps[0].start, steps[-1].start, steps[-1].to
     if not (start and left_last and end) or any(roll.kind == Kind.DODGE for roll in dice):
         return False
     # A failed rush leaves its square's dodge unthrown.
-    board, side = Board(act.activation.position), act.activation.side
+    board, side = Board(played.activation.position), played.activation.side
     return start.steps_to(end) == len(steps) and not board.markers(left_last, side)
 
 
-def _stretches(act: Act, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]]:
+def _stretches(played: PlayedActivation, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]]:
     """The move up to each square that took a die, with its first throws.
 
     They stop once the player does anything but move, or the game's targets are not ours.
@@ -201,8 +208,8 @@ def _stretches(act: Act, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]
     path: tuple[Square, ...] = (run.start,)
     dice: Steps = ()
     firsts: tuple[int, ...] = ()
-    ends = [*(move.after for move in act.moves[1:]), act.activation.after + len(act.rolls)]
-    for move, end in zip(act.moves, ends, strict=True):
+    ends = [*(move.after for move in played.moves[1:]), played.activation.after + len(played.rolls)]
+    for move, end in zip(played.moves, ends, strict=True):
         if not isinstance(move, Move) or move.player != run.piece.player:
             return
         if move.how == MoveType.STAND_UP:
@@ -215,14 +222,14 @@ def _stretches(act: Act, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]
         path += (move.to,)
         if not needed and move.after == end:
             continue
-        thrown = [roll for roll in act.rolls if move.after <= roll.index < end]
+        thrown = [roll for roll in played.rolls if move.after <= roll.index < end]
         recorded = [roll for roll in thrown if roll.kind in _MOVING and not roll.reroll]
         if not _agree(needed, recorded):
             return
         dice += needed
         firsts += tuple(roll.index for roll in recorded)
         yield _Way(path, dice), firsts
-        if len(recorded) < len(needed) or any(r.kind not in _MOVING + _REROLLING for r in thrown):
+        if len(recorded) < len(needed) or any(roll.kind not in _IN_A_MOVE for roll in thrown):
             return
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from luckstats.luck.figure import one_in_text
 from luckstats.luck.match.moments import KeyMoment, Occasion
-from luckstats.luck.match.runs import Moment
+from luckstats.luck.match.runs import UnlikelyRun
 from luckstats.luck.match.sacks import face_taken, sack
 from luckstats.luck.match.story import Story, side_of
 from luckstats.model import D6, SIDE_NAMES, BlockOutcome, Face, Flight, Kind, Match, Roll
@@ -27,7 +27,7 @@ def decisive(story: Story, narrator: Narrator) -> list[View]:
 _MOST_DRAWN = 6
 
 
-def unlikely(moment: Moment, narrator: Narrator) -> View:
+def unlikely(moment: UnlikelyRun, narrator: Narrator) -> View:
     first = moment.rolls[0]
     return {
         "lucky": moment.lucky,

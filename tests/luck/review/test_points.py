@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 import luckstats
-from luckstats.luck.review import Habit, Point, PointKind, Review, early_risks, ranking, review
+from luckstats.luck.review import Habit, Point, PointKind, Review, early_risks, review
+from luckstats.luck.review.point import worth_listing
 from luckstats.luck.stakes import weigh
 from luckstats.model import Activation, BlockDice, Cause, IfFailed, PlayerState, Turn
 from tests.luck.stakes import made_up
@@ -165,7 +166,7 @@ def made(kind, at_stake, roll):
     ],
 )
 def test_the_list_is_short_varied_and_has_a_floor(found, listed):
-    assert [point.rolls[0] for point in ranking.best(made(*each) for each in found)] == listed
+    assert [point.rolls[0] for point in worth_listing(made(*each) for each in found)] == listed
 
 
 @pytest.mark.parametrize(

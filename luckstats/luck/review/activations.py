@@ -18,7 +18,7 @@ from luckstats.model import (
     Turn,
 )
 
-ROLLS_TO_ACT = frozenset(
+MUST_ROLL_TO_ACT = frozenset(
     {
         *("bone_head", "really_stupid", "wild_animal", "unchannelled_fury", "animal_savagery"),
         *("take_root", "blood_lust", "ball_and_chain"),
@@ -37,7 +37,7 @@ NEIGHBOURS = {
 }
 
 
-class Act(NamedTuple):
+class PlayedActivation(NamedTuple):
     place: int
     """In `match.activations`."""
     activation: Activation
@@ -46,7 +46,9 @@ class Act(NamedTuple):
     rolls: Sequence[Roll]
 
 
-def acts(match: Match, wanted: Container[tuple[int, str | None]]) -> Iterator[Act]:
+def activations_of(
+    match: Match, wanted: Container[tuple[int, str | None]]
+) -> Iterator[PlayedActivation]:
     """The activations of these players, each given with a turn's number."""
     events = match.events
     starts = [at for at, event in enumerate(events) if type(event) is Activation]
@@ -64,7 +66,7 @@ def acts(match: Match, wanted: Container[tuple[int, str | None]]) -> Iterator[Ac
             elif isinstance(event, (Activation, Turn, Kickoff)):
                 end = event.after
                 break
-        yield Act(place, activation, moves, match.rolls[activation.after : end])
+        yield PlayedActivation(place, activation, moves, match.rolls[activation.after : end])
 
 
 def is_hindered(board: Board, piece: Piece, path: Sequence[Square]) -> bool:

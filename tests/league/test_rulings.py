@@ -153,6 +153,33 @@ def test_a_coach_in_no_match_is_pointed_out():
     assert "[[deductions]] 1 (Z): nothing is docked" in said
 
 
+@pytest.mark.parametrize(
+    ("typed", "round", "hint"),
+    [
+        ("Bbo", 2, 'did you mean "Bob"?'),
+        ("Bobby", 2, 'did you mean "Bob"?'),
+        ("Team B", 2, 'that is the team of "Bob".'),
+        ("Robert", 1, "Round 1 has A v Bob."),
+    ],
+)
+def test_a_result_that_misnames_a_coach_is_unused_unless_they_are_listed(typed, round, hint):
+    upload("North/Round 1")
+    names, forfeit = '[coaches]\nBob = ["B"]', entry(score="2-0", round=round, away=typed)
+    said = build(names, forfeit)
+    assert f'it is unused, as no match has a coach called "{typed}"; {hint}' in said
+    assert rows("played") == [("A", 1), ("Bob", 1)]
+    assert "no match has" not in build(names, f'"{typed}" = []', forfeit)
+    assert sorted(rows("played")) == sorted([("A", 2), ("Bob", 1), (typed, 1)])
+
+
+@pytest.mark.parametrize(("coach", "fixture"), [("Zed", False), ("Rob", True)])
+def test_a_coach_who_has_never_played_can_forfeit(coach, fixture):
+    upload("North/Round 1")
+    listed = entry("fixtures", round=2, away=coach) if fixture else ""
+    build('[coaches]\nBob = ["B"]', listed, entry(score="2-0", round=2, away=coach, forfeit=True))
+    assert (coach, 1) in rows("lost")
+
+
 def test_points_are_docked_from_coaches_who_have_only_rulings():
     upload("North/Round 1", score="")
     docked = [entry("deductions", coach=coach, points=1) for coach in "AC"]

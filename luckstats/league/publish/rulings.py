@@ -14,9 +14,10 @@ from luckstats.league.settings_entries import Pairing, ResultEntry, label
 from luckstats.luck.season.fixtures import Fixture, pair_of
 from luckstats.luck.season.scoring import Deduction
 from luckstats.luck.season.standings import Result, Ruling, SideResult
-from luckstats.wording import name_key, printable, suggestion
+from luckstats.wording import is_slip, name_key, printable, suggestion
 
 _MOST_NAMED = 5
+_SHORTEST_MISTYPED = 3  # shorter names are often a letter apart
 
 
 class Rulings:
@@ -38,16 +39,18 @@ class Rulings:
         self._settings, self._stored = settings, stored
         self._locator = Locator(stored, settings)
         self._entry_for: dict[str, str] = {}
-        self._accounted_for: set[str] = set()
+        self._accounted_for = set(settings.names)
         self._take_schedule(schedule)
+        self._known = self._known_coaches(schedule)
         for number, entry in enumerate(settings.results, 1):
             self._take_result(entry, label("results", number, *entry.pairing[3:]))
         for number, (pairing, due) in enumerate(settings.fixtures, 1):
             name = label("fixtures", number, pairing.home, pairing.away)
             self._check_coaches(name, pairing)
             location = self._locate(name, pairing)
-            if not location.matches and (doubt := self._doubt(pairing, location, is_fixture=True)):
-                self._warn(name, doubt)
+            problem = self._why_misplaced(pairing, location, is_fixture=True)
+            if problem and not location.matches:
+                self._warn(name, problem)
             self._add_fixture(location, pairing, due, replacing=True)
         for number, deduction in enumerate(settings.deductions, 1):
             self._take_deduction(deduction, label("deductions", number, deduction.coach))
@@ -86,6 +89,9 @@ class Rulings:
 
     def _take_result(self, entry: ResultEntry, name: str) -> None:
         pairing = entry.pairing
+        if misspelling := self._misspelling(pairing):
+            self._warn(name, misspelling)
+            return
         self._check_coaches(name, pairing)
         if entry.match:
             own = self._locator.results_of(pairing.home)
@@ -96,10 +102,11 @@ class Rulings:
         else:
             location = self._locate(name, pairing)
             # Without rounds, two entries for one pair are two matches.
-            fits = [r for r in location.matches if pairing.round or r.id not in self._typed()]
+            taken = set() if pairing.round else self._made_by_entries()
+            fits = [r for r in location.matches if r.id not in taken]
             if not fits:
-                if doubt := self._doubt(pairing, location):
-                    self._warn(name, doubt)
+                if problem := self._why_misplaced(pairing, location):
+                    self._warn(name, problem)
                 self._entry_for[self._add_without_file(entry, location, ("", ""))] = name
                 return
         if len(fits) > 1:
@@ -121,7 +128,8 @@ class Rulings:
         else:
             self.without_file[match.id] = _hashed(match.ruled(ruling))
 
-    def _typed(self) -> set[str]:
+    def _made_by_entries(self) -> set[str]:
+        """The ids of the results with no file that earlier entries gave."""
         return self._entry_for.keys() & self.without_file.keys()
 
     def _add_without_file(
@@ -213,6 +221,59 @@ class Rulings:
             )
         return location
 
+    def _known_coaches(self, schedule: Sequence[Scheduled]) -> dict[str, str]:
+        """By key: those with a match, and those that a schedule or the settings list."""
+        settings = self._settings
+        sides = [side for result in self._stored for side in result.sides]
+        teams = {name_key(side.team) for side in sides}
+        members = (name for own in settings.divisions.values() for name in own)
+        names = (
+            *(settings.rename(name) for name in members if settings.member_key(name) not in teams),
+            *(coach for pairing, _ in settings.fixtures for coach in (pairing.home, pairing.away)),
+            *(settings.rename(s.coach or s.team) for each in schedule for s in each.sides),
+            *settings.names.values(),
+            *(side.coach for side in sides),
+        )
+        return {name_key(name): name for name in names}
+
+    def _misspelling(self, pairing: Pairing) -> str:
+        """Why a result is unused: it seems to misname a known coach. Empty if it counts.
+
+        A name that is like nobody's is a new coach, such as one who forfeits their first match.
+        """
+        for coach, opponent in ((pairing.home, pairing.away), (pairing.away, pairing.home)):
+            if name_key(coach) not in self._known and (
+                hint := self._whose_team(coach)
+                or self._similar_coach(coach, opponent)
+                or self._played_instead(opponent, pairing)
+            ):
+                return (
+                    f'it is unused, as no match has a coach called "{coach}"{hint} '
+                    f'For a new coach, add "{coach}" = [] under [coaches]'
+                )
+        return ""
+
+    def _whose_team(self, name: str) -> str:
+        team = name_key(self._settings.rename_team(name))
+        owners = (s.coach for r in self._stored for s in r.sides if name_key(s.team) == team)
+        return f'; that is the team of "{owner}".' if (owner := min(owners, default="")) else ""
+
+    def _similar_coach(self, typed: str, but_not: str) -> str:
+        others = {key: name for key, name in self._known.items() if key != name_key(but_not)}
+        slips = [name for key, name in others.items() if is_slip(name_key(typed), key)]
+        if slips and len(typed) >= _SHORTEST_MISTYPED:
+            return f'; did you mean "{slips[0]}"?'
+        return suggestion(typed, sorted(others.values()))
+
+    def _played_instead(self, coach: str, pairing: Pairing) -> str:
+        """Whom the coach met in the entry's round, if they have a match there."""
+        scope, round, *_ = self._locator.locate(pairing)
+        for match in self._locator.results_of(coach):
+            if round and match.has_file and (scope_of(match), match.round) == (scope, round):
+                coaches = " v ".join(side.coach for side in match.sides)
+                return f"; {round} has {coaches}."
+        return ""
+
     def _check_coaches(self, name: str, pairing: Pairing) -> None:
         """Once for each coach. Before the first file, there is nothing to check a name against."""
         for coach in (pairing.home, pairing.away):
@@ -222,14 +283,12 @@ class Rulings:
                 self._warn(name, self._nobody_called(coach))
 
     def _nobody_called(self, coach: str) -> str:
-        sides = {(side.coach, side.team) for result in self._stored for side in result.sides}
-        team = self._settings.rename_team(coach)
-        owners = sorted(name for name, own in sides if name_key(own) == name_key(team))
-        hint = suggestion(coach, sorted({name for name, _ in sides}))
-        hint = f'; that is the team of "{owners[0]}"' if owners else hint
+        hint = self._whose_team(coach).removesuffix(".") or self._similar_coach(coach, coach)
         return f'no match has a coach called "{coach}"{hint}'
 
-    def _doubt(self, pairing: Pairing, location: Location, *, is_fixture: bool = False) -> str:
+    def _why_misplaced(
+        self, pairing: Pairing, location: Location, *, is_fixture: bool = False
+    ) -> str:
         """Why an entry that fits no match may have the wrong round or division. Empty if not."""
         scope, round = location.scope, location.round
         own = {

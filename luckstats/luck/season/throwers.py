@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from luckstats.games import plain
-from luckstats.luck.figure import Direction, Figure, figure
+from luckstats.luck.figure import Direction
 from luckstats.luck.match.fairness import Fairness, fairness_of
-from luckstats.luck.match.finding import Standout
-from luckstats.luck.match.overall import Overall, all_face_events
-from luckstats.luck.season.pooled import MatchTally, SeasonLuck, in_a_league_of, summed_pools
+from luckstats.luck.match.finding import Standout, judged_by_targets, standout_among
+from luckstats.luck.season.pooled import MatchTally, SeasonLuck, summed_pools
 from luckstats.wording import name_key
 
 
@@ -27,27 +26,13 @@ class Throwers:
 
     def standout(self, direction: Direction) -> Standout | None:
         """The luckiest or unluckiest, allowing for how many there are. Its side is their place."""
-        without_target = sum(thrower.own.without_target for thrower in self.each)
-        by_targets = sum(thrower.own.judged.total() for thrower in self.each) >= without_target
-        figures = [t.own_dice if by_targets else _all_faces(t.luck.overall) for t in self.each]
-        judged = {place: own for place, own in enumerate(figures) if own}
-        that_way = [place for place, own in judged.items() if own.direction == direction]
-        if len(judged) < 2 or not that_way:
-            return None
-        place = min(that_way, key=lambda place: judged[place].log10_p)
-        return Standout(
-            log10_p=in_a_league_of(len(judged), judged[place]).log10_p,
-            rolls=judged[place].rolls,
-            side=place,
-            own=judged[place],
-            throwers=len(judged),
-            by_targets=by_targets,
+        by_targets = judged_by_targets(
+            sum(thrower.own.judged.total() for thrower in self.each),
+            sum(thrower.own.without_target for thrower in self.each),
         )
-
-
-def _all_faces(overall: Overall) -> Figure | None:
-    events, total, unit = all_face_events(overall)
-    return figure(events, total, unit=unit)
+        figures = (t.own_dice if by_targets else t.luck.overall.luck for t in self.each)
+        lucks = {place: own for place, own in enumerate(figures) if own}
+        return standout_among(lucks, direction, by_targets=by_targets)
 
 
 def pooled_throwers(logs: Sequence[tuple[MatchTally, Sequence[str]]]) -> Throwers:

@@ -112,6 +112,45 @@ def test_a_final_of_three_matches_needs_two_wins():
     assert champion({"Final": ["A 1-0 B", "B 0-1 A"]}, fixtures) == "A"
 
 
+@pytest.mark.parametrize(
+    ("names", "winners", "decided_after"),
+    [
+        (["Final game 1", "Final game 2", "Final game 3"], "ABB", 3),
+        (["Final 1", "Final 2"], "AA", 2),
+        (["Final (best of three)"] * 3, "BAA", 3),
+        (["Grand Final Bo5"] * 4, "AABA", 4),
+        (["Final, first leg", "Final, second leg"], "AA", 2),
+        (["Final 2026"], "A", 1),
+    ],
+)
+def test_a_rounds_name_says_how_long_its_final_is(names, winners, decided_after):
+    typed = {}
+    for count, (name, winner) in enumerate(zip(names, winners, strict=True), 1):
+        typed.setdefault(name, []).append("A 1-0 B" if winner == "A" else "A 0-1 B")
+        assert champion(typed) == (winner if count == decided_after else None)
+
+
+def test_a_level_match_that_is_awarded_is_one_win_of_a_series():
+    awarded = result("A 1-1 B").ruled(Ruling((1, 1), (0, 0), winner=1))
+    fixtures = [Fixture("Final", "A", "B")] * 3
+    assert champion({"Final": [awarded]}, fixtures) is None
+    assert champion({"Final": [awarded, "A 0-1 B"]}, fixtures) == "B"
+    assert "More to be played." in words(page({"Final game 1": ["A 1-0 B"]}, knockout=True))
+
+
+def test_games_of_more_than_two_leave_a_division_without_standings():
+    sides = (*result("A 1-0 B").sides, *result("C 5-9 D").sides)
+    said = words(page({"R1": ["A 1-0 B", result("A 0-0 B", sides=sides)]}))
+    assert "There are no standings, as some of these games had more than two players." in said
+    assert "Won" not in said
+    assert "Left out" not in said
+
+
+def test_a_coach_who_is_only_in_a_fixture_is_linked():
+    markup = page({"R1": ["A 1-0 B"]}, fixtures=[Fixture("R2", "A", "Newcomer")])
+    assert re.search(r'<a href="../coaches/newcomer[^"]*">Newcomer</a>', markup)
+
+
 def test_a_level_tie_goes_to_who_plays_on_and_not_to_who_plays_for_third():
     typed = {"Semi-final": ["A 1-1 B", "C 0-2 D"], "Final": ["A 1-0 C", "B 1-0 D"]}
     assert "Level, and B played on." in words(page(typed, knockout=True))

@@ -61,7 +61,7 @@ class League(NamedTuple):
         self, division: Division, results: Sequence[Result], *, docked: bool
     ) -> list[Standing]:
         """The division's standings, had only these of its results come in."""
-        if division.knockout:
+        if not division.table:
             return []
         names = {name_key(row.coach): row.coach for row in division.table}
         return self._table(Scope(*division[:3]), results, names, docked=docked)

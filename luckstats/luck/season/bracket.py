@@ -13,7 +13,9 @@ from luckstats.wording import name_key
 _FINAL = re.compile(r"(\d+ )?((the|grand|cup|play ?offs?) )*(finale?|championship)( game| match)?")
 _THIRD_PLACE = re.compile(r"\b(third|3rd|3|3 4|3rd 4th) place|\b(bronze|consolation)\b|^3rd$")
 _LAST_SO_MANY = re.compile(r"\b(?:round of|last|top) (\d{1,4})\b")
-_REPLAY = re.compile(r" (replay|rematch|(leg |game )?\d+|\w+ leg)$")
+_REPLAY = re.compile(r" (replay|rematch|(leg |game |match )?\d+|\w+ leg)$")
+_BEST_OF = re.compile(r" (?:best of |bo ?)(\d|three|five|seven)\b")
+_IN_WORDS = {"three": 3, "five": 5, "seven": 7}
 
 
 class Entrant(NamedTuple):
@@ -30,6 +32,8 @@ class Tie:
     to_play: list[Fixture] = field(default_factory=list)
     played_on: Entrant | None = None
     """The only one of the two who is in a later round."""
+    best_of: int = 1
+    """How many matches its round's name says that it may take."""
 
     @property
     def pair(self) -> frozenset[str]:
@@ -46,13 +50,19 @@ class Tie:
     @property
     def lead(self) -> int:
         """The first side's wins less its losses."""
-        margins = [match.margin(self.first_side_in(match)) for match in self.matches]
-        return sum((margin > 0) - (margin < 0) for margin in margins)
+        decided = [match for match in self.matches if match.winner is not None]
+        return sum(1 if match.winner == self.first_side_in(match) else -1 for match in decided)
+
+    @property
+    def matches_left(self) -> int:
+        return max(len(self.to_play), self.best_of - len(self.matches))
 
     @property
     def winner(self) -> Entrant | None:
-        if abs(self.lead) > len(self.to_play):
+        if abs(self.lead) > self.matches_left:
             return self.sides[self.lead < 0]
+        if self.matches_left:
+            return self.played_on
         return self.awarded_to or self.played_on
 
     @property
@@ -139,14 +149,18 @@ def _champion(
 def _ties_by_round(rounds: Rounds, fixtures: Sequence[Fixture]) -> dict[str, list[Tie]]:
     """Rounds such as "Final" and "Final replay" are one."""
     names = sorted(round_order(fixtures, rounds), key=stage_order)
-    stages = {_coaches_left(name): name for name in sorted(names, key=len, reverse=True)}
+    stages: dict[int | None, str] = {}
+    for name in sorted(names, key=len):
+        stages.setdefault(_coaches_left(name), name)
     found: dict[str, dict[frozenset[str], Tie]] = {}
     entrants: dict[str, Entrant] = {}
 
     def tie_of(name: str, *coaches: str) -> Tie:
         home, away = (entrants.setdefault(name_key(c), Entrant(name_key(c), c)) for c in coaches)
         tie, left = Tie((home, away)), _coaches_left(name)
-        return found.setdefault(stages[left] if left else name, {}).setdefault(tie.pair, tie)
+        tie = found.setdefault(stages[left] if left else name, {}).setdefault(tie.pair, tie)
+        tie.best_of = max(tie.best_of, _best_of(name))
+        return tie
 
     to_play = unplayed(fixtures, rounds)
     for name in ("", *names):
@@ -214,7 +228,18 @@ def _coaches_left(name: str) -> int | None:
         return 8
     if re.search(r"\b(semi|sf)", words):
         return 4
-    return 2 if _FINAL.fullmatch(_REPLAY.sub("", words)) else None
+    return 2 if _FINAL.fullmatch(_REPLAY.sub("", _BEST_OF.sub("", words))) else None
+
+
+def _best_of(name: str) -> int:
+    """3 for "Final, best of 3" and for "Final game 1", and 2 for "Final, first leg"."""
+    words = _words(name)
+    if stated := _BEST_OF.search(words):
+        return _IN_WORDS.get(stated[1]) or int(stated[1])
+    if re.search(r"\bleg\b", words):
+        return 2
+    # In an earlier round, "game 1" and "game 2" may be two different ties.
+    return 3 if _coaches_left(name) == 2 and re.search(r" \d$", words) else 1
 
 
 def _is_third_place(name: str) -> bool:

@@ -172,8 +172,13 @@ class Standing:
         return (self.won + self.drawn / 2) / self.played
 
 
+def has_larger_games(results: Iterable[Result]) -> bool:
+    """Whether any had more than two players. A table of only the others would mislead."""
+    return any(len(result.sides) > 2 and not result.test_game for result in results)
+
+
 def standings(
-    results: Iterable[Result],
+    results: Sequence[Result],
     points: Points,
     names: Mapping[str, str],
     *,
@@ -182,6 +187,8 @@ def standings(
     deductions: Iterable[Deduction] = (),
 ) -> list[Standing]:
     """By points, then by each tiebreak in turn. `names` spells each key."""
+    if has_larger_games(results):
+        return []
     counted = [result for result in results if result.counts]
     rows: dict[str, Standing] = {}
     has_bonus = bonus != NO_BONUSES

@@ -68,7 +68,7 @@ def _notes(tie: Tie) -> Iterator[str]:
     if not tie.matches:
         yield "Still to be played."
     elif not tie.winner:
-        yield "More to be played." if tie.to_play else "Level, and not yet decided."
+        yield "More to be played." if tie.matches_left else "Level, and not yet decided."
     elif tie.winner == tie.played_on and not tie.lead and not tie.awarded_to:
         yield f"Level, and {clipped(tie.winner.coach)} played on."
     elif len(tie.matches) > 1:

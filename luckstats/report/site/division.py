@@ -8,7 +8,7 @@ from markupsafe import escape
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.luck.season.bracket import Bracket, bracket, stage_order
 from luckstats.luck.season.fixtures import Fixture, late, round_order, unplayed
-from luckstats.luck.season.standings import Result, Standing
+from luckstats.luck.season.standings import Result, Standing, has_larger_games
 from luckstats.report.addresses import coach_path, division_path
 from luckstats.report.site import bracket as bracket_view
 from luckstats.report.site import matches, pictures, scoring
@@ -62,8 +62,9 @@ class Division(NamedTuple):
 
     @property
     def coach_paths(self) -> dict[str, str]:
-        """By key, for the coaches who have a result here."""
-        names = {s.key: s.coach for r in self.results if r.counts for s in r.sides}
+        """By key, for the coaches who have a result or a fixture here."""
+        names = {name_key(name): name for each in self.fixtures for name in (each.home, each.away)}
+        names |= {s.key: s.coach for r in self.results if r.counts for s in r.sides}
         return {key: coach_path(self.game, name) for key, name in names.items()}
 
 
@@ -98,6 +99,7 @@ def about(site: Site, division: Division) -> dict[str, Any]:
             for row in division.table
             for each in row.deductions
         ],
+        "has_larger_games": has_larger_games(division.results),
         "counted": len(with_dice),
         "weighed": sum(result.swing is not None for result in with_dice),
         "left_out": len(division.results) - len(counted),

@@ -30,6 +30,7 @@ from luckstats.model import (
     Player,
     Roll,
     Side,
+    Words,
 )
 
 Row = tuple[Any, ...]
@@ -106,6 +107,7 @@ def from_rows(rows: Rows, *, positions: bool = True) -> Match:
         play.title,
         play.casualties,
         play.dice,
+        play.point,
         rolls=tuple(roll_of(index, table[index], **more) for index, more in enumerate(links)),
         events=tuple(play.events()),
         notices=play.notices,
@@ -118,13 +120,14 @@ def match_of(
     title: str,
     casualties: Sequence[int | None] = (),
     dice: Sequence[str] = (),
+    point: str = Words.point,
     **rest: Any,
 ) -> Match:
-    """From the tables of matches, sides and players. `title` and `dice` are its game's."""
+    """From the rows of matches, sides and players. `title`, `dice` and `point` are its game's."""
     format, game, edition, competition, date, test_game, _, not_counted = rows.match
     return Match(
         format=format,
-        system=stored_game(game, title, dice),
+        system=stored_game(game, title, dice, point),
         edition=edition,
         competition=competition,
         date=date and datetime.fromisoformat(date),

@@ -106,6 +106,8 @@ def pack(match: Match, columns: DetailColumns) -> bytes:
     }
     if match.system.dice[0] != model.D6 or match.system.dice[-1].name not in ("d6", "block"):
         play["dice"] = [die.name for die in match.system.dice]
+    if match.system.words.point != model.Words.point:
+        play["point"] = match.system.words.point
     if any(roll.die != model.D6.name for roll in match.rolls):
         play["die_of_rolls"] = [roll.die for roll in match.rolls]
     return zlib.compress(_json(play).encode())
@@ -120,6 +122,7 @@ class Unpacked:
         self.title: str = self._play["title"]
         self.dice: list[str] = self._play.get("dice", [])
         """The names of the game's dice. Empty if it has only the d6, or is Blood Bowl."""
+        self.point: str = self._play.get("point", model.Words.point)
         self.notices: tuple[str, ...] = tuple(self._play["notices"])
         self.disagreements = tuple(Disagreement(*each) for each in self._play["disagreements"])
         self.casualties: list[int | None] = self._play.get("casualties", [])

@@ -149,7 +149,7 @@ def count_evidence(match: Match, high_stakes: Collection[int] = ()) -> Evidence:
         [sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)],
         own_faces,
         other_dice,
-        match.game == plain.NAME,
+        not match.system.has_opponents,
         disagreements,
         *table.tables(),
     )
@@ -215,8 +215,8 @@ def _add_streaks(table: _ScoreTable, throws: Sequence[tuple[int, ...]]) -> None:
 
 
 def _is_a_handful(roll: Roll, match: Match) -> bool:
-    most_in_order = 2 if match.game == plain.NAME else 4
-    is_counted = match.game == plain.NAME or isinstance(roll.detail, ChartThrow)
+    most_in_order = 4 if match.system.has_opponents else 2
+    is_counted = not match.system.has_opponents or isinstance(roll.detail, ChartThrow)
     return is_counted and len(roll.dice) > most_in_order
 
 
@@ -292,7 +292,7 @@ def _add_results(table: _ScoreTable, match: Match, high_stakes: Collection[int])
             if sort is Handful:
                 each, sort = [_scored(*one) for one in count_rolls([roll]).elements()], Check
             # In plain dice no face passes or fails by itself, so 1+ and 7+ are not 2+ and 6+.
-            is_usual = match.game != plain.NAME or (
+            is_usual = match.system.has_opponents or (
                 roll.die == D6.name and roll.target in range(2, 7)
             )
             by_sort[roll.kind, sort, roll.target if is_usual else None] += each
@@ -329,7 +329,7 @@ def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Qu
 
 def _favourites(match: Match, leader: int | None) -> Iterator[tuple[Topic, int]]:
     """The sides that the dice might be suspected of favouring."""
-    if len(match.sides) == 2 and match.game != plain.NAME:
+    if len(match.sides) == 2 and match.system.has_opponents:
         yield Topic.HOME, HOME
     if leader is not None:
         yield Topic.LEADER, leader

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.standings import Standing
 from luckstats.report import answers, chat, sentences
@@ -98,7 +97,7 @@ class Digest(NamedTuple):
 def match_summary(analysis: Analysis) -> MatchSummary:
     match, story = analysis.match, analysis.story
     coaches = tuple(sentences.coach_name(match, side) for side in range(len(match.sides)))
-    if match.game == plain.NAME or len(match.sides) > 2:
+    if not match.system.has_opponents or len(match.sides) > 2:
         found, dice = analysis.finding, f"{headline(analysis).lead}."
         if found and not found.too_few:
             dice += f" The session as a whole: {found}."

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from luckstats.games import plain
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.tallies import Tally, grouped, in_verdict, success, tally
 from luckstats.luck.season.awards import claims
@@ -82,7 +81,7 @@ def page_and_lines(
         return _without_dice(site, records)
     coach = _entrant(name, played)
     game, path = coach.game, coach_path(coach.game.name, name)
-    if game.name == plain.NAME:
+    if not game.has_opponents:
         found = search_line(ListName.COACHES, (0, f"{name}\n{path}"), name, "Thrower", path)
         lines = [found, *tables.entrant_lines(coach, ListName.COACHES, name)]
         return throwers.page(site, coach, [each.result for each in played]), lines

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from luckstats.games import plain
 from luckstats.luck.season.throwers import Throwers
 from luckstats.model import Game
 from luckstats.report.addresses import list_path
@@ -40,7 +39,7 @@ def pages(
     for game, divisions in games:
         section: View = {
             "game": game,
-            "throwers": throwers.section(plain_dice) if game.name == plain.NAME else None,
+            "throwers": None if game.has_opponents else throwers.section(plain_dice),
             "columns": coach.headings(game),
             "tables": _latest_tables(site, divisions, _MOST_STANDINGS // len(games)),
             "awards": _awards(site, divisions, lines, max(_MOST_SEASONS // len(games), 1)),
@@ -54,7 +53,7 @@ def pages(
             section[listing.table] = opening
             yield from more.items()
         sections.append(section)
-    is_plain = [game.name for game, _ in games] == [plain.NAME]
+    is_plain = len(games) == 1 and not games[0][0].has_opponents
     index = site.page(
         "index", site.title, root=True, sections=sections, finding=finding, is_plain=is_plain
     )
@@ -63,7 +62,7 @@ def pages(
 
 def _listings(game: Game, divisions: Sequence[Division], lines: ReadLines) -> Iterator[Listing]:
     home, columns = list_path(game.name, "all"), coach.headings(game)
-    if game.name == plain.NAME:
+    if not game.has_opponents:
         yield Listing("sessions", "Sessions", home, list(lines(ListName.MATCHES.of(game.name))))
         return
     for name in (ListName.COACHES, ListName.TEAMS, ListName.MATCHES):

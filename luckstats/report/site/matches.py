@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from luckstats.games import plain
 from luckstats.luck.figure import one_in_text
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Result
@@ -21,7 +20,7 @@ def lines(
     """The tally's match has its names merged."""
     match, verdict = tally.match, tally.verdict
     path = match_path(result.id) if site.match_pages else ""
-    if match.game == plain.NAME:
+    if not match.system.has_opponents:
         yield ListLine(
             ListName.MATCHES.of(match.game), *order, throwers.session_row(site, result, tally)
         )

@@ -1,6 +1,5 @@
 """The bonuses that a pack's outcomes give to later throws."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from luckstats.games.packs import Pack
@@ -61,13 +60,3 @@ class Bonuses:
         if chart not in bonus.charts:
             return False
         return bonus.side == side or self._pack.charts[chart].read == "contest"
-
-
-def pending_bonus(
-    pack: Pack, rolls: Iterable[Roll], chart: str, side: int, *, reroll: bool = False
-) -> int:
-    """The modifier that `rolls` have earned for the side's next throw on a chart."""
-    bonuses = Bonuses(pack)
-    for roll in rolls:
-        bonuses.add(roll)
-    return bonuses.pending(chart, side, reroll=reroll)

@@ -55,10 +55,10 @@ def line(
     return {
         "type": "scatter",
         "mode": "lines+markers",
-        "name": plain(name[:30]),
+        "name": _escaped(name[:30]),
         "x": list(x),
         "y": list(y),
-        "hovertext": [plain(text).replace(": ", ":<br>", 1) for text in texts],
+        "hovertext": [_escaped(text).replace(": ", ":<br>", 1) for text in texts],
         "hoverinfo": "text",
         "line": {
             "color": f"var(--{role(side)})",
@@ -91,7 +91,7 @@ def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
     columns = max(node.stage.column for node in nodes)
     sizes = _sizes(flow, nodes, _THINNEST_BAND)
     labels = [
-        f"{plain(_SHORT_NAMES.get(names[at], names[at]))} <b>{node.count}</b>"
+        f"{_escaped(_SHORT_NAMES.get(names[at], names[at]))} <b>{node.count}</b>"
         + (f"<br>fair: {amount(node.test.expected)}" if node.test else "")
         for at, node in zip(drawn, nodes, strict=True)
     ]
@@ -149,7 +149,7 @@ def _sizes(flow: Flow, nodes: Sequence[Node], thinnest: int) -> Plot:
     }
 
 
-def plain(text: str) -> str:
+def _escaped(text: str) -> str:
     """Plotly reads some HTML in its labels, so a name is escaped for it too."""
     return html.escape(text, quote=False)
 

@@ -8,11 +8,11 @@ import pytest
 
 import luckstats
 from luckstats.games import packs
-from luckstats.games.bonuses import pending_bonus
 from luckstats.league.archive.rows import from_rows, to_rows
 from luckstats.luck.match.points import points_worth
 from luckstats.readers import read_bytes
 from tests.support.helpers import ROOT, log
+from tests.support.simulator.charts import pending_bonus
 
 # A rally goes back and forth, and a weak return gives the other side a bonus.
 RALLY = """

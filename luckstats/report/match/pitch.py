@@ -105,7 +105,9 @@ def marks_of(rolls: Iterable[Roll], failed: Collection[Roll] = ()) -> Iterator[M
     """Each roll's target over its square, a burst between blocker and blocked, and failures."""
     targets: dict[Square, list[str]] = {}
     for roll in rolls:
-        square, other = (_square(roll, player) for player in (roll.player, roll.opponent))
+        square, other = (
+            square_of(roll.position, player) for player in (roll.player, roll.opponent)
+        )
         if square is None or roll.reroll:
             continue
         if roll.faces and other:
@@ -121,8 +123,8 @@ def marks_of(rolls: Iterable[Roll], failed: Collection[Roll] = ()) -> Iterator[M
         yield Mark("target", square.x, round(y, 2), " ".join(needed))
 
 
-def _square(roll: Roll, player: str | None) -> Square | None:
-    piece = roll.position.piece(player) if roll.position else None
+def square_of(position: Position | None, player: str | None) -> Square | None:
+    piece = position.piece(player) if position and player else None
     return piece.square if piece else None
 
 

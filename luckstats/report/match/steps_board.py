@@ -25,6 +25,7 @@ from luckstats.model import (
     Touchdown,
     Turn,
 )
+from luckstats.report.match.pitch import square_of
 from luckstats.report.match.steps import Happening, ReplayStep, StepKind, position_of
 
 _TAKES_THE_BALL = (Kind.PICKUP, Kind.CATCH)
@@ -179,22 +180,17 @@ def marks(step: ReplayStep) -> list[Drawn]:
             drawn.clear()
             targets.clear()
         elif isinstance(each, Roll) and each.position:
-            own, other = (_square(each.position, p) for p in (each.player, each.opponent))
+            own, other = (square_of(each.position, p) for p in (each.player, each.opponent))
             if own and other and (each.faces or each.cause == Cause.FOUL):
                 drawn.append(["hit", "", (own.x + other.x) / 2, (own.y + other.y) / 2])
             elif own and each.kind in _MARKED and each.target:
                 targets.setdefault(own, {})[each.kind] = each  # a reroll replaces its first throw
         elif isinstance(each, Departure) and each.to in _GONE:
             before = _played_out(step.happenings[:at])
-            if before and (square := _square(before, each.player)):
+            if before and (square := square_of(before, each.player)):
                 drawn.append(["gone", _GONE[each.to], *square])
     for square, rolls in targets.items():
         failed = any((r.result or r.outcome) == CheckOutcome.FAILED for r in rolls.values())
         needed = " ".join(f"{roll.target}+" for roll in rolls.values())
         drawn.append(["failed" if failed else "passed", needed, *square])
     return drawn
-
-
-def _square(position: Position, player: str | None) -> Square | None:
-    piece = position.piece(player) if player else None
-    return piece.square if piece else None

@@ -19,7 +19,7 @@ _HALVES = {0: "1st half", 1: "1st half", 2: "2nd half"}
 
 def step_through(story: Story, narrator: Narrator) -> View:
     match = story.match
-    steps, cast = steps_of(match), _Cast(narrator)
+    steps, roster = steps_of(match), _Roster(narrator)
     board = match.turns[0].position
     shown: View = {}
     views = []
@@ -35,7 +35,7 @@ def step_through(story: Story, narrator: Narrator) -> View:
             "rerolls": board.rerolls,
             "chance": chance,
             "ball": board.ball,
-            "carrier": cast.numbers.get(board.carrier),
+            "carrier": roster.numbers.get(board.carrier),
         }
         told = {
             "place": step.place,
@@ -45,18 +45,18 @@ def step_through(story: Story, narrator: Narrator) -> View:
             "ending": steps_words.ending(step, narrator),
             "paths": steps_board.paths(step),
             "marks": steps_board.marks(step),
-            "pieces": cast.changes(board),
+            "pieces": roster.changes(board),
         }
         view: View = {key: value for key, value in told.items() if value}
         view["side"] = step.opener.side
-        if (actor := cast.numbers.get(getattr(step.opener, "player", None))) is not None:
+        if (actor := roster.numbers.get(getattr(step.opener, "player", None))) is not None:
             view["actor"] = actor
         view["set"] = {k: v for k, v in standing.items() if k not in shown or shown[k] != v}
         views.append(view)
         shown = standing
     return {
-        "players": cast.players,
-        "profiles": list(cast.profiles),
+        "players": roster.players,
+        "profiles": list(roster.profiles),
         "states": [(state, label(state)) for state in _STATES],
         "steps": [*views, _end(story, narrator)],
     }
@@ -107,7 +107,7 @@ def _win_chances(story: Story, steps: Sequence[ReplayStep]) -> list[int]:
     return chances
 
 
-class _Cast:
+class _Roster:
     """The players, numbered from 0, and how each was last drawn."""
 
     def __init__(self, narrator: Narrator) -> None:

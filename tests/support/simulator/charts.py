@@ -4,7 +4,7 @@ import random
 
 import luckstats
 from luckstats.games import packs
-from luckstats.games.bonuses import pending_bonus
+from luckstats.games.bonuses import Bonuses
 
 _OPENINGS = {
     "nfl-dice": ["play"] * 14 + ["two_point", "extra_point"],
@@ -49,3 +49,11 @@ def log(game, seed, plays=32):
             if name and line.then_by_opponent:
                 side = 1 - side
     return "\n".join(lines) + "\n"
+
+
+def pending_bonus(pack, rolls, chart, side, *, reroll=False):
+    """The modifier that `rolls` have earned for the side's next throw on a chart."""
+    bonuses = Bonuses(pack)
+    for roll in rolls:
+        bonuses.add(roll)
+    return bonuses.pending(chart, side, reroll=reroll)

@@ -1,5 +1,6 @@
 """Everything that luckstats has to say about a match."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -10,13 +11,12 @@ from luckstats.luck.match.box import TurnEnding, turn_endings
 from luckstats.luck.match.fairness import Fairness, fairness
 from luckstats.luck.match.finding import Finding, Standout, finding, standout
 from luckstats.luck.match.plays import Play, find_plays
-from luckstats.luck.match.points import points_worth
 from luckstats.luck.match.sides import SideLuck, side_luck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import in_verdict
 from luckstats.luck.review import Review, review
 from luckstats.luck.stakes import Stakes, weigh
-from luckstats.model import AWAY, HOME, Match, Roll
+from luckstats.model import AWAY, HOME, ChartThrow, Match, Roll
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,3 +125,13 @@ class Analysis:
 def verdict(home: Iterable[Roll], away: Iterable[Roll]) -> Verdict | None:
     figure = luck(filter(in_verdict, home), against=filter(in_verdict, away))
     return Verdict(**asdict(figure)) if figure else None
+
+
+def points_worth(match: Match) -> float | None:
+    """Home's lead less what fair dice give on average. None with no scoreboard, or no one rival."""
+    worths = [
+        roll.detail.worth if roll.side == HOME else -roll.detail.worth
+        for roll in match.rolls
+        if isinstance(roll.detail, ChartThrow) and roll.detail.worth is not None
+    ]
+    return math.fsum(worths) if worths and len(match.sides) <= 2 else None

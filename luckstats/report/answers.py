@@ -2,7 +2,6 @@
 
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
-from luckstats.luck.match.points import point_name
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.story import NEXT_TO_NOTHING, Story
 from luckstats.model import HOME, Match
@@ -57,7 +56,8 @@ def actions_title(match: Match) -> str:
 def points(worth: float, match: Match) -> str:
     """Such as "about 7 points"."""
     size = abs(worth)
-    return f"about {plural(round(size) if size >= 0.95 else round(size, 1), point_name(match))}"
+    rounded = round(size) if size >= 0.95 else round(size, 1)
+    return f"about {plural(rounded, match.system.words.point)}"
 
 
 def worth(story: Story) -> str:

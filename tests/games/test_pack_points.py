@@ -9,7 +9,7 @@ import pytest
 import luckstats
 from luckstats.games import packs
 from luckstats.league.archive.rows import from_rows, to_rows
-from luckstats.luck.match.points import points_worth
+from luckstats.luck.analysis import points_worth
 from luckstats.readers import read_bytes
 from tests.support.helpers import ROOT, log
 from tests.support.simulator.charts import pending_bonus
@@ -125,6 +125,25 @@ def test_an_archive_keeps_the_score_and_the_worth():
     stored = from_rows(to_rows(match))
     assert scores(stored) == [6, 0]
     assert luckstats.score(stored).points_worth == pytest.approx(6)
+
+
+@pytest.mark.parametrize(("setting", "noun"), [("", "points"), ('point_name = "ace"', "aces")])
+def test_a_pack_names_its_points_and_an_archive_keeps_the_name(setting, noun):
+    match = read(*["A,stroke,6,,"] * 4, game=packs.parse((setting + RALLY).encode()))
+    for each in (match, from_rows(to_rows(match))):
+        said = luckstats.to_json(luckstats.score(each))["headline"]
+        assert re.match(rf"The dice were worth about \d {noun} to A", said)
+
+
+def test_the_soccer_game_counts_goals():
+    match = read("A,shot,6,6", game="soccer-dice", header="coach,kind,dice,target")
+    assert "about 0.8 goals to A" in luckstats.to_json(luckstats.score(match))["headline"]
+
+
+@pytest.mark.parametrize("name", ['""', "3", f'"{"goal" * 8}"', '"<b>goal"'])
+def test_a_point_name_must_be_a_word(name):
+    with pytest.raises(luckstats.ReadError, match="`point_name` must be"):
+        packs.parse(f"point_name = {name}{RALLY}".encode())
 
 
 def test_a_pack_without_points_has_no_score():

@@ -18,10 +18,11 @@ from luckstats.league.archive.register import Reader, Reading, Upload, hash_of_n
 from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
 from luckstats.league.filing import Filing, Pattern
-from luckstats.league.intake.layout import lies_in, remembered_roots
+from luckstats.league.intake.layout import lies_in
 from luckstats.league.intake.placement import Ruling
 from luckstats.league.intake.reading import Intake, Summary
 from luckstats.league.intake.sources import Given, first_inside, path_hash
+from luckstats.league.intake.uploads import remembered_roots
 from luckstats.league.listener import Listener, command
 from luckstats.league.publish import ownership
 from luckstats.league.publish.publisher import publish

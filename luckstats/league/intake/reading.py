@@ -28,10 +28,11 @@ from luckstats.league.archive.register import (
 from luckstats.league.archive.rows import Rows, to_rows
 from luckstats.league.archive.store import Archive
 from luckstats.league.filing import Pattern
-from luckstats.league.intake import sources
-from luckstats.league.intake.layout import Layout, remember_root
+from luckstats.league.intake import copies, sources
+from luckstats.league.intake.layout import Layout
 from luckstats.league.intake.placement import Placement, Ruling, Status, place
 from luckstats.league.intake.sources import Given, Source
+from luckstats.league.intake.uploads import remember_root
 from luckstats.league.listener import Listener, command
 from luckstats.model import DATE_NOT_USED, Match
 from luckstats.model.identity import Identity, identify
@@ -181,7 +182,7 @@ class Intake:
             printable(source.name),
             Reader(tallies.source_hash()[:_VERSION_LENGTH], pack),
             path_hash=source.path_hash,
-            root_hash=hash_of_path(self._layout.see(source).root),
+            root_hash=hash_of_path(self._layout.uploads.locate(source).root),
         )
 
     def _unread(
@@ -219,7 +220,7 @@ class Intake:
             if self.layout and not removed and self._is_another(match_id, source, upload):
                 continue
             with self.archive.transaction():
-                root = self._layout.see(source).root
+                root = self._layout.uploads.locate(source).root
                 is_new_root = earlier.root_hash != upload.root_hash and _holds_many(root, source)
                 if is_new_root or not here:
                     register.note_file(match_id, upload._replace(reader=earlier.reader))
@@ -239,19 +240,21 @@ class Intake:
         self, match_id: str, source: Source, upload: Upload, identity: Identity | None = None
     ) -> bool:
         identity = identity or self.archive.register.identity(match_id)
-        return identity.has_no_dice_to_tell and self._layout.is_another_match(
-            match_id, source, upload.sha256
+        return identity.has_no_dice_to_tell and copies.is_another_match(
+            self.archive, self._layout.uploads, match_id, source, upload.sha256
         )
 
     def _has_original(self, stored: Stored, source: Source) -> bool:
         original = stored.reading.file
         if (original.sha256, original.name) in self._present:
             return True
-        return not stored.removed and self._layout.has_original(stored.id, source)
+        return not stored.removed and copies.has_original(
+            self.archive, self._layout.uploads, stored.id, source
+        )
 
     def _note_root(self, source: Source, *, typed: bool) -> None:
         """A lone replay is never edited, so there is no need to find it again."""
-        root = self._layout.see(source).root
+        root = self._layout.uploads.locate(source).root
         if typed or _holds_many(root, source):
             self._roots.add(root)
 

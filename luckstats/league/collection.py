@@ -1,6 +1,7 @@
 """Replays, folders and archives brought together, each match once, to audit or to export."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,13 +14,16 @@ from luckstats.league.archive import database
 from luckstats.league.archive.database import open_archive
 from luckstats.league.archive.register import Reading
 from luckstats.league.archive.rows import match_of
+from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
+from luckstats.league.filing import Filing
 from luckstats.league.intake import sources
 from luckstats.league.intake.placement import Ruling, likeness
 from luckstats.league.intake.reading import Intake, Prepared, Summary, add
 from luckstats.league.intake.sources import Given
 from luckstats.league.listener import Listener
 from luckstats.league.settings import Settings
+from luckstats.league.settings_entries import ResultEntry
 from luckstats.model.identity import Likeness
 from luckstats.workers import Workers
 
@@ -27,7 +31,8 @@ from luckstats.workers import Workers
 class Collection(NamedTuple):
     archive: Archive
     settings: Settings
-    """With the merged names of every archive that was given."""
+    """With the merged names, results and fixtures of every archive that was given."""
+    schedule: list[Scheduled]
     summary: Summary
     unread: list[str]
 
@@ -52,11 +57,13 @@ def collect(
         with open_archive(stored[0]) as archive:
             with archive.transaction("DEFERRED"):
                 archive.check(ALWAYS_CHECKED)
-                own, unread = archive.settings(), archive.register.unread()
-            yield Collection(archive, own, Summary(), unread)
+                own, schedule = archive.settings(), archive.schedule()
+                unread = archive.register.unread()
+            yield Collection(archive, own, schedule, Summary(), unread)
         return
     settings = settings or Settings()
-    names: dict[str, str] = {}
+    of_archives: list[Settings] = []
+    schedule = []
     unopened = []
     with (
         tempfile.TemporaryDirectory(prefix="luckstats-") as scratch,
@@ -66,15 +73,42 @@ def collect(
         for path in stored:
             try:
                 with open_archive(path) as archive, archive.transaction("DEFERRED"):
-                    names = archive.settings().names | names
+                    of_archives.append(archive.settings())
+                    schedule += archive.schedule()
                     _copy(archive, gathered, listener)
             except ReadError as error:
                 listener.warn(str(error))
                 unopened.append(path.name)
         summary = Intake(gathered, workers, listener, game, settings.layout).run(loose)
         summary.counts["failed"] += len(unopened)
-        merged = replace(settings, names=settings.names | names)
-        yield Collection(gathered, merged, summary, [*unopened, *summary.unread])
+        combined, unread = _combined(settings, of_archives), [*unopened, *summary.unread]
+        yield Collection(gathered, combined, list(dict.fromkeys(schedule)), summary, unread)
+
+
+def _combined(settings: Settings, of_archives: Sequence[Settings]) -> Settings:
+    """The first archive's names win. A site and its own uploads give each result once."""
+    names, team_names = dict(settings.names), dict(settings.team_names)
+    fixtures = [each for own in (settings, *of_archives) for each in own.fixtures]
+    results = Counter(_results_of(settings))
+    for own in reversed(of_archives):
+        names |= own.names
+        team_names |= own.team_names
+        results |= Counter(_results_of(own))
+    return replace(
+        settings,
+        names=names,
+        team_names=team_names,
+        results=tuple(results.elements()),
+        fixtures=tuple(dict.fromkeys(fixtures)),
+    )
+
+
+def _results_of(settings: Settings) -> Iterator[ResultEntry]:
+    """With their divisions and rounds merged, as those of the matches are."""
+    for entry in settings.results:
+        filing = settings.merged(Filing(*entry.pairing[:3]))
+        pairing = entry.pairing._replace(division=filing.division, round=filing.round)
+        yield entry._replace(pairing=pairing)
 
 
 def archive_at(path: Path) -> Path | None:

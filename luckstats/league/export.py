@@ -4,32 +4,40 @@ import os
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from luckstats import outputs
 from luckstats.errors import WriteError
 from luckstats.files import cause
+from luckstats.games.catalogue import chart_game
 from luckstats.league import settings as league_settings
-from luckstats.league.archive.rows import Rows, from_rows, match_of
+from luckstats.league import tallies
+from luckstats.league.archive.cache import DamagedCacheError
+from luckstats.league.archive.rows import Rows, from_rows
+from luckstats.league.archive.store import Archive
 from luckstats.league.collection import Collection, archive_at, collect
-from luckstats.league.filing import Filing, with_usual_spellings
+from luckstats.league.filing import with_usual_spellings
 from luckstats.league.intake.reading import Summary
 from luckstats.league.intake.sources import Given
 from luckstats.league.listener import Listener
+from luckstats.league.publish import warnings
+from luckstats.league.publish.results import League, result_without_dice, with_merged_names
+from luckstats.league.publish.rulings import Rulings
 from luckstats.league.settings import Settings
+from luckstats.luck.season.standings import Result
+from luckstats.model import Match, Side
 from luckstats.report import export
+from luckstats.report.site.tables import result_columns
 from luckstats.workers import Failure, Workers
 
 
 class _Task(NamedTuple):
-    match_id: str
-    rows: Rows
-    filing: Filing
-    names: list[tuple[str, str]]
-    """Each side's coach and team, after merging."""
+    result: Result
+    rows: Rows | None
+    """None for a result that has no file."""
+    link: str = ""
 
 
 def check_outputs(folder: Path) -> None:
@@ -54,9 +62,15 @@ def export_paths(
     settings = league_settings.load(config) if config else Settings()
     count = 0
     with collect(paths, workers, listener, game, settings) as found, ExitStack() as stack:
+        league = _league(found)
+        results = league.stored
+        if _is_whole_league(paths, config):
+            results = league.results
+            for warning in warnings.of_entries(league.rulings.warnings):
+                listener.warn(warning)
         try:
             drafts = {name: stack.enter_context(_draft(name)) for name in export.COLUMNS}
-            for tables in _each_match(found, workers, listener):
+            for tables in _each_match(found.archive, results, found.summary, workers, listener):
                 count += 1
                 for name, lines in tables.items():
                     drafts[name].write(lines)
@@ -78,55 +92,92 @@ def _settings_beside(paths: Iterable[Path | Given]) -> Path | None:
     return next(filter(os.path.isfile, files), None)
 
 
+def _is_whole_league(paths: Iterable[Path | Given], config: Path | None) -> bool:
+    """A site, or the folder with the settings. In less, a result may only seem to lack a file."""
+    home = config and config.parent.resolve()
+    return any(archive_at(p) or p.resolve() == home for p in paths if isinstance(p, Path))
+
+
 def _draft(table: str) -> IO[bytes]:
     draft = tempfile.TemporaryFile()  # noqa: SIM115
     draft.write(export.header(table))
     return draft
 
 
-def _each_match(
-    found: Collection, workers: Workers, listener: Listener
-) -> Iterator[dict[str, bytes]]:
+def _league(found: Collection) -> League:
     archive, settings = found.archive, found.settings
-    filings = with_usual_spellings(
-        {
-            match_id: settings.filing(match_of(rows, "", rolls=()), stored)
-            for match_id, rows, stored in _stored(found, archive.ids())
-        }
-    )
+    results, filings = [], {}
+    has_tallies = tallies.are_complete(archive)
+    for match_id in archive.ids():
+        # Between matches the archive is free, so a long export never holds up `batch`.
+        with archive.transaction("DEFERRED"):
+            if not archive.holds(match_id):
+                continue
+            match = _match_for_its_result(archive, match_id, has_tallies=has_tallies)
+            filings[match_id] = settings.filing(match, archive.filing(match_id))
+        results.append(result_without_dice(match_id, match, filings[match_id][:3], settings))
+    usual = with_usual_spellings(filings)
+    results = [
+        each._replace(season=own.season, division=own.division, round=own.round)
+        for each, own in zip(results, usual.values(), strict=True)
+    ]
+    rulings = Rulings(results, settings, found.schedule)
+    ruled = [r.ruled(rulings.on_stored[r.id]) if r.id in rulings.on_stored else r for r in results]
+    return League(settings, ruled, rulings)
+
+
+def _match_for_its_result(archive: Archive, match_id: str, *, has_tallies: bool) -> Match:
+    """Its tally has all that a result needs, and is far quicker to load than its rolls."""
+    if has_tallies:
+        with suppress(DamagedCacheError):
+            return tallies.unpack(archive.cache.tally(match_id)).match
+    return from_rows(archive.rows(match_id), positions=False)
+
+
+def _each_match(
+    archive: Archive,
+    results: Sequence[Result],
+    summary: Summary,
+    workers: Workers,
+    listener: Listener,
+) -> Iterator[dict[str, bytes]]:
     under_way: deque[str] = deque()
 
     def tasks() -> Iterator[_Task]:
-        for match_id, rows, _ in _stored(found, filings):
-            under_way.append(match_id)
-            names = [(settings.rename(c), settings.rename_team(t)) for c, t, *_ in rows.sides]
-            yield _Task(match_id, rows, filings[match_id], names)
+        for result in results:
+            if task := _task(archive, result):
+                under_way.append(result.id)
+                yield task
 
-    with listener.progress("Writing", len(filings)) as step:
+    with listener.progress("Writing", len(results)) as step:
         for tables in workers.map(_tables, tasks()):
             match_id = under_way.popleft()
             step()
             if isinstance(tables, Failure):
-                found.summary.counts["failed"] += 1
+                summary.counts["failed"] += 1
                 listener.warn(f"match {archive.describe(match_id)}: {tables.cause}")
             else:
                 yield tables
 
 
-def _stored(found: Collection, ids: Iterable[str]) -> Iterator[tuple[str, Rows, Filing]]:
-    """Between matches the archive is free, so a long export never holds up `batch`."""
-    archive = found.archive
-    for match_id in ids:
-        with archive.transaction("DEFERRED"):
-            if not archive.holds(match_id):
-                continue
-            rows, filing = archive.rows(match_id), archive.filing(match_id)
-        yield match_id, rows, filing
+def _task(archive: Archive, result: Result) -> _Task | None:
+    """None for a match that has been removed meanwhile."""
+    if not result.has_file:
+        return _Task(result, None)
+    with archive.transaction("DEFERRED"):
+        if not archive.holds(result.id):
+            return None
+        return _Task(result, archive.rows(result.id), archive.filing(result.id).link)
 
 
 def _tables(task: _Task) -> dict[str, bytes]:
-    match = from_rows(task.rows)
-    named = zip(match.sides, task.names, strict=True)
-    sides = (replace(side, coach=coach, team=team) for side, (coach, team) in named)
-    match = replace(match, sides=tuple(sides))
-    return export.tables(match, task.filing._asdict() | {"match_id": task.match_id})
+    result, rows, link = task
+    if rows:
+        match = with_merged_names(from_rows(rows), result)
+    else:
+        sides = tuple(Side(coach=side.coach, team=side.team) for side in result.sides)
+        no_figures = chart_game(result.game, "")  # Blood Bowl would count 0 casualties
+        match = Match(format="", system=no_figures, sides=sides, rolls=())
+    filing = {"season": result.season, "division": result.division, "round": result.round}
+    facts = filing | {"match_id": result.id, "link": link}
+    return export.tables(match, facts, result_columns(result))

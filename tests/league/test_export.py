@@ -11,11 +11,12 @@ import pandas as pd
 import pytest
 
 import luckstats
+from luckstats.league.archive.store import Archive
 from luckstats.model import Concession
 from luckstats.model.identity import Identity
 from luckstats.report import export as tidy
 from tests.support.helpers import ROOT, cli, log
-from tests.support.leagues import batch, spreadsheet
+from tests.support.leagues import batch, spreadsheet, typed_rows, upgrade, write
 from tests.support.simulator import events, fumbbl
 from tests.support.simulator.play import play
 from tests.support.simulator.staging import activations, scenes
@@ -168,6 +169,49 @@ def test_a_site_its_uploads_and_both_together_give_the_sites_own_ids_and_rounds(
     )  # corrected, so its dice give another id
     batch("up")
     assert same_as_the_site("site/luckstats.db", save("friendly.csv", "Fifth", dice="2266"))
+
+
+RULINGS = """
+layout = "{round}"
+results = [
+  { round = 1, home = "B", away = "A", score = "2-0", reason = "Late" },
+  { round = 2, home = "A", away = "Zed", score = "0-3", forfeit = true },
+]
+"""
+
+
+def test_the_scores_are_the_sites_with_its_rulings(monkeypatch):
+    rows = (f"{row},1-0" for row in typed_rows(24))
+    write("up/Round 1/a.csv", log(*rows, header="coach,kind,dice,target,score"))
+    write("up/league.toml", RULINGS)
+    batch("up")
+    columns = "home_coach away_coach round home_score away_score home_played_score".split()
+    columns += ["away_played_score", "ruled", "forfeit", "reason", "has_file", "winner_side"]
+    site = {row["id"]: {name: row[name] for name in columns} for row in spreadsheet("matches")}
+
+    def check(*paths):
+        assert export(*paths).exit_code == 0
+        assert table("matches").set_index("match_id")[columns].to_dict("index") == site
+        sides = table("sides")
+        assert list(sides.coach + sides.score + sides.opponent_score) == [
+            *("A02", "B20", "A03", "Zed30")
+        ]
+        assert set(sides.casualties[2:]) | set(sides.actions_p[2:]) == {""}
+
+    for paths in (["site"], ["up"], ["site", "up"], ["site", "up/Round 1/a.csv"]):
+        check(*paths)
+    export("up/Round 1/a.csv", "--config", "up/league.toml")
+    assert len(table("matches")) == 1
+    upgrade(monkeypatch)
+    check("site")
+
+
+def test_each_match_is_loaded_once(monkeypatch):
+    save("up/a.csv")
+    loaded, rows = [], Archive.rows
+    monkeypatch.setattr(Archive, "rows", lambda *given: loaded.append(given) or rows(*given))
+    export("up")
+    assert len(loaded) == 1
 
 
 @pytest.mark.parametrize("match_id", ["012345678901", "12345e678901"])

@@ -20,7 +20,7 @@ from luckstats.league.settings import Settings
 from luckstats.luck.season.fixtures import Fixture
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Result, Ruling, SideResult, Standing, standings
-from luckstats.model import Match
+from luckstats.model import Match, Side
 from luckstats.report.site import matches
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import ListLine, ListName, Site
@@ -117,33 +117,15 @@ def lines_of(
 ) -> list[ListLine]:
     """All that a match has in the site's lists. `spelled` is its season, division and round."""
     tally, order = tallies.unpack(archive.cache.tally(match_id)), archive.sort_key(match_id)
-    match, worth = tally.match, tally.worth
-    filing = settings.unmerged_filing(match, archive.filing(match_id))
-    filed_as = (filing.season, filing.division, filing.round)
-    season, division, round = spelled = spelled or settings.merged(filing)[:3]
-    sides = tuple(_side(tally, side, settings) for side in range(len(match.sides)))
-    names = [(side.coach, side.team) for side in sides]
+    filing = settings.unmerged_filing(tally.match, archive.filing(match_id))
+    spelled = spelled or settings.merged(filing)[:3]
+    result = _with_dice(result_without_dice(match_id, tally.match, spelled, settings), tally)
+    names = [(side.coach, side.team) for side in result.sides]
     inputs = (match_id, archive.checksum(match_id), filing, spelled, names, ruling)
-    result = Result(
-        id=match_id,
-        input_hash=checksum(inputs),
-        game=match.game,
-        season=season,
-        division=division,
-        round=round,
-        test_game=match.test_game,
-        sides=sides,
-        swing=worth.swing if worth else None,
-        spread=worth.spread if worth else 0.0,
-        swing_log10_p=worth.log10_p if worth else 0.0,
-        verdict_log10_p=tally.verdict.log10_p if tally.verdict else 0.0,
-        date=match.date.isoformat() if match.date else "",
-        filed_as=filed_as,
-        conceded=match.conceded,
-    )
+    result = result._replace(input_hash=checksum(inputs), filed_as=filing[:3])
     if ruling:
         result = result.ruled(ruling)
-    named = tally._replace(match=with_merged_names(match, result))
+    named = tally._replace(match=with_merged_names(tally.match, result))
     return [
         ListLine(ListName.RESULTS, *order, json.dumps(result).encode()),
         *matches.lines(site_of(settings), result, named, filing.link, order),
@@ -239,23 +221,62 @@ def coach_names(results: Sequence[Result]) -> dict[str, str]:
     return {s.key: s.coach for r in reversed(results) if not r.test_game for s in r.sides[::-1]}
 
 
-def _side(tally: MatchTally, side: int, settings: Settings) -> SideResult:
-    facts, own = tally.match.sides[side], tally.sides[side]
-    written = facts.coach or facts.team or "Unnamed"
+def result_without_dice(
+    match_id: str, match: Match, filed_in: Sequence[str], settings: Settings
+) -> Result:
+    """Who played whom, where, and the score: all that a ruling is matched against."""
+    season, division, round = filed_in
+    return Result(
+        id=match_id,
+        input_hash="",
+        game=match.game,
+        season=season,
+        division=division,
+        round=round,
+        test_game=match.test_game,
+        sides=tuple(_side(side, settings) for side in match.sides),
+        swing=None,
+        spread=0.0,
+        swing_log10_p=0.0,
+        verdict_log10_p=0.0,
+        date=match.date.isoformat() if match.date else "",
+        conceded=match.conceded,
+    )
+
+
+def _side(side: Side, settings: Settings) -> SideResult:
+    written = side.coach or side.team or "Unnamed"
     coach = settings.rename(written)
-    if not facts.coach:  # the team stands for its coach
+    if not side.coach:  # the team stands for its coach
         coach = settings.rename(settings.rename_team(coach))
-    theirs = tally.sides[1 - side].surplus if len(tally.sides) == 2 else 0.0
     return SideResult(
         key=name_key(coach),
         coach=coach,
         written=written,
-        score=facts.score,
-        casualties=own.casualties,
-        rolls=own.judged.total(),
-        surplus=own.surplus - theirs,
-        team=settings.rename_team(facts.team),
-        written_team=facts.team,
+        score=side.score,
+        casualties=0,
+        rolls=0,
+        surplus=0.0,
+        team=settings.rename_team(side.team),
+        written_team=side.team,
+    )
+
+
+def _with_dice(result: Result, tally: MatchTally) -> Result:
+    def with_dice(side: int) -> SideResult:
+        own = tally.sides[side]
+        theirs = tally.sides[1 - side].surplus if len(tally.sides) == 2 else 0.0
+        return result.sides[side]._replace(
+            casualties=own.casualties, rolls=own.judged.total(), surplus=own.surplus - theirs
+        )
+
+    worth = tally.worth
+    return result._replace(
+        sides=tuple(map(with_dice, range(len(tally.sides)))),
+        swing=worth.swing if worth else None,
+        spread=worth.spread if worth else 0.0,
+        swing_log10_p=worth.log10_p if worth else 0.0,
+        verdict_log10_p=tally.verdict.log10_p if tally.verdict else 0.0,
     )
 
 

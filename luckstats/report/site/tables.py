@@ -105,14 +105,14 @@ def match_lines(
         "division": result.division,
         "round": result.round,
         "link": link,
-    } | _ruling(result)
+    } | result_columns(result)
     return _lines(
         ListName.MATCHES, match.game, order, row | _flat({"verdict": row["verdict"]}), row
     )
 
 
-def _ruling(result: Result) -> Row:
-    """The score is the one that counts."""
+def result_columns(result: Result) -> Row:
+    """The score that counts, and any ruling. With more than two sides there is no home or away."""
     ruling = result.ruling
     row: Row = {
         "ruled": bool(ruling),
@@ -120,9 +120,10 @@ def _ruling(result: Result) -> Row:
         "reason": ruling.reason if ruling else "",
         "has_file": result.has_file,
     }
-    played = result.as_played().sides if result.has_file else ()
+    sides = result.sides if len(result.sides) <= len(SIDE_NAMES) else ()
+    played = result.as_played().sides if sides and result.has_file else ()
     for index, name in enumerate(SIDE_NAMES):
-        row[f"{name}_score"] = result.sides[index].score if index < len(result.sides) else None
+        row[f"{name}_score"] = sides[index].score if index < len(sides) else None
         row[f"{name}_played_score"] = played[index].score if index < len(played) else None
     winner = result.winner if result.counts else None
     return row | {"winner_side": None if winner is None else SIDE_NAMES[winner]}
@@ -136,7 +137,7 @@ def lines_without_file(result: Result) -> Iterator[ListLine]:
         row[fact] = getattr(result, fact)
     for name, side in zip(SIDE_NAMES, result.sides, strict=True):
         row |= {f"{name}_coach": side.coach, f"{name}_team": side.team}
-    row |= _ruling(result)
+    row |= result_columns(result)
     return _lines(ListName.MATCHES, result.game, (0, ""), row | _flat({"verdict": None}), row)
 
 

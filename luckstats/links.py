@@ -17,7 +17,7 @@ _SHORT = re.compile(r"fumbbl:(\w*)/?(.*)", re.IGNORECASE | re.DOTALL)
 _SITE = re.compile(r"(?:https?://)?(?:www\.)?fumbbl\.com(?=[/?#]|$)", re.IGNORECASE)
 
 
-class Subject(StrEnum):
+class LinkSubject(StrEnum):
     MATCH = "match"
     REPLAY = "replay"
     TOURNAMENT = "tournament"
@@ -29,28 +29,28 @@ class Subject(StrEnum):
 # A web page, and the query field that holds the id. The first that fits is taken: a tournament
 # is shown on its group's page.
 _PAGES = (
-    ("match", "id", Subject.MATCH),
-    ("ffblive.jnlp", "replay", Subject.REPLAY),
-    ("group", "show", Subject.TOURNAMENT),
-    ("group", "group", Subject.GROUP),
-    ("team", "team_id", Subject.TEAM),
-    ("team", "id", Subject.TEAM),
-    ("yearbook", "team_id", Subject.TEAM),
-    ("teamoptions", "id", Subject.TEAM),
+    ("match", "id", LinkSubject.MATCH),
+    ("ffblive.jnlp", "replay", LinkSubject.REPLAY),
+    ("group", "show", LinkSubject.TOURNAMENT),
+    ("group", "group", LinkSubject.GROUP),
+    ("team", "team_id", LinkSubject.TEAM),
+    ("team", "id", LinkSubject.TEAM),
+    ("yearbook", "team_id", LinkSubject.TEAM),
+    ("teamoptions", "id", LinkSubject.TEAM),
 )
 _PATHS = (
-    (r"/api/match/get/([^/]+)", Subject.MATCH),
-    (r"/api/replay/get/([^/]+)(?:/gz)?", Subject.REPLAY),
-    (r"/api/tournament/(?:get|schedule)/([^/]+)", Subject.TOURNAMENT),
-    (r"/api/group/tournaments/([^/]+)", Subject.GROUP),
-    (r"/(?:t|api/team/(?:get|matches))/([^/]+)", Subject.TEAM),
-    (r"/(?:~|%7[Ee]|api/coach/teams/)([^/]+)", Subject.COACH),
+    (r"/api/match/get/([^/]+)", LinkSubject.MATCH),
+    (r"/api/replay/get/([^/]+)(?:/gz)?", LinkSubject.REPLAY),
+    (r"/api/tournament/(?:get|schedule)/([^/]+)", LinkSubject.TOURNAMENT),
+    (r"/api/group/tournaments/([^/]+)", LinkSubject.GROUP),
+    (r"/(?:t|api/team/(?:get|matches))/([^/]+)", LinkSubject.TEAM),
+    (r"/(?:~|%7[Ee]|api/coach/teams/)([^/]+)", LinkSubject.COACH),
 )
 
 
 @dataclass(frozen=True)
 class Link:
-    subject: Subject
+    subject: LinkSubject
     id: str
     """Digits, or a coach's name. Each subject counts its own: match 5 is not replay 5."""
 
@@ -59,7 +59,7 @@ class Link:
 
     @property
     def is_one_match(self) -> bool:
-        return self.subject in (Subject.MATCH, Subject.REPLAY)
+        return self.subject in (LinkSubject.MATCH, LinkSubject.REPLAY)
 
 
 def is_link(text: str) -> bool:
@@ -73,9 +73,9 @@ def parse(text: str) -> Link:
     """What a link is to. Raises `ReadError`, with the cause alone."""
     text = _bare(text)
     if short := _SHORT.match(text):
-        if short[1].lower() not in tuple(Subject):
-            raise ReadError(f'after "fumbbl:" comes one of {", ".join(Subject)}, a / and an id')
-        return _checked(Subject(short[1].lower()), short[2].rstrip("/"))
+        if short[1].lower() not in tuple(LinkSubject):
+            raise ReadError(f'after "fumbbl:" comes one of {", ".join(LinkSubject)}, a / and an id')
+        return _checked(LinkSubject(short[1].lower()), short[2].rstrip("/"))
     if site := _SITE.match(text):
         rest = text[site.end() :]
         if rest.startswith("/p/") and "?" not in rest:  # the site writes /p/group&group=9
@@ -100,7 +100,7 @@ def parse(text: str) -> Link:
 
 def of_ids(match_id: int | None, replay_id: int | None) -> list[Link]:
     """The links to one match, by whichever of its ids are known."""
-    ids = {Subject.MATCH: match_id, Subject.REPLAY: replay_id}
+    ids = {LinkSubject.MATCH: match_id, LinkSubject.REPLAY: replay_id}
     return [Link(subject, str(number)) for subject, number in ids.items() if number]
 
 
@@ -120,7 +120,7 @@ def how_to_save(text: str) -> str | None:
         link = parse(text)
     except ReadError:
         link = None
-    if link and link.subject is Subject.REPLAY:
+    if link and link.subject is LinkSubject.REPLAY:
         steps = f"Open {FUMBBL}/api/replay/get/{link.id}/gz"
     else:
         steps = (
@@ -138,8 +138,8 @@ def _bare(text: str) -> str:
     return text.strip().strip("<>\"'").replace("&amp;", "&")
 
 
-def _checked(subject: Subject, typed: str) -> Link:
-    if subject is Subject.COACH:
+def _checked(subject: LinkSubject, typed: str) -> Link:
+    if subject is LinkSubject.COACH:
         if not typed.strip(". "):  # dots alone would climb the address's path
             raise ReadError("the link has no coach's name")
         return Link(subject, typed)

@@ -70,6 +70,11 @@ def printable(text: str) -> str:
     return re.sub(f"{_ISOLATED.pattern}|{_CONTROL}", safe, text)
 
 
+def printable_error(message: str) -> str:
+    """As `printable`, but a log's list of bad rows, which is indented, keeps its lines."""
+    return "\n  ".join(map(printable, message.split("\n  ")))
+
+
 def isolated(name: str) -> str:
     """A name to show among other words. Beside a bare Arabic or Hebrew one, 3-0 reads as 0-3.
 

@@ -12,20 +12,21 @@ from typing import Any, NamedTuple
 
 import luckstats
 from luckstats import limits, links
-from luckstats.app import die_advice
 from luckstats.app.page import GAME_NAMES, describe_game
 from luckstats.app.season import Seasons
 from luckstats.errors import DieNotNamedError, ReadError
-from luckstats.games import packs, plain
+from luckstats.games import packs
+from luckstats.games.blood_bowl import notation
 from luckstats.games.choice import with_die
 from luckstats.games.packs import Pack
 from luckstats.model import Match
 from luckstats.readers import read_bytes
 from luckstats.readers.bundles import open_bundle
-from luckstats.report import sentences
+from luckstats.readers.logs.roll_log.plain_cells import reword_die_advice
+from luckstats.report import odds, sentences
 from luckstats.report.card.layout import card_layout
 from luckstats.report.headline import headline
-from luckstats.wording import isolated, printable
+from luckstats.wording import isolated, printable, printable_error
 
 Json = dict[str, Any]
 Progress = Callable[[int], object]
@@ -33,6 +34,7 @@ Progress = Callable[[int], object]
 
 PACK_SUFFIX = ".toml"
 _LONGEST_LINK = 4096
+_NAME_THE_DIE = 'a line such as "die: d20" at the top names it'
 
 
 class DroppedFile(NamedTuple):
@@ -68,7 +70,8 @@ def answer(
     try:
         own_packs = _parse_packs([upload for upload in uploads if _is_pack(upload)])
         chosen = _chosen_game(game, own_packs)
-        read = partial(_read, game=chosen, die=die and _die_name(die), own_packs=own_packs)
+        dice_game = die and with_die(None, die)
+        read = partial(_read, game=chosen, dice_game=dice_game, own_packs=own_packs)
         with ExitStack() as stack:
             sources = _sources([upload for upload in uploads if not _is_pack(upload)], stack)
             found = [source for source in sources if member in (None, source.member)]
@@ -81,11 +84,15 @@ def answer(
         return encode_reply(_failure(error))
 
 
-def _die_name(typed: str) -> str:
+def play_odds(text: str, rerolls: int, edition: str) -> Json:
+    """A typing error comes with the text before it, in it and after it, for the page to mark."""
     try:
-        return plain.die(typed).name
-    except ValueError as error:
-        raise ReadError(f'"{printable(typed[:60])}" {error}') from None
+        play = notation.read(text)
+    except notation.PlayError as error:
+        pieces = (text[: error.start], text[error.start : error.end], text[error.end :])
+        marked = [printable(piece) for piece in pieces] if error.end else []
+        return {"slip": printable(str(error)), "marked": marked}
+    return odds.describe(play, rerolls, edition)._asdict()
 
 
 def _failure(error: ReadError) -> Json:
@@ -97,9 +104,7 @@ def encode_reply(head: Json, page: bytes = b"") -> bytes:
 
 
 def error_text(error: ReadError) -> str:
-    """As the command line prints it: only a log's list of rows may take several lines."""
-    text = die_advice.reworded(str(error), die_advice.ON_A_PAGE)
-    return "\n  ".join(map(printable, text.split("\n  ")))
+    return printable_error(reword_die_advice(str(error), _NAME_THE_DIE))
 
 
 def _report(name: str, match: Match) -> bytes:
@@ -188,7 +193,10 @@ def _members(upload: DroppedFile, stack: ExitStack) -> list[tuple[str, Callable[
         return members
 
 
-def _read(source: _Source, game: Pack | str | None, die: str, own_packs: dict[str, Pack]) -> Match:
+def _read(
+    source: _Source, game: Pack | str | None, dice_game: str, own_packs: dict[str, Pack]
+) -> Match:
+    """`dice_game` is plain dice with the chosen die, for a log that names no die."""
     try:
         data = source.load()
         if advice := links.how_to_save(data[:_LONGEST_LINK].decode(errors="replace")):
@@ -196,9 +204,9 @@ def _read(source: _Source, game: Pack | str | None, die: str, own_packs: dict[st
         try:
             return _read_with_packs(data, game, own_packs)
         except DieNotNamedError:
-            if not die:
+            if not dice_game:
                 raise
-            return read_bytes(data, game=with_die(None, die))
+            return read_bytes(data, game=dice_game)
     except ReadError as error:
         raise type(error)(f"{source.name}: {error}") from None
     except MemoryError:

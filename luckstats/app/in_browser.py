@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from luckstats.app import engine, odds
+from luckstats import logger
+from luckstats.app import engine
 from luckstats.errors import ReadError
-from luckstats.logger import requests
 
 
 def warm_up(sample: Any) -> None:
@@ -22,14 +22,14 @@ def score(
 
 def log(request: str, file: Any) -> bytes:
     try:
-        reply = requests.answer(json.loads(request), lambda: _upload(file).read())
+        reply = logger.answer(json.loads(request), lambda: _upload(file).read())
     except ReadError as error:
         reply = {"error": engine.error_text(error)}
     return engine.encode_reply(reply)
 
 
 def play_odds(play: str, rerolls: int, edition: str) -> bytes:
-    return engine.encode_reply(odds.answer(play, rerolls, edition))
+    return engine.encode_reply(engine.play_odds(play, rerolls, edition))
 
 
 def _upload(file: Any) -> engine.DroppedFile:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import luckstats
-from luckstats.app.campaign import campaign
+from luckstats.app.throwers import thrower_cards
 from luckstats.games import plain
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season.habits import habits_of, latest_example
@@ -50,7 +50,7 @@ class Seasons:
     def add(self, analysis: Analysis, row: int = 0) -> str:
         """Pool the match, or say why it is left out. Of two copies, the longer counts."""
         match = analysis.match
-        if match.game != plain.NAME and sentences.is_plain(match):
+        if match.system.has_opponents and sentences.is_plain(match):
             match = replace(match, system=plain.game())
             analysis = luckstats.score(match)
         names = [name_key(side.coach) for side in match.sides]
@@ -71,16 +71,16 @@ class Seasons:
         return "The same match as one above, so it is pooled once." if copies else ""
 
     def cards(self) -> list[dict[str, Any]]:
-        return self.of_most_frequent() + campaign(self._tallies(of_plain_dice=True))
+        return self.of_most_frequent() + thrower_cards(self._tallies(with_opponents=False))
 
-    def _tallies(self, *, of_plain_dice: bool) -> list[MatchTally]:
+    def _tallies(self, *, with_opponents: bool) -> list[MatchTally]:
         tallies = (pooled.tally for pooled in self._matches)
-        return [tally for tally in tallies if (tally.match.game == plain.NAME) == of_plain_dice]
+        return [tally for tally in tallies if tally.match.system.has_opponents == with_opponents]
 
     def of_most_frequent(self) -> list[dict[str, Any]]:
         """Nothing unless a coach is in two matches, and in over half of all that were given."""
         coaches: dict[tuple[str, str], SeasonLuck] = {}
-        tallies = self._tallies(of_plain_dice=False)
+        tallies = self._tallies(with_opponents=True)
         for tally in tallies:
             match = tally.match
             for index, side in enumerate(match.sides):

@@ -22,7 +22,7 @@ _MODULE_OF = {
     "batch": "leagues",
     "remove": "leagues",
     "audit": "leagues",
-    "export": "export",
+    "export": "leagues",
     "digest": "digest",
     "watch": "watch",
     "app": "web",

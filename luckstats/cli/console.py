@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from luckstats.files import cause
-from luckstats.wording import printable
+from luckstats.wording import printable, printable_error
 
 if TYPE_CHECKING:
     from luckstats.league.listener import Listener
@@ -25,8 +25,7 @@ def say(line: str) -> None:
 
 
 def complain(problem: object) -> None:
-    """Only a log's list of rows, which is indented, may take more than one line."""
-    click.echo("luckstats: " + "\n  ".join(map(printable, str(problem).split("\n  "))), err=True)
+    click.echo(f"luckstats: {printable_error(str(problem))}", err=True)
 
 
 def open_in_browser(page: Path | str) -> None:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from luckstats import outputs
+from luckstats.cli.console import say
 from luckstats.cli.options import PATH
-from luckstats.cli.posting import again_option, discord_option, send, tell
-from luckstats.wording import printable
+from luckstats.cli.posting import again_option, discord_option, say_delivery, send
 
 if TYPE_CHECKING:
     from luckstats.league.digest.rounds import DivisionRound, Round
@@ -66,9 +66,9 @@ def digest(
     rendered = _render(round)
     click.echo(rendered.text)
     outputs.write(text_file, f"{rendered.text}\n".encode(), outputs.DIGEST_TEXT)
-    click.echo(printable(f"Text: {text_file}"), err=True)
+    say(f"Text: {text_file}")
     outputs.write(picture_file, rendered.picture, outputs.DIGEST_PICTURE)
-    click.echo(printable(f"Picture: {picture_file}"), err=True)
+    say(f"Picture: {picture_file}")
     if webhook:
         _post_news(webhook, round, rendered, catch_up=name is None, again=again)
 
@@ -112,7 +112,7 @@ def _post_news(
         text, picture, title = rendered if each == round else _render(each)
         if each != round:
             names = ", ".join(part.division for part in each.divisions if part.division)
-            click.echo(printable(f"To post: {title}{names and f' ({names})'}"), err=True)
+            say(f"To post: {title}{names and f' ({names})'}")
         key = digest_posts.key(each.divisions, was_sent)
         parts = digest_posts.part_keys(each, was_sent)
         description = f"{title}. The results, and how things stand."
@@ -120,4 +120,4 @@ def _post_news(
     if not posts:
         keys = (digest_posts.keys_of(part, round, was_sent) for part in round.divisions)
         sure = all(Delivery.POSTED_BEFORE in map(webhook.earlier, own) for own in keys)
-        tell(Delivery.POSTED_BEFORE if sure else Delivery.PERHAPS_POSTED_BEFORE)
+        say_delivery(Delivery.POSTED_BEFORE if sure else Delivery.PERHAPS_POSTED_BEFORE)

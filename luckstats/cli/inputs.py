@@ -21,8 +21,8 @@ from luckstats.files import read_file
 
 if TYPE_CHECKING:
     from luckstats.model import Match
+    from luckstats.online.batch_inputs import BatchInputs
     from luckstats.online.fumbbl import Fumbbl
-    from luckstats.online.gathering import Gathering
 
 
 class MatchFile(NamedTuple):
@@ -108,18 +108,18 @@ class Inputs:
 
     def gather(
         self, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool, schedules: bool = False
-    ) -> Gathering:
+    ) -> BatchInputs:
         """Paths, and links that may each stand for many matches."""
-        from luckstats.online.gathering import Gathering
+        from luckstats.online.batch_inputs import BatchInputs
 
-        gathering = Gathering(listener())
+        gathered = BatchInputs(listener())
         for text in filterfalse(is_link, typed):
             try:
-                gathering.paths.append(as_path(text))
+                gathered.paths.append(as_path(text))
             except ReadError as error:
-                gathering.fail(str(error))
+                gathered.fail(str(error))
         if given_links := list(filter(is_link, typed)):
-            gathering.add_links(
+            gathered.add_links(
                 self.fumbbl, given_links, list(archives), bulk=bulk, schedules=schedules
             )
-        return gathering
+        return gathered

@@ -1,4 +1,4 @@
-"""The commands that take many matches: those that keep a league site, and `audit`."""
+"""The commands that take many matches: those that keep a league site, `audit` and `export`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ import click
 from luckstats import outputs
 from luckstats.cli.console import listener, say
 from luckstats.cli.inputs import Inputs, expand, expand_inputs, is_link
-from luckstats.cli.left_out import say_what_was_left_out
 from luckstats.cli.options import (
     INPUT,
     PATH,
@@ -21,11 +20,15 @@ from luckstats.cli.options import (
     jobs_option,
     scheduler_option,
 )
+from luckstats.errors import ReadError
+from luckstats.wording import plural
 
 if TYPE_CHECKING:
     from collections import Counter
+    from collections.abc import Sequence
 
     from luckstats.league.intake.placement import Status
+    from luckstats.online.batch_inputs import BatchInputs
 
 _ALWAYS_COUNTED: tuple[Status, ...] = ("new", "unchanged", "duplicate", "failed")
 _COUNTED_IF_ANY: tuple[tuple[Status, str], ...] = (
@@ -167,24 +170,87 @@ def audit(
       luckstats audit site/luckstats.db --json
     """
     from luckstats.league.audit import audit_paths
-    from luckstats.league.collection import archive_at
     from luckstats.report.audit import audit_json, audit_page, audit_text
     from luckstats.workers import workers
 
-    typed = expand_inputs(paths)
-    found = [Path(text) for text in typed if not is_link(text)]
     if output:
         outputs.check(output, outputs.AUDIT)
-    gathered = Inputs().gather(typed, filter(None, map(archive_at, found)), bulk=bulk)
+    gathered = _gather(paths, bulk=bulk)
     with workers(jobs, scheduler) as pool:
         result, summary = audit_paths(
             gathered.paths, pool, listener(), game=game, unfetched=gathered.unread
         )
     counts = summary.counts
     counts["failed"] += len(gathered.unread)
-    say_what_was_left_out(counts)
+    _say_what_was_left_out(counts)
     click.echo(json.dumps(audit_json(result), allow_nan=False) if as_json else audit_text(result))
     if output:
         outputs.write(output, audit_page(result), outputs.AUDIT)
         say(f"Page: {output}")
     sys.exit(int(counts["failed"] > 0))
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=INPUT, nargs=-1, required=True)
+@click.option("-o", "--output", type=PATH, metavar="DIR", required=True, help="The tables' folder.")
+@click.option(
+    "--config",
+    type=PATH,
+    metavar="FILE.toml",
+    help="League settings, for files that are in no archive.  [default: a league.toml by them]",
+)
+@bulk_option
+@jobs_option
+@scheduler_option
+@game_option
+def export(
+    paths: tuple[str, ...],
+    output: Path,
+    config: Path | None,
+    bulk: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    game: str | None,
+) -> None:
+    """Write matches as tidy CSV tables. A PATH is a replay, a folder, a zip or an archive.
+
+    A PATH may also be a link to a FUMBBL match, tournament, group, team or coach.
+    The tables are matches, sides, drives, turns, activations, plays and rolls.
+    They join on match_id.
+
+    \b
+    Examples:
+      luckstats export replays/ -o tables
+      luckstats export site/luckstats.db -o tables
+    """
+    from luckstats.league.export import check_outputs, export_paths
+    from luckstats.workers import workers
+
+    check_outputs(output)
+    gathered = _gather(paths, bulk=bulk)
+    with workers(jobs, scheduler) as pool:
+        count, summary = export_paths(
+            gathered.paths, output, pool, listener(), game=game, config=config
+        )
+    _say_what_was_left_out(summary.counts)
+    if not count:
+        raise ReadError("no match was read, so no table was written")
+    click.echo(f"{plural(count, 'match', 'matches')} exported")
+    say(f"Tables: {output}")
+    sys.exit(int(bool(summary.counts["failed"] or gathered.unread)))
+
+
+def _gather(paths: Sequence[str], *, bulk: bool) -> BatchInputs:
+    """A match that is in an archive among the paths is not fetched."""
+    from luckstats.league.collection import archive_at
+
+    typed = expand_inputs(paths)
+    archives = (archive_at(Path(text)) for text in typed if not is_link(text))
+    return Inputs().gather(typed, filter(None, archives), bulk=bulk)
+
+
+def _say_what_was_left_out(counts: Counter[Status]) -> None:
+    if copies := counts["duplicate"] + counts["unchanged"] + counts["updated"]:
+        say(f"Copies of a match already read, counted once: {copies}")
+    if counts["removed"]:
+        say(f"Left out, as removed from the archive: {counts['removed']}")

@@ -11,8 +11,8 @@ from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.report.odds import USUAL_EDITION, as_text, describe
 from luckstats.wording import printable
 
-_AROUND_A_SLIP = 36
-"""Characters shown on each side of it, so that the line doesn't wrap away from its pointer."""
+_CONTEXT_LENGTH = 36
+"""Characters shown on each side of an error, so that the line and its pointer don't wrap."""
 
 
 class _TakesNegativeDice(click.Command):
@@ -55,10 +55,10 @@ def odds(words: tuple[str, ...], rerolls: int, edition: str, as_json: bool) -> N
     text = " ".join(word.strip() for word in words)
     try:
         play = notation.read(text)
-    except notation.PlayError as slip:
-        complain(slip)
-        if slip.end:
-            _point_at(slip, text)
+    except notation.PlayError as error:
+        complain(error)
+        if error.end:
+            _point_at(error, text)
         raise click.exceptions.Exit(2) from None
     if as_json:
         chance = plays.chance(play, rerolls, edition)
@@ -69,10 +69,10 @@ def odds(words: tuple[str, ...], rerolls: int, edition: str, as_json: bool) -> N
         say(f"Note: {note}")
 
 
-def _point_at(slip: notation.PlayError, text: str) -> None:
-    before = printable(text[: slip.start])
-    if len(before) > _AROUND_A_SLIP:
-        before = f"...{before[-_AROUND_A_SLIP:]}"
-    wrong, rest = printable(text[slip.start : slip.end]), printable(text[slip.start :])
-    say(f"  {before}{rest[:_AROUND_A_SLIP]}{'...' if len(rest) > _AROUND_A_SLIP else ''}")
-    say(f"  {' ' * len(before)}{'^' * min(len(wrong), _AROUND_A_SLIP)}")
+def _point_at(error: notation.PlayError, text: str) -> None:
+    before = printable(text[: error.start])
+    if len(before) > _CONTEXT_LENGTH:
+        before = f"...{before[-_CONTEXT_LENGTH:]}"
+    wrong, rest = printable(text[error.start : error.end]), printable(text[error.start :])
+    say(f"  {before}{rest[:_CONTEXT_LENGTH]}{'...' if len(rest) > _CONTEXT_LENGTH else ''}")
+    say(f"  {' ' * len(before)}{'^' * min(len(wrong), _CONTEXT_LENGTH)}")

@@ -57,10 +57,10 @@ def match_post(analysis: Analysis, link: str | None = None) -> Post:
 
 
 def send(webhook: Webhook, post: Post, *, again: bool = False) -> None:
-    tell(webhook.post(post, again=again))
+    say_delivery(webhook.post(post, again=again))
 
 
-def tell(outcome: Delivery) -> None:
+def say_delivery(outcome: Delivery) -> None:
     from luckstats.online.discord import Delivery
 
     said = {

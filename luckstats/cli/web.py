@@ -70,7 +70,7 @@ def serve(
         from luckstats.server import guard, run
     except ImportError:
         raise LuckstatsError(missing_extra("serve", "web")) from None
-    options = guard.Options(
+    options = guard.ServerOptions(
         workers=jobs or cores(),
         queue=queue,
         upload_mib=max_upload,

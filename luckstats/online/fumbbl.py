@@ -11,8 +11,8 @@ from luckstats import links, readers
 from luckstats.errors import ReadError, WriteError
 from luckstats.files import read_file, write_file
 from luckstats.folders import cache_folder
-from luckstats.links import Link, Subject
-from luckstats.online.fumbbl_api import Api
+from luckstats.links import Link, LinkSubject
+from luckstats.online.fumbbl_api import Api, name_of, number_of, rows_of
 from luckstats.online.fumbbl_schedule import (
     Tournament,
     fixture_of,
@@ -20,7 +20,6 @@ from luckstats.online.fumbbl_schedule import (
     result_of,
     round_of,
 )
-from luckstats.online.fumbbl_values import name_of, number_of, rows_of
 
 _PAGE_LENGTH = 25
 
@@ -71,13 +70,13 @@ class Fumbbl:
         """What was played. A list that can't be had goes to `failed`, and the others go on."""
         try:
             match link.subject:
-                case Subject.MATCH | Subject.REPLAY:
+                case LinkSubject.MATCH | LinkSubject.REPLAY:
                     yield self.one_match(link)
-                case Subject.TOURNAMENT:
+                case LinkSubject.TOURNAMENT:
                     yield from self._tournament(link)
-                case Subject.TEAM:
+                case LinkSubject.TEAM:
                     yield from self._team(link)
-                case Subject.GROUP | Subject.COACH:
+                case LinkSubject.GROUP | LinkSubject.COACH:
                     for part in self._parts(link):
                         yield from self.matches(part, failed)
         except ReadError as error:
@@ -85,7 +84,7 @@ class Fumbbl:
 
     def one_match(self, link: Link) -> RemoteMatch:
         """A match's or a replay's link, without asking anything."""
-        if link.subject is Subject.REPLAY:
+        if link.subject is LinkSubject.REPLAY:
             return RemoteMatch(str(link), replay_id=int(link.id))
         return RemoteMatch(
             str(link), int(link.id), number_of(self._cached_text(f"matches/{link.id}"))
@@ -160,19 +159,19 @@ class Fumbbl:
 
     def _parts(self, link: Link) -> list[Link]:
         """A group's tournaments, or a coach's teams."""
-        if link.subject is Subject.GROUP:
+        if link.subject is LinkSubject.GROUP:
             rows = rows_of(self._api.json(f"group/tournaments/{link.id}", list))
             for row in rows:
                 if (number := number_of(row.get("id"))) and (name := name_of(row)):
                     self._cache_text(f"tournaments/{number}", name)
                 if number and row.get("type"):
                     self._cache_text(f"tournament-types/{number}", str(row["type"]))
-            subject = Subject.TOURNAMENT
+            subject = LinkSubject.TOURNAMENT
         else:
             coach = self._api.json(f"coach/teams/{quote(link.id, '', errors='replace')}", dict)
             if not isinstance(coach.get("teams"), list):
                 raise ReadError("FUMBBL lists no teams under that name")
-            rows, subject = rows_of(coach["teams"]), Subject.TEAM
+            rows, subject = rows_of(coach["teams"]), LinkSubject.TEAM
         numbers = dict.fromkeys(number_of(row.get("id")) for row in rows)
         return [Link(subject, str(number)) for number in numbers if number]
 
@@ -187,7 +186,7 @@ class Fumbbl:
             if match_id or replay_id:
                 teams = " v ".join(map(name_of, rows_of(row.get("teams"))))
                 details = ", ".join(filter(None, (round_of(row).lower(), teams)))
-                label = str(Link(Subject.MATCH, str(match_id)) if match_id else link)
+                label = str(Link(LinkSubject.MATCH, str(match_id)) if match_id else link)
                 label = f"{label} ({details})" if details else label
                 yield RemoteMatch(label, match_id, replay_id, name, round_of(row), int(link.id))
 
@@ -216,7 +215,7 @@ class Fumbbl:
                 if (match_id := number_of(row.get("id"))) and match_id not in seen:
                     seen.add(match_id)
                     last = match_id
-                    remote = self.one_match(Link(Subject.MATCH, str(match_id)))
+                    remote = self.one_match(Link(LinkSubject.MATCH, str(match_id)))
                     if "replayId" in row:
                         remote = remote._replace(replay_id=number_of(row["replayId"]) or 0)
                     yield remote

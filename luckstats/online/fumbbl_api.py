@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from luckstats import limits, links
 from luckstats.errors import LuckstatsError, ReadError
 from luckstats.online import web
 from luckstats.readers import containers
+from luckstats.wording import printable
 
 SECONDS_APART = 1.0
 FIRST_WAIT_SECONDS = 2.0
@@ -25,6 +27,7 @@ _MOST_REDIRECTS = 3
 _MOST_FAILURES_ALIKE = 3
 _DOWNLOAD_SECONDS = 300
 _LIST_BYTES = 16 * limits.MIB
+_LONGEST_NAME = 100
 _GZIP = b"\x1f\x8b"
 
 
@@ -177,3 +180,20 @@ def _parsed(text: bytes) -> Any:
 
 def _brief(said: str) -> str:
     return " ".join(said.split())[:200]
+
+
+# The types in FUMBBL's answers are loose, so values are read through these.
+
+
+def rows_of(value: object) -> list[dict[str, Any]]:
+    return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
+
+
+def number_of(value: object) -> int | None:
+    """A number may come as a string."""
+    return int(str(value)) if re.fullmatch("[0-9]{1,12}", str(value)) else None
+
+
+def name_of(row: object) -> str:
+    name = row.get("name") if isinstance(row, dict) else None
+    return printable(" ".join(name.split())[:_LONGEST_NAME]) if isinstance(name, str) else ""

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from luckstats.league.archive.schedules import Scheduled, ScheduledSide
-from luckstats.online.fumbbl_values import name_of, number_of, rows_of
+from luckstats.online.fumbbl_api import name_of, number_of, rows_of
 
 _FORFEIT_SCORES = {0: (2, 0), 1: (0, 2), None: (0, 0)}
 """By the winning side, where FUMBBL gives no score that has it win."""

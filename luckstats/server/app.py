@@ -17,13 +17,12 @@ from starlette.exceptions import HTTPException
 
 import luckstats
 from luckstats import links
-from luckstats.app import die_advice
 from luckstats.app.page import GAME_NAMES, USUAL_DICE, server_policy
 from luckstats.games import plain
+from luckstats.readers.logs.roll_log.plain_cells import reword_die_advice
 from luckstats.server import pages, tasks
-from luckstats.server.guard import Guard, Options
-from luckstats.server.problems import CAUSES, Problem, error_response
-from luckstats.server.schema import Score
+from luckstats.server.guard import Guard, ServerOptions
+from luckstats.server.schema import ERRORS, Problem, Score, error_response
 from luckstats.text import decode_text
 from luckstats.wording import printable
 from luckstats.workers import WorkerError, WorkerPool
@@ -47,12 +46,13 @@ Die = Annotated[
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": f"`{cause.code}`: {cause.when}"}
-    for status, cause in CAUSES.items()
+    for status, cause in ERRORS.items()
 }
 _LINK_BYTES = 4096
+_NAME_THE_DIE = "add ?die=d20 or the like, or ?die=2d6 for totals"
 
 
-def create_app(options: Options) -> FastAPI:
+def create_app(options: ServerOptions) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with WorkerPool(options.workers, options.seconds, tasks.warm_up) as app.state.pool:
@@ -111,7 +111,7 @@ def _add_api(app: FastAPI) -> None:
                 body = await asyncio.wrap_future(job)
             except luckstats.ReadError as error:
                 status = 413 if isinstance(error, luckstats.TooLargeError) else 422
-                cause = die_advice.reworded(str(error), die_advice.IN_A_REQUEST)
+                cause = reword_die_advice(str(error), _NAME_THE_DIE)
                 return error_response(status, f"{filename}: {cause}")
             disposition = _disposition(f"{filename.rpartition('.')[0] or filename}.{suffix}")
             return Response(
@@ -142,7 +142,7 @@ def _check_choice(game: str | None, die: str | None) -> None:
         raise HTTPException(400, f"`die` {error}.") from None
 
 
-def _add_error_handlers(app: FastAPI, options: Options) -> None:
+def _add_error_handlers(app: FastAPI, options: ServerOptions) -> None:
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
         if request.scope["path"] == options.prefix:  # the page's addresses need the slash

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from luckstats.limits import MIB
-from luckstats.server.problems import error_response
+from luckstats.server.schema import error_response
 
 UPLOAD_SECONDS = 60
 RETRY_SECONDS = 1
@@ -19,7 +19,7 @@ _PAUSE_SECONDS = 5  # in a body that is only being thrown away
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class ServerOptions:
     """How the server was asked to run."""
 
     workers: int
@@ -31,12 +31,12 @@ class Options:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, options: Options, policy: str) -> None:
+    def __init__(self, app: ASGIApp, *, options: ServerOptions, policy: str) -> None:
         self._app, self._options = app, options
         self._free_slots = options.workers + options.queue
         self._headers = {
             "Content-Security-Policy": policy,
-            "X-Content-Type-Options": "nosniff",
+            "X-Content-Type-ServerOptions": "nosniff",
             "Referrer-Policy": "no-referrer",
             "Cache-Control": "no-store",
         }

@@ -11,8 +11,8 @@ from luckstats.app import page
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.report import html
 from luckstats.server import tasks
-from luckstats.server.guard import Options
-from luckstats.server.problems import CAUSES
+from luckstats.server.guard import ServerOptions
+from luckstats.server.schema import ERRORS
 
 EXAMPLE_LOG = """\
 coach,kind,dice,target
@@ -34,7 +34,7 @@ EXAMPLE_REPLY = """\
 }"""
 
 
-def add_pages(app: FastAPI, options: Options) -> None:
+def add_pages(app: FastAPI, options: ServerOptions) -> None:
     upload = page.for_server(options.upload_mib)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
@@ -74,7 +74,7 @@ def add_pages(app: FastAPI, options: Options) -> None:
         return HTMLResponse(_manual_page(options, str(request.base_url)))
 
 
-def _manual_page(options: Options, base: str) -> str:
+def _manual_page(options: ServerOptions, base: str) -> str:
     """`base` is the address at which the reader reached the server."""
     return html.render(
         "api.html",
@@ -82,7 +82,7 @@ def _manual_page(options: Options, base: str) -> str:
         site_root=None,
         options=options,
         games=page.GAME_NAMES,
-        causes=CAUSES,
+        causes=ERRORS,
         log=EXAMPLE_LOG,
         request=EXAMPLE_REQUEST.format(base=base),
         reply=EXAMPLE_REPLY,

@@ -10,7 +10,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from luckstats.errors import LuckstatsError
 from luckstats.files import cause
 from luckstats.server.app import create_app
-from luckstats.server.guard import Options
+from luckstats.server.guard import ServerOptions
 
 SILENT_SECONDS = 10
 """To send a request's headers."""
@@ -34,7 +34,7 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def serve(listener: socket.socket, options: Options) -> None:
+def serve(listener: socket.socket, options: ServerOptions) -> None:
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # it quotes bad uploads
     config = uvicorn.Config(
         create_app(options),

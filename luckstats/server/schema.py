@@ -1,8 +1,13 @@
-"""The shape of a score's JSON, for openapi.json. `report/data.py` writes it; a test compares."""
+"""What the API answers with, as openapi.json describes it: a score, or an error.
 
-from typing import Literal
+`report/data.py` writes a score's JSON, and a test compares that with the shape here.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import JSONResponse
 
 from luckstats.luck.match.finding import About
 from luckstats.luck.review import PointKind
@@ -316,3 +321,35 @@ class Score(_Described):
     luckiest: Standout | None = None
     unluckiest: Standout | None = None
     fairness: dict[str, Fairness] = Field(default_factory=dict)
+
+
+class Problem(BaseModel):
+    error: str
+    message: str
+
+
+class ErrorCode(NamedTuple):
+    code: str
+    when: str
+
+
+ERRORS = {
+    400: ErrorCode(
+        "bad_request", "The request is malformed, has no file, or names an unknown game or die."
+    ),
+    404: ErrorCode("not_found", "There is no such route."),
+    405: ErrorCode("method_not_allowed", "The route takes another method."),
+    408: ErrorCode("upload_too_slow", "The upload was too slow."),
+    413: ErrorCode("too_large", "The upload, or what it unpacks to, is too large."),
+    422: ErrorCode("unreadable", "The file is not a replay or a log, is damaged, or needs `die`."),
+    500: ErrorCode("failed", "Scoring failed on the server. Try again."),
+    503: ErrorCode("busy", "The queue is full. Try again after Retry-After seconds."),
+    504: ErrorCode("timed_out", "Scoring took too long."),
+}
+
+
+def error_response(
+    status: int, message: str, headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    code = ERRORS.get(status, ERRORS[500]).code
+    return JSONResponse({"error": code, "message": message}, status, headers)

@@ -1,4 +1,7 @@
-"""What the worker processes do with an upload."""
+"""What the worker processes do with an upload.
+
+A worker imports its task's module, so these stay apart from the routes, which need FastAPI.
+"""
 
 import json
 from functools import partial
@@ -31,9 +34,9 @@ def page(files: list[tuple[str, bytes]], game: str, die: str, member: int | None
 
 
 def odds(play: str, rerolls: int, edition: str) -> bytes:
-    from luckstats.app.odds import answer
+    from luckstats.app import engine
 
-    return json.dumps(answer(play, rerolls, edition)).encode()
+    return json.dumps(engine.play_odds(play, rerolls, edition)).encode()
 
 
 def _analysis(data: bytes, game: str | None, die: str | None) -> "luckstats.Analysis":

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from luckstats.league.archive.database import open_archive
-from luckstats.links import Link, Subject
+from luckstats.links import Link, LinkSubject
 from luckstats.online.fumbbl import Fumbbl
 from tests.support import stand_ins
 from tests.support.helpers import SAMPLE, cli, unanswered
@@ -165,7 +165,7 @@ def test_a_download_that_is_no_replay_is_not_kept_and_an_old_one_heals(content, 
 def test_inclusive_pages_lose_and_repeat_nothing(count, pages, fumbbl):
     fumbbl.teams[5] = range(1, count + 1)
     client = Fumbbl(pytest.fail)
-    found = [each.match_id for each in client.matches(Link(Subject.TEAM, "5"), pytest.fail)]
+    found = [each.match_id for each in client.matches(Link(LinkSubject.TEAM, "5"), pytest.fail)]
     client.close()
     assert (found, len(fumbbl.requests)) == (list(range(count, 0, -1)), pages)
 

@@ -4,14 +4,14 @@ import jsonschema_rs
 import pytest
 
 from luckstats.server.app import create_app
-from luckstats.server.guard import Options
+from luckstats.server.guard import ServerOptions
 from tests.support.helpers import REAL, ROOT, figures, needs_shared
 
 
 @pytest.fixture(scope="module")
 def validator():
     """The published schema, made to refuse any field that it doesn't describe."""
-    described = create_app(Options(workers=1, queue=0, upload_mib=1, seconds=1)).openapi()
+    described = create_app(ServerOptions(workers=1, queue=0, upload_mib=1, seconds=1)).openapi()
     for part in described["components"]["schemas"].values():
         part.setdefault("additionalProperties", False)  # `overall` describes its further pools
     success = described["paths"]["/v1/score"]["post"]["responses"]["200"]

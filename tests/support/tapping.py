@@ -5,7 +5,7 @@ import json
 from collections import Counter
 
 import luckstats
-from luckstats.logger import requests
+from luckstats import logger
 from tests.support.simulator.events import FACES, Block, Check, Damage, Kickoff, Turn, TurnEnd
 
 SIDES = ("home", "away")
@@ -46,7 +46,7 @@ def rows_of(table):
 
 def ask(request, file=b""):
     """Through JSON both ways, as in the browser."""
-    return json.loads(json.dumps(requests.answer(json.loads(json.dumps(request)), lambda: file)))
+    return json.loads(json.dumps(logger.answer(json.loads(json.dumps(request)), lambda: file)))
 
 
 class Table:

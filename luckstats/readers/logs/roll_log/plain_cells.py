@@ -73,3 +73,8 @@ def written_faces(name: str) -> frozenset[int]:
 def dice_in_a_total(name: str) -> int:
     """1 for a single die, or where none is named."""
     return find_die(name).numbers[0] if name else 1
+
+
+def reword_die_advice(message: str, advice: str) -> str:
+    """An error's message with `advice` in place of `NAME_THE_DIE`, for a page or the API."""
+    return re.sub(re.escape(NAME_THE_DIE), advice, message, flags=re.IGNORECASE)

@@ -5,7 +5,6 @@ import io
 import json
 from collections import Counter
 
-from luckstats.games import plain
 from luckstats.games.blood_bowl.turnovers import CAN_END_THE_TURN
 from luckstats.model import (
     BlockDice,
@@ -47,7 +46,7 @@ def write(match: Match) -> str:
     rows[0].update(_match_cells(match))
 
     text = io.StringIO()
-    columns = _PLAIN_COLUMNS if match.game == plain.NAME else list(spec.COLUMNS)
+    columns = list(spec.COLUMNS) if match.system.has_opponents else _PLAIN_COLUMNS
     writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)

@@ -14,9 +14,9 @@ from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet
 from luckstats.readers.logs.roll_log.specification import SOURCE_COLUMN
 from luckstats.readers.logs.tables import grid
-from luckstats.readers.logs.tables.layouts import Table
-from luckstats.readers.logs.tables.throws import UNNAMED, Throw
+from luckstats.readers.logs.tables.layouts import DiceTable, TableThrow
 
+_UNNAMED = "Thrower"
 _HEADER = ["coach", "kind", "dice", "target", "die", "modifier", "reroll", SOURCE_COLUMN, "count"]
 
 
@@ -33,7 +33,7 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
     if not choice.is_dice(settings.get("game_system")):  # its game and version are not ours
         titles = [cells for cells in titles if facts.title_settings([cells]).keys() <= {"die"}]
     die = settings.get("die") or choice.die_of(game)
-    table = Table(found, die)
+    table = DiceTable(found, die)
     throws = table.throws()
     if not throws:
         return None
@@ -45,7 +45,7 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
         (
             each.row,
             [
-                *(each.coach or UNNAMED, each.kind, each.dice, each.target, each.die),
+                *(each.coach or _UNNAMED, each.kind, each.dice, each.target, each.die),
                 *(each.modifier, each.reroll, each.source_column, each.times),
             ],
         )
@@ -61,7 +61,7 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
     )
 
 
-def _require_dice(throws: list[Throw], game_is_named: bool) -> None:
+def _require_dice(throws: list[TableThrow], game_is_named: bool) -> None:
     """In the game `dice`, a throw against a target is a d6 unless it says otherwise."""
     unnamed = [throw for throw in throws if not throw.die and not (game_is_named and throw.target)]
     if not unnamed:

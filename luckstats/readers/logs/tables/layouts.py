@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from luckstats.errors import ReadError
 from luckstats.model import MOST_SIDES
@@ -11,7 +12,6 @@ from luckstats.readers.logs.roll_log import plain_cells
 from luckstats.readers.logs.roll_log.plain_cells import die_name, holds_dice, whole_number
 from luckstats.readers.logs.tables import headings
 from luckstats.readers.logs.tables.grid import Column, Grid
-from luckstats.readers.logs.tables.throws import Throw
 from luckstats.wording import key, label
 
 _USUAL_SIDES = frozenset({4, 6, 8, 10, 12, 20, 100})
@@ -22,7 +22,23 @@ _FEWEST_FACES = 4
 _FEW_ROWS = 3
 
 
-class Table:
+class TableThrow(NamedTuple):
+    """A row of a roll log. But for `row`, the fields are named after its columns."""
+
+    row: int
+    dice: str
+    source_column: str
+    """Where the dice were written, for a message."""
+    coach: str = ""
+    die: str = ""
+    times: str = ""
+    kind: str = ""
+    target: str = ""
+    modifier: str = ""
+    reroll: str = ""
+
+
+class DiceTable:
     def __init__(self, grid: Grid, die: str) -> None:
         """`die` is the one named for the whole log, if any."""
         self._grid, self._die = grid, die
@@ -31,20 +47,20 @@ class Table:
         """What other columns say of each row: its coach, die, kind and so on."""
         self.notices: list[str] = []
 
-    def throws(self) -> list[Throw]:
+    def throws(self) -> list[TableThrow]:
         throws = self._under_faces()
         if throws is None:
             columns = self._columns_of_numbers()
             throws = self._tally(columns) or self._as_thrown(columns)
         return sorted(throws, key=lambda throw: throw.row)
 
-    def _throw(self, row: int, dice: str, column: Column, **cells: str) -> Throw:
+    def _throw(self, row: int, dice: str, column: Column, **cells: str) -> TableThrow:
         about = {name: cell for name, by_row in self._about.items() if (cell := by_row.get(row))}
-        return Throw(row, dice, column.name, **(cells | about))
+        return TableThrow(row, dice, column.name, **(cells | about))
 
     # Faces as the headings
 
-    def _under_faces(self) -> list[Throw] | None:
+    def _under_faces(self) -> list[TableThrow] | None:
         """A first row that only numbers the columns becomes their header."""
         grid = self._grid
         if not _run_of_faces(grid.header):
@@ -161,7 +177,7 @@ class Table:
 
     # A row for each face
 
-    def _tally(self, columns: list[Column]) -> list[Throw]:
+    def _tally(self, columns: list[Column]) -> list[TableThrow]:
         if found := self._faces_and_counts(columns):
             faces, counts = found
             whose = self._whose(counts)
@@ -235,7 +251,7 @@ class Table:
 
     # Throws as they came
 
-    def _as_thrown(self, columns: list[Column]) -> list[Throw]:
+    def _as_thrown(self, columns: list[Column]) -> list[TableThrow]:
         if len(columns) > 1:
             numbering = [column for column in columns if self._is_numbering(column)]
             if len(numbering) < len(columns):
@@ -279,7 +295,7 @@ class Table:
         thrown = [column for column in columns if not headings.WORKED_OUT.fullmatch(column.key)]
         return thrown or columns
 
-    def _added_up(self, columns: list[Column]) -> list[Throw]:
+    def _added_up(self, columns: list[Column]) -> list[TableThrow]:
         """Where totals are asked for, and the table has a column for each of their dice."""
         each = plain_cells.dice_in_a_total(self._die)
         if each == 1 or len(columns) != each:

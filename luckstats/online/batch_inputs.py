@@ -1,4 +1,4 @@
-"""Which matches to fetch for the links given to `batch` or `audit`, and where each belongs."""
+"""Which matches to fetch for the links given to `batch`, `audit` or `export`, and their filing."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # a run without links must not wait for httpx to load
     from luckstats.online.fumbbl import Fumbbl, RemoteMatch
 
 
-class Gathering:
+class BatchInputs:
     """The inputs of one run. A failure costs only its own match."""
 
     def __init__(self, listener: Listener) -> None:

@@ -10,13 +10,13 @@ from luckstats.report import sentences
 from luckstats.wording import isolated, plural
 
 
-class _Row(NamedTuple):
+class _ThrowerRow(NamedTuple):
     name: str
     luck: Figure
     mix: ChiSquare | None
 
 
-def campaign(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
+def thrower_cards(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
     """One card, shaped as a season's is. Nothing for a single log."""
     named = [(log, [side.coach or "Thrower" for side in log.match.sides]) for log in logs]
     throwers = pooled_throwers(named).each
@@ -26,7 +26,7 @@ def campaign(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
     card = {
         "heading": "Pooled by thrower",
         "title": f"{plural(len(throwers), 'thrower')}, over {len(logs)} logs",
-        "unusual": _lead(rows),
+        "unusual": _standout_sentence(rows),
         "worth": "",
         "headings": ["Thrower", "Throws", "Luck", "Mix of faces"],
         "figures": [
@@ -39,18 +39,18 @@ def campaign(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
     return [card]
 
 
-def _rows(thrower: SeasonLuck) -> Iterator[_Row]:
+def _rows(thrower: SeasonLuck) -> Iterator[_ThrowerRow]:
     name = isolated(thrower.coach)
     if thrower.own_dice:
-        yield _Row(f"{name}, against targets", thrower.own_dice, None)
+        yield _ThrowerRow(f"{name}, against targets", thrower.own_dice, None)
     for die, pool in thrower.luck.overall.pools.items():
         if pool.luck:
             # A coin's mix is the same test as its luck.
             has_mix = len(pool.counts) > 2 and not pool.luck.too_few
-            yield _Row(f"{name}, {die}", pool.luck, pool.mix if has_mix else None)
+            yield _ThrowerRow(f"{name}, {die}", pool.luck, pool.mix if has_mix else None)
 
 
-def _lead(rows: Sequence[_Row]) -> str:
+def _standout_sentence(rows: Sequence[_ThrowerRow]) -> str:
     """The rarest figure, allowing for how many there are."""
     figures = [
         (row.name, figure)

@@ -1,4 +1,4 @@
-"""Opening a game: a new one, a log to carry on, or one from the browser's storage.
+"""Making a saved game: an empty one, or one that carries on from a log or a replay.
 
 A log's cells stay as they were typed. Whatever the reader inferred from neighbouring rows is
 written into the row itself, so that editing those rows cannot change its meaning.
@@ -8,7 +8,6 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from luckstats import limits
 from luckstats.errors import DieNotNamedError, ReadError
@@ -16,23 +15,19 @@ from luckstats.games import packs, plain
 from luckstats.games.blood_bowl import kinds
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.catalogue import BLOOD_BOWL
-from luckstats.games.choice import pack_of, with_die
+from luckstats.games.choice import die_of, pack_of, with_die
 from luckstats.games.packs import GameChoice
-from luckstats.logger import export, saved_game
-from luckstats.logger.editor import Editor, coach_name, forms_for
-from luckstats.logger.forms import GameForms
+from luckstats.logger import export
+from luckstats.logger.editor import Editor, coach_name
 from luckstats.logger.saved_game import (
     COMMENT,
     MOST_ROWS,
-    TAPPED,
-    VERSION,
     VICTIM_UNKNOWN,
     Cells,
     SavedGame,
 )
-from luckstats.logger.sequence import INTERVENING_KINDS, damage_side
+from luckstats.logger.sequence import INTERVENING_KINDS
 from luckstats.model import (
-    AWAY,
     MOST_SIDES,
     ORDER_UNKNOWN,
     SIDE_NAMES,
@@ -91,10 +86,7 @@ def new(
 
 
 def _die_name(typed: str) -> str:
-    try:
-        return plain.die(typed).name
-    except ValueError as error:
-        raise ReadError(f'"{typed[:40]}" {error}') from None
+    return die_of(with_die(None, typed))
 
 
 def from_file(data: bytes, game: str, own_packs: Sequence[str], die: str = "d6") -> SavedGame:
@@ -147,7 +139,7 @@ def _read_match(
     if not chosen and game in packs.bundled_names():
         chosen = list(filter(None, [packs.find(game)]))
     elif not chosen and game == plain.NAME:
-        chosen = [with_die(None, _die_name(die))]
+        chosen = [with_die(None, die)]
     errors = []
     for choice in (*named, None, *chosen):
         try:
@@ -168,7 +160,7 @@ def _read_match(
 
 def _as_roll_log(data: bytes, match: Match, choice: GameChoice | None) -> Sheet:
     """The file's own sheet if its rows can be kept as they are, or else the match written out."""
-    if match.game == plain.NAME:
+    if not match.system.has_opponents:
         with suppress(ReadError):
             own = _sheet(data)
             is_whole = "kind" in own.columns and own.columns.get("die") != own.columns["dice"]
@@ -189,7 +181,7 @@ def _sheet(data: bytes) -> Sheet:
 
 
 def _usual_die(sheet: Sheet, match: Match) -> str:
-    if match.game != plain.NAME:
+    if match.system.has_opponents:
         return ""
     used = Counter(roll.die for roll in match.rolls)
     stated = facts.title_settings(sheet.titles).get("die")
@@ -313,51 +305,3 @@ def _is_uncounted_damage(row: Row, above: Cells, solo: bool) -> bool:
     kind = spec.KINDS.get(row.kind())
     follows_uncounted = VICTIM_UNKNOWN in above or (solo and above.get("side") == "away")
     return kind in kinds.DAMAGE or (kind == Kind.CASUALTY and follows_uncounted)
-
-
-def from_storage(stored: dict[str, Any]) -> SavedGame:
-    """A game that the browser stored, migrated to this release's version."""
-    saved = saved_game.load(stored)
-    if saved.version == 1 and saved.rules:
-        _migrate_kickoff_totals(saved)
-        if saved.solo:
-            _migrate_solo_damage(saved)
-    if saved.unlogged and not saved.unlogged_allows_for_points:
-        _migrate_unlogged_scores(saved)
-    saved.version = VERSION
-    return saved
-
-
-def _migrate_unlogged_scores(saved: SavedGame) -> None:
-    """The stated score stays as it was, now that a pack's rows account for some of it."""
-    forms = forms_for(saved)
-    rows = forms.read_all(saved.rows)
-    points, touchdowns = forms.scores(rows), GameForms.scores(forms, rows)
-    for side, score in saved.unlogged.items():
-        saved.unlogged_scores[side] = score + touchdowns[side] - points[side]
-    saved.unlogged_allows_for_points = True
-
-
-def _migrate_kickoff_totals(saved: SavedGame) -> None:
-    """Version 1 spelled out an opened log's 11 or 12 only where it was two dice."""
-    forms = forms_for(saved)
-    for cells in saved.rows:
-        if cells.get("dice") in ("11", "12") and forms.read(cells).kind == Kind.KICKOFF:
-            cells["dice"] = f"total {cells['dice']}"
-
-
-def _migrate_solo_damage(saved: SavedGame) -> None:
-    """Version 1 never asked a solo coach, and took all damage to be the opponent's players'."""
-    forms = forms_for(saved)
-    rows = [forms.read(cells) for cells in saved.rows]
-    for index, cells in enumerate(saved.rows):
-        if TAPPED not in cells:
-            continue
-        kind = rows[index].kind
-        if not forms.is_against_player(kind):
-            cells["side"] = "home"
-        elif "damage_cause" not in cells and damage_side(rows[:index], kind) == AWAY:
-            cells["side"] = "away"
-        rows[index] = forms.read(cells)
-    if saved.draft.replaces and saved.draft.at is not None:
-        saved.draft.chosen["side"] = saved.rows[saved.draft.at].get("side", "home")

@@ -93,11 +93,11 @@ class Pitch:
     def _agrees_with(self, subject: Subject) -> bool:
         """Whether this is a plain step, by a player who is where we have them."""
         square = self.pieces.square_of(subject.player)
-        return (
-            subject.step_type in spec.PLAIN_STEPS
-            and square is not None
-            and square == subject.cell_from
-        )
+        if square is None or subject.step_type not in spec.PLAIN_STEPS:
+            return False
+        # A move is written again after a question about its roll, and we have made it already.
+        repeated = subject.step_type == spec.MOVE_STEP and square == subject.cell_to
+        return repeated or square == subject.cell_from
 
     def _before_damage(self, roll_type: int, subject: Subject) -> None:
         source = subject.damage_source

@@ -1,7 +1,6 @@
 """Players, their characteristics and their skills as these stand during play."""
 
 from dataclasses import replace
-from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from luckstats.games.blood_bowl.board import MOLES
@@ -32,7 +31,8 @@ class Players:
         self._values: dict[str, int] = {}  # in thousands
         self._in_reserve: dict[str, Piece] = {}
         """Each player's characteristics and skills, as they are now."""
-        self.piece = lru_cache(1024)(self._piece)  # most players are as on the last board
+        self._last_seen: dict[str, tuple[PlayerOnBoard, Piece]] = {}
+        """Most players are just as on the last board."""
 
     def add(self, data: Element, side: int) -> None:
         self._add(str(number(data, "Id")), data, side)
@@ -78,6 +78,21 @@ class Players:
             self._describe(each)
         return changed
 
+    def piece(self, side: int, player: PlayerOnBoard) -> Piece | None:
+        """None for a player who is not on this side's roster."""
+        seen, piece = self._last_seen.get(player.id, (None, None))
+        if seen == player and piece and piece.side == side:
+            return piece
+        piece = self._in_reserve.get(player.id)
+        if piece is None or piece.side != side:
+            return None
+        state, square = state_and_square(player.cell, player.status, player.situation)
+        if state == PlayerState.STANDING and not player.tackle_zone:
+            piece = piece._replace(distracted=True)
+        piece = piece.placed(state, square, player.can_act and square is not None)
+        self._last_seen[player.id] = player, piece
+        return piece
+
     def with_traits(self, piece: Piece) -> Piece:
         """The piece where it stands, with the player's characteristics and skills of now."""
         return self._in_reserve[piece.player].placed(piece.state, piece.square, piece.can_act)
@@ -102,7 +117,7 @@ class Players:
             for code in self._skill_codes(player)
             if code in spec.SKILL_VALUES
         }
-        self.piece.cache_clear()
+        self._last_seen.pop(player, None)
         self._in_reserve[player] = Piece(
             player,
             known.side,
@@ -120,16 +135,6 @@ class Players:
             distracted=spec.CONFUSED in effects,
             rooted=spec.ROOTED in effects,
         )
-
-    def _piece(self, side: int, player: PlayerOnBoard) -> Piece | None:
-        """None for a player who is not on this side's roster."""
-        piece = self._in_reserve.get(player.id)
-        if piece is None or piece.side != side:
-            return None
-        state, square = state_and_square(player.cell, player.status, player.situation)
-        if state == PlayerState.STANDING and not player.tackle_zone:
-            piece = piece._replace(distracted=True)
-        return piece.placed(state, square, player.can_act and square is not None)
 
     def _skill_codes(self, player: str | None) -> list[int]:
         return self._own_skills.get(player, []) + self._temporary_skills.get(player, [])

@@ -30,7 +30,8 @@ SENT_OFF = 5
 
 DAMAGE_STEP, BALL_STEP, HAND_OFF_STEP, BLOCK_STEP, STAND_UP_STEP, KICKOFF_STEP = 2, 3, 5, 6, 7, 10
 JUMP_STEP, THROW_TEAM_MATE_STEP, LANDING_STEP, BOMB_STEP, BITE_STEP = 12, 13, 14, 32, 34
-MOVING_STEPS = frozenset({1, JUMP_STEP, LANDING_STEP})
+MOVE_STEP = 1
+MOVING_STEPS = frozenset({MOVE_STEP, JUMP_STEP, LANDING_STEP})
 """Their CellTo is the square being entered."""
 FREE_STEPS = frozenset({27, 36})
 """Shadowing, and Hit and Run."""
@@ -50,15 +51,19 @@ DIRECTIONS = {
 }  # fmt: skip
 """By the face of a d8."""
 
-PLAIN_STEPS = frozenset({0, 1, DAMAGE_STEP, BLOCK_STEP, STAND_UP_STEP, 8})
-"""With an activation, a move and a foul."""
-PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, 31, 33, 34, 37, 71})
-"""With a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner."""
+PLAIN_STEPS = frozenset({0, MOVE_STEP, DAMAGE_STEP, BLOCK_STEP, STAND_UP_STEP, 8})
+"""With an activation and a foul."""
+PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, INJURY, 31, 33, 34, 37, 71})
+"""With a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner.
+
+An injury that takes a player off the pitch comes with a message that is not plain.
+"""
 PLAIN_MESSAGES = frozenset(
     """
     ResultUseAction ResultDoMove ResultMoveOutcome ResultNoRollSuccess ResultRoll ResultSkillUsage
     QuestionBlockDice ResultBlockRoll QuestionPushBack ResultPushBack QuestionFollowUp
     ResultFollowUp ResultBlockOutcome ResultGainSpp QuestionTeamRerollUsage ResultTeamRerollUsage
+    ResultInjuryRoll
     """.split()
 )
 IDLE_EVENTS = frozenset(

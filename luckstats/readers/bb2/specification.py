@@ -74,7 +74,7 @@ SKILL_PROMPTS = {61: "wrestle", 62: "dodge", 63: "stand_firm", 64: "juggernaut",
 """Each shows the block die that was picked."""
 OPTIONAL_SKILLS = frozenset(
     """
-    diving_tackle dodge fend frenzy grab juggernaut piling_on shadowing side_step stand_firm
+    diving_tackle dodge fend frenzy grab juggernaut piling_on shadowing sidestep stand_firm
     strip_ball tentacles wrestle
     """.split()
 )
@@ -112,7 +112,7 @@ SKILLS = {
     35: "fend", 36: "frenzy", 37: "grab", 38: "guard", 39: "hail_mary_pass", 40: "juggernaut",
     41: "jump_up", 44: "loner", 45: "nerves_of_steel", 46: "no_hands", 47: "pass", 48: "piling_on",
     49: "prehensile_tail", 50: "pro", 51: "really_stupid", 52: "right_stuff", 53: "safe_throw",
-    54: "secret_weapon", 55: "shadowing", 56: "side_step", 57: "tackle", 58: "strong_arm",
+    54: "secret_weapon", 55: "shadowing", 56: "sidestep", 57: "tackle", 58: "strong_arm",
     59: "stunty", 60: "sure_feet", 61: "sure_hands", 63: "thick_skull", 64: "throw_team_mate",
     67: "wild_animal", 68: "wrestle", 69: "tentacles", 70: "multiple_block", 71: "kick",
     72: "kick_off_return", 74: "big_hand", 75: "claws", 76: "ball_and_chain", 77: "stab",

@@ -290,5 +290,8 @@ def _player_value(
 
 @lru_cache(maxsize=1024)
 def skill_name(written: str) -> str:
-    name = "_".join(re.findall(r"[a-z0-9]+", written.lower().replace("&", " and ")))
+    if written in spec.CHARACTERISTIC_CHANGES:
+        return spec.CHARACTERISTIC_CHANGES[written]
+    words = written.lower().replace("&", " and ").replace("'", "")
+    name = "_".join(re.findall(r"[a-z0-9]+", words))
     return spec.SKILL_SPELLINGS.get(name, name)

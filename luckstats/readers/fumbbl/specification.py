@@ -226,7 +226,19 @@ INJURY_RESULTS = {
     7: InjuryOutcome.CASUALTY, 8: InjuryOutcome.CASUALTY,
 }  # fmt: skip
 JOIN_DURING_A_MATCH = frozenset({"RaisedFromDead", "PlagueRidden"})
-SKILL_SPELLINGS = {"claw": "claws", "bonehead": "bone_head", "side_step": "sidestep"}
+SKILL_SPELLINGS = {
+    "claw": "claws", "bonehead": "bone_head", "side_step": "sidestep", "bloodlust": "blood_lust",
+}  # fmt: skip
+"""The rules know each skill by one name, whatever the format or the edition."""
+CHARACTERISTIC_CHANGES = {
+    sign + short: f"{change}_{characteristic}"
+    for sign, change in (("+", "increased"), ("-", "reduced"))
+    for short, characteristic in (
+        ("MA", "movement"), ("ST", "strength"), ("AG", "agility"), ("PA", "passing"),
+        ("AV", "armour"),
+    )
+}  # fmt: skip
+"""These are listed among a player's skills."""
 
 
 class Effect(NamedTuple):
@@ -252,16 +264,16 @@ EFFECTS = {
 CARDS = {
     "beguiling_bracers": (Effect("bone_head"), Effect("hypnotic_gaze"), Effect("sidestep")),
     "distract": (Effect("disturbing_presence"),),
-    "fawndough_s_headband": (Effect("pass"), Effect("accurate")),
+    "fawndoughs_headband": (Effect("pass"), Effect("accurate")),
     "force_shield": (Effect("sure_hands"), Effect("fend")),
-    "gikta_s_strength_of_da_bear": (Effect(strength=1),),
+    "giktas_strength_of_da_bear": (Effect(strength=1),),
     "gloves_of_holding": (Effect("catch"), Effect("sure_hands")),
     "kicking_boots": (Effect(movement=-1),),
-    "rabbit_s_foot": (Effect("pro"),),
+    "rabbits_foot": (Effect("pro"),),
     "wand_of_smashing": (Effect(strength=1),),
 }
 """What the board needs of a card on a player. Its bonus to damage is not lent."""
-SPENT_CARDS = {"gikta_s_strength_of_da_bear": (Effect(strength=-1),)}
+SPENT_CARDS = {"giktas_strength_of_da_bear": (Effect(strength=-1),)}
 """What a card that stays on its player does once its time is up."""
 FROG_SKILLS = frozenset({"dodge", "stunty", "titchy", "leap", "very_long_legs", "no_hands"})
 FROG = {"movement": 5, "strength": 1, "agility": 2, "passing": 0, "armour": 5}

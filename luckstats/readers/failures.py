@@ -2,14 +2,28 @@
 
 from luckstats.games.blood_bowl import rerolls, turnovers
 from luckstats.games.blood_bowl.turnovers import TurnoverRules
-from luckstats.model import Action, Flight, IfFailed, Kind, Piece, Position, Roll
+from luckstats.model import Action, Flight, IfFailed, Kind, Piece, PlayerState, Position, Roll
 
 _LOOSE = (Flight.BOUNCE, Flight.THROW_IN)
 
 
-def of_a_first_throw(
-    kind: str, piece: Piece, position: Position, rules: TurnoverRules, *, ball_is_loose: bool
+def if_failed(
+    kind: str,
+    side: int,
+    player: str | None,
+    position: Position | None,
+    rules: TurnoverRules,
+    replaced: Roll | None,
+    *,
+    ball_is_loose: bool,
 ) -> IfFailed:
+    """For a reroll, this is what the throw that it `replaced` had."""
+    if position is None:  # a log doesn't say who has the ball, so it assumes the worst
+        ends = turnovers.failure_ends_turn(kind, rules, has_ball=True)
+        return IfFailed.TURNOVER if ends else IfFailed.PLAY_ON
+    if replaced:
+        return replaced.if_failed
+    piece = position.piece(player) or Piece("", side, PlayerState.STANDING, None, False, 0, 0)
     has_ball = piece.player == position.carrier
     if kind != Kind.CATCH:
         ends = turnovers.failure_ends_turn(kind, rules, has_ball=has_ball)

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import cell
-from luckstats.readers.bb3.shortcuts import Cache, Part, PartParser
+from luckstats.readers.bb3.shortcuts import Part, PartParser, ReadCache
 from luckstats.readers.xml import listed, number
 
 _UNREAD_IN_A_BOARD = ("PitchZones", "ActiveTimer", "TimerSettings")
@@ -52,7 +52,7 @@ class BoardReader:
 
     def __init__(self) -> None:
         parser = self._parser = PartParser()
-        self._players: Cache[Part, PlayerOnBoard] = Cache(
+        self._players: ReadCache[Part, PlayerOnBoard] = ReadCache(
             lambda part: _player(parser.parse(part)), longest=4096
         )
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from luckstats.errors import ReadError
 from luckstats.readers.bb3 import specification as spec
-from luckstats.readers.bb3.shortcuts import Cache
+from luckstats.readers.bb3.shortcuts import ReadCache
 from luckstats.readers.xml import SharedParser, listed, number, whole
 
 _PEEK = 64
@@ -63,10 +63,10 @@ class Decoder:
 
     def __init__(self) -> None:
         parser = SharedParser()
-        self._subjects: Cache[str, Subject] = Cache(
+        self._subjects: ReadCache[str, Subject] = ReadCache(
             lambda encoded: _read_subject(_parse(encoded, parser)), _SHORT
         )
-        self._messages: Cache[str, Message] = Cache(
+        self._messages: ReadCache[str, Message] = ReadCache(
             lambda encoded: Message(encoded, parser), _SHORT
         )
 

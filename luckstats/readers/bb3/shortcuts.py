@@ -26,7 +26,7 @@ _Source = TypeVar("_Source", bound=Part | str)
 _Value = TypeVar("_Value")
 
 
-class Cache(dict[_Source, _Value]):
+class ReadCache(dict[_Source, _Value]):
     """`cache[source]` is `read(source)`, which is called once for each short text."""
 
     def __init__(self, read: Callable[[_Source], _Value], longest: int) -> None:
@@ -44,7 +44,7 @@ class Cache(dict[_Source, _Value]):
 class PartParser:
     def __init__(self) -> None:
         self._parser = xml.SharedParser()
-        self._outlines = Cache(self._parser.parse, longest=64 * 1024)
+        self._outlines = ReadCache(self._parser.parse, longest=64 * 1024)
 
     def parse(self, part: Part) -> Element:
         return self._parser.parse(part) if isinstance(part, bytes) else part

@@ -56,9 +56,12 @@ class Pitch:
 
     def after_roll(self, roll_type: int, outcome: int, subject: Subject) -> None:
         pieces, player = self.pieces, subject.player
-        if roll_type == spec.INJURY and spec.INJURY_OUTCOMES.get(outcome) == "stunned":
-            if subject.damage_source == spec.CROWD:
+        if roll_type == spec.INJURY:
+            if spec.INJURY_OUTCOMES.get(outcome) != "stunned":
+                self.in_doubt = True
+            elif subject.damage_source == spec.CROWD:
                 pieces.remove(player, PlayerState.RESERVES)
+                self.in_doubt = True
             else:
                 pieces.stun(player)
         elif outcome == spec.PASSED:

@@ -56,7 +56,7 @@ PLAIN_STEPS = frozenset({0, MOVE_STEP, DAMAGE_STEP, BLOCK_STEP, STAND_UP_STEP, 8
 PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, INJURY, 31, 33, 34, 37, 71})
 """With a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner.
 
-An injury that takes a player off the pitch comes with a message that is not plain.
+An injury is plain only if it leaves the player stunned on the pitch.
 """
 PLAIN_MESSAGES = frozenset(
     """

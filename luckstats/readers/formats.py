@@ -6,12 +6,14 @@ from typing import NamedTuple
 class ReplayFormat(NamedTuple):
     title: str
     is_xml: bool
+    suffixes: tuple[str, ...]
+    """Of its files, for finding the newest replay. Reading goes by content."""
 
 
 REPLAY_FORMATS = {
-    "bb3": ReplayFormat("Blood Bowl 3", is_xml=True),
-    "bb2": ReplayFormat("Blood Bowl 2", is_xml=True),
-    "fumbbl": ReplayFormat("FUMBBL", is_xml=False),
+    "bb3": ReplayFormat("Blood Bowl 3", is_xml=True, suffixes=(".bbr", ".xml")),
+    "bb2": ReplayFormat("Blood Bowl 2", is_xml=True, suffixes=(".bbrz", ".xml")),
+    "fumbbl": ReplayFormat("FUMBBL", is_xml=False, suffixes=(".ffbr", ".gz", ".json")),
 }
 """By the name of the reader's package, which is also `Match.format`. They are asked in order."""
 

@@ -21,7 +21,7 @@ from luckstats.games.choice import with_die
 from luckstats.games.packs import Pack
 from luckstats.model import Match
 from luckstats.readers import read_bytes
-from luckstats.readers.bundles import open_bundle
+from luckstats.readers.containers import open_bundle
 from luckstats.readers.logs.roll_log.plain_cells import reword_die_advice
 from luckstats.report import odds, sentences
 from luckstats.report.card.layout import card_layout

@@ -6,8 +6,9 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import BinaryIO
 
 from luckstats import limits
@@ -201,3 +202,20 @@ def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
         if stream.eof:
             return inflated.getvalue(), stream.unused_data + data[start + _CHUNK :]
     raise ReadError("the file is cut off: its compressed data ends early")
+
+
+@contextmanager
+def open_bundle(file: BinaryIO, name: str) -> Iterator[list[tuple[str, Callable[[], bytes]]]]:
+    """Each member's path and what loads it, or none if the file is not a zip of matches.
+
+    A replay or a workbook may be a zip too, and has none. Raises `ReadError` for a damaged zip.
+    """
+    if not is_zip(file.read(4)):
+        yield []
+        return
+    with open_zip(file) as archive:
+        found = members(archive)
+        is_a_replay = len(found) < 2 and not name.lower().endswith(".zip")  # as in Blood Bowl 2
+        if is_a_replay or is_workbook(archive):
+            found = []
+        yield [(each.filename, partial(read_member, archive, each)) for each in found]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr, betaincinv
 
 from luckstats.stats.arrays import Floats, Ints
-from luckstats.stats.power import POWER
+from luckstats.stats.significance import POWER
 
 
 def smaller_tail(hits: Ints, tries: Ints, chance: Floats) -> Floats:

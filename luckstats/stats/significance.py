@@ -1,8 +1,16 @@
-"""The chi-square test of how evenly faces fell, and corrections for making many tests."""
+"""The chi-square test, corrections for making many tests, and the bias that a test would catch."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+
+from luckstats.stats import exact
+
+POWER = 0.9
+"""How often a bias must be caught to count as one that a test would catch."""
 
 
 class GoodnessOfFit(NamedTuple):
@@ -65,3 +73,26 @@ def log10_any_of(log10_p: float, tries: int) -> float:
     if log10_p >= 0:
         return 0.0
     return math.log10(-math.expm1(tries * math.log1p(-(10**log10_p))))
+
+
+def share_caught(ways: int, throws: int, tries: int, level: float) -> float | None:
+    """The least chance, above `ways` in `throws`, whose count has a p within `level` 9 times in 10.
+
+    None if no count could have.
+    """
+    events: exact.Events = {((0, throws - ways), (1, ways)): tries}
+    counts = range(tries * ways // throws + 1, tries + 1)
+    at = bisect_left(
+        counts, True, key=lambda count: exact.two_sided(events, count).log10_p <= math.log10(level)
+    )
+    if at == len(counts):
+        return None
+    hits = np.arange(1, tries + 1)
+    log_choose = np.cumsum(np.log((tries - hits + 1) / hits))[counts[at] - 1 :]
+    hits = hits[counts[at] - 1 :]
+    low, high = ways / throws, 1.0
+    for _ in range(30):
+        share = (low + high) / 2
+        chances = np.exp(log_choose + hits * math.log(share) + (tries - hits) * math.log1p(-share))
+        low, high = (share, high) if chances.sum() < POWER else (low, share)
+    return high

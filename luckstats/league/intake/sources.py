@@ -14,7 +14,7 @@ from luckstats.league.archive.database import FILE_NAME
 from luckstats.league.archive.register import hash_of_path
 from luckstats.league.filing import Filing, natural_order
 from luckstats.readers import containers
-from luckstats.readers.bundles import open_bundle
+from luckstats.readers.containers import open_bundle
 
 SITE_ENTRIES = frozenset(
     {"index.html", "audit.html", "plotly.min.js", "matches", "coaches", "tables"}

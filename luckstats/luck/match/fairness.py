@@ -8,7 +8,7 @@ from functools import cached_property
 from luckstats.luck.figure import ChiSquare, Degree, Rarity
 from luckstats.luck.match.overall import Overall, Pool, pool_of_counts
 from luckstats.model import Die
-from luckstats.stats.power import share_caught
+from luckstats.stats.significance import share_caught
 
 _LEVEL = 1 / Degree.FAVOURED
 

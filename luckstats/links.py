@@ -6,12 +6,14 @@ from enum import StrEnum
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from luckstats.errors import ReadError
+from luckstats.text import decode_text
 
 FUMBBL = "https://fumbbl.com"
 MOST_REPLAYS = 200
 """How many new replays one run may fetch without --bulk."""
 
 _LONGEST = 2000
+_LONGEST_FILE_BYTES = 4096
 _ID = re.compile(r"[0-9]{1,12}")
 _SHORT = re.compile(r"fumbbl:(\w*)/?(.*)", re.IGNORECASE | re.DOTALL)
 _SITE = re.compile(r"(?:https?://)?(?:www\.)?fumbbl\.com(?=[/?#]|$)", re.IGNORECASE)
@@ -131,6 +133,11 @@ def how_to_save(text: str) -> str | None:
         f"That is a FUMBBL link, and nothing is fetched from here. {steps}, "
         "save the replay that it gives you, and use that file."
     )
+
+
+def how_to_save_from_file(data: bytes) -> str | None:
+    """The same for an upload, which may be a link that was pasted or saved as text."""
+    return how_to_save(decode_text(data)) if len(data) <= _LONGEST_FILE_BYTES else None
 
 
 def _bare(text: str) -> str:

@@ -33,7 +33,6 @@ Progress = Callable[[int], object]
 """Called with the number of matches that are done."""
 
 PACK_SUFFIX = ".toml"
-_LONGEST_LINK = 4096
 _NAME_THE_DIE = 'a line such as "die: d20" at the top names it'
 
 
@@ -199,7 +198,7 @@ def _read(
     """`dice_game` is plain dice with the chosen die, for a log that names no die."""
     try:
         data = source.load()
-        if advice := links.how_to_save(data[:_LONGEST_LINK].decode(errors="replace")):
+        if advice := links.how_to_save_from_file(data):
             raise ReadError(advice)
         try:
             return _read_with_packs(data, game, own_packs)

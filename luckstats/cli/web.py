@@ -1,5 +1,6 @@
 """The commands for a browser: the server, and the app that needs none."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -79,8 +80,9 @@ def serve(
         prefix=f"/{prefix.strip('/')}".rstrip("/"),
     )
     listener = run.listen(host, port)
-    _announce(run.address(listener), show=show)
-    run.serve(listener, options)
+    with suppress(KeyboardInterrupt):  # it is how a server is meant to end
+        _announce(run.address(listener), show=show)
+        run.serve(listener, options)
 
 
 @click.command(context_settings={"show_default": True})
@@ -108,7 +110,7 @@ def app(output: Path, show: bool, port: int) -> None:
     size = build(output, cache_folder() / "app", lambda line: click.echo(line, err=True))
     say(f"App: {output / 'index.html'} ({size / 1e6:.1f} MB in all)")
     if show:
-        with static_server(output, port) as server:
+        with static_server(output, port) as server, suppress(KeyboardInterrupt):
             _announce(f"http://127.0.0.1:{server.server_port}/", show=True)
             server.serve_forever()
 

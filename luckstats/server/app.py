@@ -23,7 +23,6 @@ from luckstats.readers.logs.roll_log.plain_cells import reword_die_advice
 from luckstats.server import pages, tasks
 from luckstats.server.guard import Guard, ServerOptions
 from luckstats.server.schema import ERRORS, Problem, Score, error_response
-from luckstats.text import decode_text
 from luckstats.wording import printable
 from luckstats.workers import WorkerError, WorkerPool
 
@@ -48,7 +47,6 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": f"`{cause.code}`: {cause.when}"}
     for status, cause in ERRORS.items()
 }
-_LINK_BYTES = 4096
 _NAME_THE_DIE = "add ?die=d20 or the like, or ?die=2d6 for totals"
 
 
@@ -104,7 +102,7 @@ def _add_api(app: FastAPI) -> None:
             _check_choice(game, die)
             filename = printable(pages.file_name(file))
             data = await file.read()
-            if advice := links.how_to_save(decode_text(data[:_LINK_BYTES])):
+            if advice := links.how_to_save_from_file(data):
                 return error_response(422, advice)
             try:
                 job = app.state.pool.submit(task, data, game or None, die or None)

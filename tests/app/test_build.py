@@ -95,3 +95,13 @@ def test_no_package_is_shipped_that_the_page_never_imports(site, tmp_path):
     shipped = packages("luckstats") | {name for name in packages("libraries") if "." not in name}
     assert {"luckstats.logger", "numpy"} <= shipped
     assert shipped - imported_by_the_page(tmp_path) == set()
+
+
+def test_ctrl_c_stops_the_opened_app_with_status_0(monkeypatch, tmp_path):
+    def press_ctrl_c(server):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("luckstats.app.build.build", lambda *given: 0)
+    monkeypatch.setattr("luckstats.cli.web._announce", lambda address, show: None)
+    monkeypatch.setattr("http.server.HTTPServer.serve_forever", press_ctrl_c)
+    assert cli("app", "-o", tmp_path, "--open", "--port", 0).exit_code == 0

@@ -50,6 +50,12 @@ def test_no_message_about_a_file_names_a_command():
     assert [text for text in shown if re.search(r" --[a-z]|`luckstats |`batch", text)] == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_that_holds_a_link_is_answered_with_how_to_save_the_replay(encoding):
+    saved = "https://fumbbl.com/ffblive.jnlp?replay=7\r\n".encode(encoding)
+    assert "/api/replay/get/7/gz" in answer(("link.txt", saved))["error"]
+
+
 def test_a_game_is_never_a_path():
     pack = str(ROOT / "tests" / "stored" / "version-1" / "pack.toml")
     assert "there is no game" in answer(("a", log("A,rush,2,2")), game=pack)["error"]

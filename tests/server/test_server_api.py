@@ -178,6 +178,18 @@ def test_it_stops_despite_a_stalled_download_and_upload():
     assert started.log == ""
 
 
+def test_ctrl_c_stops_it_quietly_with_status_0():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    try:
+        with server("--jobs", 1) as started:
+            assert get(f"{started.url}/health").status_code == 200
+            started.send_signal(signal.SIGINT)
+            assert started.wait(30) == 0
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert started.log == ""
+
+
 def cut_down(whole, like):
     if isinstance(like, dict):
         return {name: cut_down(whole[name], part) for name, part in like.items()}

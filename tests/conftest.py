@@ -1,7 +1,9 @@
 import gc
 import os
 import shutil
+import ssl
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -26,8 +28,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure():
-    # As in the command itself: matches are many objects and few cycles, so searches find nothing.
-    gc.set_threshold(20_000)
+    # Matches are many objects and few cycles, so frequent searches for garbage find nothing.
+    gc.set_threshold(100_000)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -52,14 +54,24 @@ def pytest_runtest_makereport():
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_services(tmp_path_factory):
     """No test, nor any process that it starts, can ask FUMBBL itself or use a real webhook."""
-    cache, runtime = tmp_path_factory.mktemp("cache"), cache_folder() / "app"
+    folder, runtime = tmp_path_factory.mktemp("cache"), cache_folder() / "app"
     with suppress(OSError):  # without the link, the app's runtime is downloaded once a run
         runtime.mkdir(parents=True, exist_ok=True)
-        (cache / "app").symlink_to(runtime.absolute(), target_is_directory=True)
+        (folder / "app").symlink_to(runtime.absolute(), target_is_directory=True)
     with unanswered() as nowhere, pytest.MonkeyPatch.context() as environment:
         environment.setenv("LUCKSTATS_FUMBBL_URL", nowhere)
-        environment.setenv("LUCKSTATS_CACHE", str(cache))
+        environment.setenv("LUCKSTATS_CACHE", str(folder))
         environment.delenv("LUCKSTATS_DISCORD_WEBHOOK", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _start_up_costs_paid_once():
+    with pytest.MonkeyPatch.context() as patch:
+        # Python images often set this, and then every process that a test starts compiles anew.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        # Every HTTP client loads all root certificates, even to talk to a stand-in.
+        patch.setattr(ssl, "create_default_context", cache(ssl.create_default_context))
         yield
 
 

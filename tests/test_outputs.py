@@ -16,6 +16,8 @@ from luckstats import fit, outputs
 from luckstats.app import build
 from luckstats.luck.stakes import WEIGHTS_FILE
 from tests.support.helpers import COMMAND, ROOT, SAMPLE, cli, log
+from tests.support.leagues import short_game
+from tests.support.simulator import bb3
 
 SORTS = {
     "report.html": outputs.REPORT,
@@ -37,12 +39,13 @@ def elsewhere(tmp_path, monkeypatch):
 def made(tmp_path_factory):
     """A file of each of our sorts, a whole league site, and some files of the user's."""
     root = tmp_path_factory.mktemp("made")
-    cli("report", SAMPLE, "-o", root / "report.html", "--card", root / "card.png")
+    (game := root / "game.bbr").write_bytes(bb3.replay(short_game(1)))
+    cli("report", game, "-o", root / "report.html", "--card", root / "card.png")
     cli("report", ROOT / "replays" / "simulated-gridiron.csv", "-o", root / "chart.html")
     (root / "no-dice.csv").write_text(log("A,touchdown,,", "B,touchdown,,"), "utf-8")
     cli("report", root / "no-dice.csv", "-o", root / "no-dice.html")
-    cli("audit", SAMPLE, "-o", root / "audit.html", "--jobs", 1)
-    cli("batch", SAMPLE, "-o", root / "site", "--jobs", 1)
+    cli("audit", game, "-o", root / "audit.html", "--jobs", 1)
+    cli("batch", game, "-o", root / "site", "--jobs", 1)
     cli("digest", root / "site", "-o", root / "digests")
     for file in list((root / "digests").iterdir()):
         file.rename(root / f"digest{file.suffix}")
@@ -53,7 +56,6 @@ def made(tmp_path_factory):
         "<!doctype html><h1>Dice audit</h1>Made with luckstats", "utf-8"
     )
     (root / "mine.txt").write_text("**My digest**\nof the round", "utf-8")
-    shutil.copy(SAMPLE, root / "game.bbr")
     return root
 
 
@@ -100,10 +102,11 @@ def test_a_slip_loses_nothing_and_writes_nothing(command, made):
 
 @pytest.mark.parametrize("write", [luckstats.write_report, luckstats.write_card])
 def test_the_api_keeps_the_same_rule(write):
-    analysis = luckstats.score(luckstats.read(shutil.copy(SAMPLE, "game")))
+    Path("game").write_bytes(replay := bb3.replay(short_game(1)))
+    analysis = luckstats.score(luckstats.read("game"))
     with pytest.raises(luckstats.WriteError, match="game: not written"):
         write(analysis, "game")
-    assert Path("game").read_bytes() == SAMPLE.read_bytes()
+    assert Path("game").read_bytes() == replay
     Path("empty").touch()
     for _ in range(2):
         write(analysis, "empty")

@@ -12,16 +12,23 @@ import luckstats
 from luckstats import outputs
 from luckstats.files import write_file
 from tests.support.helpers import ROOT, SAMPLE, cli, figures, log, process
+from tests.support.leagues import short_game
 from tests.support.simulator import bb2, bb3
 from tests.support.simulator.__main__ import samples
-from tests.support.simulator.play import play
-
-ORDINARY = ROOT / "replays" / "simulated-ordinary.bbr"
 
 
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def replays(tmp_path_factory):
+    """Two short ones, alone in their folder."""
+    folder = tmp_path_factory.mktemp("replays")
+    for seed in (1, 2):
+        (folder / f"{seed}.bbr").write_bytes(bb3.replay(short_game(seed)))
+    return sorted(folder.iterdir())
 
 
 def test_report_prints_one_screen_and_writes_the_page(tmp_path):
@@ -33,18 +40,19 @@ def test_report_prints_one_screen_and_writes_the_page(tmp_path):
     assert (tmp_path / "reports" / "simulated-lopsided.html").read_bytes().endswith(b"</html>")
 
 
-def test_score_prints_json_in_the_order_given():
-    lines = cli("score", ORDINARY, SAMPLE, "--json").stdout.splitlines()
-    assert list(map(json.loads, lines)) == [figures(ORDINARY), figures(SAMPLE)]
+def test_score_prints_json_in_the_order_given(replays):
+    first, second = replays
+    lines = cli("score", second, first, "--json").stdout.splitlines()
+    assert list(map(json.loads, lines)) == [figures(second), figures(first)]
 
 
-def test_wildcards_are_expanded_where_the_shell_does_not():
-    assert len(cli("score", ROOT / "replays" / "*.bbr", "--json").stdout.splitlines()) == 2
+def test_wildcards_are_expanded_where_the_shell_does_not(replays):
+    assert len(cli("score", replays[0].with_name("*.bbr"), "--json").stdout.splitlines()) == 2
     assert "no such file" in cli("score", "*.bbr").stderr
 
 
-def test_a_failed_run_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
-    cli("report", ORDINARY, "-o", page := tmp_path / "out.html")
+def test_a_failed_run_leaves_an_earlier_report_whole(replays, tmp_path, monkeypatch):
+    cli("report", replays[0], "-o", page := tmp_path / "out.html")
     earlier = page.read_bytes()
     assert cli("report", "absent.bbr", "-o", page).exit_code == 1
 
@@ -53,7 +61,7 @@ def test_a_failed_run_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(outputs, "write_file", lambda path, _: write_file(path, full_disk()))
-    result = cli("report", SAMPLE, "-o", page)
+    result = cli("report", replays[1], "-o", page)
     assert (result.exit_code, result.stderr) == (
         1,
         f"luckstats: {page}: cannot be written: no space left on device\n",
@@ -62,9 +70,9 @@ def test_a_failed_run_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("output", ["file/page.html", "."])
-def test_an_unwritable_output(output, tmp_path):
+def test_an_unwritable_output(output, replays, tmp_path):
     (tmp_path / "file").touch()
-    result = cli("report", SAMPLE, "-o", output)
+    result = cli("report", replays[0], "-o", output)
     assert (result.exit_code, "cannot be written" in result.stderr) == (1, True)
 
 
@@ -83,13 +91,13 @@ def test_wrong_usage_is_status_2(arguments):
     assert cli(*arguments).exit_code == 2
 
 
-def test_latest_takes_the_newest_and_says_where_it_looked(tmp_path, monkeypatch):
+def test_latest_takes_the_newest_and_says_where_it_looked(replays, tmp_path, monkeypatch):
     monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
     folder = tmp_path / "BB3" / "Saved" / "Replays"
     assert str(folder) in cli("report", "--latest").stderr
     folder.mkdir(parents=True)
     for name, time in (("a.bbr", 10), ("b.bbr", 30), ("c.bbr", 20)):
-        os.utime(shutil.copy(SAMPLE, folder / name), (time, time))
+        os.utime(shutil.copy(replays[0], folder / name), (time, time))
     assert "b.bbr" in cli("report", "--latest").stderr
     assert "b.bbr" in cli("report", "--latest", folder).stderr
 
@@ -107,10 +115,10 @@ def test_latest_takes_no_index_and_no_half_download(name, tmp_path):
     assert (result.exit_code, os.listdir("reports")) == (0, ["a.html"])
 
 
-def test_open_shows_the_page(tmp_path, monkeypatch):
+def test_open_shows_the_page(replays, tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    cli("report", SAMPLE, "-o", "a b.html", "--open")
+    cli("report", replays[0], "-o", "a b.html", "--open")
     assert opened == [(tmp_path / "a b.html").resolve().as_uri()]
 
 
@@ -119,7 +127,7 @@ def test_open_shows_the_page(tmp_path, monkeypatch):
 )
 def test_terminal_escapes_in_a_name_stay_text(command, tmp_path):
     (tmp_path / "game").write_bytes(
-        bb3.replay(play(1, coaches=("\x1b]0;x\x07A\n", "\x9b2J\u202eB")))
+        bb3.replay(short_game(1, coaches=("\x1b]0;x\x07A\n", "\x9b2J\u202eB")))
     )
     output = process(command, "game").stdout.decode()
     assert not set(output) & set("\x1b\x07\x9b\u202e")
@@ -136,7 +144,7 @@ def test_a_cp1252_console_survives_any_name(tmp_path):
 
 @pytest.mark.parametrize("write", [bb3.replay, pytest.param(bb2.replay, marks=pytest.mark.slow)])
 def test_addresses_reach_no_output(write, tmp_path):
-    (tmp_path / "game").write_bytes(write(play(1)))
+    (tmp_path / "game").write_bytes(write(short_game(1)))
     commands = (
         "report game -o out/r.html",
         "score game --json",

@@ -27,10 +27,10 @@ pytestmark = pytest.mark.usefixtures("services")
 SETTINGS = 'title = "Test League"\nlayout = "{division}/{round}"\nmatch_pages = false'
 
 
-def add(place, seed, home, away):
+def add(place, seed, home, away, **facts):
     file = Path("in", place, f"{seed}.gz")
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(fumbbl.replay(play(seed, coaches=(home, away))))
+    file.write_bytes(fumbbl.replay(play(seed, coaches=(home, away), **facts)))
     return file
 
 

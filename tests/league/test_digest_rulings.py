@@ -14,8 +14,13 @@ from tests.league.test_digest import SETTINGS, add, build, texts
 from tests.support import stand_ins
 from tests.support.helpers import cli
 
-services = stand_ins.services
+services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
 pytestmark = pytest.mark.usefixtures("services")
+
+
+def add_result(*match):
+    """For a test that needs no swing: without positions, a match is several times as quick."""
+    return add(*match, pitch_seed=None)
 
 
 def entry(kind, round, home, away, more="", division="Top"):
@@ -46,7 +51,7 @@ def test_forfeits_and_ruled_scores_are_told_as_such_and_have_no_luck():
 
 
 def test_a_round_of_forfeits_is_the_latest_only_once_it_is_full():
-    add("Top/1", 1, "A", "B")
+    add_result("Top/1", 1, "A", "B")
     settings = SETTINGS + forfeit(1, "C", "D") + forfeit(2, "A", "D")
     build(settings)
     assert (digest().round, digest("2").round) == ("Round 1", "Round 2")
@@ -56,8 +61,8 @@ def test_a_round_of_forfeits_is_the_latest_only_once_it_is_full():
 
 
 def test_it_says_what_is_still_to_be_played_and_who_is_late():
-    add("Top/1", 1, "A", "B")
-    add("Top/2", 3, "B", "C")
+    add_result("Top/1", 1, "A", "B")
+    add_result("Top/2", 3, "B", "C")
     planned = [(1, "A", "B"), (1, "C", "D", "due = 2020-03-01"), (2, "B", "C")]
     planned += [(2, "A", "D", "due = 2020-03-08"), (3, "A", "C", "due = 2020-03-15")]
     build(SETTINGS + "".join(entry("fixtures", *each) for each in planned))
@@ -72,14 +77,14 @@ def test_it_says_what_is_still_to_be_played_and_who_is_late():
 
 
 def test_a_knockout_says_who_went_through_and_who_is_champion():
-    add("Cup/Semi-final", 1, "A", "B")  # 2-1
-    add("Cup/Semi-final", 8, "C", "D")  # 0-0
+    add_result("Cup/Semi-final", 1, "A", "B")  # 2-1
+    add_result("Cup/Semi-final", 8, "C", "D")  # 0-0
     settings = f'{SETTINGS}\nknockout = ["Cup"]'
     build(settings)
     assert "**Not settled**\nC v D\n" in message(digest())
     settings += entry("results", "Semi-final", "C", "D", 'score = "0-0"\nwinner = "D"', "Cup")
-    add("Cup/Final", 3, "A", "D")  # 0-2
-    add("Cup/Third place", 13, "B", "C")
+    add_result("Cup/Final", 3, "A", "D")  # 0-2
+    add_result("Cup/Third place", 13, "B", "C")
     build(settings)
     semi, final = message(digest("Semi-final")), message(digest())
     through = semi.split("**Through to the next round**\n")[1].split("\n\n")[0]
@@ -89,14 +94,14 @@ def test_a_knockout_says_who_went_through_and_who_is_champion():
     assert "Champion" in texts(digest("Final"))
 
 
-def test_a_ruling_is_news_and_lateness_is_not(services):
+def test_a_ruling_is_news_and_lateness_is_not(services, unpainted_cards):
     def posted(settings):
         build(settings)
         result = cli("digest", "site", "--discord")
         assert result.exit_code == 0, result.stderr
         return len(services.discord.messages)
 
-    add("Top/1", 8, "A", "B")  # 0-0
+    add_result("Top/1", 8, "A", "B")  # 0-0
     waiting = SETTINGS + entry("fixtures", 1, "C", "D", "due = 2999-01-01")
     late = waiting.replace("2999", "1999")
     assert (posted(waiting), posted(late)) == (1, 1)
@@ -106,13 +111,13 @@ def test_a_ruling_is_news_and_lateness_is_not(services):
     assert [posted(late + ruling + forfeit(1, "C", "D")) for _ in range(2)] == [3, 3]
     ruled, withdrawn = (late + each + forfeit(1, "C", "D") for each in (ruling, ""))
     assert [posted(each) for each in (withdrawn, withdrawn, ruled, late)] == [4, 4, 5, 6]
-    add("Top/2", 3, "B", "C")
+    add_result("Top/2", 3, "B", "C")
     assert [posted(each) for each in (late, ruled, late, late)] == [7, 8, 9, 9]
 
 
 def test_points_are_told_in_full_and_docked_only_from_the_latest_round():
-    add("Top/1", 1, "A", "B")  # 2-1
-    add("Top/2", 3, "C", "D")
+    add_result("Top/1", 1, "A", "B")  # 2-1
+    add_result("Top/2", 3, "C", "D")
     docked = '\n[[deductions]]\ncoach = "{}"\npoints = {}\nreason = "late"'
     build(SETTINGS + docked.format("B", 1) + docked.format("A", 0.25))
     latest = message(digest())
@@ -122,7 +127,7 @@ def test_points_are_told_in_full_and_docked_only_from_the_latest_round():
 
 
 def test_a_season_with_only_fixtures_has_a_site():
-    add("Top/1", 1, "A", "B")
+    add_result("Top/1", 1, "A", "B")
     build(SETTINGS + entry("fixtures", 1, "A", "B", 'season = "Next"'))
     assert "Next" in Path("site/index.html").read_text("utf-8")
 
@@ -137,8 +142,8 @@ def test_no_award_blames_the_dice_for_a_ruled_score():
 
 
 def test_a_releases_note_counts_until_that_division_gets_a_ruling():
-    add("Top/1", 1, "A", "B")
-    add("Low/1", 5, "E", "F")
+    add_result("Top/1", 1, "A", "B")
+    add_result("Low/1", 5, "E", "F")
     build()
     ids = sorted(r.id for part in read_round(Path("site")).divisions for r in part.results)
     was_sent = {f"digest {' '.join(ids)}"}.__contains__

@@ -23,8 +23,11 @@ def ready(table):
     return pressed.get("kind"), pressed["side"]
 
 
-def test_a_whole_match_needs_no_side_tapped_for_damage_or_after_a_turnover():
-    game = play(2)
+@pytest.mark.parametrize(("seed", "turns"), [(4, 9), pytest.param(2, 32, marks=pytest.mark.slow)])
+def test_a_match_needs_no_side_tapped_for_damage_or_after_a_turnover(seed, turns):
+    game = play(seed)
+    ends = [at for at, event in enumerate(game.events) if isinstance(event, TurnEnd)]
+    del game.events[ends[turns - 1] + 1 :]
     coach = Coach(Table.new())
     coach.play(game.events)
     match = read(coach.table)
@@ -32,7 +35,7 @@ def test_a_whole_match_needs_no_side_tapped_for_damage_or_after_a_turnover():
     assert tuple(side.score for side in match.sides) == game.score
     assert coach.sides_tapped["after a turnover"] == 0
     turnovers = sum(isinstance(event, TurnEnd) and event.turnover for event in game.events)
-    assert sum(roll.turnover for roll in match.rolls) == turnovers
+    assert sum(roll.turnover for roll in match.rolls) == turnovers > 0
 
 
 def test_a_failed_dodge_leads_to_a_reroll_the_opponents_damage_and_their_turn():

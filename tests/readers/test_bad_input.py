@@ -14,6 +14,7 @@ from luckstats.readers.formats import REPLAY_FORMATS
 from luckstats.readers.recorder import Recorder
 from tests.support import fuzzing, oversize
 from tests.support.helpers import COMMAND, SAMPLE, SHARED, cli, log, needs_shared
+from tests.support.leagues import short_game
 from tests.support.oversize import zipped
 from tests.support.simulator import bb2, bb3, fumbbl
 from tests.support.simulator.play import play
@@ -26,10 +27,10 @@ ENTITIES = (
 BAD = {
     "empty": (lambda: b"", "empty"),
     "cut-off bbr": (lambda: SAMPLE.read_bytes()[:4000], "cut off"),
-    "cut-off xml": (lambda: bb3.xml(play(1))[:9000], "cut off"),
-    "cut-off gzip": (lambda: fumbbl.replay(play(1))[:900], "cut off"),
-    "cut-off json": (lambda: json.dumps(fumbbl.document(play(1))).encode()[:900], "cut off"),
-    "cut-off zip": (lambda: bb2.replay(play(1))[:900], "cut off"),
+    "cut-off xml": (lambda: bb3.xml(short_game(1))[:9000], "cut off"),
+    "cut-off gzip": (lambda: fumbbl.replay(short_game(1))[:900], "cut off"),
+    "cut-off json": (lambda: json.dumps(fumbbl.document(short_game(1))).encode()[:900], "cut off"),
+    "cut-off zip": (lambda: bb2.replay(short_game(1))[:900], "cut off"),
     "picture": (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a Blood Bowl replay"),
     "prose": (lambda: b"Dear league, my dice are cursed.", "not a Blood Bowl replay"),
     "web page": (lambda: b"<!DOCTYPE html><html></html>", "not a Blood Bowl replay"),

@@ -83,8 +83,9 @@ def test_the_rule_accounts_for_blood_bowl_3s_star_player_points(name):
 
 
 @pytest.mark.parametrize("format", WRITERS)
-def test_a_simulated_match_gives_its_casualties_in_every_format(format):
-    games = [WRITERS[format].play(seed) for seed in range(3)]
+@pytest.mark.parametrize("seeds", [[2], pytest.param([0, 1], marks=pytest.mark.slow)], ids=str)
+def test_a_simulated_match_gives_its_casualties_in_every_format(format, seeds):
+    games = [WRITERS[format].play(seed) for seed in seeds]
     assert any(sum(game.casualties) for game in games)
     for game in games:
         assert tuple(counted(luckstats.read(WRITERS[format].write(game)))) == game.casualties

@@ -1,7 +1,6 @@
 """FUMBBL and Discord on loopback, behaving as their clients and manuals say that they do."""
 
 import email
-import gzip
 import json
 import re
 import struct
@@ -120,11 +119,10 @@ class Discord(StandIn):
 @cache
 def replay(seed, share=0.1):
     """The start of a simulated match, which is quick to read, with a home coach of its own."""
-    data = fumbbl_writer.replay(play(seed, coaches=(home_coach(seed), "Away Coach")))
-    whole = json.loads(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
+    whole = fumbbl_writer.document(play(seed, coaches=(home_coach(seed), "Away Coach")))
     commands = whole["gameLog"]["commandArray"]
     del commands[int(len(commands) * share) :]
-    return gzip.compress(json.dumps(whole).encode(), mtime=0)
+    return fumbbl_writer.pack(whole)
 
 
 def home_coach(seed):
@@ -193,9 +191,10 @@ def services(tmp_path, monkeypatch):
 @pytest.fixture
 def unpainted_cards(monkeypatch):
     """Painting is slow, so a card is only a PNG's heading, and then what would be painted."""
-    heading = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR%btEXtSoftware\0luckstats" % struct.pack(
-        ">II", 1200, 630
-    )
-    monkeypatch.setattr(
-        "luckstats.report.card.painter.png", lambda picture: heading + repr(picture.json()).encode()
-    )
+
+    def png(picture):
+        size = struct.pack(">II", picture.width, picture.height)
+        heading = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR%btEXtSoftware\0luckstats" % size
+        return heading + repr(picture.json()).encode()
+
+    monkeypatch.setattr("luckstats.report.card.painter.png", png)

@@ -16,7 +16,12 @@ from luckstats.model import BallMove, Flight, Kickoff, KickoffResult, Square
 from tests.support.fumbbl_scenes import acts, change, check, command, played, report
 from tests.support.helpers import REAL, needs_shared, real, real_names
 
-EACH_FORMAT = real_names("bb3", "bb2", "fumbbl")
+ONE_OF_EACH = ["bb3/bb3-3.bbr", "bb2/bb2-2.bbrz", "fumbbl/2016-3-conceded.gz"]
+THE_OTHERS = [
+    pytest.param(name, marks=pytest.mark.slow)
+    for name in real_names("bb3", "bb2", "fumbbl")
+    if name not in ONE_OF_EACH
+]
 
 
 def thrown(match):
@@ -129,7 +134,9 @@ def test_a_failed_pickups_bounce_leads_to_the_next_turn():
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["season/010.gz", "season/087.gz", "season/039.gz", *EACH_FORMAT])
+@pytest.mark.parametrize(
+    "name", ["season/010.gz", "season/087.gz", "season/039.gz", *ONE_OF_EACH, *THE_OTHERS]
+)
 def test_a_kickoffs_last_leaf_has_the_first_turns_clock_and_players(name):
     """The three of the season have a Riot each way, and a touchdown in the other side's turn."""
     match = real(name)
@@ -165,7 +172,7 @@ def test_only_the_toss_before_overtime_has_a_stake():
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["bb3/bb3-3.bbr", "bb2/bb2-2.bbrz", "fumbbl/2016-3-conceded.gz"])
+@pytest.mark.parametrize("name", ONE_OF_EACH)
 def test_no_branch_depends_on_where_the_ball_went_or_on_what_followed(name):
     match = real(name)
     whole = {(t.after, t.kind, t.what, t.branches) for t in thrown(match)}
@@ -199,7 +206,7 @@ def surprises(throws):
 @pytest.mark.parametrize(
     "folders",
     [
-        ("bb3", "bb2"),
+        pytest.param(("bb3", "bb2"), marks=pytest.mark.slow),
         ("fumbbl",),
         pytest.param(("season", "training"), marks=pytest.mark.slow),
     ],

@@ -109,12 +109,12 @@ def places(node):
             yield from places(node[key])
 
 
-def refusals(replay, part):
+def refusals(replay, part, wrong_values=WRONG):
     """Any error but the reader's own comes out of here."""
     refused = 0
     for node, key in places(part):
         right = node[key]
-        for wrong in WRONG:
+        for wrong in wrong_values:
             node[key] = wrong
             try:
                 luckstats.read(json.dumps(replay).encode())
@@ -125,10 +125,13 @@ def refusals(replay, part):
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_a_wrong_value_in_play_is_read_or_refused(scene):
+@pytest.mark.parametrize(
+    "wrong_values", [(None, "x"), pytest.param(WRONG, marks=pytest.mark.slow)], ids=["two", "all"]
+)
+def test_a_wrong_value_in_play_is_read_or_refused(scene, wrong_values):
     replay = document(*SCENES[scene])
     assert luckstats.read(json.dumps(replay).encode()).rolls
-    assert refusals(replay, replay["gameLog"]["commandArray"][3:])
+    assert refusals(replay, replay["gameLog"]["commandArray"][3:], wrong_values)
 
 
 def test_a_wrong_value_in_the_roster_is_read_or_refused():

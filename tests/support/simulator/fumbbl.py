@@ -31,7 +31,7 @@ def replay(game, edition="2020"):
 
 
 def pack(fields):
-    return gzip.compress(json.dumps(fields).encode(), mtime=0)
+    return gzip.compress(json.dumps(fields).encode(), compresslevel=1, mtime=0)
 
 
 def document(game, edition="2020"):

@@ -5,7 +5,9 @@ change hands with no roll. Squares come from a random stream of their own, and n
 the event in hand or at its dice before they are thrown. So no position foretells a roll.
 """
 
+import pickle
 import random
+from functools import lru_cache
 from typing import NamedTuple
 
 from tests.support.simulator.events import (
@@ -46,8 +48,16 @@ class Scene(NamedTuple):
 def scenes(game):
     if game.pitch_seed is None:
         return list(map(Scene, game.events))
-    stage = _Stage(game.players, random.Random(f"pitch {game.pitch_seed}"))
-    return list(map(stage.scene, game.events))
+    staged = _staged(pickle.dumps((game.players, game.events, game.pitch_seed)))
+    return [scene._replace(event=event) for scene, event in zip(staged, game.events, strict=True)]
+
+
+@lru_cache(maxsize=8)
+def _staged(pickled):
+    """Many tests write the same match. A game can be changed, so its pickle is the key."""
+    players, events, seed = pickle.loads(pickled)
+    stage = _Stage(players, random.Random(f"pitch {seed}"))
+    return list(map(stage.scene, events))
 
 
 def activations(scenes):

@@ -158,9 +158,9 @@ _KILLED = Failure("the process that worked on it was killed, perhaps for lack of
 
 
 class Workers:
-    def __init__(self, executor: Executor, count: int, death: type[Exception] = WorkerError):
-        """`death` is what a task's future raises when its worker was killed."""
-        self._executor, self.count, self._death = executor, count, death
+    def __init__(self, executor: Executor, count: int, killed_error: type[Exception] = WorkerError):
+        """`killed_error` is what a task's future raises when its worker was killed."""
+        self._executor, self.count, self._killed_error = executor, count, killed_error
 
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task]
@@ -170,11 +170,12 @@ class Workers:
 
         def next_result() -> Result | Failure:
             task, future = waiting.popleft()
-            if isinstance(future.exception(), self._death):
+            if isinstance(future.exception(), self._killed_error):
                 # Another task may have taken the memory, so this one gets a second try alone.
                 wait([other for _, other in waiting])
                 future = self._executor.submit(_attempt, work, task)
-            return _KILLED if isinstance(future.exception(), self._death) else future.result()
+            was_killed = isinstance(future.exception(), self._killed_error)
+            return _KILLED if was_killed else future.result()
 
         try:
             for task in tasks:

@@ -23,8 +23,6 @@ from luckstats.wording import printable
 if TYPE_CHECKING:
     from luckstats.online.discord import Webhook
 
-_REPLAY_SUFFIXES = (".bbr", ".bbrz", ".ffbr", ".gz", ".xml", ".json")
-
 
 @click.command()
 @click.argument("file", type=INPUT, required=False)
@@ -172,11 +170,13 @@ def _only_one(file: str) -> str:
 
 def _newest_replay(folders: list[Path]) -> Path:
     from luckstats.league.intake.sources import walk
+    from luckstats.readers.formats import REPLAY_FORMATS
 
+    suffixes = {suffix for each in REPLAY_FORMATS.values() for suffix in each.suffixes}
     replays = [
         path
         for path, in_folder in walk(folders)
-        if in_folder and path.suffix.lower() in _REPLAY_SUFFIXES
+        if in_folder and path.suffix.lower() in suffixes
         if path.is_file() and path.stat().st_size  # a browser may hold a download's name, empty
     ]
     if not replays:

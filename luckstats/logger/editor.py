@@ -185,16 +185,11 @@ class Editor:
         elif name == "coach":
             self._rename(value)
         else:
-            rows, before = list(saved.rows), {"draft": asdict(saved.draft), "period": saved.period}
+            rows, before = list(saved.rows), _draft_and_period(saved)
             self._apply(name, value)
-            if rows != saved.rows or before != {
-                "draft": asdict(saved.draft),
-                "period": saved.period,
-            }:
-                saved.undo = [
-                    *saved.undo[1 - _UNDO_LIMIT :],
-                    before | _undo_splice(saved.rows, rows),
-                ]
+            if rows != saved.rows or before != _draft_and_period(saved):
+                step = before | _undo_splice(saved.rows, rows)
+                saved.undo = [*saved.undo[1 - _UNDO_LIMIT :], step]
         self._refresh()
 
     def _apply(self, name: str, value: str) -> None:
@@ -370,6 +365,10 @@ def coach_name(typed: str) -> str:
     """The name, cleaned. A leading "# " would make its rows read as comments."""
     name = " ".join(clean_name(typed[:_LONGEST_TYPED]).split())
     return f"#{name[2:]}" if name.startswith("# ") else name
+
+
+def _draft_and_period(saved: SavedGame) -> dict[str, object]:
+    return {"draft": asdict(saved.draft), "period": saved.period}
 
 
 def _undo_splice(rows: list[Cells], earlier: list[Cells]) -> dict[str, object]:

@@ -207,7 +207,7 @@ def _copy_rows(
     read: dict[int, Cells] = {}
     both_down = False
     rows = [Row(sheet.columns, cells) for _, cells in sheet.rows()]
-    sums = dice.Sums(lambda: rows, _is_summed)
+    sums = dice.SummedDice(lambda: rows, _is_summed)
     has_table_dice = any(max(_casualty_numbers(row), default=0) > 6 for row in rows)
 
     def keep(row: Row, side: int, roll: Roll | None) -> None:
@@ -277,7 +277,7 @@ def _is_summed(row: Row) -> bool:
     return spec.KINDS.get(row.kind()) in (*kinds.DAMAGE, Kind.KICKOFF, spec.FOUL)
 
 
-def _unambiguous_dice(row: Row, sums: dice.Sums) -> Cells:
+def _unambiguous_dice(row: Row, sums: dice.SummedDice) -> Cells:
     """Only the log's other rows tell whether 11 or 12 is a total, or two dice."""
     if not _is_summed(row) or dice.numbers_if_any(row) not in ((11,), (12,)):
         return {}

@@ -14,7 +14,7 @@ from luckstats.readers.logs.roll_log import sheets, workbooks
 from luckstats.readers.logs.tables import grid
 from luckstats.text import decode_text
 
-_FOREIGN = "it is not a Blood Bowl replay, a roll log or a drive log"
+_UNKNOWN_FORMAT = "it is not a Blood Bowl replay, a roll log or a drive log"
 
 
 def read(data: bytes, game: GameChoice | None) -> Match:
@@ -23,23 +23,23 @@ def read(data: bytes, game: GameChoice | None) -> Match:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ReadError("it is an old or protected Office file; save it as .xlsx or CSV")
     if re.search(rb"[\x00-\x08]", data[:4096]):
-        raise ReadError(_FOREIGN)
+        raise ReadError(_UNKNOWN_FORMAT)
     limits.enforce_size(len(data), limits.TEXT_BYTES, "a log")
     lines = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
     limits.enforce(lines, limits.LOG_LINES, "lines in a log")
     text = decode_text(data)
     if sheet := sheets.from_text(text):
-        return roll_log.read(_set_out(sheet, game), game)
+        return roll_log.read(_in_standard_layout(sheet, game), game)
     if drive_log.claims(text):
         return drive_log.read(text)
     with suppress(sheets.NotCsvError):
         sheet = tables.as_roll_log(grid.text_rows(text), game)
     if sheet:
         return roll_log.read(sheet, game)
-    raise ReadError(f"{_FOREIGN} (a roll log needs the headings coach, kind and dice)")
+    raise ReadError(f"{_UNKNOWN_FORMAT} (a roll log needs the headings coach, kind and dice)")
 
 
-def _set_out(sheet: sheets.Sheet, game: GameChoice | None) -> sheets.Sheet:
+def _in_standard_layout(sheet: sheets.Sheet, game: GameChoice | None) -> sheets.Sheet:
     if roll_log.has_another_layout(sheet, game):
         return tables.as_roll_log(sheet.source(), game) or sheet
     return sheet
@@ -47,7 +47,7 @@ def _set_out(sheet: sheets.Sheet, game: GameChoice | None) -> sheets.Sheet:
 
 def _workbook_log(data: bytes, game: GameChoice | None) -> sheets.Sheet:
     try:
-        return _set_out(workbooks.find_log(data), game)
+        return _in_standard_layout(workbooks.find_log(data), game)
     except workbooks.NoRollLogError:
         with_numbers = [rows for rows in workbooks.each_sheet(data) if grid.find(rows)]
         sheet = tables.as_roll_log(with_numbers[0], game) if with_numbers else None

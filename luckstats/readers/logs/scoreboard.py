@@ -10,7 +10,7 @@ from luckstats.games.packs import Pack
 from luckstats.model import ChartThrow, Match, Roll
 from luckstats.wording import plural
 
-_STATE_IT = "A score that the log states comes first."
+_STATED_SCORE_WINS = "A score that the log states comes first."
 _MOST_LISTED = 5
 _REROLL_REACH = 8
 """How far back a replaced throw is looked for, past its follow-ups."""
@@ -24,16 +24,16 @@ class Scoreboard:
         self.points: Counter[int] = Counter()
         """By side."""
         self._unknown: Counter[str] = Counter()
-        self._doubts: Counter[tuple[str, str]] = Counter()
-        standing = _standing(rolls)
-        self._unknown += _never_thrown(pack, standing)
-        for roll in standing:
+        self._assumptions: Counter[tuple[str, str]] = Counter()
+        kept = _without_rerolled(rolls)
+        self._unknown += _missing_follow_ups(pack, kept)
+        for roll in kept:
             if stated and roll.index in stated:
                 self.points[roll.side] += stated[roll.index]
             elif pack.charts[roll.kind].gives_points and (line := self._line(pack, roll)):
                 self.points[1 - roll.side if line.points_for_opponent else roll.side] += line.points
                 if line.points_unless:
-                    self._doubts[roll.kind, f"as scoring, unless {line.points_unless}"] += 1
+                    self._assumptions[roll.kind, f"as scoring, unless {line.points_unless}"] += 1
 
     @property
     def is_known(self) -> bool:
@@ -49,8 +49,8 @@ class Scoreboard:
                 "Such a throw needs a row with its target."
             ]
         return [
-            f"The score takes {_throws(count, kind)} {how}. {_STATE_IT}"
-            for (kind, how), count in self._doubts.items()
+            f"The score takes {_throws(count, kind)} {how}. {_STATED_SCORE_WINS}"
+            for (kind, how), count in self._assumptions.items()
         ]
 
     def _line(self, pack: Pack, roll: Roll) -> ChartEntry | None:
@@ -61,7 +61,7 @@ class Scoreboard:
             self._unknown[roll.kind] += 1
             return None
         usual = " and ".join(f"{name} {value}" for name, value in chart.usual)
-        self._doubts[roll.kind, f"to have the usual {usual}"] += 1
+        self._assumptions[roll.kind, f"to have the usual {usual}"] += 1
         return chart.line(roll.dice + roll.opposing_dice, _modifier(roll), chart.usual, roll.total)
 
 
@@ -96,7 +96,7 @@ def forgotten_bonuses(pack: Pack, rolls: Sequence[Roll]) -> list[str]:
     ]
 
 
-def _never_thrown(pack: Pack, rolls: Sequence[Roll]) -> Counter[str]:
+def _missing_follow_ups(pack: Pack, rolls: Sequence[Roll]) -> Counter[str]:
     """Follow-ups that could score, and that a log may leave out for want of their odds.
 
     Any other may have been declined, as a field goal can be. The last roll's may be still to come.
@@ -112,25 +112,25 @@ def _never_thrown(pack: Pack, rolls: Sequence[Roll]) -> Counter[str]:
     )
 
 
-def _standing(rolls: Sequence[Roll]) -> list[Roll]:
+def _without_rerolled(rolls: Sequence[Roll]) -> list[Roll]:
     """All but those that a reroll undid: the throw that it replaced, and what came of that."""
-    standing: list[Roll] = []
+    kept: list[Roll] = []
     for roll in rolls:
         if roll.reroll:
-            _undo(standing, roll)
-        standing.append(roll)
-    return standing
+            _undo(kept, roll)
+        kept.append(roll)
+    return kept
 
 
-def _undo(standing: list[Roll], reroll: Roll) -> None:
-    recent = range(len(standing))[::-1][:_REROLL_REACH]
-    alike = [at for at in recent if standing[at].kind == reroll.kind]
-    if alike and standing[alike[0]].side == reroll.side:
-        del standing[alike[0] :]
+def _undo(kept: list[Roll], reroll: Roll) -> None:
+    recent = range(len(kept))[::-1][:_REROLL_REACH]
+    alike = [at for at in recent if kept[at].kind == reroll.kind]
+    if alike and kept[alike[0]].side == reroll.side:
+        del kept[alike[0] :]
     elif reroll.replaces is not None:  # another side has thrown on the chart in between
         for at in alike:
-            if standing[at].index == reroll.replaces:
-                del standing[at]
+            if kept[at].index == reroll.replaces:
+                del kept[at]
 
 
 def _modifier(roll: Roll) -> int:

@@ -142,7 +142,7 @@ def _facts(sheet: Sheet, game: GameChoice | None) -> Facts:
     try:
         return read_facts(sheet.titles, partial(_unjoined_rows, sheet), game)
     except CellError as error:
-        raise ReadError(_problem(first[0], error)) from None
+        raise ReadError(_row_error(first[0], error)) from None
 
 
 def _read_rows(
@@ -157,7 +157,7 @@ def _read_rows(
     kinds_seen = set()
     for number, cells in _rows(sheet):
         try:
-            counts.refuse_split(cells)
+            counts.refuse_thousands_comma(cells)
             row = Row(sheet.columns, _join_split_dice(cells, sheet), number)
             kinds_seen.add(row.kind())
             side = people.side_of(row)
@@ -172,7 +172,7 @@ def _read_rows(
         except CellError as error:
             if error.column in ("dice", "count"):
                 error.column = Row(sheet.columns, cells)[spec.SOURCE_COLUMN] or error.column
-            problems.append(_problem(number, error))
+            problems.append(_row_error(number, error))
             if len(problems) == _MOST_PROBLEMS:
                 problems.append("(the rows after these were not checked)")
                 break
@@ -206,7 +206,7 @@ def _refuse_uncalculated(sheet: Sheet, columns: list[str]) -> None:
                 f'the formula "{formula[:40]}" has no stored value; '
                 "open the workbook in a spreadsheet and save it again"
             )
-            raise ReadError(_problem(number, CellError(column, cause)))
+            raise ReadError(_row_error(number, CellError(column, cause)))
 
 
 def _refuse_skill_columns(sheet: Sheet) -> None:
@@ -226,10 +226,10 @@ def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
 
 def _is_data_row(cells: list[str], sheet: Sheet) -> bool:
     comment = cells[0].startswith("# ") and not Row(sheet.columns, cells)["dice"]
-    return not comment and cells != sheet.header and not _is_sum(cells, sheet)
+    return not comment and cells != sheet.header and not _is_totals_row(cells, sheet)
 
 
-def _is_sum(cells: list[str], sheet: Sheet) -> bool:
+def _is_totals_row(cells: list[str], sheet: Sheet) -> bool:
     """The line that a spreadsheet adds at the foot, which is not a coach called Total."""
     if next(filter(None, cells), "").lower().rstrip(":") not in spec.SUM_WORDS:
         return False
@@ -302,5 +302,5 @@ def _combined(problems: list[str], hint: str = "") -> str:
     return "\n  ".join([heading, *problems])
 
 
-def _problem(number: int, error: CellError) -> str:
+def _row_error(number: int, error: CellError) -> str:
     return printable(f"row {number}, column {error.column}: {error}")

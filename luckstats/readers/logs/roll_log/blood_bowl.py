@@ -27,7 +27,7 @@ class BloodBowlRows:
         self._recorder, self._people, self._rows = Recorder(edition), people, rows
         self._recorder.players = people.players
         self.rolls = self._recorder.rolls
-        self._sums = dice.Sums(rows, lambda row: spec.KINDS.get(row.kind()) in _SUMMED)
+        self._sums = dice.SummedDice(rows, lambda row: spec.KINDS.get(row.kind()) in _SUMMED)
         self._damage = DamageRows(self._recorder, people, self._sums, rows)
         self._blocking_side: int | None = None
         self._block_dice = 0

@@ -19,7 +19,7 @@ class ChartRows:
         self._recorder, self._people, self._pack = ChartRecorder(pack), people, pack
         self.rolls = self._recorder.rolls
         self._touchdowns: list[Touchdown] = []
-        self._sums = dice.Sums(rows, self._adds_two_dice)
+        self._sums = dice.SummedDice(rows, self._adds_two_dice)
 
     def match(self, sides: tuple[Side, ...]) -> Match:
         return Match(

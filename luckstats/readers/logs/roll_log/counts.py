@@ -54,7 +54,7 @@ class Counts:
             with suppress(CellError):
                 yield row, self.of(row)
 
-    def refuse_split(self, cells: list[str]) -> None:
+    def refuse_thousands_comma(self, cells: list[str]) -> None:
         """Unquoted, 1,200 is two cells, and the first could be taken for a die."""
         if self.column is None or len(cells) <= len(self._sheet.header):
             return

@@ -7,7 +7,7 @@ from luckstats.games.blood_bowl import damage, kinds, turnovers
 from luckstats.model import ArmourOutcome, BlockOutcome, Cause, CheckOutcome, Face, Kind, Roll
 from luckstats.readers.logs.roll_log import specification as spec
 from luckstats.readers.logs.roll_log.cells import BONUS_SKILLS, CellError, Row, Rows
-from luckstats.readers.logs.roll_log.dice import DiceOrTotal, Sums
+from luckstats.readers.logs.roll_log.dice import DiceOrTotal, SummedDice
 from luckstats.readers.logs.roll_log.people import People
 from luckstats.readers.recorder import Recorder
 from luckstats.wording import key, label, name_key
@@ -27,7 +27,7 @@ class Attribution(NamedTuple):
 
 
 class DamageRows:
-    def __init__(self, recorder: Recorder, people: People, sums: Sums, rows: Rows) -> None:
+    def __init__(self, recorder: Recorder, people: People, sums: SummedDice, rows: Rows) -> None:
         self._recorder, self._people, self._sums = recorder, people, sums
         self.own_falls = OwnFalls(recorder, people, rows)
 
@@ -40,7 +40,7 @@ class DamageRows:
                 f"it is unclear whether {label(bonus[0])} is already counted; "
                 "put what it adds in the modifier column, or 0",
             )
-        if not (hit := self._counted_hit(row, kind, side, 2)):
+        if not (hit := self._counted_attribution(row, kind, side, 2)):
             return
         before = len(self._recorder.rolls)
         if kind == Kind.INJURY:
@@ -51,14 +51,14 @@ class DamageRows:
             raise row.error("game_result", "cannot come up with this target or modifier")
 
     def casualty(self, row: Row, side: int, d6: tuple[int, ...]) -> None:
-        if d6 and (hit := self._counted_hit(row, Kind.CASUALTY, side, len(d6))):
+        if d6 and (hit := self._counted_attribution(row, Kind.CASUALTY, side, len(d6))):
             self._recorder.pool(Kind.CASUALTY, d6, hit.side, hit.player, hit.victim)
 
-    def _counted_hit(self, row: Row, kind: str, side: int, dice: int) -> Attribution | None:
+    def _counted_attribution(self, row: Row, kind: str, side: int, dice: int) -> Attribution | None:
         """None if the row's dice are left out, and listed as not counted."""
         if self.own_falls.leaves_out_both_down(row, kind, side, dice):
             return None
-        hit = self._hit(row, kind, side)
+        hit = self._attribution(row, kind, side)
         if self._people.solo and hit.side != side:
             self.own_falls.leave_out(kind, dice)
             return None
@@ -105,7 +105,7 @@ class DamageRows:
             reroll=row.reroll(),
         )
 
-    def _hit(self, row: Row, kind: str, side: int) -> Attribution:
+    def _attribution(self, row: Row, kind: str, side: int) -> Attribution:
         cause = Cause(
             row.choice("damage_from", spec.DAMAGE_FROM)
             or row.choice("damage_cause", tuple(filter(None, Cause)))

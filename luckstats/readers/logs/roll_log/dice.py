@@ -57,7 +57,7 @@ def each_die(row: Row, count: int | None = None) -> tuple[int, ...]:
     return thrown
 
 
-class Sums:
+class SummedDice:
     """Reads the rolls whose dice are added up, for which a total is enough to judge them."""
 
     def __init__(self, rows: Rows, adds_two_dice: Callable[[Row], bool]) -> None:

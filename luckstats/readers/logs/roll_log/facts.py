@@ -237,7 +237,7 @@ def _undated(match: Match, why: str) -> Match:
 
 
 def with_score(match: Match, rows: Rows, people: People) -> Match:
-    """Likewise for `score`, which is used if written "2-1", home first, or as each coach's own."""
+    """A `score` column is used if written "2-1", home first, or as each coach's own."""
     filled = [row for row in rows() if row.whole("score")]
     if any(side.score is not None for side in match.sides) or not filled:
         return match

@@ -1,4 +1,4 @@
-"""Who is who in a log."""
+"""A log's coaches and players, and which side each row belongs to."""
 
 import re
 from collections import Counter
@@ -129,7 +129,7 @@ def _only_coach(uses: Counter[str]) -> str:
 
 
 def _is_misspelling(name: str, uses: int, usual: str, usual_uses: int) -> bool:
-    """Two coaches throw about as often as each other, and a slip of the finger is rare."""
+    """Two coaches throw about as often as each other, and a typo is rare."""
     typed, meant = key(name), key(usual)
     if _labels(name) != _labels(usual) or not (typed == meant or is_slip(typed, meant)):
         return False

@@ -15,7 +15,7 @@ from luckstats.wording import key, printable, suggestion
 MOST_TITLE_ROWS = 100
 _MOST_HEADINGS = 1000
 _AFFECT_THE_ODDS = ("kind", "modifier", "reroll", "skills", "opponent_skills", "chooser")
-"""Optional columns that a slip in the heading must not turn into notes."""
+"""Optional columns that a typo in the heading must not turn into notes."""
 
 NumberedRow = tuple[int, list[str]]
 

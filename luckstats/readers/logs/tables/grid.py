@@ -46,7 +46,7 @@ class Column:
 
     @cached_property
     def holds_numbers(self) -> bool:
-        """Mostly, so that a slip is reported and doesn't turn the column into notes."""
+        """Mostly, so that a typo is reported and doesn't turn the column into notes."""
         return 2 * sum(map(holds_dice, self.cells.values())) >= max(len(self.cells), 1)
 
     @cached_property

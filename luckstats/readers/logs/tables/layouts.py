@@ -43,24 +43,26 @@ class DiceTable:
         """`die` is the one named for the whole log, if any."""
         self._grid, self._die = grid, die
         self._faces = plain_cells.written_faces(die) if die else frozenset[int]()
-        self._about: dict[str, dict[int, str]] = {}
+        self._row_cells: dict[str, dict[int, str]] = {}
         """What other columns say of each row: its coach, die, kind and so on."""
         self.notices: list[str] = []
 
     def throws(self) -> list[TableThrow]:
-        throws = self._under_faces()
+        throws = self._tally_by_column()
         if throws is None:
             columns = self._columns_of_numbers()
-            throws = self._tally(columns) or self._as_thrown(columns)
+            throws = self._tally_by_row(columns) or self._listed_throws(columns)
         return sorted(throws, key=lambda throw: throw.row)
 
     def _throw(self, row: int, dice: str, column: Column, **cells: str) -> TableThrow:
-        about = {name: cell for name, by_row in self._about.items() if (cell := by_row.get(row))}
+        about = {
+            name: cell for name, by_row in self._row_cells.items() if (cell := by_row.get(row))
+        }
         return TableThrow(row, dice, column.name, **(cells | about))
 
     # Faces as the headings
 
-    def _under_faces(self) -> list[TableThrow] | None:
+    def _tally_by_column(self) -> list[TableThrow] | None:
         """A first row that only numbers the columns becomes their header."""
         grid = self._grid
         if not _run_of_faces(grid.header):
@@ -127,18 +129,18 @@ class DiceTable:
             return column
 
         for name in ("target", "modifier", "reroll"):
-            if column := take(_headed(left, headings.standard(name))):
-                self._about[name] = column.cells
+            if column := take(_column_headed(left, headings.standard(name))):
+                self._row_cells[name] = column.cells
         if column := take(next(filter(self._names_dice, left), None)):
-            self._about["die"] = {row: _as_die(cell) for row, cell in column.cells.items()}
+            self._row_cells["die"] = {row: _as_die(cell) for row, cell in column.cells.items()}
         words = [column for column in left if not column.holds_numbers]
-        if column := take(_headed(words, headings.standard("kind"))):
-            self._about["kind"] = column.cells
-        if column := take(_headed(left, headings.THROWER) or self._labels(left)):
+        if column := take(_column_headed(words, headings.standard("kind"))):
+            self._row_cells["kind"] = column.cells
+        if column := take(_column_headed(left, headings.THROWER) or self._labels(left)):
             self._take_labels(column)
         for column in left:
             if not column.holds_numbers and any(map(_is_a_number, column.cells.values())):
-                self._pass_over([column], "mostly not whole numbers")
+                self._note_left_out([column], "mostly not whole numbers")
         return [column for column in left if column.holds_numbers]
 
     def _names_dice(self, column: Column) -> bool:
@@ -155,10 +157,12 @@ class DiceTable:
         if not self._grid.header:
             first = words[0] if words and words[0].index == 0 else None
             return first if first and _are_names(first) else None
-        beside_throws = _headed(columns, headings.THROW + headings.FACE, besides=headings.SET)
-        has_counts = _headed(columns, headings.COUNT)
+        beside_throws = _column_headed(
+            columns, headings.THROW + headings.FACE, besides=headings.SET
+        )
+        has_counts = _column_headed(columns, headings.COUNT)
         numbered = beside_throws and (len(columns) > 2 or not has_counts)
-        found = _headed(columns if numbered else words, headings.SET)
+        found = _column_headed(columns if numbered else words, headings.SET)
         return found if found and len(set(found.cells.values())) <= MOST_SIDES else None
 
     def _take_labels(self, column: Column) -> None:
@@ -169,18 +173,18 @@ class DiceTable:
             numbered = whole_number(name) is not None
             names[row] = f"{label(column.heading)} {name}".strip() if numbered else name
         if all(map(die_name, column.cells.values())):
-            self._about["die"] = names
+            self._row_cells["die"] = names
         elif column.key in headings.THROWER or (column.holds_numbers or _are_names(column)):
-            self._about["coach"] = {
+            self._row_cells["coach"] = {
                 row: name for row, name in names.items() if key(name) not in headings.COUNT
             }
 
     # A row for each face
 
-    def _tally(self, columns: list[Column]) -> list[TableThrow]:
+    def _tally_by_row(self, columns: list[Column]) -> list[TableThrow]:
         if found := self._faces_and_counts(columns):
             faces, counts = found
-            whose = self._whose(counts)
+            whose = self._throwers_and_dice(counts)
             last = self._grid.rows[-1][0]  # a sum at the foot may have no label
             return [
                 self._throw(row, faces.get(row, ""), column, times=cell, **whose[column.index])
@@ -197,29 +201,33 @@ class DiceTable:
     def _faces_and_counts(
         self, columns: list[Column]
     ) -> tuple[dict[int, str], list[Column]] | None:
-        if (count := _headed(columns, headings.COUNT)) and not _numbers_the_rows(count, columns):
+        if (count := _column_headed(columns, headings.COUNT)) and not _numbers_the_rows(
+            count, columns
+        ):
             others = [column for column in columns if column is not count]
-            named = _headed(others, headings.FACE + headings.THROW)
+            named = _column_headed(others, headings.FACE + headings.THROW)
             if face := named or next((c for c in others if c.heading), next(iter(others), None)):
-                self._pass_over([c for c in others if c is not face], "neither faces nor counts")
+                self._note_left_out(
+                    [c for c in others if c is not face], "neither faces nor counts"
+                )
                 return face.cells, [count]
             raise ReadError(f'the column "{count.name}" holds counts, but no column holds faces')
         if len(columns) > 2 and not columns[0].heading and columns[1].key in headings.FACE:
             columns = columns[1:]  # an unnamed index
-        listed = _headed(columns, ("face", "faces", "side", "pips"))
+        listed = _column_headed(columns, ("face", "faces", "side", "pips"))
         if listed and self._are_all_faces(listed.numbers):
             columns = [listed, *(column for column in columns if column is not listed)]
         if len(columns) < 2 or not self._lists_faces(columns[0], columns[1:]):
             return None
         face, *others = columns
         counts = [c for c in others if not headings.WORKED_OUT.fullmatch(c.key)] or others[:1]
-        self._pass_over([c for c in others if c not in counts], "worked out from the counts")
+        self._note_left_out([c for c in others if c not in counts], "worked out from the counts")
         self.notices.append(f"Column {face.name} is taken as faces, beside how often each came up.")
         return face.cells, counts
 
     def _lists_faces(self, face: Column, others: list[Column]) -> bool:
         """Raises `ReadError` if it could just as well number the rows."""
-        whose = [self._about.get(name, {}) for name in ("coach", "die")]
+        whose = [self._row_cells.get(name, {}) for name in ("coach", "die")]
         listed = [(*(each.get(row) for each in whose), cell) for row, cell in face.cells.items()]
         if len(set(listed)) < len(listed):
             return False
@@ -232,7 +240,7 @@ class DiceTable:
                 or (in_order and len(numbers) >= _FEWEST_FACES - 1)
                 or (others[0].key in ("n", "#", "number", "rolls", "throws"))
             )
-        if _headed(others, headings.THROW):
+        if _column_headed(others, headings.THROW):
             return False
         could_be_throws = self._could_be_thrown(others)
         if headings.NUMBERING.fullmatch(face.key) or not (in_order or not could_be_throws):
@@ -251,20 +259,22 @@ class DiceTable:
 
     # Throws as they came
 
-    def _as_thrown(self, columns: list[Column]) -> list[TableThrow]:
+    def _listed_throws(self, columns: list[Column]) -> list[TableThrow]:
         if len(columns) > 1:
             numbering = [column for column in columns if self._is_numbering(column)]
             if len(numbering) < len(columns):
                 columns = [column for column in columns if column not in numbering]
-                self._pass_over(numbering, "only numbering the rows")
+                self._note_left_out(numbering, "only numbering the rows")
         elif columns and columns[0].counts_up and len(columns[0].numbers) > 6:
             return []  # the rows are numbered, and hold something other than dice
         if totals := self._added_up(columns):
             return totals
-        thrown = self._thrown(columns)
-        self._pass_over([column for column in columns if column not in thrown], "not the throws")
-        whose = self._whose(thrown)
-        targets = self._about.get("target", {})
+        thrown = self._throw_columns(columns)
+        self._note_left_out(
+            [column for column in columns if column not in thrown], "not the throws"
+        )
+        whose = self._throwers_and_dice(thrown)
+        targets = self._row_cells.get("target", {})
         return [
             self._throw(row, dice, column, **whose[column.index])
             for column in thrown
@@ -282,13 +292,13 @@ class DiceTable:
         by_chance = len(column.numbers) <= _FEW_ROWS and column.key not in headings.THROW
         return column.counts_up and not by_chance
 
-    def _thrown(self, columns: list[Column]) -> list[Column]:
-        total = _headed(columns, headings.SUM)
+    def _throw_columns(self, columns: list[Column]) -> list[Column]:
+        total = _column_headed(columns, headings.SUM)
         parts = [column for column in columns if headings.ONE_OF_SEVERAL.fullmatch(column.key)]
         are_totals = plain_cells.dice_in_a_total(self._die) > 1
         if total and are_totals and (parts or self._could_be_thrown([total])):
             return [total]
-        if len(parts) < 2 and (named := _headed(columns, headings.THROW)):
+        if len(parts) < 2 and (named := _column_headed(columns, headings.THROW)):
             return [column for column in columns if column.key == named.key]
         if len(parts) > 1:
             columns = [column for column in columns if column.key not in headings.THROW]
@@ -311,7 +321,7 @@ class DiceTable:
             if any(row in column.cells for column in columns)
         ]
 
-    def _whose(self, columns: list[Column]) -> dict[int, dict[str, str]]:
+    def _throwers_and_dice(self, columns: list[Column]) -> dict[int, dict[str, str]]:
         """What each column's heading says of its thrower and its die."""
         dice = {c.index: _DIE_IN_A_HEADING.findall(c.heading[:100].lower()) for c in columns}
         numbered = ["d1"] in dice.values()  # D1, D2 and D3 are not sizes
@@ -332,14 +342,14 @@ class DiceTable:
             whose[column.index] = {"coach": name, "die": die}
         return whose
 
-    def _pass_over(self, columns: list[Column], why: str) -> None:
+    def _note_left_out(self, columns: list[Column], why: str) -> None:
         if columns:
             names = ", ".join(column.name for column in columns[:10])
             noun = "Column" if len(columns) == 1 else "Columns"
             self.notices.append(f"{noun} {names}: left out as {why}.")
 
 
-def _headed(
+def _column_headed(
     columns: list[Column], keys: Iterable[str], besides: Collection[str] = ()
 ) -> Column | None:
     by_key = {column.key: column for column in reversed(columns) if column.key not in besides}

@@ -106,8 +106,13 @@ def test_forfeits_count_also_after_a_rebuild_and_leave_the_dice_alone(fumbbl):
 
     assert cli("audit", "site", "--json", "--jobs", 1).stdout == audit
     cli("export", "site", "-o", "after", "--jobs", 1)
-    exports = [{p.name: p.read_bytes() for p in Path(f).iterdir()} for f in ("before", "after")]
-    assert exports[0] == exports[1] != {}
+    added = {}
+    for file in Path("before").iterdir():
+        old, new = file.read_bytes(), Path("after", file.name).read_bytes()
+        assert new.startswith(old)
+        if rows := new.removeprefix(old).splitlines():
+            added[file.name] = len(rows)
+    assert added == {"matches.csv": 2, "sides.csv": 4}  # the forfeits, which have no dice
 
     asked = len(fumbbl.requests)
     shutil.move(ARCHIVE, "kept.db")

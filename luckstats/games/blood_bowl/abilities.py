@@ -28,7 +28,7 @@ CANNOT = 99
 """In place of a target."""
 DICE = range(-3, 4)
 """A block's, negative when the defender picks."""
-USUAL_EDITION, USUAL_STRENGTH, USUAL_AGILITY = "2016", 3, 3
+USUAL_EDITION, USUAL_STRENGTH, USUAL_AGILITY = "2020", 3, 3
 """For a match that was stored without its moves."""
 
 _HERE, _BESIDE = Square(0, 0), Square(1, 0)

@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from luckstats.games.blood_bowl import rerolls
+from luckstats.games.blood_bowl.ball import usual_throw_in
 from luckstats.model import (
     END_ZONES,
-    LENGTH,
     TURNS_A_HALF,
-    WIDTH,
     Action,
     Piece,
     PlayerState,
@@ -19,8 +18,6 @@ from luckstats.model import (
     Square,
 )
 
-_USUAL_THROW_IN = 5
-"""How far in from the edge it comes down, on average."""
 _PIECES = Position._fields.index("pieces")
 _NOTHING_UNDER_WAY: dict[str, Any] = {
     "acting": None,
@@ -174,9 +171,7 @@ def in_the_crowd(position: Position, player: str | None) -> Position:
     position = put(position, player, PlayerState.RESERVES)
     if edge is None or position.ball not in (edge, None) or position.carrier is not None:
         return position
-    x = {0: _USUAL_THROW_IN, LENGTH - 1: LENGTH - 1 - _USUAL_THROW_IN}.get(edge.x, edge.x)
-    y = {0: _USUAL_THROW_IN, WIDTH - 1: WIDTH - 1 - _USUAL_THROW_IN}.get(edge.y, edge.y)
-    return ball_loose(position, Square(x, y))
+    return ball_loose(position, usual_throw_in(position.edition, edge))
 
 
 def moved(position: Position, player: str | None, to: Square) -> Position:

@@ -2,11 +2,13 @@
 
 from enum import auto
 
+from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.falls import BlockEffect
 from luckstats.model import LENGTH, WIDTH, Flight, Kind, Piece, Position, Square
 from luckstats.model.names import Name
 
 CANNOT_HOLD_THE_BALL = frozenset({"no_hands", "no_ball"})
+_AVERAGE_OF_2D6 = 7
 
 
 class BallFate(Name):
@@ -44,6 +46,20 @@ def bounce_squares(start: Square) -> list[Square | None]:
         for y in range(start.y - 1, start.y + 2)
         if (x, y) != start
     ]
+
+
+def throw_in_squares(edition: str, total: int) -> int:
+    """How far from the edge square a throw-in comes down, for this total of its 2d6."""
+    return total - EDITIONS[edition].throw_in_counts_the_edge
+
+
+def usual_throw_in(edition: str, near: Square) -> Square:
+    """Where an average one comes down: straight in from the nearest edge, or from the corner."""
+    squares = throw_in_squares(edition, _AVERAGE_OF_2D6)
+    to_end, to_side = min(near.x, LENGTH - 1 - near.x), min(near.y, WIDTH - 1 - near.y)
+    x = squares if near.x == to_end else LENGTH - 1 - squares
+    y = squares if near.y == to_side else WIDTH - 1 - squares
+    return Square(x if to_end <= to_side else near.x, y if to_side <= to_end else near.y)
 
 
 def on_arrival(position: Position, square: Square | None, flight: Flight) -> BallFate:

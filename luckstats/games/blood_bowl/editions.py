@@ -32,6 +32,8 @@ class Edition:
     ease_a_leap: tuple[str, ...]
     """Skills that take 1 off a leap's modifiers, but never the last one."""
     harder_catches: tuple[Flight, ...]
+    throw_in_counts_the_edge: bool
+    """Whether the square that the ball left from is the first of a throw-in's 2d6."""
     ruler_reaches_13_by_2: bool
     horns_before_dauntless: bool
     multiple_block_weakens: bool
@@ -64,6 +66,7 @@ EDITIONS = {
             leaps_are_marked=False,
             ease_a_leap=(),
             harder_catches=(),
+            throw_in_counts_the_edge=True,
             ruler_reaches_13_by_2=False,
             horns_before_dauntless=True,
             multiple_block_weakens=False,
@@ -85,6 +88,7 @@ EDITIONS = {
             leaps_are_marked=True,
             ease_a_leap=("very_long_legs", "leap"),
             harder_catches=(Flight.KICK, Flight.STRAY_PASS, Flight.BOUNCE, Flight.THROW_IN),
+            throw_in_counts_the_edge=False,
             ruler_reaches_13_by_2=True,
             horns_before_dauntless=True,
             multiple_block_weakens=True,
@@ -106,6 +110,7 @@ EDITIONS = {
             leaps_are_marked=True,
             ease_a_leap=("leap",),
             harder_catches=(Flight.BOUNCE, Flight.THROW_IN),
+            throw_in_counts_the_edge=True,
             ruler_reaches_13_by_2=True,
             horns_before_dauntless=False,
             multiple_block_weakens=True,

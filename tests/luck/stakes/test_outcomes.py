@@ -1,12 +1,23 @@
 """Where each outcome of a turn's dice leads. The chances are worked out by hand."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
 
-from luckstats.games.blood_bowl import after
+from luckstats.games.blood_bowl import after, ball
 from luckstats.luck.stakes import outcomes
-from luckstats.model import Action, BlockDice, Cause, Face, Flight, Player, PlayerState, Square
+from luckstats.model import (
+    Action,
+    BallMove,
+    BlockDice,
+    Cause,
+    Face,
+    Flight,
+    Player,
+    PlayerState,
+    Square,
+)
 from tests.luck.stakes.made_up import (
     armour,
     block,
@@ -205,7 +216,27 @@ def test_a_surfed_carriers_ball_is_where_the_block_left_it_even_if_the_replay_ha
     out = after.knocked_down(at, "b")._replace(ball=None)
     rolls = block(at, "push"), injury(out, "b", (1, 2), Cause.CROWD, "a", source=0)
     pushed, hurt = outcomes.throws(match(*rolls))
-    assert leaf(pushed).position.ball == leaf(hurt).position.ball == (10, 9)
+    assert leaf(pushed).position.ball == leaf(hurt).position.ball == (10, 7)
+
+
+@pytest.mark.parametrize(("edition", "squares"), [("2016", 6), ("2020", 7), ("2025", 6)])
+def test_a_usual_throw_in_is_as_far_for_a_surfed_carrier_as_for_a_bounce(edition, squares):
+    """2d6 average 7, and all but the 2020 rules count the edge square as the first."""
+    at = face_off(y=14, carrier="b")._replace(edition=edition)
+    surfed = leaf(last_throw(block(at, "push")))
+    loose = after.ball_loose(at, Square(10, 14))
+    out = BallMove(side=0, after=0, how=Flight.BOUNCE, start=loose.ball, to=None, position=loose)
+    game = match(check("dodge", at, 3, 3))
+    bounce = outcomes.throws(replace(game, events=(*game.events, out)))[0]
+    assert surfed.position.ball == leaf(bounce).position.ball == (10, 14 - squares)
+
+
+@pytest.mark.parametrize(
+    ("near", "lands"),
+    [((0, 5), (7, 5)), ((25, 5), (18, 5)), ((9, 2), (9, 7)), ((25, 0), (18, 7))],
+)
+def test_a_usual_throw_in_comes_from_the_nearest_edge_or_corner(near, lands):
+    assert ball.usual_throw_in("2020", Square(*near)) == lands
 
 
 # Moves and rerolls

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from luckstats.games.blood_bowl import after
-from luckstats.games.blood_bowl.abilities import USUAL_AGILITY, USUAL_STRENGTH
+from luckstats.games.blood_bowl.abilities import USUAL_AGILITY, USUAL_EDITION, USUAL_STRENGTH
 from luckstats.model import (
     END_ZONES,
     WIDTH,
@@ -21,7 +21,6 @@ from luckstats.model import (
     Square,
 )
 
-_USUAL_EDITION = "2020"
 _USUAL_PLAYER: dict[str, Any] = {
     "strength": USUAL_STRENGTH,
     "agility": USUAL_AGILITY,
@@ -88,7 +87,7 @@ class Filler:
             piece if piece.strength else _usual(piece, self._skills.get(piece.player, frozenset()))
             for piece in position.pieces
         ]
-        edition = position.edition or self._match.edition or _USUAL_EDITION
+        edition = position.edition or self._match.edition or USUAL_EDITION
         return position._replace(pieces=tuple(pieces), edition=edition)
 
 

@@ -27,7 +27,6 @@ from luckstats.model import (
 )
 
 _THROW_IN_LENGTHS = {"short": range(2, 6), "middling": range(6, 9), "long": range(9, 13)}
-_USUAL_THROW_IN = 7
 
 Outcomes = Mapping[str, tuple[int, Node]]
 
@@ -91,8 +90,7 @@ class _TurnLanding(Landing):
     def out(self) -> Node:
         """Roughly, since the throw-in has its own stake."""
         start = self.position.aim if self._flight == Flight.STRAY_PASS else self._from
-        edge = start or Square(LENGTH // 2, 0)
-        square = landing.shifted(edge, _inwards(edge), _USUAL_THROW_IN) or edge
+        square = ball.usual_throw_in(self.position.edition, start or Square(LENGTH // 2, 0))
         return self.rests(self.free_square(square))
 
 
@@ -134,10 +132,14 @@ def _throw_in(place: Landing, move: BallMove, match: Match, at: int) -> tuple[Ou
         return None
     x, y = _inwards(start)
     directions = {"left": (x + y, y - x), "straight": (x, y), "right": (x - y, y + x)}
+    squares = {
+        length: ball.throw_in_squares(place.position.edition, totals[len(totals) // 2])
+        for length, totals in _THROW_IN_LENGTHS.items()
+    }
     outcomes = {
         f"{way}, {length}": (
             sum(TWO_DICE_WAYS[total] for total in totals),
-            _comes_down(place, landing.shifted(start, direction, totals[len(totals) // 2] - 1)),
+            _comes_down(place, landing.shifted(start, direction, squares[length])),
         )
         for way, direction in directions.items()
         for length, totals in _THROW_IN_LENGTHS.items()

@@ -163,6 +163,12 @@ def test_a_push_at_the_sideline_is_into_the_crowd():
     assert (end.harms[0].knocked_out, end.harms[0].gone) == pytest.approx((9 / 36, 6 / 36))
 
 
+@pytest.mark.parametrize("spelling", ["sidestep", "side_step"])
+def test_side_step_keeps_a_player_out_of_the_crowd(spelling):
+    throw = last_throw(block(face_off(theirs=spelling, y=14), "push"))
+    assert (throw.came_up, leaf(throw).position.on_pitch) == ("push", (1, 1))
+
+
 def test_a_carrier_who_is_pushed_into_the_end_zone_scores():
     at = position(piece("a", 0, 2, 7), piece("b", 1, 1, 7), carrier="b", action=Action.BLOCK)
     assert leaf(last_throw(block(at, "push"))).position.score == (0, 1)

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from benchmarks.board import bar, first_rolls
+from luckstats.games.blood_bowl.ball import Range, pass_range
 from luckstats.games.blood_bowl.board import CHEERED_ON, EYE_GOUGED, MOLES, Board
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.games.blood_bowl.ruler import Range, pass_range
 from luckstats.games.blood_bowl.why import why
 from luckstats.model import (
     LENGTH,

@@ -3,7 +3,7 @@
 import pytest
 
 from luckstats.games.blood_bowl import ball, falls, rerolls
-from luckstats.model import Action, Flight, Piece, PlayerState, Position, Square
+from luckstats.model import Action, Piece, PlayerState, Position, Square
 
 UP, PRONE, DOWN = falls.Fall
 
@@ -44,7 +44,7 @@ def position(*pieces, edition="2020", **more):
 def test_who_falls_on_each_face(face, ours, theirs, setting, expected):
     pieces = piece("a", 0, 10, ours), piece("z", 1, 11, theirs)
     effect = falls.after_block(position(*pieces, **setting), face, *pieces)
-    assert (*effect[:3], ball.after_block(effect) == "bounces") == expected
+    assert (*effect[:3], effect.defender_drops_ball) == expected
 
 
 @pytest.mark.parametrize(("edition", "fall"), [("2016", UP), ("2020", DOWN)])
@@ -95,12 +95,9 @@ def test_only_the_2016_rules_limit_a_turn_to_one_team_reroll():
     assert [rerolls.team_rerolls(board, 0) for board in boards] == [1, 2, 2]
 
 
-def test_where_the_ball_comes_down():
-    board = position(piece("a", 0, 10), piece("b", 0, 11, "no_hands"))
-    squares = Square(10, 7), Square(11, 7), Square(12, 7), None
-    fates = [ball.on_arrival(board, square, Flight.BOUNCE) for square in squares]
-    assert fates == ["to_be_caught", "bounces", "rests", "thrown_in"]
-    assert ball.on_arrival(board, Square(12, 7), Flight.PASS) == "bounces"
+def test_who_can_catch_and_where_a_ball_bounces_out():
+    players = piece("a", 0, 10), piece("b", 0, 11, "no_hands"), piece("c", 0, 12, distracted=True)
+    assert list(map(ball.can_catch, players)) == [True, False, False]
     assert [ball.bounce_squares(Square(*at)).count(None) for at in ((0, 0), (5, 14), (5, 5))] == [
         5,
         3,

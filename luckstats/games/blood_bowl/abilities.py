@@ -4,12 +4,11 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from luckstats.games.blood_bowl import falls, plays, rerolls, routes
-from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
+from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL, Range, pass_range
 from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.plays import Step
-from luckstats.games.blood_bowl.ruler import Range, pass_range
 from luckstats.model import (
     LENGTH,
     Action,
@@ -160,4 +159,4 @@ def _board(
 ) -> Board:
     none = (0, 0)
     bare = Position(1, none, 0, none, None, None, None, None, None, pieces, none, False, none)
-    return Board(bare._replace(edition=edition or USUAL_EDITION, weather=weather, action=action))
+    return Board(bare._replace(edition=edition, weather=weather, action=action))

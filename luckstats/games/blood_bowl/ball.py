@@ -1,51 +1,62 @@
-"""Where the ball goes. Each function takes one step, so a caller can branch at each die."""
+"""Where the ball goes: directions, a pass's range, a bounce, a throw-in, and who can catch."""
 
-from enum import auto
+from enum import IntEnum
 
-from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.games.blood_bowl.falls import BlockEffect
-from luckstats.model import LENGTH, WIDTH, Flight, Kind, Piece, Position, Square
-from luckstats.model.names import Name
+from luckstats.games.blood_bowl.editions import EDITIONS, Edition
+from luckstats.model import LENGTH, WIDTH, Piece, Square
 
 CANNOT_HOLD_THE_BALL = frozenset({"no_hands", "no_ball"})
+DIRECTIONS = tuple((x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
 _AVERAGE_OF_2D6 = 7
 
 
-class BallFate(Name):
-    HELD = auto()
-    FLIES = auto()
-    """To the square that it was aimed at."""
-    STRAYS = auto()
-    BOUNCES = auto()
-    THROWN_IN = auto()
-    TO_BE_CAUGHT = auto()
-    RESTS = auto()
+class Range(IntEnum):
+    """Each is one harder than the one before."""
+
+    QUICK_PASS = 0
+    SHORT_PASS = 1
+    LONG_PASS = 2
+    LONG_BOMB = 3
+
+    @property
+    def words(self) -> str:
+        return self.name.lower().replace("_", " ")
 
 
-def after_roll(kind: str, *, passed: bool, fumbled: bool = False) -> BallFate:
-    """For a pickup, a pass, a catch or an interception."""
-    if kind == Kind.PASS:
-        return BallFate.FLIES if passed else BallFate.BOUNCES if fumbled else BallFate.STRAYS
-    if passed:
-        return BallFate.HELD
-    return BallFate.FLIES if kind == Kind.INTERCEPTION else BallFate.BOUNCES
+_REACH = {
+    Range.QUICK_PASS: (3, 3, 2),
+    Range.SHORT_PASS: (6, 6, 6, 6, 5),
+    Range.LONG_PASS: (10, 10, 10, 9, 9, 8, 8, 7),
+    Range.LONG_BOMB: (13, 13, 13, 12, 12, 11, 11, 10, 10, 9),
+}
+"""How many squares each band reaches one way, when the pass goes 0, 1, 2... the other way."""
 
 
-def after_block(effect: BlockEffect, *, into_the_crowd: bool = False) -> BallFate:
-    """For a defender who holds it. It bounces from the square where they end up."""
-    if effect.pushed and into_the_crowd:
-        return BallFate.THROWN_IN
-    return BallFate.BOUNCES if effect.defender_drops_ball else BallFate.HELD
+def pass_range(edition: Edition, start: Square, to: Square) -> Range | None:
+    """None beyond the ruler's end."""
+    near, far = sorted((abs(start.x - to.x), abs(start.y - to.y)))
+    if (near, far) == (2, 13) and not edition.ruler_reaches_13_by_2:
+        return None
+    for band, reach in _REACH.items():
+        if near < len(reach) and far <= reach[near]:
+            return band
+    return None
+
+
+def shifted(start: Square, way: tuple[int, int], distance: int = 1) -> Square | None:
+    """None is off the pitch."""
+    x, y = start.x + way[0] * distance, start.y + way[1] * distance
+    return Square(x, y) if 0 <= x < LENGTH and 0 <= y < WIDTH else None
+
+
+def direction(start: Square, to: Square) -> tuple[int, int]:
+    """One step from a square towards another: -1, 0 or 1 along the pitch, and across it."""
+    return (to.x > start.x) - (to.x < start.x), (to.y > start.y) - (to.y < start.y)
 
 
 def bounce_squares(start: Square) -> list[Square | None]:
     """The eight, which are equally likely. None is the crowd."""
-    return [
-        Square(x, y) if 0 <= x < LENGTH and 0 <= y < WIDTH else None
-        for x in range(start.x - 1, start.x + 2)
-        for y in range(start.y - 1, start.y + 2)
-        if (x, y) != start
-    ]
+    return [shifted(start, way) for way in DIRECTIONS]
 
 
 def throw_in_squares(edition: str, total: int) -> int:
@@ -60,16 +71,6 @@ def usual_throw_in(edition: str, near: Square) -> Square:
     x = squares if near.x == to_end else LENGTH - 1 - squares
     y = squares if near.y == to_side else WIDTH - 1 - squares
     return Square(x if to_end <= to_side else near.x, y if to_side <= to_end else near.y)
-
-
-def on_arrival(position: Position, square: Square | None, flight: Flight) -> BallFate:
-    """When it comes down in play. A kick that goes out is a touchback, and is not asked about."""
-    if square is None:
-        return BallFate.THROWN_IN
-    piece = next((piece for piece in position.pieces if piece.square == square), None)
-    if piece is None:
-        return BallFate.RESTS if flight == Flight.BOUNCE else BallFate.BOUNCES
-    return BallFate.TO_BE_CAUGHT if can_catch(piece) else BallFate.BOUNCES
 
 
 def can_catch(piece: Piece) -> bool:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games.blood_bowl.ball import Range, pass_range
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.games.blood_bowl.ruler import Range, pass_range
 from luckstats.games.blood_bowl.targets import face_needed
 from luckstats.model import LENGTH, WIDTH, Flight, Piece, PlayerState, Position, Square, Weather
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games.blood_bowl.targets import pass_chance
 from luckstats.model import LENGTH, Piece, PlayerState, Position
 
 Numbers = NDArray[np.float64]
@@ -21,6 +22,7 @@ NOBODY = -1
 NOWHERE = -LENGTH
 """Both coordinates of a player or a ball that is off the pitch."""
 
+_PASS_CHANCES = np.array([pass_chance(target) for target in range(7)])
 _STATES = {state: code for code, state in enumerate(PlayerState)}
 _BLANK = Piece("", NOBODY, PlayerState.CASUALTY, None, can_act=False, value=0, movement=0)
 
@@ -100,6 +102,10 @@ class Boards:
     def _skills_used(self) -> tuple[list[frozenset[tuple[str, str]]], Whole]:
         one, which = numbered([position.skills_used for position in self.positions])
         return [self.positions[row].skills_used for row in one.tolist()], which
+
+
+def pass_chances(targets: Whole) -> Numbers:
+    return _PASS_CHANCES.take(targets, mode="clip")
 
 
 def by_pair(pairs: Sequence[tuple[int, int]]) -> Whole:

@@ -10,7 +10,7 @@ from luckstats.games.blood_bowl import rerolls as rules
 from luckstats.games.blood_bowl.blocks import FACES_BY_NUMBER
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.kinds import DAMAGE
-from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS, face_needed
+from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS, face_needed, pass_chance
 from luckstats.model import Face, Kind
 
 
@@ -159,8 +159,8 @@ def _options(
     if skill := rules.skill_for(step.kind, skills, tackled=step.tackled):
         yield [_Save(again, rules.ONCE_A_TURN & {skill})]
     if team:
-        yield [_Save((_passes(loner) if "loner" in skills else 1) * again, team=1)]
-    pro = _passes(EDITIONS[edition].pro_target) if "pro" in skills else 0.0
+        yield [_Save((pass_chance(loner) if "loner" in skills else 1) * again, team=1)]
+    pro = pass_chance(EDITIONS[edition].pro_target) if "pro" in skills else 0.0
     if pro and not rules.pro_throws_one_die(edition):
         yield [_Save(pro * again, _PRO)]
         pro = 0.0  # so it can't follow Brawler, whose die would be thrown a third time
@@ -173,7 +173,3 @@ def _options(
         elif failure.dice_to_mend == 1:
             then_pro = (1 - one_die) * pro * one_die if step.dice > 1 else 0.0
             yield [_Save(one_die), _Save(then_pro, _PRO)]
-
-
-def _passes(target: int) -> float:
-    return (7 - face_needed(target)) / 6

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from luckstats.games.blood_bowl.ball import bounce_squares
+from luckstats.games.blood_bowl.ball import bounce_squares, direction
 from luckstats.model import END_ZONES, LENGTH, WIDTH, Piece, Position, Square
 
 _SIDE_STEP = frozenset({"sidestep", "side_step"})
@@ -88,8 +88,7 @@ def nearest_free(position: Position, square: Square) -> Square | None:
 @cache
 def _behind(attacker: Square, defender: Square) -> list[Square | None]:
     """The three squares: the one straight back, and then the one nearer a sideline."""
-    dx = (defender.x > attacker.x) - (defender.x < attacker.x)
-    dy = (defender.y > attacker.y) - (defender.y < attacker.y)
+    dx, dy = direction(attacker, defender)
     aside = [(dx, 0), (0, dy)] if dx and dy else [(dx or way, dy or way) for way in (-1, 1)]
     squares = [Square(defender.x + x, defender.y + y) for x, y in ((dx, dy), *aside)]
     squares[1:] = sorted(squares[1:], key=lambda at: (-abs(at.y - WIDTH // 2), from_halfway(at)))

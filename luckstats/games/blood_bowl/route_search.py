@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl import plays, rerolls
 from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, pass_chances
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.model import END_ZONES, LENGTH, WIDTH, Kind, Piece, Square
 
-Numbers = NDArray[np.float64]
 Steps = tuple[Step, ...]
 
 _TEAM, _DODGE, _SURE_FEET, _PRO, _BREAK_TACKLE = range(5)
@@ -113,12 +113,12 @@ class _Search:
 
         # These are by run.
         self.break_tackle = np.array([each.break_tackle for each in grids])
-        self.rush = _passes(np.array([each.rush for each in grids]))
+        self.rush = pass_chances(np.array([each.rush for each in grids]))
         self.rushes = np.array([run.rushes for run in runs])
         self.team = np.array([run.team_rerolls for run in runs])
         loner = np.array([rerolls.loner_target(run.piece) for run in runs])
-        self.loner = np.where(loner > 0, _passes(loner), 1.0)
-        self.pro = _passes(np.array([run.board.edition.pro_target for run in runs]))
+        self.loner = np.where(loner > 0, pass_chances(loner), 1.0)
+        self.pro = pass_chances(np.array([run.board.edition.pro_target for run in runs]))
 
     def routes(self) -> list[Route]:
         squares = len(self.run)
@@ -182,9 +182,9 @@ class _Search:
             ways[..., dodges] = self._throw(
                 ways[..., dodges],
                 run,
-                _passes(target),
+                pass_chances(target),
                 skill=(_DODGE, self.no_tackle[start]),
-                with_break_tackle=_passes(target - self.break_tackle[run]),
+                with_break_tackle=pass_chances(target - self.break_tackle[run]),
             )
         rushes = np.flatnonzero(left <= self.rushes[self.run[here]])
         if rushes.size:
@@ -203,7 +203,7 @@ class _Search:
         after: Numbers,
         run: NDArray[np.intp],
         passes: Numbers,
-        skill: tuple[int, NDArray[np.bool_] | bool] | None = None,
+        skill: tuple[int, Flags | bool] | None = None,
         with_break_tackle: Numbers | None = None,
     ) -> Numbers:
         """The worth before a die. `skill` is the axis that rerolls it, and where that works."""
@@ -227,7 +227,7 @@ class _Search:
         by_team_rerolls = values[:, -1, -1, -1, -1]
         return by_team_rerolls[self.team[self.run[squares]], ..., np.arange(len(squares))].T
 
-    def _path(self, square: int, next_squares: list[NDArray[np.int64]]) -> tuple[Square, ...]:
+    def _path(self, square: int, next_squares: list[Whole]) -> tuple[Square, ...]:
         path = []
         for next_square in next_squares:
             square = next_square[square]
@@ -237,17 +237,17 @@ class _Search:
         return tuple(path)
 
 
-def _distances(low: NDArray[np.int64], high: NDArray[np.int64]) -> NDArray[np.int64]:
+def _distances(low: Whole, high: Whole) -> Whole:
     """For each of these rectangles, the steps to it from every square."""
     x, y = (
         np.maximum(low[:, axis, None] - line, line - high[:, axis, None]).clip(0)
         for axis, line in enumerate((np.arange(LENGTH), np.arange(WIDTH)))
     )
-    steps: NDArray[np.int64] = np.maximum(x[:, :, None], y[:, None, :])
+    steps: Whole = np.maximum(x[:, :, None], y[:, None, :])
     return steps
 
 
-def _dead_ends(runs: list[Run]) -> NDArray[np.bool_]:
+def _dead_ends(runs: list[Run]) -> Flags:
     """A loose ball would have to be picked up, and a carrier in the end zone has scored."""
     ends = np.zeros((len(runs), LENGTH, WIDTH), dtype=np.bool_)
     for place, run in enumerate(runs):
@@ -257,11 +257,6 @@ def _dead_ends(runs: list[Run]) -> NDArray[np.bool_]:
         elif ball := position.ball:
             ends[place, ball.x : ball.x + 1, ball.y : ball.y + 1] = True
     return ends
-
-
-def _passes(target: NDArray[np.int64]) -> Numbers:
-    chance: Numbers = (7 - np.minimum(np.maximum(target, 2), 6)) / 6
-    return chance
 
 
 def _spending(values: Numbers, axis: int) -> Numbers:

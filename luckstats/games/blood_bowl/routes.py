@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import plays, rerolls
+from luckstats.games.blood_bowl.ball import direction
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.games.blood_bowl.route_search import Route as Route
@@ -213,12 +214,9 @@ def _clear_path(run: Run, to: Square) -> tuple[Square, ...] | None:
         stopped = here != run.start and (here == board.position.ball or here.x == scores_at)
         if stopped or board.markers(here, run.piece.side):
             return None
-        here = Square(here.x + _sign(to.x - here.x), here.y + _sign(to.y - here.y))
+        x, y = direction(here, to)
+        here = Square(here.x + x, here.y + y)
         if board.at(here):
             return None
         path.append(here)
     return tuple(path)
-
-
-def _sign(number: int) -> int:
-    return (number > 0) - (number < 0)

@@ -12,6 +12,11 @@ def face_needed(target: int) -> int:
     return min(max(target, 2), 6)
 
 
+def pass_chance(target: int) -> float:
+    """Of one d6."""
+    return (7 - face_needed(target)) / 6
+
+
 def total_needed(target: int) -> int:
     """Armour has no such rule: 2 always breaks it, and 13 never does."""
     return min(max(target, 2), 13)

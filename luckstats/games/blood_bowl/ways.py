@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from luckstats.games.blood_bowl.ball import DIRECTIONS
 from luckstats.games.blood_bowl.boards import Boards, Flags, Whole, distinct_rows, distinct_small
 from luckstats.model import END_ZONES, LENGTH, WIDTH
 
 MOST_STEPS = 14
-AROUND_X, AROUND_Y = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]).T
+AROUND_X, AROUND_Y = np.array(DIRECTIONS).T
 
 # A way's cost is one 16-bit number, so that a minimum carries its description along. From the top:
 # its pips (one for each dodge, and one for each tackle zone dodged into), its dodges, those of them

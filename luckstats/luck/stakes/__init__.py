@@ -19,6 +19,7 @@ from luckstats.games.blood_bowl import after
 from luckstats.luck.figure import Figure, figure
 from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
+from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.tree import Leaf, Throw
 from luckstats.luck.stakes.value import formula
 from luckstats.luck.stakes.value.features import features
@@ -137,7 +138,8 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     """None for a match without positions."""
     if not match.turns:
         return None
-    starts, throws = outcomes.turn_starts(match), outcomes.throws(match)
+    filler = Filler(match)
+    starts, throws = filler.turn_starts(), outcomes.throws(match, filler)
     starts = [_before_the_kick(starts[0]), *starts]
     forest = Forest([*map(Leaf, starts), *(b.leads_to for each in throws for b in each.branches)])
     of_leaves = formula.outlooks(features(forest.leaves), weights or fitted_weights())

@@ -84,7 +84,8 @@ class _Checkpoint(NamedTuple):
 
 class _MatchSample:
     def __init__(self, match: Match) -> None:
-        self.checkpoints, throws = _checkpoints(match), outcomes.throws(match)
+        filler = Filler(match)
+        self.checkpoints, throws = _checkpoints(match, filler), outcomes.throws(match, filler)
         self.result = (result(match), result(match) == 0.5)
         branches = [(throw, branch) for throw in throws for branch in throw.branches]
         roots = [Leaf(each.position) for each in self.checkpoints]
@@ -129,8 +130,7 @@ class _Sample:
         return np.concatenate(parts, axis=1)
 
 
-def _checkpoints(match: Match) -> list[_Checkpoint]:
-    filler = Filler(match)
+def _checkpoints(match: Match, filler: Filler) -> list[_Checkpoint]:
     starts, found, turn, activations = filler.turn_starts(), [], -1, 0
     for event in match.events:
         if isinstance(event, Turn):

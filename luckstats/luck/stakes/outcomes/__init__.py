@@ -6,17 +6,12 @@ Nothing here is fitted, and only a throw's `came_up` depends on its dice or on a
 from luckstats.luck.stakes.outcomes import kickoffs, loose_ball, rolls
 from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.tree import Throw
-from luckstats.model import Match, Position
+from luckstats.model import Match
 
 
-def throws(match: Match) -> list[Throw]:
-    """In order of play."""
-    filler = Filler(match)
+def throws(match: Match, filler: Filler | None = None) -> list[Throw]:
+    """In order of play. A caller who has the match's `Filler` may pass it."""
+    filler = filler or Filler(match)
     found = [*kickoffs.throws(match, filler), *loose_ball.throws(match, filler)]
     found += rolls.throws(match, filler, {throw.roll.index for throw in found if throw.roll})
     return sorted(found, key=lambda throw: (throw.after, throw.roll is not None))
-
-
-def turn_starts(match: Match) -> list[Position]:
-    """The position of each of `match.turns`, filled in as the throws' leaves are."""
-    return Filler(match).turn_starts()

@@ -57,7 +57,7 @@ class Picker(NamedTuple):
         return Pick(choose(offered))
 
 
-class Block(NamedTuple):
+class BlockFaces(NamedTuple):
     """What each face would lead to."""
 
     picker: Picker
@@ -84,7 +84,7 @@ class Block(NamedTuple):
         return _left_after_one(self.picker.ranks, faces, brawler)
 
 
-def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: bool) -> Block:
+def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: bool) -> BlockFaces:
     frenzy = "frenzy" in attacker.skills and not scene.has_thrown(Kind.BLOCK)
     return _block(scene.position, attacker, defender, defender_chooses, frenzy)
 
@@ -92,7 +92,7 @@ def block(scene: Scene, attacker: Piece, defender: Piece, *, defender_chooses: b
 @lru_cache(maxsize=4)  # a block is often foreseen by the roll before it, and can share its leaves
 def _block(
     position: Position, attacker: Piece, defender: Piece, defender_chooses: bool, frenzy: bool
-) -> Block:
+) -> BlockFaces:
     push = pushes.push(position, attacker, defender)
     carries = position.carrier == defender.player
     ranks, effects = _ranked(
@@ -135,7 +135,7 @@ def _block(
         names[either] = f"{names[pick]}_or_{names[both_down]}"
         picks[either] = Decision(chooser.side, (picks[pick], picks[both_down]))
     picker = Picker(ranks, defender_chooses, frozenset(pick.rank for pick in doubtful))
-    return Block(picker, names, picks, last.position)
+    return BlockFaces(picker, names, picks, last.position)
 
 
 def expected_block(
@@ -169,11 +169,13 @@ def likely_target(
     return min(beside, key=lambda p: (p.player != position.carrier, p.strength), default=None)
 
 
-def hit_on_attacker(position: Position, defender: Piece | None) -> harms.Hit:
+def hit_on_attacker(position: Position, defender: Piece | None) -> harms.HitBonus:
     return harms.hit_by(defender if EDITIONS[position.edition].defender_hits_back else None)
 
 
-def hit_on_defender(position: Position, attacker: Piece | None, *, both_fall: bool) -> harms.Hit:
+def hit_on_defender(
+    position: Position, attacker: Piece | None, *, both_fall: bool
+) -> harms.HitBonus:
     counts = not both_fall or EDITIONS[position.edition].falling_attacker_hits
     return harms.hit_by(attacker if counts else None)
 

@@ -193,7 +193,7 @@ def _between_drives(position: Position) -> Position:
     return position
 
 
-def _hit(position: Position, roll: Roll) -> harms.Hit:
+def _hit(position: Position, roll: Roll) -> harms.HitBonus:
     hitter = position.piece(roll.player)
     if roll.cause == Cause.FOUL:
         return harms.hit_by(hitter, "dirty_player")
@@ -202,7 +202,7 @@ def _hit(position: Position, roll: Roll) -> harms.Hit:
         return blocks.hit_on_defender(position, hitter, both_fall=fell)
     if roll.cause == Cause.FAILED_BLOCK:
         return blocks.hit_on_attacker(position, hitter)
-    return harms.Hit(bonus=1) if roll.cause == Cause.SPELL else harms.PLAIN
+    return harms.HitBonus(bonus=1) if roll.cause == Cause.SPELL else harms.NO_BONUS
 
 
 def _attack_over(position: Position) -> Position:

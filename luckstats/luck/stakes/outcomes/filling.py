@@ -32,6 +32,8 @@ _USUAL_KICKS = (Square(END_ZONES[1] + 6, WIDTH // 2), Square(END_ZONES[0] - 6, W
 
 
 class Filler:
+    """Fills in what a match's positions lack, such as a player's strength or their moves."""
+
     def __init__(self, match: Match) -> None:
         self._match = match
         self._skills = {player.id: player.skills for player in match.players}

@@ -17,7 +17,7 @@ _APOTHECARY_SAVES = 1 / 4
 """It works about half the time on a casualty, and is often kept for a better player."""
 
 
-class Hit(NamedTuple):
+class HitBonus(NamedTuple):
     bonus: int = 0
     """As Mighty Blow's: for the armour roll if that needs it, and otherwise for the injury."""
     claws: bool = False
@@ -25,14 +25,14 @@ class Hit(NamedTuple):
     """As a chainsaw's."""
 
 
-PLAIN = Hit()
+NO_BONUS = HitBonus()
 
 
-def hit_by(hitter: Piece | None, skill: str = "mighty_blow") -> Hit:
+def hit_by(hitter: Piece | None, skill: str = "mighty_blow") -> HitBonus:
     if hitter is None:
-        return PLAIN
+        return NO_BONUS
     bonus = hitter.skill_value(skill, 1) if skill in hitter.skills else 0
-    return Hit(bonus, claws=skill == "mighty_blow" and "claws" in hitter.skills)
+    return HitBonus(bonus, claws=skill == "mighty_blow" and "claws" in hitter.skills)
 
 
 def chance_to_heal(position: Position, victim: Piece) -> float:
@@ -41,7 +41,9 @@ def chance_to_heal(position: Position, victim: Piece) -> float:
     return 1 - stays_out * (1 - _APOTHECARY_SAVES * bool(position.apothecaries[victim.side]))
 
 
-def armour_targets(armour: int, skills: frozenset[str], hit: Hit, edition: str) -> tuple[int, int]:
+def armour_targets(
+    armour: int, skills: frozenset[str], hit: HitBonus, edition: str
+) -> tuple[int, int]:
     """The totals that break it with the hit's bonus, and without."""
     bare = armour - max(hit.on_armour, CHAINSAW * ("chainsaw" in skills))
     claws = hit.claws and "iron_hard_skin" not in skills
@@ -49,7 +51,7 @@ def armour_targets(armour: int, skills: frozenset[str], hit: Hit, edition: str) 
     return with_it, damage.armour_target(bare, 0, claws=claws)
 
 
-def from_a_hit(position: Position, victim: Piece, hit: Hit = PLAIN) -> Harm:
+def from_a_hit(position: Position, victim: Piece, hit: HitBonus = NO_BONUS) -> Harm:
     """Before the armour roll."""
     heals = chance_to_heal(position, victim)
     return _from_a_hit(victim.player, victim.armour, victim.skills, hit, position.edition, heals)
@@ -74,7 +76,7 @@ def _breaks(target: int) -> float:
 
 @lru_cache(maxsize=1024)
 def _from_a_hit(
-    player: str, armour: int, skills: frozenset[str], hit: Hit, edition: str, heals: float
+    player: str, armour: int, skills: frozenset[str], hit: HitBonus, edition: str, heals: float
 ) -> Harm:
     with_bonus, without = armour_targets(armour, skills, hit, edition)
     clean = _breaks(without)

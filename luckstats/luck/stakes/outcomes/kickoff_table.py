@@ -28,7 +28,7 @@ INJURED = {
 }
 
 
-class Results:
+class KickoffResults:
     """One set-up, with the kick in the air. Each leaf is the start of the first turn."""
 
     def __init__(self, set_up: Position, ball: Square | None, fans: tuple[int, ...]) -> None:

@@ -1,15 +1,16 @@
 """Every die from a kick to the first turn, and the toss before overtime."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import comb
 
 from luckstats.games.blood_bowl import after, kickoff, rerolls
+from luckstats.games.blood_bowl.ball import DIRECTIONS, shifted
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
 from luckstats.luck.stakes.outcomes.filling import Filler
-from luckstats.luck.stakes.outcomes.kickoff_table import INJURED, MOST_INVADED, Results
-from luckstats.luck.stakes.outcomes.landing import KickLanding
+from luckstats.luck.stakes.outcomes.kickoff_table import INJURED, MOST_INVADED, KickoffResults
+from luckstats.luck.stakes.outcomes.landing import ByOutcome, KickLanding
 from luckstats.luck.stakes.tree import Branch, Chance, Decision, Leaf, Node, Throw
 from luckstats.model import (
     OVERTIME,
@@ -39,8 +40,6 @@ from luckstats.model import (
 
 _SHORT, _DEEP = 4, 9
 """A kick is short up to the first depth, and deep from the second."""
-
-Outcomes = Mapping[str, tuple[int, Node]]
 
 
 def throws(match: Match, filler: Filler) -> list[Throw]:
@@ -87,7 +86,7 @@ class _Kickoff:
             set_up = self._filled(kicks[0].position if kicks else table.position)
             ball = kicks[-1].to if kicks else landing.middle_of_the_half(1 - self._kicking)
             cheered = tuple(fans[side] + kickoff.fan_favourites(set_up, side) for side in (0, 1))
-            found += self._on_the_table(table, Results(set_up, ball, cheered))
+            found += self._on_the_table(table, KickoffResults(set_up, ball, cheered))
         for move in gusts:
             found += self._gust(move)
         for move in self._moves:
@@ -115,13 +114,13 @@ class _Kickoff:
             outcomes = self._with_kick_skill(place, aim, outcomes)
         yield from self._throw("kick", outcomes, came_up, move.after)
 
-    def _with_kick_skill(self, place: KickLanding, aim: Square, outcomes: Outcomes) -> Outcomes:
+    def _with_kick_skill(self, place: KickLanding, aim: Square, outcomes: ByOutcome) -> ByOutcome:
         """The kicker may halve the distance, having seen the dice."""
         halved: dict[str, Counter[Square | None]] = {name: Counter() for name in outcomes}
-        for direction in landing.DIRECTIONS:
+        for direction in DIRECTIONS:
             for distance in range(1, 7):
-                region = _region(place, landing.shifted(aim, direction, distance))
-                halved[region][landing.shifted(aim, direction, distance // 2)] += 1
+                region = _region(place, shifted(aim, direction, distance))
+                halved[region][shifted(aim, direction, distance // 2)] += 1
         return {
             name: (ways, Decision(self._kicking, (node, _typical(place, halved[name]))))
             for name, (ways, node) in outcomes.items()
@@ -154,12 +153,12 @@ class _Kickoff:
 
     # The table
 
-    def _on_the_table(self, roll: Roll, results: Results) -> Iterator[Throw]:
+    def _on_the_table(self, roll: Roll, results: KickoffResults) -> Iterator[Throw]:
         table = kickoff.TABLES[results.edition]
         if len(roll.dice) != 2:
             return
         result, place = table[sum(roll.dice)], roll.index + 1
-        outcomes: Outcomes = {
+        outcomes: ByOutcome = {
             each: (TWO_DICE_WAYS[total], results.of(each)) for total, each in table.items()
         }
         yield from self._throw("table", outcomes, result, roll.index, roll)
@@ -177,7 +176,9 @@ class _Kickoff:
         else:
             yield from self._picked_on(result, results)
 
-    def _roll_off(self, event: RollOff, result: KickoffEvent, results: Results) -> Iterator[Throw]:
+    def _roll_off(
+        self, event: RollOff, result: KickoffEvent, results: KickoffResults
+    ) -> Iterator[Throw]:
         def name(winner: int | None) -> str:
             return "tie" if winner is None else SIDE_NAMES[winner]
 
@@ -187,7 +188,7 @@ class _Kickoff:
         came_up = name(kickoff.roll_off_winner(event.dice, bonuses))
         yield from self._throw(result, outcomes, came_up, event.after)
 
-    def _riot(self, results: Results, place: int) -> Iterator[Throw]:
+    def _riot(self, results: KickoffResults, place: int) -> Iterator[Throw]:
         """Its die is not recorded, but the first turn's number tells of it."""
         set_up, first = results.set_up, self._first_turn
         if first and len(kickoff.clock_moves(set_up, KickoffEvent.RIOT, self._kicking)) > 1:
@@ -195,18 +196,18 @@ class _Kickoff:
             gone_on = first.turns[results.receiving] > set_up.turns[results.receiving] + 1
             yield from self._throw(KickoffEvent.RIOT, outcomes, "on" if gone_on else "back", place)
 
-    def _weather(self, results: Results, place: int) -> Iterator[Throw]:
+    def _weather(self, results: KickoffResults, place: int) -> Iterator[Throw]:
         """Its dice are not recorded, but the next position has the new weather."""
         later = (move.position for move in self._moves if move.after >= place)
         then = next(later, self._first_turn)
         if then and self._moves:  # a match stored without its moves has no weather
-            outcomes: Outcomes = {
+            outcomes: ByOutcome = {
                 weather: (ways, results.in_weather(weather))
                 for weather, ways in kickoff.WEATHER_WAYS.items()
             }
             yield from self._throw(KickoffEvent.CHANGING_WEATHER, outcomes, then.weather, place)
 
-    def _invasion_of_each_player(self, results: Results) -> Iterator[Throw]:
+    def _invasion_of_each_player(self, results: KickoffResults) -> Iterator[Throw]:
         """A throw for each side's players, whose outcome is how many are stunned."""
         stunned = [results.usually_invaded(side) for side in (0, 1)]
         rolls = self._rolls_of(Kind.PITCH_INVASION)
@@ -227,7 +228,7 @@ class _Kickoff:
                 KickoffEvent.PITCH_INVASION, outcomes, came_up, own[0].index, own[0]
             )
 
-    def _invasion_of_a_few(self, results: Results, place: int) -> Iterator[Throw]:
+    def _invasion_of_a_few(self, results: KickoffResults, place: int) -> Iterator[Throw]:
         """Its d3 is not recorded, but the first turn shows how many are down."""
         if self._first_turn is None:
             return
@@ -242,7 +243,7 @@ class _Kickoff:
             place += len(self._rolls_of(Kind.ROLL_OFF))
             yield from self._throw(KickoffEvent.PITCH_INVASION, outcomes, str(down[hit[0]]), place)
 
-    def _picked_on(self, result: KickoffEvent, results: Results) -> Iterator[Throw]:
+    def _picked_on(self, result: KickoffEvent, results: KickoffResults) -> Iterator[Throw]:
         """For a rock, the referee or a snack: who is picked, and what becomes of them."""
         for roll in self._rolls:
             rock = roll.kind == Kind.INJURY and roll.cause == Cause.FANS
@@ -266,7 +267,7 @@ class _Kickoff:
             yield from self._throw(result, outcomes, came_up, roll.index, roll)
 
     def _throw(
-        self, what: str, outcomes: Outcomes, came_up: str, place: int, roll: Roll | None = None
+        self, what: str, outcomes: ByOutcome, came_up: str, place: int, roll: Roll | None = None
     ) -> Iterator[Throw]:
         """Nothing, if a damaged or house-ruled replay has what the dice can't give."""
         branches = tuple(Branch(str(name), *rest) for name, rest in outcomes.items() if rest[0])
@@ -306,12 +307,12 @@ def _region(place: KickLanding, square: Square | None) -> str:
     return f"{length}, wide" if kickoff.is_wide(square) else length
 
 
-def _by_region(place: KickLanding, ways: landing.Ways) -> Outcomes:
+def _by_region(place: KickLanding, ways: landing.WaysBySquare) -> ByOutcome:
     groups = landing.grouped(ways, lambda square: _region(place, square))
     return {name: (sum(own.values()), _typical(place, own)) for name, own in groups.items()}
 
 
-def _typical(place: KickLanding, ways: landing.Ways) -> Node:
+def _typical(place: KickLanding, ways: landing.WaysBySquare) -> Node:
     square = landing.middle(ways)
     if square is None or place.is_out(square):
         return place.out()

@@ -5,29 +5,26 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 
 from luckstats.games.blood_bowl import after, ball, kickoff, rerolls
+from luckstats.games.blood_bowl.ball import DIRECTIONS, shifted
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.pushes import from_halfway
 from luckstats.luck.stakes.tree import Chance, Leaf, Node
 from luckstats.model import LENGTH, TURNS_A_HALF, WIDTH, Flight, Kind, Piece, Position, Square
 
-DIRECTIONS = tuple((x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
 _ACROSS_FIRST = sorted(DIRECTIONS, key=lambda way: (abs(way[0]), abs(way[1])))
-Ways = Mapping[Square | None, int]
+WaysBySquare = Mapping[Square | None, int]
 """How many throws of the dice end on each square. None is off the pitch."""
+ByOutcome = Mapping[str, tuple[int, Node]]
+"""How many throws of the dice give each outcome, and what it leads to."""
 
 
-def shifted(start: Square, direction: tuple[int, int], distance: int) -> Square | None:
-    x, y = start.x + direction[0] * distance, start.y + direction[1] * distance
-    return Square(x, y) if 0 <= x < LENGTH and 0 <= y < WIDTH else None
-
-
-def deviation_ways(start: Square, faces: int = 6) -> Ways:
+def deviation_ways(start: Square, faces: int = 6) -> WaysBySquare:
     distances = range(1, faces + 1)
     return Counter(shifted(start, way, far) for way in DIRECTIONS for far in distances)
 
 
 @lru_cache(maxsize=256)
-def scatter_ways(start: Square | None, squares: int) -> Ways:
+def scatter_ways(start: Square | None, squares: int) -> WaysBySquare:
     """A ball that leaves the pitch scatters no further."""
     if start is None or not squares:
         return {start: len(DIRECTIONS) ** squares}
@@ -37,14 +34,14 @@ def scatter_ways(start: Square | None, squares: int) -> Ways:
     return ways
 
 
-def grouped(ways: Ways, name: Callable[[Square | None], str]) -> dict[str, Ways]:
+def grouped(ways: WaysBySquare, name: Callable[[Square | None], str]) -> dict[str, WaysBySquare]:
     groups: defaultdict[str, dict[Square | None, int]] = defaultdict(dict)
     for square, count in ways.items():
         groups[name(square)][square] = count
     return dict(groups)
 
 
-def middle(ways: Ways) -> Square | None:
+def middle(ways: WaysBySquare) -> Square | None:
     """The one nearest to their average, which stands for them all."""
     on = {square: count for square, count in ways.items() if square}
     if len(on) < 2:
@@ -126,8 +123,7 @@ class Landing:
                     return square
         return near
 
-    def bounce(self, start: Square) -> dict[str, tuple[int, Node]]:
-        """By outcome, the ways and the node."""
+    def bounce(self, start: Square) -> ByOutcome:
         groups = grouped(scatter_ways(start, 1), self.outcome)
         self._within_a_bounce = [
             square

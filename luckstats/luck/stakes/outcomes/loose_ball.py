@@ -1,12 +1,12 @@
 """The dice of a loose ball in a turn: bounces, stray passes and throw-ins."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from luckstats.games.blood_bowl import after, ball
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
 from luckstats.luck.stakes.outcomes.filling import Filler
-from luckstats.luck.stakes.outcomes.landing import Landing
+from luckstats.luck.stakes.outcomes.landing import ByOutcome, Landing
 from luckstats.luck.stakes.outcomes.nodes import Scene
 from luckstats.luck.stakes.outcomes.passes import THROWN
 from luckstats.luck.stakes.tree import Branch, Node, Throw
@@ -27,8 +27,6 @@ from luckstats.model import (
 )
 
 _THROW_IN_LENGTHS = {"short": range(2, 6), "middling": range(6, 9), "long": range(9, 13)}
-
-Outcomes = Mapping[str, tuple[int, Node]]
 
 
 def throws(match: Match, filler: Filler) -> list[Throw]:
@@ -102,7 +100,7 @@ def _had_the_ball(side: int | None, start: Event, rolls: Sequence[Roll]) -> bool
     return any(position.possession == side for position in earlier)
 
 
-def _stray_pass(place: Landing, move: BallMove) -> tuple[Outcomes, str] | None:
+def _stray_pass(place: Landing, move: BallMove) -> tuple[ByOutcome, str] | None:
     origin = move.position.aim if move.drift == Drift.SCATTER else move.start
     if move.how != Flight.STRAY_PASS or move.drift is None or origin is None:
         return None
@@ -112,7 +110,7 @@ def _stray_pass(place: Landing, move: BallMove) -> tuple[Outcomes, str] | None:
             square in place.occupants and ball.can_catch(place.occupants[square])
         ):
             return place.outcome(square)
-        x, y = _sign(square.x - origin.x), _sign(square.y - origin.y)
+        x, y = ball.direction(origin, square)
         return f"towards {x},{y}"
 
     scatters = move.drift == Drift.SCATTER
@@ -122,7 +120,9 @@ def _stray_pass(place: Landing, move: BallMove) -> tuple[Outcomes, str] | None:
     return outcomes, name(move.to)
 
 
-def _throw_in(place: Landing, move: BallMove, match: Match, at: int) -> tuple[Outcomes, str] | None:
+def _throw_in(
+    place: Landing, move: BallMove, match: Match, at: int
+) -> tuple[ByOutcome, str] | None:
     """Three directions, and three lengths. A corner has no stake, as games differ on its edge."""
     start = move.start
     roll = match.rolls[move.after] if move.after < len(match.rolls) else None
@@ -139,7 +139,7 @@ def _throw_in(place: Landing, move: BallMove, match: Match, at: int) -> tuple[Ou
     outcomes = {
         f"{way}, {length}": (
             sum(TWO_DICE_WAYS[total] for total in totals),
-            _comes_down(place, landing.shifted(start, direction, squares[length])),
+            _comes_down(place, ball.shifted(start, direction, squares[length])),
         )
         for way, direction in directions.items()
         for length, totals in _THROW_IN_LENGTHS.items()
@@ -170,7 +170,3 @@ def _inwards(square: Square) -> tuple[int, int]:
         (-1, 0): LENGTH - 1 - square.x,
     }
     return min(gaps, key=gaps.__getitem__)
-
-
-def _sign(number: int) -> int:
-    return (number > 0) - (number < 0)

@@ -130,7 +130,7 @@ def _not_intercepted(scene: Scene) -> Node:
 def throw_team_mate(scene: Scene, thrower: Piece, target: int) -> Outcomes:
     """The team-mate scatters from where they were aimed, or on a 1 comes down where they stood."""
     aim, position = scene.position.aim, after.activation_ended(scene.position)
-    mate = _likely_missile(position, thrower)
+    mate = _likely_thrown_player(position, thrower)
     if mate is None or mate.square is None or aim is None:
         nothing = leaf(position)
         return _throw(
@@ -165,7 +165,7 @@ def always_hungry(scene: Scene, thrower: Piece, target: int) -> Outcomes:
     position = scene.position
     throw = throw_team_mate(scene, thrower, _USUAL_THROW)
     failed = throw.branches[0].leads_to
-    if mate := _likely_missile(position, thrower):
+    if mate := _likely_thrown_player(position, thrower):
         gone = after.put(after.activation_ended(position), mate.player, PlayerState.CASUALTY)
         eaten = leaf(gone, turnover=position.carrier == mate.player)
         failed = Chance(((_EATEN, eaten), (1 - _EATEN, failed)))
@@ -242,7 +242,7 @@ def _likely_aim(position: Position, thrower: Piece) -> Square:
     )
 
 
-def _likely_missile(position: Position, thrower: Piece) -> Piece | None:
+def _likely_thrown_player(position: Position, thrower: Piece) -> Piece | None:
     beside = [
         mate
         for mate in position.pieces

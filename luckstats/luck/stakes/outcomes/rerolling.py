@@ -1,6 +1,7 @@
 """Rerolls: each poor first throw is a choice between keeping it and throwing again."""
 
 from luckstats.games.blood_bowl import after, rerolls
+from luckstats.games.blood_bowl.targets import pass_chance
 from luckstats.luck.stakes.outcomes.nodes import Outcomes, average, check
 from luckstats.luck.stakes.tree import Branch, Chance, Decision, Leaf, Node
 from luckstats.model import Kind, Piece, Position
@@ -72,7 +73,7 @@ def _cost(side: int, unspent: Position, spent: Position) -> Cost:
 
 
 def _if_granted(target: int, again: Node, kept: Node, cost: Cost) -> Node:
-    granted = (7 - target) / 6
+    granted = pass_chance(target)
     return Chance(((granted, again), (1 - granted, kept), *cost))
 
 

@@ -29,7 +29,7 @@ class _Thrown(NamedTuple):
     roll: Roll
     outcomes: Outcomes
     came_up: str
-    block: blocks.Block | None = None
+    block: blocks.BlockFaces | None = None
 
 
 def throws(match: Match, filler: Filler, leave_out: Container[int] = ()) -> Iterator[Throw]:

@@ -126,7 +126,7 @@ def _weapon(scene: Scene, kind: str, piece: Piece) -> _Leads:
     if victim is None:
         return None
     done = after.activation_ended(position)
-    hit = harms.Hit(on_armour=CHAINSAW if kind == Kind.CHAINSAW else 0)
+    hit = harms.HitBonus(on_armour=CHAINSAW if kind == Kind.CHAINSAW else 0)
     struck = leaf(done, harms.from_a_hit(position, victim, hit))
     own = harms.from_a_hit(position, piece, hit)
     if kind != Kind.CHAINSAW:
@@ -147,7 +147,7 @@ def _blast(scene: Scene, kind: str, victim: Piece) -> _Leads:
         ends = turnovers.fall_ends_turn(scene.rules.bombed, has_ball=has_ball)
         ends = scene.rules.bomber if victim.player == position.acting else ends
         position = after.activation_ended(position)
-    hit = harms.Hit(bonus=int(kind in (Kind.FIREBALL, Kind.LIGHTNING)))
+    hit = harms.HitBonus(bonus=int(kind in (Kind.FIREBALL, Kind.LIGHTNING)))
     down = position
     if victim.state == PlayerState.STANDING:
         down = after.knocked_down(position, victim.player)

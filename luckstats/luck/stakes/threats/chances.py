@@ -8,15 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole
-from luckstats.games.blood_bowl.targets import face_needed
 
 MOST_REROLLS = 2
-
-_PASSES = np.array([(7 - face_needed(target)) / 6 for target in range(7)])
-
-
-def passes(target: Whole) -> Numbers:
-    return _PASSES.take(target, mode="clip")
 
 
 def certain(count: int) -> Numbers:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl import rerolls, routes
-from luckstats.games.blood_bowl.abilities import USUAL_EDITION, Abilities, abilities, in_the_open
+from luckstats.games.blood_bowl.abilities import Abilities, abilities, in_the_open
 from luckstats.games.blood_bowl.boards import (
     NOBODY,
     NOWHERE,
@@ -22,6 +22,7 @@ from luckstats.games.blood_bowl.boards import (
     distinct_rows,
     distinct_small,
     numbered,
+    pass_chances,
 )
 from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, MOST_STEPS, Walkers, Ways
 from luckstats.luck.stakes.threats import chances
@@ -91,7 +92,7 @@ class Movers:
                 _ACTIONS[each.action],
                 sum(1 << _ACTIONS[action] for action in each.actions_used),
                 routes.acting_may_move(each),
-                rerolls.one_team_reroll_a_turn(each.edition or USUAL_EDITION),
+                rerolls.one_team_reroll_a_turn(each.edition),
                 each.reroll_spent,
             )
             for each in (positions[row] for row in one.tolist())
@@ -163,9 +164,9 @@ class Movers:
         mobile = self.may_move & (can.rooted[self.kind] == 0)
         self.reach = (self.of(reach) - moved).clip(0, MOST_STEPS) * mobile
         self.rerolls = team_rerolls.take(self.turn)
-        self.loner = np.where(can.loner > 0, chances.passes(can.loner), 1.0)[self.kind]
+        self.loner = np.where(can.loner > 0, pass_chances(can.loner), 1.0)[self.kind]
         has_pro = (can.pro[self.kind] > 0) & ~(now & self.of(boards.has_used("pro")))
-        self._pro = chances.passes(can.pro)[self.kind] * has_pro
+        self._pro = pass_chances(can.pro)[self.kind] * has_pro
         self._unspent = {
             skill: (has[self.kind] > 0) & ~(now & self.of(boards.has_used(skill)))
             for skill, has in (
@@ -221,7 +222,7 @@ class Movers:
         """On their feet, and yet to move."""
         ready = chances.certain(len(who))
         slow = np.flatnonzero(~self.standing[who] & (self.can.rolls_to_stand[self.kind[who]] > 0))
-        stands = chances.passes(np.full(len(slow), routes.STAND_UP_TARGET))
+        stands = pass_chances(np.full(len(slow), routes.STAND_UP_TARGET))
         ready[:, slow] = chances.then_roll(ready[:, slow], stands, self.loner[who[slow]], False)
         return Tries(who, ready, np.zeros_like(who))
 
@@ -229,7 +230,7 @@ class Movers:
         """`skill` is by kind: who has one that rerolls it."""
         has = False if skill is None else skill[self.kind[tries.who]] > 0
         loner = self.loner[tries.who]
-        after = chances.then_roll(tries.chances, chances.passes(target), loner, has)
+        after = chances.then_roll(tries.chances, pass_chances(target), loner, has)
         return tries._replace(chances=after)
 
     def then_walk(self, tries: Tries, ways: Ways) -> Tries:
@@ -255,11 +256,11 @@ class Movers:
             target = can.dodge[kind] + can.dodge_zone[kind] * share
             if number == 0:
                 target -= can.break_tackle[kind] * break_tackle
-            chance = np.where(number < dodges, chances.passes(target), 1.0)
+            chance = np.where(number < dodges, pass_chances(target), 1.0)
             return chance, (has_dodge > 0) & (number >= tackled)
 
         def rush(number: int) -> tuple[Numbers, Flags]:
-            return np.where(number < rushes, chances.passes(can.rush[kind]), 1.0), sure_feet > 0
+            return np.where(number < rushes, pass_chances(can.rush[kind]), 1.0), sure_feet > 0
 
         return chances.then(
             chances.in_a_row(map(dodge, range(dodges.max(initial=0))), loner),

@@ -4,9 +4,9 @@ import numpy as np
 
 from luckstats.games.blood_bowl import ways
 from luckstats.games.blood_bowl.abilities import CANNOT, USUAL_EDITION, longest
+from luckstats.games.blood_bowl.ball import Range, pass_range
 from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, distinct_rows
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.games.blood_bowl.ruler import Range, pass_range
 from luckstats.games.blood_bowl.ways import Walkers, Ways
 from luckstats.luck.stakes.threats import chances
 from luckstats.luck.stakes.threats.movers import Movers, Tries, joined

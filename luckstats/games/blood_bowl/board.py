@@ -88,6 +88,7 @@ class Board:
         self.position = position
         self.edition = EDITIONS[position.edition]
         self._on_pitch = [piece for piece in position.pieces if piece.square]
+        self._opponents_of: dict[int, list[Piece]] = {}
 
     def after_move(self, piece: Piece, to: Square) -> "Board":
         """The board with this player standing on another square."""
@@ -111,7 +112,11 @@ class Board:
 
     def _opponents(self, side: int) -> list[Piece]:
         """Those who have tackle zones."""
-        return [piece for piece in self._on_pitch if piece.side != side and piece.has_tackle_zone]
+        if side not in self._opponents_of:
+            self._opponents_of[side] = [
+                piece for piece in self._on_pitch if piece.side != side and piece.has_tackle_zone
+            ]
+        return self._opponents_of[side]
 
     # Blocks and fouls
 

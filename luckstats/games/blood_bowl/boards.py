@@ -81,6 +81,7 @@ class Boards:
         found: Flags = np.take([skill in each.skills for each in self.profiles], self.profile)
         return found
 
+    @cached_property
     def moved(self) -> Whole:
         """The squares that each player has moved in this turn, if they could still move on."""
         squares = [each.squares_moved(each.acting) if each.acting else 0 for each in self.positions]

@@ -120,21 +120,15 @@ def _block(
         if nodes:  # all is better than a skull, and the best is better than the next
             node = at_least(attacker.side, node, nodes[-1 if effect is effects[-1] else 0])
         nodes.append(node)
-    names = {
-        Pick(rank): SURFED if each.pushed and push is None else _name(each)
-        for rank, each in enumerate(effects)
-    }
-    picks = {Pick(rank): node for rank, node in enumerate(nodes)}
-    both_down = Pick(ranks[FACES.index(Face.BOTH_DOWN)])
-    doubtful = []
-    if names[both_down] == FELLED or (carries and names[both_down] == BlockOutcome.BOTH_DOWN):
-        doubtful = [pick for pick, name in names.items() if name in (BlockOutcome.PUSH, NO_EFFECT)]
+    picker, names = _picks(ranks, effects, carries, push is None, defender_chooses)
     chooser = defender if defender_chooses else attacker
-    for pick in doubtful:
-        either = pick._replace(or_both_down=True)
-        names[either] = f"{names[pick]}_or_{names[both_down]}"
-        picks[either] = Decision(chooser.side, (picks[pick], picks[both_down]))
-    picker = Picker(ranks, defender_chooses, frozenset(pick.rank for pick in doubtful))
+    both_down = nodes[ranks[FACES.index(Face.BOTH_DOWN)]]
+    picks = {
+        pick: Decision(chooser.side, (nodes[pick.rank], both_down))
+        if pick.or_both_down
+        else nodes[pick.rank]
+        for pick in names
+    }
     return BlockFaces(picker, names, picks, last.position)
 
 
@@ -284,6 +278,27 @@ def _ranked(
 
 
 @cache
+def _picks(
+    ranks: Ranks,
+    effects: tuple[BlockEffect, ...],
+    defender_carries: bool,
+    into_the_crowd: bool,
+    defender_chooses: bool,
+) -> tuple[Picker, Mapping[Pick, str]]:
+    """How a die is picked, and the name of each pick."""
+    names = {
+        Pick(rank): SURFED if each.pushed and into_the_crowd else _name(each)
+        for rank, each in enumerate(effects)
+    }
+    both_down = names[Pick(ranks[FACES.index(Face.BOTH_DOWN)])]
+    doubtful = []
+    if both_down == FELLED or (defender_carries and both_down == BlockOutcome.BOTH_DOWN):
+        doubtful = [pick for pick, name in names.items() if name in (BlockOutcome.PUSH, NO_EFFECT)]
+    for pick in doubtful:
+        names[pick._replace(or_both_down=True)] = f"{names[pick]}_or_{both_down}"
+    return Picker(ranks, defender_chooses, frozenset(pick.rank for pick in doubtful)), names
+
+
 def _name(effect: BlockEffect) -> str:
     if effect.attacker == Fall.PLACED_PRONE:
         return WRESTLED

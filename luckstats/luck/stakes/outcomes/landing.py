@@ -23,7 +23,7 @@ def deviation_ways(start: Square, faces: int = 6) -> WaysBySquare:
     return Counter(shifted(start, way, far) for way in DIRECTIONS for far in distances)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)  # enough for each square and number of scatters
 def scatter_ways(start: Square | None, squares: int) -> WaysBySquare:
     """A ball that leaves the pitch scatters no further."""
     if start is None or not squares:

@@ -35,6 +35,8 @@ class Scene(NamedTuple):
         if active is None:
             return self.position.ball is not None
         rolls = (*self.earlier, *also)
+        if not rolls:
+            return False
         fumbled = [roll.dice for roll in rolls if roll.kind == Kind.PASS][-1:] == [(1,)]
         return bool(turnovers.judge(rolls, active, self.rules, lost_ball=False, fumbled=fumbled))
 

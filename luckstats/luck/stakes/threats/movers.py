@@ -158,7 +158,7 @@ class Movers:
         self.acting = now & self.of(boards.acting)
         self.fresh = ~now | self.of(boards.can_act & ~boards.acting)
         self.may_move = self.fresh | (self.acting & (self._moves_on[self.row] > 0))
-        moved = now * self.of(boards.moved())
+        moved = now * self.of(boards.moved)
         self.free = self.of(free) - moved
         """The squares left before a rush. Under 0 for one who has rushed."""
         mobile = self.may_move & (can.rooted[self.kind] == 0)

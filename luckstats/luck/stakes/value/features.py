@@ -4,11 +4,12 @@ An array's last axis is the leaves. Where it has a pair of rows before that, the
 """
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from luckstats.games.blood_bowl.boards import NOBODY, Boards, Flags, Numbers, Whole
+from luckstats.games.blood_bowl.boards import NOBODY, Boards, Flags, Numbers, Whole, numbered
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.luck.stakes.threats import Threats, threats
 from luckstats.luck.stakes.tree import Leaf
@@ -30,6 +31,11 @@ from luckstats.model import (
 FAVOURS = ("minor", "blitz", "quick_snap", "perfect_defence", "high_kick", "bribe")
 _SIDES = np.array([[HOME], [AWAY]])
 _USUAL_MOVEMENT = 6.5
+_SCOREBOARD = attrgetter(
+    "score", "turns", "rerolls", "receiving",
+    "half", "receives_next_half", "overtime_if_drawn", "edition",
+)  # fmt: skip
+"""The fields that `_scoreboard` reads. Few positions differ in them."""
 
 
 class Edges(NamedTuple):
@@ -129,9 +135,10 @@ def features(leaves: Sequence[Leaf]) -> Features:
     boards = Boards(list(positions.values()))
     squad, count = squads(boards, leaves, rows), _Counts(*_counts(boards)[..., rows])
     threat = Threats(*(each[:, rows] for each in threats(boards)))
-    facts = np.array([_facts(position) for position in boards.positions])[rows].T
-    score, started, rerolls = facts[:6].reshape(3, 2, -1)
-    receiving, period = facts[6], facts[7:]
+    one, which = numbered(list(map(_SCOREBOARD, boards.positions)))
+    scoreboard = np.array([_scoreboard(boards.positions[row]) for row in one])[which[rows]].T
+    score, started, rerolls = scoreboard[:6].reshape(3, 2, -1)
+    receiving, period = scoreboard[6], scoreboard[7:]
     active, ball_x, ball_y = boards.active[rows] == _SIDES, boards.ball_x[rows], boards.ball_y[rows]
 
     holds, stunned = count.holds, squad.stunned[0]
@@ -210,7 +217,7 @@ def joined(parts: Sequence[Features]) -> Features:
     return Features._make(np.concatenate(field, axis=-1) for field in zip(*parts, strict=True))
 
 
-def _facts(position: Position) -> tuple[int, ...]:
+def _scoreboard(position: Position) -> tuple[int, ...]:
     receiving = NOBODY if position.receiving is None else position.receiving
     period = Period(
         half=position.half,
@@ -239,7 +246,7 @@ def _counts(boards: Boards) -> Numbers:
     shares = (
         carrier,
         carrier * movement,
-        may_run * np.maximum(reach - boards.moved(), 0),
+        may_run * np.maximum(reach - boards.moved, 0),
         carrier & boards.acting,
         to_act,
         prone,

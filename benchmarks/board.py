@@ -10,26 +10,11 @@ from pathlib import Path
 import luckstats
 from benchmarks.shared import Report
 from luckstats.games.blood_bowl.board import Need
-from luckstats.games.blood_bowl.why import EXPLAINED, answers, why
+from luckstats.games.blood_bowl.why import answers, why
 from tests.support.helpers import REAL
+from tests.support.recorded import bar, first_rolls
 
 FOLDERS = ("fumbbl", "season", "training", "bb2", "bb3")
-WITH_A_BAR = ("dodge", "rush", "pickup", "block")
-
-
-def bar(format, kind):
-    """In percent."""
-    if kind in WITH_A_BAR:
-        return 99 if format == "fumbbl" else 98
-    return None
-
-
-def first_rolls(match):
-    return [
-        roll
-        for roll in match.rolls
-        if roll.kind in EXPLAINED and not roll.reroll and (roll.target or roll.faces)
-    ]
 
 
 def cause(match, roll):

@@ -6,9 +6,8 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.board import bar, first_rolls
 from luckstats.games.blood_bowl.ball import Range, pass_range
-from luckstats.games.blood_bowl.board import CHEERED_ON, EYE_GOUGED, MOLES, Board
+from luckstats.games.blood_bowl.board import CHEERED_ON, EYE_GOUGED, MOLES
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.why import why
 from luckstats.model import (
@@ -21,33 +20,21 @@ from luckstats.model import (
     Face,
     Flight,
     Match,
-    Piece,
     PlayerState,
-    Position,
     Roll,
     Square,
     Weather,
 )
+from tests.support.boards import board, piece
 from tests.support.helpers import needs_shared, real, real_names
+from tests.support.recorded import bar, first_rolls
 
 HERE, AHEAD, BEHIND = Square(10, 7), Square(11, 7), Square(9, 7)
 RAIN, SUNNY, BLIZZARD = Weather.RAIN, Weather.SUNNY, Weather.BLIZZARD
 
 
-def piece(side, x, y, skills="", **fields):
-    plain = Piece(f"{x},{y}", side, PlayerState.STANDING, Square(x, y), True, 50, 6, 3, 3, 4, 9)
-    return plain._replace(skills=frozenset(skills.split()), **fields)
-
-
 def me(skills="", **fields):
     return piece(0, *HERE, skills, **fields)
-
-
-def board(edition, *pieces, **fields):
-    position = Position(
-        1, (1, 0), 0, (0, 0), 0, 1, None, None, None, pieces, (0, 0), False, (0, 0), edition
-    )
-    return Board(position._replace(**fields))
 
 
 def by_edition(ask, *pieces, **fields):

@@ -3,7 +3,7 @@
 import pytest
 
 from luckstats.games.blood_bowl import routes
-from tests.games.test_board import board, piece
+from tests.support.boards import board, piece
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.turnovers import activations
 from tests.support.helpers import needs_shared, real, real_names
+from tests.support.recorded import activations
 
 
 @pytest.mark.slow

@@ -31,8 +31,7 @@ from luckstats.model import (
     Turnover,
     TurnoverCause,
 )
-from tests.games.test_board import piece
-from tests.games.test_routes import around, carrying, position
+from tests.support.boards import around, carrying, piece, position
 
 STAKE = SimpleNamespace(side=0, odds={"bad": 0.5, "good": 0.5}, chances={"bad": 0.3, "good": 0.5})
 STAKES = SimpleNamespace(rolls=dict.fromkeys(range(9), STAKE), turns=defaultdict(lambda: 0.5))

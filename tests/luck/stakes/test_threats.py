@@ -11,9 +11,8 @@ from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
 from luckstats.luck.stakes.threats import Threats, threats
 from luckstats.model import Action, Flight, PlayerState, Square
-from tests.games.test_board import piece
-from tests.games.test_routes import SCENES, carrying, position
 from tests.support import exact_routes
+from tests.support.boards import SCENES, carrying, piece, position
 from tests.support.helpers import needs_shared, real, real_names
 
 PRONE, STUNNED = PlayerState.PRONE, PlayerState.STUNNED

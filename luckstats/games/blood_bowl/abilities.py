@@ -159,4 +159,4 @@ def _board(
 ) -> Board:
     none = (0, 0)
     bare = Position(1, none, 0, none, None, None, None, None, None, pieces, none, False, none)
-    return Board(bare._replace(edition=edition, weather=weather, action=action))
+    return Board(bare._replace(edition=edition or USUAL_EDITION, weather=weather, action=action))

@@ -229,6 +229,7 @@ def test_a_table_says_how_it_is_made_and_has_dice_columns_only_with_swings():
 RULED = """
 layout = "{division}/{round}"
 knockout = ["Cup"]
+bonus = { touchdowns = 1 }
 [[results]]
 division = "North"
 round = "Round 1"
@@ -269,5 +270,6 @@ def test_a_site_shows_its_champion_and_rulings_and_links_its_pages(ruled_site):
 
 def test_a_coachs_record_is_on_a_phones_screen(ruled_site, visit):
     shown = visit(ruled_site / "index.html", within=ruled_site.as_uri(), width=380)
-    lost = shown.locator(".standings thead th", has_text="Lost").bounding_box()
-    assert lost["x"] + lost["width"] < 330
+    bonus = shown.locator(".standings thead th", has_text="Bonus").bounding_box()
+    assert bonus["x"] + bonus["width"] < 360
+    assert bonus["height"] < 50

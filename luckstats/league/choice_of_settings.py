@@ -15,7 +15,7 @@ from luckstats.league.settings import FILE_NAME, VERSION, Settings
 _IN_THE_SITE = "site"
 
 
-class Choice(NamedTuple):
+class ChosenSettings(NamedTuple):
     settings: Settings
     origin: str
     """Which file they came from: the site's own, or a hash of another's path."""
@@ -33,7 +33,7 @@ def choose(
     paths: Iterable[Path],
     config: Path | None,
     listener: Listener,
-) -> Choice:
+) -> ChosenSettings:
     """A `league.toml` is looked for in the site, and beside the replays."""
     homes = dict.fromkeys((folder, *(p if os.path.isdir(p) else p.parent for p in paths)))
     files = (home / FILE_NAME for home in homes)
@@ -78,10 +78,10 @@ def choose(
     return choice
 
 
-def _stored(archive: Archive | None) -> Choice:
+def _stored(archive: Archive | None) -> ChosenSettings:
     text, origin = (archive.get("league"), archive.get("league_origin")) if archive else ("", "")
     settings = league_settings.parse(text)
-    return Choice(
+    return ChosenSettings(
         settings, origin, "the archive's copy of those last given" if settings.text else ""
     )
 
@@ -93,8 +93,8 @@ def _kept(file: Path) -> str:
     )
 
 
-def _from_file(file: Path, folder: Path) -> Choice:
-    return Choice(league_settings.load(file), _origin(file, folder), str(file))
+def _from_file(file: Path, folder: Path) -> ChosenSettings:
+    return ChosenSettings(league_settings.load(file), _origin(file, folder), str(file))
 
 
 def _origin(file: Path, folder: Path) -> str:

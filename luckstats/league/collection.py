@@ -18,12 +18,12 @@ from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
 from luckstats.league.filing import Filing
 from luckstats.league.intake import sources
-from luckstats.league.intake.placement import Ruling, likeness
+from luckstats.league.intake.placement import Override, likeness
 from luckstats.league.intake.reading import Intake, Prepared, Summary, add
 from luckstats.league.intake.sources import Given
 from luckstats.league.listener import Listener
 from luckstats.league.settings import Settings
-from luckstats.league.settings_entries import ResultEntry
+from luckstats.league.settings.entries import ResultEntry
 from luckstats.model.identity import Likeness
 from luckstats.workers import Workers
 
@@ -134,8 +134,8 @@ def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
             tallied = archive.cache.tallied(match_id) if cached else tallies.of_rows(rows)
             match = Prepared(reading.identity, rows, tallied)
             elsewhere = _like(reading, gathered, Likeness.OVERLAPPING) - own
-            ruling: Ruling | None = None if elsewhere else "separate"
-            placed = add(gathered, reading.file, match, ruling, known_as=[match_id])
+            override: Override | None = None if elsewhere else "separate"
+            placed = add(gathered, reading.file, match, override, known_as=[match_id])
             if placed.status in ("new", "updated", "duplicate"):
                 filing = settings.filing(match_of(rows, "", rolls=()), archive.filing(match_id))
                 gathered.file(placed.match_id, gathered.filing(placed.match_id).filled_from(filing))

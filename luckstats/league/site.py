@@ -19,7 +19,7 @@ from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
 from luckstats.league.filing import Filing, Pattern
 from luckstats.league.intake.layout import lies_in
-from luckstats.league.intake.placement import Ruling
+from luckstats.league.intake.placement import Override
 from luckstats.league.intake.reading import Intake, Summary
 from luckstats.league.intake.sources import Given, first_inside, path_hash
 from luckstats.league.intake.uploads import remembered_roots
@@ -47,7 +47,7 @@ def batch(
     *,
     game: str | None = None,
     config: Path | None = None,
-    ruling: Ruling | None = None,
+    ruling: Override | None = None,
     rebuild: bool = False,
     refiled: Mapping[str, Filing] | None = None,
     schedules: Mapping[int, list[Scheduled]] | None = None,
@@ -64,7 +64,7 @@ def batch(
         raise WriteError(f"{upload}: {_WOULD_BE_PUBLISHED}. Give -o a folder of its own")
     if is_new or config:  # bad settings must leave nothing behind
         choice_of_settings.choose(None, folder, plain, config, Listener())
-    with _own(folder, listener, mending=bool(ruling == "replace" or config)) as archive:
+    with _locked_archive(folder, listener, mending=bool(ruling == "replace" or config)) as archive:
         if ruling != "replace":  # which is how a damaged match is mended
             archive.check(None if rebuild else ALWAYS_CHECKED)
         choice = choice_of_settings.choose(archive, folder, plain, config, listener)
@@ -107,7 +107,7 @@ def remove(
     """Take matches out, named by id or by file, and keep them out. All of them, or none."""
     if not (folder / FILE_NAME).is_file():
         raise ReadError(f"{folder}: there is no archive here")
-    with _own(folder, listener, mending=True) as archive:
+    with _locked_archive(folder, listener, mending=True) as archive:
         failed = archive.register.unread_name_hashes()
         unread = [n for n in names if _name_hash(n) in failed and not _held_by(archive, n)]
         found = {
@@ -249,7 +249,7 @@ def _held_by(archive: Archive, path: Path) -> list[str]:
 
 
 @contextmanager
-def _own(folder: Path, listener: Listener, *, mending: bool) -> Iterator[Archive]:
+def _locked_archive(folder: Path, listener: Listener, *, mending: bool) -> Iterator[Archive]:
     """One run at a time. The system lets go of the lock if a run is killed."""
     ownership.refuse_to_overwrite(folder)
     lock = filelock.FileLock(folder / _LOCK)

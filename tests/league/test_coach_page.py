@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from luckstats.luck.season.standings import Points, Standing
+from luckstats.luck.season.scoring import Points
+from luckstats.luck.season.standings import Standing
 from luckstats.report.addresses import coach_path
 from luckstats.report.site import division, records
 from luckstats.report.site.shared import Site

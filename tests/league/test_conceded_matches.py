@@ -1,6 +1,7 @@
 """A conceded match on a league site."""
 
-from luckstats.luck.season.standings import Points, Result, SideResult, standings
+from luckstats.luck.season.scoring import Points
+from luckstats.luck.season.standings import Result, SideResult, standings
 from tests.support.helpers import REAL, needs_shared, real
 from tests.support.leagues import batch
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
-from luckstats.league.publish.results import rounds
+from luckstats.league.publish.round_order import by_round
 from luckstats.league.publish.warnings import similar_names
 from luckstats.online.discord import VARIABLE, Post, Webhook
 from luckstats.report.addresses import division_path
@@ -155,7 +155,7 @@ def test_near_twins_and_a_member_who_never_played_are_pointed_out():
 )
 def test_rounds_are_in_the_order_that_they_were_played(played, order):
     matches = (each.split(":") for each in played.split(","))
-    found = rounds([SimpleNamespace(round=name, date=date) for name, date in matches])
+    found = by_round([SimpleNamespace(round=name, date=date) for name, date in matches])
     assert ",".join(found) == order
 
 

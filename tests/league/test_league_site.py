@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 import luckstats
 from luckstats.league import tallies
 from luckstats.league.publish import jobs, ownership
-from luckstats.luck.season.standings import Points, Result, SideResult, standings
+from luckstats.luck.season.scoring import Points
+from luckstats.luck.season.standings import Result, SideResult, standings
 from luckstats.luck.stakes import WEIGHTS_FILE
 from luckstats.report.site import coach, index, paging
 from tests.support.helpers import cli, figures, log

@@ -5,14 +5,14 @@ import pytest
 from scipy import stats
 
 from luckstats.luck.review import PointKind
-from luckstats.luck.season.habits import Finding, added, compared
+from luckstats.luck.season.habits import Difference, added, compared
 from luckstats.stats.clustered import ClusterSums, p_of_same_rate, student_p
 
 # Chances in a match, and the share that are taken: from common to very rare.
 HABITS = dict(
     zip(PointKind, [(13, 0.3), (12, 0.005), (40, 0.05), (2, 0.4), (5, 0.1), (2, 0.9)], strict=False)
 )
-CLAIMS = {Finding.MORE, Finding.LESS}
+CLAIMS = {Difference.MORE, Difference.LESS}
 
 
 def sums(cases, chances):
@@ -32,8 +32,8 @@ def season(random, matches, steadiness, early_risk=0.3):
     return found
 
 
-def findings(own, others):
-    return {kind: each.finding for kind, each in compared(own, added([own, others])).items()}
+def differences(own, others):
+    return {kind: each.difference for kind, each in compared(own, added([own, others])).items()}
 
 
 @pytest.mark.parametrize("degrees", [1, 2, 3, 4, 9, 30, 199, 200])
@@ -54,16 +54,16 @@ def test_matches_of_one_size_and_scatter_give_the_plain_t():
 def test_coaches_who_are_alike_are_seldom_told_apart(own, others, steadiness):
     random = np.random.default_rng(1)
     told = [
-        findings(season(random, own, steadiness), season(random, others, steadiness))
+        differences(season(random, own, steadiness), season(random, others, steadiness))
         for _ in range(400)
     ]
     assert np.mean([bool(CLAIMS & set(each.values())) for each in told]) <= 0.06
 
 
-@pytest.mark.parametrize(("rate", "finding"), [(0.6, Finding.MORE), (0.05, Finding.LESS)])
+@pytest.mark.parametrize(("rate", "finding"), [(0.6, Difference.MORE), (0.05, Difference.LESS)])
 def test_a_planted_habit_is_found(rate, finding):
     random = np.random.default_rng(2)
-    told = [findings(season(random, 15, 20, rate), season(random, 200, 20)) for _ in range(100)]
+    told = [differences(season(random, 15, 20, rate), season(random, 200, 20)) for _ in range(100)]
     assert sum(each[PointKind.EARLY_RISK] == finding for each in told) >= 90
 
 
@@ -72,7 +72,7 @@ def test_four_matches_are_too_few_on_either_side():
 
     def finding(own, others):
         always, never = sums([9] * own, [9] * own), sums([0] * others, [9] * others)
-        return findings({kind: always}, {kind: never})[kind]
+        return differences({kind: always}, {kind: never})[kind]
 
-    assert [finding(4, 50), finding(50, 4), finding(50, 0)] == [Finding.TOO_FEW] * 3
-    assert finding(5, 5) == Finding.MORE
+    assert [finding(4, 50), finding(50, 4), finding(50, 0)] == [Difference.TOO_FEW] * 3
+    assert finding(5, 5) == Difference.MORE

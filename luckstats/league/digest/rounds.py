@@ -13,12 +13,13 @@ from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.filing import round_key, spelling_key
 from luckstats.league.listener import command
 from luckstats.league.publish import results
-from luckstats.league.publish.results import League, rounds
+from luckstats.league.publish.results import League
+from luckstats.league.publish.round_order import by_round
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.season import fixtures
 from luckstats.luck.season.standings import Result
 from luckstats.model import Match
-from luckstats.report.digest import off_the_pitch, text
+from luckstats.report.digest import rulings_and_fixtures, text
 from luckstats.report.digest.text import Digest, DivisionSummary, Names
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import clipped
@@ -97,7 +98,7 @@ def read_round(folder: Path, name: str | None = None, division: str | None = Non
 
 
 def _without_test_games(division: Division) -> Division:
-    return division._replace(rounds=rounds([r for r in division.results if not r.test_game]))
+    return division._replace(rounds=by_round([r for r in division.results if not r.test_game]))
 
 
 def _has_any(division: Division) -> bool:
@@ -192,7 +193,7 @@ def _last_week(played: Sequence[Result]) -> Sequence[Result]:
 
 def _round_names(parts: Sequence[DivisionRound]) -> list[str]:
     """In order of play, and then those that have only fixtures."""
-    played = rounds([result for each in parts for result in each.results])
+    played = by_round([result for each in parts for result in each.results])
     return [name for name in dict.fromkeys((*played, *(each.round for each in parts))) if name]
 
 
@@ -214,7 +215,7 @@ def digest_of(round: Round, today: date | None = None) -> Digest:
         DivisionSummary(
             _heading(each, round),
             [
-                off_the_pitch.ruled_summary(r, r.ruling, played.get(r.id))
+                rulings_and_fixtures.ruled_summary(r, r.ruling, played.get(r.id))
                 if r.ruling
                 else played[r.id]
                 for r in each.results
@@ -242,7 +243,7 @@ def digest_of(round: Round, today: date | None = None) -> Digest:
 
 def _ties(part: DivisionRound) -> Sequence[Names]:
     bracket = part.whole.bracket
-    return off_the_pitch.ties(bracket, part.results) if bracket else ()
+    return rulings_and_fixtures.ties(bracket, part.results) if bracket else ()
 
 
 def _to_play(part: DivisionRound, today: date) -> Sequence[Names]:
@@ -251,7 +252,7 @@ def _to_play(part: DivisionRound, today: date) -> Sequence[Names]:
     order = _round_order(part.whole)
     later = order[order.index(part.round) + 1 :] if part.round else ()
     waiting = [each for each in fixtures.unplayed(planned, played) if each.round not in later]
-    return off_the_pitch.to_play(waiting, fixtures.late(planned, played, today), part.round)
+    return rulings_and_fixtures.to_play(waiting, fixtures.late(planned, played, today), part.round)
 
 
 def round_title(round: Round) -> str:
@@ -261,7 +262,7 @@ def round_title(round: Round) -> str:
 
 def _round_name(part: DivisionRound) -> str:
     latest = "Latest sessions" if part.whole.game == plain.NAME else "Latest matches"
-    return off_the_pitch.round_name(part.round) or latest
+    return rulings_and_fixtures.round_name(part.round) or latest
 
 
 def _heading(part: DivisionRound, round: Round) -> str:

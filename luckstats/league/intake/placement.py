@@ -12,8 +12,8 @@ from luckstats.model.identity import Identity, Likeness
 from luckstats.wording import plural
 
 Status = Literal["new", "updated", "unchanged", "duplicate", "removed", "aside", "failed"]
-Ruling = Literal["replace", "separate"]
-"""The admin's word on a file: it takes the stored match's place, or it is another match."""
+Override = Literal["replace", "separate"]
+"""`--replace` or `--separate`: the file takes the stored match's place, or it is another match."""
 
 
 class Placement(NamedTuple):
@@ -50,13 +50,13 @@ class _Pair(NamedTuple):
         return self.new.file.sha256 == self.old.file.sha256
 
     @property
-    def bytes_tell(self) -> bool:
+    def is_known_by_its_bytes(self) -> bool:
         """Two matches can have equal logs, if those have no dice."""
         return self.stored.had_this_path or not self.new.identity.has_no_dice_to_tell
 
     @property
     def is_its_own_file(self) -> bool:
-        return self.from_its_source and self.bytes_tell
+        return self.from_its_source and self.is_known_by_its_bytes
 
     @property
     def is_read_better(self) -> bool:
@@ -73,16 +73,16 @@ def place(
     new: Reading,
     candidates: Sequence[Stored],
     has_original: Callable[[Stored], bool],
-    ruling: Ruling | None = None,
+    override: Override | None = None,
 ) -> Placement:
     """`has_original` says whether a match's own file is still there, and so wasn't edited."""
     pairs = [_pair(new, stored, has_original) for stored in candidates]
     related = [pair for pair in pairs if pair.likeness != Likeness.NONE]
     related.sort(key=_closeness, reverse=True)
-    if not related or (ruling == "separate" and not related[0].is_its_own_file):
+    if not related or (override == "separate" and not related[0].is_its_own_file):
         return Placement("new")
     closest, *others = related
-    if ruling == "replace":
+    if override == "replace":
         return _with_twins(closest, others)
     placement = next(answer for rule in _RULES if (answer := rule(closest)))
     if placement.status != "updated":
@@ -155,7 +155,7 @@ def _the_admins_choice_stands(pair: _Pair) -> Placement | None:
 def _a_removed_match_stays_out(pair: _Pair) -> Placement | None:
     if not pair.stored.removed:
         return None
-    if pair.stored.had_these_bytes and pair.bytes_tell:
+    if pair.stored.had_these_bytes and pair.is_known_by_its_bytes:
         return pair.answer("removed")
     return pair.answer("removed", "it looks like {}, which was removed")
 

@@ -30,7 +30,7 @@ from luckstats.league.archive.store import Archive
 from luckstats.league.filing import Pattern
 from luckstats.league.intake import copies, sources
 from luckstats.league.intake.layout import Layout
-from luckstats.league.intake.placement import Placement, Ruling, Status, place
+from luckstats.league.intake.placement import Override, Placement, Status, place
 from luckstats.league.intake.sources import Given, Source
 from luckstats.league.intake.uploads import remember_root
 from luckstats.league.listener import Listener, command
@@ -75,7 +75,7 @@ def add(
     archive: Archive,
     file: Upload,
     match: Prepared,
-    ruling: Ruling | None = None,
+    override: Override | None = None,
     has_original: Callable[[Stored], bool] = lambda stored: False,
     is_another: Callable[[str], bool] = lambda match_id: False,
     known_as: Sequence[str] = (),
@@ -87,7 +87,7 @@ def add(
     register = archive.register
     reading = Reading(file, match.identity, match.rows.checksum())
     candidates = [each for each in register.candidates(reading) if not is_another(each.id)]
-    placement = place(reading, candidates, has_original, ruling)
+    placement = place(reading, candidates, has_original, override)
     status, match_id, reason, twins = placement
     if status == "new":
         ids = chain(known_as, match.identity.ids())
@@ -101,7 +101,7 @@ def add(
         archive.cache.set_tallied(match_id, match.tallied)
     if status == "duplicate":
         register.note_reader(match_id, file)
-    if ruling == "replace" and status == "updated":
+    if override == "replace" and status == "updated":
         register.mark_chosen(match_id)
     if not reason:  # a file that is set aside is named on every run, until it is settled
         register.note_file(match_id, file)
@@ -117,7 +117,7 @@ class Intake:
     listener: Listener
     game: str | None = None
     layout: Pattern | None = None
-    ruling: Ruling | None = None
+    override: Override | None = None
     site: Path | None = None
     """The folder to name in the command for a file that is set aside. An audit has none."""
 
@@ -134,14 +134,16 @@ class Intake:
                 self.listener.warn(f"{path}: passed over: {why}")
         files = list(sources.files(inputs))
         # Whether a log corrects its namesake depends on which files the whole run holds.
-        uploads = [self._survey(source) for source in sources.sources(files)]
+        uploads = [self._hash_ahead(source) for source in sources.sources(files)]
         self._present = frozenset((each.sha256, each.name) for each in uploads if each)
-        if self.ruling and len(uploads) != 1:
-            raise LuckstatsError(f"--{self.ruling} is about one file, but there are {len(uploads)}")
+        if self.override and len(uploads) != 1:
+            raise LuckstatsError(
+                f"--{self.override} is about one file, but there are {len(uploads)}"
+            )
         with self.listener.progress("Reading", len(uploads)) as self._step:
             being_read: deque[tuple[Source, Upload]] = deque()
-            unread = self._unread(zip(sources.sources(files), uploads, strict=False), being_read)
-            for result in self.workers.map(_read, unread):
+            to_read = self._to_read(zip(sources.sources(files), uploads, strict=False), being_read)
+            for result in self.workers.map(_read, to_read):
                 source, upload = being_read.popleft()
                 self._done(source, self._store(source, upload, result))
         self._note_unread(inputs)
@@ -164,9 +166,11 @@ class Intake:
             for source, cause in self._failed:
                 if os.path.exists(source.file.path):  # a mistyped path leaves no trace
                     root, name = hash_of_path(source.file.start), printable(source.name)
-                    register.note_unread(source.path_hash, root, hash_of_name(name), _public(cause))
+                    register.note_unread(
+                        source.path_hash, root, hash_of_name(name), _without_quotations(cause)
+                    )
 
-    def _survey(self, source: Source) -> Upload | None:
+    def _hash_ahead(self, source: Source) -> Upload | None:
         """None if it can't be read, or only once, as a pipe."""
         try:
             return self._upload(source, source.load()) if source.file.path.is_file() else None
@@ -185,11 +189,11 @@ class Intake:
             root_hash=hash_of_path(self._layout.uploads.locate(source).root),
         )
 
-    def _unread(
+    def _to_read(
         self, run: Iterable[tuple[Source, Upload | None]], being_read: deque[tuple[Source, Upload]]
     ) -> Iterator[tuple[bytes, GameChoice | None]]:
-        for source, surveyed in run:
-            if surveyed and not self.ruling and (status := self._recognise(source, surveyed)):
+        for source, hashed in run:
+            if hashed and not self.override and (status := self._recognise(source, hashed)):
                 self._done(source, status)
                 continue
             try:
@@ -221,7 +225,9 @@ class Intake:
                 continue
             with self.archive.transaction():
                 root = self._layout.uploads.locate(source).root
-                is_new_root = earlier.root_hash != upload.root_hash and _holds_many(root, source)
+                is_new_root = earlier.root_hash != upload.root_hash and _is_folder_or_zip(
+                    root, source
+                )
                 if is_new_root or not here:
                     register.note_file(match_id, upload._replace(reader=earlier.reader))
                 self._note_root(source, typed=earlier.typed)
@@ -255,7 +261,7 @@ class Intake:
     def _note_root(self, source: Source, *, typed: bool) -> None:
         """A lone replay is never edited, so there is no need to find it again."""
         root = self._layout.uploads.locate(source).root
-        if typed or _holds_many(root, source):
+        if typed or _is_folder_or_zip(root, source):
             self._roots.add(root)
 
     def _store(self, source: Source, upload: Upload, match: Prepared | Failure) -> Status | Failure:
@@ -274,7 +280,7 @@ class Intake:
                     self.archive,
                     upload,
                     match,
-                    self.ruling,
+                    self.override,
                     lambda stored: self._has_original(stored, source),
                     lambda match_id: self._is_another(match_id, source, upload, match.identity),
                 )
@@ -294,7 +300,7 @@ class Intake:
             self.listener.warn(f"{source.label}: {warning}")
         if status == "new":
             self._summary.added.append(match_id)
-            if self.ruling == "replace":
+            if self.override == "replace":
                 self.listener.warn(
                     f"{source.label}: no stored match is like it, so it replaced none. "
                     "Take the old one out with `remove`"
@@ -330,12 +336,12 @@ class Intake:
             self.listener.warn(f"{source.label}: {outcome.cause}")
 
 
-def _holds_many(root: Path, source: Source) -> bool:
+def _is_folder_or_zip(root: Path, source: Source) -> bool:
     """Whether the root is a folder or a zip, and not just the file itself."""
     return bool(source.member) or root != source.file.path
 
 
-def _public(cause: str) -> str:
+def _without_quotations(cause: str) -> str:
     """Without what it quotes from the file, which may be a private one that strayed in."""
     return re.sub(r'".*"', '"…"', cause.partition("\n")[0]).rstrip(":")
 

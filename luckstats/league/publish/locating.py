@@ -7,7 +7,7 @@ from typing import NamedTuple
 from luckstats.games.catalogue import BLOOD_BOWL
 from luckstats.league.filing import Filing, round_key, spelling_key
 from luckstats.league.settings import Settings
-from luckstats.league.settings_entries import Pairing
+from luckstats.league.settings.entries import Pairing
 from luckstats.luck.season.fixtures import pair_of
 from luckstats.luck.season.standings import Result
 from luckstats.wording import name_key

@@ -17,7 +17,6 @@ from luckstats.league.publish import jobs, results, running_audit, warnings
 from luckstats.league.publish.folder import Content, Folder
 from luckstats.league.publish.jobs import Appearance, CoachJob, CoachPage, MatchJob
 from luckstats.league.publish.results import League
-from luckstats.league.publish.without_file import with_their_lines
 from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.luck.season.throwers import pooled_throwers
@@ -202,7 +201,7 @@ class _Publisher:
         yield "plotly.min.js", html.plotly_js()
         yield from audit.items()
         without_file = list(league.rulings.without_file.values())
-        lines = with_their_lines(self._cache.lines, league.stored, without_file)
+        lines = results.with_results_without_file(self._cache.lines, league.stored, without_file)
         yield from tables.files(list(by_game), lines)
         every = chain.from_iterable(divisions)
         yield from tables.standings_files((d.game, d.season, d.name, d.table) for d in every)

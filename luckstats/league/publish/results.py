@@ -1,33 +1,27 @@
-"""A league's results as its cache holds them, and their grouping into divisions and rounds."""
+"""A league's results as its cache holds them, and their grouping into divisions."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
-from statistics import median_low
 from typing import NamedTuple
 
 from luckstats.games import plain
 from luckstats.league import tallies
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import Filing, natural_order, round_key, with_usual_spellings
+from luckstats.league.filing import Filing, natural_order, with_usual_spellings
 from luckstats.league.publish.locating import Scope
+from luckstats.league.publish.round_order import by_round, fixtures_in_order
 from luckstats.league.publish.rulings import Rulings
 from luckstats.league.settings import Settings
-from luckstats.luck.season.fixtures import Fixture
 from luckstats.luck.season.pooled import MatchTally
 from luckstats.luck.season.standings import Result, Ruling, SideResult, Standing, standings
 from luckstats.model import Match, Side
-from luckstats.report.site import matches
+from luckstats.report.site import matches, tables
 from luckstats.report.site.division import Division
-from luckstats.report.site.shared import ListLine, ListName, Site
+from luckstats.report.site.shared import ListLine, ListName, ReadLines, Site
 from luckstats.wording import name_key
-
-_COUNTS_TEAMS = re.compile(r"\b(of|last|top) $")  # "Round of 16" comes before "Round of 8"
-_NUMBERED = re.compile(r"(\D*)(\d+)(?: (?:st|nd|rd|th)\b)?(.*)")
 
 
 class League(NamedTuple):
@@ -69,8 +63,8 @@ class League(NamedTuple):
     def _division(self, scope: Scope, own: Sequence[Result], names: Mapping[str, str]) -> Division:
         knockout = scope in self.rulings.knockouts or self.settings.is_knockout(scope.division)
         table = [] if knockout else self._table(scope, own, names, docked=True)
-        fixtures = _in_order(self.rulings.fixtures.get(scope, ()))
-        return Division(*scope, rounds(own), table, knockout, fixtures)
+        fixtures = fixtures_in_order(self.rulings.fixtures.get(scope, ()))
+        return Division(*scope, by_round(own), table, knockout, fixtures)
 
     def _table(
         self, scope: Scope, results: Sequence[Result], names: Mapping[str, str], *, docked: bool
@@ -280,69 +274,38 @@ def _with_dice(result: Result, tally: MatchTally) -> Result:
     )
 
 
-def rounds(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """Each round's matches, in the order that the rounds were played. Those in none come last.
+def with_results_without_file(
+    cached: ReadLines, stored: Sequence[Result], without_file: Sequence[Result]
+) -> ReadLines:
+    """The cached lists, with these results too.
 
-    A round is dated by its middle match, so a postponed match moves nothing. Without dates,
-    numbered rounds come first.
+    Each has no date, so it follows the last match of its round, division, season or game.
     """
-    found = defaultdict(list)
-    for result in results:
-        found[result.round].append(result)
-    names = [name for name in found if name]
-    dates = {
-        name: median_low(known)
-        for name in names
-        if (known := [result.date for result in found[name] if result.date])
-    }
-    dates |= _postponed(dates)
-    numbered = []
-    for series in _series(names):
-        numbered += series
-        dates |= _dates_for_the_undated(series, dates)
-    order = list(dict.fromkeys((*numbered, *names)))
-    by_date = iter(sorted((name for name in order if name in dates), key=dates.__getitem__))
-    order = [next(by_date) if name in dates else name for name in order]
-    return {name: found[name] for name in (*order, "") if name in found}
+    if not without_file:
+        return cached
+    last: dict[tuple[str, ...], int] = {}
+    counts: defaultdict[str, int] = defaultdict(int)
+    for result in stored:
+        counts[result.game] += 1
+        last |= dict.fromkeys(_groups(result), counts[result.game])
+    added: defaultdict[str, defaultdict[int, list[bytes]]] = defaultdict(lambda: defaultdict(list))
+    for result in without_file:
+        after = next((last[group] for group in _groups(result) if group in last), 0)
+        lines = (*matches.lines_without_file(result, (0, "")), *tables.lines_without_file(result))
+        for line in lines:
+            is_search = line.list == ListName.SEARCH.of(ListName.MATCHES)  # it has every game's
+            added[line.list][len(stored) if is_search else after].append(line.text)
+
+    def read(name: str) -> Iterator[bytes]:
+        own: dict[int, list[bytes]] = added.get(name, {})
+        yield from own.get(0, ())
+        for number, line in enumerate(cached(name), 1):
+            yield line
+            yield from own.get(number, ())
+
+    return read
 
 
-def _in_order(fixtures: Sequence[Fixture]) -> list[Fixture]:
-    """Numbered rounds by their numbers, and then the rest as they were given."""
-    names = list(dict.fromkeys(fixture.round for fixture in fixtures))
-    order = [*chain.from_iterable(_series(names)), *names]
-    return sorted(fixtures, key=lambda fixture: order.index(fixture.round))
-
-
-def _series(names: Sequence[str]) -> Iterator[list[str]]:
-    """The numbered rounds, grouped by the words before the number, and in order of number."""
-    series = defaultdict(list)
-    for name in sorted(names, key=lambda name: natural_order(round_key(name))):
-        if parts := _NUMBERED.fullmatch(round_key(name)):
-            series[parts[1]].append(name)
-    for words, own in sorted(series.items(), key=lambda item: min(map(names.index, item[1]))):
-        yield own[::-1] if _COUNTS_TEAMS.search(words) else own
-
-
-def _postponed(dates: Mapping[str, str]) -> dict[str, str]:
-    """A round that was played after the next one, with its neighbours in order, gets its date."""
-    numbered = {
-        (parts[1], int(parts[2]), parts[3]): name
-        for name in dates
-        if (parts := _NUMBERED.fullmatch(round_key(name))) and not _COUNTS_TEAMS.search(parts[1])
-    }
-    moved = {}
-    for (before, number, after), name in numbered.items():
-        near = [numbered.get((before, number + step, after)) for step in (-1, 1, 2)]
-        near_dates = [dates[each] for each in near if each]
-        if (following := near[1]) and near_dates == sorted(near_dates):
-            moved[name] = min(dates[name], dates[following])
-    return moved
-
-
-def _dates_for_the_undated(series: Sequence[str], dates: Mapping[str, str]) -> dict[str, str]:
-    """Each gets the date of the next round that has one, or else the series' latest."""
-    date = max((dates[name] for name in series if name in dates), default="")
-    filled = {}
-    for name in reversed(series if date else ()):
-        date = filled[name] = dates.get(name, date)
-    return filled
+def _groups(result: Result) -> list[tuple[str, ...]]:
+    whole = (result.game, result.season, result.division, result.round)
+    return [whole, whole[:3], whole[:2], whole[:1]]

@@ -1,4 +1,4 @@
-"""Laying the settings' entries and FUMBBL's schedules over the matches as they were played."""
+"""Applying the settings' entries and FUMBBL's schedules to the matches as they were played."""
 
 import re
 from collections import defaultdict
@@ -8,16 +8,16 @@ from datetime import date, timedelta
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.filing import Filing, round_key
+from luckstats.league.publish.known_coaches import KnownCoaches
 from luckstats.league.publish.locating import Location, Locator, Scope, scope_of
 from luckstats.league.settings import Settings
-from luckstats.league.settings_entries import Pairing, ResultEntry, label
+from luckstats.league.settings.entries import Pairing, ResultEntry, label
 from luckstats.luck.season.fixtures import Fixture, pair_of
 from luckstats.luck.season.scoring import Deduction
 from luckstats.luck.season.standings import Result, Ruling, SideResult
-from luckstats.wording import is_slip, name_key, printable, suggestion
+from luckstats.wording import name_key, printable
 
 _MOST_NAMED = 5
-_SHORTEST_MISTYPED = 3  # shorter names are often a letter apart
 
 
 class Rulings:
@@ -39,9 +39,8 @@ class Rulings:
         self._settings, self._stored = settings, stored
         self._locator = Locator(stored, settings)
         self._entry_for: dict[str, str] = {}
-        self._accounted_for = set(settings.names)
+        self._coaches = KnownCoaches(stored, settings, schedule, self._locator)
         self._take_schedule(schedule)
-        self._known = self._known_coaches(schedule)
         for number, entry in enumerate(settings.results, 1):
             self._take_result(entry, label("results", number, *entry.pairing[3:]))
         for number, (pairing, due) in enumerate(settings.fixtures, 1):
@@ -64,7 +63,6 @@ class Rulings:
                 beside[each[:2]] = beside[each[:3]] = scope_of(match)
         for each in schedule:
             home, away = (self._settings.rename(s.coach or s.team) for s in each.sides)
-            self._accounted_for |= {name_key(home), name_key(away)}
             pairing = Pairing(each.season, each.division, each.round, home, away)
             if match := by_id.get(each.match_id):
                 location = Location(scope_of(match), match.round)
@@ -89,7 +87,7 @@ class Rulings:
 
     def _take_result(self, entry: ResultEntry, name: str) -> None:
         pairing = entry.pairing
-        if misspelling := self._misspelling(pairing):
+        if misspelling := self._coaches.misspelling(pairing):
             self._warn(name, misspelling)
             return
         self._check_coaches(name, pairing)
@@ -196,7 +194,9 @@ class Rulings:
             if scope.fits(deduction.season, division) and not self._is_knockout(scope)
         ]
         if not self._locator.results_of(deduction.coach):
-            self._warn(name, f"nothing is docked, as {self._nobody_called(deduction.coach)}")
+            self._warn(
+                name, f"nothing is docked, as {self._coaches.nobody_called(deduction.coach)}"
+            )
         elif not tables:
             where = Filing(deduction.season, division).where or "any league division"
             self._warn(name, f"nothing is docked, as this coach has no row in the table of {where}")
@@ -221,70 +221,10 @@ class Rulings:
             )
         return location
 
-    def _known_coaches(self, schedule: Sequence[Scheduled]) -> dict[str, str]:
-        """By key: those with a match, and those that a schedule or the settings list."""
-        settings = self._settings
-        sides = [side for result in self._stored for side in result.sides]
-        teams = {name_key(side.team) for side in sides}
-        members = (name for own in settings.divisions.values() for name in own)
-        names = (
-            *(settings.rename(name) for name in members if settings.member_key(name) not in teams),
-            *(coach for pairing, _ in settings.fixtures for coach in (pairing.home, pairing.away)),
-            *(settings.rename(s.coach or s.team) for each in schedule for s in each.sides),
-            *settings.names.values(),
-            *(side.coach for side in sides),
-        )
-        return {name_key(name): name for name in names}
-
-    def _misspelling(self, pairing: Pairing) -> str:
-        """Why a result is unused: it seems to misname a known coach. Empty if it counts.
-
-        A name that is like nobody's is a new coach, such as one who forfeits their first match.
-        """
-        for coach, opponent in ((pairing.home, pairing.away), (pairing.away, pairing.home)):
-            if name_key(coach) not in self._known and (
-                hint := self._whose_team(coach)
-                or self._similar_coach(coach, opponent)
-                or self._played_instead(opponent, pairing)
-            ):
-                return (
-                    f'it is unused, as no match has a coach called "{coach}"{hint} '
-                    f'For a new coach, add "{coach}" = [] under [coaches]'
-                )
-        return ""
-
-    def _whose_team(self, name: str) -> str:
-        team = name_key(self._settings.rename_team(name))
-        owners = (s.coach for r in self._stored for s in r.sides if name_key(s.team) == team)
-        return f'; that is the team of "{owner}".' if (owner := min(owners, default="")) else ""
-
-    def _similar_coach(self, typed: str, but_not: str) -> str:
-        others = {key: name for key, name in self._known.items() if key != name_key(but_not)}
-        slips = [name for key, name in others.items() if is_slip(name_key(typed), key)]
-        if slips and len(typed) >= _SHORTEST_MISTYPED:
-            return f'; did you mean "{slips[0]}"?'
-        return suggestion(typed, sorted(others.values()))
-
-    def _played_instead(self, coach: str, pairing: Pairing) -> str:
-        """Whom the coach met in the entry's round, if they have a match there."""
-        scope, round, *_ = self._locator.locate(pairing)
-        for match in self._locator.results_of(coach):
-            if round and match.has_file and (scope_of(match), match.round) == (scope, round):
-                coaches = " v ".join(side.coach for side in match.sides)
-                return f"; {round} has {coaches}."
-        return ""
-
     def _check_coaches(self, name: str, pairing: Pairing) -> None:
-        """Once for each coach. Before the first file, there is nothing to check a name against."""
         for coach in (pairing.home, pairing.away):
-            has_played = any(result.has_file for result in self._locator.results_of(coach))
-            if self._stored and not has_played and name_key(coach) not in self._accounted_for:
-                self._accounted_for.add(name_key(coach))
-                self._warn(name, self._nobody_called(coach))
-
-    def _nobody_called(self, coach: str) -> str:
-        hint = self._whose_team(coach).removesuffix(".") or self._similar_coach(coach, coach)
-        return f'no match has a coach called "{coach}"{hint}'
+            if self._coaches.should_point_out(coach):
+                self._warn(name, self._coaches.nobody_called(coach))
 
     def _why_misplaced(
         self, pairing: Pairing, location: Location, *, is_fixture: bool = False

@@ -19,7 +19,7 @@ HabitSums = Mapping[PointKind, ClusterSums]
 """A match is a cluster, its chances are the tries, and its cases are the hits."""
 
 
-class Finding(Name):
+class Difference(Name):
     TOO_FEW = auto()
     UNCLEAR = auto()
     MORE = auto()
@@ -28,7 +28,7 @@ class Finding(Name):
 
 class Comparison(NamedTuple):
     others: ClusterSums
-    finding: Finding
+    difference: Difference
 
 
 def habits_of(played: Iterable[tuple[MatchTally, int]]) -> HabitSums:
@@ -56,12 +56,12 @@ def compared(own: HabitSums, everyone: HabitSums) -> dict[PointKind, Comparison]
     """`everyone` includes the coach. Holm's method allows for looking at several habits."""
     others = {kind: everyone[kind].minus(sums) for kind, sums in own.items()}
     tested = [k for k in own if min(own[k].clusters, others[k].clusters) >= FEWEST_MATCHES]
-    findings = dict.fromkeys(own, Finding.TOO_FEW)
+    differences = dict.fromkeys(own, Difference.TOO_FEW)
     p_values = holm([p_of_same_rate(own[kind], others[kind]) for kind in tested])
     for kind, p in zip(tested, p_values, strict=True):
-        direction = Finding.MORE if own[kind].rate > others[kind].rate else Finding.LESS
-        findings[kind] = direction if p <= LEVEL else Finding.UNCLEAR
-    return {kind: Comparison(others[kind], findings[kind]) for kind in own}
+        direction = Difference.MORE if own[kind].rate > others[kind].rate else Difference.LESS
+        differences[kind] = direction if p <= LEVEL else Difference.UNCLEAR
+    return {kind: Comparison(others[kind], differences[kind]) for kind in own}
 
 
 def as_lists(habits: HabitSums) -> dict[str, list[int]]:

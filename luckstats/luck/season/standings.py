@@ -12,9 +12,9 @@ from luckstats.luck.season.scoring import (
     NO_BONUSES,
     Bonuses,
     Deduction,
+    Points,
     Tiebreak,
 )
-from luckstats.luck.season.scoring import Points as Points
 from luckstats.wording import name_key
 
 _DIGITS = 6  # points are rounded, so that three bonuses of 0.1 are level with one of 0.3

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from luckstats.luck.review import PointKind
 from luckstats.luck.season import habits
-from luckstats.luck.season.habits import Finding, HabitSums
+from luckstats.luck.season.habits import Difference, HabitSums
 from luckstats.report.addresses import habits_path
 from luckstats.report.site.shared import ListLine, ListName, ReadLines
 
@@ -36,11 +36,11 @@ _WORDS = {
     ),
 }
 """The habit, and what its chances are."""
-_FINDINGS = {
-    Finding.TOO_FEW: "Too few matches to tell",
-    Finding.UNCLEAR: "No clear difference",
-    Finding.MORE: "More often than the others",
-    Finding.LESS: "Less often than the others",
+_DIFFERENCES = {
+    Difference.TOO_FEW: "Too few matches to tell",
+    Difference.UNCLEAR: "No clear difference",
+    Difference.MORE: "More often than the others",
+    Difference.LESS: "Less often than the others",
 }
 
 
@@ -70,10 +70,10 @@ def others_rows(own: HabitSums, everyone: HabitSums) -> dict[PointKind, OthersRo
     return {
         kind: OthersRow(
             *_share(others.hits, others.tries),
-            _FINDINGS[finding],
-            finding in (Finding.MORE, Finding.LESS),
+            _DIFFERENCES[difference],
+            difference in (Difference.MORE, Difference.LESS),
         )
-        for kind, (others, finding) in habits.compared(own, everyone).items()
+        for kind, (others, difference) in habits.compared(own, everyone).items()
     }
 
 

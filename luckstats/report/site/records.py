@@ -30,7 +30,7 @@ class Ruled(NamedTuple):
     text: str
 
 
-class Record(NamedTuple):
+class DivisionRecord(NamedTuple):
     """A coach's, in one season of a division."""
 
     title: str
@@ -46,7 +46,7 @@ class Records(NamedTuple):
 
     name: str
     game: str
-    divisions: list[Record]
+    divisions: list[DivisionRecord]
     """The latest first."""
     teams: list[str]
     """Those of their results without a file."""
@@ -65,7 +65,7 @@ def by_coach(divisions: Iterable[Division]) -> dict[str, Records]:
             key = name_key(coach)
             records = found.setdefault((division.game, key), Records(coach, division.game, [], []))
             notes = [_ruled(result, side) for result, side in ruled[key]]
-            records.divisions.append(Record(title, path, standing, results, notes))
+            records.divisions.append(DivisionRecord(title, path, standing, results, notes))
             records.teams.extend(r.sides[side].team for r, side in ruled[key] if not r.has_file)
     return {coach_path(own.game, own.name): own for own in found.values()}
 

@@ -21,18 +21,18 @@ def ruled_summary(result: Result, ruling: Ruling, played: MatchSummary | None) -
     return summary._replace(note=rulings.note(result._replace(sides=sides, ruling=ruling)))
 
 
-def ties(drawn: Bracket, results: Sequence[Result]) -> list[Names]:
+def ties(bracket: Bracket, results: Sequence[Result]) -> list[Names]:
     """What these matches, a round of the knockout, settled."""
     ids = {result.id for result in results}
-    last = next(reversed(drawn.rounds), None)
+    last = next(reversed(bracket.rounds), None)
     found: dict[str, list[str]] = {}
-    for name, own in drawn.rounds.items():
+    for name, own in bracket.rounds.items():
         for tie in (tie for tie in own if any(match.id in ids for match in tie.matches)):
             if not tie.winner or tie.matches[-1].id not in ids:
                 title, said = "Not settled", " v ".join(clipped(side.coach) for side in tie.sides)
-            elif name == last and drawn.champion:
-                title, said = "Champion", clipped(drawn.champion.coach)
-            elif name == last and drawn.may_be_over:
+            elif name == last and bracket.champion:
+                title, said = "Champion", clipped(bracket.champion.coach)
+            elif name == last and bracket.may_be_over:
                 title, said = "Winner", clipped(tie.winner.coach)
             else:
                 title, said = "Through to the next round", clipped(tie.winner.coach)

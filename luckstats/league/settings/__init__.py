@@ -13,9 +13,9 @@ from typing import Any
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import parse_toml, read_file
-from luckstats.league import settings_entries, settings_scoring
 from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
-from luckstats.league.settings_entries import FixtureEntry, ResultEntry
+from luckstats.league.settings import entries, scoring
+from luckstats.league.settings.entries import FixtureEntry, ResultEntry
 from luckstats.luck.season.scoring import (
     DEFAULT_TIEBREAKS,
     NO_BONUSES,
@@ -48,7 +48,7 @@ _TYPES = {
     "bonus": dict,
     "teams": dict,
     "merge": dict,
-    **dict.fromkeys(settings_entries.TABLES, list),
+    **dict.fromkeys(entries.TABLES, list),
 }
 _IN_WORDS = {
     int: "a whole number, without quotes",
@@ -111,7 +111,7 @@ class Settings:
     def text_without_entries(self) -> str:
         """A new result, deduction or fixture changes few pages, so each is followed on its own."""
         fields = json.loads(self.text or "{}")
-        return _as_json({k: v for k, v in fields.items() if k not in settings_entries.TABLES})
+        return _as_json({k: v for k, v in fields.items() if k not in entries.TABLES})
 
     def filing(self, match: Match, stored: Filing) -> Filing:
         return self.merged(self.unmerged_filing(match, stored))
@@ -191,7 +191,7 @@ def _checked(fields: dict[str, Any]) -> Settings:
     for name, value in fields.items():
         if name not in _TYPES:
             raise ReadError(f"`{name}` is not a known setting{suggestion(name, _TYPES)}")
-        if name in settings_entries.TABLES and not isinstance(value, list):
+        if name in entries.TABLES and not isinstance(value, list):
             raise ReadError(f"each of `{name}` must start with [[{name}]], in double brackets")
         if _TYPES[name] is list and isinstance(value, str):
             continue  # one name, without its brackets
@@ -209,22 +209,22 @@ def _checked(fields: dict[str, Any]) -> Settings:
         match_pages=fields.get("match_pages", True),
         layout=_pattern(fields, "layout"),
         competition=_pattern(fields, "competition"),
-        points=settings_scoring.points(fields.get("points", {}), _if_misplaced),
+        points=scoring.points(fields.get("points", {}), _if_misplaced),
         names=names,
         seasons=_first_days(fields, "seasons"),
         divisions=_lists(fields, "divisions"),
         rounds=_first_days(fields, "rounds"),
         knockout=tuple(_names(fields, "knockout")),
-        tiebreaks=settings_scoring.tiebreaks(_names(fields, "tiebreaks"))
+        tiebreaks=scoring.tiebreaks(_names(fields, "tiebreaks"))
         if "tiebreaks" in fields
         else DEFAULT_TIEBREAKS,
-        bonus=settings_scoring.bonuses(fields.get("bonus", {}), _if_misplaced),
+        bonus=scoring.bonuses(fields.get("bonus", {}), _if_misplaced),
         team_names=_merged_names(fields, "teams", name_key),
         division_names=_merged_names(merge, "merge.divisions", spelling_key),
         round_names=_merged_names(merge, "merge.rounds", round_key),
-        results=settings_entries.results(fields, rename, _if_misplaced),
-        deductions=settings_entries.deductions(fields, rename, _if_misplaced),
-        fixtures=settings_entries.fixtures(fields, rename, _if_misplaced),
+        results=entries.results(fields, rename, _if_misplaced),
+        deductions=entries.deductions(fields, rename, _if_misplaced),
+        fixtures=entries.fixtures(fields, rename, _if_misplaced),
         text=_as_json(fields),
     )
 
@@ -290,7 +290,7 @@ def _first_days(fields: dict[str, Any], table: str) -> dict[str, date]:
     days = {}
     for name, day in fields.get(table, {}).items():
         try:
-            days[name] = settings_entries.day_of(day)
+            days[name] = entries.day_of(day)
         except ValueError:
             example = "must be its first day, such as 2026-01-31"
             raise ReadError(f'{table}: "{name}" {example}{_if_misplaced(name)}') from None

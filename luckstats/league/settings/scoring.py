@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from luckstats.errors import ReadError
-from luckstats.league.settings_entries import MOST_POINTS, is_points
+from luckstats.league.settings.entries import MOST_POINTS, is_points
 from luckstats.luck.season.scoring import Bonus, Bonuses, Points, Tiebreak
 from luckstats.wording import key, suggestion
 

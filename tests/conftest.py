@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 import luckstats
 from luckstats.folders import cache_folder
+from luckstats.report import html
 from tests.support.helpers import SAMPLE, unanswered
 
 settings.register_profile(
@@ -32,9 +33,13 @@ def pytest_configure():
     gc.set_threshold(100_000)
 
 
+def is_slow(test):
+    return bool(test.get_closest_marker("slow")) or "browser" in test.fixturenames
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all"):
-        slow = {t for t in items if t.get_closest_marker("slow") or "browser" in t.fixturenames}
+        slow = set(filter(is_slow, items))
         config.hook.pytest_deselected(items=list(slow))
         items[:] = [test for test in items if test not in slow]
 
@@ -73,6 +78,14 @@ def _start_up_costs_paid_once():
         # Every HTTP client loads all root certificates, even to talk to a stand-in.
         patch.setattr(ssl, "create_default_context", cache(ssl.create_default_context))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _short_plotly_in_quick_sites(request, monkeypatch):
+    """Writing and hashing its 5 MB is much of a small site's cost. The slow tests get all of it."""
+    if request.path.parent.name in ("league", "online", "watch") and not is_slow(request.node):
+        start = html.plotly_js()[:2000]
+        monkeypatch.setattr(html, "plotly_js", lambda: start)
 
 
 @pytest.fixture(scope="module")

@@ -21,6 +21,7 @@ from tests.support.leagues import (
     contents,
     dead_links,
     run_batch,
+    short_game,
     spreadsheet,
     table,
     typed_log,
@@ -147,7 +148,7 @@ def test_awards():
     ],
 )
 def test_where_a_match_is_filed(settings, filed):
-    write("game.bbr", bb3.replay(play(0, competition="Cup: East, day 3")))
+    write("game.bbr", bb3.replay(short_game(0, competition="Cup: East, day 3")))
     write("league.toml", f"match_pages = false\n{settings}")
     batch("game.bbr")
     assert [table("matches")[0][part] for part in ("season", "division", "round")] == filed

@@ -12,6 +12,7 @@ import pytest
 import luckstats
 from luckstats.luck.match.flow import follow_blocks
 from tests.support.helpers import throws
+from tests.support.leagues import short_game
 from tests.support.scenes import HITTER, PAIRS, VICTIM, bb2_with, bb3_with, scene, skilled
 from tests.support.simulator import bb2, bb3, fumbbl
 from tests.support.simulator.events import (
@@ -178,7 +179,7 @@ def test_wrappings_make_no_difference(wrap):
 
 
 def test_unpacked_files_read_the_same():
-    game = play(3)
+    game = short_game(3)
     assert luckstats.read(indented(bb2.xml(game))) == luckstats.read(bb2.replay(game))
     assert luckstats.read(json.dumps(fumbbl.document(game), indent=1).encode()) == luckstats.read(
         fumbbl.replay(game)

@@ -21,7 +21,6 @@ from luckstats.model.identity import Identity
 from tests.support.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
 from tests.support.leagues import batch, contents, dead_links, short_game, sql, table, upgrade
 from tests.support.simulator import bb2, bb3, fumbbl
-from tests.support.simulator.play import play
 
 
 @cache
@@ -42,7 +41,7 @@ def uploads(tmp_path, monkeypatch):
 
 def many(uploads, count=24):
     for seed in range(10, 10 + count):
-        (uploads / f"more-{seed}").write_bytes(fumbbl.replay(play(seed)))
+        (uploads / f"more-{seed}").write_bytes(fumbbl.replay(short_game(seed, 120)))
     return [*COMMAND, "batch", uploads, "-o", "site", "--jobs", "2"]
 
 

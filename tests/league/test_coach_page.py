@@ -13,7 +13,7 @@ from luckstats.report.addresses import coach_path
 from luckstats.report.site import division, records
 from luckstats.report.site.shared import Site
 from luckstats.wording import without_isolation
-from tests.report.test_audit_words import text_of
+from tests.support.audits import text_of
 from tests.support.leagues import batch, contents, dead_links, short_game, table, write
 from tests.support.simulator import fumbbl
 

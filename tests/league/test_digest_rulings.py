@@ -10,8 +10,8 @@ from luckstats.league.digest.rounds import digest_of, read_round
 from luckstats.luck.season.awards import match_awards
 from luckstats.luck.season.standings import Ruling
 from luckstats.report.digest.text import message
-from tests.league.test_digest import SETTINGS, add, build, texts
 from tests.support import stand_ins
+from tests.support.digests import SETTINGS, add, build, texts
 from tests.support.helpers import cli
 
 services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards

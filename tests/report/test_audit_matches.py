@@ -9,8 +9,7 @@ import numpy as np
 from luckstats.luck.audit import audit
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.single_look import NamedMatch
-from tests.report.test_audit_words import roll_sixes, write_season
-from tests.support.audits import audited, said, typed
+from tests.support.audits import audited, roll_sixes, said, typed, write_season
 from tests.support.helpers import cli
 from tests.support.leagues import batch, table
 

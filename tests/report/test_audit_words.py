@@ -1,8 +1,6 @@
 """What an audit says in the terminal, on its page, on a league's index and in its JSON."""
 
-import html
 import json
-import random
 import re
 from itertools import pairwise
 
@@ -13,25 +11,9 @@ from luckstats.luck.audit.questions import Question, Topic
 from luckstats.report.audit import audit_json, audit_page
 from luckstats.report.audit.findings import finding
 from luckstats.report.audit.summary import standing_finding
-from tests.support.audits import audited, said, typed
-from tests.support.helpers import cli, log
+from tests.support.audits import audited, roll_sixes, said, text_of, typed, write_season
+from tests.support.helpers import cli
 from tests.support.simulator.seasons import evidence
-
-
-def text_of(page):
-    body = re.sub(r"(?s)<(script|style)\b.*?</\1>", "", page.decode())
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
-
-
-def fair_log(rng, number):
-    """Rows of a coach, a die, and whether it is a reroll. A die under 4 fails."""
-    rows = []
-    for _ in range(40):
-        for coach in (f"Home {number % 3}", f"Away {number % 4}"):
-            rows.append([coach, rng.randint(1, 6), ""])
-            if rows[-1][1] < 4:
-                rows.append([coach, rng.randint(1, 6), "yes"])
-    return rows
 
 
 def favour_away(rng, number, rows):
@@ -50,24 +32,6 @@ def copy_rerolls(rng, number, rows):
     for before, row in pairwise(rows):
         if row[2] and rng.random() < 0.5:
             row[1] = before[1]
-
-
-def roll_sixes(rng, number, rows):
-    if number == 7:
-        rows[:] = [*[["Home 1", 6, ""]] * 25, *(row for row in rows if "Away" in row[0])]
-
-
-def write_season(folder, doctor=None, matches=12):
-    folder.mkdir()
-    rng = random.Random(1)
-    for number in range(matches):
-        rows = fair_log(rng, number)
-        if doctor:
-            doctor(rng, number, rows)
-        lines = (f"{coach},dodge,{die},4+,{reroll}" for coach, die, reroll in rows)
-        text = log(*lines, header="coach,kind,dice,target,reroll")
-        (folder / f"{number:02}.csv").write_text(text, "utf-8")
-    return folder
 
 
 def everywhere(folder):

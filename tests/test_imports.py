@@ -1,0 +1,23 @@
+"""Shared code lives in modules of its own, so that any test file can be moved or deleted."""
+
+import ast
+
+from tests.support.helpers import ROOT
+
+
+def imported_names(file):
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_no_test_imports_another_test_or_a_benchmark():
+    found = [
+        (file.name, name)
+        for file in (ROOT / "tests").rglob("*.py")
+        for name in imported_names(file)
+        if name.startswith("benchmarks") or ".test_" in name
+    ]
+    assert found == []

@@ -1,0 +1,67 @@
+// Which games have a copy outside this browser, and whether the browser may clear its own.
+"use strict";
+
+const gameCopies = (() => {
+  const STATUS = { none: "No exported copy", changed: "Changed since its export", exported: "Exported" };
+  const MAY_CLEAR = "This browser may clear your games. Safari does so after seven days without a visit.";
+
+  // 64-bit FNV-1a. It tells texts apart at once, where crypto.subtle must be awaited and needs https.
+  function checksum(text) {
+    let [high, low] = [0xcbf29ce4, 0x84222325];
+    for (let at = 0; at < text.length; at += 1) {
+      low = (low ^ text.charCodeAt(at)) >>> 0;
+      const product = low * 0x1b3;
+      high = (high * 0x1b3 + (low << 8) + Math.floor(product / 2 ** 32)) >>> 0;
+      low = product >>> 0;
+    }
+    return [high, low].map((half) => half.toString(16).padStart(8, "0")).join("");
+  }
+
+  // Changes with what is logged, but not with a tap that only chooses a side or a kind of roll.
+  // Files of games hold fingerprints, so what goes into one must stay as it is.
+  function fingerprint({ entry, text }) {
+    if (!entry) return checksum(text);
+    const { rows, sides, period, draft } = entry.book;
+    return checksum(JSON.stringify([rows, sides, period, draft?.dice, entry.taps]));
+  }
+
+  function status(game) {
+    const { exported } = gameStorage.notes(game.id);
+    const state = !exported ? "none" : exported === fingerprint(game) ? "exported" : "changed";
+    return { text: STATUS[state], isExported: state === "exported" };
+  }
+
+  // An iPhone's share sheet tells us when it is cancelled, and its question before a download does not.
+  async function handOver(file) {
+    const isIphoneOrIpad = "standalone" in navigator && navigator.maxTouchPoints > 0;
+    if (isIphoneOrIpad && navigator.canShare?.({ files: [file] })) {
+      try {
+        await navigator.share({ files: [file] });
+        return true;
+      } catch (error) {
+        if (["AbortError", "InvalidStateError"].includes(error.name)) return false; // the second: a sheet is already open
+      }
+    }
+    download(file, file.name);
+    return true;
+  }
+
+  // `games` are as they were when `file` was made of them. Resolves to whether it was exported.
+  async function exportFile(file, games) {
+    if (!(await handOver(file))) return false;
+    for (const game of games) gameStorage.addNotes(game.id, { exported: fingerprint(game) });
+    return true;
+  }
+
+  // Once a visit, since Firefox puts the question to the coach. The warning stays until the answer is yes.
+  let hasAsked = false;
+  async function askForLastingStorage() {
+    if (hasAsked) return;
+    hasAsked = true;
+    const warn = (text) => document.querySelectorAll(".may-clear").forEach((line) => (line.textContent = text));
+    warn(MAY_CLEAR);
+    if (await navigator.storage?.persist?.().catch(() => false)) warn("");
+  }
+
+  return { checksum, fingerprint, status, exportFile, askForLastingStorage };
+})();

@@ -38,7 +38,13 @@ _SHARED_SCRIPTS = (
     "odds.js",
 )
 _SERVER_SCRIPTS = ("common.js", "server-engine.js", *_SHARED_SCRIPTS)
-_LOGGER_SCRIPTS = ("logger-screen.js", "logger.js", "game-list.js")
+_LOGGER_SCRIPTS = (
+    "game-copies.js",
+    "game-transfer.js",
+    "logger-screen.js",
+    "logger.js",
+    "game-list.js",
+)
 _BROWSER_SERVICES = ("offline.js", "browser-engine.js", "game-storage.js")
 _BROWSER_SCRIPTS = ("common.js", *_BROWSER_SERVICES, *_SHARED_SCRIPTS, *_LOGGER_SCRIPTS)
 

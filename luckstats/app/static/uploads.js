@@ -125,6 +125,8 @@ const uploads = (() => {
     const unread = nothingRead ? logs : null;
     dieQuestion.hide();
     runJob(nameOf(picked), async (job) => {
+      // Only the browser app has a logger.
+      if (typeof gameList !== "undefined" && picked.length === 1 && (await gameTransfer.recognises(picked[0]))) return gameList.bringIn(picked[0], job);
       let added;
       for (const file of picked.filter(isPack)) added = await addPack(file, job);
       game = added?.name ?? game;

@@ -36,7 +36,7 @@ class Guard:
         self._free_slots = options.workers + options.queue
         self._headers = {
             "Content-Security-Policy": policy,
-            "X-Content-Type-ServerOptions": "nosniff",
+            "X-Content-Type-Options": "nosniff",
             "Referrer-Policy": "no-referrer",
             "Cache-Control": "no-store",
         }

@@ -2,6 +2,7 @@
 
 import pytest
 
+from luckstats.games.blood_bowl import notation
 from luckstats.readers.bb2 import specification as bb2
 from luckstats.readers.bb3 import specification as bb3
 from tests.support.fumbbl_scenes import HITTER, acts, block, of_kind, played
@@ -27,9 +28,16 @@ def test_blood_bowl_2_and_3_spell_a_skill_alike():
         ("Bloodlust", bb3.SKILLS[103]),
         ("Nurgle's Rot", bb2.SKILLS[82]),
         ("Bone-Head", bb2.SKILLS[31]),
+        ("Pogo", bb3.SKILLS[89]),
         ("+AG", bb2.SKILLS[3]),
         ("-AG", "reduced_agility"),
     ],
 )
 def test_fumbbl_spells_it_so_too(written, name):
     assert fumbbl_skills(written) == {name}
+
+
+@pytest.mark.parametrize(("typed", "code"), [("side step", 56), ("sidestep", 56), ("pogo", 89)])
+def test_a_typed_play_spells_it_so_too(typed, code):
+    (part,) = notation.read(f"[{typed}] dodge 3+")
+    assert part.skills == {bb3.SKILLS[code]}

@@ -234,7 +234,7 @@ class Board:
         """A jump over a prone player too."""
         need = bare = self._agility(piece)
         if self.edition.leaps_are_marked:
-            if piece.skills.isdisjoint(("pogo", "pogo_stick")):
+            if "pogo_stick" not in piece.skills:
                 zones = max(self.tackle_zones(start, piece.side), self.tackle_zones(to, piece.side))
                 need = need.plus_each(zones, "tackle zone")
                 need = need.plus_each(self._tails(piece, start), "Prehensile Tail")

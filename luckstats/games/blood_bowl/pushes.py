@@ -5,9 +5,6 @@ from functools import cache
 from luckstats.games.blood_bowl.ball import bounce_squares, direction
 from luckstats.model import END_ZONES, LENGTH, WIDTH, Piece, Position, Square
 
-_SIDE_STEP = frozenset({"sidestep", "side_step"})
-"""Blood Bowl 2's matches, stored ones too, have the second spelling."""
-
 
 def push(position: Position, attacker: Piece, defender: Piece) -> Square | None:
     """Straight back if that is free, and None for the crowd.
@@ -20,7 +17,7 @@ def push(position: Position, attacker: Piece, defender: Piece) -> Square | None:
     taken = {piece.square for piece in position.pieces}
     squares = _behind(attacker.square, start)
     free = [square for square in squares if square and square not in taken]
-    if not free and defender.skills & _SIDE_STEP and "grab" not in attacker.skills:
+    if not free and "sidestep" in defender.skills and "grab" not in attacker.skills:
         free = free_beside(position, start)
     if not free:
         return None if None in squares else _chain(position, attacker, defender, squares)

@@ -44,8 +44,14 @@ SKILLS = """accurate always_hungry animal_savagery animosity arm_bar ball_and_ch
     loner mighty_blow monstrous_mouth multiple_block nerves_of_steel no_hands on_the_ball pass
     pile_driver piling_on pogo_stick prehensile_tail pro projectile_vomit punt put_the_boot_in
     quick_foul really_stupid regeneration right_stuff running_pass saboteur safe_pair_of_hands
-    safe_pass safe_throw secret_weapon shadowing side_step sneaky_git sprint stab stand_firm
+    safe_pass safe_throw secret_weapon shadowing sidestep sneaky_git sprint stab stand_firm
     steady_footing strip_ball strong_arm stunty sure_feet sure_hands swoop tackle take_root taunt
     tentacles thick_skull throw_team_mate titchy two_heads unchannelled_fury very_long_legs
     violent_innovator wild_animal wrestle""".split()
-SKILL_WORDS = {"sure_feet": "sf", "sure_hands": "sh", "mighty_blow": "mb", "claws": "claw"}
+SKILL_WORDS = {
+    "sure_feet": "sf",
+    "sure_hands": "sh",
+    "mighty_blow": "mb",
+    "claws": "claw",
+    "pogo_stick": "pogo",
+}

@@ -228,6 +228,7 @@ INJURY_RESULTS = {
 JOIN_DURING_A_MATCH = frozenset({"RaisedFromDead", "PlagueRidden"})
 SKILL_SPELLINGS = {
     "claw": "claws", "bonehead": "bone_head", "side_step": "sidestep", "bloodlust": "blood_lust",
+    "pogo": "pogo_stick",
 }  # fmt: skip
 """The rules know each skill by one name, whatever the format or the edition."""
 CHARACTERISTIC_CHANGES = {

@@ -163,9 +163,8 @@ def test_a_push_at_the_sideline_is_into_the_crowd():
     assert (end.harms[0].knocked_out, end.harms[0].gone) == pytest.approx((9 / 36, 6 / 36))
 
 
-@pytest.mark.parametrize("spelling", ["sidestep", "side_step"])
-def test_side_step_keeps_a_player_out_of_the_crowd(spelling):
-    throw = last_throw(block(face_off(theirs=spelling, y=14), "push"))
+def test_side_step_keeps_a_player_out_of_the_crowd():
+    throw = last_throw(block(face_off(theirs="sidestep", y=14), "push"))
     assert (throw.came_up, leaf(throw).position.on_pitch) == ("push", (1, 1))
 
 

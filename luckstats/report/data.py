@@ -12,7 +12,7 @@ from luckstats.luck.match.flow import Flow
 from luckstats.luck.match.overall import Pool
 from luckstats.luck.match.plays import Play
 from luckstats.luck.match.runs import UnlikelyRun
-from luckstats.luck.match.sides import Headlines, PlayerLuck, SideLuck
+from luckstats.luck.match.sides import MainFigures, PlayerLuck, SideLuck
 from luckstats.luck.match.story import Story
 from luckstats.luck.match.tallies import Tally, success
 from luckstats.model import Game, Handful, Roll, Section, Side
@@ -88,7 +88,7 @@ def _fairness(fairness: Fairness) -> Json:
     }
 
 
-def headlines_json(luck: Headlines, game: Game) -> Json:
+def main_figures_json(luck: MainFigures, game: Game) -> Json:
     pools = {name: _pool(pool) for name, pool in luck.overall.pools.items()}
     blocking = luck.blocking
     kinds = {}
@@ -141,7 +141,7 @@ def _side(side: Side, luck: SideLuck) -> Json:
         "team": side.team,
         "race": side.race,
         "score": side.score,
-        **headlines_json(luck, luck.match.system),
+        **main_figures_json(luck, luck.match.system),
         "box": luck.box and asdict(luck.box),
         "risk": luck.risk and asdict(luck.risk),
     }

@@ -9,7 +9,7 @@ import pytest
 
 from luckstats.luck.season.bracket import bracket
 from luckstats.luck.season.fixtures import Fixture, late, round_order, unplayed
-from luckstats.luck.season.scoring import Bonus, Bonuses, Deduction, Points, Tiebreak
+from luckstats.luck.season.scoring import BonusRule, BonusRules, Deduction, Points, Tiebreak
 from luckstats.luck.season.standings import Result, Ruling, SideResult, standings
 from luckstats.report import rulings
 from luckstats.report.site import division
@@ -214,7 +214,7 @@ def test_a_ruling_says_why_and_how_the_match_was_played():
 
 
 def test_a_table_says_how_it_is_made_and_has_dice_columns_only_with_swings():
-    bonus = Bonuses(touchdowns=Bonus(1, 3), casualties=Bonus(0.25))
+    bonus = BonusRules(touchdowns=BonusRule(1, 3), casualties=BonusRule(0.25))
     site = SITE._replace(bonus=bonus, tiebreaks=(Tiebreak.WINS, Tiebreak.TOUCHDOWNS))
     said = words(page({"R1": ["A 3-0 B"]}, site, [Deduction("A", 0.25, "Late roster")]))
     assert "1 A docked 0.25 3.75 1 1 0 0 3\u20130 0\u20130 1 2 B" in said

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from luckstats.luck.season.scoring import Bonus, Bonuses, Deduction, Points, Tiebreak
+from luckstats.luck.season.scoring import BonusRule, BonusRules, Deduction, Points, Tiebreak
 from luckstats.luck.season.standings import Result, Ruling, SideResult, standings
 
 NAMES = {name: name for name in "abcde"}
@@ -71,7 +71,7 @@ def test_points_and_places_equal_brute_force():
             results,
             Points(2, 1, 0),
             NAMES,
-            bonus=Bonuses(Bonus(1, at_least=2), Bonus(0.1), Bonus(1)),
+            bonus=BonusRules(BonusRule(1, at_least=2), BonusRule(0.1), BonusRule(1)),
             tiebreaks=tiebreaks,
             deductions=[Deduction("A", docked["a"])],
         )
@@ -92,7 +92,7 @@ def test_the_dice_get_credit_only_for_a_result_that_stands(score, how, dice_wins
 
 def test_taking_the_dice_away_leaves_rulings_bonuses_and_deductions():
     matches = [result("ab", (1, 1), swing=0.9), ruled(result("ac", (0, 1)), (2, 0))]
-    how = {"bonus": Bonuses(touchdowns=Bonus(1)), "deductions": [Deduction("a", 2)]}
+    how = {"bonus": BonusRules(touchdowns=BonusRule(1)), "deductions": [Deduction("a", 2)]}
     row = standings(matches, Points(), NAMES, **how)[0]
     assert (row.coach, row.points, row.points_without_dice) == ("a", 1 + 3 + 3 - 2, 3 + 3 - 2)
 

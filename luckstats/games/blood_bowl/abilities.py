@@ -27,11 +27,11 @@ CANNOT = 99
 """In place of a target."""
 DICE = range(-3, 4)
 """A block's, negative when the defender picks."""
-USUAL_EDITION, USUAL_STRENGTH, USUAL_AGILITY = "2020", 3, 3
+FALLBACK_EDITION, FALLBACK_STRENGTH, FALLBACK_AGILITY = "2020", 3, 3
 """For a match that was stored without its moves."""
 
 _HERE, _BESIDE = Square(0, 0), Square(1, 0)
-_MARKER = Piece("marker", 1, PlayerState.STANDING, Square(0, 1), False, 0, 0, USUAL_STRENGTH)
+_MARKER = Piece("marker", 1, PlayerState.STANDING, Square(0, 1), False, 0, 0, FALLBACK_STRENGTH)
 
 
 class Abilities(NamedTuple, Generic[T]):
@@ -72,7 +72,7 @@ def in_the_open(piece: Piece) -> Piece:
     plain = Piece("", 0, PlayerState.STANDING, _HERE, True, 0, *piece[6:])._replace(armour=0)
     if piece.strength:
         return plain
-    return plain._replace(strength=USUAL_STRENGTH, agility=USUAL_AGILITY)
+    return plain._replace(strength=FALLBACK_STRENGTH, agility=FALLBACK_AGILITY)
 
 
 @lru_cache(maxsize=4096)
@@ -116,7 +116,7 @@ def abilities(piece: Piece, edition: str, weather: Weather) -> Abilities[int]:
 @lru_cache(maxsize=len(Range))
 def longest(band: Range) -> int:
     """In squares, straight along the pitch."""
-    edition = EDITIONS[USUAL_EDITION]
+    edition = EDITIONS[FALLBACK_EDITION]
     return max(x for x in range(LENGTH) if pass_range(edition, _HERE, Square(x, 0)) == band)
 
 
@@ -124,7 +124,7 @@ def longest(band: Range) -> int:
 def block_dice(attack: int, defence: int) -> int:
     """For strengths with their assists. One of `DICE`."""
     attacker = _MARKER._replace(side=0, strength=attack)
-    block = _board(USUAL_EDITION).block(attacker, _MARKER._replace(strength=defence))
+    block = _board(FALLBACK_EDITION).block(attacker, _MARKER._replace(strength=defence))
     return -block.dice if block.defender_chooses else block.dice
 
 
@@ -159,4 +159,4 @@ def _board(
 ) -> Board:
     none = (0, 0)
     bare = Position(1, none, 0, none, None, None, None, None, None, pieces, none, False, none)
-    return Board(bare._replace(edition=edition or USUAL_EDITION, weather=weather, action=action))
+    return Board(bare._replace(edition=edition or FALLBACK_EDITION, weather=weather, action=action))

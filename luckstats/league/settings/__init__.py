@@ -19,7 +19,7 @@ from luckstats.league.settings.entries import FixtureEntry, ResultEntry
 from luckstats.luck.season.scoring import (
     DEFAULT_TIEBREAKS,
     NO_BONUSES,
-    Bonuses,
+    BonusRules,
     Deduction,
     Points,
     Tiebreak,
@@ -77,7 +77,7 @@ class Settings:
     rounds: dict[str, date] = field(default_factory=dict)
     knockout: tuple[str, ...] = ()
     tiebreaks: tuple[Tiebreak, ...] = DEFAULT_TIEBREAKS
-    bonus: Bonuses = NO_BONUSES
+    bonus: BonusRules = NO_BONUSES
     team_names: dict[str, str] = field(default_factory=dict)
     """By `name_key`, like `names`."""
     division_names: dict[str, str] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from typing import Any
 
 from luckstats.errors import ReadError
 from luckstats.league.settings.entries import MOST_POINTS, is_points
-from luckstats.luck.season.scoring import Bonus, Bonuses, Points, Tiebreak
+from luckstats.luck.season.scoring import BonusRule, BonusRules, Points, Tiebreak
 from luckstats.wording import key, suggestion
 
 _A_NUMBER = f"must be a number, of at most {MOST_POINTS:,}"
@@ -15,7 +15,7 @@ def points(table: dict[str, Any], if_misplaced: Callable[[str], str]) -> Points:
     for name, value in table.items():
         if name not in Points._fields:
             hint = if_misplaced(name) or suggestion(name, Points._fields)
-            if name in Bonuses._fields:
+            if name in BonusRules._fields:
                 hint = "; it belongs under [bonus]"
             raise ReadError(f"points: `{name}` is none of win, draw and loss{hint}")
         if not is_points(value):
@@ -26,13 +26,13 @@ def points(table: dict[str, Any], if_misplaced: Callable[[str], str]) -> Points:
     return found
 
 
-def bonuses(table: dict[str, Any], if_misplaced: Callable[[str], str]) -> Bonuses:
+def bonuses(table: dict[str, Any], if_misplaced: Callable[[str], str]) -> BonusRules:
     for name in table:
-        if name not in Bonuses._fields:
-            hint = if_misplaced(name) or suggestion(name, Bonuses._fields)
+        if name not in BonusRules._fields:
+            hint = if_misplaced(name) or suggestion(name, BonusRules._fields)
             known = "touchdowns, casualties and clean_sheet"
             raise ReadError(f"bonus: `{name}` is none of {known}{hint}")
-    return Bonuses(**{name: _bonus(name, value) for name, value in table.items()})
+    return BonusRules(**{name: _bonus(name, value) for name, value in table.items()})
 
 
 def tiebreaks(names: list[str]) -> tuple[Tiebreak, ...]:
@@ -45,11 +45,11 @@ def tiebreaks(names: list[str]) -> tuple[Tiebreak, ...]:
     return tuple(known[key(name)] for name in names)
 
 
-def _bonus(name: str, value: Any) -> Bonus:
+def _bonus(name: str, value: Any) -> BonusRule:
     fields = value if isinstance(value, dict) else {"points": value}
     for field in fields:
-        if field not in Bonus._fields:
-            hint = suggestion(field, Bonus._fields)
+        if field not in BonusRule._fields:
+            hint = suggestion(field, BonusRule._fields)
             raise ReadError(f"bonus: `{name}` takes points and at_least, not `{field}`{hint}")
     if not is_points(fields.get("points")):
         raise ReadError(f"bonus: the points for `{name}` {_A_NUMBER}")
@@ -57,4 +57,4 @@ def _bonus(name: str, value: Any) -> Bonus:
         raise ReadError("bonus: `clean_sheet` takes only its points, such as clean_sheet = 1")
     if type(least := fields.get("at_least", 1)) is not int or least < 1:
         raise ReadError(f"bonus: `at_least` for `{name}` must be a whole number, from 1 up")
-    return Bonus(**fields)
+    return BonusRule(**fields)

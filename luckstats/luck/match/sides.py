@@ -51,7 +51,7 @@ def player_luck(match: Match, side: int) -> list[PlayerLuck]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Headlines:
+class MainFigures:
     overall: Overall
     actions: Actions
     blocking: Blocking | None
@@ -59,8 +59,8 @@ class Headlines:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SideLuck(Headlines):
-    """The headlines, and the detail that is worked out only when it is asked for."""
+class SideLuck(MainFigures):
+    """The main figures, and the detail that is worked out only when it is asked for."""
 
     match: Match = field(compare=False)
     side: int = field(compare=False)

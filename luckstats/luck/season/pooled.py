@@ -14,7 +14,7 @@ from luckstats.games.catalogue import stored_game
 from luckstats.luck.analysis import Analysis, Verdict
 from luckstats.luck.figure import Figure, Rarity, RollCounts, count_rolls, luck_of_counts
 from luckstats.luck.match.overall import Overall, pool_of_counts
-from luckstats.luck.match.sides import Headlines, SideLuck
+from luckstats.luck.match.sides import MainFigures, SideLuck
 from luckstats.luck.match.tallies import (
     Actions,
     Tally,
@@ -139,12 +139,12 @@ class SeasonLuck:
         return _by_size(((t.kind, t, n) for t, n in self.own.judged.items()))
 
     @cached_property
-    def luck(self) -> Headlines:
+    def luck(self) -> MainFigures:
         own, game = self.own, self.game_with_own_dice
         kinds = dict(self.kinds)
         blocks = kinds.pop(Kind.BLOCK, tally_of([])) if Section.BLOCKING in game.sections else None
         counts = own.pools
-        return Headlines(
+        return MainFigures(
             overall=Overall({die.name: pool_of_counts(die, counts[die.name]) for die in game.dice}),
             actions=Actions(total=sum(kinds.values(), tally_of([])), kinds=kinds),
             blocking=blocking_of_counts(blocks, own.blocks_ended) if blocks else None,

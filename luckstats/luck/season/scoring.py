@@ -12,7 +12,7 @@ class Points(NamedTuple):
     loss: float = 0
 
 
-class Bonus(NamedTuple):
+class BonusRule(NamedTuple):
     points: float = 0
     at_least: int | None = None
     """With this, the points are given once a match. Without, for each one."""
@@ -21,10 +21,10 @@ class Bonus(NamedTuple):
         return self.points * (count if self.at_least is None else count >= self.at_least)
 
 
-class Bonuses(NamedTuple):
-    touchdowns: Bonus = Bonus()
-    casualties: Bonus = Bonus()
-    clean_sheet: Bonus = Bonus()
+class BonusRules(NamedTuple):
+    touchdowns: BonusRule = BonusRule()
+    casualties: BonusRule = BonusRule()
+    clean_sheet: BonusRule = BonusRule()
 
 
 class Tiebreak(Name):
@@ -37,7 +37,7 @@ class Tiebreak(Name):
 
 
 DEFAULT_TIEBREAKS = (Tiebreak.TOUCHDOWN_DIFFERENCE, Tiebreak.CASUALTY_DIFFERENCE)
-NO_BONUSES = Bonuses()
+NO_BONUSES = BonusRules()
 
 
 class Deduction(NamedTuple):

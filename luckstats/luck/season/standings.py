@@ -10,7 +10,7 @@ from typing import NamedTuple
 from luckstats.luck.season.scoring import (
     DEFAULT_TIEBREAKS,
     NO_BONUSES,
-    Bonuses,
+    BonusRules,
     Deduction,
     Points,
     Tiebreak,
@@ -182,7 +182,7 @@ def standings(
     points: Points,
     names: Mapping[str, str],
     *,
-    bonus: Bonuses = NO_BONUSES,
+    bonus: BonusRules = NO_BONUSES,
     tiebreaks: Sequence[Tiebreak] = DEFAULT_TIEBREAKS,
     deductions: Iterable[Deduction] = (),
 ) -> list[Standing]:
@@ -251,7 +251,7 @@ def _for_margin(margin: int, points: Points) -> float:
     return points.win if margin > 0 else points.loss if margin < 0 else points.draw
 
 
-def _bonus(result: Result, side: int, bonus: Bonuses) -> float:
+def _bonus(result: Result, side: int, bonus: BonusRules) -> float:
     """A forfeit earns none, since nobody scored its touchdowns. Nor does conceding at 0-0."""
     if result.ruling and result.ruling.forfeit:
         return 0

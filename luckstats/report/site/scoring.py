@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from luckstats.luck.season.scoring import Bonuses, Tiebreak
+from luckstats.luck.season.scoring import BonusRules, Tiebreak
 from luckstats.report.sentences import listed
 from luckstats.report.site.shared import Site, points_text
 from luckstats.wording import plural
@@ -37,7 +37,7 @@ def rules(site: Site, *, blood_bowl: bool = True) -> str:
     return " ".join(said)
 
 
-def _bonuses(bonus: Bonuses) -> Iterator[str]:
+def _bonuses(bonus: BonusRules) -> Iterator[str]:
     counted = (
         (bonus.touchdowns, "touchdown", "touchdowns"),
         (bonus.casualties, "casualty", "casualties"),

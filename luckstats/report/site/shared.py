@@ -6,7 +6,13 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from luckstats.luck.season.scoring import DEFAULT_TIEBREAKS, NO_BONUSES, Bonuses, Points, Tiebreak
+from luckstats.luck.season.scoring import (
+    DEFAULT_TIEBREAKS,
+    NO_BONUSES,
+    BonusRules,
+    Points,
+    Tiebreak,
+)
 from luckstats.luck.season.standings import Standing
 from luckstats.model.names import Name
 from luckstats.report import html
@@ -17,7 +23,7 @@ class Site(NamedTuple):
     title: str
     match_pages: bool
     points: Points
-    bonus: Bonuses = NO_BONUSES
+    bonus: BonusRules = NO_BONUSES
     tiebreaks: tuple[Tiebreak, ...] = DEFAULT_TIEBREAKS
 
     def page(self, template: str, title: str, *, root: bool = False, **values: Any) -> bytes:

@@ -14,7 +14,7 @@ from luckstats.luck.season.standings import Result, Standing
 from luckstats.model import SIDE_NAMES
 from luckstats.report import sentences, tooltips
 from luckstats.report.addresses import coach_path, match_path
-from luckstats.report.data import SCHEMA, figure_json, headlines_json
+from luckstats.report.data import SCHEMA, figure_json, main_figures_json
 from luckstats.report.site.shared import ListLine, ListName, ReadLines
 from luckstats.report.spreadsheet import BOM, csv_lines
 from luckstats.wording import without_isolation
@@ -78,7 +78,7 @@ def entrant_lines(entrant: SeasonLuck, name: ListName, tie: str) -> Iterator[Lis
         game.name,
         (tooltips.rank(next(iter(own.values()))), tie),
         row | _flat(figures | both) | counts,
-        full | headlines_json(entrant.luck, entrant.game_with_own_dice),
+        full | main_figures_json(entrant.luck, entrant.game_with_own_dice),
     )
 
 

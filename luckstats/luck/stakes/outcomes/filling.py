@@ -5,7 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from luckstats.games.blood_bowl import after
-from luckstats.games.blood_bowl.abilities import USUAL_AGILITY, USUAL_EDITION, USUAL_STRENGTH
+from luckstats.games.blood_bowl.abilities import (
+    FALLBACK_AGILITY,
+    FALLBACK_EDITION,
+    FALLBACK_STRENGTH,
+)
 from luckstats.model import (
     END_ZONES,
     WIDTH,
@@ -22,8 +26,8 @@ from luckstats.model import (
 )
 
 _USUAL_PLAYER: dict[str, Any] = {
-    "strength": USUAL_STRENGTH,
-    "agility": USUAL_AGILITY,
+    "strength": FALLBACK_STRENGTH,
+    "agility": FALLBACK_AGILITY,
     "passing": 4,
     "armour": 9,
 }
@@ -89,7 +93,7 @@ class Filler:
             piece if piece.strength else _usual(piece, self._skills.get(piece.player, frozenset()))
             for piece in position.pieces
         ]
-        edition = position.edition or self._match.edition or USUAL_EDITION
+        edition = position.edition or self._match.edition or FALLBACK_EDITION
         return position._replace(pieces=tuple(pieces), edition=edition)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl import rerolls, routes
-from luckstats.games.blood_bowl.abilities import USUAL_EDITION, Abilities, abilities, in_the_open
+from luckstats.games.blood_bowl.abilities import FALLBACK_EDITION, Abilities, abilities, in_the_open
 from luckstats.games.blood_bowl.boards import (
     NOBODY,
     NOWHERE,
@@ -92,7 +92,7 @@ class Movers:
                 _ACTIONS[each.action],
                 sum(1 << _ACTIONS[action] for action in each.actions_used),
                 routes.acting_may_move(each),
-                rerolls.one_team_reroll_a_turn(each.edition or USUAL_EDITION),
+                rerolls.one_team_reroll_a_turn(each.edition or FALLBACK_EDITION),
                 each.reroll_spent,
             )
             for each in (positions[row] for row in one.tolist())

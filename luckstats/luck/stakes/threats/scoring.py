@@ -3,7 +3,7 @@
 import numpy as np
 
 from luckstats.games.blood_bowl import ways
-from luckstats.games.blood_bowl.abilities import CANNOT, USUAL_EDITION, longest
+from luckstats.games.blood_bowl.abilities import CANNOT, FALLBACK_EDITION, longest
 from luckstats.games.blood_bowl.ball import Range, pass_range
 from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, distinct_rows
 from luckstats.games.blood_bowl.editions import EDITIONS
@@ -19,7 +19,7 @@ _BANDS = np.array(
         [
             _OUT_OF_RANGE if band is None else band
             for y in range(WIDTH)
-            for band in [pass_range(EDITIONS[USUAL_EDITION], Square(0, 0), Square(x, y))]
+            for band in [pass_range(EDITIONS[FALLBACK_EDITION], Square(0, 0), Square(x, y))]
         ]
         for x in range(LENGTH)
     ]

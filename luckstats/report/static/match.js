@@ -62,7 +62,7 @@
   // "Turn 1" must not find turn 12, nor "#1" player #13.
   function contains(text, sought) {
     const literal = sought.trim().replace(/[^\w ]/g, "\\$&");
-    return new RegExp(literal.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"), "i").test(text);
+    return new RegExp(literal.replace(/^\d/, "(?:^|\\D)$&").replace(/\d$/, "$&(?!\\d)"), "i").test(text);
   }
 
   const filters = document.getElementById("roll-filters");

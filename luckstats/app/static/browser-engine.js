@@ -85,8 +85,8 @@ const engine = (() => {
   // Only while nothing else is waiting: a real file warms Python up just as well.
   async function warmUp() {
     const started = (queue = start().catch((error) => showStatus(error.message)));
-    const sample = await fetchSample();
     await started;
+    const sample = await fetchSample();
     if (worker && queue === started) await ask({ task: "warmUp", sample }, { name: "Starting" });
   }
 

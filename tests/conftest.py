@@ -26,6 +26,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the tests that are marked slow")
+    parser.addoption("--allow-skips", action="store_true", help="let tests skip though CI is set")
 
 
 def pytest_configure():
@@ -49,9 +50,9 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
+def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and not item.config.getoption("--allow-skips"):
         report.outcome, report.longrepr = "failed", f"CI allows no skips: {report.longrepr[-1]}"
     return report
 

@@ -1,4 +1,4 @@
-"""What one input may cost. docs/limits.md sets each beside real use."""
+"""What one input may cost. docs/limits.md sets the main ones beside real use."""
 
 from luckstats.errors import TooLargeError
 

@@ -29,7 +29,7 @@ RUNNABLE = sorted(
 )
 
 
-BUILD_A_SITE = ("leagues.md", "archive.md", "audit.md")
+BUILD_A_SITE = ("leagues.md", "stored.md", "audit.md")
 
 
 @pytest.mark.parametrize(

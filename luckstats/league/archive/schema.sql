@@ -1,4 +1,4 @@
--- The league archive, format version 3. docs/archive.md describes it for those who query it.
+-- The league archive, format version 3. docs/stored.md describes it for those who query it.
 
 CREATE TABLE matches (
     id TEXT PRIMARY KEY,

@@ -1,6 +1,6 @@
 """What each side threatens in one turn: to score, to sack the carrier, to pick up the ball.
 
-It goes by the rules alone, for many positions at once. docs/board.md says what is approximate.
+It goes by the rules alone, for many positions at once. docs/stakes.md says what is approximate.
 """
 
 from typing import NamedTuple

@@ -121,6 +121,11 @@ def test_a_final_of_three_matches_needs_two_wins():
         (["Grand Final Bo5"] * 4, "AABA", 4),
         (["Final, first leg", "Final, second leg"], "AA", 2),
         (["Final 2026"], "A", 1),
+        (["Finals (best-of-3)"] * 3, "ABB", 3),
+        (["Finals game 1", "Finals game 2"], "BB", 2),
+        (["Final G1", "Final G2", "Final G3"], "ABA", 3),
+        (["Final - game one", "Final - game two"], "AA", 2),
+        (["Final (1 of 5)", "Final (2 of 5)", "Final (3 of 5)"], "AAA", 3),
     ],
 )
 def test_a_rounds_name_says_how_long_its_final_is(names, winners, decided_after):
@@ -128,6 +133,18 @@ def test_a_rounds_name_says_how_long_its_final_is(names, winners, decided_after)
     for count, (name, winner) in enumerate(zip(names, winners, strict=True), 1):
         typed.setdefault(name, []).append("A 1-0 B" if winner == "A" else "A 0-1 B")
         assert champion(typed) == (winner if count == decided_after else None)
+
+
+def test_a_series_is_headed_by_its_stage():
+    typed = {"Final game 1": ["A 1-0 B"], "Final game 2": ["A 1-0 B"]}
+    assert list(bracket(rounds(typed)).rounds) == ["Final"]
+
+
+def test_a_round_of_any_name_follows_the_stage_whose_winners_play_in_it():
+    typed = {"Play-in": ["A 1-0 E"], "Semi-final": FINALS["Semi-final"], "The Bowl": ["A 0-1 D"]}
+    found = bracket(rounds(typed))
+    assert (list(found.rounds), found.placings) == (list(typed), [])
+    assert [entrant.coach for entrant in found.still_in] == ["D"]
 
 
 def test_a_level_match_that_is_awarded_is_one_win_of_a_series():

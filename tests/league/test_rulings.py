@@ -149,7 +149,7 @@ def test_a_coach_in_no_match_is_pointed_out():
         entry("deductions", coach="Z", points=1),
     )
     assert 'no match has a coach called "Team B"; that is the team of "B"' in said
-    assert '[[fixtures]] 1 (A v Y): no match has a coach called "Y"' in said
+    assert '[[fixtures]] 1 (A v Y): it counts, although no match has a coach called "Y"' in said
     assert "[[deductions]] 1 (Z): nothing is docked" in said
 
 

@@ -49,6 +49,9 @@ class KnownCoaches:
         hint = self._whose_team(coach) or self._similar_coach(coach, but_not=coach)
         return f'no match has a coach called "{coach}"{hint}'
 
+    def taken_as_new(self, coach: str) -> str:
+        return f"it counts, although {_with_full_stop(self.nobody_called(coach))} {_if_new(coach)}"
+
     def misspelling(self, pairing: Pairing) -> str:
         """Why a result is unused: it seems to misname a known coach. Empty if it counts.
 
@@ -60,11 +63,8 @@ class KnownCoaches:
                 or self._similar_coach(coach, but_not=opponent)
                 or self._match_in_that_round(opponent, pairing)
             ):
-                stop = "" if hint.endswith("?") else "."
-                return (
-                    f'it is unused, as no match has a coach called "{coach}"{hint}{stop} '
-                    f'For a new coach, add "{coach}" = [] under [coaches]'
-                )
+                why = _with_full_stop(f'no match has a coach called "{coach}"{hint}')
+                return f"it is unused, as {why} {_if_new(coach)}"
         return ""
 
     def _whose_team(self, name: str) -> str:
@@ -84,3 +84,11 @@ class KnownCoaches:
             if round and match.has_file and (scope_of(match), match.round) == (scope, round):
                 return f"; {round} has {' v '.join(side.coach for side in match.sides)}"
         return ""
+
+
+def _with_full_stop(sentence: str) -> str:
+    return sentence if sentence.endswith("?") else f"{sentence}."
+
+
+def _if_new(coach: str) -> str:
+    return f'For a new coach, add "{coach}" = [] under [coaches]'

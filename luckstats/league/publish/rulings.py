@@ -224,7 +224,7 @@ class Rulings:
     def _check_coaches(self, name: str, pairing: Pairing) -> None:
         for coach in (pairing.home, pairing.away):
             if self._coaches.should_point_out(coach):
-                self._warn(name, self._coaches.nobody_called(coach))
+                self._warn(name, self._coaches.taken_as_new(coach))
 
     def _why_misplaced(
         self, pairing: Pairing, location: Location, *, is_fixture: bool = False

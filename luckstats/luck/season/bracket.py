@@ -13,8 +13,9 @@ from luckstats.wording import name_key
 _FINAL = re.compile(r"(\d+ )?((the|grand|cup|play ?offs?) )*(finale?|championship)( game| match)?")
 _THIRD_PLACE = re.compile(r"\b(third|3rd|3|3 4|3rd 4th) place|\b(bronze|consolation)\b|^3rd$")
 _LAST_SO_MANY = re.compile(r"\b(?:round of|last|top) (\d{1,4})\b")
-_REPLAY = re.compile(r" (replay|rematch|(leg |game |match )?\d+|\w+ leg)$")
-_BEST_OF = re.compile(r" (?:best of |bo ?)(\d|three|five|seven)\b")
+_NUMBERED = re.compile(r" (?:game |match |g)?(?:\d|one|two|three|four|five)$")
+_REPLAY = re.compile(rf" (replay|rematch|(leg )?\d+|\w+ leg)$|{_NUMBERED.pattern}")
+_BEST_OF = re.compile(r" (?:best of |bo ?|\d of )(\d|three|five|seven)\b")
 _IN_WORDS = {"three": 3, "five": 5, "seven": 7}
 
 
@@ -148,10 +149,11 @@ def _champion(
 
 def _ties_by_round(rounds: Rounds, fixtures: Sequence[Fixture]) -> dict[str, list[Tie]]:
     """Rounds such as "Final" and "Final replay" are one."""
-    names = sorted(round_order(fixtures, rounds), key=stage_order)
+    names = _in_order_of_play(round_order(fixtures, rounds), rounds)
     stages: dict[int | None, str] = {}
     for name in sorted(names, key=len):
-        stages.setdefault(_coaches_left(name), name)
+        is_part_of_a_final = _coaches_left(name) == 2 and _REPLAY.search(_words(name))
+        stages.setdefault(_coaches_left(name), "Final" if is_part_of_a_final else name)
     found: dict[str, dict[frozenset[str], Tie]] = {}
     entrants: dict[str, Entrant] = {}
 
@@ -180,6 +182,22 @@ def _ties_by_round(rounds: Rounds, fixtures: Sequence[Fixture]) -> dict[str, lis
     is_later = any(tie.loser in through for tie in unfiled)
     other = {"Other ties": unfiled} if unfiled else {}
     return ties | other if is_later else other | ties
+
+
+def _in_order_of_play(by_date: Sequence[str], rounds: Rounds) -> list[str]:
+    """A round that names no stage follows an earlier stage whose winner it knocked out."""
+    place = {}
+    stage_won: dict[str, str] = {}
+    for name in by_date:
+        decided = [(r.sides, r.winner) for r in rounds.get(name, ()) if r.winner is not None]
+        if _coaches_left(name) or _is_third_place(name):
+            stage_won |= {sides[winner].key: name for sides, winner in decided}
+            place[name] = stage_order(name)
+        else:
+            losers = {sides[1 - winner].key for sides, winner in decided}
+            earlier = (stage_won[loser] for loser in losers & stage_won.keys())
+            place[name] = max(map(stage_order, (name, *earlier)))
+    return sorted(by_date, key=place.__getitem__)
 
 
 def _in_rounds(ties: list[Tie]) -> dict[str, list[Tie]]:
@@ -228,7 +246,12 @@ def _coaches_left(name: str) -> int | None:
         return 8
     if re.search(r"\b(semi|sf)", words):
         return 4
-    return 2 if _FINAL.fullmatch(_REPLAY.sub("", _BEST_OF.sub("", words))) else None
+    stage = _REPLAY.sub("", _BEST_OF.sub("", words))
+    # "Finals" and "Finals 1" may be any part of the playoffs, but "Finals, best of 3" is one tie.
+    is_a_series = stage.startswith("finals") and not re.fullmatch(r"finals( \d+)?", words)
+    return (
+        2 if _FINAL.fullmatch(stage.replace("finals", "final") if is_a_series else stage) else None
+    )
 
 
 def _best_of(name: str) -> int:
@@ -239,7 +262,7 @@ def _best_of(name: str) -> int:
     if re.search(r"\bleg\b", words):
         return 2
     # In an earlier round, "game 1" and "game 2" may be two different ties.
-    return 3 if _coaches_left(name) == 2 and re.search(r" \d$", words) else 1
+    return 3 if _coaches_left(name) == 2 and _NUMBERED.search(words) else 1
 
 
 def _is_third_place(name: str) -> bool:

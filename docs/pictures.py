@@ -10,10 +10,10 @@ import luckstats
 DOCS = Path(__file__).parent
 
 if __name__ == "__main__":
-    analysis = luckstats.score(luckstats.read(DOCS.parent / "replays" / "simulated-ordinary.bbr"))
+    analysis = luckstats.score(luckstats.read(DOCS.parent / "replays" / "simulated-lopsided.bbr"))
     luckstats.write_card(analysis, DOCS / "card.png")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1120, "height": 1460})
+        page = browser.new_page(viewport={"width": 1120, "height": 1110})
         page.set_content(luckstats.render_report(analysis).decode())
         page.screenshot(path=DOCS / "page.png")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from luckstats import limits
+from luckstats import in_use, limits
 from luckstats.errors import ReadError, TooLargeError, WriteError
 
 PARTIAL_SUFFIX = ".luckstats-partial"
@@ -24,7 +24,7 @@ def read_file(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
             if len(data) > size:  # a pipe, whose size is unknown
                 data += file.read(limit)
     except OSError as error:
-        raise ReadError("it is a folder, not a file" if path.is_dir() else cause(error)) from None
+        raise read_error(path, error) from None
     limits.enforce_size(len(data), limit, "a file")
     return data
 
@@ -80,7 +80,26 @@ def write_file(
         else:
             _replace(Path(os.path.realpath(path)), chunks, should_replace)
     except OSError as error:
-        raise WriteError(f"{path}: cannot be written: {cause(error)}") from None
+        raise write_error(path, error) from None
+
+
+def delete_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise write_error(path, error, "deleted") from None
+
+
+def read_error(path: Path, error: OSError) -> ReadError:
+    if in_use.explains(error, path):
+        return ReadError(f"it is {in_use.open_in([path])}, and cannot be read until it is closed")
+    return ReadError("it is a folder, not a file" if os.path.isdir(path) else cause(error))
+
+
+def write_error(path: Path, error: OSError, action: str = "written") -> WriteError:
+    if in_use.explains(error, path):
+        return in_use.FileInUseError([path])
+    return WriteError(f"{path}: cannot be {action}: {cause(error)}")
 
 
 def cause(error: OSError) -> str:

@@ -6,11 +6,13 @@ A sort is told by content, never by name, and by marks that every release has wr
 import re
 import struct
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from luckstats.errors import WriteError
-from luckstats.files import cause, write_file
+from luckstats.files import write_error, write_file
+from luckstats.in_use import FileInUseError
 
 _HEAD_BYTES = 2**20
 _PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
@@ -29,6 +31,11 @@ class Sort(NamedTuple):
 
 def check(path: Path, sort: Sort) -> None:
     """Raises `WriteError` if `write` would lose something. Check every output, then write them."""
+    with suppress(FileInUseError):  # it must not hold up the others, and `write` checks again
+        _check(path, sort)
+
+
+def _check(path: Path, sort: Sort) -> None:
     try:
         if path.is_dir():
             raise WriteError(f"{path}: cannot be written: it is a folder")
@@ -37,7 +44,7 @@ def check(path: Path, sort: Sort) -> None:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
     except OSError as error:
-        raise WriteError(f"{path}: cannot be written: {cause(error)}") from None
+        raise write_error(path, error) from None
     if head and not sort.recognises(head):
         raise WriteError(
             f"{path}: not written, because the file that is there is not {sort.name}; "
@@ -47,7 +54,7 @@ def check(path: Path, sort: Sort) -> None:
 
 def write(path: Path, data: bytes | Iterable[bytes], sort: Sort) -> None:
     """Whole or not at all."""
-    check(path, sort)
+    _check(path, sort)
     write_file(path, data)
 
 

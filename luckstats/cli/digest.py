@@ -13,6 +13,7 @@ from luckstats import outputs
 from luckstats.cli.console import say
 from luckstats.cli.options import PATH
 from luckstats.cli.posting import again_option, discord_option, say_delivery, send
+from luckstats.in_use import FilesInUse
 
 if TYPE_CHECKING:
     from luckstats.league.digest.rounds import DivisionRound, Round
@@ -65,12 +66,16 @@ def digest(
     outputs.check(picture_file, outputs.DIGEST_PICTURE)
     rendered = _render(round)
     click.echo(rendered.text)
-    outputs.write(text_file, f"{rendered.text}\n".encode(), outputs.DIGEST_TEXT)
-    say(f"Text: {text_file}")
-    outputs.write(picture_file, rendered.picture, outputs.DIGEST_PICTURE)
-    say(f"Picture: {picture_file}")
+    in_use = FilesInUse()
+    with in_use.skip():
+        outputs.write(text_file, f"{rendered.text}\n".encode(), outputs.DIGEST_TEXT)
+        say(f"Text: {text_file}")
+    with in_use.skip():
+        outputs.write(picture_file, rendered.picture, outputs.DIGEST_PICTURE)
+        say(f"Picture: {picture_file}")
     if webhook:
         _post_news(webhook, round, rendered, catch_up=name is None, again=again)
+    in_use.raise_if_any()
 
 
 class _Rendered(NamedTuple):

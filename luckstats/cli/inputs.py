@@ -18,6 +18,7 @@ from luckstats import links
 from luckstats.cli.console import complain, listener
 from luckstats.errors import ReadError
 from luckstats.files import read_file
+from luckstats.in_use import EXCEL_LOCK
 
 if TYPE_CHECKING:
     from luckstats.model import Match
@@ -48,7 +49,8 @@ def expand(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         wild = not os.path.exists(path) and any(mark in str(path) for mark in "*?")
         matches = sorted(glob.glob(str(path).replace("[", "[[]"))) if wild else []
-        found += list(map(Path, matches)) or [path]
+        wanted = [each for each in map(Path, matches) if not each.name.startswith(EXCEL_LOCK)]
+        found += wanted or [path]
     return found
 
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from luckstats import outputs
-from luckstats.cli.console import listener, say
+from luckstats import in_use, outputs
+from luckstats.cli.console import complain, listener, say
 from luckstats.cli.inputs import Inputs, expand, expand_inputs, is_link
 from luckstats.cli.options import (
     INPUT,
@@ -113,6 +113,8 @@ def batch(
         say(f"Settings: {summary.settings}")
     if (output / "index.html").is_file():
         say(f"Site: {output / 'index.html'}")
+    if summary.in_use:
+        raise in_use.FileInUseError(summary.in_use)
     sys.exit(int(summary.counts["failed"] > 0))
 
 
@@ -136,11 +138,16 @@ def remove(matches: tuple[Path, ...], output: Path, undo: bool) -> None:
       luckstats remove uploads/friendly.bbr -o site
     """
     from luckstats.league import site
+    from luckstats.league.listener import command
     from luckstats.workers import workers
 
     with workers() as pool:
-        for match in site.remove(expand(matches), output, pool, listener(), undo=undo):
-            click.echo(f"{match} {'may be added again' if undo else 'removed'}")
+        described, left = site.remove(expand(matches), output, pool, listener(), undo=undo)
+    for match in described:
+        click.echo(f"{match} {'may be added again' if undo else 'removed'}")
+    if left:
+        complain(in_use.message(left, then=f"run `{command('batch', '-o', output)}`"))
+        sys.exit(1)
 
 
 @click.command()
@@ -237,6 +244,8 @@ def export(
         raise ReadError("no match was read, so no table was written")
     click.echo(f"{plural(count, 'match', 'matches')} exported")
     say(f"Tables: {output}")
+    if summary.in_use:
+        raise in_use.FileInUseError(summary.in_use)
     sys.exit(int(bool(summary.counts["failed"] or gathered.unread)))
 
 

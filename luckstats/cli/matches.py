@@ -18,6 +18,7 @@ from luckstats.cli.options import INPUT, PATH, bulk_option, game_option, pack_op
 from luckstats.cli.posting import again_option, discord_option, match_post, send
 from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders
+from luckstats.in_use import FilesInUse
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
@@ -77,15 +78,19 @@ def report(
     analysis = luckstats.score(found.read(game))
     click.echo(summary(analysis))
     html.keep_compiled(luckstats.__version__)
-    outputs.write(output, match_page(analysis, source_link=found.link), outputs.REPORT)
-    say(f"Report: {output}")
+    in_use = FilesInUse()
+    with in_use.skip():
+        outputs.write(output, match_page(analysis, source_link=found.link), outputs.REPORT)
+        say(f"Report: {output}")
     if card:
-        luckstats.write_card(analysis, card)
-        say(f"Card: {card}")
-    if show:
+        with in_use.skip():
+            luckstats.write_card(analysis, card)
+            say(f"Card: {card}")
+    if show and output not in in_use.paths:
         open_in_browser(output)
     if webhook:
         send(webhook, match_post(analysis, found.link), again=again)
+    in_use.raise_if_any()
 
 
 @click.command()

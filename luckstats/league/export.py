@@ -12,6 +12,7 @@ from luckstats import outputs
 from luckstats.errors import WriteError
 from luckstats.files import cause
 from luckstats.games.catalogue import chart_game
+from luckstats.in_use import FilesInUse
 from luckstats.league import settings as league_settings
 from luckstats.league import tallies
 from luckstats.league.archive.cache import DamagedCacheError
@@ -80,8 +81,11 @@ def export_paths(
             raise WriteError(f"a temporary file cannot be written: {cause(error)}") from None
         if count:
             check_outputs(folder)
+            in_use = FilesInUse()
             for name, draft in drafts.items():
-                outputs.write(folder / f"{name}.csv", draft, export.sort(name))
+                with in_use.skip():
+                    outputs.write(folder / f"{name}.csv", draft, export.sort(name))
+            found.summary.in_use = in_use.paths
         return count, found.summary
 
 

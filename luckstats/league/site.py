@@ -84,8 +84,9 @@ def batch(
         is_empty = archive.register.is_empty() and not archive.schedule()
         nothing_stored = is_new and summary.counts["failed"] and is_empty
         if not nothing_stored:
-            failed = publish(archive, choice.settings, folder, workers, listener, afresh=rebuild)
-            summary.counts["failed"] += failed
+            published = publish(archive, choice.settings, folder, workers, listener, afresh=rebuild)
+            summary.counts["failed"] += published.failed
+            summary.in_use = published.in_use
     if nothing_stored:
         with suppress(OSError):
             (folder / FILE_NAME).unlink()
@@ -103,8 +104,11 @@ def batch(
 
 def remove(
     names: Sequence[Path], folder: Path, workers: Workers, listener: Listener, *, undo: bool = False
-) -> list[str]:
-    """Take matches out, named by id or by file, and keep them out. All of them, or none."""
+) -> tuple[list[str], list[Path]]:
+    """Take matches out, named by id or by file, and keep them out. All of them, or none.
+
+    Gives the matches in words, and the site's files that were in use and so are out of date.
+    """
     if not (folder / FILE_NAME).is_file():
         raise ReadError(f"{folder}: there is no archive here")
     with _locked_archive(folder, listener, mending=True) as archive:
@@ -133,9 +137,9 @@ def remove(
             else:
                 archive.remove(ids)
         archive.check_none_is_missing()
-        publish(archive, settings, folder, workers, listener)
+        published = publish(archive, settings, folder, workers, listener)
         archive.erase_deleted()
-    return described
+    return described, published.in_use
 
 
 def _file_by_schedule(archive: Archive) -> None:

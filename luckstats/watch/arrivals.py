@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from luckstats import in_use
 from luckstats.league.intake import sources
 
 QUIET_SECONDS = 2.0
@@ -37,7 +38,10 @@ class Retry:
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
 
-    def postpone(self) -> None:
+    def postpone(self, *, briefly: bool = False) -> None:
+        """`briefly` is for a file that is in use, which may be closed at any moment."""
+        if briefly:
+            self.reset()
         self._due = time.monotonic() + self._wait
         self._wait = min(2 * self._wait, _LONGEST_RETRY_SECONDS)
 
@@ -95,9 +99,10 @@ class Arrivals:
         for path in paths:
             self._handled[os.path.abspath(path)] = self._waiting[path].state
 
-    def failed(self, paths: Iterable[Path]) -> None:
+    def failed(self, paths: Iterable[Path], *, output_in_use: bool = False) -> None:
         for path in paths:
-            self._waiting[path].retry.postpone()
+            briefly = output_in_use or in_use.is_open_elsewhere(path)
+            self._waiting[path].retry.postpone(briefly=briefly)
 
     def _scan(self) -> dict[Path, SizeAndTime]:
         found = {}

@@ -1,10 +1,11 @@
 """What the two kinds of watch have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from luckstats import in_use
 from luckstats.luck.analysis import Analysis
 from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.notes import Notes
@@ -30,6 +31,8 @@ class Job(ABC):
         self.arrivals, self._notes, self._callbacks = arrivals, notes, callbacks
         self.has_failed = False
         self._warnings: set[str] = set()
+        self._in_use: set[Path] = set()
+        """The outputs that the user has been asked to close."""
 
     @abstractmethod
     def skip_existing(self) -> None:
@@ -38,6 +41,12 @@ class Job(ABC):
     @abstractmethod
     def poll(self) -> None:
         """Deal with whatever has arrived whole. A bad file is reported, and the rest is done."""
+
+    def _ask_to_close(self, paths: Sequence[Path]) -> None:
+        self.has_failed = True
+        if new := sorted(set(paths) - self._in_use):
+            self._in_use.update(new)
+            self._callbacks.warn(in_use.message(new, then="`watch` will catch up"))
 
     def _warn_once(self, message: str) -> None:
         """What fails is tried again and again, and would fill the terminal."""

@@ -8,6 +8,7 @@ from pathlib import Path
 import luckstats
 from luckstats import outputs
 from luckstats.errors import ReadError
+from luckstats.in_use import FileInUseError, FilesInUse
 from luckstats.league.intake import sources
 from luckstats.league.intake.sources import File, Source
 from luckstats.model.identity import identify
@@ -46,17 +47,25 @@ class Reports(Job):
 
     def poll(self) -> None:
         for path in self.arrivals.ready():
-            succeeded = [self._try_to_report(source) for source in _sources([path])]
-            if all(succeeded):
-                self.arrivals.done([path])
+            in_use, failed = FilesInUse(), False
+            for source in _sources([path]):
+                with in_use.skip():
+                    failed |= not self._try_to_report(source)
+            if failed or in_use.paths:
+                self.arrivals.failed([path], output_in_use=bool(in_use.paths))
             else:
-                self.arrivals.failed([path])
-            self._notes.save()
+                self.arrivals.done([path])
+            with in_use.skip():
+                self._notes.save()
+            if in_use.paths:
+                self._ask_to_close(in_use.paths)
 
     def _try_to_report(self, source: Source) -> bool:
         try:
             if _hash(data := source.load()) not in self._notes.seen:
                 self._report(source, data)
+        except FileInUseError:
+            raise
         except Exception as error:  # not even a bug of ours may end the watch
             self._warn_once(f"{source.label}: {Failure.of(error).cause}")
             self.has_failed = True

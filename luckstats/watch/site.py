@@ -9,7 +9,7 @@ from luckstats.league.intake.reading import Summary
 from luckstats.league.listener import Listener
 from luckstats.luck.analysis import Analysis
 from luckstats.report.addresses import match_path
-from luckstats.watch.arrivals import Arrivals
+from luckstats.watch.arrivals import Arrivals, Retry
 from luckstats.watch.job import Callbacks, Job, NewMatch
 from luckstats.watch.notes import Notes
 from luckstats.workers import Failure
@@ -27,6 +27,7 @@ class SiteWatch(Job):
         # The archive knows which files it has read, so every start gives it the whole folder.
         super().__init__(Arrivals(folders, {}), notes, callbacks)
         self._site, self._batch = site, batch
+        self._retry = Retry()
 
     def skip_existing(self) -> None:
         """The site still gets it all."""
@@ -35,8 +36,10 @@ class SiteWatch(Job):
 
     def poll(self) -> None:
         paths = self.arrivals.ready()
-        if not paths or self.arrivals.more_coming:  # `batch` would read a half-written file too
+        is_due = paths or (self._in_use and self._retry.is_due())
+        if not is_due or self.arrivals.more_coming:  # `batch` would read a half-written file too
             return
+        self._retry.postpone(briefly=True)
         try:
             failed = self._update()
         except LuckstatsError as error:  # such as settings that someone is halfway through editing
@@ -66,7 +69,14 @@ class SiteWatch(Job):
         return True
 
     def _run_batch(self) -> bool:
-        return self._batch(Listener(self._warn_once)).counts["failed"] > 0
+        summary = self._batch(Listener(self._warn_once))
+        if summary.in_use:
+            self._ask_to_close(summary.in_use)
+        elif self._in_use:
+            self._callbacks.say(f"{self._site}: up to date again")
+        self._in_use = set(summary.in_use)
+        self._retry.postpone(briefly=True)
+        return summary.counts["failed"] > 0
 
     def _record(self, paths: Sequence[Path], *, failed: bool) -> None:
         if failed:

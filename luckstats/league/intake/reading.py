@@ -54,6 +54,8 @@ class Summary:
     """Which league settings were used, in words. Empty if there are none."""
     layout_fits: bool = True
     """False if the layout is new, and fits no file."""
+    in_use: list[Path] = field(default_factory=list)
+    """The outputs that were left as they were, because another program has them open."""
 
 
 class Prepared(NamedTuple):

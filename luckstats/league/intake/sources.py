@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from luckstats import outputs
 from luckstats.errors import ReadError
-from luckstats.files import cause, read_file
+from luckstats.files import read_error, read_file
+from luckstats.in_use import EXCEL_LOCK
 from luckstats.league.archive.database import FILE_NAME
 from luckstats.league.archive.register import hash_of_path
 from luckstats.league.filing import Filing, natural_order
@@ -101,6 +102,8 @@ def why_passed_over(path: Path) -> str:
     """Of a file that was named itself, as by a wildcard. Empty if it is to be read."""
     if path.name.lower().endswith(containers.UNFINISHED_DOWNLOADS):
         return "its download has not finished"
+    if path.name.startswith(EXCEL_LOCK):
+        return "it is only Excel's note that a file is open"
     if _is_an_exports_table(path):
         return "it is a table that `export` wrote"
     return (
@@ -191,7 +194,7 @@ def _bundle(file: File, stack: ExitStack) -> list[Source]:
         opened = stack.enter_context(file.path.open("rb"))
         members = stack.enter_context(open_bundle(opened, file.path.name))
     except OSError as error:
-        raise ReadError(cause(error)) from None
+        raise read_error(file.path, error) from None
     return [Source(file, name, load) for name, load in members]
 
 

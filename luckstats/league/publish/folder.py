@@ -2,6 +2,7 @@
 
 A file is kept while its inputs have the same hash and it still holds what was written. Nothing
 else is trusted, so an old copy of the archive, a killed run and a cut page all mend themselves.
+A file that another program has open is noted as out of date, so the next run tries it again.
 """
 
 import filecmp
@@ -11,12 +12,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from luckstats.errors import WriteError
-from luckstats.files import PARTIAL_SUFFIX, cause, write_file
+from luckstats.files import PARTIAL_SUFFIX, delete_file, write_error, write_file
+from luckstats.in_use import FilesInUse
 from luckstats.league.archive.cache import Page
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
 from luckstats.league.publish import ownership
+from luckstats.readers.containers import is_clutter
 from luckstats.report.addresses import FOLDERS
 
 Content = bytes | Iterable[bytes]
@@ -36,6 +38,7 @@ class Folder:
         for page in archive.cache.pages():
             self._noted[page.owner].append(page)
         self._wanted: set[str] = set()
+        self.in_use = FilesInUse()
 
     def outdated(self, input_hashes: Mapping[str, str]) -> list[str]:
         """The owners whose files must be written. The others' files are kept as they are."""
@@ -55,11 +58,13 @@ class Folder:
         """Call inside a transaction."""
         for path, content in files:
             file = self._root / path
-            try:
-                self._replace(path, content)
-                page = Page(path, owner, input_hash, _checksum(file), _size_and_time(file))
-            except OSError as error:
-                raise WriteError(f"{file}: cannot be written: {cause(error)}") from None
+            page = Page(path, owner, "", "", "")  # out of date, unless it is written
+            with self.in_use.skip():
+                try:
+                    self._replace(path, content)
+                    page = Page(path, owner, input_hash, _checksum(file), _size_and_time(file))
+                except OSError as error:
+                    raise write_error(file, error) from None
             self._archive.cache.note_page(page)
             self._wanted.add(path)
 
@@ -72,19 +77,29 @@ class Folder:
         noted = {page.path for pages in self._noted.values() for page in pages}
         unknown = []
         for path in sorted(self._on_disk - self._wanted):
-            if path.endswith(PARTIAL_SUFFIX):
-                self._delete(path)
-            elif _DELETABLE.fullmatch(path) and ownership.is_ours(
-                self._root, path, or_a_stub=path in noted
-            ):
-                is_known = path in noted or self._archive.register.knows(Path(path).stem)
-                if is_known or not path.startswith("matches/"):
-                    self._delete(path)
-                elif path.endswith(".html"):
-                    unknown.append(path)
+            with self.in_use.skip():
+                if path.endswith(PARTIAL_SUFFIX):
+                    delete_file(self._root / path)
+                elif self._is_deletable(path, is_noted=path in noted):
+                    is_known = path in noted or self._archive.register.knows(Path(path).stem)
+                    if is_known or not path.startswith("matches/"):
+                        delete_file(self._root / path)
+                    elif path.endswith(".html"):
+                        unknown.append(path)
+        unwanted = noted - self._wanted
+        undeleted = {path for path in unwanted if self._root / path in self.in_use.paths}
         with self._archive.transaction():
-            self._archive.cache.forget_pages(noted - self._wanted)
+            self._archive.cache.forget_pages(unwanted - undeleted)
+            for path in undeleted:
+                self._archive.cache.expire_page(path)
         return unknown
+
+    def _is_deletable(self, path: str, *, is_noted: bool) -> bool:
+        if not _DELETABLE.fullmatch(path) or is_clutter(path):
+            return False
+        if not is_noted and not os.access(self._root / path, os.R_OK):  # another user's file
+            return False
+        return ownership.is_ours(self._root, path, or_a_stub=is_noted)
 
     def _is_intact(self, page: Page) -> bool:
         file = f"{self._root}/{page.path}"  # a Path for each of 20,000 costs more than the stat
@@ -114,12 +129,6 @@ class Folder:
         if not file.is_file():  # `write_file` would write into a pipe without asking
             ownership.refuse_unless_ours(self._root, path)
         write_file(file, content, should_replace=has_changed)
-
-    def _delete(self, path: str) -> None:
-        try:
-            (self._root / path).unlink(missing_ok=True)
-        except OSError as error:
-            raise WriteError(f"{self._root / path}: cannot be deleted: {cause(error)}") from None
 
 
 def _checksum(file: Path | str) -> str:

@@ -5,9 +5,12 @@ It is told from their content, since the archive can be older than the files bes
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from luckstats.errors import WriteError
+from luckstats.files import write_error
+from luckstats.in_use import FileInUseError
 from luckstats.league.archive.database import FILE_NAME
 from luckstats.outputs import is_page
 from luckstats.report.addresses import PAGE_NAME
@@ -59,8 +62,8 @@ def is_ours(root: Path, path: str, *, or_a_stub: bool = False) -> bool:
     try:
         with file.open("rb") as opened:
             data = opened.read(-1 if file.suffix in (".html", ".png") else 2 * len(start))
-    except OSError:
-        return False
+    except OSError as error:
+        raise write_error(file, error) from None
     if file.suffix != ".png":
         data = data.replace(b"\r\n", b"\n")  # as git checks it out on Windows
     if not (is_page(data) if file.suffix == ".html" else data.startswith(start)):
@@ -87,7 +90,8 @@ def refuse_to_overwrite(root: Path) -> None:
     for path in _START_BY_PATH:
         if not has_archive and _has_content(root / path):  # however like ours it is
             raise _in_the_way(root / path)
-        refuse_unless_ours(root, path)
+        with suppress(FileInUseError):  # it is checked again before it is replaced
+            refuse_unless_ours(root, path)
 
 
 def refuse_pages_without_archive(root: Path) -> None:

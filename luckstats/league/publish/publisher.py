@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from luckstats.games import plain
 from luckstats.games.catalogue import BLOOD_BOWL
@@ -33,6 +33,13 @@ Item = TypeVar("Item")
 _PER_COMMIT = 50
 
 
+class Published(NamedTuple):
+    failed: int
+    """How many matches and pages failed. Each was reported."""
+    in_use: list[Path]
+    """The files that are out of date as another program has them open. The caller reports them."""
+
+
 def publish(
     archive: Archive,
     settings: Settings,
@@ -41,8 +48,8 @@ def publish(
     listener: Listener,
     *,
     afresh: bool = False,
-) -> int:
-    """Gives the number of matches and pages that failed. Each is reported, and the rest is done."""
+) -> Published:
+    """What cannot be done holds up nothing else."""
     tallies.expire(archive)
     try:
         return _Publisher(archive, settings, folder, workers, listener).run(afresh)
@@ -61,7 +68,7 @@ class _Publisher:
         self._site = results.site_of(settings)
         self._failed = 0
 
-    def run(self, afresh: bool) -> int:
+    def run(self, afresh: bool) -> Published:
         results.expire_lines(self._archive, self._settings, always=afresh)
         self._tally()
         self._list_matches()
@@ -84,7 +91,7 @@ class _Publisher:
                 f"{self._root}: the archive lacks the matches of {plural(len(unknown), 'page')}, "
                 f"such as {unknown[0]}; they may be the last copy, and were left as they are"
             )
-        return self._failed
+        return Published(self._failed, self._folder.in_use.paths)
 
     def _tally(self) -> None:
         ids = self._cache.without_tally()

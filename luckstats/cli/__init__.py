@@ -72,8 +72,10 @@ def main() -> None:
     if sys.argv[1:2] == ["report"]:  # one match, and then the process ends
         gc.disable()
     atexit.register(gc.freeze)
+    # Windows writes to a pipe or a file in a legacy code page, which lacks most names' letters.
+    is_legacy = os.name == "nt" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a Windows console may lack a name's letters
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="replace")
     check_stdout_writes()
     commands(prog_name="luckstats", windows_expand_args=False)

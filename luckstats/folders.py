@@ -1,7 +1,9 @@
-"""Where the game keeps its replays, and where luckstats keeps what it needs between runs."""
+"""Where the games keep their replays, and where luckstats keeps what it needs between runs."""
 
+import glob
 import os
 import re
+import sys
 from pathlib import Path
 
 _STEAM_HOMES = (
@@ -11,16 +13,54 @@ _STEAM_HOMES = (
     ".var/app/com.valvesoftware.Steam/data/Steam",
     "snap/steam/common/.local/share/Steam",
 )
-_UNDER_PROTON = "steamapps/compatdata/*/pfx/drive_c/users/steamuser/AppData/Local/BB3"
+_PROTON_USER = "steamapps/compatdata/*/pfx/drive_c/users/steamuser"
+_BB3 = "BB3/Saved/Replays"
+_BB2 = "BloodBowl2/Profiles/*/Replays"
+_UNDER_PROTON = (f"AppData/Local/{_BB3}", f"Documents/{_BB2}", f"My Documents/{_BB2}")
+_SYSTEM: str = sys.platform
 
 
 def game_folders() -> list[Path]:
-    """Blood Bowl 3's replay folders: on Windows, and under Proton in each of Steam's libraries."""
-    local = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    """The replay folders of Blood Bowl 3 and Blood Bowl 2 that exist now."""
+    places = _native_places()
+    for library in _steam_libraries():
+        places += [(library, f"{_PROTON_USER}/{pattern}") for pattern in _UNDER_PROTON]
+    found: dict[str, Path] = {}  # by real path, since several places are often links to one
+    for root, pattern in places:
+        for name in sorted(glob.glob(pattern, root_dir=root)):
+            if os.path.isdir(folder := root / name):
+                found.setdefault(os.path.realpath(folder), folder)
+    return list(found.values())
+
+
+def where_we_look() -> str:
+    """Where `game_folders` looks, as indented lines to end a message with."""
+    places = [str(root / pattern) for root, pattern in _native_places()]
+    if _SYSTEM not in ("win32", "darwin"):
+        libraries = ", ".join(map(str, _steam_libraries())) or "none was found"
+        places.append(f"Proton's folders in Steam's libraries ({libraries})")
+    return "".join(f"\n  {place}" for place in places)
+
+
+def _native_places() -> list[tuple[Path, str]]:
+    """Each a folder, and a pattern below it."""
+    import platformdirs
+
+    home, local = Path.home(), os.environ.get("LOCALAPPDATA")
+    places = []
+    if local or _SYSTEM == "win32":
+        places.append((Path(local or home / "AppData" / "Local"), _BB3))
+    if _SYSTEM == "win32":  # Documents is often moved to OneDrive, and may leave replays behind
+        documents = dict.fromkeys([platformdirs.user_documents_path(), home / "Documents"])
+        places += [(folder, _BB2) for folder in documents]
+    if _SYSTEM == "darwin":
+        places.append((home / "Library" / "Application Support", _BB2))
+    return places
+
+
+def _steam_libraries() -> list[Path]:
     libraries = (found for home in _STEAM_HOMES for found in _libraries(Path.home() / home))
-    # Several of those homes are often links to one folder.
-    games = {game.resolve() for library in libraries for game in library.glob(_UNDER_PROTON)}
-    return [root / "Saved" / "Replays" for root in (local / "BB3", *sorted(games))]
+    return sorted({library.resolve() for library in libraries})
 
 
 def _libraries(steam: Path) -> list[Path]:

@@ -1,11 +1,14 @@
 import os
 
+import platformdirs
 import pytest
 
+from luckstats import folders
 from luckstats.folders import game_folders
 from tests.support.helpers import cli, log
 
-REPLAYS = "steamapps/compatdata/1/pfx/drive_c/users/steamuser/AppData/Local/BB3/Saved/Replays"
+PROTON_USER = "steamapps/compatdata/1/pfx/drive_c/users/steamuser"
+REPLAYS = f"{PROTON_USER}/AppData/Local/BB3/Saved/Replays"
 FLATPAK = ".var/app/com.valvesoftware.Steam/.local/share/Steam"
 
 
@@ -17,8 +20,12 @@ def home(tmp_path, monkeypatch):
 
 
 def save_replay(library, name, time):
-    (library / REPLAYS).mkdir(parents=True, exist_ok=True)
-    (file := library / REPLAYS / name).write_text(log("A,dodge,4,3"), "utf-8")
+    save(library / REPLAYS / name, time)
+
+
+def save(file, time):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(log("A,dodge,4,3"), "utf-8")
     os.utime(file, (time, time))
 
 
@@ -50,4 +57,33 @@ def test_an_older_list_is_read_and_each_folder_is_given_once(home):
     (home / ".steam").mkdir()
     (home / ".steam/steam").symlink_to(steam)
     list_libraries(steam, f'"LibraryFolders"\n{{\n\t"1"\t\t"{disk.as_posix()}"\n\t"2" "/\0"\n}}\n')
-    assert game_folders()[1:] == [steam / REPLAYS, disk / REPLAYS]
+    assert game_folders() == [steam / REPLAYS, disk / REPLAYS]
+
+
+@pytest.mark.parametrize(
+    ("system", "place"),
+    [
+        ("win32", "OneDrive/Dokumente [1]"),
+        ("win32", "Documents"),
+        ("darwin", "Library/Application Support"),
+        ("linux", f".steam/steam/{PROTON_USER}/Documents"),
+        ("linux", f".steam/steam/{PROTON_USER}/My Documents"),
+    ],
+)
+def test_latest_takes_the_newest_of_both_games_and_all_profiles(system, place, home, monkeypatch):
+    monkeypatch.setattr(folders, "_SYSTEM", system)
+    documents = home / "OneDrive/Dokumente [1]"
+    monkeypatch.setattr(platformdirs, "user_documents_path", lambda: documents)
+    profiles = home / place / "BloodBowl2/Profiles"
+
+    def latest():
+        return cli("report", "--latest", "-o", home / "page.html").stderr
+
+    assert ("Proton" if system == "linux" else str(profiles / "*" / "Replays")) in latest()
+    save(home / "BB3/Saved/Replays/three.bbr", 20)
+    save(profiles / "AB12/Replays/first.bbrz", 10)
+    save(profiles / "AB12/Replays/ReplayIndex.xml", 90)
+    save(profiles / "AB12/settings.xml", 90)
+    assert "three.bbr" in latest()
+    save(profiles / "CD34/Replays/second.bbrz", 30)
+    assert "second.bbrz" in latest()

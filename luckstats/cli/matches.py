@@ -17,7 +17,7 @@ from luckstats.cli.inputs import Inputs, expand_inputs
 from luckstats.cli.options import INPUT, PATH, bulk_option, game_option, pack_option
 from luckstats.cli.posting import again_option, discord_option, match_post, send
 from luckstats.errors import ReadError, WriteError
-from luckstats.folders import game_folders
+from luckstats.folders import game_folders, where_we_look
 from luckstats.in_use import FilesInUse
 from luckstats.wording import printable
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--latest",
     is_flag=True,
-    help="Take the newest replay in the folder FILE, or else in Blood Bowl 3's own folder.",
+    help="Take the newest replay in the folder FILE, or else of Blood Bowl 3 and Blood Bowl 2.",
 )
 @discord_option
 @again_option
@@ -63,7 +63,7 @@ def report(
     from luckstats.report.terminal import summary
 
     if latest:
-        file = str(_newest_replay([Path(file)] if file else game_folders()))
+        file = str(_newest_replay(Path(file) if file else None))
         say(f"Newest replay: {file}")
     elif file is None:
         raise click.UsageError("Give a replay, or --latest.")
@@ -173,17 +173,23 @@ def _only_one(file: str) -> str:
     return found[0]
 
 
-def _newest_replay(folders: list[Path]) -> Path:
+def _newest_replay(folder: Path | None) -> Path:
+    """With no folder, in the games' own."""
     from luckstats.league.intake.sources import walk
     from luckstats.readers.formats import REPLAY_FORMATS
 
     suffixes = {suffix for each in REPLAY_FORMATS.values() for suffix in each.suffixes}
     replays = [
         path
-        for path, in_folder in walk(folders)
+        for path, in_folder in walk([folder] if folder else game_folders())
         if in_folder and path.suffix.lower() in suffixes
         if path.is_file() and path.stat().st_size  # a browser may hold a download's name, empty
     ]
+    if not replays and folder:
+        raise ReadError(f"no replay was found in {folder}")
     if not replays:
-        raise ReadError(f"no replay was found in {' or '.join(map(str, folders))}")
+        raise ReadError(
+            "no replay of Blood Bowl 3 or Blood Bowl 2 was found; if yours are elsewhere, "
+            f"give their folder after --latest. We looked in:{where_we_look()}"
+        )
     return max(replays, key=lambda path: path.stat().st_mtime)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from luckstats.cli.leagues import counts_text
 from luckstats.cli.options import PATH, game_option, jobs_option
 from luckstats.cli.posting import discord_option, match_post, send
 from luckstats.errors import ReadError
-from luckstats.folders import game_folders
+from luckstats.folders import game_folders, where_we_look
 from luckstats.wording import printable
 
 if TYPE_CHECKING:
@@ -56,8 +57,9 @@ def watch(
     jobs: int | None,
     game: str | None,
 ) -> None:
-    """Report on each replay that appears in FOLDER, or else in Blood Bowl 3's own folder.
+    """Report on each replay that appears in FOLDER.
 
+    With no FOLDER, it watches those of Blood Bowl 3 and Blood Bowl 2.
     A restart takes up where the last watch stopped.
 
     \b
@@ -72,21 +74,22 @@ def watch(
 
     if site and output:
         raise click.UsageError("With --site, the reports are the site's pages; leave out -o.")
-    folders = _folders(folder)
+    folders = _folders(folder, once=once)
     with open_notes(folder, site) as notes, suppress(KeyboardInterrupt):
         poster = _RetryingPoster(webhook, notes.path.with_name("outbox")) if webhook else None
         callbacks = Callbacks(partial(_announce, show, poster), say, complain)
         if site:
-            job: Job = SiteWatch(
-                folders, site, notes, callbacks, partial(_batch, folders, site, jobs, game)
-            )
+            job: Job = SiteWatch(folders, site, notes, callbacks, partial(_batch, site, jobs, game))
         else:
             job = Reports(folders, output or Path("reports"), notes, callbacks, game)
+        if not folder:
+            job.follow(game_folders, everything=everything)
         if notes.is_first_run and not everything:
             job.skip_existing()
         notes.save()
         if not once:
-            say(f"Watching {' and '.join(map(str, folders))} (Ctrl-C stops it)")
+            watched = " and ".join(map(str, folders)) or "for one to appear"
+            say(f"Watching {watched} (Ctrl-C stops it)")
         _keep_polling(job, poster, once=once)
         sys.exit(int(job.has_failed or bool(poster and poster.has_failed)))
 
@@ -117,6 +120,7 @@ class _RetryingPoster:
 
 def _keep_polling(job: Job, poster: _RetryingPoster | None, *, once: bool) -> None:
     while True:
+        job.update_folders()
         job.poll()
         if poster:
             poster.send_due()
@@ -126,26 +130,29 @@ def _keep_polling(job: Job, poster: _RetryingPoster | None, *, once: bool) -> No
         time.sleep(max(pause, POLL_SECONDS))
 
 
-def _folders(given: Path | None) -> list[Path]:
-    wanted = [given] if given else game_folders()
-    if found := [folder for folder in wanted if folder.is_dir()]:
-        return found
-    if given:
+def _folders(given: Path | None, *, once: bool) -> list[Path]:
+    if given and not given.is_dir():
         raise ReadError(f"{given}: there is no such folder")
-    raise ReadError(
-        f"Blood Bowl 3's replay folder is not at {' or '.join(map(str, wanted))}; "
-        "give the FOLDER to watch"
-    )
+    folders = [given] if given else game_folders()
+    if not folders:
+        problem = (
+            "no replay folder of Blood Bowl 3 or Blood Bowl 2 was found; if your replays are "
+            f"elsewhere, give the FOLDER to watch. We looked in:{where_we_look()}"
+        )
+        if once:
+            raise ReadError(problem)
+        complain(problem)
+    return folders
 
 
 def _batch(
-    folders: list[Path], site: Path, jobs: int | None, game: str | None, listener: Listener
+    site: Path, jobs: int | None, game: str | None, paths: Sequence[Path], listener: Listener
 ) -> Summary:
     from luckstats.league.site import batch
     from luckstats.workers import workers
 
     with workers(jobs) as pool:
-        summary = batch(folders, site, pool, listener, game=game)
+        summary = batch(paths, site, pool, listener, game=game)
     if summary.counts["new"] or summary.counts["updated"]:
         say(f"{site}: {counts_text(summary.counts)}")
     return summary

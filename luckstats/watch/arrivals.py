@@ -79,6 +79,10 @@ class Arrivals:
             self._waiting[path] = arrival
         return list(self._waiting)
 
+    def older_than(self, seconds: float) -> list[Path]:
+        """The new files that last changed before this time, which is counted as by `time.time`."""
+        return [path for path in self.new() if self._waiting[path].state[1] / 1e9 < seconds]
+
     def ready(self) -> list[Path]:
         """The new files that have stopped growing, and any that failed and is due another try."""
         now, start = time.monotonic(), time.process_time()

@@ -29,6 +29,13 @@ class Notes:
     """Whether the site may have gained matches that nobody has been told of."""
     throws: dict[str, int] = field(default_factory=dict)
     """How many each reported replay had, by the hash of its first ones."""
+    folders: set[str] = field(default_factory=set)
+    """The games' own folders that have been watched."""
+
+    def has_watched(self, folder: Path) -> bool:
+        """Earlier releases noted only the files."""
+        name = os.path.abspath(folder)
+        return name in self.folders or any(file.startswith(name + os.sep) for file in self.files)
 
     @property
     def is_first_run(self) -> bool:
@@ -36,13 +43,13 @@ class Notes:
 
     def save(self) -> None:
         fields = {"files": self.files, "seen": sorted(self.seen), "updating": self.updating}
-        fields |= {"throws": self.throws, "version": VERSION}
+        fields |= {"throws": self.throws, "folders": sorted(self.folders), "version": VERSION}
         write_file(self.path, json.dumps(fields).encode())
 
 
 @contextmanager
 def open_notes(folder: Path | None, site: Path | None) -> Iterator[Notes]:
-    """For one watch at a time. No folder means the game's, wherever that is today."""
+    """For one watch at a time. No folder means the games', wherever those are today."""
     places = ascii([place and os.path.realpath(place) for place in (folder, site)])
     home = notes_folder() / "watch" / hashlib.sha256(places.encode()).hexdigest()[:16]
     lock = filelock.FileLock(home / "lock")
@@ -70,7 +77,8 @@ def _load(path: Path) -> Notes:
             raise LuckstatsError(f"{path}: these notes are from a newer release of luckstats")
         files = {name: (size, time) for name, (size, time) in fields["files"].items()}
         throws = {opening: int(count) for opening, count in fields.get("throws", {}).items()}
-        return Notes(path, files, set(fields["seen"]), fields["updating"], throws)
+        folders = set(fields.get("folders", ()))
+        return Notes(path, files, set(fields["seen"]), fields["updating"], throws, folders)
     except (ReadError, AttributeError, LookupError, TypeError, ValueError):
         raise ReadError(
             f"{path}: the notes of what was reported cannot be read; "

@@ -33,8 +33,8 @@ class Reports(Job):
         super().__init__(Arrivals(folders, notes.files), notes, callbacks)
         self._output, self._game = output, game
 
-    def skip_existing(self) -> None:
-        paths, count = self.arrivals.new(), 0
+    def _skip(self, paths: Sequence[Path]) -> None:
+        count = 0
         for source in _sources(paths):
             count += 1
             with suppress(ReadError):  # by content, so that moving an old file doesn't report it

@@ -22,7 +22,7 @@ class SiteWatch(Job):
         site: Path,
         notes: Notes,
         callbacks: Callbacks,
-        batch: Callable[[Listener], Summary],
+        batch: Callable[[Sequence[Path], Listener], Summary],
     ) -> None:
         # The archive knows which files it has read, so every start gives it the whole folder.
         super().__init__(Arrivals(folders, {}), notes, callbacks)
@@ -32,7 +32,12 @@ class SiteWatch(Job):
     def skip_existing(self) -> None:
         """The site still gets it all."""
         if paths := self.arrivals.new():
-            self._record(paths, failed=self._run_batch())
+            self._record(paths, failed=self._run_batch(self.arrivals.folders))
+
+    def _skip(self, paths: Sequence[Path]) -> None:
+        before = set(self._ids())
+        self._run_batch(paths)
+        self._notes.seen |= set(self._ids()) - before
 
     def poll(self) -> None:
         paths = self.arrivals.ready()
@@ -52,7 +57,7 @@ class SiteWatch(Job):
         if not self._notes.updating:  # what the admin has added by hand meanwhile is not announced
             self._notes.seen, self._notes.updating = set(self._ids()), True
             self._notes.save()
-        failed = self._run_batch()
+        failed = self._run_batch(self.arrivals.folders)
         announced = [self._announce(each) for each in self._ids() if each not in self._notes.seen]
         self._notes.updating = not all(announced)
         self._notes.save()
@@ -68,8 +73,8 @@ class SiteWatch(Job):
         self._notes.save()
         return True
 
-    def _run_batch(self) -> bool:
-        summary = self._batch(Listener(self._warn_once))
+    def _run_batch(self, paths: Sequence[Path]) -> bool:
+        summary = self._batch(paths, Listener(self._warn_once))
         if summary.in_use:
             self._ask_to_close(summary.in_use)
         elif self._in_use:

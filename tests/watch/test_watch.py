@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import time
 import webbrowser
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,6 +21,7 @@ from luckstats.watch import arrivals
 from luckstats.watch.arrivals import Arrivals
 from tests.support import stand_ins
 from tests.support.helpers import COMMAND, cli, figures, log
+from tests.support.open_files import held_open
 from tests.support.stand_ins import HANG_UP, Discord, Reply, home_coach, replay
 
 services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
@@ -241,14 +244,90 @@ def test_a_file_is_ready_only_once_it_has_stopped_growing(tmp_path, monkeypatch)
 
 def test_what_cannot_be_watched_is_named(discord, monkeypatch):
     assert "no such folder" in cli("watch", "missing").stderr
-    monkeypatch.setattr(command, "game_folders", lambda: [Path("gone"), Path("game")])
-    assert "give the FOLDER" in cli("watch").stderr
+    monkeypatch.setattr(command, "game_folders", lambda: list(Path().glob("game")))
+    assert "give the FOLDER" in cli("watch", "--once").stderr
     Path("game").mkdir()
     assert cli("watch", "--once").exit_code == 0
     (notes,) = Path("cache").rglob("notes.json")
     for text, said in (("{", "delete the file"), ('{"version": 2}', "newer release")):
         notes.write_text(text, "utf-8")
         assert said in cli("watch", "--once").stderr
+
+
+def keep_watching(monkeypatch, steps, *arguments):
+    """A watch that takes a step at each pause. For it, a pause lasts 20 seconds."""
+    clock = SimpleNamespace(now=0, process_time=time.process_time, time=time.time)
+
+    def pause(seconds):
+        clock.now += 20
+        if next(steps, "end") == "end":
+            raise KeyboardInterrupt
+
+    clock.sleep, clock.monotonic = pause, lambda: clock.now
+    for module in (command, arrivals):
+        monkeypatch.setattr(module, "time", clock)
+    return cli("watch", "--discord", *arguments)
+
+
+def test_a_site_catches_up_once_its_table_is_closed(discord, monkeypatch):
+    drop("a.gz", replay(1))
+    watch(*SITE)
+    table = Path("site/tables/matches.csv")
+
+    def steps():
+        with held_open(table):
+            drop("b.gz", replay(2))
+            yield from range(5)
+            assert (len(table.read_bytes().splitlines()), has_posted(discord, 2)) == (2, True)
+        yield
+
+    said = keep_watching(monkeypatch, steps(), "in", *SITE).stderr
+    assert (said.count("Close it"), said.count("up to date again")) == (1, 1)
+    assert (len(table.read_bytes().splitlines()), has_posted(discord, 2)) == (3, True)
+
+
+@pytest.mark.parametrize("held", ["in/a.gz", "reports/a.png"])
+def test_a_report_follows_soon_after_its_file_is_closed(held, discord, monkeypatch):
+    def steps():
+        drop("a.gz", replay(1))
+        with held_open(held, readable=False):
+            yield from range(12)
+            assert discord.messages == []
+        yield
+
+    said = keep_watching(monkeypatch, steps(), "in").stderr
+    assert (said.count("open in another program"), has_posted(discord, 1)) == (1, True)
+    assert written() == ["a.html", "a.png"]
+
+
+@pytest.fixture
+def games(discord, monkeypatch):
+    monkeypatch.setattr(command, "game_folders", lambda: sorted(Path("in").iterdir()))
+
+
+def test_a_games_folder_is_seen_when_it_appears(games, discord, monkeypatch):
+    def steps():
+        drop("bb2/a.gz", replay(1))
+        os.utime("in/bb2/a.gz", (time.time() + 1,) * 2)  # the files' clock is the coarser
+        yield from range(2)
+
+    said = keep_watching(monkeypatch, steps()).stderr
+    assert ("We looked in" in said, said.count("Now watching")) == (True, 1)
+    assert has_posted(discord, 1)
+
+
+@either_kind
+def test_the_old_replays_of_a_folder_that_is_new_to_the_watch_are_no_news(kind, games, discord):
+    """As when an earlier release watched only Blood Bowl 3's."""
+    Path("in/bb3").mkdir()
+    cli("watch", "--once", *kind)
+    os.utime(next(Path("cache").rglob("notes.json")), (2000, 2000))
+    for name, seed, when in (("bb2/old.gz", 1, 1000), ("bb2/new.gz", 2, 3000), ("bb3/c.gz", 3, 9)):
+        drop(name, replay(seed))
+        os.utime(Path("in", name), (when, when))
+    for _ in range(2):
+        assert cli("watch", "--once", "--discord", *kind).exit_code == 0
+    assert has_posted(discord, 2, 3)
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from luckstats.readers.formats import REPLAY_FORMATS
 if TYPE_CHECKING:
     from luckstats.games.packs import GameChoice
 
+_FILE_OF_GAMES = re.compile(rb'(\xef\xbb\xbf)?\s*{\s*"format":\s*"luckstats games"')
+
 
 def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     """Errors give the cause alone; the caller knows what to call the file."""
@@ -22,6 +25,11 @@ def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
     data = containers.unwrap(data)
     if not data or data.isspace():
         raise ReadError("the file is empty")
+    if _FILE_OF_GAMES.match(data):
+        raise ReadError(
+            "it is a file of games from the logger, not one match; open it by itself in the "
+            "browser app, where each game's Export gives a roll log"
+        )
     with collector_paused():
         return _read(data, game)
 

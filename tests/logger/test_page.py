@@ -18,18 +18,13 @@ from tests.support.browser_app import (
     wait_until_kept,
 )
 from tests.support.helpers import ROOT, cli, figures
-from tests.support.phone import SCREEN, Phone
+from tests.support.phone import FILL_STORAGE, SCREEN, Phone
 from tests.support.simulator import bb3
 from tests.support.simulator.events import Turn
 from tests.support.simulator.play import play
 from tests.support.tapping import Coach, Table
 
 STORED = ROOT / "tests" / "stored" / "version-1"
-FILL_STORAGE = """() => {
-    for (let size = 2 ** 22, n = 0; size; size >>= 1) {
-        try { for (;;) localStorage.setItem(`filler ${n++}`, "x".repeat(size)); } catch {}
-    }
-}"""
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
     const get = () => { throw new DOMException("Denied", "SecurityError"); };
     Object.defineProperty(window, name, { get });

@@ -7,6 +7,11 @@ from playwright.sync_api import expect
 from tests.support.browser_app import PATIENCE
 
 SCREEN = {"viewport": {"width": 380, "height": 680}, "has_touch": True, "is_mobile": True}
+FILL_STORAGE = """() => {
+    for (let size = 2 ** 22, n = 0; size; size >>= 1) {
+        try { for (;;) localStorage.setItem(`filler ${n++}`, "x".repeat(size)); } catch {}
+    }
+}"""
 
 _BUTTONS = """async () => {
     const logger = document.querySelector("#logger");

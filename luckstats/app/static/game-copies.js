@@ -31,6 +31,9 @@ const gameCopies = (() => {
     return { text: STATUS[state], isExported: state === "exported" };
   }
 
+  // Until something more is logged.
+  const isFinished = (game) => gameStorage.notes(game.id).finished === fingerprint(game);
+
   // An iPhone's share sheet tells us when it is cancelled, and its question before a download does not.
   async function handOver(file) {
     const isIphoneOrIpad = "standalone" in navigator && navigator.maxTouchPoints > 0;
@@ -63,5 +66,5 @@ const gameCopies = (() => {
     if (await navigator.storage?.persist?.().catch(() => false)) warn("");
   }
 
-  return { checksum, fingerprint, status, exportFile, askForLastingStorage };
+  return { checksum, fingerprint, status, isFinished, exportFile, askForLastingStorage };
 })();

@@ -1,30 +1,42 @@
 // The list of logged games, and the ways to start one.
 "use strict";
-(() => {
+
+const gameList = (() => {
   const VIEW = { kind: "games", label: "Games" };
   const [PLAIN_DICE, MOST_SEATS] = ["dice", 20];
   const picker = element("#new-game");
   const action = (label, onclick) => make("button", { type: "button", onclick }, label);
 
-  function item({ id, entry }) {
+  const isOnHomeScreen = navigator.standalone === true; // only Safari has this
+  const exporting = (work) => () => work().then(draw, (error) => uploads.fail(error.message));
+
+  function today() {
+    const now = new Date();
+    return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  }
+
+  function item(game) {
+    const { id, entry } = game;
+    const { text, isExported } = gameCopies.status(game);
+    const copy = make("small", { className: isExported ? "" : "no-copy" }, text);
     if (!entry) {
-      const raw = () => download(new Blob([gameStorage.storedText(id)], { type: "application/json" }), `luckstats-${id}.json`);
-      const cause = make("span", {}, "A game that this release cannot open. Reload while you are online.");
-      return make("li", {}, cause, action("Download", raw), action("Delete", () => remove(id, "this game")));
+      const save = exporting(() => gameTransfer.save([game], `luckstats game ${id}`));
+      const cause = make("span", {}, "A game that this release cannot open. Reload while you are online. ", copy);
+      return make("li", {}, cause, action("Export", save), action("Delete", () => remove(id, "this game", isExported)));
     }
     const { book, changed, file } = entry;
     const names = book.sides.map((side, index) => side.coach || ["Home", "Away"][index]).join(book.sides.length > 2 ? ", " : " v ");
     const rows = `${book.rows.length} ${book.rows.length === 1 ? "row" : "rows"}`;
     const when = new Date(changed).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-    const about = [book.title, rows, when, file && `opened from ${file}`].filter(Boolean).join(", ");
+    const about = [book.title, rows, gameCopies.isFinished(game) && "finished", when, file && `opened from ${file}`].filter(Boolean).join(", ");
     const open = action(make("b", {}, names), () => logger.open(id));
-    open.append(" ", make("small", {}, about));
-    const save = () => logger.save(id).catch((error) => uploads.fail(error.message));
-    return make("li", {}, open, action("Export", save), action("Delete", () => remove(id, names)));
+    open.append(" ", make("small", {}, about), " ", copy);
+    const save = exporting(() => logger.save(id));
+    return make("li", {}, open, action("Export", save), action("Delete", () => remove(id, names, isExported)));
   }
 
-  function remove(id, name) {
-    if (!confirm(`Delete ${name}? This cannot be undone.`)) return;
+  function remove(id, name, isExported) {
+    if (!confirm(`Delete ${name}? ${isExported ? "" : "It has no up-to-date export. "}This cannot be undone.`)) return;
     gameStorage.remove(id);
     draw();
   }
@@ -46,6 +58,8 @@
   function draw() {
     const games = gameStorage.list();
     element("#saved-games").hidden = !games.length;
+    element("#from-safari").hidden = games.length > 0 || !isOnHomeScreen;
+    if (games.length) gameCopies.askForLastingStorage();
     element("#saved-games ul").replaceChildren(...games.map(item));
     for (const { game, title } of savedPacks()) {
       if (![...picker.options].some((option) => option.value === game)) picker.append(make("option", { value: game }, title));
@@ -76,8 +90,22 @@
     });
   }
 
+  // Adds the games of a file that `gameTransfer` recognises, and shows the list.
+  async function bringIn(file, job) {
+    job.signal.throwIfAborted();
+    const { done, failed } = await gameTransfer.open(file).catch((error) => {
+      throw new Error(`${file.name}: ${error.message}`);
+    });
+    if (views.current() === VIEW) views.redraw();
+    else views.show(VIEW);
+    element("#brought-in").textContent = done;
+    if (failed) uploads.fail(failed);
+  }
+
   function begin(note, request, file) {
+    element("#brought-in").textContent = "";
     uploads.runJob("the game", async (job) => {
+      if (file && (await gameTransfer.recognises(file))) return bringIn(file, job);
       job.progress({ note });
       const { book } = await request(await ownPacks());
       const same = file && (await logger.findSame(book));
@@ -97,9 +125,7 @@
   element("#new").addEventListener("submit", (event) => {
     event.preventDefault();
     const coaches = nameBoxes().filter((input) => !input.parentNode.hidden).map((input) => input.value);
-    const now = new Date();
-    const day = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-    const chosen = { game: picker.value, rules: element("#new-rules").value, die: element("#new-die").value, coaches, day };
+    const chosen = { game: picker.value, rules: element("#new-rules").value, die: element("#new-die").value, coaches, day: today() };
     begin("Starting the game…", (packs) => logger.ask({ new: { ...chosen, own_pack: packs.get(chosen.game) ?? "" } }));
   });
   onFile("#open-log", (file) => begin(`Opening ${file.name}…`, (packs) => {
@@ -117,6 +143,21 @@
   element("#new").addEventListener("change", updateForm);
   element("#leave-games").addEventListener("click", () => views.show(views.START));
   for (const button of document.querySelectorAll("#to-games, #log-a-game")) button.addEventListener("click", () => views.show(VIEW));
+  element("#export-all").addEventListener("click", exporting(() => gameTransfer.save(gameStorage.list(), `luckstats games ${today()}`)));
   gameStorage.onChangeElsewhere(() => views.current() === VIEW && draw());
   views.renderers.games = draw;
+
+  const reminder = element("#to-logger").appendChild(make("small", { className: "no-copy" }));
+  function remind() {
+    const count = gameStorage.list().filter((game) => !gameCopies.status(game).isExported).length;
+    reminder.hidden = !count;
+    reminder.textContent = `${count} of your games ${count === 1 ? "has" : "have"} no up-to-date export.`;
+  }
+  views.onDraw((view) => {
+    element("#brought-in").textContent = "";
+    if (view === views.START) remind();
+  });
+  remind();
+
+  return { bringIn };
 })();

@@ -3,13 +3,15 @@
 
 const gameStorage = (() => {
   const PREFIX = "luckstats.game.";
+  const NOTES_PREFIX = "luckstats.notes.";
   // Games that storage refused, by id: the newest `entry`, and the text that was `stored` before.
   const unsaved = new Map();
+  const unsavedNotes = new Map();
   const listeners = [];
 
-  function storedText(id) {
+  function storedText(id, prefix = PREFIX) {
     try {
-      return localStorage.getItem(PREFIX + id);
+      return localStorage.getItem(prefix + id);
     } catch {
       return null;
     }
@@ -17,15 +19,59 @@ const gameStorage = (() => {
 
   // An entry has the saved game that Python last gave (its stored key is `book`), its `revision`,
   // and the `taps` made since.
-  function read(id) {
-    if (unsaved.has(id)) return unsaved.get(id).entry;
+  function parse(text) {
     try {
-      const entry = JSON.parse(storedText(id));
-      const whole = entry.book.version <= settings.savedGameVersion && Array.isArray(entry.taps) && entry.book.rows && entry.book.sides;
+      const entry = JSON.parse(text);
+      const { version, rows, sides } = entry.book;
+      const whole = version <= settings.savedGameVersion && [entry.taps, rows, sides].every(Array.isArray) && sides.every(Boolean);
       return whole ? entry : null;
     } catch {
       return null;
     }
+  }
+
+  const read = (id) => unsaved.get(id)?.entry ?? parse(storedText(id));
+
+  // Null if there is no such game. Its `entry` is null if it is damaged, or of a later release.
+  function get(id) {
+    const text = unsaved.has(id) ? JSON.stringify(read(id)) : storedText(id);
+    return text === null ? null : { id, text, entry: read(id) };
+  }
+
+  // What is known of a game's copies. It is kept apart, so that noting it never rewrites the game.
+  function notes(id) {
+    try {
+      return unsavedNotes.get(id) ?? JSON.parse(storedText(id, NOTES_PREFIX)) ?? {};
+    } catch {
+      return {};
+    }
+  }
+
+  function addNotes(id, added) {
+    const all = { ...notes(id), ...added };
+    try {
+      localStorage.setItem(NOTES_PREFIX + id, JSON.stringify(all));
+      unsavedNotes.delete(id);
+    } catch {
+      unsavedNotes.set(id, all);
+    }
+  }
+
+  // Stores a game from a file with its notes, or else changes nothing and gives the cause: "full" or "blocked".
+  function put(id, text, newNotes) {
+    if (storedIds() === null) return "blocked";
+    const oldNotes = storedText(id, NOTES_PREFIX);
+    try {
+      localStorage.setItem(NOTES_PREFIX + id, JSON.stringify(newNotes));
+      if (unsaved.has(id)) write(id, JSON.parse(text));
+      else localStorage.setItem(PREFIX + id, text);
+    } catch (error) {
+      if (oldNotes === null) localStorage.removeItem(NOTES_PREFIX + id);
+      else localStorage.setItem(NOTES_PREFIX + id, oldNotes);
+      return error.name === "QuotaExceededError" ? "full" : "blocked";
+    }
+    unsavedNotes.delete(id);
+    return "";
   }
 
   function write(id, entry) {
@@ -73,28 +119,28 @@ const gameStorage = (() => {
   function add(book, file) {
     const id = newId();
     write(id, { book, file, revision: 0, taps: [], changed: Date.now() });
-    navigator.storage?.persist?.().catch(() => {}); // so that a browser short of room clears others first
     return id;
   }
 
   function remove(id) {
     unsaved.delete(id);
-    if (storedText(id) !== null) localStorage.removeItem(PREFIX + id);
+    unsavedNotes.delete(id);
+    for (const prefix of [PREFIX, NOTES_PREFIX]) if (storedText(id, prefix) !== null) localStorage.removeItem(prefix + id);
     for (const [other, { entry }] of [...unsaved]) write(other, entry);
     warn();
   }
 
-  // Newest first. An `entry` is null if it is damaged, or of a later release.
-  function list() {
-    const ids = new Set([...(storedIds() ?? []), ...unsaved.keys()]);
-    return [...ids].map((id) => ({ id, entry: read(id) })).sort((a, b) => (b.entry?.changed ?? 0) - (a.entry?.changed ?? 0));
-  }
+  const ids = () => [...new Set([...(storedIds() ?? []), ...unsaved.keys()])];
+  // Newest first.
+  const list = () => ids().map(get).filter(Boolean).sort((a, b) => (b.entry?.changed ?? 0) - (a.entry?.changed ?? 0));
 
   addEventListener("storage", ({ key }) => {
-    if (key === null || key.startsWith(PREFIX)) listeners.forEach((listener) => listener(key?.slice(PREFIX.length)));
+    const prefix = [PREFIX, NOTES_PREFIX].find((each) => key?.startsWith(each));
+    if (key === null || prefix) listeners.forEach((listener) => listener(key?.slice(prefix.length)));
   });
   addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
   warn();
 
-  return { read, write, add, remove, list, storedText, onChangeElsewhere: (listener) => listeners.push(listener) };
+  const onChangeElsewhere = (listener) => listeners.push(listener);
+  return { parse, read, get, write, add, put, remove, ids, list, newId, storedText, notes, addNotes, onChangeElsewhere };
 })();

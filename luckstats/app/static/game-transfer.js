@@ -4,14 +4,15 @@
 const gameTransfer = (() => {
   const [FORMAT, VERSION] = ["luckstats games", 1];
   const checksumOf = ({ id, text, origin, history, finished }) => gameCopies.checksum(JSON.stringify([id, text, origin, history, finished]));
+  const originOf = (id) => gameStorage.notes(id).origin ?? id;
   const startsWith = (list, start) => start.every((item, index) => item === list[index]);
 
   // Copies of a game share an `origin`. A `history` has the game's fingerprint at each time that it was
   // put in a file, and ends with the present one. So an older copy's history is the start of a newer one's.
   function withHistory(game) {
-    const { origin = game.id, history = [], finished = "" } = gameStorage.notes(game.id);
+    const { history = [], finished = "" } = gameStorage.notes(game.id);
     const now = gameCopies.fingerprint(game);
-    return { ...game, origin, finished, history: history.at(-1) === now ? history : [...history, now] };
+    return { ...game, origin: originOf(game.id), finished, history: history.at(-1) === now ? history : [...history, now] };
   }
 
   function save(games, name) {
@@ -45,11 +46,11 @@ const gameTransfer = (() => {
   }
 
   // Stores one game of a file, and says what became of it. Only an older copy of it is ever replaced.
-  function merge(record, here) {
+  function merge(record) {
     if (!record || record.checksum !== checksumOf(record)) return "edited";
     const { origin, history, finished } = record;
     const [entry, exported] = [gameStorage.parse(record.text), history.at(-1)];
-    const copies = here.filter((game) => game.origin === origin);
+    const copies = gameStorage.ids().filter((id) => originOf(id) === origin).map(gameStorage.get).map(withHistory);
     const same = copies.find((game) => game.history.at(-1) === exported);
     if (same) {
       gameStorage.addNotes(same.id, finished === exported ? { exported, finished } : { exported });
@@ -79,8 +80,7 @@ const gameTransfer = (() => {
   // Resolves to what was `done` and what `failed`, in words.
   async function open(file) {
     const records = parse(await file.text());
-    const here = gameStorage.list().map(withHistory);
-    const outcomes = records.map((record) => merge(record, here));
+    const outcomes = records.map(merge);
     const say = (sentences) => Object.entries(sentences).flatMap(([outcome, sentence]) => {
       const count = outcomes.filter((each) => each === outcome).length;
       return count ? sentence(`${count} ${count === 1 ? "game" : "games"}`) : [];

@@ -4,9 +4,10 @@
 const logger = (() => {
   const OPEN_GAME = "luckstats.open";
   const section = element("#logger");
+  const reportOffer = element("#report-offer");
   let id = null;
   let lastSeen = null; // of the open game, in case another tab deletes it
-  let mode = "keypad"; // or "rows", or "more"
+  let mode = "keypad"; // or "rows", "more" or "finished"
   let corrected = null; // the row of the full list to come back to
   let queue = Promise.resolve();
   let waiting = 0;
@@ -75,10 +76,35 @@ const logger = (() => {
     const ready = section.classList.contains("ready");
     element("#keypad").hidden = !ready || mode !== "keypad";
     element("#rows").style.visibility = ready ? "" : "hidden";
-    element("#rows").hidden = mode === "more";
+    element("#rows").hidden = mode === "more" || mode === "finished";
+    element("#finished").hidden = mode !== "finished";
     element("#rows-hint").hidden = mode !== "rows";
     element("#more").hidden = mode !== "more";
     element("#to-rows").textContent = mode === "keypad" ? "Rows" : "Back";
+    if (mode === "finished") showCopyStatus(element("#finished"));
+  }
+
+  // Says in `panel` whether the open game has an exported copy.
+  function showCopyStatus(panel) {
+    const game = gameStorage.get(id);
+    const { text, isExported } = game ? gameCopies.status(game) : { text: "Deleted" };
+    panel.querySelector(".copy-status").textContent = `This game: ${text.toLowerCase()}.`;
+    panel.querySelector(".export-game").classList.toggle("main", !isExported);
+    panel.classList.toggle("exported", isExported === true);
+  }
+
+  // The logger sees neither turns nor a clock, so only the coach can say that a game is over.
+  async function finish() {
+    const finishing = id;
+    show("finished");
+    await enqueue(() => applyTaps(finishing, {}));
+    const game = gameStorage.get(finishing);
+    if (game && mode === "finished") gameStorage.addNotes(finishing, { finished: gameCopies.fingerprint(game) });
+  }
+
+  function carryOn() {
+    if (mode === "finished") gameStorage.addNotes(id, { finished: "" });
+    show("keypad");
   }
 
   function show(wanted, row = null) {
@@ -97,19 +123,22 @@ const logger = (() => {
     }
     if (name === "correct" && mode === "rows") [mode, corrected] = ["keypad", Number(value)];
     if (["kind", "period"].includes(name) && mode === "more") mode = "keypad";
+    if (mode === "finished") mode = "keypad"; // Undo, whose effect must be seen
     redraw();
   }
 
   async function exportLog(gameId) {
     const { book, log, problems } = await enqueue(() => applyTaps(gameId, { log: true }));
+    const game = gameStorage.get(gameId);
     const names = (book.sides.length <= 2 && book.sides.map((side) => side.coach).filter(Boolean).join(" v ")) || book.game;
     const name = `${names} ${book.facts.match_date?.slice(0, 10) ?? ""}`.trim().replace(/[\\/:*?"<>|]/g, "_");
-    return { book, problems, file: new File([log], `${name}.csv`, { type: "text/csv" }) };
+    return { book, problems, game, file: new File([log], `${name}.csv`, { type: "text/csv" }) };
   }
 
   async function save(gameId) {
-    const { file } = await exportLog(gameId);
-    download(file, file.name);
+    const { file, game } = await exportLog(gameId);
+    await gameCopies.exportFile(file, game ? [game] : []);
+    if (gameId === id) for (const panel of [element("#finished"), reportOffer]) showCopyStatus(panel);
   }
 
   async function report() {
@@ -146,8 +175,16 @@ const logger = (() => {
       section.classList.remove("ready");
       element("#heading").textContent = isKept ? "Opening the game…" : "";
     }
-    show("keypad");
+    if (isKept) gameCopies.askForLastingStorage();
+    show(isKept && gameCopies.isFinished(gameStorage.get(id)) ? "finished" : "keypad");
   };
+
+  // Many coaches end a game by opening its report, so that offers the export too.
+  element("#result .card").append(reportOffer);
+  views.onDraw((view) => {
+    reportOffer.hidden = view.kind !== "report" || view.from?.kind !== "logger" || view.from.game !== id;
+    if (!reportOffer.hidden) showCopyStatus(reportOffer);
+  });
 
   section.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
@@ -162,9 +199,16 @@ const logger = (() => {
   });
   section.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && target.blur());
   element("#undo").addEventListener("click", () => tap("undo"));
-  element("#to-rows").addEventListener("click", () => show(mode === "keypad" ? "rows" : "keypad"));
-  element("#to-report").addEventListener("click", () => report().catch((error) => showError(error.message)));
-  element("#export").addEventListener("click", () => save(id).catch((error) => showError(error.message)));
+  element("#to-rows").addEventListener("click", () => (mode === "keypad" ? show("rows") : carryOn()));
+  element("#carry-on").addEventListener("click", carryOn);
+  element("#finish").addEventListener("click", () => finish().catch((error) => showError(error.message)));
+  for (const button of document.querySelectorAll("#to-report, #finished-report")) {
+    button.addEventListener("click", () => report().catch((error) => showError(error.message)));
+  }
+  for (const button of section.querySelectorAll(".export-game")) {
+    button.addEventListener("click", () => save(id).catch((error) => showError(error.message)));
+  }
+  reportOffer.querySelector("button").addEventListener("click", () => save(id).catch((error) => uploads.fail(error.message)));
   // The tab that was tapped applies its own taps. This one draws what comes of them.
   gameStorage.onChangeElsewhere((changed) => {
     if (changed === id && views.current().kind === "logger" && !gameStorage.read(id)?.taps.length) redraw();

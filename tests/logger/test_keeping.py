@@ -138,7 +138,7 @@ def test_finishing_offers_the_export(phone, game, kind):
     with page.expect_download() as download:
         page.click("text=Export this game")
     assert f"game: {game}" in download.value.path().read_text("utf-8")
-    expect(page.locator("#finished")).to_contain_text("This game: exported.")
+    expect(page.locator("#finished")).to_contain_text("This game is exported.")
     page.click("#to-games")
     page.click("#saved-games button:has-text('finished')")
     page.click("#carry-on")
@@ -156,7 +156,7 @@ def test_the_report_offers_the_export_and_axe_finds_nothing(phone):
     page.click("#finished-report")
     with page.expect_download():
         page.click("#report-offer button")
-    expect(page.locator("#report-offer")).to_contain_text("This game: exported.")
+    expect(page.locator("#report-offer")).to_contain_text("This game is exported.")
     give(page, ("other.csv", "coach,kind,dice\nCy,rush,4\n"))
     expect(page.locator("#name")).to_have_text("other.csv", timeout=PATIENCE)
     expect(page.locator("#report-offer")).to_be_hidden()
@@ -177,7 +177,7 @@ def test_every_game_arrives_whole_and_only_once(phone):
     expect(page.locator("#brought-in")).to_have_text("Added 5 games.")
     assert bring_in(phone, file) == "You already had 5 games."
     assert stored_games(phone) == before
-    page.get_by_text(f"{MARKUP} v Zoë").click()
+    page.get_by_role("button", name=f"{MARKUP} v Zoë").click()
     phone.roll(None, "push")
     assert "pow, push" in phone.rows()[0]
 
@@ -238,8 +238,8 @@ def test_a_bad_file_or_a_full_storage_is_said_and_loses_nothing(phone):
 
     phone.page.evaluate(f"localStorage.room = 'x'.repeat(300); ({FILL_STORAGE})()")
     phone.page.evaluate("localStorage.removeItem('room')")
-    assert "no room for 4 games" in bring_in(phone, file)
-    assert len([key for key in storage(phone) if key.startswith("luckstats")]) == 3
+    assert "no room for 3 games" in bring_in(phone, file)  # the two tiny ones fit
+    assert len([key for key in storage(phone) if key.startswith("luckstats")]) == 5
 
     become(phone, before)
     said = bring_in(phone, file.replace("Simulated Orcs", "Orcs"))

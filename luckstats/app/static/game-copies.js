@@ -2,8 +2,12 @@
 "use strict";
 
 const gameCopies = (() => {
-  const STATUS = { none: "No exported copy", changed: "Changed since its export", exported: "Exported" };
-  const MAY_CLEAR = "This browser may clear your games. Safari does so after seven days without a visit.";
+  const STATUS = {
+    none: { text: "No exported copy", sentence: "This game has no exported copy.", isExported: false },
+    changed: { text: "Changed since its export", sentence: "This game has changed since its export.", isExported: false },
+    exported: { text: "Exported", sentence: "This game is exported.", isExported: true },
+  };
+  const MAY_CLEAR = "This browser may clear your games: Safari does after seven days without a visit.";
 
   // 64-bit FNV-1a. It tells texts apart at once, where crypto.subtle must be awaited and needs https.
   function checksum(text) {
@@ -27,8 +31,8 @@ const gameCopies = (() => {
 
   function status(game) {
     const { exported } = gameStorage.notes(game.id);
-    const state = !exported ? "none" : exported === fingerprint(game) ? "exported" : "changed";
-    return { text: STATUS[state], isExported: state === "exported" };
+    if (!exported) return STATUS.none;
+    return exported === fingerprint(game) ? STATUS.exported : STATUS.changed;
   }
 
   // Until something more is logged.

@@ -87,10 +87,10 @@ const logger = (() => {
   // Says in `panel` whether the open game has an exported copy.
   function showCopyStatus(panel) {
     const game = gameStorage.get(id);
-    const { text, isExported } = game ? gameCopies.status(game) : { text: "Deleted" };
-    panel.querySelector(".copy-status").textContent = `This game: ${text.toLowerCase()}.`;
+    const { sentence, isExported } = game ? gameCopies.status(game) : { sentence: "This game was deleted.", isExported: false };
+    panel.querySelector(".copy-status").textContent = sentence;
     panel.querySelector(".export-game").classList.toggle("main", !isExported);
-    panel.classList.toggle("exported", isExported === true);
+    panel.classList.toggle("exported", isExported);
   }
 
   // The logger sees neither turns nor a clock, so only the coach can say that a game is over.

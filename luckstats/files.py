@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that name the file and the cause."""
 
+import errno
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -93,6 +94,8 @@ def delete_file(path: Path) -> None:
 def read_error(path: Path, error: OSError) -> ReadError:
     if in_use.explains(error, path):
         return ReadError(f"it is {in_use.open_in([path])}, and cannot be read until it is closed")
+    if error.errno == errno.EINVAL and not os.path.exists(path):  # Windows, for a * in a name
+        return ReadError("no such file or directory")
     return ReadError("it is a folder, not a file" if os.path.isdir(path) else cause(error))
 
 

@@ -80,7 +80,6 @@ class SiteWatch(Job):
         elif self._in_use:
             self._callbacks.say(f"{self._site}: up to date again")
         self._in_use = set(summary.in_use)
-        self._retry.postpone(briefly=True)
         return summary.counts["failed"] > 0
 
     def _record(self, paths: Sequence[Path], *, failed: bool) -> None:

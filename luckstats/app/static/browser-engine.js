@@ -16,6 +16,7 @@ const engine = (() => {
   }
 
   async function fetchParts() {
+    if (window.browserProblem) throw new Error(browserProblem);
     if (location.protocol === "file:") {
       throw new Error("This app cannot run from a file. Put its folder on a web host, and open it there.");
     }

@@ -1,7 +1,7 @@
 // Saving, copying and sharing the report that is shown. None of it needs the file again.
 "use strict";
 (() => {
-  const stem = (report) => report.name.split("/").pop().replace(/(?<=.)\.[^.]*$/, "");
+  const stem = (report) => report.name.split("/").pop().replace(/(.)\.[^.]*$/, "$1");
   const cardFile = async (report) => new File([await painter.png(report.card)], `${stem(report)}.png`, { type: "image/png" });
 
   // The result or the error is shown under the buttons.

@@ -20,7 +20,7 @@ OLD_GAMES = {
 }
 MARKUP = "<img src=x onerror=alert(1)>"
 HOME_SCREEN_APP = """
-    navigator.standalone = true;
+    navigator.standalone = !("inSafari" in sessionStorage);
     navigator.canShare = () => true;
     navigator.share = async () => {
         if (window.refusal) throw new DOMException("", window.refusal);
@@ -278,6 +278,11 @@ def test_an_app_on_the_home_screen(browser, host):
     page.click("#log-a-game")
     expect(page.locator("#saved-games")).not_to_contain_text("may clear")
     assert (statuses(phone), phone.errors) == (["Exported"], [])
+
+    page.evaluate("sessionStorage.inSafari = 1")
+    page.reload()
+    page.click("#log-a-game")
+    expect(page.locator("#saved-games")).to_contain_text("may clear")
     context.close()
 
 

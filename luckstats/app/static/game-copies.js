@@ -67,7 +67,9 @@ const gameCopies = (() => {
     hasAsked = true;
     const warn = (text) => document.querySelectorAll(".may-clear").forEach((line) => (line.textContent = text));
     warn(MAY_CLEAR);
-    if (await navigator.storage?.persist?.().catch(() => false)) warn("");
+    const isGranted = await navigator.storage?.persist?.().catch(() => false);
+    // In a tab of Safari, a yes may not lift the seven days.
+    if (isGranted && navigator.standalone !== false) warn("");
   }
 
   return { checksum, fingerprint, status, isFinished, exportFile, askForLastingStorage };

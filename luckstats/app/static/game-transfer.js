@@ -1,4 +1,4 @@
-// One file that moves games to another browser. docs/logger.md gives its format.
+// One file that moves games to another browser. docs/stored.md gives its format.
 "use strict";
 
 const gameTransfer = (() => {

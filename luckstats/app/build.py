@@ -10,7 +10,7 @@ from pathlib import Path
 
 import luckstats
 from luckstats import outputs
-from luckstats.app import page, runtime
+from luckstats.app import licences, page, sample
 from luckstats.app.runtime import parts
 from luckstats.errors import LuckstatsError, ReadError
 from luckstats.files import cause, read_file
@@ -20,7 +20,6 @@ from luckstats.report.card.picture import GROUND, INK, Picture
 
 _ICON_SIZES = (192, 512)
 _PARTS = "parts"
-_LICENCES = "The files in parts/ hold these projects"
 
 _PART = Sort("a part of the app", lambda head: head.startswith(b"\x1f\x8b"))
 _ICON = Sort(
@@ -30,7 +29,7 @@ _SORTS = {
     "index.html": Sort("the app's page", lambda head: outputs.is_page(head, page.MARK)),
     "sw.js": Sort("the app's script", lambda head: head.startswith(b'const RELEASE = {"id": ')),
     "manifest.json": Sort("the app's manifest", lambda head: b'"name": "luckstats"' in head),
-    "licences.txt": Sort("the app's licences", lambda head: head.startswith(_LICENCES.encode())),
+    "licences.txt": Sort("the app's licences", lambda head: licences.OPENING.encode() in head[:50]),
     page.SAMPLE_ADDRESS: Sort("the app's sample", lambda head: _is_sample(head)),
     **{f"icon-{size}.png": _ICON for size in _ICON_SIZES},
 }
@@ -72,7 +71,9 @@ def _is_sample(head: bytes) -> bool:
 def _files(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
     """In the order to write them: each file comes after those that it refers to."""
     files, listed = {}, {}
-    for name, data in parts(cache, notify).items():
+    unpacked = parts(cache, notify)
+    unpacked["sample"] = sample.answer(unpacked["plotly"])
+    for name, data in unpacked.items():
         # Packed here, and not named .gz, so that no host needs to compress or tries to unpack.
         packed = gzip.compress(data, compresslevel=7, mtime=0)
         address = f"{_PARTS}/{name}-{_digest(packed)}.bin"
@@ -81,7 +82,7 @@ def _files(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
     files[page.SAMPLE_ADDRESS] = page.SAMPLE.read_bytes()
     files |= {f"icon-{size}.png": _icon(size) for size in _ICON_SIZES}
     files["manifest.json"] = _manifest()
-    files["licences.txt"] = _licences()
+    files["licences.txt"] = licences.document(cache, notify)
     files["index.html"] = page.for_browser(listed).encode()
     release = {
         "id": _digest(b"".join(files.values())),
@@ -125,19 +126,6 @@ def _manifest() -> bytes:
         "icons": icons,
     }
     return json.dumps(manifest, indent=2).encode()
-
-
-def _licences() -> bytes:
-    pins = (runtime.PYODIDE, *runtime.WHEELS)
-    lines = [
-        f"{_LICENCES}, unchanged but for the modules left out.",
-        "Each wheel's licence text is in the gzipped zip named libraries.",
-        "",
-        *(f"{pin.name} {pin.version}: {pin.licence}" for pin in pins),
-        "plotly.js: MIT",
-        "",
-    ]
-    return "\n".join(lines).encode()
 
 
 class _Handler(SimpleHTTPRequestHandler):

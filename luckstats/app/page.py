@@ -45,7 +45,7 @@ _LOGGER_SCRIPTS = (
     "logger.js",
     "game-list.js",
 )
-_BROWSER_SERVICES = ("offline.js", "browser-engine.js", "game-storage.js")
+_BROWSER_SERVICES = ("offline.js", "browser-engine.js", "sample.js", "game-storage.js")
 _BROWSER_SCRIPTS = ("common.js", *_BROWSER_SERVICES, *_SHARED_SCRIPTS, *_LOGGER_SCRIPTS)
 
 _HEADER = "coach,kind,dice,target"

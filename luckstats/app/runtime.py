@@ -25,7 +25,7 @@ class Pin(NamedTuple):
     name: str
     version: str
     sha256: str
-    licence: str
+    tool: str = "pip"
     platform: str = "pyemscripten_2026_0_wasm32"
 
 
@@ -34,46 +34,40 @@ PYODIDE = Pin(
     "pyodide",
     "314.0.8",
     "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
-    "MPL-2.0, with Python under PSF-2.0",
+    tool="npm",
 )
 WHEELS = (
     Pin(
         "numpy",
         "2.6.0rc1",
         "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
-        "BSD-3-Clause and others",
     ),
     Pin(
         "jinja2",
         "3.1.6",
         "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67",
-        "BSD-3-Clause",
     ),
     # It has no wheel for the browser. Any wheel holds its pure Python, which is all that we ship.
     Pin(
         "markupsafe",
         "3.0.4",
         "c1bc67752d5f21013cfe430df4062441714eab79f65a6a05e01505957e9c35fe",
-        "BSD-3-Clause",
         platform="win_amd64",
     ),
     Pin(
         "charset-normalizer",
         "3.5.3",
         "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f",
-        "MIT",
     ),
     Pin(
         "openpyxl",
         "3.1.5",
         "5282c12b107bffeef825f4617dc029afaf41d0ea60823bbb665ef3079dc79de2",
-        "MIT",
     ),
     Pin(
         "et_xmlfile",
         "2.0.0",
         "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa",
-        "MIT",
     ),
 )
 
@@ -101,6 +95,7 @@ _UNUSED_IN_LUCKSTATS = """
     */__pycache__/* */.* luckstats/cli/* luckstats/league/* luckstats/online/* luckstats/server/*
     luckstats/watch/* luckstats/app/static/* luckstats/app/templates/* luckstats/app/*.bbr
     luckstats/luck/audit/* luckstats/report/audit/* luckstats/report/digest/*
+    luckstats/app/third_party/*
 """.split()
 
 
@@ -109,7 +104,7 @@ def fetch(pin: Pin, cache: Path, notify: Callable[[str], None]) -> bytes:
     cached = cache / f"{pin.name}-{pin.version}"
     if cached.is_file() and _hash_matches(data := read_file(cached), pin):
         return data
-    tool, command = ("npm", _npm(pin)) if pin is PYODIDE else ("pip", _pip(pin))
+    tool, command = pin.tool, _npm(pin) if pin.tool == "npm" else _pip(pin)
     notify(f"Fetching {pin.name} {pin.version} with {tool}; this happens once.")
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(
@@ -127,6 +122,11 @@ def fetch(pin: Pin, cache: Path, notify: Callable[[str], None]) -> bytes:
         )
     write_file(cached, data)
     return data
+
+
+def members(pin: Pin, cache: Path, notify: Callable[[str], None]) -> Iterator[Member]:
+    """The files in a pinned package."""
+    return (_untar if pin.tool == "npm" else _unzip)(fetch(pin, cache, notify))
 
 
 def _hash_matches(data: bytes, pin: Pin) -> bool:
@@ -167,10 +167,9 @@ def _pip(pin: Pin) -> list[str]:
 
 def parts(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
     """What the browser downloads, by worker.js's names. Only `luckstats` changes each release."""
-    pyodide = dict(_untar(fetch(PYODIDE, cache, notify)))
+    pyodide = dict(members(PYODIDE, cache, notify))
     lock = json.loads(pyodide["pyodide-lock.json"])
-    wheels = [fetch(pin, cache, notify) for pin in WHEELS]
-    libraries = (member for wheel in wheels for member in _unzip(wheel))
+    libraries = [member for pin in WHEELS for member in members(pin, cache, notify)]
     ours = {
         file.relative_to(_PACKAGE.parent).as_posix(): file.read_bytes()
         for file in _PACKAGE.rglob("*")

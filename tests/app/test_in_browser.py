@@ -146,6 +146,12 @@ def test_it_works_offline_and_a_new_release_replaces_it(browser, site, tmp_path,
     page = context.new_page()
     page.goto(host.url)
     page.click("#sample")
+    assert differences(shown_figures(page), figures(SAMPLE)) == []
+    with page.expect_popup() as opened:
+        page.click("#back")
+        page.get_by_role("link", name="Licences").click()
+    expect(opened.value.locator("body")).to_contain_text("Mozilla Public License Version 2.0")
+    score(page, SAMPLE)
     assert differences(shown_figures(page), figures(SAMPLE) | {"schema": 9}) == []
     kept = page.evaluate(
         "async () => (await (await caches.open((await caches.keys())[0])).keys()).map(r => r.url)"

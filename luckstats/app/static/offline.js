@@ -2,6 +2,10 @@
 "use strict";
 
 const offline = (() => {
+  const SAMPLE_PARTS = ["sample", "plotly"];
+  const downloads = new Map(); // by the part's name
+  const loaded = new Map(); // bytes so far, likewise
+  const listeners = new Set();
   // Apps under different paths of one host must not clear each other's files.
   const openCache = async () => globalThis.caches?.open(`luckstats ${base}`).catch(() => undefined);
 
@@ -26,17 +30,36 @@ const offline = (() => {
     return packed;
   }
 
-  // Each part, still gzipped, by its name.
-  async function fetchParts(progress) {
-    const listed = Object.entries(settings.parts);
-    const total = listed.reduce((sum, [, part]) => sum + part.size, 0);
-    let loaded = 0;
-    const count = (bytes) => progress((loaded += bytes), total);
-    const named = async ([name, part]) => [name, await fetchPart(part, count)];
-    const downloads = listed.map(named);
-    await Promise.allSettled(downloads); // or the others' progress would hide one's failure
-    return Object.fromEntries(await Promise.all(downloads));
+  // One download of a part serves all who ask for it. One that failed is tried again.
+  function partOnce(name) {
+    if (!downloads.has(name)) {
+      loaded.set(name, 0);
+      const count = (bytes) => {
+        loaded.set(name, loaded.get(name) + bytes);
+        for (const listener of listeners) listener();
+      };
+      downloads.set(name, fetchPart(settings.parts[name], count));
+      downloads.get(name).catch(() => downloads.delete(name));
+    }
+    return downloads.get(name);
   }
+
+  // Each of these parts, still gzipped, by its name. The sample's have the line to themselves first.
+  async function fetchNamed(names, progress) {
+    const total = (size) => names.reduce((sum, name) => sum + size(name), 0);
+    const listener = () => progress(total((name) => loaded.get(name) ?? 0), total((name) => settings.parts[name].size));
+    const first = new Map(SAMPLE_PARTS.map((name) => [name, partOnce(name)]));
+    listeners.add(listener);
+    listener();
+    await Promise.allSettled(first.values());
+    const named = names.map(async (name) => [name, await (first.get(name) ?? partOnce(name))]);
+    await Promise.allSettled(named); // or the others' progress would hide one's failure
+    listeners.delete(listener);
+    return Object.fromEntries(await Promise.all(named));
+  }
+
+  const fetchSampleParts = (progress) => fetchNamed(SAMPLE_PARTS, progress);
+  const fetchParts = (progress) => fetchNamed(Object.keys(settings.parts).filter((name) => name !== "sample"), progress);
 
   // Whether the app will now open with no network.
   async function install() {
@@ -53,5 +76,5 @@ const offline = (() => {
     }
   }
 
-  return { fetchParts, install };
+  return { fetchParts, fetchSampleParts, install };
 })();

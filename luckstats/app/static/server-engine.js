@@ -56,3 +56,5 @@ const engine = (() => {
   element("#docs").href = `${base}docs`;
   return { score, odds };
 })();
+
+const sampleReport = async (job) => (await engine.score({ files: [await fetchSample()], game: "" }, job)).report;

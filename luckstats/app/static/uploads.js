@@ -166,9 +166,9 @@ const uploads = (() => {
   });
   element("#sample").addEventListener("click", () => {
     runJob("the sample", async (job) => {
-      const sample = await fetchSample();
+      const report = await sampleReport(job);
       job.signal.throwIfAborted();
-      await showMatches([sample], "", job);
+      views.show({ kind: "report", report, simulated: true });
     });
   });
   picker.addEventListener("change", () => {
@@ -189,6 +189,7 @@ const uploads = (() => {
   views.onDraw((view) => {
     cancelJob();
     offerLoggedPacks();
+    element("#simulated").hidden = !view.simulated;
     const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_log || match.error);
     [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
     element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;

@@ -13,7 +13,8 @@ from luckstats import outputs
 from luckstats.app import licences, page, sample
 from luckstats.app.runtime import parts
 from luckstats.errors import LuckstatsError, ReadError
-from luckstats.files import cause, read_file
+from luckstats.files import cause, delete_file, read_file
+from luckstats.in_use import FilesInUse
 from luckstats.outputs import Sort
 from luckstats.report.card.painter import png
 from luckstats.report.card.picture import GROUND, INK, Picture
@@ -42,11 +43,18 @@ def build(folder: Path, cache: Path, notify: Callable[[str], None]) -> int:
     files = _files(cache, notify)
     for name in files.keys() - _SORTS.keys():
         outputs.check(folder / name, _PART)
+    in_use = FilesInUse()
     for name, data in files.items():
-        outputs.write(folder / name, data, _SORTS.get(name, _PART))
+        # A browser keeps the files that it finds when sw.js changes, so that one waits for all.
+        if name != "sw.js" or not in_use.paths:
+            with in_use.skip():
+                outputs.write(folder / name, data, _SORTS.get(name, _PART))
+    in_use.raise_if_any()  # an old page still needs its old parts
     for file in (folder / _PARTS).glob("*-????????????.bin"):
         if f"{_PARTS}/{file.name}" not in files and _is_old_part(file):
-            file.unlink()
+            with in_use.skip():
+                delete_file(file)
+    in_use.raise_if_any()
     return sum(map(len, files.values()))
 
 

@@ -46,7 +46,13 @@ _LOGGER_SCRIPTS = (
     "game-list.js",
 )
 _BROWSER_SERVICES = ("offline.js", "browser-engine.js", "sample.js", "game-storage.js")
-_BROWSER_SCRIPTS = ("common.js", *_BROWSER_SERVICES, *_SHARED_SCRIPTS, *_LOGGER_SCRIPTS)
+_BROWSER_SCRIPTS = (
+    "old-browser.js",
+    "common.js",
+    *_BROWSER_SERVICES,
+    *_SHARED_SCRIPTS,
+    *_LOGGER_SCRIPTS,
+)
 
 _HEADER = "coach,kind,dice,target"
 _BLOOD_BOWL_TEMPLATE = f"""\

@@ -5,6 +5,7 @@ const sampleReport = (() => {
   const unpack = async (blob) => new Uint8Array(await new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 
   return async ({ progress }) => {
+    if (!window.DecompressionStream) throw new Error(browserProblem);
     const onProgress = (loaded, total) => progress({ note: "Loading the sample…", share: loaded / total });
     const parts = await offline.fetchSampleParts(onProgress).catch((error) => {
       throw new Error(`The sample could not be loaded (${error.message}). Check your connection, and try again.`);

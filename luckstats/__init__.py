@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from luckstats.model import Match, Player, Roll, Side
     from luckstats.notebook import Analysis
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Analysis",
     "DieNotNamedError",

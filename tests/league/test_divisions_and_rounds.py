@@ -67,7 +67,7 @@ def posted(services, *options):
 def test_spellings_are_one_season_division_and_round():
     add("Spring 1/North/Round 3", "AB")
     add("spring01/north/round 03", "CD")
-    add("Spring 1/North /Round3", "EF")
+    add("Spring 1/ North/Round3", "EF")
     add("Spring 1/North/3", "GH")
     add("Spring 1/North/Round 3", "IJ")
     assert "count as two" not in build('layout = "{season}/{division}/{round}"')

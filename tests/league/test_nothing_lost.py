@@ -1,6 +1,7 @@
 """Each way that an admin could lose a match or count one twice."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -46,7 +47,7 @@ def coaches():
 def do_as_told(result):
     """Runs the command that a message ends with."""
     (command,) = re.findall(r"luckstats ((?:batch|remove) [^(\n]*)", result.stderr)
-    followed = cli(*shlex.split(command))
+    followed = cli(*shlex.split(command.replace(os.sep, "/")))  # to shlex, a \ is an escape
     assert followed.exit_code == 0, followed.output
     return followed.stdout
 
@@ -64,7 +65,7 @@ def test_removing_a_file_never_takes_its_namesakes_match(exists):
         typed_log("r2/final.csv", game=2)
     before = everything()
     result = cli("remove", "r2/final.csv", "-o", "site")
-    assert_refused(result, "r2/final.csv")
+    assert_refused(result, str(Path("r2/final.csv")))
     assert everything() == before
     assert "removed" in do_as_told(result)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from luckstats import workers
-from tests.support.helpers import cli, log
+from tests.support.helpers import cli, link_folder, log
 from tests.support.leagues import (
     batch,
     everything,
@@ -136,7 +136,7 @@ def test_a_linked_folder_is_read_once():
     typed_log("elsewhere/R1/a.csv")
     typed_log("up/South/R2/b.csv", game=2)
     for link, target in (("up/North", "elsewhere"), ("up/Current", "up/South"), ("up/Z", ".")):
-        Path(link).symlink_to(Path(target).resolve(), target_is_directory=True)
+        link_folder(link, target)
     assert batch("up") == "2 new, 0 unchanged, 0 duplicate, 0 failed"
     assert sorted(row["division"] for row in table("matches")) == ["North", "South"]
 
@@ -336,7 +336,7 @@ def test_a_link_to_one_round_does_not_hide_its_division():
     typed_log("x/North/R1/a.csv")
     typed_log("x/North/R2/b.csv", game=2)
     for link, target in (("up/Latest", "x/North/R1"), ("up/North", "x/North"), ("x/North/Z", "x")):
-        Path(link).symlink_to(Path(target).resolve(), target_is_directory=True)
+        link_folder(link, target)
     assert ("Delete" in run_batch("up").stderr, rounds()) == (False, ["R1", "R2"])
 
 

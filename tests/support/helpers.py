@@ -4,7 +4,7 @@ import re
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -63,6 +63,14 @@ def log(*rows, header="coach,kind,dice,target"):
 def throws(match):
     """In the simulator's terms."""
     return [(r.side, r.kind, r.dice or r.faces, r.target, r.outcome, r.reroll) for r in match.rolls]
+
+
+def link_folder(link, target):
+    """Windows lets only some users make a symbolic link, and Wine makes none without saying so."""
+    with suppress(OSError):
+        Path(link).symlink_to(Path(target).resolve(), target_is_directory=True)
+    if not Path(link).is_symlink():
+        pytest.skip("no symbolic link can be made here")
 
 
 @contextmanager

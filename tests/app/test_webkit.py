@@ -62,6 +62,11 @@ def test_each_format_gives_the_command_lines_report(name, app, tmp_path):
         assert app.texts("#headline") == [wanted["headline"]]
 
 
+def test_the_sample_takes_one_tap(app):
+    app.click("#sample")
+    assert differences(shown_figures(app), figures(SAMPLE)) == []
+
+
 def test_a_reports_plots_and_pitch_are_drawn_and_its_card_is_saved(app):
     app.pick("#file", SAMPLE)
     wait_for_report(app)
@@ -91,14 +96,30 @@ def rows(app):
     return app.texts("#rows li")
 
 
-def test_the_logger_keeps_a_game_across_a_reload(app):
+def log_two_rushes(app):
     app.click("#log-a-game")
     app.shown("#new-home").send_keys("Ann")
     app.click("#new [type=submit]")
     tap(app, ("kind", "rush"), ("die", "5"), ("kind", "rush"), ("die", "1"))
-    before = rows(app)
-    assert len(before) == 2
+    logged = rows(app)
+    assert logged == ["1 Ann · Rush 2+: 5 Passed", "2 Ann · Rush 2+: 1 Failed"]
+    return logged
 
+
+def test_one_file_brings_all_games_back_to_empty_storage(app, tmp_path):
+    before = log_two_rushes(app)
+    app.click("#to-games")
+    (path := tmp_path / "games.json").write_bytes(app.download("#export-all", "*.json"))
+    app.driver.execute_script("localStorage.clear(); views.redraw()")
+    assert app.texts("#saved-games li") == []
+
+    app.pick("#open-log", path)
+    app.click("#saved-games li button")
+    assert rows(app) == before
+
+
+def test_the_logger_keeps_a_game_across_a_reload(app):
+    before = log_two_rushes(app)
     app.driver.refresh()
     assert rows(app) == before
     tap(app, ("kind", "rush"), ("die", "3"))

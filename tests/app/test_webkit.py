@@ -98,7 +98,9 @@ def rows(app):
 
 def log_two_rushes(app):
     app.click("#log-a-game")
-    app.shown("#new-home").send_keys("Ann")
+    name = app.shown("#new-home")
+    name.clear()
+    name.send_keys("Ann")
     app.click("#new [type=submit]")
     tap(app, ("kind", "rush"), ("die", "5"), ("kind", "rush"), ("die", "1"))
     logged = rows(app)
@@ -121,6 +123,7 @@ def test_one_file_brings_all_games_back_to_empty_storage(app, tmp_path):
 def test_the_logger_keeps_a_game_across_a_reload(app):
     before = log_two_rushes(app)
     app.driver.refresh()
+    assert app.shown("#logger, #to-logger").get_attribute("id") == "logger"
     assert rows(app) == before
     tap(app, ("kind", "rush"), ("die", "3"))
     assert len(rows(app)) == 3

@@ -4,17 +4,22 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 from tests.support.helpers import ROOT
 
 VERSION = "3.12"
 MISSING = [name for name in ("wine", "wineserver", "micromamba") if not shutil.which(name)]
-
-
-def windows_path(path):
-    """Wine shows the whole file system as drive Z."""
-    return "Z:" + str(Path(path).absolute()).replace("/", "\\")
+_HOLD_OPEN = """
+import sys, _winapi as api
+share_reading = 1
+access = api.GENERIC_READ | api.GENERIC_WRITE
+api.CreateFile(sys.argv[1], access, share_reading, 0, api.OPEN_EXISTING, 0, 0)
+print("open", flush=True)
+sys.stdin.read()
+"""
 
 
 def quietly(*command, **how):
@@ -33,9 +38,11 @@ class WindowsPython:
 
     def environment(self):
         # Settings such as PYTHONUTF8 would hide what a user of Windows meets.
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+        hidden = ("PYTHON", "LUCKSTATS_CACHE", "MPL", "XDG_")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(hidden)}
         return inherited | {
             "WINEPREFIX": str(self.folder / "wine"),
+            "USER": "Игрок 1",  # names the profile's folder, with its caches and temporary files
             "WINEDEBUG": "-all",
             # Wine 8's own C library lacks a function that numpy calls. The rest is not needed.
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
@@ -56,6 +63,8 @@ class WindowsPython:
         target = ["--target", self.home / "Lib" / "site-packages"]
         # pip chooses dependencies for the system that it runs on, so it would miss colorama.
         packages = [wheel, "colorama", *more_packages]
+        # Another version of these would draw other pictures and write other pages.
+        packages += [f"{name}=={version(name)}" for name in ("matplotlib", "plotly")]
         subprocess.run([*pip, "install", *options.split(), *target, *packages], check=True)
         self.start()
         quietly("wine", "winecfg", "-v", "win10", env=self.environment(), check=True)
@@ -81,3 +90,16 @@ class WindowsPython:
             timeout=timeout,
             **how,
         )
+
+    @contextmanager
+    def holding_open(self, path):
+        """As Excel does: others may read the file, but neither write nor delete it."""
+        self.start()
+        command = [*self.command, "-c", _HOLD_OPEN, path.name]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(command, cwd=path.parent, env=self.environment(), **pipes) as holder:
+            assert holder.stdout.readline().strip() == b"open"
+            yield
+
+    def luckstats(self, *arguments, **how):
+        return self.run("-m", "luckstats", *arguments, **how)

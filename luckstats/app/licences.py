@@ -1,7 +1,7 @@
 """licences.txt: the licences and copyright notices of all that the app ships.
 
-Each text comes from its pinned package. Pyodide's and plotly's hold none for the code that is
-built into them, and those texts are kept in third_party/, each with its source.
+Each text comes from the package that is shipped. Pyodide's and plotly's hold none for the code
+that is built into them, and those texts are kept in third_party/, each with its source.
 """
 
 import importlib.metadata

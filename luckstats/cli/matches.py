@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--latest",
     is_flag=True,
-    help="Take the newest replay in the folder FILE, or else of Blood Bowl 3 and Blood Bowl 2.",
+    help="Take the newest replay in the folder FILE, or else in the games' own folders.",
 )
 @discord_option
 @again_option

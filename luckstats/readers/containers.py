@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from luckstats import limits
 from luckstats.errors import ReadError
+from luckstats.in_use import EXCEL_LOCK
 from luckstats.text import decode_text
 
 UNFINISHED_DOWNLOADS = (".crdownload", ".download", ".filepart", ".opdownload", ".part", ".partial")
@@ -109,7 +110,7 @@ def is_clutter(name: str) -> bool:
     return any(
         part.lower() in _SYSTEM_FILES
         or part.lower().endswith((*UNFINISHED_DOWNLOADS, ".tmp"))
-        or (part.startswith((".", "~$")) and part not in (".", ".."))
+        or (part.startswith((".", EXCEL_LOCK)) and part not in (".", ".."))
         for part in name.split("/")
     )
 

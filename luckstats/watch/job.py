@@ -90,7 +90,7 @@ class Job(ABC):
         self.has_failed = True
         if new := sorted(set(paths) - self._in_use):
             self._in_use.update(new)
-            self._callbacks.warn(in_use.message(new, then="`watch` will catch up"))
+            self._callbacks.warn(in_use.message(new, then="`watch` will catch up next time"))
 
     def _warn_once(self, message: str) -> None:
         """What fails is tried again and again, and would fill the terminal."""

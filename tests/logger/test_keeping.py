@@ -141,10 +141,23 @@ def test_finishing_offers_the_export(phone, game, kind):
     expect(page.locator("#finished")).to_contain_text("This game is exported.")
     page.click("#to-games")
     page.click("#saved-games button:has-text('finished')")
+    page.click("#to-rows")  # only to look
+    page.click("#to-games")
+    page.click("#saved-games button:has-text('finished')")
     page.click("#carry-on")
     phone.roll(kind, "3")
     page.click("#to-games")
     expect(page.locator("#saved-games")).not_to_contain_text("finished")
+
+
+def test_a_log_without_its_own_pack_is_no_copy_of_the_game(phone):
+    become(phone, entries({"pack": OLD_GAMES["pack"]}))
+    with phone.page.expect_download():
+        phone.page.click("#saved-games li >> text='Export'")
+    phone.page.evaluate("views.redraw()")
+    assert statuses(phone) == ["To keep it with its pack, use Export all games"]
+    export_all(phone)
+    expect(phone.page.locator("#saved-games li small:last-child")).to_have_text("Exported")
 
 
 def test_the_report_offers_the_export_and_axe_finds_nothing(phone):

@@ -15,8 +15,10 @@ from types import SimpleNamespace
 
 import pytest
 
+import luckstats
 from luckstats.cli import watch as command
 from luckstats.league import site
+from luckstats.model.identity import identify
 from luckstats.watch import arrivals
 from luckstats.watch.arrivals import Arrivals
 from tests.support import stand_ins
@@ -286,18 +288,24 @@ def test_a_site_catches_up_once_its_table_is_closed(discord, monkeypatch):
     assert (len(table.read_bytes().splitlines()), has_posted(discord, 2)) == (3, True)
 
 
-@pytest.mark.parametrize("held", ["in/a.gz", "reports/a.png"])
+@pytest.mark.parametrize("held", ["in/a.gz", "reports/{}.png"])
 def test_a_report_follows_soon_after_its_file_is_closed(held, discord, monkeypatch):
+    # Cards that two interrupted tries left. Only the one with the match's id is ever replaced.
+    match = luckstats.read(replay(1))
+    name = f"a-{next(identify(match).ids())}"
+    for card in ("a", name):
+        luckstats.write_card(luckstats.score(match), f"reports/{card}.png")
+
     def steps():
         drop("a.gz", replay(1))
-        with held_open(held, readable=False):
+        with held_open(held.format(name), readable=False):
             yield from range(12)
             assert discord.messages == []
         yield
 
     said = keep_watching(monkeypatch, steps(), "in").stderr
     assert (said.count("open in another program"), has_posted(discord, 1)) == (1, True)
-    assert written() == ["a.html", "a.png"]
+    assert written() == [f"{name}.html", f"{name}.png", "a.png"]
 
 
 @pytest.fixture

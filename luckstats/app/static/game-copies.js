@@ -5,6 +5,11 @@ const gameCopies = (() => {
   const STATUS = {
     none: { text: "No exported copy", sentence: "This game has no exported copy.", isExported: false },
     changed: { text: "Changed since its export", sentence: "This game has changed since its export.", isExported: false },
+    needsPack: {
+      text: "To keep it with its pack, use Export all games",
+      sentence: "This game's log opens only with your pack. To keep both, use Export all games, under Games.",
+      isExported: false,
+    },
     exported: { text: "Exported", sentence: "This game is exported.", isExported: true },
   };
   const MAY_CLEAR = "This browser may clear your games: Safari does after seven days without a visit.";
@@ -29,10 +34,14 @@ const gameCopies = (() => {
     return checksum(JSON.stringify([rows, sides, period, draft?.dice, entry.taps]));
   }
 
+  // Its log alone is then no copy of it, since only a file of games holds the pack.
+  const hasOwnPack = (game) => Boolean(game.entry?.book.pack);
+
   function status(game) {
     const { exported } = gameStorage.notes(game.id);
-    if (!exported) return STATUS.none;
-    return exported === fingerprint(game) ? STATUS.exported : STATUS.changed;
+    if (exported === fingerprint(game)) return STATUS.exported;
+    if (hasOwnPack(game)) return STATUS.needsPack;
+    return exported ? STATUS.changed : STATUS.none;
   }
 
   // Until something more is logged.
@@ -72,5 +81,5 @@ const gameCopies = (() => {
     if (isGranted && navigator.standalone !== false) warn("");
   }
 
-  return { checksum, fingerprint, status, isFinished, exportFile, askForLastingStorage };
+  return { checksum, fingerprint, hasOwnPack, status, isFinished, exportFile, askForLastingStorage };
 })();

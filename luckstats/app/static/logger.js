@@ -103,7 +103,7 @@ const logger = (() => {
   }
 
   function carryOn() {
-    if (mode === "finished") gameStorage.addNotes(id, { finished: "" });
+    gameStorage.addNotes(id, { finished: "" });
     show("keypad");
   }
 
@@ -137,7 +137,7 @@ const logger = (() => {
 
   async function save(gameId) {
     const { file, game } = await exportLog(gameId);
-    await gameCopies.exportFile(file, game ? [game] : []);
+    await gameCopies.exportFile(file, game && !gameCopies.hasOwnPack(game) ? [game] : []);
     if (gameId === id) for (const panel of [element("#finished"), reportOffer]) showCopyStatus(panel);
   }
 
@@ -199,7 +199,7 @@ const logger = (() => {
   });
   section.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && target.blur());
   element("#undo").addEventListener("click", () => tap("undo"));
-  element("#to-rows").addEventListener("click", () => (mode === "keypad" ? show("rows") : carryOn()));
+  element("#to-rows").addEventListener("click", () => show(mode === "keypad" ? "rows" : "keypad"));
   element("#carry-on").addEventListener("click", carryOn);
   element("#finish").addEventListener("click", () => finish().catch((error) => showError(error.message)));
   for (const button of document.querySelectorAll("#to-report, #finished-report")) {

@@ -11,6 +11,7 @@ from luckstats.report.sentences import figure_text
 from luckstats.wording import plural, printable
 
 _MOST_NOT_COUNTED = 4
+_KEY = '"Odds" asks only how unevenly the faces fell, so it is neither good nor bad.'
 
 
 def summary(analysis: Analysis) -> str:
@@ -21,7 +22,7 @@ def summary(analysis: Analysis) -> str:
     if unweighed and not answers.quotes_finding(analysis):
         lines.append(answers.why_no_worth(match))
     lines.append("")
-    lines += _by_column(analysis) if _has_columns(match) else _by_row(analysis)
+    lines += [*_by_column(analysis), _KEY] if _has_columns(match) else _by_row(analysis)
     if answers.quotes_finding(analysis):
         lines += [
             "",

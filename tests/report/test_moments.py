@@ -150,7 +150,24 @@ def test_a_large_move_is_put_down_to_the_dice_or_to_a_touchdown():
     kick = made_up("kickoff", at, match.turns[at + 1].after, -gain)
     change, words = reason(-gain, (kick,))
     assert change is None
-    assert words.startswith("Dice, worth 30%: the kickoff that followed")
+    scorer, other = (Narrator(match).coach(side) for side in (scored.side, 1 - scored.side))
+    assert words.startswith(
+        f"{scorer} scored, and yet their chance fell. "
+        f"Dice, worth 30% to {other}: the kickoff that followed"
+    )
+
+
+def test_a_winners_low_point_at_the_kickoff_is_no_comeback():
+    analysis = next(each for each in map(simulated, range(9)) if each.story.result == 1)
+    turns = analysis.match.turns
+
+    def summary(lowest):
+        outlooks = tuple(Outlook(0.3 if n == lowest else 0.6, 0) for n in range(len(turns)))
+        story = with_stakes(analysis, outlooks=outlooks)
+        return story_tab.timeline(story, Narrator(analysis.match))["summary"]
+
+    assert summary(0).endswith("began as the underdog, with a win chance of 30%, and won.")
+    assert summary(4).endswith(f"down to a win chance of 30% on turn {turns[4].turn}, and won.")
 
 
 @needs_shared

@@ -137,6 +137,11 @@ def test_one_sentence_sets_risk_apart_from_dice():
         "With fair dice, A's risks would bring about 2 turnovers, and these dice brought 0; "
         "B's would bring about 1, and brought 6."
     )
+    safe = scored(log("A,rush,6,2+,", "B,rush,1,2+,yes", header=header))
+    assert box_score.risk_sentence(safe.sides) == (
+        "With fair dice, A's risks would probably bring no turnover, and these dice brought 0; "
+        "B's would probably bring none, and brought 1."
+    )
 
 
 def test_the_card_has_the_headline_and_the_win_chance_line():

@@ -87,10 +87,14 @@ def risk_sentence(sides: Sequence[SideLuck]) -> str:
         name, turnovers = coach_name(luck.match, luck.side), luck.box.turnovers
         due = round(turnovers.expected)
         if clauses:
-            clauses.append(f"{name}'s would bring about {due}, and brought {turnovers.count}")
+            would = f"bring about {due}" if due else "probably bring none"
+            clauses.append(f"{name}'s would {would}, and brought {turnovers.count}")
         else:
+            would = (
+                f"bring about {plural(due, 'turnover')}" if due else "probably bring no turnover"
+            )
             clauses.append(
-                f"With fair dice, {name}'s risks would bring about {plural(due, 'turnover')}, "
+                f"With fair dice, {name}'s risks would {would}, "
                 f"and these dice brought {turnovers.count}"
             )
     return "; ".join(clauses) + "."

@@ -27,7 +27,11 @@ _MUCH_MORE = 1.5
 
 
 def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
+    gainer, loser = narrator.coach(move.gainer), narrator.coach(1 - move.gainer)
+    scored = any(isinstance(event, Touchdown) for event in story.turns[move.turn].events)
     said = []
+    if scored and move.change in (None, Change.UNKNOWN):
+        said.append(f"{loser} scored, and yet their chance fell.")
     if move.by_dice:
         named = listed([plays.in_brief(narrator, moment) for moment in move.moments])
         their_gain = sum(for_side(move.gainer, moment.swing) for moment in move.moments)
@@ -35,7 +39,8 @@ def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
             named = f"mostly {named}"
         elif their_gain > _MUCH_MORE * move.dice:
             named += f" gave {per_cent(their_gain)}, and other rolls took some back"
-        said.append(f"Dice, worth {per_cent(move.dice)}: {named or 'several smaller rolls'}.")
+        worth = f"{per_cent(move.dice)} to {gainer}"
+        said.append(f"Dice, worth {worth}: {named or 'several smaller rolls'}.")
     if move.change == Change.UNKNOWN:
         said.append(
             "We don't know the reason for the rest."

@@ -120,9 +120,10 @@ def _summary(story: Story, narrator: Narrator) -> str:
             return f"{name} never started a turn as the underdog, and won."
         if lowest >= _CLEARLY_BEHIND:
             return f"{name} was never far behind, and won."
-        return (
-            f"{name} was down to {chances.standing(winner, outlook)} on turn {turn.turn}, and won."
-        )
+        standing = chances.standing(winner, outlook)
+        if turn == story.match.turns[0]:
+            return f"{name} began as the underdog, with {standing}, and won."
+        return f"{name} was down to {standing} on turn {turn.turn}, and won."
     said = []
     for side in (HOME, AWAY):
         turn, outlook = story.lowest_chance(side)

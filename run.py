@@ -46,14 +46,11 @@ def main(arguments: list[str]) -> int:
         install("test")
         parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
         return subprocess.call([PYTHON, "-m", "pytest", "-q", *parallel, *arguments[1:]], cwd=ROOT)
-    if arguments[:1] == ["app"] and not any(
-        word.startswith(("-o", "--output")) for word in arguments
-    ):
-        arguments = [*arguments, "--output", str(ROOT / "build" / "app"), "--open"]
     install(
         "web" if arguments[:1] == ["serve"] else "cluster" if "--scheduler" in arguments else ""
     )
-    return subprocess.call([PYTHON, "-m", "luckstats", *arguments])
+    named = os.environ | {"LUCKSTATS_PROGRAM": "python run.py"}  # for the help and the hints
+    return subprocess.call([PYTHON, "-m", "luckstats", *arguments], env=named)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from importlib import import_module
 import click
 
 import luckstats
-from luckstats.cli.console import check_stdout_writes, complain
+from luckstats.cli import slips
+from luckstats.cli.console import as_typed, check_stdout_writes, complain, program
 from luckstats.errors import LuckstatsError
 
 _MODULE_OF = {
@@ -39,12 +40,31 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         # A mistyped name loads them all, so that click can suggest one.
         for name in [cmd_name] if cmd_name in _MODULE_OF else _MODULE_OF:
-            self.add_command(getattr(import_module(f"luckstats.cli.{_MODULE_OF[name]}"), name))
+            command = getattr(import_module(f"luckstats.cli.{_MODULE_OF[name]}"), name)
+            command.help = as_typed(command.help)
+            self.add_command(command)
         return super().get_command(ctx, cmd_name)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"]:
+            args = [*(name for name in args[1:2] if name != "help"), "--help"]
+        return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        is_command = args[0] in _MODULE_OF
+        slips.refuse_unquoted_path(args[1:] if is_command else args)
+        if not is_command:
+            slips.refuse_match_as_command(args[0])
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            slips.explain_extra_words(error)
+            raise
         except LuckstatsError as error:
             complain(error)
             ctx.exit(1)
@@ -58,9 +78,10 @@ def commands() -> None:
     \b
     Examples:
       luckstats report final.bbr --open
+      luckstats report --latest --open
+      luckstats app
       luckstats odds "dodge 3+, rush 2+" --rerolls 1
       luckstats batch replays/ -o site
-      luckstats serve --open
     """
 
 
@@ -78,4 +99,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="replace")
     check_stdout_writes()
-    commands(prog_name="luckstats", windows_expand_args=False)
+    commands.help = as_typed(commands.help or "")
+    commands(prog_name=program(), windows_expand_args=False)

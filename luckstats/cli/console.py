@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,16 @@ from luckstats.wording import printable, printable_error
 
 if TYPE_CHECKING:
     from luckstats.league.listener import Listener
+
+
+def program() -> str:
+    """What the user types to run us. run.py names itself, as its user has no `luckstats`."""
+    return os.environ.get("LUCKSTATS_PROGRAM", "luckstats")
+
+
+def as_typed(text: str) -> str:
+    """With each line that is a command as this user would type it."""
+    return re.sub(r"(?m)^( *)luckstats ", lambda found: f"{found[1]}{program()} ", text)
 
 
 def say(line: str) -> None:

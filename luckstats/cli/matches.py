@@ -16,6 +16,7 @@ from luckstats.cli.console import complain, open_in_browser, say
 from luckstats.cli.inputs import Inputs, expand_inputs
 from luckstats.cli.options import INPUT, PATH, bulk_option, game_option, pack_option
 from luckstats.cli.posting import again_option, discord_option, match_post, send
+from luckstats.cli.slips import report_command
 from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders, where_we_look
 from luckstats.in_use import FilesInUse
@@ -62,11 +63,16 @@ def report(
     from luckstats.report.match.page import match_page
     from luckstats.report.terminal import summary
 
+    if latest and file and os.path.isfile(file):
+        raise ReadError(f"{file}: it is a file, and --latest takes a folder; leave out --latest")
     if latest:
         file = str(_newest_replay(Path(file) if file else None))
         say(f"Newest replay: {file}")
     elif file is None:
         raise click.UsageError("Give a replay, or --latest.")
+    elif os.path.isdir(file):
+        newest = report_command("--latest", file)
+        raise ReadError(f"{file}: it is a folder. For its newest replay, run: {newest}")
     found = Inputs().find(_only_one(file))
     output = output or Path("reports", f"{found.name}.html")
     outputs.check(output, outputs.REPORT)

@@ -86,27 +86,32 @@ def serve(
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="Where to write it.")
-@click.option("--open", "show", is_flag=True, help="Serve it on this machine, and open it.")
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="Write it there, to publish.")
+@click.option("--open", "show", is_flag=True, help="With -o, open it as well.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8020,
     metavar="N",
-    help="For --open. A browser keeps logged games by address, so keep to one.",
+    help="Where it opens. A browser keeps logged games by address, so keep to one.",
 )
-def app(output: Path, show: bool, port: int) -> None:
-    """Write the browser app as static files, to publish on any web host.
+def app(output: Path | None, show: bool, port: int) -> None:
+    """Open the browser app, or write it out to publish.
 
+    With no -o, it is built in build/app, served on this machine, and opened.
+    With -o, it is written as static files for any web host.
     The first build fetches Pyodide and a few libraries, with npm and pip.
 
     \b
-    Example:
-      luckstats app -o coach-app --open
+    Examples:
+      luckstats app
+      luckstats app -o coach-app
     """
     from luckstats.app.build import build, static_server
     from luckstats.folders import cache_folder
 
+    if output is None:
+        output, show = Path("build", "app"), True
     size = build(output, cache_folder() / "app", lambda line: click.echo(line, err=True))
     say(f"App: {output / 'index.html'} ({size / 1e6:.1f} MB in all)")
     if show:

@@ -105,3 +105,13 @@ def test_ctrl_c_stops_the_opened_app_with_status_0(monkeypatch, tmp_path):
     monkeypatch.setattr("luckstats.cli.web._announce", lambda address, show: None)
     monkeypatch.setattr("http.server.HTTPServer.serve_forever", press_ctrl_c)
     assert cli("app", "-o", tmp_path, "--open", "--port", 0).exit_code == 0
+
+
+def test_with_no_folder_the_app_is_built_and_opened(monkeypatch, tmp_path):
+    built, opened = [], []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("luckstats.app.build.build", lambda folder, *_: built.append(folder) or 0)
+    monkeypatch.setattr("luckstats.cli.web._announce", lambda address, show: opened.append(show))
+    monkeypatch.setattr("http.server.HTTPServer.serve_forever", lambda server: None)
+    assert cli("app", "--port", 0).exit_code == 0
+    assert ([folder.as_posix() for folder in built], opened) == (["build/app"], [True])

@@ -1,0 +1,57 @@
+"""Slips in typing a command, and what to type instead."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from luckstats.cli.console import as_typed
+from luckstats.cli.inputs import expand, is_link
+from luckstats.wording import printable
+
+_QUOTES = "A path with a space in it needs quotes"
+_MOST_WORDS = 16
+"""In one path. A wildcard may give thousands of words, and not every run of them can be tried."""
+
+
+def refuse_unquoted_path(words: Sequence[str]) -> None:
+    """Words that name nothing apart, but a file or folder together, are a path that was split."""
+    missing = [not _exists(word) for word in words]
+    for start in range(len(words)):
+        for end in range(min(start + _MOST_WORDS, len(words)), start + 1, -1):
+            # The first word proves nothing: it may be an option's value, such as a new folder.
+            if any(missing[start + 1 : end]) and _is_one_path(words[start:end]):
+                path = Path(" ".join(words[start:end]))  # with no last \ to escape the quote
+                raise click.UsageError(printable(f'{_QUOTES}: "{path}"'))
+
+
+def explain_extra_words(error: click.UsageError) -> None:
+    """The same slip, in a path that is not there to be found, such as that of a new report."""
+    if error.message.startswith("Got unexpected extra argument"):
+        raise click.UsageError(printable(f"{error.message}. {_QUOTES}."), error.ctx) from None
+
+
+def refuse_match_as_command(word: str) -> None:
+    if os.path.isfile(word) or Path(word).suffix or is_link(word):
+        raise click.UsageError(f"A command comes first. For a report, run: {report_command(word)}")
+
+
+def report_command(*words: str) -> str:
+    from luckstats.league.listener import command
+
+    return as_typed(command("report", *words))
+
+
+def _is_one_path(words: Sequence[str]) -> bool:
+    """What follows the last name with a space need not exist: it may be an output."""
+    last = re.split(r"[/\\]", words[-1])[0]
+    if not last.strip("."):  # Windows would drop it, and find the word before
+        return False
+    has_option = any(re.match(r"--?\w", word) for word in words)
+    return not has_option and _exists(" ".join([*words[:-1], last]))
+
+
+def _exists(text: str) -> bool:
+    return os.path.exists(expand([Path(text)])[0])

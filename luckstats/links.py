@@ -12,6 +12,7 @@ FUMBBL = "https://fumbbl.com"
 MOST_REPLAYS = 200
 """How many new replays one run may fetch without --bulk."""
 
+_REPLAY_FILE = f"{FUMBBL}/api/replay/get/"
 _LONGEST = 2000
 _LONGEST_FILE_BYTES = 4096
 _ID = re.compile(r"[0-9]{1,12}")
@@ -123,16 +124,19 @@ def how_to_save(text: str) -> str | None:
     except ReadError:
         link = None
     if link and link.subject is LinkSubject.REPLAY:
-        steps = f"Open {FUMBBL}/api/replay/get/{link.id}/gz"
+        steps = f"Open {_REPLAY_FILE}{link.id}/gz to download it. Then use that file here."
     else:
         steps = (
-            "On the match's page, the link to its replay ends in replay=NUMBER. "
-            f"Open {FUMBBL}/api/replay/get/NUMBER/gz with that number"
+            "On the match's page, copy the link to its replay, which ends in replay=NUMBER. "
+            "Use that link here, and you will get the address to download."
         )
-    return (
-        f"That is a FUMBBL link, and nothing is fetched from here. {steps}, "
-        "save the replay that it gives you, and use that file."
-    )
+    return f"Nothing is fetched from FUMBBL here, so save the replay first. {steps}"
+
+
+def address_in(advice: str) -> str | None:
+    """The address that `how_to_save` says to open, if it names one."""
+    found = re.search(f"{re.escape(_REPLAY_FILE)}{_ID.pattern}/gz", advice)
+    return found[0] if found else None
 
 
 def how_to_save_from_file(data: bytes) -> str | None:

@@ -36,6 +36,10 @@ PACK_SUFFIX = ".toml"
 _NAME_THE_DIE = 'a line such as "die: d20" at the top names it'
 
 
+class _LinkError(ReadError):
+    """A FUMBBL link was given in place of a file."""
+
+
 class DroppedFile(NamedTuple):
     name: str
     size: int
@@ -77,7 +81,7 @@ def answer(
             if not found:
                 return encode_reply({"games": [describe_game(pack) for pack in own_packs.values()]})
             if len(found) == 1:
-                return _report(found[0].name, read(found[0]))
+                return _only_one(found[0], read)
             return encode_reply(_verdicts(found, read, progress))
     except ReadError as error:
         return encode_reply(_failure(error))
@@ -104,6 +108,14 @@ def encode_reply(head: Json, page: bytes = b"") -> bytes:
 
 def error_text(error: ReadError) -> str:
     return printable_error(reword_die_advice(str(error), _NAME_THE_DIE))
+
+
+def _only_one(source: _Source, read: Callable[[_Source], Match]) -> bytes:
+    try:
+        return _report(source.name, read(source))
+    except _LinkError as error:
+        advice = str(error).removeprefix(f"{source.name}: ")  # no file is at fault
+        return encode_reply({"error": advice, "is_link": True, "address": links.address_in(advice)})
 
 
 def _report(name: str, match: Match) -> bytes:
@@ -199,7 +211,7 @@ def _read(
     try:
         data = source.load()
         if advice := links.how_to_save_from_file(data):
-            raise ReadError(advice)
+            raise _LinkError(advice)
         try:
             return _read_with_packs(data, game, own_packs)
         except DieNotNamedError:

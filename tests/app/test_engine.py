@@ -53,7 +53,12 @@ def test_no_message_about_a_file_names_a_command():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_that_holds_a_link_is_answered_with_how_to_save_the_replay(encoding):
     saved = "https://fumbbl.com/ffblive.jnlp?replay=7\r\n".encode(encoding)
-    assert "/api/replay/get/7/gz" in answer(("link.txt", saved))["error"]
+    alone = answer(("link.txt", saved))
+    assert alone["address"] == "https://fumbbl.com/api/replay/get/7/gz"
+    assert alone["address"] in alone["error"]
+    assert "link.txt" not in alone["error"]
+    rows = answer(("link.txt", saved), ("other.txt", saved))["matches"]
+    assert rows[0]["error"] == f"link.txt: {alone['error']}"
 
 
 def test_a_game_is_never_a_path():

@@ -182,6 +182,18 @@ def test_a_download_that_fails_says_so_and_is_tried_again(browser, host):
     context.close()
 
 
+def test_a_site_that_is_down_for_a_moment_gets_a_button_to_try_again(browser, host):
+    with browser.new_context(service_workers="block") as context:
+        page = context.new_page()
+        page.route("**/parts/interpreter-*", lambda route: route.fulfill(status=503))
+        page.goto(host.url)
+        expect(page.locator("#loading.warning")).to_contain_text("error 503", timeout=PATIENCE)
+        page.unroute("**/parts/interpreter-*")
+        page.get_by_role("button", name="Try again").click()
+        expect(page.locator("#loading")).to_contain_text("Starting the scorer", timeout=PATIENCE)
+        expect(page.get_by_role("button", name="Try again")).to_be_hidden()
+
+
 @pytest.mark.slow
 def test_in_firefox(host, tmp_path):
     from marionette_driver import By, Wait

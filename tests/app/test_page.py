@@ -297,6 +297,22 @@ def test_pasting_a_log_and_a_link(page):
     expect(page.get_by_role("alert")).to_contain_text("/api/replay/get/1234/gz", timeout=PATIENCE)
 
 
+def test_the_box_takes_what_a_phone_pastes_or_types(page):
+    box, alert = page.get_by_label("Or paste"), page.get_by_role("alert")
+    assert box.evaluate("box => parseFloat(getComputedStyle(box).fontSize)") >= 16
+    box.fill("https://fumbbl.com/ffblive.jnlp?replay=1234")
+    page.get_by_role("button", name="Read it").click()
+    address = "https://fumbbl.com/api/replay/get/1234/gz"
+    expect(alert.get_by_role("link")).to_have_attribute("href", address, timeout=PATIENCE)
+    expect(box).to_have_value("")
+    page.evaluate("text => navigator.clipboard.writeText(text)", BLOOD_BOWL)
+    box.press("Control+V")
+    expect(box).to_have_value(BLOOD_BOWL)
+    expect(alert).to_be_visible()  # nothing is scored until the button is pressed
+    page.get_by_role("button", name="Read it").click()
+    assert differences(shown_figures(page), figures(BLOOD_BOWL)) == []
+
+
 def test_several_files_give_their_verdicts_and_my_season(page):
     first = log(*["Me,dodge,1,4+"] * 6, *["Ann,dodge,6,4+"] * 5, "Ann,dodge,1,4+")
     second = log(*["Bea,dodge,5,4+"] * 4, *["me,dodge,2,4+"] * 3, "me,dodge,4,4+")

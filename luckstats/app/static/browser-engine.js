@@ -3,16 +3,23 @@
 
 const engine = (() => {
   const GRACE_MS = 2000; // a cancelled job may finish, since a new worker takes longer than this
-  const [bar, line] = element("#loading").children;
+  const [bar, line, retry] = element("#loading").children;
   let parts = null;
   let worker = null;
   let queue = Promise.resolve();
 
-  function showStatus(text, share) {
+  // `state` is the class that the page's styles go by.
+  function showStatus(state, text, share) {
     line.textContent = text;
     bar.hidden = share === undefined;
     bar.value = share ?? 0;
-    line.parentNode.classList.toggle("ready", text.startsWith("Ready"));
+    line.parentNode.className = state === "warning" ? state : `note ${state}`;
+    retry.hidden = true;
+  }
+
+  function showFailure(error) {
+    showStatus("warning", error.message);
+    retry.hidden = !error.mayPass;
   }
 
   async function fetchParts() {
@@ -23,21 +30,22 @@ const engine = (() => {
     try {
       return await offline.fetchParts((loaded, total) => {
         const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-        showStatus(`Loading the scorer: ${megabytes(loaded)} of ${megabytes(total)} MB. You can pick your file now.`, loaded / total);
+        showStatus("fetching", `Loading the scorer: ${megabytes(loaded)} of ${megabytes(total)} MB.`, loaded / total);
       });
     } catch (error) {
-      throw new Error(`The scorer could not be loaded (${error.message}). Check your connection, and try again.`);
+      const message = `The scorer could not be loaded (${error.message}). Check your connection, and try again.`;
+      throw Object.assign(new Error(message), { mayPass: true });
     }
   }
 
   async function start() {
     parts ??= await fetchParts();
-    showStatus("Starting the scorer…", 1);
+    showStatus("starting", "Starting the scorer…", 1);
     worker = new Worker(URL.createObjectURL(new Blob([settings.worker], { type: "text/javascript" })), { type: "module" });
     await run({ task: "start", parts }, { name: "This browser could not start the scorer" });
-    showStatus("Ready.");
+    showStatus("ready", "Ready.");
     offline.install().then((kept) => {
-      showStatus(kept ? "Ready. This page now works offline too." : "Ready. This browser could not keep the page for use offline.");
+      showStatus("ready", kept ? "Ready. This page now works offline too." : "Ready. This browser could not keep the page for use offline.");
     });
   }
 
@@ -79,18 +87,20 @@ const engine = (() => {
   }
 
   function showStartError(error) {
-    showStatus(error.message);
+    showFailure(error);
     throw error;
   }
 
   // Only while nothing else is waiting: a real file warms Python up just as well.
   async function warmUp() {
-    const started = (queue = start().catch((error) => showStatus(error.message)));
+    const started = (queue = start().catch(showFailure));
     await started;
     const sample = await fetchSample();
     if (worker && queue === started) await ask({ task: "warmUp", sample }, { name: "Starting" });
   }
 
+  // The whole page, since a new release may have replaced its parts. Those that came are kept.
+  retry.addEventListener("click", () => location.reload());
   warmUp().catch(() => {}); // the first file meets the same fault, and reports it
   return {
     ask,

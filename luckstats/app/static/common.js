@@ -23,7 +23,7 @@ function download(blob, name) {
 function parseAnswer(bytes) {
   const end = bytes.indexOf(10);
   const answer = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  if (answer.error) throw Object.assign(new Error(answer.error), { needsDie: answer.needs_die });
+  if (answer.error) throw Object.assign(new Error(answer.error), { needsDie: answer.needs_die, isLink: answer.is_link, address: answer.address });
   if (answer.report) answer.report.page = new Blob([bytes.subarray(end + 1)], { type: "text/html" });
   return answer;
 }

@@ -12,7 +12,8 @@ const offline = (() => {
   async function fetchPart({ address, size }, count) {
     const cache = await openCache();
     const response = (await cache?.match(address)) ?? (await fetch(address));
-    if (!response.ok) throw new Error(`${address} is missing from the site`);
+    if (response.status === 404) throw new Error(`${address} is missing from the site`);
+    if (!response.ok) throw new Error(`the site answered with error ${response.status}`);
     const counted = new TransformStream({
       transform(chunk, controller) {
         count(chunk.length);

@@ -2,7 +2,7 @@
 "use strict";
 
 const uploads = (() => {
-  const [picker, bar, status, alert] = ["#game", "#messages > progress", "#status", "#error"].map(element);
+  const [picker, box, bar, status, alert] = ["#game", "#pasted", "#messages > progress", "#status", "#error"].map(element);
   const games = new Map(); // by name; a coach's own has its pack's `file`
   const isPack = (file) => /\.toml$/i.test(file.name);
   let running = new AbortController();
@@ -35,8 +35,12 @@ const uploads = (() => {
     [alert.hidden, bar.hidden, status.textContent] = [true, true, ""];
   }
 
-  function fail(message) {
-    [alert.hidden, alert.textContent] = [false, message];
+  // `address` is a part of the message that can be tapped.
+  function fail(message, address) {
+    const [before, after] = address ? message.split(address) : [message];
+    alert.replaceChildren(before);
+    if (address) alert.append(make("a", { href: address, target: "_blank", rel: "noreferrer" }, address), after);
+    alert.hidden = false;
     alert.scrollIntoView({ block: "nearest" });
   }
 
@@ -101,7 +105,8 @@ const uploads = (() => {
       [logs, picker.value] = [files, game];
       if (error.needsDie || die) dieQuestion.ask(nameOf(files), dieAnswer(files, game), error.needsDie ? error.message : "");
       else dieQuestion.hide();
-      if (!error.needsDie) fail(error.message);
+      if (error.isLink) box.value = ""; // or the next link would be pasted onto its end
+      if (!error.needsDie) fail(error.message, error.address);
       return;
     }
     if (answer.report) return views.show({ kind: "report", report: answer.report, files, game, die });
@@ -147,7 +152,9 @@ const uploads = (() => {
   }
 
   const contents = (transfer) => ({ files: [...transfer.files], text: transfer.getData("text") });
-  const isTyping = (event) => event.target.matches?.("input[type=text]");
+  // The box cannot hold a file. A spreadsheet may copy a picture of its cells along with their text.
+  const hasFile = (event) => [...event.clipboardData.files].some((file) => !file.type.startsWith("image/"));
+  const isTyping = (event) => (event.target === box ? !hasFile(event) : event.target.matches?.("input[type=text]"));
   let draggingOwnText = false;
   addEventListener("dragstart", () => (draggingOwnText = true));
   addEventListener("dragend", () => (draggingOwnText = false));
@@ -157,6 +164,10 @@ const uploads = (() => {
     openTransfer(contents(event.dataTransfer));
   });
   addEventListener("paste", (event) => isTyping(event) || openTransfer(contents(event.clipboardData)));
+  element("#pasting").addEventListener("submit", (event) => {
+    event.preventDefault();
+    openTransfer({ files: [], text: box.value });
+  });
   addEventListener("message", ({ source, data }) => {
     if (source && source === element("iframe")?.contentWindow) openTransfer(data);
   });

@@ -13,7 +13,7 @@ HOME, AWAY = 0, 1
 SIDE_NAMES = ("home", "away")
 MOST_SIDES = 20
 
-ORDER_UNKNOWN = "Rows with a count don't say in what order the dice fell, so streaks aren't tested."
+ORDER_UNKNOWN = "Counts don't say in what order the dice fell, so an audit can't test for streaks."
 """A notice rather than a field, so that archives and the log that `rolls` writes keep it."""
 DATE_NOT_USED = "The date is not used"
 """The start of a notice."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from luckstats import limits
 from luckstats.errors import ReadError
+from luckstats.games import choice
 from luckstats.games.packs import GameChoice
 from luckstats.model import Match
 from luckstats.readers import containers
@@ -36,7 +37,17 @@ def read(data: bytes, game: GameChoice | None) -> Match:
         sheet = tables.as_roll_log(grid.text_rows(text), game)
     if sheet:
         return roll_log.read(sheet, game)
+    _refuse_as_plain_dice(game)
     raise ReadError(f"{_UNKNOWN_FORMAT} (a roll log needs the headings coach, kind and dice)")
+
+
+def _refuse_as_plain_dice(game: GameChoice | None) -> None:
+    """Whoever names a die wants to hear how to write its throws, and not of other formats."""
+    if die := choice.die_of(game):
+        raise ReadError(
+            f'no {die} throws were found in it; write them with spaces between, as in "4 2 3", '
+            'or as a tally in figures with a line for each face, as in "4: 17"'
+        )
 
 
 def _in_standard_layout(sheet: sheets.Sheet, game: GameChoice | None) -> sheets.Sheet:
@@ -52,6 +63,7 @@ def _workbook_log(data: bytes, game: GameChoice | None) -> sheets.Sheet:
         with_numbers = [rows for rows in workbooks.each_sheet(data) if grid.find(rows)]
         sheet = tables.as_roll_log(with_numbers[0], game) if with_numbers else None
         if sheet is None:
+            _refuse_as_plain_dice(game)
             raise
     if len(with_numbers) > 1:
         notice = f"{len(with_numbers)} sheets hold numbers. Only the first of them is read."

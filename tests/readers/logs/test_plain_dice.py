@@ -2,6 +2,7 @@
 
 import io
 from collections import Counter
+from itertools import zip_longest
 
 import openpyxl
 import pytest
@@ -89,6 +90,8 @@ def test_two_throwers_totals(text):
         "|Face|Count| / |---|---| / |1|4| / |3|3| / |4|2|",
         "Blue,face / 4,1 / 0,2 / 3,3 / 2,4",
         "1: 4 / 2: 0 / 3: 3 / 4: 2",
+        "1s = 4 / 2s = 0 / 3s = 3 / 4s = 2",
+        "ones,4 / threes,3 / fours,2",
         "1,2,3,4 / 4,0,3,2",
         "die,1,2,3,4,total / Blue,4,0,3,2,9",
         "face,1,2,3,4 / count,4,0,3,2",
@@ -149,10 +152,10 @@ def test_zero_is_the_top_of_a_d10_and_a_d100():
     assert "a d20 cannot show 0" in refusal("0 / 9", "d20")
 
 
-@pytest.mark.parametrize("die", [None, "d6"])
-def test_prose_is_no_log(die):
+@pytest.mark.parametrize(("die", "cause"), [(None, "not a Blood Bowl"), ("d6", "no d6 throws")])
+def test_prose_is_no_log(die, cause):
     notes = "Round 3 is on Friday / Bring 2 dice / Ask about the pitch / Table 4 is free"
-    assert "not a Blood Bowl replay" in refusal(notes, die)
+    assert cause in refusal(notes, die)
 
 
 def test_a_league_table_is_no_log():
@@ -254,3 +257,85 @@ def test_a_mistyped_first_number_is_not_a_heading(slip):
 def test_a_short_log_cannot_ask_for_millions_of_dice():
     text = "game: dice / kind,coach,dice,target,count / hit,A,100 of 200,4,20000"
     assert "dice in a log" in refusal(text, error=luckstats.TooLargeError)
+
+
+RED, BLUE = [1, 3, 3, 4, 1, 1, 4, 3, 1], [4, 4, 2, 4, 4, 1, 4, 4, 4]
+FACES, REDS, BLUES = [1, 2, 3, 4], [4, 0, 3, 2], [1, 1, 0, 7]
+
+
+def sheet(header, *columns):
+    rows = (",".join(map(str, row)) for row in zip_longest(*columns, fillvalue=""))
+    return " / ".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sheet("Red,Blue,,Face,Count", RED, BLUE, [], FACES, REDS),
+        sheet("Red,Blue,Face,Count", RED, BLUE, [*FACES, "Total"], [*REDS, 9]),
+        sheet("Roll #,Red,Blue,,Face,Red count", range(1, 10), RED, BLUE, [], FACES, REDS),
+        sheet("Red,Blue,,Roll,Red,Blue", RED, BLUE, [], FACES, REDS, BLUES),
+        sheet("Face,Count,,Red,Blue", FACES, [5, 1, 3, 9], [], RED, BLUE),
+        sheet("Red,Blue,,Face,Count", RED, BLUE, [], FACES, []),
+    ],
+)
+def test_throws_are_read_and_not_the_tally_beside_them(text):
+    match = read(text, "d4")
+    assert thrown(match) == {"Red": RED, "Blue": BLUE}
+    assert "left out as a tally of the throws" in match.notices[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sheet("Red,,Face,Count", RED, [], FACES, BLUES),
+        sheet("Face,Count,,Face,Count", FACES, REDS, [], FACES, BLUES),
+    ],
+)
+def test_a_tally_does_not_hide_another_table(text):
+    assert refusal(text, "d4").endswith("put each table in a file of its own")
+
+
+def test_a_row_with_two_faults_is_one_row():
+    assert refusal("A,B / 3,4 / 7,8 / 9,1", "d6").startswith("2 rows cannot be read:")
+
+
+@pytest.mark.parametrize("mark", [" ", ": ", ",", "\t"])
+def test_the_advice_for_a_bare_tally_works(mark):
+    text = "1,2 / 2,4 / 3,1 / 4,2".replace(",", mark)
+    assert '"face count" for a tally, or "row throw"' in refusal(text, "d4")
+    for line in ("face count", "face"):
+        assert thrown(read(f"{line} / {text}", "d4")) == {"Thrower": [1, 1, 2, 2, 2, 2, 3, 4, 4]}
+    for line in ("row throw", "row"):
+        assert thrown(read(f"{line} / {text}", "d4")) == {"Thrower": [2, 4, 1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("text", "die", "advice"),
+    [
+        (" ".join(map(str, range(1, 20))), "d6", "is it a d20?"),
+        ("14 / 17 / 21 / 18 / 14 / 16", "d6", 'put its face before each, as in "1: 14"'),
+        ("31425 / 66213 / 12345 / 55121", "d6", "put spaces between them"),
+        ("1 / 4 / 1 / 1 / 6 / 1", "2d6", "single dice"),
+        ("3141235532 / 3365136332", "d6", "no d6 throws were found"),
+        ("1: ||||| || / 2: ||| / 3: ||||", "d6", "a tally in figures"),
+        ("1 ||||| || / 2 ||| / 3 ||||", "d6", "a tally in figures"),
+    ],
+)
+def test_a_slip_gets_a_few_lines_and_its_cure(text, die, advice):
+    lines = refusal(text, die).splitlines()
+    assert advice in lines[0]
+    assert len(lines) <= 5
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("3 / 20", "The d20"),
+        ("die: d20 / roll / 3 / 20", "The d20"),
+        ("My blue d20 / 3 / 20", "My blue d20"),
+        ("# My blue d20 / 3, 20", "My blue d20"),
+    ],
+)
+def test_one_die_gives_its_name_to_the_log(text, title):
+    assert [side.team for side in read(text, "d20").sides] == [title]

@@ -30,10 +30,12 @@ from luckstats.readers.logs.roll_log.people import People
 from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE, die_name
 from luckstats.readers.logs.roll_log.plain_rows import PlainRows
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet, extra_headings
+from luckstats.readers.logs.roll_log.wrong_die import likely_cause
 from luckstats.readers.logs.scoreboard import with_points
 from luckstats.wording import key, plural, printable
 
 _MOST_PROBLEMS = 1000
+_EXAMPLES = 3
 _TOTALS = (
     "Some rolls are written as totals. They are judged at their odds, "
     "but their dice are left out of the face counts."
@@ -153,9 +155,11 @@ def _read_rows(
     on_row: OnRow | None,
 ) -> Match:
     """Every row is tried, so that all the faulty ones are reported at once."""
-    problems: list[str] = []
+    problems: list[tuple[int, CellError]] = []
     kinds_seen = set()
+    tried = 0
     for number, cells in _rows(sheet):
+        tried += 1
         try:
             counts.refuse_thousands_comma(cells)
             row = Row(sheet.columns, _join_split_dice(cells, sheet), number)
@@ -172,11 +176,12 @@ def _read_rows(
         except CellError as error:
             if error.column in ("dice", "count"):
                 error.column = Row(sheet.columns, cells)[spec.SOURCE_COLUMN] or error.column
-            problems.append(_row_error(number, error))
+            problems.append((number, error))
             if len(problems) == _MOST_PROBLEMS:
-                problems.append("(the rows after these were not checked)")
                 break
     if problems:
+        if cause := likely_cause([error for _, error in problems], tried):
+            raise ReadError(_combined(problems, f" ({cause})", shown=_EXAMPLES))
         if not isinstance(game_rows, BloodBowlRows):
             raise ReadError(_combined(problems))
         if game := _likely_game(kinds_seen):
@@ -295,11 +300,19 @@ def _may_be_plain_dice(sheet: Sheet, kinds_seen: set[str]) -> bool:
     return len(unknown) > len(kinds_seen) / 2
 
 
-def _combined(problems: list[str], hint: str = "") -> str:
+def _combined(
+    problems: list[tuple[int, CellError]], hint: str = "", shown: int = _MOST_PROBLEMS
+) -> str:
+    """A row of a table of plain dice can have a problem in each of its columns."""
+    lines = [_row_error(*problem) for problem in problems[:shown]]
     if len(problems) == 1:
-        return problems[0] + hint
-    heading = f"{plural(min(len(problems), _MOST_PROBLEMS), 'row')} cannot be read{hint}:"
-    return "\n  ".join([heading, *problems])
+        return lines[0] + hint
+    if len(problems) > shown:
+        lines.append("and more like these")
+    if len(problems) == _MOST_PROBLEMS:
+        lines.append("(the rows after these were not checked)")
+    rows = len({number for number, _ in problems})
+    return "\n  ".join([f"{plural(rows, 'row')} cannot be read{hint}:", *lines])
 
 
 def _row_error(number: int, error: CellError) -> str:

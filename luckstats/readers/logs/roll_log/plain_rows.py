@@ -12,6 +12,7 @@ from luckstats.model import Check, Die, Handful, Match, Roll, Side
 from luckstats.readers.logs.roll_log import plain_cells
 from luckstats.readers.logs.roll_log.cells import CellError, Row, refuse_date
 from luckstats.readers.logs.roll_log.people import People
+from luckstats.readers.logs.roll_log.wrong_die import OffTheDieError
 from luckstats.wording import name_key
 
 _UNLABELLED = "roll"
@@ -149,8 +150,5 @@ def _numbers(cell: str, die_name: str) -> tuple[int, ...]:
     faces = tuple(plain_cells.face(die, number) for number in numbers)
     for number in faces:
         if not lowest <= number <= highest:
-            cause = f"{die.name} cannot total" if die.is_total else f"a {die.name} cannot show"
-            is_tens = die.name == "d10" and number in range(20, 100, 10)
-            hint = "; name the tens die d100" if is_tens else ""
-            raise CellError("dice", f"{cause} {number}{hint}")
+            raise OffTheDieError(die, number)
     return faces

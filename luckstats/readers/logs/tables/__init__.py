@@ -10,13 +10,14 @@ from luckstats.errors import DieNotNamedError
 from luckstats.games import choice, packs, plain
 from luckstats.games.packs import GameChoice
 from luckstats.readers.logs.roll_log import facts
-from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE
+from luckstats.readers.logs.roll_log.plain_cells import NAME_THE_DIE, die_name
 from luckstats.readers.logs.roll_log.sheets import NumberedRow, Sheet
 from luckstats.readers.logs.roll_log.specification import SOURCE_COLUMN
-from luckstats.readers.logs.tables import grid
+from luckstats.readers.logs.tables import grid, headings
 from luckstats.readers.logs.tables.layouts import DiceTable, TableThrow
 
 _UNNAMED = "Thrower"
+_LONGEST_TITLE = 60
 _HEADER = ["coach", "kind", "dice", "target", "die", "modifier", "reroll", SOURCE_COLUMN, "count"]
 
 
@@ -40,11 +41,13 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
     if not die:
         _require_dice(throws, choice.is_dice(game or settings.get("game_system")))
     limits.enforce(len(throws), limits.ROLLS, "rolls in a match")
-    header = _HEADER if any(throw.times for throw in throws) else _HEADER[:-1]
+    header = ["team", *(_HEADER if any(throw.times for throw in throws) else _HEADER[:-1])]
+    title = _title(found, throws, die)
     lines = [
         (
             each.row,
             [
+                title,
                 *(each.coach or _UNNAMED, each.kind, each.dice, each.target, each.die),
                 *(each.modifier, each.reroll, each.source_column, each.times),
             ],
@@ -59,6 +62,20 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
         source=lines.copy,
         notices=tuple(table.notices),
     )
+
+
+def _title(found: grid.Grid, throws: list[TableThrow], die: str) -> str:
+    """For one die of nobody's: the line that names it, such as "My blue d20", or else its size."""
+    dice = {die_name(throw.die or die) for throw in throws}
+    if len(dice) > 1 or any(throw.coach for throw in throws) or not (name := dice.pop()):
+        return ""
+    for cells in (*found.titles, found.header):
+        line = " ".join(filter(None, cells)).lstrip("# ")
+        names_it = len(line) <= _LONGEST_TITLE and name in headings.dice_in(line)
+        is_a_title = cells is not found.header or len(found.columns) == 1
+        if names_it and is_a_title and not facts.title_settings([cells]) and not die_name(line):
+            return line
+    return f"The {name}"
 
 
 def _require_dice(throws: list[TableThrow], game_is_named: bool) -> None:

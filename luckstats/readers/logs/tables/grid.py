@@ -14,11 +14,15 @@ from luckstats.readers.logs.roll_log.sheets import NumberedRow
 from luckstats.readers.logs.tables import headings
 from luckstats.wording import key, printable
 
+FEWEST_FACES = 4
+"""A shorter run, such as 1 2 3, may well have been thrown."""
+
 _COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w|N/A|[A-Z]+(?:/0)?[!?])')
 """A line that starts with #, unless that is the heading of a first column, or an error
 that a spreadsheet shows, such as #REF!."""
 _NUMBERS_ALONE = re.compile(r"[\d\s.,;|]+")
 _ANY_NUMBER = re.compile(r"[-+]?(?:\d{0,20}[.,])?\d{1,20}(?:[eE][-+]?\d{1,9})?")
+_TALLY_MARKS = re.compile(r"\d{1,3}s?[\s:=,;-]+[|/I]{2}[|/I\s]*")
 _MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014"})
 _SAMPLE_LINES = 200
 _MOST_FACTS = 20
@@ -78,9 +82,16 @@ class Grid:
         return [found[index] for index in sorted(found)]
 
 
+def column_names(columns: list[Column]) -> str:
+    """For a message."""
+    return ", ".join(column.name for column in columns[:10])
+
+
 def text_rows(text: str) -> list[NumberedRow]:
     """A comment is kept as one cell, since it may name the die."""
     lines = re.split(r"\r\n?|\n", text)
+    if sum(bool(_TALLY_MARKS.fullmatch(line)) for line in lines[:_SAMPLE_LINES]) > 1:
+        return []  # or the faces beside the marks would pass for throws
     comments = {n: [line.strip(' "')] for n, line in enumerate(lines, 1) if _COMMENT.match(line)}
     lines = ["" if n in comments else _uncommented(line) for n, line in enumerate(lines, 1)]
     delimiter = _delimiter([line for line in lines if line.strip()][:_SAMPLE_LINES])
@@ -154,7 +165,17 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
     header = words[-1] if words and _can_head(words[-1], body[0][1]) else []
     titles += words[:-1] if header else words
     kept = _without_summaries([row for row in body if row[1] != header])
-    return Grid(titles, header, kept) if kept else None
+    return _with_faces_in_figures(Grid(titles, header, kept)) if kept else None
+
+
+def _with_faces_in_figures(grid: Grid) -> Grid:
+    """Rows that start "1s", "2s" or "ones", "twos" are a tally."""
+    if not all(c[0].endswith("s") and headings.face_in(c[0]) is not None for _, c in grid.rows):
+        return grid
+    rows = [(n, [str(headings.face_in(cells[0])), *cells[1:]]) for n, cells in grid.rows]
+    return Grid(
+        grid.titles, ["face", *(grid.header[1:] or ["count"] * (len(rows[0][1]) == 2))], rows
+    )
 
 
 def _starts_the_throws(cells: list[str], above: list[list[str]]) -> bool:

@@ -47,7 +47,13 @@ WORKED_OUT = re.compile(
 """A row or a column that is worked out from the throws."""
 ONE_OF_SEVERAL = re.compile(r"(?:die|dice|d|roll)(?:\d+|[a-f])|(?:red|yellow|white)(?:die|dice)?")
 
+_DIE = re.compile(r"(?<![a-z0-9])\d?d(?:\d{1,3}|%)(?![a-z0-9])")
 _FACE_WORDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
+
+
+def dice_in(heading: str) -> list[str]:
+    """The names of dice in a heading such as "Blue d20"."""
+    return _DIE.findall(heading[:100].lower())
 
 
 def face_in(heading: str) -> int | None:

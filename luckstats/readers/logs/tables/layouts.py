@@ -10,15 +10,11 @@ from luckstats.errors import ReadError
 from luckstats.model import MOST_SIDES
 from luckstats.readers.logs.roll_log import plain_cells
 from luckstats.readers.logs.roll_log.plain_cells import die_name, holds_dice, whole_number
-from luckstats.readers.logs.tables import headings
-from luckstats.readers.logs.tables.grid import Column, Grid
+from luckstats.readers.logs.tables import headings, side_tally
+from luckstats.readers.logs.tables.grid import FEWEST_FACES, Column, Grid, column_names
 from luckstats.wording import key, label
 
-_USUAL_SIDES = frozenset({4, 6, 8, 10, 12, 20, 100})
-_DIE_IN_A_HEADING = re.compile(r"(?<![a-z0-9])\d?d(?:\d{1,3}|%)(?![a-z0-9])")
 _ABOUT_DICE = re.compile(r"die|dice|side|size|type|roll|^$")
-_FEWEST_FACES = 4
-"""A shorter run, such as 1 2 3, may well have been thrown."""
 _FEW_ROWS = 3
 
 
@@ -51,6 +47,9 @@ class DiceTable:
         throws = self._tally_by_column()
         if throws is None:
             columns = self._columns_of_numbers()
+            tally = side_tally.find(columns, self._are_all_faces)
+            self._note_left_out(tally, "a tally of the throws")
+            columns = [column for column in columns if column not in tally]
             throws = self._tally_by_row(columns) or self._listed_throws(columns)
         return sorted(throws, key=lambda throw: throw.row)
 
@@ -74,7 +73,7 @@ class DiceTable:
         counts = [column for column in grid.columns if column.index in faces]
         names = next((column for column in grid.columns if not column.holds_numbers), None)
         fits = self._are_all_faces(list(faces.values()))
-        if not fits and (len(faces) < _FEWEST_FACES or len(grid.rows) > _FEW_ROWS):
+        if not fits and (len(faces) < FEWEST_FACES or len(grid.rows) > _FEW_ROWS):
             self.notices.append("The first row of numbers is taken as the columns' headings.")
             return None
         in_words = not all(holds_dice(column.heading) for column in counts)
@@ -102,9 +101,9 @@ class DiceTable:
             return False
         above_numbers = not holds_dice(cells[0]) and holds_dice(below[0])
         return (
-            len(run) >= _FEWEST_FACES + 1
+            len(run) >= FEWEST_FACES + 1
             or above_numbers
-            or (len(run) == _FEWEST_FACES and self._are_all_faces(run))
+            or (len(run) == FEWEST_FACES and self._are_all_faces(run))
             or (run[0] <= 1 and run[0] not in (self._faces or {1}))
         )
 
@@ -149,7 +148,11 @@ class DiceTable:
             about_dice = self._die or _ABOUT_DICE.search(column.key)
             return bool(about_dice) and "d1" not in map(str.lower, column.cells.values())
         sizes = column.key in headings.SIDES or (column.key in ("die", "dice") and not self._die)
-        return sizes and len(column.numbers) > 1 and _USUAL_SIDES.issuperset(column.numbers)
+        return (
+            sizes
+            and len(column.numbers) > 1
+            and set(column.numbers) <= set(plain_cells.USUAL_SIDES)
+        )
 
     def _labels(self, columns: list[Column]) -> Column | None:
         """A column that names the die or the set thrown, or else rows that start with a name."""
@@ -237,7 +240,7 @@ class DiceTable:
         if face.key in headings.FACE:
             return (
                 complete
-                or (in_order and len(numbers) >= _FEWEST_FACES - 1)
+                or (in_order and len(numbers) >= FEWEST_FACES - 1)
                 or (others[0].key in ("n", "#", "number", "rolls", "throws"))
             )
         if _column_headed(others, headings.THROW):
@@ -246,16 +249,29 @@ class DiceTable:
         if headings.NUMBERING.fullmatch(face.key) or not (in_order or not could_be_throws):
             return complete and not could_be_throws
         if not complete:
-            most = len(numbers) > max(_FEWEST_FACES, len(self._faces) // 2)
+            most = len(numbers) > max(FEWEST_FACES, len(self._faces) // 2)
             gaps = any(abs(after - before) > 1 for before, after in pairwise(numbers))
             looks_listed = not could_be_throws or (in_order and (gaps or numbers[0] > 1))
             return most and self._faces.issuperset(numbers) and looks_listed
         if could_be_throws and numbers[0] <= 1:
-            raise ReadError(
-                f"column {face.name} could list the die's faces, beside counts, or could number "
-                'the rows; head it "face" or "row"'
-            )
+            return self._is_called_faces(face)
         return True
+
+    def _is_called_faces(self, column: Column) -> bool:
+        """By a line above the table, which need not be parted into cells as the rows are."""
+        for cells in self._grid.titles:
+            line = key(" ".join(cells)[:100])
+            if line in ("face", "facecount", "row", "rowthrow"):
+                return line.startswith("face")
+        cure = (
+            'head it "face" or "row"'
+            if column.heading
+            else 'add the first line "face count" for a tally, or "row throw" for numbered throws'
+        )
+        raise ReadError(
+            f"column {column.name} could list the die's faces, beside counts, or could number "
+            f"the rows; {cure}"
+        )
 
     # Throws as they came
 
@@ -323,7 +339,7 @@ class DiceTable:
 
     def _throwers_and_dice(self, columns: list[Column]) -> dict[int, dict[str, str]]:
         """What each column's heading says of its thrower and its die."""
-        dice = {c.index: _DIE_IN_A_HEADING.findall(c.heading[:100].lower()) for c in columns}
+        dice = {c.index: headings.dice_in(c.heading) for c in columns}
         numbered = ["d1"] in dice.values()  # D1, D2 and D3 are not sizes
         apart = 1 < len(columns) <= MOST_SIDES and bool(self._grid.header)
         if len(columns) > MOST_SIDES and self._grid.header:
@@ -344,9 +360,8 @@ class DiceTable:
 
     def _note_left_out(self, columns: list[Column], why: str) -> None:
         if columns:
-            names = ", ".join(column.name for column in columns[:10])
             noun = "Column" if len(columns) == 1 else "Columns"
-            self.notices.append(f"{noun} {names}: left out as {why}.")
+            self.notices.append(f"{noun} {column_names(columns)}: left out as {why}.")
 
 
 def _column_headed(

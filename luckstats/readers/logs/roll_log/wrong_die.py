@@ -1,0 +1,34 @@
+"""One likely cause for a log that is full of numbers that its die cannot show."""
+
+from luckstats.model import Die
+from luckstats.readers.logs.roll_log.cells import CellError
+from luckstats.readers.logs.roll_log.plain_cells import USUAL_SIDES
+
+_FEWEST = 4
+_LEAST_SHARE = 0.1
+"""Fewer are taken for slips of the pen."""
+
+
+class OffTheDieError(CellError):
+    def __init__(self, die: Die, number: int) -> None:
+        cause = f"{die.name} cannot total" if die.is_total else f"a {die.name} cannot show"
+        is_tens = die.name == "d10" and number in range(20, 100, 10)
+        super().__init__("dice", f"{cause} {number}{'; name the tens die d100' * is_tens}")
+        self.die, self.number = die, number
+
+
+def likely_cause(errors: list[CellError], rows: int) -> str:
+    """A question or advice, or "" if the errors have nothing in common."""
+    off = [error for error in errors if isinstance(error, OffTheDieError)]
+    if len(off) < max(_FEWEST, _LEAST_SHARE * rows) or len({error.die for error in off}) > 1:
+        return ""
+    die, numbers = off[0].die, sorted(error.number for error in off)
+    if rows == len(die.faces):
+        return f'if these are counts, put its face before each, as in "{die.numbers[0]}: 14"'
+    if all(n > 10 and set(map(int, str(n))) <= set(die.numbers) for n in numbers):
+        return "if each digit is a throw, put spaces between them"
+    if numbers[-1] < die.numbers[0]:
+        return "are these single dice, and not totals?"
+    high = numbers[-1 - len(numbers) // 20]  # but for a typo or two
+    sides = next((sides for sides in USUAL_SIDES if sides >= high), None)
+    return f"is it a d{sides}?" if sides else ""

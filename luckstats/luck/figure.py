@@ -179,11 +179,11 @@ def bell_position(figure: Figure) -> float:
 def one_in_text(log10_p: float) -> str:
     """The X of "1 in X". It is never rounded up to the next step of the scale."""
     digits = -log10_p
-    if digits >= 12:
+    if digits >= 15:
         mantissa, carry = f"{10 ** (digits % 1):.1e}".split("e")
         return f"{mantissa} x 10^{math.floor(digits) + int(carry)}"
     value = 10**digits
-    for size, name in ((1e9, "billion"), (1e6, "million")):
+    for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if value >= size:
             return f"{value / size:,.1f} {name}"
     decimals = 1 if value < 9.95 else 0

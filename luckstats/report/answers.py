@@ -30,10 +30,12 @@ def quotes_finding(analysis: Analysis) -> bool:
 
 
 def notes(analysis: Analysis) -> list[str]:
-    """What goes with a finding: the ends of the table, and the bias that could have been missed."""
+    """What goes with a finding: what to do next, the table's ends, and the bias that could hide."""
     if not quotes_finding(analysis):
         return []
-    said = fairness.luckiest(analysis) if len(analysis.sides) > 1 else []
+    said = fairness.doubts(analysis)
+    if len(analysis.sides) > 1:
+        said += fairness.luckiest(analysis)
     most_thrown = max(analysis.fairness.values(), key=lambda each: each.rolls, default=None)
     if most_thrown and not fairness.is_rare(analysis.finding):
         said.append(fairness.could_miss(most_thrown))
@@ -42,7 +44,10 @@ def notes(analysis: Analysis) -> list[str]:
 
 def figures(luck: SideLuck) -> dict[str, Figure | None]:
     """A side's main figures, by their titles."""
-    found = {pool.die.title: pool.luck for pool in luck.overall.pools.values() if pool.die.mean}
+    # Beside "not fair", a bare "even" would seem to say the opposite.
+    asks = ", high or low" if sentences.is_plain(luck.match) else ""
+    pools = luck.overall.pools.values()
+    found = {f"{pool.die.title}{asks}": pool.luck for pool in pools if pool.die.mean}
     found[actions_title(luck.match)] = luck.actions.luck
     if luck.blocking:
         found["Blocking"] = luck.blocking.luck

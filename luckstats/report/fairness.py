@@ -7,7 +7,7 @@ how large a bias could have been missed.
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import FEW_ROLLS, Degree, Rarity
 from luckstats.luck.match.fairness import Fairness
-from luckstats.luck.match.finding import Standout
+from luckstats.luck.match.finding import Finding, Standout
 from luckstats.luck.match.sides import SideLuck
 from luckstats.model import Die, Match
 from luckstats.report import sentences, tooltips
@@ -18,6 +18,11 @@ _BEYOND_DOUBT = -4
 """The log10 of a chance. One fair die in 20 reaches 1 in 20, so that is no ground to condemn it."""
 _MOST_FACES_NAMED = 4
 _MOST_THROWERS_NAMED = 3
+_SMALLER_DICE = (4, 6, 8, 10, 12, 20)
+_ENOUGH_TO_REACH_THE_TOP = 20
+_THROW_AGAIN = (
+    "Throw a fresh set and judge it alone, since about one fair die in 20 gets this verdict."
+)
 
 
 def is_rare(rarity: Rarity | None) -> bool:
@@ -92,12 +97,39 @@ def could_miss(fairness: Fairness) -> str:
     )
 
 
+def in_question(analysis: Analysis, found: Finding) -> Fairness:
+    """The throws that a finding about a die is of: one thrower's, or everyone's."""
+    if found.side is None:
+        return analysis.fairness[str(found.die)]
+    return Fairness(analysis.sides[found.side].overall.pools[str(found.die)])
+
+
+def smaller_die(fairness: Fairness) -> int | None:
+    """The sides of a smaller die, if the throws stop at its highest face."""
+    pool = fairness.pool
+    if pool.die.is_total or fairness.rolls < _ENOUGH_TO_REACH_THE_TOP:
+        return None
+    top = max(face for face, count in zip(pool.die.numbers, pool.counts, strict=True) if count)
+    return top if top in _SMALLER_DICE and top < pool.die.numbers[-1] else None
+
+
+def doubts(analysis: Analysis) -> list[str]:
+    """What to check or do next, where the headline doubts a die."""
+    found = analysis.finding
+    if found is None or found.die is None or not is_rare(found):
+        return []
+    if sides := smaller_die(in_question(analysis, found)):
+        return [f"Is it a d{sides}? Then name that die, and not the {found.die}."]
+    about_luck = found.about == "high_or_low" and found.side is not None and len(analysis.sides) > 1
+    return [] if about_luck or is_beyond_doubt(found) else [_THROW_AGAIN]
+
+
 def luckiest_in_headline(analysis: Analysis) -> Standout | None:
     """Where nothing at a table is unusual, its headline names the luckiest."""
     found = analysis.finding
     if found is None or found.too_few or is_rare(found) or found.about == "verdict":
         return None
-    return analysis.luckiest
+    return analysis.luckiest if _leans(analysis.luckiest) else None
 
 
 def luckiest(analysis: Analysis) -> list[str]:
@@ -106,7 +138,13 @@ def luckiest(analysis: Analysis) -> list[str]:
     return [
         _evidence(analysis, one) if one is in_headline else _standing_and_evidence(analysis, one)
         for one in filter(None, (analysis.luckiest, analysis.unluckiest))
+        if _leans(one)
     ]
+
+
+def _leans(one: Standout | None) -> bool:
+    """Even dice are called neither lucky nor unlucky."""
+    return one is not None and one.own.degree != Degree.EVEN
 
 
 def standing(analysis: Analysis, match: Match, one: Standout) -> str:

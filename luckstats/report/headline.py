@@ -160,21 +160,23 @@ def _of_finding(match: Match, analysis: Analysis) -> Headline:
     if found.about == "targets" and side is not None:
         lead = f"{coach_name(match, side)} was {direction}"
         return Headline(lead, rarity, f"even for a table of {len(match.sides)}", side)
-    every_die = analysis.fairness
-    if not fairness.is_rare(found) and len(every_die) > 1:
+    if not fairness.is_rare(found) and len(analysis.fairness) > 1:
         return Headline("Nothing shows that these dice are unfair", rarity)
-    of_die = every_die[str(found.die)]
+    of_die = fairness.in_question(analysis, found)
     die = of_die.pool.die
     owner = "this" if alone else "the" if side is None else f"{coach_name(match, side)}'s"
     way = "high" if lucky else "low"
-    if found.about == "high_or_low" and side is not None:
+    top = fairness.smaller_die(of_die) if fairness.is_rare(found) else None
+    if found.about == "high_or_low" and side is not None and not top:
         lead = (
             f"{coach_name(match, side)} rolled {way} on {'' if die.is_total else 'the '}{die.name}"
         )
         return Headline(lead, rarity, f"even for a table of {len(match.sides)}", side)
     lead = fairness.judgement(die, found, owner)
     cause = ""
-    if side is None and of_die.off:
+    if top:
+        cause = f"with nothing above {top}"
+    elif of_die.off:
         cause = f"with {fairness.faces_off(of_die)}"
         if not fairness.is_rare(found):
             lead = f"the throws of this {die.name} are ordinary on the whole"
@@ -193,8 +195,8 @@ def _rarity(match: Match, verdict: Verdict | None, swing: float) -> str:
         return f"the rolls were even {but}"
     if luckier != helped:
         return f"{coach_name(match, luckier)} had {_better(verdict)} rolls {but}"
-    if verdict.degree == Degree.ORDINARY and abs(swing) >= _LARGE:
-        return f"the rolls were ordinary {but}"
+    if verdict.degree == Degree.ORDINARY:
+        return f"the rolls were ordinary {but if abs(swing) >= _LARGE else f'({_one_in(verdict)})'}"
     only = "only " if verdict.degree == Degree.FAVOURED else ""
     return f"rolls this one-sided come {only}{sentences.how_often(verdict, 'match')}"
 

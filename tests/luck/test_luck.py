@@ -184,6 +184,7 @@ def test_the_marker_has_the_same_two_sided_p():
         (9.96, "10"),
         (1234.4, "1,234"),
         (2.5e6, "2.5 million"),
+        (2e12, "2.0 trillion"),
         (9.99e20, "1.0 x 10^21"),
     ],
 )

@@ -50,7 +50,7 @@ NEITHER = "On balance the dice helped neither side: "
 TABLE = [
     (30, ANN, 0.4, WORTH.format(40) + ": rolls this one-sided come only 1 match in 30."),
     (9.2, ANN, 0.1, WORTH.format(10) + ": rolls this one-sided come about 1 match in 9."),
-    (3.1, ANN, 0.1, WORTH.format(10) + ": rolls this one-sided come about 1 match in 3."),
+    (3.1, ANN, 0.1, WORTH.format(10) + ": the rolls were ordinary (1 in 3.1)."),
     (3.1, ANN, 0.4, WORTH.format(40)
      + ": the rolls were ordinary overall (1 in 3.1), but the big ones went Ann's way."),
     (1.2, BOB, 0.4, WORTH.format(40)
@@ -78,7 +78,7 @@ def test_the_wording(one_in, luckier, swing, sentence):
 def test_the_manuals_examples_are_real_headlines():
     manual = (ROOT / "docs" / "coaches.md").read_text("utf-8")
     examples = re.findall(r"\| ((?:The dice were|On balance) .*) \|", manual)
-    assert len(examples) == 4
+    assert len(examples) == 5
     assert set(examples) <= {sentence for *_, sentence in TABLE}
 
 

@@ -67,7 +67,7 @@ def test_totals_are_set_against_their_curve():
 
 
 def test_a_tie_names_everyone_in_it():
-    good, poor = [12, 15, 18, 3], [2, 5, 8, 13]
+    good, poor = [12, 15, 18, 19], [2, 5, 8, 3]
     tied = table("d20", good, poor, good, target=11)
     assert said(tied).startswith("Thrower 1 and Thrower 3 tied for luckiest, but nobody's")
 
@@ -75,9 +75,9 @@ def test_a_tie_names_everyone_in_it():
 @pytest.mark.parametrize(
     ("throws", "target", "note"),
     [
-        ([[12, 15, 18, 3], [2, 5, 8, 13]], 11, "For Thrower 1: 3 of 4 succeeded (fair: 2). Among"),
-        ([[12, 15, 18, 3], [2, 5, 8, 13]], None, "Among 3 throwers with fair dice, someone is as"),
-        ([[12], [2, 5, 8, 13]], 11, "Thrower 1 had too few throws for that to mean much."),
+        ([[12, 15, 18, 19], [2, 5, 8, 3]], 11, "For Thrower 1: 4 of 4 succeeded (fair: 2). Among"),
+        ([[12, 15, 18, 19], [2, 5, 8, 3]], None, "Among 3 throwers with fair dice, someone is as"),
+        ([[12, 13], [2, 5, 8, 3]], 11, "Thrower 1 had too few throws for that to mean much."),
     ],
 )
 def test_the_luckiest_is_announced_once(throws, target, note):
@@ -159,3 +159,30 @@ def assert_no_game_words(analysis):
 
 def test_a_page_does_not_grow_with_its_throws():
     assert len(match_page(table("d20", list(range(1, 21)) * 500))) < 200_000
+
+
+def test_one_bad_die_of_two_has_its_faces_named_and_even_dice_are_not_lucky():
+    fair, middling = list(range(1, 7)) * 20, [3, 4] * 36 + [1, 2, 5, 6] * 12
+    both = table("d6", [*fair, 4], [*middling, 3])
+    (told,) = map(without_isolation, lines(both))
+    assert told.startswith("Thrower 2's d6 is not fair, with too many 3s and 4s:")
+    assert "high or low" in terminal.summary(both)
+    assert "Mix of faces" in match_page(both, site_root="").decode()
+
+
+def test_a_table_of_even_dice_has_no_luckiest():
+    even = list(range(1, 7)) * 5
+    assert said(table("d6", [*even, 4], [*even, 3])).startswith("Nobody's dice stand out")
+
+
+@pytest.mark.parametrize("others", [[], [list(range(1, 21)) * 3]])
+def test_throws_that_stop_at_six_may_be_a_d6(others):
+    first, note, *_ = lines(table("d20", list(range(1, 7)) * 10, *others))
+    assert "d20 is not fair, with nothing above 6:" in first
+    assert note.startswith("Is it a d6?")
+
+
+def test_a_doubted_die_is_to_be_thrown_again():
+    first, note = lines(table("d6", [1, 2, 3, 4, 5] * 14 + [6] * 30))
+    assert first.startswith("This d6 may not be fair")
+    assert note.startswith("Throw a fresh set")

@@ -19,7 +19,8 @@ _BEYOND_DOUBT = -4
 _MOST_FACES_NAMED = 4
 _MOST_THROWERS_NAMED = 3
 _SMALLER_DICE = (4, 6, 8, 10, 12, 20)
-_ENOUGH_TO_REACH_THE_TOP = 20
+_FEWEST_MISSING = 4
+"""Throws that should have been higher. With fewer, the highest faces may just not have come up."""
 _THROW_AGAIN = (
     "Throw a fresh set and judge it alone, since about one fair die in 20 gets this verdict."
 )
@@ -107,10 +108,11 @@ def in_question(analysis: Analysis, found: Finding) -> Fairness:
 def smaller_die(fairness: Fairness) -> int | None:
     """The sides of a smaller die, if the throws stop at its highest face."""
     pool = fairness.pool
-    if pool.die.is_total or fairness.rolls < _ENOUGH_TO_REACH_THE_TOP:
+    if pool.die.is_total:
         return None
     top = max(face for face, count in zip(pool.die.numbers, pool.counts, strict=True) if count)
-    return top if top in _SMALLER_DICE and top < pool.die.numbers[-1] else None
+    missing = sum(fairness.expected[top:])
+    return top if top in _SMALLER_DICE and missing >= _FEWEST_MISSING else None
 
 
 def doubts(analysis: Analysis) -> list[str]:

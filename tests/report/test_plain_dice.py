@@ -177,7 +177,7 @@ def test_a_table_of_even_dice_has_no_luckiest():
 
 @pytest.mark.parametrize("others", [[], [list(range(1, 21)) * 3]])
 def test_throws_that_stop_at_six_may_be_a_d6(others):
-    first, note, *_ = lines(table("d20", list(range(1, 7)) * 10, *others))
+    first, note, *_ = lines(table("d20", list(range(1, 7)) * 3, *others))
     assert "d20 is not fair, with nothing above 6:" in first
     assert note.startswith("Is it a d6?")
 

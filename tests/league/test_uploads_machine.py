@@ -24,6 +24,7 @@ from hypothesis.stateful import (
 import luckstats
 from luckstats.league import site
 from luckstats.league.listener import Listener
+from luckstats.league.publish.publisher import Published
 from luckstats.workers import workers
 from tests.support.helpers import cli, log
 from tests.support.leagues import contents, sql, typed_rows, write
@@ -86,7 +87,7 @@ class Admin(RuleBasedStateMachine):
 
     def run(self, paths, **how):
         said = []
-        with workers(1) as pool, patch.object(site, "publish", return_value=0):
+        with workers(1) as pool, patch.object(site, "publish", return_value=Published(0, [])):
             summary = site.batch(paths, Path("site"), pool, Listener(said.append), **how)
         assert summary.counts["failed"] == 0
         return summary.counts, "\n".join(said)

@@ -58,6 +58,8 @@ def _toml_hint(text: str, error: str) -> str:
         return "; write true or false, in small letters"
     if value and re.fullmatch(r"\w+( \w+)+", name):
         return "; a name with a space needs quotes"
+    if re.fullmatch(r"\d+([-/.]\d+[-/.]| [^\W\d]+ )\d+\s*(#.*)?", value):
+        return "; write a day as year-month-day, such as 2026-01-31"
     if re.fullmatch(r"[^\W\d][\w ]*|\d+ ?[-:] ?\d+", value):
         return "; text, such as a name or a score, needs quotes"
     return ""

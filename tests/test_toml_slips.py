@@ -17,7 +17,11 @@ from luckstats.files import parse_toml
         ("forfeit = True", "in small letters"),
         ('New Name = ["Old Name"]', "a space needs quotes"),
         ('home = "Again"', "twice under one heading"),
-        ("due = 2026-13-01", r"column \d+\)"),
+        ("due = 2026-13-01", "such as 2026-01-31"),
+        ("due = 14/01/2026", "such as 2026-01-31"),
+        ("Spring = 14.1.26  # first day", "such as 2026-01-31"),
+        ("due = 14 January 2026", "such as 2026-01-31"),
+        ("due = 2026-01-14 x", r"column \d+\)"),
     ],
 )
 def test_the_message_says_what_to_type(line, cure, end):

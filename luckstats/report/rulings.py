@@ -16,7 +16,7 @@ def mark(result: Result | None) -> str:
 
 
 def note(result: Result | None) -> str:
-    """Such as "Ruled 2-0, played as 1-1: an illegal player." Empty if there is no ruling."""
+    """Such as "Ruled 2-0: an illegal player. It was played as 1-1." Empty with no ruling."""
     if not (result and (ruling := result.ruling)):
         return ""
     winner = result.winner
@@ -33,15 +33,17 @@ def note(result: Result | None) -> str:
         said += f", with {isolated(result.sides[winner].coach)} ruled the winner"
     elif unchanged:
         said = f"Ruled to stand at {_pair(ruling.score)}"
-    if result.has_file:
-        if not unchanged and None not in ruling.played_score:
-            said += f", played as {_pair(ruling.played_score)}"
-        if tuple(ruling.casualties) != tuple(ruling.played_casualties):
-            said += f" (casualties {_pair(ruling.casualties)}, "
-            said += f"played as {_pair(ruling.played_casualties)})"
     reason = isolated(ruling.reason.strip().rstrip("."))
     said = f"{said}: {reason}" if reason else said
-    return said if said.endswith(("!", "?", "\u3002")) else f"{said}."
+    said = said if said.endswith(("!", "?", "\u3002")) else f"{said}."
+    if not result.has_file:
+        return said
+    if not unchanged and None not in ruling.played_score:
+        said += f" It was played as {_pair(ruling.played_score)}."
+    if tuple(ruling.casualties) != tuple(ruling.played_casualties):
+        counted, played = _pair(ruling.casualties), _pair(ruling.played_casualties)
+        said += f" Casualties count as {counted}, not {played}."
+    return said
 
 
 def score_line(match: Match, result: Result | None) -> str:

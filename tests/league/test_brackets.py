@@ -220,7 +220,7 @@ def test_each_round_shows_what_is_still_to_be_played():
 def test_a_ruling_says_why_and_how_the_match_was_played():
     ruling = Ruling((0, 2), (0, 0), False, "An illegal player.", None, (1, 0), (0, 0))
     said = rulings.note(result("A 1-0 B").ruled(ruling))
-    assert said == "Ruled 0\u20132, played as 1\u20130: An illegal player."
+    assert said == "Ruled 0\u20132: An illegal player. It was played as 1\u20130."
     level = result("A 1-1 B").ruled(Ruling((1, 1), (0, 0), False, "", 1, (1, 1), (0, 0)))
     assert rulings.note(level) == "Level at 1\u20131, with B ruled the winner."
     forfeit = result("A 0-2 B", has_file=False).ruled(Ruling((0, 2), (0, 0), True, "No show"))

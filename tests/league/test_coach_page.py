@@ -88,7 +88,7 @@ def test_it_opens_with_each_division_the_latest_first():
         "S2 · North Joint 1st of 2 1 point. Played 1: won 0, drew 1, lost 0.*"
         "S1 · Cup Runner-up Played 2: won 1, drew 0, lost 1.*"
         "S1 · North 1st of 3 3 points. Played 2: won 1, drew 0, lost 1.*"
-        "Round 1, A v B : won. Ruled 7\u20130, played as .*An illegal roster.*"
+        "Round 1, A v B : won. Ruled 7\u20130: An illegal roster. It was played as .*"
         "Round 2, C v A: lost. Forfeited by A, and counted as 2\u20130.*"
         "By kind of roll",
         words("A"),

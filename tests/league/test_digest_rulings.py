@@ -43,7 +43,7 @@ def test_forfeits_and_ruled_scores_are_told_as_such_and_have_no_luck():
     docked = '[[deductions]]\ncoach = "C"\npoints = 1\nreason = "late"'
     build(SETTINGS + ruling + forfeit(1, "C", "D") + docked)
     lines = message(digest()).splitlines()
-    assert "A 0-2 B: Ruled 0\u20132, played as 2\u20131: illegal roster." in lines
+    assert "A 0-2 B: Ruled 0\u20132: illegal roster. It was played as 2\u20131." in lines
     assert "C 2-0 D: Forfeited by D, and counted as 2\u20130: no show." in lines
     assert {"1st B: 3 points", "2nd C: 2 points, after 1 docked"} <= {*lines}
     assert not any("dice" in line or "Moment" in line for line in lines)

@@ -198,9 +198,7 @@ def test_disagreements_are_totalled_by_kind():
     result = audited([dodges(1, 1, armour=2), dodges(1, 1, block=4, armour=1)])
     assert audit_json(result)["disagreements"] == {"total": 7, "kinds": {"block": 4, "armour": 3}}
     for text in (said(result), text_of(audit_page(result))):
-        assert (
-            "on 7 rolls, our rules don't give the game's own result (Block 4 and Armour 3)" in text
-        )
+        assert "the game's own result on 4 Block rolls and 3 Armour rolls." in text
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1100, "light"), (380, "dark")])

@@ -180,12 +180,12 @@ def _amount(log10: float) -> str:
 
 
 def _disagreements(audit: Audit) -> str:
-    kinds = [f"{label(kind)} {count:,}" for kind, count in audit.disagreements.items()]
-    if others := len(kinds[_MOST_KINDS:]):
-        kinds[_MOST_KINDS:] = [plural(others, "other kind")]
-    rolls = plural(sum(audit.disagreements.values()), "roll")
+    counts = list(audit.disagreements.items())
+    rolls = [plural(count, f"{label(kind)} roll") for kind, count in counts[:_MOST_KINDS]]
+    if others := sum(count for _, count in counts[_MOST_KINDS:]):
+        rolls.append(plural(others, "other roll"))
     return (
-        f"Disagreements: on {rolls}, our rules don't give the game's own result ({listed(kinds)}). "
-        "A coach may have declined a skill, or a die may have been written down wrongly. "
+        f"Disagreements: our rules don't give the game's own result on {listed(rolls)}. "
+        "Each is noted in its match's report. A coach may have declined a skill. "
         "If we misread a rule, that can look like a bias in that kind of roll."
     )

@@ -28,6 +28,7 @@ _LONGEST_NAME = 50
     "--round", "name", metavar="NAME", help="Its name or number.  [default: each division's latest]"
 )
 @click.option("--division", metavar="NAME", help="Only this division, or FUMBBL tournament.")
+@click.option("--season", metavar="NAME", help="Only this season.  [default: the latest]")
 @click.option(
     "-o",
     "--output",
@@ -43,6 +44,7 @@ def digest(
     site: Path,
     name: str | None,
     division: str | None,
+    season: str | None,
     output: Path,
     webhook: Webhook | None,
     again: bool,
@@ -56,7 +58,7 @@ def digest(
     """
     from luckstats.league.digest.rounds import read_round, round_title
 
-    round = read_round(site, name, division)
+    round = read_round(site, name, division, season)
     words = re.findall(
         r"\w+", f"digest {round_title(round)} {round.season} {division or ''}".lower()
     )

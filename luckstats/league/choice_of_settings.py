@@ -49,6 +49,8 @@ def choose(
             return given
         listener.warn(_kept(config))
         return stored
+    for warning in league_settings.misnamed(homes):
+        listener.warn(warning)
     stored = _stored(archive)
     text, origin = stored.settings.text, stored.origin
     for place, file in list(nearby.items()):

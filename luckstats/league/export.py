@@ -59,7 +59,7 @@ def export_paths(
     config: Path | None = None,
 ) -> tuple[int, Summary]:
     """Gives the number of matches written. With none, the folder is left as it was."""
-    config = config or _settings_beside(paths)
+    config = config or _settings_beside(paths, listener)
     settings = league_settings.load(config) if config else Settings()
     count = 0
     with collect(paths, workers, listener, game, settings) as found, ExitStack() as stack:
@@ -89,10 +89,13 @@ def export_paths(
         return count, found.summary
 
 
-def _settings_beside(paths: Iterable[Path | Given]) -> Path | None:
+def _settings_beside(paths: Iterable[Path | Given], listener: Listener) -> Path | None:
     """Where `batch` would find them. An archive has its own."""
     loose = sorted(p for p in paths if isinstance(p, Path) and not archive_at(p))
-    files = ((p if os.path.isdir(p) else p.parent) / league_settings.FILE_NAME for p in loose)
+    homes = [p if os.path.isdir(p) else p.parent for p in loose]
+    for warning in league_settings.misnamed(homes):
+        listener.warn(warning)
+    files = (home / league_settings.FILE_NAME for home in homes)
     return next(filter(os.path.isfile, files), None)
 
 

@@ -93,9 +93,14 @@ class Pattern:
             raise ReadError('it must look like "{division}/{round}"')
         self._levels = [_compiled(level) for level in re.split(r"[/\\]", text.strip("/\\"))]
 
+    @property
+    def depth(self) -> int:
+        """How many folders deep a file must lie."""
+        return len(self._levels)
+
     def of_folders(self, folders: Sequence[str]) -> Filing | None:
         """None if they don't fit. Folders below the pattern's last level are no matter."""
-        if len(folders) < len(self._levels):
+        if len(folders) < self.depth:
             return None
         return _fit(self._levels, folders)
 

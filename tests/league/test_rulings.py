@@ -205,7 +205,7 @@ def test_a_round_of_the_same_number_but_another_name_is_pointed_out(name, more):
     upload("North/Week 02")
     said = build(entry(name, round=2, **more))
     assert "it fits no match in Round 2; these two met in North, Week 02" in said
-    assert build(entry(name, round="Week 5", **more)) == ""  # the return match
+    assert "fits no match" not in build(entry(name, round="Week 5", **more))  # the return match
     assert build('[merge.rounds]\n"Week 2" = ["2"]', entry(name, round=2, **more)) == ""
 
 

@@ -52,7 +52,6 @@ class Round(NamedTuple):
 
     archive: Path
     league: League
-    has_divisions: bool
     divisions: Sequence[DivisionRound]
     history: Sequence[Sequence[DivisionRound]]
     """All the rounds of each division in each season, in order."""
@@ -60,6 +59,10 @@ class Round(NamedTuple):
     @property
     def season(self) -> str:
         return self.divisions[0].season
+
+    @property
+    def has_divisions(self) -> bool:
+        return any(own[0].division for own in self.history if own[0].season == self.season)
 
     def matches(self) -> Iterator[tuple[Result, Match]]:
         """Those that stand as played: whole, with the merged names, and one at a time."""
@@ -69,7 +72,9 @@ class Round(NamedTuple):
                     yield result, results.with_merged_names(archive.match(result.id), result)
 
 
-def read_round(folder: Path, name: str | None = None, division: str | None = None) -> Round:
+def read_round(
+    folder: Path, name: str | None = None, division: str | None = None, season: str | None = None
+) -> Round:
     """Each division's latest round, or the one of this name in the latest season that has it."""
     with open_archive(folder / FILE_NAME) as archive, archive.transaction("DEFERRED"):
         if (league := results.read_league(archive, archive.settings())) is None:
@@ -79,22 +84,33 @@ def read_round(folder: Path, name: str | None = None, division: str | None = Non
     divisions = [each for each in map(_without_test_games, league.divisions) if _has_any(each)]
     if not any(each.results for each in divisions):
         raise ReadError(f"{folder}: the site has no matches yet")
+    if season is not None:
+        divisions = _of_season(divisions, season, folder)
+    searched = "the site" if season is None else divisions[0].season or "the site"
     if division is not None:
-        divisions = _of_division(divisions, division, folder)
-    games = {each.game for each in divisions}
-    played = (r.game for r in reversed(league.stored) if not r.test_game and r.game in games)
-    game = next(played, divisions[-1].game)
+        divisions = _of_division(divisions, division, folder, searched)
+    game = _main_game(league.stored, divisions)
     history = [list(_rounds_of(each)) for each in divisions if each.game == game]
     every = [each for own in history for each in own]
     if name is None:
         latest = [[each for each in own if each.begun][-1] for own in history]
-        season = ([each for each in latest if each.so_far] or latest)[-1].season
-        shown = [each for each in latest if each.season == season]
+        last = ([each for each in latest if each.so_far] or latest)[-1].season
+        shown = [each for each in latest if each.season == last]
     elif not (shown := _named(every, name)):
-        raise ReadError(printable(f'{folder}: there is no round "{name}"{_choices(every)}'))
+        raise ReadError(
+            printable(f'{folder}: there is no round "{name}"{_choices(every, searched)}')
+        )
     shown.sort(key=lambda each: not each.division)
-    has_divisions = any(each.division for each in every)
-    return Round(folder / FILE_NAME, league, has_divisions, shown, history)
+    return Round(folder / FILE_NAME, league, shown, history)
+
+
+def _main_game(stored: Sequence[Result], divisions: Sequence[Division]) -> str:
+    """The latest match's. A few logs of plain dice among a league's matches are only strays."""
+    ids = {result.id for each in divisions for result in each.results}
+    games = [result.game for result in stored if result.id in ids]
+    if 2 * games.count(plain.NAME) <= len(games):
+        games = [game for game in games if game != plain.NAME]
+    return games[-1] if games else divisions[-1].game
 
 
 def _without_test_games(division: Division) -> Division:
@@ -105,12 +121,25 @@ def _has_any(division: Division) -> bool:
     return bool(division.rounds or division.fixtures)
 
 
-def _of_division(divisions: Sequence[Division], name: str, folder: Path) -> list[Division]:
+def _of_season(divisions: Sequence[Division], name: str, folder: Path) -> list[Division]:
+    if own := [each for each in divisions if spelling_key(each.season) == spelling_key(name)]:
+        return own
+    names = ", ".join([*dict.fromkeys(d.season for d in divisions if d.season)][-_MOST_NAMED:])
+    raise ReadError(
+        printable(f'{folder}: there is no season "{name}"; the site has {names or "none"}')
+    )
+
+
+def _of_division(
+    divisions: Sequence[Division], name: str, folder: Path, searched: str
+) -> list[Division]:
     if own := [each for each in divisions if spelling_key(each.name) == spelling_key(name)]:
         return own
+    if any(spelling_key(each.season) == spelling_key(name) for each in divisions):
+        raise ReadError(printable(f'{folder}: "{name}" is a season, so give it with --season'))
     names = ", ".join(sorted({each.name for each in divisions} - {""})[:_MOST_NAMED])
     raise ReadError(
-        printable(f'{folder}: there is no division "{name}"; the site has {names or "none"}')
+        printable(f'{folder}: there is no division "{name}"; {searched} has {names or "none"}')
     )
 
 
@@ -197,10 +226,10 @@ def _round_names(parts: Sequence[DivisionRound]) -> list[str]:
     return [name for name in dict.fromkeys((*played, *(each.round for each in parts))) if name]
 
 
-def _choices(every: Sequence[DivisionRound]) -> str:
+def _choices(every: Sequence[DivisionRound], searched: str) -> str:
     if names := _round_names(every)[-_MOST_NAMED:]:
-        return f"; the site has {', '.join(names)}"
-    return "; the site has no rounds, which `layout` in its settings would give it"
+        return f"; {searched} has {', '.join(names)}"
+    return f"; {searched} has no rounds, which `layout` in the settings would give it"
 
 
 def digest_of(round: Round, today: date | None = None) -> Digest:

@@ -21,7 +21,7 @@ from luckstats.league import settings
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.register import hash_of_path
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import Filing, Pattern
+from luckstats.league.filing import PARTS, Filing, Pattern
 from luckstats.league.intake.sources import Source
 from luckstats.league.intake.uploads import Located, UploadsOnDisk
 from luckstats.wording import plural
@@ -85,7 +85,7 @@ class Layout:
             self._warn(
                 f'the layout "{self._pattern.text}" does not fit the folders of '
                 f"{plural(len(misfits), 'file')}, such as {misfits[0].source.label}; "
-                "give `batch` the folder that the layout starts in"
+                f"{_advice(misfits, self._pattern, starts)}"
             )
         return bool(starts) or not self._is_new
 
@@ -158,6 +158,23 @@ class Layout:
         with suppress(DamagedError):  # without it, the earlier uploads are only filed again
             return self._archive.get(name)
         return ""
+
+
+def _advice(misfits: Sequence[Located], pattern: Pattern, starts: set[str]) -> str:
+    """`starts` are hashes of the folders in which the layout has fitted a file."""
+    first = misfits[0]
+    if hash_of_path(first.root) in starts:
+        return f"move {'each' if misfits[1:] else 'it'} into {_own_folder(pattern)}"
+    advice = "give `batch` the folder that the layout starts in"
+    if 0 < len(first.folders) < pattern.depth:
+        part = "division" if "{division}" in pattern.text else "season"
+        return f"if you have no folders for {part}s, take {{{part}}} out of the layout; or {advice}"
+    return advice
+
+
+def _own_folder(pattern: Pattern) -> str:
+    last = max(PARTS, key=lambda part: pattern.text.find(f"{{{part}}}"))
+    return f"its {last}'s folder"
 
 
 def _first_that_fits(files: Iterable[Located]) -> Located | None:

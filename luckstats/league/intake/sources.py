@@ -27,6 +27,7 @@ _OTHER_DOCUMENTS = (
     ".html",
     ".htm",
     ".toml",
+    ".toml.txt",
     ".png",
     ".jpg",
     ".jpeg",

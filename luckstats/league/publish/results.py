@@ -1,6 +1,7 @@
 """A league's results as its cache holds them, and their grouping into divisions."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from luckstats.games import plain
 from luckstats.league import tallies
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import Filing, natural_order, with_usual_spellings
+from luckstats.league.filing import Filing, natural_order, spelling_key, with_usual_spellings
 from luckstats.league.publish.locating import Scope
 from luckstats.league.publish.round_order import by_round, fixtures_in_order
 from luckstats.league.publish.rulings import Rulings
@@ -22,6 +23,8 @@ from luckstats.report.site import matches, tables
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import ListLine, ListName, ReadLines, Site
 from luckstats.wording import name_key
+
+_NUMBER = re.compile(r"\d{1,9}")
 
 
 class League(NamedTuple):
@@ -45,9 +48,10 @@ class League(NamedTuple):
             by_game[result.game].append(result)
         scopes = list(map(Scope._make, dict.fromkeys((*grouped, *self.rulings.fixtures))))
         games = list(dict.fromkeys(scope.game for scope in scopes))
-        seasons = sorted(dict.fromkeys(scope[:2] for scope in scopes), key=lambda s: bool(s[1]))
-        order = {season: at for at, season in enumerate(seasons)}
-        scopes.sort(key=lambda s: (games.index(s.game), order[s[:2]], natural_order(s.division)))
+        order = {game: self._seasons(game, by_game[game]) for game in games}
+        scopes.sort(
+            key=lambda s: (games.index(s.game), order[s.game][s.season], natural_order(s.division))
+        )
         names = {game: coach_names(by_game[game]) for game in games}
         return [self._division(scope, grouped[scope], names[scope.game]) for scope in scopes]
 
@@ -59,6 +63,20 @@ class League(NamedTuple):
             return []
         names = {name_key(row.coach): row.coach for row in division.table}
         return self._table(Scope(*division[:3]), results, names, docked=docked)
+
+    def _seasons(self, game: str, results: Sequence[Result]) -> dict[str, int]:
+        """Each one's place. One that only a stray entry names goes first, so it is never latest."""
+        coaches: defaultdict[str, set[str]] = defaultdict(set)
+        for result in results:
+            coaches[result.season].update(side.key for side in result.sides)
+        for scope, fixtures in self.rulings.fixtures.items():
+            if scope.game == game:
+                coaches[scope.season].update(key for each in fixtures for key in each.pair)
+        seasons = sorted(coaches, key=bool)
+        uploaded = {result.season for result in results if result.has_file}
+        if played := [season for season in seasons if season in uploaded]:
+            seasons.sort(key=lambda s: s in uploaded or _may_follow(s, played[-1], coaches))
+        return {season: at for at, season in enumerate(seasons)}
 
     def _division(self, scope: Scope, own: Sequence[Result], names: Mapping[str, str]) -> Division:
         knockout = scope in self.rulings.knockouts or self.settings.is_knockout(scope.division)
@@ -77,6 +95,15 @@ class League(NamedTuple):
             tiebreaks=self.settings.tiebreaks,
             deductions=self.rulings.deductions.get(scope, ()) if docked else (),
         )
+
+
+def _may_follow(season: str, last: str, coaches: Mapping[str, set[str]]) -> bool:
+    """It has the next number; or else most of a league's coaches, and no lower number."""
+    if spelling_key(season) == spelling_key(_NUMBER.sub(lambda n: str(int(n[0]) + 1), last)):
+        return True
+    own, theirs = (list(map(int, _NUMBER.findall(name))) for name in (season, last))
+    is_earlier = bool(own) and own < theirs
+    return not is_earlier and len(coaches[season]) > max(2, len(coaches[last]) // 2)
 
 
 def site_of(settings: Settings) -> Site:

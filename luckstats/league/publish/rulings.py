@@ -39,6 +39,8 @@ class Rulings:
         self._settings, self._stored = settings, stored
         self._locator = Locator(stored, settings)
         self._entry_for: dict[str, str] = {}
+        self._unmatched: list[tuple[str, str]] = []
+        """Each entry that fits no match, and is no forfeit: its name, and its result's id."""
         self._coaches = KnownCoaches(stored, settings, schedule, self._locator)
         self._take_schedule(schedule)
         for number, entry in enumerate(settings.results, 1):
@@ -51,6 +53,8 @@ class Rulings:
             if problem and not location.matches:
                 self._warn(name, problem)
             self._add_fixture(location, pairing, due, replacing=True)
+        for name, result_id in self._unmatched:
+            self._check_round(name, self.without_file[result_id])
         for number, deduction in enumerate(settings.deductions, 1):
             self._take_deduction(deduction, label("deductions", number, deduction.coach))
 
@@ -105,7 +109,10 @@ class Rulings:
             if not fits:
                 if problem := self._why_misplaced(pairing, location):
                     self._warn(name, problem)
-                self._entry_for[self._add_without_file(entry, location, ("", ""))] = name
+                result_id = self._add_without_file(entry, location, ("", ""))
+                self._entry_for[result_id] = name
+                if not (problem or entry.forfeit):
+                    self._unmatched.append((name, result_id))
                 return
         if len(fits) > 1:
             self._warn(name, _several(fits))
@@ -125,6 +132,21 @@ class Rulings:
             self.on_stored[match.id] = ruling
         else:
             self.without_file[match.id] = _hashed(match.ruled(ruling))
+
+    def _check_round(self, name: str, result: Result) -> None:
+        """It may be meant as a ruling on their match in another round. Call after the fixtures."""
+        scope, pair = scope_of(result), pair_of(result)
+        own = self._locator.results_of(result.sides[0].coach)
+        met = [r for r in own if scope_of(r) == scope and pair_of(r) == pair]
+        unruled = [r for r in met if r.has_file and r.id not in self.on_stored]
+        planned = [each.round for each in self.fixtures.get(scope, ()) if each.pair == pair]
+        if unruled and result.round not in planned and len(planned) < len(met):
+            self._warn(
+                name,
+                f"it counts as another match, in {result.round}, though these two played in "
+                f"{unruled[-1].round}. To rule on that match, correct the `round`. "
+                "If they did meet again, list that under [[fixtures]]",
+            )
 
     def _made_by_entries(self) -> set[str]:
         """The ids of the results with no file that earlier entries gave."""

@@ -23,11 +23,14 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
     yield from islice(_unused_merges(settings, played), _MOST_NAMED)
     yield from islice(_similar_filings(played), _MOST_NAMED)
     roundless = _in_no_round(played)
-    has_divisions = any(result.division for result in played)
+    has_seasons = any(result.season for result in played)
+    with_divisions = {result.season for result in played if result.division}
     for result in roundless[-_MOST_NAMED:]:
         if not result.counts:
             effect = ", so no round's digest lists it"
-        elif has_divisions and not result.division:
+        elif has_seasons and not result.season:
+            effect = " or season, so it stands in a table apart"
+        elif result.season in with_divisions and not result.division:
             effect = " or division, so it stands in a table apart"
         else:
             effect = ", so it counts in the standings, but no round's digest lists it"

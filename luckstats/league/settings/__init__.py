@@ -1,9 +1,10 @@
 """A league's optional TOML file: its title, its coaches' names, and how its matches are grouped."""
 
 import json
+import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -160,6 +161,17 @@ def load(path: Path) -> Settings:
         return _checked(parse_toml(decode_text(read_file(path, limits.PACK_BYTES))))
     except ReadError as error:
         raise ReadError(f"{path}: {error}") from None
+
+
+def misnamed(folders: Iterable[Path]) -> Iterator[str]:
+    """Notepad adds .txt to a file's name, and Windows then hides it."""
+    for folder in dict.fromkeys(folders):
+        if os.path.isfile(file := folder / f"{FILE_NAME}.txt"):
+            yield (
+                f"{file}: not used, as its name ends in .txt, which Windows may hide. In Notepad, "
+                f'choose Save As, and type the name with its quotes: "{FILE_NAME}". '
+                "Then delete the old file"
+            )
 
 
 def parse(text: str) -> Settings:

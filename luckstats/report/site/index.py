@@ -44,6 +44,7 @@ def pages(
             "tables": _latest_tables(site, divisions, _MOST_STANDINGS // len(games)),
             "awards": _awards(site, divisions, lines, max(_MOST_SEASONS // len(games), 1)),
             "has_seasons": len({each.season for each in divisions}) > 1,
+            "grouping": _grouping(divisions),
         }
         for listing in _listings(game, divisions, lines):
             newest_first = listing.table in ("matches", "sessions", "divisions")
@@ -70,8 +71,17 @@ def _listings(game: Game, divisions: Sequence[Division], lines: ReadLines) -> It
     # Shown from the end: the latest season first, and its divisions in order.
     by_season = [list(own) for _, own in groupby(divisions, lambda each: each.season)]
     named = [each for own in by_season for each in reversed(own) if len(divisions) > 1]
-    rows = [rendered("division_row", division=each, **division.outcome(each)) for each in named]
-    yield Listing("divisions", "Divisions", home, rows)
+    grouping = _grouping(divisions)
+    rows = [
+        rendered("division_row", division=each, grouping=grouping, **division.outcome(each))
+        for each in named
+    ]
+    yield Listing("divisions", f"{grouping.title()}s", home, rows, [grouping.title()])
+
+
+def _grouping(divisions: Sequence[Division]) -> str:
+    """What tells the tables apart."""
+    return "division" if any(each.name for each in divisions) else "season"
 
 
 def _latest_tables(site: Site, divisions: Sequence[Division], room: int) -> list[View]:

@@ -1,6 +1,7 @@
 """Small helpers for names that people type and read."""
 
 import difflib
+import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -16,6 +17,11 @@ _DIRECTION_CONTROL = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 ISOLATE, END_ISOLATE = "\u2068", "\u2069"
 """Unicode's invisible brackets: what stands between them can't reorder the text around it."""
 _ISOLATED = re.compile(f"{ISOLATE}([^{ISOLATE}{END_ISOLATE}]*){END_ISOLATE}")
+
+
+def program() -> str:
+    """What the user types to run us. run.py names itself, as its user has no `luckstats`."""
+    return os.environ.get("LUCKSTATS_PROGRAM", "luckstats")
 
 
 @lru_cache(maxsize=4096)

@@ -11,8 +11,9 @@ import click
 
 import luckstats
 from luckstats.cli import slips
-from luckstats.cli.console import as_typed, check_stdout_writes, complain, program
+from luckstats.cli.console import as_typed, check_stdout_writes, complain
 from luckstats.errors import LuckstatsError
+from luckstats.wording import program
 
 _MODULE_OF = {
     "report": "matches",

@@ -14,15 +14,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from luckstats.files import cause
-from luckstats.wording import printable, printable_error
+from luckstats.wording import printable, printable_error, program
 
 if TYPE_CHECKING:
     from luckstats.league.listener import Listener
-
-
-def program() -> str:
-    """What the user types to run us. run.py names itself, as its user has no `luckstats`."""
-    return os.environ.get("LUCKSTATS_PROGRAM", "luckstats")
 
 
 def as_typed(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
-from luckstats.wording import printable
+from luckstats.wording import printable, program
 
 Step = Callable[[], None]
 
@@ -23,4 +23,4 @@ class Listener:
 def command(*words: object) -> str:
     """A luckstats command that can be pasted into this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return printable(join(["luckstats", *map(str, words)]))
+    return printable(f"{program()} {join(list(map(str, words)))}")

@@ -4,7 +4,7 @@ from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import Figure
 from luckstats.luck.match.sides import SideLuck
 from luckstats.luck.match.story import NEXT_TO_NOTHING, Story
-from luckstats.model import HOME, Match
+from luckstats.model import HOME, Die, Match
 from luckstats.report import fairness, sentences
 from luckstats.report.sentences import coach_name, per_cent
 from luckstats.wording import plural
@@ -42,12 +42,15 @@ def notes(analysis: Analysis) -> list[str]:
     return said
 
 
+def luck_title(match: Match, die: Die) -> str:
+    # Beside "not fair", a bare "even" would seem to say the opposite.
+    return f"{die.title}, high or low" if sentences.is_plain(match) else die.title
+
+
 def figures(luck: SideLuck) -> dict[str, Figure | None]:
     """A side's main figures, by their titles."""
-    # Beside "not fair", a bare "even" would seem to say the opposite.
-    asks = ", high or low" if sentences.is_plain(luck.match) else ""
     pools = luck.overall.pools.values()
-    found = {f"{pool.die.title}{asks}": pool.luck for pool in pools if pool.die.mean}
+    found = {luck_title(luck.match, pool.die): pool.luck for pool in pools if pool.die.mean}
     found[actions_title(luck.match)] = luck.actions.luck
     if luck.blocking:
         found["Blocking"] = luck.blocking.luck

@@ -60,7 +60,8 @@ def _by_row(analysis: Analysis) -> list[str]:
     rows = []
     for luck in analysis.sides:
         name = printable(sentences.coach_name(luck.match, luck.side))
-        nouns = {pool.die.title: tooltips.nouns(pool.die) for pool in luck.overall.pools.values()}
+        dice = [pool.die for pool in luck.overall.pools.values()]
+        nouns = {answers.luck_title(luck.match, die): tooltips.nouns(die) for die in dice}
         for title, figure in answers.figures(luck).items():
             if figure:
                 rows.append([name, title, _counted(figure, *nouns.get(title, ("roll",)))])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from luckstats.league import listener
 from tests.support.helpers import cli, log, process
 
 
@@ -72,3 +73,8 @@ def test_one_who_came_by_run_py_is_told_to_type_that(typed):
     printed = (result.stdout + result.stderr).decode()
     assert "python run.py " in printed
     assert "luckstats " not in printed
+
+
+def test_a_command_to_paste_starts_as_the_user_types_it(monkeypatch):
+    monkeypatch.setenv("LUCKSTATS_PROGRAM", "python run.py")
+    assert listener.command("remove", "a1", "--undo") == "python run.py remove a1 --undo"

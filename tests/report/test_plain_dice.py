@@ -166,7 +166,7 @@ def test_one_bad_die_of_two_has_its_faces_named_and_even_dice_are_not_lucky():
     both = table("d6", [*fair, 4], [*middling, 3])
     (told,) = map(without_isolation, lines(both))
     assert told.startswith("Thrower 2's d6 is not fair, with too many 3s and 4s:")
-    assert "high or low" in terminal.summary(both)
+    assert re.search(r"high or low .*\(\d+ dice\)", terminal.summary(both))
     assert "Mix of faces" in match_page(both, site_root="").decode()
 
 

@@ -132,8 +132,8 @@ def _unusual(picture: Picture, analysis: Analysis) -> None:
     for line, y in zip(lines, places, strict=True):
         picture.text(left, _BOX_TOP + y, line, size=size, width=width, colour=colour, bold=True)
     if figure:
-        how = "this one-sided" if len(analysis.sides) == 2 else "this far out"
-        small = f"Fair dice are {how} {sentences.how_often(figure)}."
+        how = "differ this much" if len(analysis.sides) == 2 else "are this far out"
+        small = f"Fair dice {how} {sentences.how_often(figure)}."
         picture.text(left, _BOX_TOP + 118, small, size=19, width=width)
 
 

@@ -11,7 +11,7 @@ from luckstats.cli.console import as_typed
 from luckstats.cli.inputs import expand, is_link
 from luckstats.wording import printable
 
-_QUOTES = "A path with a space in it needs quotes"
+_QUOTES = "A name or path with a space in it needs quotes"
 _MOST_WORDS = 16
 """In one path. A wildcard may give thousands of words, and not every run of them can be tried."""
 

@@ -120,8 +120,9 @@ def doubts(analysis: Analysis) -> list[str]:
     found = analysis.finding
     if found is None or found.die is None or not is_rare(found):
         return []
-    if sides := smaller_die(in_question(analysis, found)):
-        return [f"Is it a d{sides}? Then name that die, and not the {found.die}."]
+    sides = smaller_die(in_question(analysis, found))
+    if sides and sentences.is_plain(analysis.match):
+        return [f"Is it a d{sides}? Then log those throws as a d{sides}, and not a {found.die}."]
     about_luck = found.about == "high_or_low" and found.side is not None and len(analysis.sides) > 1
     return [] if about_luck or is_beyond_doubt(found) else [_THROW_AGAIN]
 

@@ -46,7 +46,7 @@ def test_words_that_make_sense_apart_are_left_alone():
 @pytest.mark.parametrize(
     ("typed", "hint"),
     [
-        ("report a.csv -o New Report.html", "(Report.html). A path with a space in it needs"),
+        ("report a.csv -o New Report.html", "(Report.html). A name or path with a space"),
         ("report uploads", "run: luckstats report --latest uploads"),
         ("report --latest a.csv", "leave out --latest"),
         ("a.csv --open", "run: luckstats report a.csv"),

@@ -87,6 +87,27 @@ def test_a_new_season_leads_by_its_draw_or_its_number():
     assert first_table() == "Season 3"
 
 
+@pytest.mark.parametrize(
+    ("last", "season", "pairs", "leads"),
+    [
+        ("Q4 2026", "Q1 2027", ("AB", "CD"), True),
+        ("Autumn 2026", "Winter 26-27", ("AB", "CD"), True),
+        ("2026", "Season 8", ("AB", "CD"), True),
+        ("2026 Season 3", "2026 Season 4", ("AB",), True),
+        ("2025-26", "2026-27", ("AB",), True),
+        ("Autumn", "Declared", ("AB",), True),
+        ("Autumn", "Autunm", ("AB",), False),
+        ("2026 Season 4", "2026 Season 3", ("AB", "CD"), False),
+    ],
+)
+def test_which_drawn_season_follows_the_last_that_was_played(last, season, pairs, leads):
+    add(f"{last}/Round 1", "AD", "2026-06-01")
+    add(f"{last}/Round 1", "BC", "2026-06-02")
+    draw = "".join(entry("fixtures", season, 1, pair) for pair in pairs)
+    build(f"{LAYOUT}{draw}[seasons]\nDeclared = 2027-01-01")
+    assert first_table() == (season if leads else last)
+
+
 def test_a_loose_file_is_to_be_moved_and_counts_in_no_season():
     add("", "CD", "2026-01-03")
     said = build()

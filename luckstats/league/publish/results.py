@@ -75,7 +75,8 @@ class League(NamedTuple):
         seasons = sorted(coaches, key=bool)
         uploaded = {result.season for result in results if result.has_file}
         if played := [season for season in seasons if season in uploaded]:
-            seasons.sort(key=lambda s: s in uploaded or _may_follow(s, played[-1], coaches))
+            sure = uploaded | set(self.settings.seasons)
+            seasons.sort(key=lambda s: s in sure or _may_follow(s, played[-1], coaches))
         return {season: at for at, season in enumerate(seasons)}
 
     def _division(self, scope: Scope, own: Sequence[Result], names: Mapping[str, str]) -> Division:
@@ -98,12 +99,16 @@ class League(NamedTuple):
 
 
 def _may_follow(season: str, last: str, coaches: Mapping[str, set[str]]) -> bool:
-    """It has the next number; or else most of a league's coaches, and no lower number."""
-    if spelling_key(season) == spelling_key(_NUMBER.sub(lambda n: str(int(n[0]) + 1), last)):
-        return True
+    """It has the next number; or else most of a league's coaches, and is not plainly earlier."""
     own, theirs = (list(map(int, _NUMBER.findall(name))) for name in (season, last))
-    is_earlier = bool(own) and own < theirs
-    return not is_earlier and len(coaches[season]) > max(2, len(coaches[last]) // 2)
+    words = {spelling_key(_NUMBER.sub("", name)) for name in (season, last)}
+    if own and len(words) == 1 and len(own) == len(theirs):
+        steps = {new - old for new, old in zip(own, theirs, strict=True)}
+        if steps <= {0, 1}:
+            return True
+        if max(steps) <= 0:
+            return False
+    return len(coaches[season]) > max(2, len(coaches[last]) // 2)
 
 
 def site_of(settings: Settings) -> Site:

@@ -167,7 +167,7 @@ def test_columns_headed_by_their_numbers():
 
 
 def test_a_tally_is_held_to_the_limit_on_rolls():
-    refusal("face,count / 1,999999999", "d6", error=luckstats.TooLargeError)
+    refusal("face,count / 1,999999999 / 2,0 / 3,0 / 4,0", "d6", error=luckstats.TooLargeError)
 
 
 def test_max_is_a_thrower_but_a_sum_of_throwers_is_not():
@@ -277,6 +277,7 @@ def sheet(header, *columns):
         sheet("Red,Blue,,Roll,Red,Blue", RED, BLUE, [], FACES, REDS, BLUES),
         sheet("Face,Count,,Red,Blue", FACES, [5, 1, 3, 9], [], RED, BLUE),
         sheet("Red,Blue,,Face,Count", RED, BLUE, [], FACES, []),
+        sheet("Red,Blue,,Face,Count,Fair", RED, BLUE, [], FACES, REDS, [2] * 4),
     ],
 )
 def test_throws_are_read_and_not_the_tally_beside_them(text):
@@ -294,6 +295,21 @@ def test_throws_are_read_and_not_the_tally_beside_them(text):
 )
 def test_a_tally_does_not_hide_another_table(text):
     assert refusal(text, "d4").endswith("put each table in a file of its own")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sheet("Face,Red,,Blue", FACES, REDS, [], BLUES),
+        sheet("Face,Red,Red %,Blue", FACES, REDS, ["44.4%", "0.0%", "33.3%", "22.2%"], BLUES),
+    ],
+)
+def test_a_gap_in_a_tally_makes_no_second_table(text):
+    assert thrown(read(text, "d4")) == {"Red": sorted(RED), "Blue": sorted(BLUE)}
+
+
+def test_seconds_are_no_faces():
+    assert thrown(read("time,roll / 1s,4 / 2s,2 / 3s,2 / 4s,1", "d4")) == {"Thrower": [4, 2, 2, 1]}
 
 
 def test_a_row_with_two_faults_is_one_row():
@@ -320,6 +336,12 @@ def test_the_advice_for_a_bare_tally_works(mark):
         ("3141235532 / 3365136332", "d6", "no d6 throws were found"),
         ("1: ||||| || / 2: ||| / 3: ||||", "d6", "a tally in figures"),
         ("1 ||||| || / 2 ||| / 3 ||||", "d6", "a tally in figures"),
+        ("1 xxxx / 2 xx / 3 x / 4 xxx", "d6", "a tally in figures"),
+        ("1 | / 2 | / 3 |||| / 4 |", "d6", "a tally in figures"),
+        ("1s: 9 / 20s: 11 / Total: 200", "d20", "only 2 of the 20 faces"),
+        ("face,count / 1,14 / 6,12", "d6", "only 2 of the 6 faces"),
+        ("7 8 9 11 12 7 5 4 6", "d6", "are these totals"),
+        ("21 22 23 24 25 7 8 9", "d20", "with a modifier"),
     ],
 )
 def test_a_slip_gets_a_few_lines_and_its_cure(text, die, advice):

@@ -25,10 +25,14 @@ def likely_cause(errors: list[CellError], rows: int) -> str:
     die, numbers = off[0].die, sorted(error.number for error in off)
     if rows == len(die.faces):
         return f'if these are counts, put its face before each, as in "{die.numbers[0]}: 14"'
-    if all(n > 10 and set(map(int, str(n))) <= set(die.numbers) for n in numbers):
-        return "if each digit is a throw, put spaces between them"
+    if die.is_total:
+        return "are these single dice, and not totals?" if numbers[-1] < die.numbers[0] else ""
     if numbers[-1] < die.numbers[0]:
-        return "are these single dice, and not totals?"
+        return ""
+    digits = {int(digit) for n in numbers for digit in str(abs(n))}
+    if die.numbers[-1] < 10 < numbers[0] and digits <= set(die.numbers) and numbers[-1] > 20:
+        return "if each digit is a throw, put spaces between them"
     high = numbers[-1 - len(numbers) // 20]  # but for a typo or two
-    sides = next((sides for sides in USUAL_SIDES if sides >= high), None)
-    return f"is it a d{sides}?" if sides else ""
+    sides = next((sides for sides in USUAL_SIDES if high <= sides < 2 * high), None)
+    added_up = "are these totals, or with a modifier?"
+    return f"is it a d{sides}? Or {added_up}" if sides else added_up

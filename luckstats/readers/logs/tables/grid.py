@@ -22,7 +22,7 @@ _COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w|N/A|[A-Z]+(?:/0)?[!?])')
 that a spreadsheet shows, such as #REF!."""
 _NUMBERS_ALONE = re.compile(r"[\d\s.,;|]+")
 _ANY_NUMBER = re.compile(r"[-+]?(?:\d{0,20}[.,])?\d{1,20}(?:[eE][-+]?\d{1,9})?")
-_TALLY_MARKS = re.compile(r"\d{1,3}s?[\s:=,;-]+[|/I]{2}[|/I\s]*")
+_TALLY_MARKS = re.compile(r"\d{1,3}s?[\s:=,;-]+([|/IlxX][|/IlxX\s]*)")
 _MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014"})
 _SAMPLE_LINES = 200
 _MOST_FACTS = 20
@@ -90,7 +90,7 @@ def column_names(columns: list[Column]) -> str:
 def text_rows(text: str) -> list[NumberedRow]:
     """A comment is kept as one cell, since it may name the die."""
     lines = re.split(r"\r\n?|\n", text)
-    if sum(bool(_TALLY_MARKS.fullmatch(line)) for line in lines[:_SAMPLE_LINES]) > 1:
+    if _has_tally_marks(lines[:_SAMPLE_LINES]):
         return []  # or the faces beside the marks would pass for throws
     comments = {n: [line.strip(' "')] for n, line in enumerate(lines, 1) if _COMMENT.match(line)}
     lines = ["" if n in comments else _uncommented(line) for n, line in enumerate(lines, 1)]
@@ -101,6 +101,12 @@ def text_rows(text: str) -> list[NumberedRow]:
     if delimiter == " ":
         rows = _with_phrases_whole(rows)
     return sorted([*comments.items(), *rows], key=lambda row: row[0])
+
+
+def _has_tally_marks(lines: list[str]) -> bool:
+    """Marks that all stand singly may only tick lines off, or part their cells."""
+    marks = [found[1].split() for found in map(_TALLY_MARKS.fullmatch, lines) if found]
+    return len(marks) > 1 and any(len(run) > 1 for runs in marks for run in runs)
 
 
 def _uncommented(line: str) -> str:
@@ -169,7 +175,10 @@ def find(rows: Iterable[NumberedRow]) -> Grid | None:
 
 
 def _with_faces_in_figures(grid: Grid) -> Grid:
-    """Rows that start "1s", "2s" or "ones", "twos" are a tally."""
+    """Rows that start "1s", "2s" or "ones", "twos" are a tally, unless they are seconds."""
+    keys = [key(heading[:100]) for heading in grid.header]
+    if keys and keys[0] not in headings.FACE and not set(keys[1:]).isdisjoint(headings.THROW):
+        return grid
     if not all(c[0].endswith("s") and headings.face_in(c[0]) is not None for _, c in grid.rows):
         return grid
     rows = [(n, [str(headings.face_in(cells[0])), *cells[1:]]) for n, cells in grid.rows]

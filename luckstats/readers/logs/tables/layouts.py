@@ -16,6 +16,8 @@ from luckstats.wording import key, label
 
 _ABOUT_DICE = re.compile(r"die|dice|side|size|type|roll|^$")
 _FEW_ROWS = 3
+_MANY_A_FACE = 4
+"""With so many throws of each listed face, fair dice would have shown most of the others."""
 
 
 class TableThrow(NamedTuple):
@@ -187,6 +189,7 @@ class DiceTable:
     def _tally_by_row(self, columns: list[Column]) -> list[TableThrow]:
         if found := self._faces_and_counts(columns):
             faces, counts = found
+            self._check_that_most_faces_are_listed(faces, counts)
             whose = self._throwers_and_dice(counts)
             last = self._grid.rows[-1][0]  # a sum at the foot may have no label
             return [
@@ -196,6 +199,20 @@ class DiceTable:
                 if (row in faces or row != last) and not self._is_spare_row(faces.get(row), cell)
             ]
         return []
+
+    def _check_that_most_faces_are_listed(
+        self, faces: dict[int, str], counts: list[Column]
+    ) -> None:
+        """A face that is left out counts as never thrown, which would condemn a fair die."""
+        if "die" in self._row_cells or plain_cells.dice_in_a_total(self._die) > 1:
+            return
+        listed, sides = len(set(faces.values())), len(self._faces - {0})
+        throws = sum(sum(column.numbers) for column in counts)
+        if 2 * listed <= sides and throws >= _MANY_A_FACE * listed:
+            raise ReadError(
+                f"the tally has only {listed} of the {sides} faces; "
+                "list every face, with 0 for one that never came up"
+            )
 
     def _is_spare_row(self, face: str | None, count: str) -> bool:
         """A tally of totals may list 1, and one of several dice lists the largest's faces."""

@@ -31,17 +31,17 @@ def find(columns: list[Column], are_all_faces: Callable[[list[int]], bool]) -> l
             return tally  # its counts are formulas with no stored value
         if not counts or not beside:
             continue
-        if _counts_them(face, _not_worked_out(counts) or counts, beside):
+        headed = [column for column in counts if column.key.endswith(headings.COUNT)]
+        if _counts_them(face, headed or _not_worked_out(counts) or counts, beside):
             return tally
-        others = [
-            column
-            for column in _not_worked_out(beside)
-            if _is_longer(column, face) or (_is_headed(tally) and _stands_apart(column, tally))
-        ]
+        is_one_of_two = _is_headed(tally) and any(
+            column is not face and column.numbers == face.numbers for column in columns
+        )
+        others = [c for c in _not_worked_out(beside) if is_one_of_two or _is_longer(c, face)]
         if others:
             raise ReadError(
-                f"the tally in columns {column_names(tally)} is not a count of the numbers under "
-                f"{column_names(others)}; put each table in a file of its own"
+                f"the tally in columns {column_names(tally)} could not be matched with the "
+                f"numbers under {column_names(others)}; put each table in a file of its own"
             )
     return []
 
@@ -74,11 +74,6 @@ def _tally_from(columns: list[Column]) -> list[Column]:
 
 def _is_longer(column: Column, face: Column) -> bool:
     return len(column.numbers) > len(face.numbers) + _FOOT
-
-
-def _stands_apart(column: Column, tally: list[Column]) -> bool:
-    adjoins = tally[0].index - 1 <= column.index <= tally[-1].index + 1
-    return not adjoins and len(column.numbers) >= FEWEST_FACES
 
 
 def _not_worked_out(columns: list[Column]) -> list[Column]:

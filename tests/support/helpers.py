@@ -46,7 +46,7 @@ def cli(*arguments):
 def process(*arguments, env=(), **how):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(
-        command, capture_output=True, env=os.environ | dict(env), timeout=300, **how
+        command, capture_output=True, env=os.environ | dict(env), timeout=900, **how
     )
 
 

@@ -124,7 +124,9 @@ def test_fit_replaces_only_weights():
 @pytest.fixture
 def app(monkeypatch):
     def build_app(release=b"one"):
-        monkeypatch.setattr(build, "parts", lambda cache, tell: {"luckstats": release})
+        monkeypatch.setattr(build, "parts", lambda cache, tell: {"plotly": release})
+        monkeypatch.setattr(build.sample, "answer", lambda plotly: b"sample")
+        monkeypatch.setattr(build.licences, "document", lambda *_: build.licences.OPENING.encode())
         return cli("app", "-o", "app")
 
     return build_app
@@ -143,7 +145,7 @@ def test_the_app_replaces_no_file_of_the_users(name, app):
 @pytest.mark.slow
 def test_the_app_replaces_and_deletes_its_own_files(app):
     app()
-    (old,) = Path("app/parts").iterdir()
+    (old,) = Path("app/parts").glob("plotly-*")
     (mine := Path("app/parts/backup-202601151200.bin")).write_bytes(b"mine")
     assert (app(b"two").exit_code, old.exists(), mine.exists()) == (0, False, True)
 

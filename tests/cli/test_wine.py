@@ -37,6 +37,7 @@ STEPS = {
     "watch": ["watch", UPLOADS, "--once", "--all", "-o", "новые отчёты"],  # each format's report
     "remove": ["remove", BB2, "-o", SITE],
 }
+ON_A_SLOW_MACHINE = b"Matplotlib is building the font cache; this may take a moment.\n"
 FLOAT = re.compile(r"(-?\d+\.\d+(?:e[-+]\d+)?)")
 
 
@@ -54,7 +55,7 @@ def write_uploads(folder):
 def printed(done):
     """With Linux's line ends, and its slashes in the paths that messages name."""
     out, err = (each.replace(b"\r\n", b"\n") for each in (done.stdout, done.stderr))
-    return {"stdout": out, "stderr": err.replace(b"\\", b"/")}
+    return {"stdout": out, "stderr": err.replace(b"\\", b"/").replace(ON_A_SLOW_MACHINE, b"")}
 
 
 def take_steps(luckstats, folder):
@@ -119,7 +120,7 @@ def test_it_is_our_wheel_on_windows_with_a_legacy_code_page(windows, tmp_path):
 @pytest.mark.parametrize("step", STEPS)
 def test_a_command_prints_and_writes_the_same(results, step):
     linux, wine = results
-    assert differences(linux[step], wine[step]) == []
+    assert differences(linux[step], wine[step]) == [], (linux[step]["stderr"], wine[step]["stderr"])
 
 
 def test_the_commands_did_their_work(results):

@@ -81,7 +81,8 @@ def score(page, *files):
 
 def saved(page, what):
     with page.expect_download() as download:
-        page.get_by_role("button", name=f"Download {what}").click()
+        # Just after a scroll, a busy browser can send a click to the frame that was there.
+        page.get_by_role("button", name=f"Download {what}").press("Enter")
     return download.value.path().read_bytes()
 
 

@@ -31,6 +31,8 @@ _TRACE_DECAY = 0.7
 """How much of a team turn's target comes from the turns beyond the next."""
 _STEADINESS = 6.0
 """How much a turn's unexplained move matters, beside the error of a checkpoint's outlook."""
+_DRAW_WEIGHT = 0.5
+"""How much the chance of a draw matters, beside the win chance."""
 _MID_TURN_WEIGHT = 0.3
 _PRIOR_WEIGHT = 0.04
 _MID_TURN = (3, 6, 9)
@@ -179,13 +181,13 @@ def _improved(values: Numbers, sample: _Sample, slopes: Numbers) -> Numbers:
     # Each row is the pull on one weight: as it is now, and its change with each weight.
     pulls = -_PRIOR_WEIGHT * np.column_stack([(values - _GUESS) / _DEVIATION, np.eye(count)])
     by_checkpoint = np.where(sample.mid_turn, _MID_TURN_WEIGHT, 1)[:, None]
-    for row in range(2):  # the win chance and the chance of a draw, which matter alike
+    for row, weight in enumerate((1, _DRAW_WEIGHT)):
         outlooks, swings, unexplained = slopes[:, :, row]
         # Targets stand still here, or a formula that never moves would fit them best.
         predicted = outlooks[:, 1:] + sample.from_then_on @ swings[:, 1:]
         errors, moves = sample.from_then_on @ unexplained, sample.by_turn @ unexplained
-        weighted = by_checkpoint * predicted
-        steadying = _STEADINESS * moves[:, 1:]
+        weighted = weight * by_checkpoint * predicted
+        steadying = weight * _STEADINESS * moves[:, 1:]
         pulls += weighted.T @ errors - steadying.T @ moves
         curvature += weighted.T @ predicted + steadying.T @ moves[:, 1:]
 

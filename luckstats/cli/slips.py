@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from luckstats.cli.console import as_typed
 from luckstats.cli.inputs import expand, is_link
 from luckstats.wording import printable
 
@@ -41,7 +40,7 @@ def refuse_match_as_command(word: str) -> None:
 def report_command(*words: str) -> str:
     from luckstats.league.listener import command
 
-    return as_typed(command("report", *words))
+    return command("report", *words)
 
 
 def _is_one_path(words: Sequence[str]) -> bool:

@@ -21,6 +21,7 @@ from luckstats.model import (
 )
 
 NAME = "dice"
+USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 MOST_FACES = 100
 MOST_IN_A_HANDFUL = 200
 _HIGHEST_TOTAL = 1000

@@ -4,6 +4,7 @@ No number of throws shows that a die is fair. So the words say that nothing show
 how large a bias could have been missed.
 """
 
+from luckstats.games.plain import USUAL_SIDES
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import FEW_ROLLS, Degree, Rarity
 from luckstats.luck.match.fairness import Fairness
@@ -18,7 +19,6 @@ _BEYOND_DOUBT = -4
 """The log10 of a chance. One fair die in 20 reaches 1 in 20, so that is no ground to condemn it."""
 _MOST_FACES_NAMED = 4
 _MOST_THROWERS_NAMED = 3
-_SMALLER_DICE = (4, 6, 8, 10, 12, 20)
 _FEWEST_MISSING = 4
 """Throws that should have been higher. With fewer, the highest faces may just not have come up."""
 _THROW_AGAIN = (
@@ -112,7 +112,7 @@ def smaller_die(fairness: Fairness) -> int | None:
         return None
     top = max(face for face, count in zip(pool.die.numbers, pool.counts, strict=True) if count)
     missing = sum(fairness.expected[top:])
-    return top if top in _SMALLER_DICE and missing >= _FEWEST_MISSING else None
+    return top if top in USUAL_SIDES and missing >= _FEWEST_MISSING else None
 
 
 def doubts(analysis: Analysis) -> list[str]:

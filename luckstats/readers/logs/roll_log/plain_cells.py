@@ -11,7 +11,6 @@ from luckstats.wording import printable
 NAME_THE_DIE = (
     'name it with --die, as in --die d20, or --die 2d6 for totals, or put "die: d20" at the top'
 )
-USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 SUCCESSES = re.compile(r"([0-9]{1,9})\s*(?:of|out\sof)\s*([0-9]{1,9})", re.IGNORECASE)
 
 _NUMBER = re.compile(r"'?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?")

@@ -1,8 +1,8 @@
 """One likely cause for a log that is full of numbers that its die cannot show."""
 
+from luckstats.games.plain import USUAL_SIDES
 from luckstats.model import Die
 from luckstats.readers.logs.roll_log.cells import CellError
-from luckstats.readers.logs.roll_log.plain_cells import USUAL_SIDES
 
 _FEWEST = 4
 _LEAST_SHARE = 0.1
@@ -13,7 +13,8 @@ class OffTheDieError(CellError):
     def __init__(self, die: Die, number: int) -> None:
         cause = f"{die.name} cannot total" if die.is_total else f"a {die.name} cannot show"
         is_tens = die.name == "d10" and number in range(20, 100, 10)
-        super().__init__("dice", f"{cause} {number}{'; name the tens die d100' * is_tens}")
+        advice = "; name the tens die d100" if is_tens else ""
+        super().__init__("dice", f"{cause} {number}{advice}")
         self.die, self.number = die, number
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from luckstats.errors import ReadError
+from luckstats.games.plain import USUAL_SIDES
 from luckstats.model import MOST_SIDES
 from luckstats.readers.logs.roll_log import plain_cells
 from luckstats.readers.logs.roll_log.plain_cells import die_name, holds_dice, whole_number
@@ -150,11 +151,7 @@ class DiceTable:
             about_dice = self._die or _ABOUT_DICE.search(column.key)
             return bool(about_dice) and "d1" not in map(str.lower, column.cells.values())
         sizes = column.key in headings.SIDES or (column.key in ("die", "dice") and not self._die)
-        return (
-            sizes
-            and len(column.numbers) > 1
-            and set(column.numbers) <= set(plain_cells.USUAL_SIDES)
-        )
+        return sizes and len(column.numbers) > 1 and set(column.numbers) <= set(USUAL_SIDES)
 
     def _labels(self, columns: list[Column]) -> Column | None:
         """A column that names the die or the set thrown, or else rows that start with a name."""

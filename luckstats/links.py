@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from luckstats.errors import ReadError
@@ -12,7 +13,6 @@ FUMBBL = "https://fumbbl.com"
 MOST_REPLAYS = 200
 """How many new replays one run may fetch without --bulk."""
 
-_REPLAY_FILE = f"{FUMBBL}/api/replay/get/"
 _LONGEST = 2000
 _LONGEST_FILE_BYTES = 4096
 _ID = re.compile(r"[0-9]{1,12}")
@@ -65,6 +65,12 @@ class Link:
         return self.subject in (LinkSubject.MATCH, LinkSubject.REPLAY)
 
 
+class Advice(NamedTuple):
+    text: str
+    address: str | None
+    """The one that the text says to open, if it names one."""
+
+
 def is_link(text: str) -> bool:
     """Whether the text is meant as a link to FUMBBL, well formed or not."""
     text = _bare(text)
@@ -115,7 +121,7 @@ def replay_page(replay_id: int) -> str:
     return f"{FUMBBL}/ffblive.jnlp?replay={replay_id}"
 
 
-def how_to_save(text: str) -> str | None:
+def how_to_save(text: str) -> Advice | None:
     """What a page that fetches nothing says to a FUMBBL link. None if the text is not one."""
     if not is_link(text):
         return None
@@ -124,22 +130,20 @@ def how_to_save(text: str) -> str | None:
     except ReadError:
         link = None
     if link and link.subject is LinkSubject.REPLAY:
-        steps = f"Open {_REPLAY_FILE}{link.id}/gz to download it. Then use that file here."
+        address = f"{FUMBBL}/api/replay/get/{link.id}/gz"
+        steps = f"Open {address} to download it. Then use that file here."
     else:
+        address = None
         steps = (
             "On the match's page, copy the link to its replay, which ends in replay=NUMBER. "
             "Use that link here, and you will get the address to download."
         )
-    return f"Nothing is fetched from FUMBBL here, so save the replay first. {steps}"
+    return Advice(
+        f"Nothing is fetched from FUMBBL here, so save the replay first. {steps}", address
+    )
 
 
-def address_in(advice: str) -> str | None:
-    """The address that `how_to_save` says to open, if it names one."""
-    found = re.search(f"{re.escape(_REPLAY_FILE)}{_ID.pattern}/gz", advice)
-    return found[0] if found else None
-
-
-def how_to_save_from_file(data: bytes) -> str | None:
+def how_to_save_from_file(data: bytes) -> Advice | None:
     """The same for an upload, which may be a link that was pasted or saved as text."""
     return how_to_save(decode_text(data)) if len(data) <= _LONGEST_FILE_BYTES else None
 

@@ -58,5 +58,8 @@ def test_a_team_by_its_name_says_which_link_to_use():
 
 
 def test_a_match_id_is_never_offered_as_a_replay_id():
-    assert "https://fumbbl.com/api/replay/get/7/gz" in links.how_to_save("fumbbl:replay/7")
-    assert "7" not in links.how_to_save("fumbbl:match/7")
+    of_replay, of_match = links.how_to_save("fumbbl:replay/7"), links.how_to_save("fumbbl:match/7")
+    assert of_replay.address == "https://fumbbl.com/api/replay/get/7/gz"
+    assert of_replay.address in of_replay.text
+    assert of_match.address is None
+    assert "7" not in of_match.text

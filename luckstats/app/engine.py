@@ -39,6 +39,10 @@ _NAME_THE_DIE = 'a line such as "die: d20" at the top names it'
 class _LinkError(ReadError):
     """A FUMBBL link was given in place of a file."""
 
+    def __init__(self, name: str, advice: links.Advice) -> None:
+        super().__init__(f"{name}: {advice.text}")
+        self.advice = advice
+
 
 class DroppedFile(NamedTuple):
     name: str
@@ -114,8 +118,8 @@ def _only_one(source: _Source, read: Callable[[_Source], Match]) -> bytes:
     try:
         return _report(source.name, read(source))
     except _LinkError as error:
-        advice = str(error).removeprefix(f"{source.name}: ")  # no file is at fault
-        return encode_reply({"error": advice, "is_link": True, "address": links.address_in(advice)})
+        text, address = error.advice  # without the file's name, as no file is at fault
+        return encode_reply({"error": text, "is_link": True, "address": address})
 
 
 def _report(name: str, match: Match) -> bytes:
@@ -211,13 +215,15 @@ def _read(
     try:
         data = source.load()
         if advice := links.how_to_save_from_file(data):
-            raise _LinkError(advice)
+            raise _LinkError(source.name, advice)
         try:
             return _read_with_packs(data, game, own_packs)
         except DieNotNamedError:
             if not dice_game:
                 raise
             return read_bytes(data, game=dice_game)
+    except _LinkError:
+        raise
     except ReadError as error:
         raise type(error)(f"{source.name}: {error}") from None
     except MemoryError:

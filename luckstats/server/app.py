@@ -103,7 +103,7 @@ def _add_api(app: FastAPI) -> None:
             filename = printable(pages.file_name(file))
             data = await file.read()
             if advice := links.how_to_save_from_file(data):
-                return error_response(422, advice)
+                return error_response(422, advice.text)
             try:
                 job = app.state.pool.submit(task, data, game or None, die or None)
                 body = await asyncio.wrap_future(job)
@@ -152,7 +152,7 @@ def _add_error_handlers(app: FastAPI, options: ServerOptions) -> None:
         fields = error.body.values() if isinstance(error.body, FormData) else [error.body]
         for field in (*fields, *request.query_params.values()):
             if isinstance(field, str) and (advice := links.how_to_save(field)):
-                return error_response(400, advice)
+                return error_response(400, advice.text)
         return error_response(400, "Send the replay as a file in the multipart field `file`.")
 
     @app.exception_handler(TimeoutError)

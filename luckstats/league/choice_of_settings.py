@@ -34,10 +34,6 @@ def choose(
     config: Path | None,
     listener: Listener,
 ) -> ChosenSettings:
-    """A `league.toml` is looked for in the site, and beside the replays."""
-    homes = dict.fromkeys((folder, *(p if os.path.isdir(p) else p.parent for p in paths)))
-    files = (home / FILE_NAME for home in homes)
-    nearby = {_origin(file, folder): file for file in files if os.path.isfile(file)}
     if league_settings.has_comments(folder / FILE_NAME):
         listener.warn(
             f"{folder / FILE_NAME}: whoever can see the site can read this file's comments. "
@@ -49,8 +45,7 @@ def choose(
             return given
         listener.warn(_kept(config))
         return stored
-    for warning in league_settings.misnamed(homes):
-        listener.warn(warning)
+    nearby = {_origin(file, folder): file for file in settings_files(paths, listener, site=folder)}
     stored = _stored(archive)
     text, origin = stored.settings.text, stored.origin
     for place, file in list(nearby.items()):
@@ -78,6 +73,18 @@ def choose(
             switch = command("batch", "-o", folder, "--config", file)
             listener.warn(f"{file}: not used, as the site has other settings. To switch: {switch}")
     return choice
+
+
+def settings_files(
+    paths: Iterable[Path], listener: Listener, *, site: Path | None = None
+) -> list[Path]:
+    """Each `league.toml` in the site, and then beside the replays. Warns of a misnamed one."""
+    homes = [site] if site else []
+    homes += [path if os.path.isdir(path) else path.parent for path in paths]
+    for warning in league_settings.misnamed(homes):
+        listener.warn(warning)
+    files = (home / FILE_NAME for home in dict.fromkeys(homes))
+    return [file for file in files if os.path.isfile(file)]
 
 
 def _stored(archive: Archive | None) -> ChosenSettings:

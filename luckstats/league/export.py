@@ -18,6 +18,7 @@ from luckstats.league import tallies
 from luckstats.league.archive.cache import DamagedCacheError
 from luckstats.league.archive.rows import Rows, from_rows
 from luckstats.league.archive.store import Archive
+from luckstats.league.choice_of_settings import settings_files
 from luckstats.league.collection import Collection, archive_at, collect
 from luckstats.league.filing import with_usual_spellings
 from luckstats.league.intake.reading import Summary
@@ -92,11 +93,7 @@ def export_paths(
 def _settings_beside(paths: Iterable[Path | Given], listener: Listener) -> Path | None:
     """Where `batch` would find them. An archive has its own."""
     loose = sorted(p for p in paths if isinstance(p, Path) and not archive_at(p))
-    homes = [p if os.path.isdir(p) else p.parent for p in loose]
-    for warning in league_settings.misnamed(homes):
-        listener.warn(warning)
-    files = (home / league_settings.FILE_NAME for home in homes)
-    return next(filter(os.path.isfile, files), None)
+    return next(iter(settings_files(loose, listener)), None)
 
 
 def _is_whole_league(paths: Iterable[Path | Given], config: Path | None) -> bool:

@@ -28,27 +28,31 @@ _MUCH_MORE = 1.5
 
 def reason(story: Story, move: LargeMove, narrator: Narrator) -> str:
     gainer, loser = narrator.coach(move.gainer), narrator.coach(1 - move.gainer)
-    scored = any(isinstance(event, Touchdown) for event in story.turns[move.turn].events)
+    turn = story.turns[move.turn]
+    touchdowns = [event for event in turn.events if isinstance(event, Touchdown)]
     said = []
-    if scored and move.change in (None, Change.UNKNOWN):
+    if touchdowns and move.change in (None, Change.UNKNOWN):
         said.append(f"{loser} scored, and yet their chance fell.")
     if move.by_dice:
-        named = listed([plays.in_brief(narrator, moment) for moment in move.moments])
-        their_gain = sum(for_side(move.gainer, moment.swing) for moment in move.moments)
-        if named and their_gain < _NEARLY_ALL * move.dice:
-            named = f"mostly {named}"
-        elif their_gain > _MUCH_MORE * move.dice:
-            named += f" gave {per_cent(their_gain)}, and other rolls took some back"
-        worth = f"{per_cent(move.dice)} to {gainer}"
-        said.append(f"Dice, worth {worth}: {named or 'several smaller rolls'}.")
+        said.append(f"Dice, worth {per_cent(move.dice)} to {gainer}: {_rolls(move, narrator)}.")
     if move.change == Change.UNKNOWN:
         said.append(
             "We don't know the reason for the rest."
             if move.by_dice
             else "We don't know why it moved: the dice don't account for it."
         )
+    elif move.change == Change.TOUCHDOWN:
+        scorer = next(each.player for each in touchdowns if each.side == move.gainer)
+        said.append(f"{narrator.name(scorer, 'A player')} scored for {gainer}.")
+    elif move.change == Change.SCORED_TOO_SOON:
+        left = turns_left(story.turns[move.turn + 1].turn.position, move.gainer)
+        said.append(f"{loser} scored, but left {gainer} {left} turns to reply.")
+    elif move.change == Change.SENT_OFF and touchdowns:
+        said.append(f"{loser} scored, but had a player sent off.")
+    elif move.change == Change.TIME_RAN_OUT:
+        said.append(f"{_period(turn.turn.position)} ran out before {loser} could score.")
     elif move.change:
-        said.append(_change(story, move, narrator))
+        said.append(_CHANGES[move.change].format(gainer=gainer, loser=loser))
     if -move.dice >= _CLEARLY_AGAINST:
         said.append(f"The dice went the other way, by {per_cent(-move.dice)}.")
     return " ".join(said)
@@ -64,21 +68,14 @@ def overtime(story: Story, at: int, narrator: Narrator) -> str:
     return "It went to overtime at {}\u2013{}. ".format(*following.position.score) + toss
 
 
-def _change(story: Story, move: LargeMove, narrator: Narrator) -> str:
-    turn = story.turns[move.turn]
-    gainer, loser = narrator.coach(move.gainer), narrator.coach(1 - move.gainer)
-    if move.change == Change.TOUCHDOWN:
-        scorer = next(e for e in turn.events if isinstance(e, Touchdown) and e.side == move.gainer)
-        return f"{narrator.name(scorer.player, 'A player')} scored for {gainer}."
-    if move.change == Change.SCORED_TOO_SOON:
-        left = turns_left(story.turns[move.turn + 1].turn.position, move.gainer)
-        return f"{loser} scored, but left {gainer} {left} turns to reply."
-    if move.change == Change.SENT_OFF and any(isinstance(e, Touchdown) for e in turn.events):
-        return f"{loser} scored, but had a player sent off."
-    if move.change == Change.TIME_RAN_OUT:
-        return f"{_period(turn.turn.position)} ran out before {loser} could score."
-    assert move.change is not None
-    return _CHANGES[move.change].format(gainer=gainer, loser=loser)
+def _rolls(move: LargeMove, narrator: Narrator) -> str:
+    named = listed([plays.in_brief(narrator, moment) for moment in move.moments])
+    their_gain = sum(for_side(move.gainer, moment.swing) for moment in move.moments)
+    if named and their_gain < _NEARLY_ALL * move.dice:
+        return f"mostly {named}"
+    if their_gain > _MUCH_MORE * move.dice:
+        return f"{named} gave {per_cent(their_gain)}, and other rolls took some back"
+    return named or "several smaller rolls"
 
 
 def _period(position: Position) -> str:

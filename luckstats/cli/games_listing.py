@@ -68,12 +68,13 @@ def _effects(line: ChartEntry, alike: list[ChartEntry]) -> list[str]:
     """Its points and its bonus, with its results if the outcome's other lines differ."""
     effects = []
     if line.points:
-        effects.append(plural(line.points, "point") + " against" * line.points_for_opponent)
+        points = plural(line.points, "point")
+        effects.append(f"{points} against" if line.points_for_opponent else points)
     if bonus := line.bonus:
-        whose = "the opponent's " * bonus.for_opponent
+        whose = "the opponent's " if bonus.for_opponent else ""
         effects.append(f"{bonus.amount:+} to {whose}{' or '.join(bonus.charts)}")
     differ = len({(each.points, each.points_for_opponent, each.bonus) for each in alike}) > 1
-    return [effect + f" on {line.on}" * differ for effect in effects]
+    return [f"{effect} on {line.on}" for effect in effects] if differ else effects
 
 
 def _wrapped(text: str, indent: str) -> list[str]:

@@ -166,8 +166,11 @@ class _Roster:
             else:
                 passing = f"{piece.passing}+" if piece.passing else "\u2013"
                 parts += [f"AG {piece.agility}+", f"PA {passing}", f"AV {piece.armour}+"]
-        lost = ["no tackle zone"] * piece.distracted + ["rooted"] * piece.rooted
-        return " \u00b7 ".join(parts + lost)
+        if piece.distracted:
+            parts.append("no tackle zone")
+        if piece.rooted:
+            parts.append("rooted")
+        return " \u00b7 ".join(parts)
 
     def _skills_of(self, piece: Piece) -> str:
         skills = piece.skills if piece.strength else self._skills.get(piece.player, frozenset())

@@ -182,9 +182,10 @@ def _with_faces_in_figures(grid: Grid) -> Grid:
     if not all(c[0].endswith("s") and headings.face_in(c[0]) is not None for _, c in grid.rows):
         return grid
     rows = [(n, [str(headings.face_in(cells[0])), *cells[1:]]) for n, cells in grid.rows]
-    return Grid(
-        grid.titles, ["face", *(grid.header[1:] or ["count"] * (len(rows[0][1]) == 2))], rows
-    )
+    others = grid.header[1:]
+    if not others and len(rows[0][1]) == 2:
+        others = ["count"]
+    return Grid(grid.titles, ["face", *others], rows)
 
 
 def _starts_the_throws(cells: list[str], above: list[list[str]]) -> bool:

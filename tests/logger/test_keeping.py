@@ -7,7 +7,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import browser_app
-from tests.support.browser_app import PATIENCE, give, settle, wait_until_kept
+from tests.support import phone as phones
+from tests.support.browser_app import PATIENCE, give, settle
 from tests.support.helpers import STORED, cli
 from tests.support.phone import FILL_STORAGE, SCREEN, Phone
 
@@ -29,16 +30,7 @@ HOME_SCREEN_APP = """
     navigator.storage.persist = async () => ++window.asked && "granted" in sessionStorage;
 """
 
-site, host = browser_app.site, browser_app.host
-
-
-@pytest.fixture(scope="module")
-def running(browser, host):
-    context = browser.new_context(**SCREEN)
-    phone = Phone(context.new_page(), host.url)
-    wait_until_kept(phone.page)
-    yield phone
-    context.close()
+site, host, running = browser_app.site, browser_app.host, phones.running
 
 
 @pytest.fixture

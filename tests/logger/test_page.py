@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import luckstats
 from tests.support import browser_app
+from tests.support import phone as phones
 from tests.support.browser_app import (
     PATIENCE,
     SUB_PATH,
@@ -31,17 +32,7 @@ BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
 }"""
 
 
-site, host = browser_app.site, browser_app.host
-
-
-@pytest.fixture(scope="module")
-def running(browser, host):
-    """Shared, because Python is slow to start."""
-    context = browser.new_context(**SCREEN)
-    phone = Phone(context.new_page(), host.url)
-    wait_until_kept(phone.page)
-    yield phone
-    context.close()
+site, host, running = browser_app.site, browser_app.host, phones.running
 
 
 @pytest.fixture

@@ -2,9 +2,10 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser_app import PATIENCE
+from tests.support.browser_app import PATIENCE, wait_until_kept
 
 SCREEN = {"viewport": {"width": 380, "height": 680}, "has_touch": True, "is_mobile": True}
 FILL_STORAGE = """() => {
@@ -86,3 +87,13 @@ class Phone:
         with self.page.expect_download() as download:
             self.page.click("#export")
         return download.value.path().read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def running(browser, host):
+    """A phone that a module's tests share, because Python is slow to start."""
+    context = browser.new_context(**SCREEN)
+    phone = Phone(context.new_page(), host.url)
+    wait_until_kept(phone.page)
+    yield phone
+    context.close()

@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import ssl
+import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,8 @@ def pytest_addoption(parser):
 def pytest_configure():
     # Matches are many objects and few cycles, so frequent searches for garbage find nothing.
     gc.set_threshold(100_000)
+    # Python images often forbid it, and then every run rewrites each test file's assertions anew.
+    sys.dont_write_bytecode = False
 
 
 def is_slow(test):

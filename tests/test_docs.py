@@ -29,12 +29,13 @@ RUNNABLE = sorted(
 )
 
 
-BUILD_A_SITE = ("leagues.md", "stored.md", "audit.md")
+SLOW = ("leagues.md", "stored.md", "audit.md", "export.md")
+"""Their examples read many matches into an archive."""
 
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=pytest.mark.slow) if n in BUILD_A_SITE else n for n in RUNNABLE],
+    [pytest.param(n, marks=pytest.mark.slow) if n in SLOW else n for n in RUNNABLE],
 )
 def test_the_examples(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "replays", tmp_path / "replays")

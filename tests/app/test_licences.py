@@ -13,7 +13,7 @@ from luckstats.app.licences import document
 from luckstats.errors import LuckstatsError
 from tests.support import browser_app
 from tests.support.browser_app import SUB_PATH, built
-from tests.support.helpers import SAMPLE, cli
+from tests.support.helpers import cli, log
 from tests.support.oversize import zipped
 
 site = browser_app.site
@@ -126,8 +126,9 @@ def test_the_licences_of_the_last_release_are_replaced(site, tmp_path):
 
 
 def test_a_report_and_a_league_site_keep_the_notices_in_plotly(tmp_path):
-    assert cli("report", SAMPLE, "-o", tmp_path / "report.html").exit_code == 0
-    assert cli("batch", SAMPLE, "-o", tmp_path / "site").exit_code == 0
+    (game := tmp_path / "game.csv").write_text(log("A,dodge,4,3", "B,dodge,2,3"), "utf-8")
+    assert cli("report", game, "-o", tmp_path / "report.html").exit_code == 0
+    assert cli("batch", game, "-o", tmp_path / "site", "--jobs", 1).exit_code == 0
     for file in (tmp_path / "report.html", tmp_path / "site" / "plotly.min.js"):
         text = file.read_text("utf-8")
         assert re.search(r"Copyright [\d-]+, Plotly, Inc\.\n.*\n.*under the MIT license", text)

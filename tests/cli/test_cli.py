@@ -11,7 +11,16 @@ import pytest
 import luckstats
 from luckstats import outputs
 from luckstats.files import write_file
-from tests.support.helpers import ROOT, SAMPLE, cli, figures, log, process
+from tests.support.helpers import (
+    ROOT,
+    SAMPLE,
+    cli,
+    figures,
+    log,
+    process,
+    sample_analysis,
+    sample_figures,
+)
 from tests.support.leagues import short_game
 from tests.support.simulator import bb2, bb3
 from tests.support.simulator.__main__ import samples
@@ -34,7 +43,7 @@ def replays(tmp_path_factory):
 def test_report_prints_one_screen_and_writes_the_page(tmp_path):
     result = cli("report", SAMPLE)
     assert result.exit_code == 0
-    assert figures(SAMPLE)["headline"] in result.stdout
+    assert sample_figures()["headline"] in result.stdout
     assert len(result.stdout.splitlines()) <= 24
     assert "\x1b" not in result.stdout
     assert (tmp_path / "reports" / "simulated-lopsided.html").read_bytes().endswith(b"</html>")
@@ -185,10 +194,7 @@ def test_report_imports_nothing_of_the_other_commands(tmp_path):
 
 def test_the_public_api_is_what_was_promised():
     assert all(getattr(luckstats, name) for name in luckstats.__all__)
-    assert (
-        str(luckstats.score(luckstats.read(SAMPLE)).verdict)
-        == "1 in 183, in favour of the home side"
-    )
+    assert str(sample_analysis().verdict) == "1 in 183, in favour of the home side"
 
 
 @pytest.mark.slow

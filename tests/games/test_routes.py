@@ -113,6 +113,7 @@ def test_many_runs_to_score_at_once():
     assert routes.scoring_runs(scenes * 2) == pytest.approx(best * 2, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_many_pickups_at_once():
     scenes = [position(one, *others, ball=ball, **fields) for one, others, ball, fields in SCENES]
     for at, found in zip(scenes, exact_routes.best_pickups(scenes), strict=True):
@@ -121,6 +122,7 @@ def test_many_pickups_at_once():
         assert found.chance == pytest.approx(best, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_many_blitzes_at_once():
     scenes = [
         position(one, *others, ball=others[0].square, carrier=others[0].player, **fields)

@@ -8,7 +8,7 @@ import pytest
 import luckstats
 from luckstats.games import packs
 from luckstats.wording import label
-from tests.support.helpers import ROOT, log, throws
+from tests.support.helpers import ROOT, log, slow_but, throws
 from tests.support.tapping import TYPED, Table, judged, not_counted, read
 
 STORED = ROOT / "tests" / "stored" / "version-1"
@@ -245,11 +245,12 @@ def play_at_random(start, seed, taps):
     return saves
 
 
-def slow_but(quick, cases):
-    return [pytest.param(case, marks=() if case == quick else pytest.mark.slow) for case in cases]
+def test_a_few_random_taps_export_what_is_shown():
+    assert play_at_random("typed", 0, 100) > 0
 
 
-@pytest.mark.parametrize("start", slow_but("typed", STARTS))
+@pytest.mark.slow
+@pytest.mark.parametrize("start", STARTS)
 def test_random_taps_export_what_is_shown_and_save_keeps_each_choice(start):
     assert sum(play_at_random(start, seed, 300) for seed in range(2)) > 0
 
@@ -276,7 +277,7 @@ def test_a_game_is_checked_under_its_own_rules():
     assert Table.opened(TYPED).send(rows=True)["problems"] == ""  # its 38 is a casualty of 2016
 
 
-@pytest.mark.parametrize("game", slow_but("blood-bowl", [*packs.game_names(), "opened"]))
+@pytest.mark.parametrize("game", slow_but([*packs.game_names(), "opened"], "blood-bowl"))
 def test_any_taps_leave_a_readable_game_and_undo_takes_each_back(game):
     rng = random.Random(game)
     table = Table.opened(TYPED) if game == "opened" else Table.new(game)

@@ -11,7 +11,14 @@ import pytest
 import luckstats
 from luckstats.errors import ReadError
 from luckstats.logger import saved_game
-from tests.support.helpers import ROOT, SAMPLE, figures, log, throws
+from tests.support.helpers import (
+    ROOT,
+    SAMPLE,
+    figures,
+    log,
+    sample_match,
+    throws,
+)
 from tests.support.tapping import TYPED, Table, judged, read, rows_of
 
 STORED = ROOT / "tests" / "stored" / "version-1"
@@ -66,7 +73,7 @@ def test_an_opened_log_exports_to_the_same_figures(source):
 
 
 def test_a_replay_can_be_carried_on_and_keeps_its_facts_when_its_first_row_goes():
-    before = luckstats.read(SAMPLE)
+    before = sample_match()
     table = Table.opened(SAMPLE.read_bytes())
     table.send(("correct", "0"), ("delete", ""), ("side", "home"), ("kind", "touchdown"))
     after = read(table)

@@ -15,6 +15,7 @@ from luckstats.model import Touchdown
 from luckstats.report.audit.summary import standing_finding
 from tests.support.audits import audited, said, typed
 from tests.support.helpers import SAMPLE, cli, log, needs_shared, real
+from tests.support.leagues import short_game
 from tests.support.simulator import fumbbl
 from tests.support.simulator.faults import FAULTS
 from tests.support.simulator.play import play
@@ -30,6 +31,7 @@ def test_a_fair_season_is_clean_but_not_proven_fair():
     assert "proven" not in text
 
 
+@pytest.mark.slow
 def test_writing_the_higher_die_first_is_no_streak():
     def sorted_dice(fault):
         for match, _ in season(1, fault, matches=80):
@@ -45,6 +47,7 @@ def test_writing_the_higher_die_first_is_no_streak():
     )
 
 
+@pytest.mark.slow
 def test_the_interval_covers_the_planted_effect():
     ones = FAULTS["ones"]
     low, high = audited(evidence(1, ones)).test_of(ones.question).interval
@@ -141,7 +144,7 @@ def test_high_stakes_are_a_tenth_of_a_win_between_the_best_and_worst_outcome():
 
 
 def test_the_command_counts_a_match_once_and_leaves_test_games_out(tmp_path):
-    document = fumbbl.document(play(8))
+    document = fumbbl.document(short_game(8))
     document["game"]["testing"] = True
     (tmp_path / "test-game").write_bytes(fumbbl.pack(document))
     (tmp_path / "bad").write_bytes(b"oops")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 from itertools import cycle, islice
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from luckstats.luck.audit.questions import FAMILY_OF, Family, Question, Topic
 from luckstats.report.audit.findings import finding
 from tests.support.audits import audited, typed
+from tests.support.helpers import slow_but
 from tests.support.simulator.faults import CHEAT, FAULTS, Fault
 from tests.support.simulator.seasons import evidence
 
@@ -99,6 +101,13 @@ OF_OTHER_DICE = [
 ]
 
 
+@cache
+def with_faces(faces):
+    lines = [f"A,{face},d20" for face in islice(cycle(faces), 300)]
+    lines += [f"B,{face},d20" for face in range(1, 21)]
+    return audited([typed(*lines, header="coach,dice,die")])
+
+
 def test_every_topic_has_a_fault():
     questions = [*(FAULTS[name].question for name in OPENINGS), *OF_OTHER_DICE]
     assert {question.topic for question in questions} == set(FAMILY_OF)
@@ -107,11 +116,6 @@ def test_every_topic_has_a_fault():
 @pytest.mark.parametrize("up", [True, False], ids=["up", "down"])
 @pytest.mark.parametrize("question", OF_OTHER_DICE, ids=lambda question: question.topic)
 def test_a_thrower_whose_d20_shows_only_half_its_faces(question, up):
-    def with_faces(faces):
-        lines = [f"A,{face},d20" for face in islice(cycle(faces), 300)]
-        lines += [f"B,{face},d20" for face in range(1, 21)]
-        return audited([typed(*lines, header="coach,dice,die")])
-
     assert not with_faces(range(1, 21)).test_of(question).flagged
     result = with_faces(range(11, 21) if up else range(1, 11))
     test = result.test_of(question)
@@ -121,7 +125,7 @@ def test_a_thrower_whose_d20_shows_only_half_its_faces(question, up):
         assert ("high" if up else "low") in finding(result, test)
 
 
-@pytest.mark.parametrize("up", [True, False], ids=["up", "down"])
+@pytest.mark.parametrize("up", slow_but([True, False], True), ids=["up", "down"])
 @pytest.mark.parametrize("name", OPENINGS)
 def test_a_fault_in_a_season(name, up):
     fault = (SIXES if name == "d6 faces" else FAULTS[name])._replace(share=0.95, up=up)
@@ -153,7 +157,7 @@ def test_each_target_of_one_die(target, up):
 
 
 @pytest.mark.parametrize("up", [True, False], ids=["up", "down"])
-@pytest.mark.parametrize("target", range(3, 13))
+@pytest.mark.parametrize("target", slow_but(range(3, 13), 3, 9, 12))
 def test_each_target_of_armour(target, up):
     result = audited([typed(*rows("armour", ["6 6" if up else "1 1"], target, count=500))])
     opening = f"Armour {'breaks' if up else 'holds'} too often: armour that needed {target}+"

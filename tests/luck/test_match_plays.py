@@ -6,7 +6,14 @@ from collections import Counter
 import pytest
 
 import luckstats
-from tests.support.helpers import SAMPLE, cli, figures, log, needs_shared, real
+from tests.support.helpers import (
+    cli,
+    figures,
+    log,
+    needs_shared,
+    real,
+    sample_match,
+)
 
 
 def plays_of(*rows, **how):
@@ -68,7 +75,7 @@ def check(match, most):
 
 
 def test_odds_gives_a_simulated_matchs_plays():
-    check(luckstats.read(SAMPLE), most=10)
+    check(sample_match(), most=10)
 
 
 @needs_shared

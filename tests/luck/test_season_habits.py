@@ -7,6 +7,7 @@ from scipy import stats
 from luckstats.luck.review import PointKind
 from luckstats.luck.season.habits import Difference, added, compared
 from luckstats.stats.clustered import ClusterSums, p_of_same_rate, student_p
+from tests.support.helpers import slow_but
 
 # Chances in a match, and the share that are taken: from common to very rare.
 HABITS = dict(
@@ -49,9 +50,12 @@ def test_matches_of_one_size_and_scatter_give_the_plain_t():
     assert p == pytest.approx(2 * stats.t.sf(abs(t), 5))
 
 
-@pytest.mark.parametrize("steadiness", [2, 1000])
-@pytest.mark.parametrize(("own", "others"), [(6, 300), (12, 12), (40, 1000), (150, 150)])
-def test_coaches_who_are_alike_are_seldom_told_apart(own, others, steadiness):
+@pytest.mark.parametrize("steadiness", slow_but([2, 1000], 2))
+@pytest.mark.parametrize(
+    "matches", slow_but([(6, 300), (12, 12), (40, 1000), (150, 150)], (6, 300)), ids=str
+)
+def test_coaches_who_are_alike_are_seldom_told_apart(matches, steadiness):
+    own, others = matches
     random = np.random.default_rng(1)
     told = [
         differences(season(random, own, steadiness), season(random, others, steadiness))

@@ -21,7 +21,15 @@ from luckstats.model import (
 )
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import PitchState
-from tests.support.helpers import SAMPLE, figures, log, needs_shared, real, real_names
+from tests.support.helpers import (
+    figures,
+    log,
+    needs_shared,
+    real,
+    real_names,
+    sample_analysis,
+    sample_match,
+)
 
 
 def recorder(rerolls=0, **skills):
@@ -44,7 +52,7 @@ def finished(made):
 
 
 def test_names_are_the_released_strings():
-    roll = next(roll for roll in luckstats.read(SAMPLE).rolls if roll.kind == "armour")
+    roll = next(roll for roll in sample_match().rolls if roll.kind == "armour")
     assert {"armour": 1}[roll.kind] == 1
     assert (repr(roll.kind), f"{roll.kind}", json.dumps(roll.kind)) == (
         "'armour'",
@@ -220,7 +228,7 @@ def test_records_are_flat_and_plain():
         None,
         "3 4",
     )
-    records = luckstats.to_records(luckstats.score(luckstats.read(SAMPLE)))
+    records = luckstats.to_records(sample_analysis())
     assert {type(value) for record in records for value in record.values()} <= {
         int,
         float,
@@ -238,7 +246,7 @@ def test_the_luck_of_any_selection():
 
 
 def test_an_analysis_prints_short_and_shows_a_summary():
-    analysis = luckstats.score(luckstats.read(SAMPLE))
+    analysis = sample_analysis()
     match = analysis.match
     assert isinstance(analysis, luckstats.Analysis)
     for thing in (analysis, match, analysis.sides, analysis.stakes, match.rolls[9]):

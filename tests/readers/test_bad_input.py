@@ -17,7 +17,6 @@ from tests.support.helpers import COMMAND, SAMPLE, SHARED, cli, log, needs_share
 from tests.support.leagues import short_game
 from tests.support.oversize import zipped
 from tests.support.simulator import bb2, bb3, fumbbl
-from tests.support.simulator.play import play
 
 ENTITIES = (
     b'<?xml version="1.0"?><!DOCTYPE r [<!ENTITY a "aaaa">]><Replay><Date>&a;</Date></Replay>'
@@ -176,5 +175,5 @@ def test_json_lines_are_foreign_and_not_damaged():
     ("written", "read"), [(b"Jos\xe9", "Jos\ufffd"), (b'Ann", "rating": NaN, "x": "', "Ann")]
 )
 def test_json_that_is_not_quite_valid_is_forgiven(written, read):
-    replay = gzip.decompress(fumbbl.replay(play(1, coaches=("NAME", "Bob"))))
+    replay = gzip.decompress(fumbbl.replay(short_game(1, coaches=("NAME", "Bob"))))
     assert luckstats.read(replay.replace(b"NAME", written)).sides[0].coach == read

@@ -15,8 +15,8 @@ from luckstats.games.blood_bowl import casualties
 from luckstats.league import tallies
 from luckstats.league.archive.rows import from_rows, to_rows
 from luckstats.luck.season.pooled import match_tally
-from tests.support.helpers import REAL, needs_shared, real, real_names
-from tests.support.simulator.writers import WRITERS
+from tests.support.helpers import REAL, needs_shared, real, real_names, slow_but
+from tests.support.simulator.writers import QUICK_SEED, WRITERS, read_back
 
 HOME_AND_AWAY = ("Home", "Away")
 
@@ -83,12 +83,12 @@ def test_the_rule_accounts_for_blood_bowl_3s_star_player_points(name):
 
 
 @pytest.mark.parametrize("format", WRITERS)
-@pytest.mark.parametrize("seeds", [[2], pytest.param([0, 1], marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", slow_but([[QUICK_SEED], [0, 1, 2]], [QUICK_SEED]), ids=str)
 def test_a_simulated_match_gives_its_casualties_in_every_format(format, seeds):
-    games = [WRITERS[format].play(seed) for seed in seeds]
-    assert any(sum(game.casualties) for game in games)
-    for game in games:
-        assert tuple(counted(luckstats.read(WRITERS[format].write(game)))) == game.casualties
+    played = [read_back(format, seed) for seed in seeds]
+    assert any(sum(game.casualties) for game, _ in played)
+    for game, match in played:
+        assert tuple(counted(match)) == game.casualties
 
 
 @pytest.mark.parametrize(

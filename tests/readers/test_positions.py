@@ -9,15 +9,20 @@ import luckstats
 from luckstats.model import Choice, Departure, Move, Recovery, Square
 from luckstats.readers.timeline import Timeline
 from tests.support import position_checks as checks
-from tests.support.helpers import needs_shared, real, real_names
+from tests.support.helpers import needs_shared, real, real_names, slow_but
 from tests.support.position_checks import Tally
 from tests.support.simulator import bb3, fumbbl
 from tests.support.simulator.events import Activation, Block, Check, Damage, DriveEnd, Turn
 from tests.support.simulator.play import play
 from tests.support.simulator.staging import activations, scenes
-from tests.support.simulator.writers import WRITERS, every_format
+from tests.support.simulator.writers import (
+    QUICK_SEED,
+    WRITERS,
+    every_format,
+    read_back,
+)
 
-SEEDS = (0, 1, 2, 63)
+SEEDS = (0, 1, 2, QUICK_SEED)
 SAME_NAMES = (
     "half turns active score receiving receives_next_half ball rerolls apothecaries".split()
 )
@@ -27,8 +32,8 @@ slow = pytest.mark.slow
 
 @cache
 def simulated(format, seed):
-    game = WRITERS[format].play(seed)
-    return scenes(game), luckstats.read(WRITERS[format].write(game))
+    game, match = read_back(format, seed)
+    return scenes(game), match
 
 
 def as_read(position):
@@ -83,7 +88,7 @@ def differences(format, staged, match):
 
 
 @every_format
-@pytest.mark.parametrize("seed", [pytest.param(n, marks=() if n == 63 else slow) for n in SEEDS])
+@pytest.mark.parametrize("seed", slow_but(SEEDS, QUICK_SEED))
 def test_every_position_is_the_one_that_was_written(format, seed):
     assert differences(format, *simulated(format, seed)) == []
 
@@ -99,7 +104,7 @@ def test_positions_agree_with_the_game(format, check):
 
 @every_format
 def test_activations_read_back(format):
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     written = [
         (each.player.side, str(each.player.id), each.action) for each, _ in activations(staged)
     ]
@@ -109,7 +114,7 @@ def test_activations_read_back(format):
 
 @every_format
 def test_moves_read_back(format):
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     written = [
         (move.player.side, str(move.player.id), move.how, move.start, move.to, move.squares)
         for _, moves in activations(staged)
@@ -127,7 +132,7 @@ def test_moves_read_back(format):
 @every_format
 def test_choices_read_back(format):
     """The formats differ on which declined rerolls they record, and on skills that need no dice."""
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     written = [
         choice
         for scene in staged
@@ -141,7 +146,7 @@ def test_choices_read_back(format):
 
 @every_format
 def test_characteristics_and_skills_read_back(format):
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     has_passing = WRITERS[format].edition != "2016"
     written = {
         str(p.id): (p.strength, p.agility, p.passing if has_passing else 0, p.armour, p.skills)
@@ -157,7 +162,7 @@ def test_characteristics_and_skills_read_back(format):
 
 @every_format
 def test_each_roll_knows_the_movement_that_has_been_used(format):
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     written, used = [], 0
     for scene in staged:
         used = 0 if isinstance(scene.event, Activation) else used + _squares(scene.approach)
@@ -175,7 +180,7 @@ def _squares(moves):
 @every_format
 def test_replaying_the_moves_gives_the_next_position(format):
     """Except where the simulator has put a player in place, with no move in the file."""
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     excused = [
         read
         for read, (_, moves) in zip(match.activations, activations(staged), strict=True)
@@ -188,7 +193,7 @@ def test_replaying_the_moves_gives_the_next_position(format):
 
 @pytest.mark.parametrize("how", ["step", "push", "follow_up"])
 def test_replaying_finds_a_move_that_was_not_read(how):
-    match = simulated("fumbbl 2020", 63)[1]
+    match = simulated("fumbbl 2020", QUICK_SEED)[1]
     before = checks.moves_give_the_next_position(match)
     lost = next(move for move in match.events_of(Move) if move.how == how)
     without = replace(match, events=tuple(event for event in match.events if event is not lost))
@@ -206,7 +211,7 @@ def test_replaying_a_real_replays_moves_gives_the_next_position(folder):
 
 @every_format
 def test_who_left_and_who_came_back(format):
-    staged, match = simulated(format, 63)
+    staged, match = simulated(format, QUICK_SEED)
     events = [scene.event for scene in staged]
     hits = [e for e in events if isinstance(e, Damage)]
     left = [
@@ -224,14 +229,15 @@ def test_who_left_and_who_came_back(format):
     "length", [40, pytest.param(171, marks=slow), pytest.param(333, marks=slow)]
 )
 def test_cutting_a_replay_short_changes_nothing_before_the_cut(format, length):
-    game = WRITERS[format].play(63)
+    game = WRITERS[format].play(QUICK_SEED)
     game.events[length:] = []
     tally = checks.cutting_changes_nothing(
-        simulated(format, 63)[1], luckstats.read(WRITERS[format].write(game))
+        simulated(format, QUICK_SEED)[1], luckstats.read(WRITERS[format].write(game))
     )
     assert (tally.offenders, tally.total > length / 3) == ((), True)
 
 
+@slow
 def test_the_simulator_stages_no_roll_by_its_outcome():
     game = play(1)
     game.events[150:] = []
@@ -259,6 +265,7 @@ def _stretched(cell):
     return Square(cell[0], 2 * cell[1]) if cell and cell[0] >= 0 else None
 
 
+@slow
 @pytest.mark.parametrize(
     ("check", "target", "fault"),
     [
@@ -269,7 +276,7 @@ def _stretched(cell):
     ],
 )
 def test_each_check_finds_a_fault_planted_in_a_reader(check, target, fault, monkeypatch):
-    game = play(63)
+    game = play(QUICK_SEED)
     monkeypatch.setattr(target, fault)
     match = luckstats.read(bb3.xml(game))
     assert check(match).offenders

@@ -11,7 +11,7 @@ import pytest
 
 import luckstats
 from luckstats.luck.match.flow import follow_blocks
-from tests.support.helpers import throws
+from tests.support.helpers import slow_but, throws
 from tests.support.leagues import short_game
 from tests.support.scenes import HITTER, PAIRS, VICTIM, bb2_with, bb3_with, scene, skilled
 from tests.support.simulator import bb2, bb3, fumbbl
@@ -26,7 +26,12 @@ from tests.support.simulator.events import (
 )
 from tests.support.simulator.markup import tag
 from tests.support.simulator.play import play
-from tests.support.simulator.writers import WRITERS, every_format
+from tests.support.simulator.writers import (
+    QUICK_SEED,
+    WRITERS,
+    every_format,
+    read_back,
+)
 
 
 def rolls_of(data, kind):
@@ -34,12 +39,9 @@ def rolls_of(data, kind):
 
 
 @every_format
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
-)
+@pytest.mark.parametrize("seed", slow_but([*range(6), QUICK_SEED], QUICK_SEED))
 def test_a_simulated_match_reads_back_roll_for_roll(format, seed):
-    game = WRITERS[format].play(seed)
-    match = luckstats.read(WRITERS[format].write(game))
+    game, match = read_back(format, seed)
     assert throws(match) == game.throws()
     assert match.format == format.split()[0]
     assert [(s.coach, s.team, s.score) for s in match.sides] == list(
@@ -57,7 +59,8 @@ def test_a_simulated_match_reads_back_roll_for_roll(format, seed):
 
 @every_format
 def test_rolls_know_their_player_half_and_turn(format):
-    game, expected = WRITERS[format].play(7), []
+    game, match = read_back(format, QUICK_SEED)
+    expected = []
     for event in game.events:
         if isinstance(event, Turn):
             turn = event
@@ -65,10 +68,7 @@ def test_rolls_know_their_player_half_and_turn(format):
             expected.append(
                 (turn.half, turn.number, str(event.attacker.id), str(event.defender.id))
             )
-    first_rolls = [
-        block.first_roll
-        for block in follow_blocks(luckstats.read(WRITERS[format].write(game)).rolls)
-    ]
+    first_rolls = [block.first_roll for block in follow_blocks(match.rolls)]
     assert [(r.half, r.turn, r.player, r.opponent) for r in first_rolls] == expected
 
 

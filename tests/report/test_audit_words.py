@@ -54,7 +54,12 @@ def everywhere(folder):
             r"of the time, against 50\.0%",
             "home side (is|was) favoured",
         ),
-        (shun_repeats, r"Dice repeat too rarely: .*? [1-3]\.\d% of the time", "repeat too often"),
+        pytest.param(
+            shun_repeats,
+            r"Dice repeat too rarely: .*? [1-3]\.\d% of the time",
+            "repeat too often",
+            marks=pytest.mark.slow,
+        ),
         pytest.param(
             copy_rerolls,
             r"Rerolls repeat the failed die too often: .*? [56]\d\.\d% of the time",

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 import pytest
 from playwright.sync_api import expect
@@ -15,13 +14,7 @@ from luckstats.report import html
 from luckstats.report.match import attempts, endings, moments, pitch, plays, review
 from luckstats.report.sentences import Narrator
 from tests.support.helpers import needs_shared, real
-from tests.support.simulator import bb3
-from tests.support.simulator.play import play
-
-
-@cache
-def simulated():
-    return luckstats.score(luckstats.read(bb3.xml(play(0))))
+from tests.support.simulator.writers import simulated_analysis
 
 
 def whole_play(*rows):
@@ -56,7 +49,7 @@ def test_a_score_beside_a_coach_is_from_their_side(side, score, words):
 
 def test_paths_follow_each_player_and_the_ball():
     a, b, c, edge = Square(3, 2), Square(4, 1), Square(5, 1), Square(5, 0)
-    position = simulated().match.turns[0].position
+    position = simulated_analysis(0).match.turns[0].position
     events = [
         Move(side=HOME, after=0, player="1", how=MoveType.STAND_UP, start=a, to=a),
         Move(side=HOME, after=0, player="1", start=a, to=b),
@@ -72,7 +65,7 @@ def test_paths_follow_each_player_and_the_ball():
 
 
 def test_every_plays_drawing_has_its_rolls_on_a_path_and_all_in_view():
-    analysis = simulated()
+    analysis = simulated_analysis(0)
     narrator, failures = Narrator(analysis.match), 0
     for moment in (each for each in analysis.story.moments if each.play):
         drawn = moments.moment_view(moment, narrator)["pitch"]
@@ -140,7 +133,7 @@ def a_point(kind, roll):
 
 @pytest.mark.parametrize("kind", PointKind)
 def test_a_point_asks_and_reads_the_same_however_the_die_fell(kind):
-    match = simulated().match
+    match = simulated_analysis(0).match
     roll = next(each for each in match.rolls if each.kind == "dodge" and each.outcome == "failed")
     passed = replace(roll, dice=(6,), outcome="passed", result="", turnover=False)
     other = replace(match, rolls=tuple(passed if each is roll else each for each in match.rolls))
@@ -151,14 +144,14 @@ def test_a_point_asks_and_reads_the_same_however_the_die_fell(kind):
 
 @pytest.mark.parametrize(("turn", "saved"), [(7, True), (8, False)])
 def test_no_reroll_is_being_saved_in_a_halfs_last_turn(turn, saved):
-    match = simulated().match
+    match = simulated_analysis(0).match
     point = a_point(PointKind.REROLL_KEPT, next(r for r in match.rolls if r.kind == "dodge"))
     point = replace(point, position=point.position._replace(turns=(turn, turn)))
     assert ("being saved" in review.text(point, Narrator(match))) == saved
 
 
 def test_a_review_draws_both_routes_and_tells_a_clean_game_so():
-    match = simulated().match
+    match = simulated_analysis(0).match
     roll = next(each for each in match.rolls if each.kind == "dodge" and each.side == HOME)
     praise = Praise(side=AWAY, kind=PraiseKind.STRONG_BLOCKS, count=30, out_of=32)
     found = Review(points=(a_point(PointKind.SAFER_ROUTE, roll),), well_done=(None, praise))

@@ -13,12 +13,18 @@ from luckstats.report.card.layout import card_layout
 from luckstats.report.digest.text import match_summary
 from luckstats.report.match import story
 from luckstats.report.sentences import Narrator
-from tests.support.helpers import SAMPLE, needs_shared, real
+from tests.support.helpers import (
+    needs_shared,
+    real,
+    sample_analysis,
+    sample_match,
+    slow_but,
+)
 
 
-@pytest.mark.parametrize("notices", [(), ("A newer game.",)])
+@pytest.mark.parametrize("notices", slow_but([(), ("A newer game.",)], ()))
 def test_every_output_says_who_conceded(notices):
-    match = luckstats.read(SAMPLE)
+    match = sample_match()
     events = (*match.events, Concession(side=1, after=len(match.rolls)))
     analysis = luckstats.score(replace(match, events=events, notices=notices))
     page = luckstats.render_report(analysis).decode()
@@ -32,7 +38,7 @@ def test_every_output_says_who_conceded(notices):
         match_summary(analysis).result,
     ):
         assert shown.count("Away Coach conceded") == 1
-    assert "conceded" not in terminal.summary(luckstats.score(match))
+    assert "conceded" not in terminal.summary(sample_analysis())
 
 
 @needs_shared
@@ -47,7 +53,7 @@ def test_the_story_ends_where_play_did():
 
 
 def test_time_does_not_run_out_in_a_match_that_stops_early():
-    told = luckstats.score(luckstats.read(SAMPLE)).story
+    told = sample_analysis().story
     last = replace(told.turns[-1], events=(), swing=0, outlook=Outlook(0.5, 0))
     for result, change in ((1.0, Change.TIME_RAN_OUT), (None, Change.UNKNOWN)):
         vars(told).update(turns=(*told.turns[:-1], last), result=result)

@@ -7,11 +7,13 @@ from luckstats.luck.match.box import risks_without_reroll
 from luckstats.model import Departure, IfFailed
 from luckstats.report.match import story
 from luckstats.report.sentences import Narrator
-from tests.support.helpers import needs_shared, real
+from tests.support.helpers import needs_shared, real, slow_but
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["bb3/bb3-1.bbr", "season/080.gz", "season/033.gz"])
+@pytest.mark.parametrize(
+    "name", slow_but(["bb3/bb3-1.bbr", "season/080.gz", "season/033.gz"], "season/080.gz")
+)
 def test_the_chart_marks_every_turnover_and_removal(name):
     """The last two have one at the opening kickoff, before any turn."""
     analysis = luckstats.score(match := real(name))

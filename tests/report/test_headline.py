@@ -4,7 +4,6 @@ import itertools
 import math
 import re
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
@@ -17,7 +16,13 @@ from luckstats.report.card.layout import card_layout
 from luckstats.report.digest.text import match_summary
 from luckstats.report.headline import headline, of_figures
 from luckstats.wording import without_isolation
-from tests.support.helpers import ROOT, SAMPLE, log
+from tests.support.helpers import (
+    ROOT,
+    log,
+    sample_analysis,
+    sample_match,
+    slow_but,
+)
 
 ANN, BOB = "lucky", "unlucky"
 
@@ -159,16 +164,14 @@ def test_a_cause_is_named_only_if_it_carries_most_of_the_swing(throws, cause):
     assert (named and named[1]) == cause
 
 
-@cache
 def sample(*coaches):
-    match = luckstats.read(SAMPLE)
-    names = coaches or [side.coach for side in match.sides]
-    sides = (replace(side, coach=name) for side, name in zip(match.sides, names, strict=True))
+    match = sample_match()
+    sides = (replace(side, coach=name) for side, name in zip(match.sides, coaches, strict=True))
     return luckstats.score(replace(match, sides=tuple(sides)))
 
 
 def test_every_output_opens_with_the_same_headline():
-    analysis = sample()
+    analysis = sample_analysis()
     sentence = luckstats.to_json(analysis)["headline"]
     assert terminal.summary(analysis).split("\n\n")[1].startswith(sentence)
     assert chat.match_message(analysis, None).splitlines()[1] == chat.plain(sentence)
@@ -181,7 +184,7 @@ def test_coaches_with_one_name_are_told_apart():
     assert "to Ann (home)" in luckstats.to_json(sample("Ann", "Ann"))["headline"]
 
 
-@pytest.mark.parametrize("letter", ["W", "\u9f8d", "\u05d0"])
+@pytest.mark.parametrize("letter", slow_but(["W", "\u9f8d", "\u05d0"], "W"))
 def test_a_long_name_pushes_no_figure_out(letter):
     analysis = sample(letter * 3000, letter * 2999 + "x")
     card = " ".join(shape.get("text", "") for shape in card_layout(analysis).json()["shapes"])
@@ -190,7 +193,7 @@ def test_a_long_name_pushes_no_figure_out(letter):
 
 
 def test_the_jsons_swings_and_outlooks_add_up():
-    figures = luckstats.to_json(sample())
+    figures = luckstats.to_json(sample_analysis())
     swing = pytest.approx(figures["stakes"]["swing"])
     assert sum(figures["stakes"]["by_kind"].values()) == swing
     assert sum(turn["swing"] for turn in figures["turns"]) == swing

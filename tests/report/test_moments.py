@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
@@ -15,14 +14,8 @@ from luckstats.model import AWAY, HOME, Touchdown
 from luckstats.report.match import between_turns, chances, moments, plays, reasons
 from luckstats.report.match import story as story_tab
 from luckstats.report.sentences import Narrator
-from tests.support.helpers import needs_shared, real
-from tests.support.simulator import bb3
-from tests.support.simulator.play import play
-
-
-@cache
-def simulated(seed):
-    return luckstats.score(luckstats.read(bb3.xml(play(seed))))
+from tests.support.helpers import needs_shared, real, slow_but
+from tests.support.simulator.writers import simulated_analysis
 
 
 def with_stakes(analysis, **changes):
@@ -38,9 +31,9 @@ def moment_of(analysis, index):
     return next(m for m in analysis.story.moments if analysis.match.rolls[index] in m.rolls)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", slow_but(range(3), 0, 1))
 def test_each_stake_is_in_one_moment_and_a_play_is_whole(seed):
-    analysis = simulated(seed)
+    analysis = simulated_analysis(seed)
     found = analysis.story.moments
     told = sorted(id(stake) for moment in found for stake in moment.stakes)
     assert told == sorted(map(id, analysis.stakes.throws))
@@ -51,9 +44,9 @@ def test_each_stake_is_in_one_moment_and_a_play_is_whole(seed):
         assert moment.swing == pytest.approx(moment.play.swing)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", slow_but(range(3), 0, 1))
 def test_a_moments_ends_are_its_swing_apart_and_on_the_drawn_line(seed):
-    story = simulated(seed).story
+    story = simulated_analysis(seed).story
     drawn = story_tab.timeline(story, Narrator(story.match))["chances"]
     for moment in story_tab.told_moments(story):
         start, end = moment.start.win_chance, moment.end.win_chance
@@ -64,7 +57,7 @@ def test_a_moments_ends_are_its_swing_apart_and_on_the_drawn_line(seed):
 
 
 def test_after_a_turnover_a_moment_ends_where_the_chart_goes_on_from():
-    story = simulated(0).story
+    story = simulated_analysis(0).story
     lasts = [(turn, turn.moments[-1]) for turn in story.turns if turn.moments]
     ended = [(turn, m) for turn, m in lasts if m.play and any(r.turnover for r in m.rolls)]
     assert ended
@@ -74,7 +67,7 @@ def test_after_a_turnover_a_moment_ends_where_the_chart_goes_on_from():
 
 
 def test_a_kickoffs_dice_are_one_moment_and_a_bounce_goes_with_its_play():
-    analysis = simulated(0)
+    analysis = simulated_analysis(0)
     match, first = analysis.match, analysis.plays[0]
     second = match.drives[1]
     kick, before = second.kickoff.after, match.turns.index(second.turns[0]) - 1
@@ -102,7 +95,7 @@ def test_a_kickoffs_dice_are_one_moment_and_a_bounce_goes_with_its_play():
 
 @pytest.mark.parametrize("costly", [True, False])
 def test_a_reroll_that_worked_but_cost_its_side_says_so(costly):
-    analysis = simulated(1)
+    analysis = simulated_analysis(1)
     failed, _ = next(
         each.rolls
         for each in analysis.plays
@@ -129,7 +122,7 @@ def test_win_draw_and_loss_are_given_where_it_turns_on_a_draw(side, before, afte
 
 
 def test_a_large_move_is_put_down_to_the_dice_or_to_a_touchdown():
-    analysis = simulated(0)
+    analysis = simulated_analysis(0)
     match, turns = analysis.match, analysis.story.turns
     at, scored = next(
         (at, e) for at, turn in enumerate(turns) for e in turn.events if isinstance(e, Touchdown)
@@ -158,7 +151,7 @@ def test_a_large_move_is_put_down_to_the_dice_or_to_a_touchdown():
 
 
 def test_a_winners_low_point_at_the_kickoff_is_no_comeback():
-    analysis = next(each for each in map(simulated, range(9)) if each.story.result == 1)
+    analysis = next(each for each in map(simulated_analysis, range(9)) if each.story.result == 1)
     turns = analysis.match.turns
 
     def summary(lowest):

@@ -13,7 +13,16 @@ from scipy import stats
 
 import luckstats
 from luckstats.luck.match.flow import follow_blocks
-from tests.support.helpers import REAL, SAMPLE, figures, log, needs_shared
+from tests.support.helpers import (
+    REAL,
+    SAMPLE,
+    figures,
+    log,
+    needs_shared,
+    sample_analysis,
+    sample_figures,
+    sample_match,
+)
 from tests.support.page import binomial, one_in, shown, tabs_of, wanted, worded
 from tests.support.simulator import bb3
 from tests.support.simulator.events import Game
@@ -21,8 +30,10 @@ from tests.support.simulator.play import play
 
 TABS = ("story", "review", "overall", "actions", "blocking", "moments", "players", "rolls")
 MARKUP = "<img src=x onerror=alert(1)></script><b>$a^$</b>"
-JSON = figures(SAMPLE)
-HOME = JSON["sides"][0]
+
+
+def home():
+    return sample_figures()["sides"][0]
 
 
 def marker_z(panel):
@@ -35,13 +46,13 @@ def test_the_header_and_the_verdict(report):
     expect(page.locator(".banner")).to_contain_text(
         re.compile("1 January 2026.*Simulated Orcs.*Home Coach.*2.0.*Away Coach", re.S)
     )
-    expect(page.locator("#headline")).to_have_text(JSON["headline"])
+    expect(page.locator("#headline")).to_have_text(sample_figures()["headline"])
     expect(page.locator("#caution")).to_contain_text('of fair matches show a "1 in 20"')
 
 
 def test_shown_figures_equal_the_json(report):
     page = report()
-    for role, side in zip(("home", "away"), JSON["sides"], strict=True):
+    for role, side in zip(("home", "away"), sample_figures()["sides"], strict=True):
         page.click("#tab-overall")
         for panel, pool in zip(
             page.locator(f"#overall .{role} .panel").all(), side["overall"].values(), strict=True
@@ -74,7 +85,7 @@ def test_the_coaches_are_side_by_side_in_one_colour_each(report):
 
 def test_the_marker_has_the_same_two_sided_p_on_the_side_the_dice_fell(report):
     page = report(tab="actions")
-    for role, side in zip(("home", "away"), JSON["sides"], strict=True):
+    for role, side in zip(("home", "away"), sample_figures()["sides"], strict=True):
         luck = side["actions"]["luck"]
         z = math.copysign(stats.norm.isf(luck["p"] / 2), luck["observed"] - luck["expected"])
         assert marker_z(page.locator(f"#actions .{role}")) == pytest.approx(z, abs=0.03)
@@ -89,7 +100,7 @@ def test_the_marker_stays_inside_the_edges(report):
 def test_a_bar_gives_its_own_test_by_mouse_keyboard_or_touch(report, how):
     page = report(tab="overall", has_touch=True)
     for panel, pool in zip(
-        page.locator("#overall .home .panel").all(), HOME["overall"].values(), strict=True
+        page.locator("#overall .home .panel").all(), home()["overall"].values(), strict=True
     ):
         counts = pool["counts"]
         for face, count in enumerate(counts):
@@ -105,7 +116,7 @@ def test_leaving_a_bar_brings_back_the_whole(report):
     panel = page.locator("#overall .home .panel").first
     panel.locator(".bar").first.hover()
     page.mouse.move(0, 0)
-    assert shown(panel) == wanted(HOME["overall"]["d6"]["luck"])
+    assert shown(panel) == wanted(home()["overall"]["d6"]["luck"])
 
 
 def test_dots_rows_and_headings(report):
@@ -134,14 +145,14 @@ def test_dots_rows_and_headings(report):
 def test_a_filter_shows_one_kind_and_dims_the_rest(report):
     page = report(tab="actions")
     page.click("#kind-filters [data-kind=dodge]")
-    for role, side in zip(("home", "away"), JSON["sides"], strict=True):
+    for role, side in zip(("home", "away"), sample_figures()["sides"], strict=True):
         panel = page.locator(f"#actions .{role}")
         assert shown(panel) == wanted(side["actions"]["kinds"]["dodge"]["luck"])
         expect(panel.locator(".kind.dimmed:visible")).to_have_count(
             len(side["actions"]["kinds"]) - 1
         )
     page.click("#kind-filters [data-kind=dodge]")
-    assert shown(page.locator("#actions .home")) == wanted(HOME["actions"]["luck"])
+    assert shown(page.locator("#actions .home")) == wanted(home()["actions"]["luck"])
 
 
 def test_the_running_line(report):
@@ -151,7 +162,7 @@ def test_the_running_line(report):
         ["Half-time", re.compile("TD"), re.compile("TD")]
     )
     expect(plot.locator(".xtick")).to_have_text([str(turn) for turn in range(1, 17)])
-    lead = sum(kind["successes"] - kind["expected"] for kind in HOME["actions"]["kinds"].values())
+    lead = sum(kind["successes"] - kind["expected"] for kind in home()["actions"]["kinds"].values())
     assert plot.locator(".plot").evaluate("plot => plot.data[0].y.at(-1)") == pytest.approx(
         lead, abs=1e-3
     )
@@ -163,7 +174,7 @@ def test_the_running_line(report):
 
 def test_the_sankey_and_its_tests(report):
     panel = report(tab="blocking").locator("#blocking .home")
-    blocks, down = HOME["blocking"]["blocks"], HOME["blocking"]["results"]["knockdown"]
+    blocks, down = home()["blocking"]["blocks"], home()["blocking"]["results"]["knockdown"]
     expect(panel.locator(".node-label").first).to_have_text(f"Blocks {blocks}")
     node = panel.locator(".sankey-node", has_text="Knockdown")
     expect(node).to_contain_text(
@@ -181,7 +192,7 @@ def test_the_sankey_and_its_tests(report):
         )
     first_faces = sum(
         len(b.first_roll.faces)
-        for b in follow_blocks(luckstats.read(SAMPLE).rolls)
+        for b in follow_blocks(sample_match().rolls)
         if b.first_roll.side == 0
     )
     assert sum(map(int, panel.locator(".bar > b").all_inner_texts())) == first_faces
@@ -223,14 +234,14 @@ def test_players_sort_and_add_up(report):
     table = report(tab="players").locator("#players .home table")
     table.get_by_role("button", name="Rolls").press("Enter")
     rolls = list(map(int, table.locator("tbody td:nth-child(3)").all_inner_texts()))
-    assert (rolls, sum(rolls)) == (sorted(rolls), HOME["actions"]["luck"]["rolls"])
+    assert (rolls, sum(rolls)) == (sorted(rolls), home()["actions"]["luck"]["rolls"])
 
 
 def test_the_list_of_rolls_filters(report):
     page = report(tab="rolls")
     page.select_option("[name=side]", "home")
     page.select_option("[name=kind]", "dodge")
-    dodges = HOME["actions"]["kinds"]["dodge"]
+    dodges = home()["actions"]["kinds"]["dodge"]
     expect(page.locator("#roll-list tbody tr:visible")).to_have_count(dodges["rolls"])
     page.fill("[name=text]", "passed")
     expect(page.locator("#roll-list tbody tr:visible")).to_have_count(int(dodges["successes"]))
@@ -317,7 +328,7 @@ def test_it_prints_every_tab_with_its_plots(report):
 
 
 def test_plots_are_valid_plotly():
-    page = luckstats.render_report(luckstats.score(luckstats.read(SAMPLE))).decode()
+    page = luckstats.render_report(sample_analysis()).decode()
     found = re.findall(r'<script type="application/json">({"data".*?)</script>', page)
     assert len(found) == 3
     for text in found:
@@ -326,9 +337,9 @@ def test_plots_are_valid_plotly():
 
 
 def test_a_replay_that_stops_early_says_so():
-    match, game = luckstats.read(SAMPLE), play(1)
+    game = play(1)
     short = luckstats.read(bb3.xml(replace(game, events=game.events[: len(game.events) // 3])))
     page = luckstats.render_report(luckstats.score(short)).decode()
     assert f"last roll on turn {max(roll.turn for roll in short.rolls)}" in page
     assert "The replay stops before the end." in page
-    assert b"last roll on turn" not in luckstats.render_report(luckstats.score(match))
+    assert b"last roll on turn" not in luckstats.render_report(sample_analysis())

@@ -14,10 +14,18 @@ from luckstats.model import Disagreement
 from luckstats.report.match import play_events
 from luckstats.report.match.plays import key_rolls
 from luckstats.report.match.steps import address
-from tests.support.helpers import REAL, ROOT, SAMPLE, figures, log, needs_shared
+from tests.support.helpers import (
+    REAL,
+    ROOT,
+    figures,
+    log,
+    needs_shared,
+    sample_analysis,
+    sample_figures,
+    sample_match,
+)
 from tests.support.page import binomial, shown, tabs_of, wanted, worded
 
-JSON = figures(SAMPLE)
 SOCCER = ROOT / "replays" / "simulated-soccer-dice.csv"
 
 
@@ -42,7 +50,7 @@ def point_at_band(panel, name, how="hover"):
 def test_the_page_opens_on_the_headline_and_the_story(report):
     page = report()
     expect(page.locator("[role=tabpanel]:visible")).to_have_id("story")
-    swing = f"{JSON['stakes']['swing']:.0%}"
+    swing = f"{sample_figures()['stakes']['swing']:.0%}"
     expect(page.locator("#headline strong")).to_have_text(
         f"The dice were worth about {swing} of a win to Home Coach"
     )
@@ -53,12 +61,12 @@ def test_the_page_opens_on_the_headline_and_the_story(report):
     for name, line in {"removals": "Removals caused", "turnovers": "Own turnovers"}.items():
         row = page.locator("#box tr", has_text=line)
         expect(row.locator("th small")).to_contain_text("given the")
-        boxes = [side["box"][name] for side in JSON["sides"]]
+        boxes = [side["box"][name] for side in sample_figures()["sides"]]
         expect(row.locator("td")).to_have_text(
             [f"{n['count']} fair: {n['expected']:.1f}".removesuffix(".0") for n in boxes]
         )
     expect(page.locator("#risk tr", has_text="One-die").locator("td")).to_have_text(
-        [str(side["risk"]["blocks"]["one_die"]) for side in JSON["sides"]]
+        [str(side["risk"]["blocks"]["one_die"]) for side in sample_figures()["sides"]]
     )
     expect(page.locator("#drives .result").last).to_have_text("2\u20130")
 
@@ -68,11 +76,14 @@ def test_the_win_chance_line_is_the_jsons_and_reads_out_by_keyboard_and_touch(re
     points = chart.locator(".chances polyline").get_attribute("points").split()
     pairs = [tuple(map(float, point.split(","))) for point in points]
     drawn = [1 - y / 100 for x, y in pairs if x.is_integer()]
-    starts = [JSON["stakes"]["start"], *(turn["win_chance"] for turn in JSON["turns"][1:])]
+    starts = [
+        sample_figures()["stakes"]["start"],
+        *(turn["win_chance"] for turn in sample_figures()["turns"][1:]),
+    ]
     assert drawn == pytest.approx([*starts, 1], abs=1e-3)
     expect(chart.locator(".graph .touchdown.home")).to_have_count(2)
     expect(chart.locator(".interval")).to_have_text("Half-time")
-    for role, side in zip(("home", "away"), JSON["sides"], strict=True):
+    for role, side in zip(("home", "away"), sample_figures()["sides"], strict=True):
         turnovers = side["box"]["turnovers"]["count"]
         expect(chart.locator(f".lane.{role} .turnover")).to_have_count(turnovers)
     chart.locator("input").press("End")
@@ -96,16 +107,18 @@ def test_a_tap_reads_a_turn_on_the_screen_and_its_link_opens_it(report):
     page = report(width=380, has_touch=True)
     page.locator(".chances").evaluate("graph => graph.scrollIntoView({ block: 'end' })")
     width = page.locator(".chances").bounding_box()["width"]
-    page.locator(".chances").tap(position={"x": width * 4.5 / len(JSON["turns"]), "y": 180})
+    page.locator(".chances").tap(
+        position={"x": width * 4.5 / len(sample_figures()["turns"]), "y": 180}
+    )
     expect(page.locator("#timeline output")).to_contain_text("Turn 3, ")
     expect(page.locator("#timeline output")).to_be_in_viewport(ratio=1)
     assert "#" not in page.url
     page.get_by_role("link", name="Watch this turn").tap()
-    assert page.url.endswith(address(luckstats.read(SAMPLE), turn=4))
+    assert page.url.endswith(address(sample_match(), turn=4))
 
 
 def test_a_click_on_the_chart_or_on_a_reason_opens_that_turn(report):
-    page, match = report(), luckstats.read(SAMPLE)
+    page, match = report(), sample_match()
     width = page.locator(".chances").bounding_box()["width"]
     page.locator(".chances").click(position={"x": width * 6.5 / len(match.turns), "y": 20})
     assert page.url.endswith(address(match, turn=6))
@@ -126,7 +139,7 @@ def test_no_label_or_marker_of_a_phones_chart_is_covered(report):
 
 
 def test_the_risks_with_no_reroll_link_to_their_rolls(report):
-    page, count = report(), JSON["sides"][1]["risk"]["without_reroll"]
+    page, count = report(), sample_figures()["sides"][1]["risk"]["without_reroll"]
     page.locator("#risk tr", has_text="no reroll").locator(".away a").click()
     rows = page.locator("#roll-list tbody tr:visible")
     expect(rows.locator(".name")).to_have_text(["Away Coach"] * count)
@@ -141,10 +154,10 @@ def test_a_moment_has_its_pitch_and_links_to_its_rolls(report):
         for text in page.locator("#decisive .gain").all_inner_texts()
     ]
     assert sizes == sorted(sizes, reverse=True)
-    moments = luckstats.score(luckstats.read(SAMPLE)).story.moments
+    moments = sample_analysis().story.moments
     rank, largest = next((at, each) for at, each in enumerate(moments) if each.play)
     rolls, key = largest.play.rolls, key_rolls(largest)[0]
-    before = play_events.around(luckstats.read(SAMPLE), rolls).before
+    before = play_events.around(sample_match(), rolls).before
     moment = page.locator("#decisive .play").nth(rank)
     expect(moment.locator(".pitch circle")).to_have_count(sum(before.on_pitch))
     ringed = moment.locator(".concerned").evaluate_all(
@@ -162,7 +175,11 @@ def test_a_moment_has_its_pitch_and_links_to_its_rolls(report):
 
 def test_a_phone_shows_each_large_moves_reason_without_a_tap(report):
     chart = report(width=380, has_touch=True).locator("#timeline")
-    chances = [JSON["stakes"]["start"], *(turn["win_chance"] for turn in JSON["turns"][1:]), 1]
+    chances = [
+        sample_figures()["stakes"]["start"],
+        *(turn["win_chance"] for turn in sample_figures()["turns"][1:]),
+        1,
+    ]
     large = sum(round(abs(now - then), 2) >= 0.1 for then, now in pairwise(chances))
     assert large
     expect(chart.locator("#moves li:visible")).to_have_count(large)
@@ -180,9 +197,7 @@ def test_a_logs_page_is_whole_without_positions(report):
 
 def test_notices_and_disagreements_are_shown(report):
     differing = (Disagreement("armour", "an unknown modifier", 2),)
-    page = report(
-        replace(luckstats.read(SAMPLE), notices=("A newer game.",), disagreements=differing)
-    )
+    page = report(replace(sample_match(), notices=("A newer game.",), disagreements=differing))
     expect(page.locator(".warning")).to_have_text("A newer game.")
     expect(page.locator("#disagreements li")).to_have_text("Armour: an unknown modifier (2 rolls)")
 
@@ -222,7 +237,7 @@ def test_a_view_outlasts_back_and_reload_and_can_be_shared(report, visit):
     def is_as_chosen(page):
         expect(page.locator("[role=tabpanel]:visible")).to_have_id("rolls")
         expect(page.locator("[name=kind]")).to_have_value("dodge")
-        dodges = JSON["sides"][1]["actions"]["kinds"]["dodge"]["rolls"]
+        dodges = sample_figures()["sides"][1]["actions"]["kinds"]["dodge"]["rolls"]
         expect(page.locator("#roll-list tbody tr:visible")).to_have_count(dodges)
 
     page = report(tab="rolls")
@@ -239,7 +254,7 @@ def test_a_view_outlasts_back_and_reload_and_can_be_shared(report, visit):
 def test_turn_1_is_not_turn_10(report):
     page = report(tab="rolls")
     turns = page.locator("#roll-list tbody tr:visible td:first-child")
-    wanted_turns = ["Turn 1"] * sum(roll.turn == 1 for roll in luckstats.read(SAMPLE).rolls)
+    wanted_turns = ["Turn 1"] * sum(roll.turn == 1 for roll in sample_match().rolls)
     page.select_option("[name=turn]", label="Turn 1")
     expect(turns).to_have_text(wanted_turns)
     page.select_option("[name=turn]", label="All")

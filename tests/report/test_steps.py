@@ -13,10 +13,15 @@ import luckstats
 from luckstats.games.blood_bowl.why import why
 from luckstats.model import Activation, Kickoff, Move, Touchdown, Turn
 from luckstats.report.match.steps import address
-from tests.support.helpers import ROOT, SAMPLE, log, needs_shared, real
+from tests.support.helpers import (
+    ROOT,
+    log,
+    needs_shared,
+    real,
+    sample_match,
+)
 from tests.support.page import tabs_of
 
-MATCH = luckstats.read(SAMPLE)
 # Squares are measured on the screen, against the drawn field.
 WALK = """() => {
   const root = document.getElementById("steps");
@@ -173,8 +178,10 @@ def test_keys_step_and_the_address_keeps_the_place(report):
 
 def test_one_thumb_at_380_px(report):
     markup = "<img src=x></script>"
-    players = tuple(replace(player, name=markup) for player in MATCH.players)
-    page = report(replace(MATCH, players=players), width=380, has_touch=True, is_mobile=True)
+    players = tuple(replace(player, name=markup) for player in sample_match().players)
+    page = report(
+        replace(sample_match(), players=players), width=380, has_touch=True, is_mobile=True
+    )
     page.tap("#tab-review")
     on = page.get_by_role("button", name="Next step")
     box = on.bounding_box()
@@ -186,7 +193,7 @@ def test_one_thumb_at_380_px(report):
     expect(page.locator(".steps-pitch")).to_be_in_viewport(ratio=0.99)
 
     page.tap(".steps-piece.actor .disc")
-    activation = MATCH.activations[2]
+    activation = sample_match().activations[2]
     piece = activation.position.piece(activation.player)
     card = page.locator(".steps-player")
     expect(card).to_contain_text(markup)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
@@ -15,14 +14,20 @@ from luckstats.report.card.layout import card_layout
 from luckstats.report.match import box_score, method, plays
 from luckstats.report.match.consequences import consequences
 from luckstats.report.sentences import Narrator
-from tests.support.helpers import ROOT, SAMPLE, cli, log, needs_shared, process, real, real_names
-from tests.support.simulator import bb3
-from tests.support.simulator.play import play
-
-
-@cache
-def simulated(seed):
-    return luckstats.score(luckstats.read(bb3.xml(play(seed))))
+from tests.support.helpers import (
+    ROOT,
+    SAMPLE,
+    cli,
+    log,
+    needs_shared,
+    process,
+    real,
+    real_names,
+    sample_analysis,
+    sample_match,
+    slow_but,
+)
+from tests.support.simulator.writers import simulated_analysis
 
 
 def scored(text):
@@ -35,7 +40,7 @@ def card_words(analysis):
 
 
 def test_the_terminal_says_what_the_dice_were_worth():
-    stakes = luckstats.to_json(luckstats.score(luckstats.read(SAMPLE)))["stakes"]
+    stakes = luckstats.to_json(sample_analysis())["stakes"]
     assert stakes["swing"] > 0.05
     said = f"The dice were worth about {stakes['swing']:.0%} of a win to Home Coach"
     assert cli("score", SAMPLE).stdout.split("\n\n")[1].startswith(said)
@@ -52,7 +57,7 @@ def test_a_swing_in_words(swing, words):
 def test_a_log_and_an_old_archives_match_say_why_they_have_no_swing(tmp_path):
     (path := tmp_path / "game.csv").write_text(log("A,dodge,4,3+", "B,rush,1,2+"), "utf-8")
     assert "A log doesn't record how the game stood" in cli("score", path).stdout
-    match = luckstats.read(SAMPLE)
+    match = sample_match()
     rolls = tuple(replace(roll, position=None) for roll in match.rolls)
     old = luckstats.score(replace(match, rolls=rolls, events=tuple(match.touchdowns)))
     assert old.stakes is None
@@ -64,9 +69,9 @@ def test_the_page_names_as_many_matches_as_the_model_was_fitted_on():
     assert answers.FITTED_ON.startswith(re.search(r"Fitted on (\d+ )", weights)[1])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", slow_but(range(6), 0, 1))
 def test_turns_and_drives_add_up_to_the_swing(seed):
-    story = simulated(seed).story
+    story = simulated_analysis(seed).story
     swings = [stake.swing for stake in story.stakes.throws]
     assert story.turns[-1].swing_so_far == pytest.approx(sum(swings))
     assert sum(drive.swing for drive in story.drives) == pytest.approx(sum(swings))
@@ -118,8 +123,9 @@ def test_every_real_play_can_be_told_and_damage_names_its_cause(name):
             assert re.search("after|from|hands of|cause not recorded", narrator.who(roll))
 
 
-def test_damage_from_a_failed_dodge_says_so():
-    narrators = [Narrator(simulated(seed).match) for seed in range(6)]
+@pytest.mark.parametrize("matches", slow_but([2, 6], 2))
+def test_damage_from_a_failed_dodge_says_so(matches):
+    narrators = [Narrator(simulated_analysis(seed).match) for seed in range(matches)]
     falls = [
         narrator.who(after)
         for narrator in narrators
@@ -145,7 +151,7 @@ def test_one_sentence_sets_risk_apart_from_dice():
 
 
 def test_the_card_has_the_headline_and_the_win_chance_line():
-    analysis = luckstats.score(luckstats.read(SAMPLE))
+    analysis = sample_analysis()
     words = card_words(analysis)
     assert f"{luckstats.to_json(analysis)['headline']} What the dice were worth is an" in words
     assert words.split().count("TD") == sum(side.score for side in analysis.match.sides)

@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -19,13 +20,19 @@ distributions = st.lists(
 ).map(tuple)
 
 
-def in_fractions(events, total):
-    """The same tail, by adding one event at a time in whole numbers."""
+@lru_cache(maxsize=1)
+def ways_of_each_total(events):
     ways = Counter({0: 1})
     for event in events:
         ways, before = Counter(), ways
         for (so_far, count), (score, more) in product(before.items(), event):
             ways[so_far + score] += count * more
+    return ways
+
+
+def in_fractions(events, total):
+    """The same tail, by adding one event at a time in whole numbers."""
+    ways = ways_of_each_total(tuple(events))
     mean = Fraction(sum(value * count for value, count in ways.items()), ways.total())
     tail = sum(count for value, count in ways.items() if abs(value - mean) >= abs(total - mean))
     return math.log10(tail) - math.log10(ways.total()), mean

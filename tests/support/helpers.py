@@ -39,6 +39,27 @@ def real(name):
     return luckstats.read(REAL / name)
 
 
+@cache
+def sample_match():
+    return luckstats.read(SAMPLE)
+
+
+@cache
+def sample_analysis():
+    """Shared, and worked out lazily: a test that patches the product must score its own."""
+    return luckstats.score(sample_match())
+
+
+@cache
+def sample_figures():
+    return json.loads(json.dumps(luckstats.to_json(sample_analysis())))
+
+
+def slow_but(cases, *quick):
+    """Parameters, of which all but those named run only with --all."""
+    return [pytest.param(case, marks=() if case in quick else pytest.mark.slow) for case in cases]
+
+
 def cli(*arguments):
     return CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
 

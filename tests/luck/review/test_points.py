@@ -12,7 +12,7 @@ from luckstats.model import Activation, BlockDice, Cause, IfFailed, PlayerState,
 from tests.luck.stakes import made_up
 from tests.luck.stakes.made_up import armour, check, piece
 from tests.luck.stakes.matches import VARIED, match_of
-from tests.support.helpers import SAMPLE
+from tests.support.helpers import sample_analysis, sample_match
 
 PRONE = PlayerState.PRONE
 
@@ -185,7 +185,7 @@ def test_praise_goes_by_the_odds(faces, if_failed, kind):
 
 
 def test_a_log_has_no_review_and_a_match_without_moves_only_its_rerolls():
-    match = luckstats.read(SAMPLE)
+    match = sample_match()
     assert review(match, None) == Review()
     events = tuple(event for event in match.events if not isinstance(event, Activation))
     found = luckstats.score(replace(match, events=events)).review
@@ -194,7 +194,7 @@ def test_a_log_has_no_review_and_a_match_without_moves_only_its_rerolls():
 
 
 def test_the_json_has_each_point_in_words():
-    analysis = luckstats.score(luckstats.read(SAMPLE))
+    analysis = sample_analysis()
     data = luckstats.to_json(analysis)
     assert data["conceded"] is None
     assert data["review"]

@@ -1,16 +1,22 @@
 """Matches for the tests of the stakes: a made-up scene, and real ones of every format."""
 
+from functools import cache
 from itertools import product
 
 import pytest
 
-import luckstats
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.luck.stakes import weigh
 from luckstats.model import Piece, Player, PlayerState, Side, Square
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import PitchState
-from tests.support.helpers import SAMPLE, needs_shared, real, real_names
+from tests.support.helpers import (
+    needs_shared,
+    real,
+    real_names,
+    sample_analysis,
+    sample_match,
+)
 
 VARIED = [
     "sample",
@@ -22,7 +28,12 @@ VARIED = [
 
 
 def match_of(name):
-    return luckstats.read(SAMPLE) if name == "sample" else real(name)
+    return sample_match() if name == "sample" else real(name)
+
+
+@cache
+def stakes_of(name):
+    return sample_analysis().stakes if name == "sample" else weigh(real(name))
 
 
 def scene(*, turn=4, carrier_at=12, rerolls=0, apothecaries=0, lead=0, skills=()):

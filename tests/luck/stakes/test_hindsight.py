@@ -4,7 +4,6 @@ import gzip
 import json
 from collections import Counter
 from dataclasses import replace
-from functools import cache
 from itertools import product, takewhile
 
 import pytest
@@ -14,8 +13,8 @@ from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.luck.stakes import weigh
 from luckstats.model import LENGTH, WIDTH, BallMove, CoinToss, Flight, KickoffResult, Square
 from luckstats.readers import containers
-from tests.luck.stakes.matches import VARIED, match_of, scene, weigh_scene
-from tests.support.helpers import REAL, SAMPLE, needs_shared, real, real_names
+from tests.luck.stakes.matches import VARIED, match_of, scene, stakes_of, weigh_scene
+from tests.support.helpers import REAL, SAMPLE, needs_shared, real, real_names, slow_but
 from tests.support.position_checks import pickups_are_on_the_ball
 from tests.support.swings import MOST_Z, pooled_z
 
@@ -44,7 +43,7 @@ THROWS = {
 }
 
 
-@pytest.mark.parametrize("name", THROWS)
+@pytest.mark.parametrize("name", slow_but(THROWS, "dodge", "pass", "bone head", "armour", "block"))
 def test_every_throw_has_the_same_stakes_and_they_average_zero(name):
     throws, throw = THROWS[name]
     seen = []
@@ -154,6 +153,7 @@ def kinds_that_went_otherwise(match, weigh=weigh):
     return kinds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VARIED)
 def test_other_dice_and_nothing_after_them_leave_all_stakes_so_far_the_same(name):
     assert kinds_that_went_otherwise(match_of(name))
@@ -180,6 +180,7 @@ def leaking(match, kinds):
     return replace(match, rolls=tuple(rolls))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["block", "dodge"])
 def test_that_check_catches_a_look_at_the_next_roll(kind):
     with pytest.raises(AssertionError):
@@ -209,7 +210,7 @@ def cut_short(name, share):
 
 @pytest.mark.parametrize("name", VARIED)
 def test_cutting_a_replay_short_changes_no_earlier_swing(name):
-    whole, cut = weigh(match_of(name)), weigh(luckstats.read(cut_short(name, 0.6)))
+    whole, cut = stakes_of(name), weigh(luckstats.read(cut_short(name, 0.6)))
     # The last action may be cut in two, before the file says who picks its block die.
     earlier = [stake.swing for stake in cut.throws[:-2]]
     assert 10 < len(earlier) < len(whole.throws) - 2
@@ -219,9 +220,8 @@ def test_cutting_a_replay_short_changes_no_earlier_swing(name):
     assert (cut.start, *cut.turns) == pytest.approx((whole.start, *whole.turns[: len(cut.turns)]))
 
 
-@cache
 def all_weighed():
-    return [weigh(real(name)) for name in EVERY]
+    return [stakes_of(name) for name in EVERY]
 
 
 @needs_shared

@@ -14,7 +14,7 @@ from luckstats.luck.stakes.outcomes.filling import Filler
 from luckstats.luck.stakes.tree import Decision
 from luckstats.model import BallMove, Flight, Kickoff, KickoffResult, Square
 from tests.support.fumbbl_scenes import acts, change, check, command, played, report
-from tests.support.helpers import REAL, needs_shared, real, real_names
+from tests.support.helpers import REAL, needs_shared, real, real_names, slow_but
 
 ONE_OF_EACH = ["bb3/bb3-3.bbr", "bb2/bb2-2.bbrz", "fumbbl/2016-3-conceded.gz"]
 THE_OTHERS = [
@@ -203,14 +203,8 @@ def surprises(throws):
 
 
 @needs_shared
-@pytest.mark.parametrize(
-    "folders",
-    [
-        pytest.param(("bb3", "bb2"), marks=pytest.mark.slow),
-        ("fumbbl",),
-        pytest.param(("season", "training"), marks=pytest.mark.slow),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("folders", [("bb3", "bb2"), ("fumbbl",), ("season", "training")])
 def test_outcomes_come_up_at_their_odds(folders):
     throws = [throw for name in real_names(*folders) for throw in thrown(real(name))]
     found = surprises(throws)
@@ -223,10 +217,10 @@ def test_outcomes_come_up_at_their_odds(folders):
 
 
 @needs_shared
-@pytest.mark.parametrize(("competition", "overtime"), [(1, False), (2, True), (3, False)])
-def test_a_blood_bowl_2_knockout_has_overtime(competition, overtime):
+@pytest.mark.parametrize("competition", slow_but([1, 2, 3], 2))
+def test_a_blood_bowl_2_knockout_has_overtime(competition):
     with ZipFile(REAL / "bb2" / "bb2-1.bbrz") as archive:
         text = archive.read(archive.namelist()[0])
     field = b"<IdCompetitionTypes>%d"
     match = luckstats.read(text.replace(field % 1, field % competition))
-    assert match.turns[0].position.overtime_if_drawn is overtime
+    assert match.turns[0].position.overtime_if_drawn is (competition == 2)

@@ -177,6 +177,7 @@ def test_a_ball_coming_down_on_an_opponent_is_not_there_to_pick_up():
 
 
 @needs_shared
+@pytest.mark.slow
 @pytest.mark.parametrize("name", real_names("bb3")[2:4] or ["missing"])
 def test_real_leaves_have_the_same_threats_alone_shuffled_and_together(name):
     branches = [each for throw in outcomes.throws(real(name)) for each in throw.branches]

@@ -11,8 +11,13 @@ import pytest
 import luckstats
 from luckstats.luck.stakes import weigh
 from luckstats.model import LENGTH, Cause, Position, RollOff, Square
-from tests.luck.stakes.matches import VARIED, match_of, scene, weigh_scene
-from tests.support.helpers import SAMPLE, figures, log
+from tests.luck.stakes.matches import VARIED, match_of, scene, stakes_of, weigh_scene
+from tests.support.helpers import (
+    SAMPLE,
+    figures,
+    log,
+    sample_analysis,
+)
 
 D6 = range(1, 7)
 ROUNDING_STEP = 1.001 / 500
@@ -45,7 +50,7 @@ def test_the_rarity_equals_brute_force():
 @pytest.mark.parametrize("name", VARIED)
 def test_kinds_and_turns_each_add_up_to_the_swing(name):
     match = match_of(name)
-    stakes = weigh(match)
+    stakes = stakes_of(name)
     assert sum(stakes.by_kind.values()) == pytest.approx(stakes.swing)
     assert sum(stakes.turn_swings) == pytest.approx(stakes.swing)
     assert sum(stake.swing for stake in stakes.throws) == pytest.approx(stakes.swing)
@@ -55,7 +60,7 @@ def test_kinds_and_turns_each_add_up_to_the_swing(name):
 @pytest.mark.parametrize("name", VARIED)
 def test_throws_are_in_order_of_play_and_each_is_in_its_turn(name):
     match = match_of(name)
-    throws = weigh(match).throws
+    throws = stakes_of(name).throws
     places = [(stake.turn, stake.place) for stake in throws]
     assert places == sorted(places)
     starts = [0, *(turn.after for turn in match.turns[1:]), len(match.rolls)]
@@ -65,7 +70,7 @@ def test_throws_are_in_order_of_play_and_each_is_in_its_turn(name):
 @pytest.mark.parametrize("name", VARIED)
 def test_every_judged_roll_has_stakes_and_all_chances_are_chances(name):
     match = match_of(name)
-    stakes = weigh(match)
+    stakes = stakes_of(name)
     assert {roll.index for roll in match.rolls if roll.odds} <= stakes.rolls.keys()
     for stake in stakes.throws:
         assert sum(stake.odds.values()) == pytest.approx(1)
@@ -76,7 +81,7 @@ def test_every_judged_roll_has_stakes_and_all_chances_are_chances(name):
 
 @pytest.mark.parametrize("name", VARIED)
 def test_a_rolls_best_outcome_is_never_worth_less_than_its_worst(name):
-    for stake in weigh(match_of(name)).rolls.values():
+    for stake in stakes_of(name).rolls.values():
         # A foul's injury roll may send the fouler off, and a dropped kick may be a touchback.
         if not stake.roll.odds or stake.roll.cause == Cause.FOUL or stake.kind == "kickoff":
             continue
@@ -103,7 +108,7 @@ def test_a_log_has_no_stakes():
 
 
 def test_the_json_and_the_records_agree():
-    analysis = luckstats.score(luckstats.read(SAMPLE))
+    analysis = sample_analysis()
     result, records = luckstats.to_json(analysis), luckstats.to_records(analysis)
     swing = result["stakes"]["swing"]
     assert sum(result["stakes"]["by_kind"].values()) == pytest.approx(swing)
@@ -164,7 +169,7 @@ def mirrored(match):
 
 @pytest.mark.parametrize("name", VARIED)
 def test_swapping_the_sides_mirrors_the_chart_and_every_swing(name):
-    stakes, mirror = weigh(match_of(name)), weigh(mirrored(match_of(name)))
+    stakes, mirror = stakes_of(name), weigh(mirrored(match_of(name)))
     assert [mirror.start, *mirror.turns] == pytest.approx(
         [1 - chance for chance in (stakes.start, *stakes.turns)]
     )

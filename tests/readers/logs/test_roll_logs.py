@@ -237,17 +237,25 @@ def test_the_template_reads():
 
 SHORT = play(1)
 SHORT.events[8:] = []
-awkward = st.sampled_from(
-    ["=1+1", "'=x", "'Ard", "@a", "-", "007", "1/2", "\\u0041", "a\tb", "# x", '"', "Same"]
-)
+AWKWARD = ["=1+1", "'=x", "'Ard", "@a", "-", "007", "1/2", "\\u0041", "a\tb", "# x", '"', "Same"]
 names = (
-    awkward
+    st.sampled_from(AWKWARD)
     | st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=12)
 ).map(str.strip)
 
 
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_name_stays_text_and_reads_back_unchanged(name):
+    check_names(name, "Same", name)
+
+
+@pytest.mark.slow
 @given(names, names, names)
 def test_names_stay_text_and_read_back_unchanged(home, away, team):
+    check_names(home, away, team)
+
+
+def check_names(home, away, team):
     SHORT.coaches, SHORT.teams = (home, away), (team, team)
     written = write(luckstats.read(bb3.xml(SHORT)))
     cells = [

@@ -4,12 +4,14 @@ A format's writer is the module of its name. It has `document(game, edition)`, `
 and `EDITIONS`.
 """
 
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
 import pytest
 
+import luckstats
 from luckstats.readers.formats import REPLAY_FORMATS
 from tests.support.simulator.play import play
 
@@ -33,3 +35,17 @@ WRITERS = {
     for edition in module.EDITIONS
 }
 every_format = pytest.mark.parametrize("format", WRITERS)
+QUICK_SEED = 63
+"""The readers' quick tests share this match, so that each format is written and read once."""
+
+
+@cache
+def read_back(format, seed):
+    """A game, which must not be changed, and the match that its file gives."""
+    game = WRITERS[format].play(seed)
+    return game, luckstats.read(WRITERS[format].write(game))
+
+
+@cache
+def simulated_analysis(seed):
+    return luckstats.score(read_back("bb3 2020", seed)[1])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import filelock
 from luckstats import readers
 from luckstats.errors import ReadError, WriteError
 from luckstats.files import cause, read_file
-from luckstats.league import choice_of_settings
+from luckstats.league import choice_of_settings, tallies
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.database import FILE_NAME, open_archive
 from luckstats.league.archive.register import Reader, Reading, Upload, hash_of_name
@@ -30,9 +30,11 @@ from luckstats.model.identity import Likeness, identify
 from luckstats.readers.containers import UNFINISHED_DOWNLOADS
 from luckstats.wording import printable
 from luckstats.workers import Workers
+from luckstats.workers import workers as start_workers
 
 _LOCK = ".luckstats.lock"
 _MOST_CHOICES = 5
+_FEW_MATCHES = 5
 _WOULD_BE_PUBLISHED = (
     "this upload is in the site's folder and would be published with it, "
     "and replays hold the coaches' IP addresses"
@@ -137,7 +139,10 @@ def remove(
             else:
                 archive.remove(ids)
         archive.check_none_is_missing()
-        published = publish(archive, settings, folder, workers, listener)
+        # A few coaches' pages take less time to make than a worker takes to start.
+        is_little_work = len(ids) <= _FEW_MATCHES and tallies.are_complete(archive)
+        with start_workers(1) if is_little_work else nullcontext(workers) as pool:
+            published = publish(archive, settings, folder, pool, listener)
         archive.erase_deleted()
     return described, published.in_use
 

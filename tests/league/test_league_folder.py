@@ -5,13 +5,17 @@ import os
 import shutil
 import zlib
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from luckstats.league import site
 from luckstats.league.archive.cache import Cache
+from luckstats.league.listener import Listener
 from luckstats.league.publish import folder, ownership, running_audit
+from luckstats.workers import workers
 from tests.support.helpers import cli
-from tests.support.leagues import batch, contents, run_batch, sql, table, typed_log, write
+from tests.support.leagues import batch, contents, run_batch, sql, table, typed_log, upgrade, write
 
 OWN = "<p>An interview</p>"
 
@@ -200,6 +204,17 @@ def test_nothing_of_a_removed_match_stays_in_a_page_or_the_cache(monkeypatch):
     kept += [repr(sql(f"SELECT * FROM {name}")).encode() for name in ("lines", "pages", "tallies")]
     assert [each[:50] for each in kept if b"leaver" in each.lower() or gone.encode() in each] == []
     assert sql("SELECT value FROM cached_values WHERE name = 'audit'") == [(zlib.compress(b"", 1),)]
+
+
+@pytest.mark.parametrize("is_a_new_release", [False, True])
+def test_a_removal_needs_workers_only_to_make_every_page_again(is_a_new_release, monkeypatch):
+    batch("uploads")
+    if is_a_new_release:
+        upgrade(monkeypatch)
+    with workers(1) as pool:
+        watched = Mock(wraps=pool)
+        site.remove([Path("uploads/2.csv")], Path("site"), watched, Listener())
+    assert (watched.map.called, len(table("matches"))) == (is_a_new_release, 1)
 
 
 def test_a_site_that_git_checked_out_on_windows_is_still_ours():

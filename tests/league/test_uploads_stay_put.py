@@ -64,6 +64,13 @@ def test_a_stray_copy_moves_nothing_and_its_removal_takes_no_match(stray):
     assert (result.exit_code, "is in North, R2" in result.stderr, rounds()) == (1, True, ["R2"])
 
 
+def test_a_run_with_nothing_new_leaves_the_archive_as_it_was():
+    typed_log("up/North/R1/game.csv")
+    batch("up")
+    before = everything()
+    assert (batch("up"), everything()) == ("0 new, 1 unchanged, 0 duplicate, 0 failed", before)
+
+
 def test_a_stray_copy_that_no_run_has_seen_takes_no_match_either():
     typed_log("up/North/R2/game.csv")
     batch("up")

@@ -195,8 +195,9 @@ class Archive:
         return str(row[0])
 
     def set(self, name: str, value: str) -> None:
-        row = (name, value, checksum(value))
-        self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", row)
+        """A setting that is the same is not written, which spares a wait for the disk."""
+        query = "INSERT OR REPLACE INTO settings SELECT ?, ?, ? EXCEPT SELECT * FROM settings"
+        self._db.execute(query, (name, value, checksum(value)))
 
     def _changed(self, match_id: str) -> DamagedError:
         name = self.register.source(match_id).name

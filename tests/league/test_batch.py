@@ -19,14 +19,24 @@ import luckstats
 from luckstats.league.archive.database import open_archive
 from luckstats.model.identity import Identity
 from tests.support.helpers import COMMAND, REAL, ROOT, cli, figures, log, needs_shared, process
-from tests.support.leagues import batch, contents, dead_links, short_game, sql, table, upgrade
+from tests.support.leagues import (
+    batch,
+    contents,
+    dead_links,
+    dice_only,
+    short_game,
+    sql,
+    table,
+    upgrade,
+    write,
+)
 from tests.support.simulator import bb2, bb3, fumbbl
 
 
 @cache
-def replay(seed):
+def replay(seed, kind_of_game):
     coaches = ("Coach A", f"Coach {'BCD'[seed]}")
-    game = short_game(seed, coaches=coaches, defenders_hit_back=seed == 2)
+    game = kind_of_game(seed, coaches=coaches, defenders_hit_back=seed == 2)
     return (bb3, fumbbl, bb2)[seed].replay(game)
 
 
@@ -35,8 +45,17 @@ def uploads(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (folder := tmp_path / "uploads").mkdir()
     for seed in range(3):
-        (folder / f"game-{seed}").write_bytes(replay(seed))
+        (folder / f"game-{seed}").write_bytes(replay(seed, dice_only))
     return folder
+
+
+@pytest.fixture
+def _positions(uploads):
+    for seed in range(3):
+        (uploads / f"game-{seed}").write_bytes(replay(seed, short_game))
+
+
+with_positions = pytest.mark.usefixtures("_positions")
 
 
 def many(uploads, count=24):
@@ -53,13 +72,14 @@ def test_a_site_is_built_and_then_left_alone(uploads):
     assert batch(".") == "0 new, 3 unchanged, 0 duplicate, 0 failed"
     assert {file: file.stat().st_mtime_ns for file in written} == written
 
-    (uploads / "later").write_bytes(bb3.replay(short_game(9)))
+    (uploads / "later").write_bytes(bb3.replay(dice_only(9)))
     assert batch(uploads).startswith("1 new, 3 unchanged")
     assert all(
         file.stat().st_mtime_ns == written[file] for file in written if "matches" in file.parts
     )
 
 
+@with_positions
 def test_the_archive_holds_whole_matches_and_rebuilds_the_site(uploads):
     shutil.copy(ROOT / "replays" / "simulated-soccer-dice.csv", uploads)
     batch(uploads)
@@ -92,7 +112,7 @@ def test_season_figures_pool_the_rolls(uploads):
 
 
 def test_one_match_counts_once(uploads):
-    game = short_game(0, coaches=("Coach A", "Coach B"))
+    game = dice_only(0, coaches=("Coach A", "Coach B"))
     original = (uploads / "game-0").read_bytes()
     (uploads / "same-bytes").write_bytes(original)
     (uploads / "twice-wrapped").write_bytes(b64encode(original))
@@ -102,7 +122,7 @@ def test_one_match_counts_once(uploads):
 
 
 def test_the_longer_copy_of_a_match_wins(uploads):
-    game = short_game(5)
+    game = dice_only(5, 60)
     Path("whole").write_bytes(bb3.replay(game))
     rolls = len(game.throws())
     game.events[40:] = []
@@ -168,7 +188,7 @@ def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
 
 
 def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
-    game = short_game(5)
+    game = dice_only(5, 60)
     Path("whole").write_bytes(bb3.replay(game))
     rolls = len(game.throws())
     game.events[40:] = []
@@ -183,7 +203,7 @@ def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
     "command", ["batch uploads -o site", "audit site/luckstats.db", "remove x -o site"]
 )
 def test_an_archive_from_a_newer_release_is_refused_untouched(uploads, command):
-    batch(uploads / "game-1")
+    batch(uploads / "game-0")
     sql("PRAGMA user_version = 4")
     before = Path("site/luckstats.db").read_bytes(), contents()
     result = cli(*command.split())
@@ -197,7 +217,7 @@ def test_settings_give_a_title_and_merge_names(uploads):
     )
     batch(uploads)
     batch("--config", "league.toml")
-    (uploads / "later").write_bytes(bb3.replay(short_game(9, coaches=("Coach A", "Coach B"))))
+    (uploads / "later").write_bytes(bb3.replay(dice_only(9, coaches=("Coach A", "Coach B"))))
     batch(uploads)
     assert {row["coach"]: row["matches"] for row in table("coaches")} == {
         "Coach A": 4,
@@ -247,7 +267,7 @@ def test_names_cannot_escape_collide_or_compute(uploads):
     names = ["../../x", "..\\..\\x", "CON", "con.", "a b", "a-b", "龍", "虎", "=cmd()", "@x"]
     for seed in range(5):
         Path(f"odd-{seed}").write_bytes(
-            bb3.replay(short_game(seed, coaches=names[2 * seed : 2 * seed + 2]))
+            bb3.replay(dice_only(seed, coaches=names[2 * seed : 2 * seed + 2]))
         )
     batch("odd-*")
     pages = {row["page"] for row in table("coaches")}
@@ -259,14 +279,11 @@ def test_names_cannot_escape_collide_or_compute(uploads):
 
 
 def test_games_are_never_mixed_and_test_games_not_pooled(uploads):
-    document = fumbbl.document(short_game(8))
+    document = fumbbl.document(dice_only(8))
     document["game"]["testing"] = True
     Path("test-game").write_bytes(fumbbl.pack(document))
-    batch(
-        "test-game",
-        ROOT / "replays" / "simulated-gridiron.csv",
-        ROOT / "replays" / "simulated-ordinary.bbr",
-    )
+    write("real-game", bb3.replay(dice_only(7)))
+    batch("test-game", ROOT / "replays" / "simulated-gridiron.csv", "real-game")
     rows = [
         (row["game"], row["matches"]) for row in table("coaches") if row["coach"] == "Home Coach"
     ]
@@ -285,6 +302,7 @@ def assert_the_next_run_finishes(uploads):
 
 
 @pytest.mark.slow
+@with_positions
 def test_killed_at_any_moment(uploads):
     command = many(uploads)
     signs = ("luckstats.db", "luckstats.db-journal", "matches/*.html", "coaches/*.html")
@@ -305,6 +323,7 @@ def test_killed_at_any_moment(uploads):
 
 @pytest.mark.parametrize("room", [120_000, 2_000_000])
 @pytest.mark.slow
+@with_positions
 def test_on_a_full_disk(uploads, room):
     """A cap on file size makes writes fail part-way: first the archive's, then plotly.js."""
     resource = pytest.importorskip("resource", reason="capping file size needs a POSIX system")
@@ -322,6 +341,7 @@ def test_on_a_full_disk(uploads, room):
 
 
 @pytest.mark.slow
+@with_positions
 def test_run_twice_at_once(uploads):
     command = many(uploads, 9)
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") for _ in range(2)]
@@ -330,6 +350,7 @@ def test_run_twice_at_once(uploads):
 
 
 @pytest.mark.slow
+@with_positions
 def test_a_dask_cluster_gives_equal_results(uploads):
     from distributed import LocalCluster
 
@@ -357,6 +378,7 @@ def test_without_the_cluster_extra_it_says_what_to_install(uploads, monkeypatch)
 
 
 @pytest.mark.parametrize("width", [380, 1100])
+@with_positions
 def test_browsing_the_site(uploads, visit, width):
     batch(uploads)
     site = Path("site").resolve()

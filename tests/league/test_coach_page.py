@@ -53,7 +53,7 @@ def result(where, home, away, score, more=""):
 
 def league(*entries):
     """A and B have a replay in the first round of S1's North, ruled to be 1-0."""
-    game = short_game(1, coaches=("A", "B"), date=datetime(2026, 1, 1))
+    game = short_game(1, 30, coaches=("A", "B"), date=datetime(2026, 1, 1))
     write("uploads/S1/North/Round 1/game", fumbbl.replay(game))
     ruling = result("S1/North/Round 1", "A", "B", "7-0", 'reason = "An illegal roster"')
     write("uploads/league.toml", SETTINGS + "".join((ruling, *entries)))

@@ -11,16 +11,11 @@ from luckstats.luck.season.awards import match_awards
 from luckstats.luck.season.standings import Ruling
 from luckstats.report.digest.text import message
 from tests.support import stand_ins
-from tests.support.digests import SETTINGS, add, build, texts
+from tests.support.digests import SETTINGS, add, add_result, build, texts
 from tests.support.helpers import cli
 
 services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
 pytestmark = pytest.mark.usefixtures("services")
-
-
-def add_result(*match):
-    """For a test that needs no swing: without positions, a match is several times as quick."""
-    return add(*match, pitch_seed=None)
 
 
 def entry(kind, round, home, away, more="", division="Top"):
@@ -133,7 +128,7 @@ def test_a_season_with_only_fixtures_has_a_site():
 
 
 def test_no_award_blames_the_dice_for_a_ruled_score():
-    add("Top/1", 1, "A", "B")  # 2-1
+    add_result("Top/1", 1, "A", "B")  # 2-1
     build()
     (result,) = read_round(Path("site")).league.stored
     unlucky = result._replace(swing=-0.9, swing_log10_p=-3.0)

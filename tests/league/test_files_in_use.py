@@ -106,7 +106,7 @@ def test_excels_lock_files_are_neither_read_nor_deleted():
 @pytest.mark.parametrize(
     ("command", "held"),
     [
-        ("export site -o out", "matches.csv"),
+        ("export site -o out --jobs 1", "matches.csv"),
         ("digest site -o out", "*.txt"),
         ("digest site -o out", "*.png"),
         ("report in/a.csv -o out/a.html --card out/a.png", "a.html"),

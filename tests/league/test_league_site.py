@@ -20,8 +20,8 @@ from tests.support.leagues import (
     batch,
     contents,
     dead_links,
+    dice_only,
     run_batch,
-    short_game,
     spreadsheet,
     table,
     typed_log,
@@ -148,7 +148,7 @@ def test_awards():
     ],
 )
 def test_where_a_match_is_filed(settings, filed):
-    write("game.bbr", bb3.replay(short_game(0, competition="Cup: East, day 3")))
+    write("game.bbr", bb3.replay(dice_only(0, competition="Cup: East, day 3")))
     write("league.toml", f"match_pages = false\n{settings}")
     batch("game.bbr")
     assert [table("matches")[0][part] for part in ("season", "division", "round")] == filed

@@ -126,7 +126,7 @@ def test_a_forgotten_first_row_by_the_other_coach(rolls):
 @pytest.mark.parametrize("row", [1, *slow(10, 100)])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_replay_beside_its_own_log_less_one_row(row, order):
-    game = play(1)
+    game = play(1, pitch_seed=None)
     game.events[60 + 3 * row :] = []
     write("game.bbr", bb3.replay(game))
     rows = cli("rolls", "game.bbr").stdout.splitlines(keepends=True)

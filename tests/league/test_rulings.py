@@ -164,7 +164,8 @@ def test_a_coach_in_no_match_is_pointed_out():
 )
 def test_a_result_that_misnames_a_coach_is_unused_unless_they_are_listed(typed, round, hint):
     upload("North/Round 1")
-    names, forfeit = '[coaches]\nBob = ["B"]', entry(score="2-0", round=round, away=typed)
+    names = 'match_pages = false\n[coaches]\nBob = ["B"]'
+    forfeit = entry(score="2-0", round=round, away=typed)
     said = build(names, forfeit)
     assert f'it is unused, as no match has a coach called "{typed}"; {hint}' in said
     assert rows("played") == [("A", 1), ("Bob", 1)]

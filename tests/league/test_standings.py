@@ -31,9 +31,11 @@ def slow_places(games, tiebreaks, docked):
     def merit(coach, name, level):
         total = Fraction(-docked.get(coach, 0) if name == "points" else 0)
         for who, other, (td, td_against), (hurt, hurt_against), forfeit in games:
+            if who != coach:
+                continue
             won = for_result(td, td_against, forfeit)
             bonus = (td >= 2) + Fraction(hurt, 10) + (td > td_against == 0 or td == td_against == 0)
-            total += (who == coach) * {
+            total += {
                 "points": won + (0 if forfeit else bonus),
                 "head_to_head": won if other in level else 0,
                 "touchdown_difference": td - td_against,

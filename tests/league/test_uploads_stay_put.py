@@ -11,9 +11,9 @@ from luckstats import workers
 from tests.support.helpers import cli, link_folder, log
 from tests.support.leagues import (
     batch,
+    dice_only,
     everything,
     run_batch,
-    short_game,
     slow,
     sql,
     table,
@@ -85,7 +85,7 @@ def test_a_stray_copy_that_no_run_has_seen_takes_no_match_either():
     [("up/North/R3.zip", "game.gz"), ("up/North.zip", "R3/a.gz"), ("all.zip", "North/R3/game.gz")],
 )
 def test_a_file_that_moved_into_a_zip_moves_its_match(zip_name, member):
-    write("up/North/R2/game.gz", replay := fumbbl.replay(short_game(1)))
+    write("up/North/R2/game.gz", replay := fumbbl.replay(dice_only(1, 60)))
     batch("up")
     Path("up/North/R2/game.gz").unlink()
     zip_up(zip_name, **{member: replay})
@@ -117,12 +117,12 @@ def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
 
 
 def test_a_log_that_replaced_a_replay_outranks_its_copies_and_can_be_edited():
-    write("up/North/R1/game.gz", fumbbl.replay(short_game(1)))
+    write("up/North/R1/game.gz", fumbbl.replay(dice_only(1, 60)))
     batch("up")
     rows = cli("rolls", "up/North/R1/game.gz").stdout
     write("fixed.csv", rows.replace("Away Coach", "Corrected"))
     batch("fixed.csv", "--replace")
-    write("up/North/R1/other.json", json.dumps(fumbbl.document(short_game(1))))
+    write("up/North/R1/other.json", json.dumps(fumbbl.document(dice_only(1, 60))))
     assert batch("up").endswith("1 set aside")
     assert table("matches")[0]["away_coach"] == "Corrected"
     write("fixed.csv", rows.replace("Away Coach", "Corrected again"))
@@ -409,8 +409,8 @@ def test_removing_an_unreadable_file_says_to_delete_it():
 
 
 def test_a_new_release_reads_files_again_and_counts_only_real_changes(monkeypatch):
-    write("up/North/R1/a.gz", fumbbl.replay(short_game(1)))
-    write("up/North/R1/b.json", json.dumps(fumbbl.document(short_game(1))))
+    write("up/North/R1/a.gz", fumbbl.replay(dice_only(1, 60)))
+    write("up/North/R1/b.json", json.dumps(fumbbl.document(dice_only(1, 60))))
     typed_log("up/North/R1/c.csv")
     batch("up")
     upgrade(monkeypatch)

@@ -12,7 +12,7 @@ from luckstats.online import web
 from luckstats.report import chat
 from tests.support import stand_ins
 from tests.support.helpers import SAMPLE, cli, figures, log, unanswered
-from tests.support.stand_ins import HANG_UP, TOKEN, Discord, Reply, StandIn, serving
+from tests.support.stand_ins import HANG_UP, TOKEN, Discord, Reply, StandIn, replay, serving
 
 services, unpainted_cards = stand_ins.services, stand_ins.unpainted_cards
 
@@ -39,15 +39,16 @@ def report(file=GAME, *options):
 
 def test_a_match_is_posted_once_with_its_card_and_sentences(services):
     discord = services.discord
-    assert report(SAMPLE, "--card", "card.png").exit_code == 0
+    Path("game.gz").write_bytes(replay(2, positions=True))
+    assert report("game.gz", "--card", "card.png").exit_code == 0
     (message,) = discord.messages
-    assert figures(SAMPLE)["headline"] in message["content"]
+    assert figures(Path("game.gz"))["headline"] in message["content"]
     assert message["file"] == Path("card.png").read_bytes()
     assert message["allowed_mentions"] == {"parse": []}
 
-    rerun = report(shutil.copy(SAMPLE, "another name.bbr"))
+    rerun = report(shutil.copy("game.gz", "another name.gz"))
     assert (rerun.exit_code, "posted before" in rerun.stderr, len(discord.requests)) == (0, True, 1)
-    report(SAMPLE, "--again")
+    report("game.gz", "--again")
     report("fumbbl:match/1")
     assert len(discord.messages) == 3
     assert discord.messages[2]["content"].endswith("\n<https://fumbbl.com/p/match?id=1>")

@@ -11,7 +11,7 @@ from luckstats.league.archive.database import open_archive
 from luckstats.links import Link, LinkSubject
 from luckstats.online.fumbbl import Fumbbl
 from tests.support import stand_ins
-from tests.support.helpers import SAMPLE, cli, unanswered
+from tests.support.helpers import cli, unanswered
 from tests.support.stand_ins import Reply, fixture, replay
 
 services = stand_ins.services
@@ -221,9 +221,10 @@ def test_a_site_that_keeps_refusing_is_left_alone(fumbbl):
 
 
 def test_files_are_still_read_beside_a_bare_number_and_with_no_network(fumbbl, monkeypatch):
+    Path("game.gz").write_bytes(replay(3))
     with unanswered() as nowhere:
         monkeypatch.setenv("LUCKSTATS_FUMBBL_URL", nowhere)
-        result = batch("4407782", "fumbbl:tournament/7", SAMPLE)
+        result = batch("4407782", "fumbbl:tournament/7", "game.gz")
     assert (result.exit_code, result.stdout) == (1, "1 new, 0 unchanged, 0 duplicate, 2 failed\n")
     assert "fumbbl:match/4407782 or fumbbl:replay/4407782" in result.stderr
     assert "fumbbl:tournament/7: FUMBBL cannot be reached" in result.stderr

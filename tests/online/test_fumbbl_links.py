@@ -13,7 +13,7 @@ from luckstats.cli import inputs
 from luckstats.errors import ReadError
 from luckstats.online import fumbbl_api
 from tests.support import stand_ins
-from tests.support.helpers import COMMAND, SAMPLE, cli, figures, unanswered
+from tests.support.helpers import COMMAND, cli, figures, unanswered
 from tests.support.stand_ins import HANG_UP, Reply, StandIn, replay, serving
 
 services = stand_ins.services
@@ -160,9 +160,10 @@ def test_a_redirect_is_followed_only_within_the_site(fumbbl):
 
 def test_with_no_network_the_cache_and_files_still_serve(monkeypatch):
     cli("score", "fumbbl:match/1")
+    Path("game.gz").write_bytes(replay(3))
     with unanswered() as nowhere:
         monkeypatch.setenv("LUCKSTATS_FUMBBL_URL", nowhere)
-        result = cli("score", "fumbbl:match/2", "fumbbl:match/1", SAMPLE, "--json")
+        result = cli("score", "fumbbl:match/2", "fumbbl:match/1", "game.gz", "--json")
     assert (result.exit_code, len(result.stdout.splitlines())) == (1, 2)
     assert result.stderr == (
         "luckstats: fumbbl:match/2: FUMBBL cannot be reached; is this computer online?\n"

@@ -72,7 +72,7 @@ def test_every_command_is_tried():
 @pytest.mark.slow
 def test_no_command_connects_to_anything(attempts):
     Path("in").mkdir()
-    Path("in/a.gz").write_bytes(replay(1))
+    Path("in/a.gz").write_bytes(replay(1, positions=True))
     Path("in/b.bbr").write_bytes(SAMPLE.read_bytes())
     for run in RUNS:
         assert (run, process(*run.split()).returncode, attempts()) == (run, 0, set())
@@ -83,7 +83,7 @@ def test_no_command_connects_to_anything(attempts):
 @pytest.mark.slow
 def test_the_server_fetches_no_link(attempts, services):
     with server("--jobs", 1) as running:
-        for data, is_read in ((replay(1), True), (b"fumbbl:match/1", False)):
+        for data, is_read in ((replay(1, positions=True), True), (b"fumbbl:match/1", False)):
             reply = httpx.post(
                 f"{running.url}/v1/report", files={"file": data}, timeout=120, trust_env=False
             )

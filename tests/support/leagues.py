@@ -87,6 +87,11 @@ def short_game(seed, events=60, **how):
     return game
 
 
+def dice_only(seed, events=30, **how):
+    """A short game with no positions, which take most of the time to read and to weigh."""
+    return short_game(seed, events, pitch_seed=None, **how)
+
+
 def typed_rows(rolls=30, slip=None, *, game=1, coaches="AB"):
     """A game's dice are the same every time, and never a 6, but for one mistyped row."""
     dice = random.Random(game).choices("12345", k=rolls)

@@ -117,9 +117,15 @@ class Discord(StandIn):
 
 
 @cache
-def replay(seed, share=0.1):
+def replay(seed, share=0.1, *, positions=False):
     """The start of a simulated match, which is quick to read, with a home coach of its own."""
-    whole = fumbbl_writer.document(play(seed, coaches=(home_coach(seed), "Away Coach")))
+    game = play(
+        seed,
+        coaches=(home_coach(seed), "Away Coach"),
+        teams=(f"Team of {home_coach(seed)}", "Away Team"),  # a headline may name neither coach
+        pitch_seed=seed if positions else None,
+    )
+    whole = fumbbl_writer.document(game)
     commands = whole["gameLog"]["commandArray"]
     del commands[int(len(commands) * share) :]
     return fumbbl_writer.pack(whole)

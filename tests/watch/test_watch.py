@@ -56,10 +56,10 @@ def written(folder="reports"):
     return sorted(path.name for path in Path(folder).glob("*"))
 
 
-def has_posted(discord, *seeds):
+def has_posted(discord, *seeds, **how):
     """Exactly these matches, in any order."""
     texts = [message["content"] for message in discord.messages]
-    wanted = [(home_coach(seed), figures(replay(seed))["headline"]) for seed in seeds]
+    wanted = [(home_coach(seed), figures(replay(seed, **how))["headline"]) for seed in seeds]
     return len(texts) == len(wanted) and all(
         any(coach in text and said in text for text in texts) for coach, said in wanted
     )
@@ -72,12 +72,12 @@ def test_a_restart_neither_repeats_a_match_nor_misses_one(kind, discord, monkeyp
     drop("old.gz", replay(1))
     assert (watch(*kind, "--open").exit_code, opened, discord.messages) == (0, [], [])
 
-    drop("new.gz", replay(2))
-    assert figures(replay(2))["headline"] in watch(*kind, "--open").stdout
-    drop("the opponent's copy.json", gzip.decompress(replay(2)))
+    drop("new.gz", new := replay(2, positions=True))
+    assert figures(new)["headline"] in watch(*kind, "--open").stdout
+    drop("the opponent's copy.json", gzip.decompress(new))
     Path("in/old.gz").rename("in/moved.gz")
     assert watch(*kind, "--open").stdout == ""
-    assert (len(opened), has_posted(discord, 2)) == (1, True)
+    assert (len(opened), has_posted(discord, 2, positions=True)) == (1, True)
     if kind:
         assert len(list(Path("site/matches").glob("*.html"))) == 2
     else:
@@ -122,7 +122,7 @@ def test_no_file_of_the_users_is_replaced(discord):
     ("order", "posts"), [("whole short", 1), pytest.param("short whole", 2, marks=pytest.mark.slow)]
 )
 def test_a_replay_cut_short_is_no_news_after_the_whole_one(order, posts, discord):
-    copies = {"whole": replay(1, share=1), "short": replay(1, share=0.5)}
+    copies = {"whole": replay(1, share=0.4), "short": replay(1, share=0.2)}
     for name in order.split():
         drop(name, copies[name])
         assert watch("--all").exit_code == 0

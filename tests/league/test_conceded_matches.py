@@ -1,5 +1,7 @@
 """A conceded match on a league site."""
 
+import pytest
+
 from luckstats.luck.season.scoring import Points
 from luckstats.luck.season.standings import Result, SideResult, standings
 from tests.support.helpers import REAL, needs_shared, real
@@ -14,6 +16,7 @@ def test_a_side_that_concedes_while_level_has_lost():
 
 
 @needs_shared
+@pytest.mark.slow
 def test_every_list_says_who_conceded(tmp_path):
     name = "fumbbl/2016-3-conceded.gz"
     batch(REAL / name, site=tmp_path / "site")

@@ -89,6 +89,7 @@ def test_a_knockout_says_who_went_through_and_who_is_champion():
     assert "Champion" in texts(digest("Final"))
 
 
+@pytest.mark.slow
 def test_a_ruling_is_news_and_lateness_is_not(services, unpainted_cards):
     def posted(settings):
         build(settings)

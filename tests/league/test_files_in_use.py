@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.helpers import cli
-from tests.support.leagues import contents, run_batch, table, typed_log, write
+from tests.support.leagues import contents, run_batch, slow, table, typed_log, write
 from tests.support.open_files import denied, held_open
 
 either_way = pytest.mark.parametrize("readable", [True, False], ids=["readable", "unreadable"])
@@ -64,7 +64,7 @@ def test_a_lack_of_permission_is_not_blamed_on_excel(readable):
 
 
 @either_way
-@pytest.mark.parametrize("undo", [False, True])
+@pytest.mark.parametrize("undo", [True, *slow(False)])
 def test_a_removed_matchs_page_goes_once_it_is_closed(readable, undo):
     (page,) = Path("site/matches").glob("*.html")
     add_a_match()
@@ -107,9 +107,11 @@ def test_excels_lock_files_are_neither_read_nor_deleted():
     ("command", "held"),
     [
         ("export site -o out --jobs 1", "matches.csv"),
-        ("digest site -o out", "*.txt"),
+        pytest.param("digest site -o out", "*.txt", marks=pytest.mark.slow),
         ("digest site -o out", "*.png"),
-        ("report in/a.csv -o out/a.html --card out/a.png", "a.html"),
+        pytest.param(
+            "report in/a.csv -o out/a.html --card out/a.png", "a.html", marks=pytest.mark.slow
+        ),
         ("report in/a.csv -o out/a.html --card out/a.png", "a.png"),
     ],
 )

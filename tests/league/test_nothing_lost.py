@@ -170,7 +170,7 @@ def test_settings_beside_the_replays_are_used_and_named():
     assert coaches() == {"Edited", "B"}
 
 
-@pytest.mark.parametrize("old", ["site/league.toml", "logs/league.toml"])
+@pytest.mark.parametrize("old", ["logs/league.toml", *slow("site/league.toml")])
 def test_old_settings_never_come_back_by_themselves(old):
     typed_log("logs/game.csv")
     write(old, 'title = "Old"')
@@ -186,16 +186,18 @@ def test_old_settings_never_come_back_by_themselves(old):
 @pytest.mark.parametrize(
     "change",
     [
-        "UPDATE rolls SET dice = 'x' WHERE position = 3",
         "UPDATE rolls SET dice = '6' WHERE position = 3",
         "UPDATE rolls SET kind = CAST(x'ff' AS TEXT) WHERE position = 3",
-        "UPDATE odds SET definition = replace(definition, '{', '[')",
-        "UPDATE sides SET coach = 'C' WHERE side = 1",
-        "UPDATE matches SET touchdowns = '[}'",
-        "UPDATE plays SET play = x'00'",
         "UPDATE settings SET value = replace(value, 'Merged', 'Marged')",
         "UPDATE identities SET played = replace(played, '1', '2')",
         "UPDATE filings SET round = 'r2'",
+        *slow(
+            "UPDATE rolls SET dice = 'x' WHERE position = 3",
+            "UPDATE odds SET definition = replace(definition, '{', '[')",
+            "UPDATE sides SET coach = 'C' WHERE side = 1",
+            "UPDATE matches SET touchdowns = '[}'",
+            "UPDATE plays SET play = x'00'",
+        ),
     ],
 )
 def test_one_changed_value_gets_one_line_and_nothing_is_written(change):

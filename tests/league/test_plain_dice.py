@@ -116,7 +116,10 @@ def test_the_archive_gives_back_any_dice_and_twenty_throwers():
     assert next(test["n"] for test in tests if test["name"] == "All actions") == 43
 
 
-@pytest.mark.parametrize(("sides", "throws"), [(2, 8), (2, 30), (2, 300), (6, 12), (20, 5)])
+@pytest.mark.parametrize(
+    ("sides", "throws"),
+    [(2, 8), (2, 30), pytest.param(2, 300, marks=pytest.mark.slow), (6, 12), (20, 5)],
+)
 def test_different_logs_are_never_one(sides, throws):
     logs = [session(seed, throws, sides, ["Me"]) for seed in range(30)]
     identities = [identify(read(rows, f"d{sides}")) for rows in logs]

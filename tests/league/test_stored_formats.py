@@ -154,6 +154,7 @@ def test_version_2_keeps_positions_filings_settings_and_removals(restore):
     assert rows == {("Spring", "First", 5), ("Spring", "First", 1)}
 
 
+@pytest.mark.slow
 def test_a_match_of_version_2_gains_its_moves_from_its_replay(restore):
     restore(VERSION_2)
     old, _ = luckstats.read_archive("site")

@@ -82,7 +82,11 @@ def test_a_stray_copy_that_no_run_has_seen_takes_no_match_either():
 
 @pytest.mark.parametrize(
     ("zip_name", "member"),
-    [("up/North/R3.zip", "game.gz"), ("up/North.zip", "R3/a.gz"), ("all.zip", "North/R3/game.gz")],
+    [
+        ("up/North/R3.zip", "game.gz"),
+        pytest.param("up/North.zip", "R3/a.gz", marks=pytest.mark.slow),
+        pytest.param("all.zip", "North/R3/game.gz", marks=pytest.mark.slow),
+    ],
 )
 def test_a_file_that_moved_into_a_zip_moves_its_match(zip_name, member):
     write("up/North/R2/game.gz", replay := fumbbl.replay(dice_only(1, 60)))
@@ -101,7 +105,7 @@ def test_two_files_that_swap_folders_swap_their_matches():
     assert {row["round"]: row["home_coach"] for row in table("matches")} == {"R1": "A2", "R2": "A1"}
 
 
-@pytest.mark.parametrize("name", ["game.csv", "corrected.csv"])
+@pytest.mark.parametrize("name", ["game.csv", *slow("corrected.csv")])
 @pytest.mark.parametrize("rolls", [25, *slow(30, 35)])
 def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
     typed_log("up/North/R1/game.csv", slip=3)
@@ -116,6 +120,7 @@ def test_a_replaced_log_never_comes_back(name, rolls, monkeypatch):
     assert rounds() == ["R1"]
 
 
+@pytest.mark.slow
 def test_a_log_that_replaced_a_replay_outranks_its_copies_and_can_be_edited():
     write("up/North/R1/game.gz", fumbbl.replay(dice_only(1, 60)))
     batch("up")
@@ -148,7 +153,7 @@ def test_a_linked_folder_is_read_once():
     assert sorted(row["division"] for row in table("matches")) == ["North", "South"]
 
 
-@pytest.mark.parametrize("second", [NO_DICE, NO_DICE + "B,touchdown,,\n"])
+@pytest.mark.parametrize("second", [NO_DICE, *slow(NO_DICE + "B,touchdown,,\n")])
 @pytest.mark.parametrize("at_once", [True, *slow(False)])
 def test_like_logs_with_no_dice_in_two_rounds_are_two_matches(second, at_once):
     write("up/North/R1/game.csv", NO_DICE)
@@ -238,6 +243,7 @@ def test_a_migration_erases_what_was_removed_earlier(version):
     assert batch(STORED / "version-1-replay/wrong.csv").endswith("1 removed earlier")
 
 
+@pytest.mark.slow
 def test_a_damaged_older_archive_is_migrated_only_to_mend_it():
     write("site/luckstats.db", (STORED / "version-2/luckstats.db").read_bytes())
     sql("UPDATE rolls SET turn = 99 WHERE kind = 'block'")
@@ -280,7 +286,7 @@ def test_an_upgrade_keeps_an_earlier_replace(name):
     assert ("updated" in batch("up"), scores()) == (False, ["1-4"])
 
 
-@pytest.mark.parametrize("other", ["fix/a.csv", "up/North/R0/a.csv", "up/North/R2/a.csv"])
+@pytest.mark.parametrize("other", ["fix/a.csv", *slow("up/North/R0/a.csv", "up/North/R2/a.csv")])
 def test_a_namesake_updates_a_match_only_once_its_own_file_is_gone(other):
     scored_log("up/North/R1/a.csv", "1-0")
     batch("up")
@@ -364,7 +370,7 @@ def test_a_new_layout_files_a_match_in_no_round_as_batch_does():
     assert [row["division"] for row in table("matches")] == ["South", "South"]
 
 
-@pytest.mark.parametrize("given", [".", "up/North", "up/North/R2", "up/North/R2/more/b.csv"])
+@pytest.mark.parametrize("given", [".", "up/North/R2/more/b.csv", *slow("up/North", "up/North/R2")])
 def test_folders_count_from_where_the_layout_starts(given):
     typed_log("up/North/R1/a.csv")
     batch("up")
@@ -388,7 +394,7 @@ def test_an_unfinished_download_that_was_stored_is_named_until_it_is_finished():
     assert "unfinished" not in run_batch("z.csv").stderr
 
 
-@pytest.mark.parametrize("given", ["site", "site/logs", "."])
+@pytest.mark.parametrize("given", ["site/logs", *slow("site", ".")])
 def test_uploads_in_the_sites_folder_are_refused_or_named(given):
     typed_log("site/logs/a.csv")
     result = run_batch(given)

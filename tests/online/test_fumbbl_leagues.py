@@ -131,6 +131,7 @@ def test_two_tournaments_of_one_name_stay_apart_from_run_to_run(twin, fumbbl):
         pytest.param("Cup", ["Cup (7)", "Cup (7)", "Cup"], marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_what_an_earlier_release_left_in_one_table_is_parted(left_in, mended, keep_cache, fumbbl):
     fumbbl.tournaments[8] = [fixture(1, 3)]
     name(fumbbl, 7, "Cup")
@@ -149,7 +150,12 @@ def test_what_an_earlier_release_left_in_one_table_is_parted(left_in, mended, ke
 
 
 @pytest.mark.parametrize(
-    "content", [b'{"status": "queued"}', b"Try again soon", b"coach,kind,dice\nA,rush,4\n"]
+    "content",
+    [
+        b'{"status": "queued"}',
+        pytest.param(b"Try again soon", marks=pytest.mark.slow),
+        pytest.param(b"coach,kind,dice\nA,rush,4\n", marks=pytest.mark.slow),
+    ],
 )
 def test_a_download_that_is_no_replay_is_not_kept_and_an_old_one_heals(content, fumbbl):
     bad, cached = gzip.compress(content), Path("cache/fumbbl/replays/1001.gz")

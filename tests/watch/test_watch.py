@@ -178,6 +178,7 @@ def test_a_report_that_cannot_be_written_is_not_forgotten(discord):
     assert (watch().exit_code, written()) == (0, ["a.html", "a.png"])
 
 
+@pytest.mark.slow
 def test_a_stop_between_the_site_and_the_post_misses_nothing(discord, monkeypatch):
     drop("league.toml", b'address = "https://league.example/"\nlayout = "{round}"')
     watch(*SITE)
@@ -288,7 +289,9 @@ def test_a_site_catches_up_once_its_table_is_closed(discord, monkeypatch):
     assert (len(table.read_bytes().splitlines()), has_posted(discord, 2)) == (3, True)
 
 
-@pytest.mark.parametrize("held", ["in/a.gz", "reports/{}.png"])
+@pytest.mark.parametrize(
+    "held", ["in/a.gz", pytest.param("reports/{}.png", marks=pytest.mark.slow)]
+)
 def test_a_report_follows_soon_after_its_file_is_closed(held, discord, monkeypatch):
     # Cards that two interrupted tries left. Only the one with the match's id is ever replaced.
     match = luckstats.read(replay(1))

@@ -146,6 +146,7 @@ def test_a_corrected_log_replaces_its_match_and_a_reused_name_does_not(uploads):
     assert (batch("game.csv")[:5], len(table("matches"))) == ("1 new", 2)
 
 
+@pytest.mark.slow
 def test_only_the_logs_of_a_changed_pack_are_read_again(uploads):
     shutil.copy(ROOT / "tests/stored/version-1/pack-rolls.csv", uploads)
     pack = (ROOT / "tests/stored/version-1/pack.toml").read_text("utf-8")
@@ -187,6 +188,7 @@ def test_a_corrected_reader_reads_files_again(uploads, monkeypatch):
     assert contents() == before
 
 
+@pytest.mark.slow
 def test_a_corrected_reader_does_not_prefer_a_cut_copy(uploads, monkeypatch):
     game = dice_only(5, 60)
     Path("whole").write_bytes(bb3.replay(game))

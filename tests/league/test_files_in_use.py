@@ -10,6 +10,9 @@ from tests.support.leagues import contents, run_batch, slow, table, typed_log, w
 from tests.support.open_files import denied, held_open
 
 either_way = pytest.mark.parametrize("readable", [True, False], ids=["readable", "unreadable"])
+quick_one_way = pytest.mark.parametrize(
+    "readable", [*slow(True), False], ids=["readable", "unreadable"]
+)
 TABLE = Path("site/tables/matches.csv")
 
 
@@ -63,7 +66,7 @@ def test_a_lack_of_permission_is_not_blamed_on_excel(readable):
     assert f"{TABLE}: cannot be written: access is denied" in result.stderr
 
 
-@either_way
+@quick_one_way
 @pytest.mark.parametrize("undo", [True, *slow(False)])
 def test_a_removed_matchs_page_goes_once_it_is_closed(readable, undo):
     (page,) = Path("site/matches").glob("*.html")
@@ -102,7 +105,7 @@ def test_excels_lock_files_are_neither_read_nor_deleted():
     assert all(Path(lock).exists() for lock in locks)
 
 
-@either_way
+@quick_one_way
 @pytest.mark.parametrize(
     ("command", "held"),
     [

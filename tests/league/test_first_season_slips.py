@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.helpers import cli, log
-from tests.support.leagues import run_batch, table, typed_rows, write
+from tests.support.leagues import run_batch, slow, table, typed_rows, write
 
 LAYOUT = 'layout = "{season}/{round}"\n'
 
@@ -138,7 +138,7 @@ def test_a_digest_reaches_a_past_season():
     assert 'there is no round "2"; Season 1 has Round 1' in said
 
 
-@pytest.mark.parametrize("settings", [LAYOUT, ""])
+@pytest.mark.parametrize("settings", [LAYOUT, *slow("")])
 def test_a_stray_log_of_plain_dice_does_not_take_the_digest(settings):
     write("in/Season 2/Round 1/dice.csv", "die,roll,date\n" + "d20,7,2026-02-01\n" * 30)
     build(settings)

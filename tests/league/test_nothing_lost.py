@@ -135,7 +135,7 @@ def test_a_replay_beside_its_own_log_less_one_row(row, order):
     assert (sql("SELECT format FROM matches"), sizes()) == ([("bb3",)], [len(game.throws())])
 
 
-@pytest.mark.parametrize("name", ["game.csv", "corrected.csv"])
+@pytest.mark.parametrize("name", ["corrected.csv", *slow("game.csv")])
 def test_the_correction_of_a_removed_log_is_named_with_what_to_do(name):
     typed_log("game.csv", slip=3)
     batch("game.csv")
@@ -147,7 +147,7 @@ def test_the_correction_of_a_removed_log_is_named_with_what_to_do(name):
     assert sql("SELECT count(*), sum(dice = '6') FROM rolls") == [(30, 0)]
 
 
-@pytest.mark.parametrize("copy", ["first", "second"])
+@pytest.mark.parametrize("copy", ["second", *slow("first")])
 def test_a_name_corrected_in_one_of_two_copies(copy):
     typed_log("logs/first.csv")
     typed_log("logs/second.csv")
@@ -316,7 +316,9 @@ def test_a_new_match_never_takes_a_corrected_ones_place():
 
 
 @pytest.mark.parametrize("other", ["a-site", *slow("z-site")])
-@pytest.mark.parametrize(("removed", "matches"), [(False, 3), (True, 2)])
+@pytest.mark.parametrize(
+    ("removed", "matches"), [pytest.param(False, 3, marks=pytest.mark.slow), (True, 2)]
+)
 def test_an_audit_of_several_sites_follows_each_admins_word(other, removed, matches):
     typed_log("logs/game.csv")
     typed_log("rematch.csv", 35)

@@ -127,6 +127,7 @@ def test_different_logs_are_never_one(sides, throws):
         assert all(one.likeness(other) == Likeness.NONE for other in identities[:at])
 
 
+@pytest.mark.slow
 def test_tallies_that_start_alike_are_apart_and_a_longer_copy_replaces():
     for name, counts in {"a": (40, 8, 9, 7, 10, 6), "b": (40, 8, 9, 7, 10, 9)}.items():
         rows = [("Me", face, count) for face, count in enumerate(counts, 1)]

@@ -157,7 +157,7 @@ def test_a_coach_in_no_match_is_pointed_out():
     ("typed", "round", "hint"),
     [
         ("Bbo", 2, 'did you mean "Bob"?'),
-        ("Bobby", 2, 'did you mean "Bob"?'),
+        pytest.param("Bobby", 2, 'did you mean "Bob"?', marks=pytest.mark.slow),
         ("Team B", 2, 'that is the team of "Bob".'),
         ("Robert", 1, "Round 1 has A v Bob."),
     ],

@@ -51,7 +51,9 @@ def published():
     return b"".join(file.read_bytes() for file in Path("site").rglob("*") if file.is_file())
 
 
-@pytest.mark.parametrize("stray", ["up/North/R1/game.csv", "up/North/R3/b.csv", "late/North/R3/b"])
+@pytest.mark.parametrize(
+    "stray", ["up/North/R3/b.csv", *slow("up/North/R1/game.csv", "late/North/R3/b")]
+)
 def test_a_stray_copy_moves_nothing_and_its_removal_takes_no_match(stray):
     typed_log("up/North/R2/game.csv")
     batch("up")
@@ -274,7 +276,7 @@ def as_if_migrated():
     sql("DELETE FROM settings WHERE name = 'layout_starts'")
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a2.csv"])
+@pytest.mark.parametrize("name", ["a.csv", *slow("a2.csv")])
 def test_an_upgrade_keeps_an_earlier_replace(name):
     scored_log("up/North/R1/a.csv", "1-0")
     batch("up")
@@ -299,7 +301,7 @@ def test_a_namesake_updates_a_match_only_once_its_own_file_is_gone(other):
     assert (batch(other).endswith("1 updated"), scores()) == (True, ["0-5"])
 
 
-@pytest.mark.parametrize("case", ["migrated", "above the rounds", "renamed"])
+@pytest.mark.parametrize("case", ["renamed", *slow("migrated", "above the rounds")])
 def test_removing_a_stray_copy_needs_no_known_folder(case):
     stray = "North/a.csv" if case == "above the rounds" else "North/R2/a.csv"
     typed_log("up/North/R1/a.csv")

@@ -94,6 +94,7 @@ def tables():
 
 
 @pytest.mark.parametrize("keep_cache", [pytest.param(True, marks=pytest.mark.slow), False])
+@pytest.mark.slow
 def test_a_tournament_whose_name_cannot_be_fetched_has_its_own_table(keep_cache, fumbbl):
     fumbbl.tournaments[8] = [fixture(1, 3)]
     for number in (7, 8):
@@ -184,7 +185,7 @@ def test_over_200_replays_need_the_flag(command, fumbbl):
     assert all(said in result.stderr for said in ("201 replays", "owner first", "--bulk"))
 
 
-@pytest.mark.parametrize("command", [batch, audit])
+@pytest.mark.parametrize("command", [batch, pytest.param(audit, marks=pytest.mark.slow)])
 def test_the_limit_counts_only_new_replays_and_the_flag_lifts_it(command, fumbbl, monkeypatch):
     monkeypatch.setattr("luckstats.links.MOST_REPLAYS", 1)
     assert command("fumbbl:tournament/7").exit_code == 1

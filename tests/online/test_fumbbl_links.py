@@ -102,14 +102,19 @@ FAULTS = {
 }
 
 
+@pytest.fixture(scope="module")
+def figures_of_match_2():
+    return figures(replay(2))
+
+
 @pytest.mark.parametrize("cause", FAULTS)
-def test_a_fault_gives_one_line_and_costs_only_its_own_match(cause, fumbbl):
+def test_a_fault_gives_one_line_and_costs_only_its_own_match(cause, fumbbl, figures_of_match_2):
     fumbbl.faults[REPLAY_1] = list(FAULTS[cause])
     result = cli("score", "fumbbl:replay/1001", "fumbbl:match/2", "--json")
     (line,) = result.stderr.splitlines()
     assert line.startswith("luckstats: fumbbl:replay/1001: ")
     assert cause in line
-    assert (result.exit_code, json.loads(result.stdout)) == (1, figures(replay(2)))
+    assert (result.exit_code, json.loads(result.stdout)) == (1, figures_of_match_2)
     assert kept() == ["1002.gz"]
     assert cli("score", "fumbbl:replay/1001").exit_code == 0
 

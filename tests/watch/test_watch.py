@@ -207,6 +207,7 @@ def test_a_stop_between_the_site_and_the_post_misses_nothing(discord, monkeypatc
 
 
 @either_kind
+@pytest.mark.slow
 def test_a_bug_in_one_match_holds_up_no_other(kind, discord, monkeypatch):
     drop("a.gz", replay(1))
     drop("b.gz", replay(2))
@@ -328,6 +329,7 @@ def test_a_games_folder_is_seen_when_it_appears(games, discord, monkeypatch):
 
 
 @either_kind
+@pytest.mark.slow
 def test_the_old_replays_of_a_folder_that_is_new_to_the_watch_are_no_news(kind, games, discord):
     """As when an earlier release watched only Blood Bowl 3's."""
     Path("in/bb3").mkdir()

@@ -21,7 +21,6 @@ import luckstats
 from benchmarks.shared import Report, averaged, best, process
 from luckstats.readers import containers
 from luckstats.readers.formats import REPLAY_FORMATS
-from luckstats.stats import exact
 from tests.support.helpers import COMMAND, REAL, log
 from tests.support.simulator.writers import MODULES
 
@@ -71,15 +70,37 @@ def process_cpu_seconds(*command):
     )
 
 
-def scoring(data):
+def forget_matches():
+    """Empties every cache that has a size. Those without one hold only tables of the rules."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("luckstats."):
+            for each in vars(module).values():
+                if hasattr(each, "cache_clear") and each.cache_info().maxsize:
+                    each.cache_clear()
+
+
+def scoring(data, *, afresh=True):
     """From the file to the whole JSON."""
 
-    def work():
-        for cached in (exact._repeated, exact._single, exact._mean):  # as for a match not seen yet
-            cached.cache_clear()
-        luckstats.to_json(luckstats.score(luckstats.read(data)))
+    def measure():
+        if afresh:
+            forget_matches()
+        return cpu_seconds(lambda: luckstats.to_json(luckstats.score(luckstats.read(data))))
 
-    return partial(cpu_seconds, work)
+    return measure
+
+
+def folder_seconds(files, *floors):
+    """The time to score these files, and then each floor's for them.
+
+    Each round takes the files in turn, so no match gains from having been scored before.
+    """
+    measures = []
+    for place, data in enumerate(files):
+        measures.append(scoring(data, afresh=place == 0))
+        measures += [partial(cpu_seconds, partial(floor, data)) for floor in floors]
+    times, columns = best(*measures, repeats=10), 1 + len(floors)
+    return [sum(times[column::columns]) for column in range(columns)]
 
 
 def ten_times(folder, data):
@@ -110,13 +131,12 @@ def main(report, page):
         game = REPLAY_FORMATS[folder].title
         paths = sorted((REAL / folder).iterdir())
         files = [path.read_bytes() for path in paths]
-        times = [best(scoring(data), partial(cpu_seconds, partial(floor, data))) for data in files]
-        ours, theirs = map(sum, zip(*times, strict=True))
+        lower_floors = [inflate_in_chunks] if folder == "bb3" else []
+        ours, theirs, *lower = folder_seconds(files, floor, *lower_floors)
         name = f"{game}: from the file to the whole JSON, divided by {floor_name} (aim {aim})"
         report.row(name, ours / theirs, most=bar)
-        if folder == "bb3":
-            chunks = [best(partial(cpu_seconds, partial(inflate_in_chunks, d)))[0] for d in files]
-            report.row(f"{game}: the same, divided by inflating in chunks", ours / sum(chunks))
+        if lower:
+            report.row(f"{game}: the same, divided by inflating in chunks", ours / lower[0])
         peak = max(process(*COMMAND, "report", path, "-o", page)[1] for path in paths)
         report.row(f"{game}: peak memory of `report` (aim 80)", peak, most=150, unit=" MiB")
         long, usual = best(

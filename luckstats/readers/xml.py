@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -35,19 +36,24 @@ def enforce_totals(data: bytes) -> None:
 
 
 def children(data: bytes) -> Iterator[Element]:
-    """The root's children in order. Each is freed once the next is asked for."""
+    """The root's children in order. Those that have been read are freed as it goes."""
+    return chain.from_iterable(batches(data))
+
+
+def batches(data: bytes) -> Iterator[list[Element]]:
+    """The root's children, as many at a time as one chunk of the file completes."""
     if len(data) <= _SMALL_BYTES:
-        yield from _children(data)
+        yield from _batches(data)
         return
     enforce_totals(data)
     names: set[str] = set()  # the parser keeps each name that it has met
-    for child in _children(data):
-        names.update([element.tag for element in child.iter()])
+    for batch in _batches(data):
+        names.update([element.tag for child in batch for element in child.iter()])
         limits.enforce(len(names), limits.XML_NAMES, "different XML tags")
-        yield child
+        yield batch
 
 
-def _children(data: bytes) -> Iterator[Element]:
+def _batches(data: bytes) -> Iterator[list[Element]]:
     builder = ElementTree.TreeBuilder()
     holder = builder.start("holder", {})  # a handle on the tree while it grows
     parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
@@ -67,7 +73,7 @@ def _children(data: bytes) -> Iterator[Element]:
             limits.enforce(held, limits.XML_TAGS_PER_STEP, "XML tags in one step")
             steps += max(len(root) - 1, 0)
             limits.enforce(steps, limits.XML_STEPS, "steps in a replay")
-            yield from root[:-1]
+            yield root[:-1]
             del root[:-1]
         parser.close()
     except ElementTree.ParseError as error:
@@ -77,7 +83,7 @@ def _children(data: bytes) -> Iterator[Element]:
         for element in list(holder.iter()):  # freeing a deep tree whole overflows a browser's stack
             element.clear()
         raise
-    yield from holder[0]
+    yield holder[0][:]
 
 
 def parse(data: bytes) -> Element:

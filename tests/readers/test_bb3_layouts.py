@@ -21,12 +21,11 @@ DECOYS = b"<New><Id>9</Id><Status>2</Status><Cell><X>1</X></Cell><GameTurn>7</Ga
 def plain_parse(document):
     """The match from one tree of the whole file, with nothing cut, skipped or shared."""
 
-    def children(data):
-        for child in ElementTree.fromstring(data):
-            yield child, child.find("BoardState")
+    def one_batch(data):
+        yield [(child, child.find("BoardState")) for child in ElementTree.fromstring(data)]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shortcuts, "children", children)
+        patch.setattr(shortcuts, "batches", one_batch)
         return luckstats.read(document)
 
 

@@ -1,6 +1,7 @@
 """Blood Bowl 3 replays: who played, the clock, and the events in order."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from xml.etree.ElementTree import Element
@@ -14,13 +15,11 @@ from luckstats.readers.bb3 import shortcuts
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.boards import BoardReader, BoardState, LazyBoard
 from luckstats.readers.bb3.events import EventReader
-from luckstats.readers.bb3.messages import text
+from luckstats.readers.bb3.messages import Decoder, Sequences, text
 from luckstats.readers.fields import version_notices
 from luckstats.readers.recorder import Recorder
 from luckstats.readers.timeline import Timeline
 from luckstats.readers.xml import listed, number
-
-_SEQUENCE = "EventExecuteSequence"
 
 
 def claims(data: bytes) -> bool:
@@ -33,13 +32,12 @@ def read(data: bytes) -> Match:
     recorder = Recorder(EDITIONS["2020"])
     events = EventReader(recorder)
     steps = _StepReader(events, recorder.timeline)
-    boards = BoardReader()
     sides: list[Side] = []
     scores: list[int] = []
     competition, date = "", None
-    for part, board in shortcuts.children(data):
+    for part, sequences, board in _parts(data):
         if part.tag == "ReplayStep":
-            steps.read(part, None if board is None else LazyBoard(board, boards))
+            steps.read(part, sequences, board)
         elif part.tag == "ReplayVersion":
             version = part.text or ""
             recorder.notices += version_notices(
@@ -69,6 +67,16 @@ def read(data: bytes) -> Match:
     return recorder.match("bb3", sides, competition=competition, date=date)
 
 
+def _parts(data: bytes) -> Iterator[tuple[Element, Sequences, LazyBoard | None]]:
+    """The root's children. Decoding many before any is followed is quicker than taking turns."""
+    decoder, boards = Decoder(), BoardReader()
+    for batch in shortcuts.batches(data):
+        yield from [
+            (part, decoder.sequences(part), None if board is None else LazyBoard(board, boards))
+            for part, board in batch
+        ]
+
+
 class _StepReader:
     """A board shows the position after its step, so it sets the clock for the next."""
 
@@ -76,30 +84,33 @@ class _StepReader:
         self._events, self._timeline = events, timeline
         self._in_turn = False
 
-    def read(self, step: Element, board: LazyBoard | None) -> None:
+    def read(self, step: Element, sequences: Sequences, board: LazyBoard | None) -> None:
         events = self._events
         for hire in step.findall(spec.HIRE):  # first, since a board says more of a player
             events.players.hire(hire)
         # Searching a board is slow, and plain play brings on nobody new.
-        in_play = self._timeline.board is not None and step.find(_SEQUENCE) is not None
+        in_play = self._timeline.board is not None and bool(sequences)
         if not in_play:
             self._add_players(board)
         in_doubt = len(step) == 1  # a board alone, so nothing explains it
+        moves_the_clock = False
         for event in step:
-            if event.tag == _SEQUENCE:
-                for result in listed(event, "Sequence", "StepResult"):
+            tag = event.tag
+            if event in sequences:
+                for result in sequences[event]:
                     events.step_result(result)
-            elif event.tag not in spec.IDLE_EVENTS:
+            elif tag not in spec.IDLE_EVENTS:
                 events.event(event)
                 in_doubt = True
-            if event.tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
-                self._in_turn = False
+                moves_the_clock |= tag in spec.CLOCK_EVENTS
+                if tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
+                    self._in_turn = False
         events.pitch.in_doubt |= in_doubt
         if in_play and events.pitch.in_doubt:
             self._add_players(board)
         if board:
             events.pitch.show(board)
-            if any(event.tag in spec.CLOCK_EVENTS for event in step):
+            if moves_the_clock:
                 self._set_clock(board.state)
 
     def _add_players(self, board: LazyBoard | None) -> None:

@@ -64,14 +64,16 @@ class BoardReader:
 
     def _board(self, part: Part) -> BoardState:
         board, teams = self._parser.split(part, "ListTeams", "TeamState", _UNREAD_IN_A_BOARD)
+        if (ball := board.find("Ball")) is None:
+            ball = Element("Ball")
         return BoardState(
             period=number(board, "Period"),
             phase=number(board, "CurrentPhase"),
             active_team=int(number(board, "ActiveTeam") == 1),
             active_player=str(number(board, "ActivePlayer")),
-            ball=cell(board, "Ball/Cell"),
-            ball_is_held=bool(number(board, "Ball/IsHeld")),
-            ball_is_airborne=bool(number(board, "Ball/IsAirborne")),
+            ball=cell(ball, "Cell"),
+            ball_is_held=bool(number(ball, "IsHeld")),
+            ball_is_airborne=bool(number(ball, "IsAirborne")),
             weather=number(board, "Weather"),
             teams=[self._team(team) for team in teams[:2]],
         )
@@ -91,8 +93,12 @@ class BoardReader:
 class LazyBoard:
     """A board that is parsed when its state is first asked for."""
 
-    def __init__(self, part: Part, reader: BoardReader) -> None:
-        self._part, self._reader = part, reader
+    def __init__(self, source: memoryview | Element, reader: BoardReader) -> None:
+        self._source, self._reader = source, reader
+
+    @property
+    def _part(self) -> Part:
+        return self._source if isinstance(self._source, Element) else bytes(self._source)
 
     @cached_property
     def state(self) -> BoardState:
@@ -100,7 +106,8 @@ class LazyBoard:
 
     def described_players(self) -> Iterator[tuple[int, Element]]:
         """The side and Data of each player whom the board describes in full, as it does a hire."""
-        if isinstance(self._part, Element) or self._part.rfind(b"Characteristics") >= 0:
+        part = self._part
+        if isinstance(part, Element) or part.rfind(b"Characteristics") >= 0:
             for side, team in enumerate(self.state.teams):
                 in_squad = [data for player in team.players for data in player.descriptions]
                 for data in (*team.descriptions, *in_squad):

@@ -18,7 +18,8 @@ class Choices:
         self._held_back: list[Element] = []
 
     def block_die(self, message: Element) -> None:
-        side, value = self._recorder.side_of(self.picks_the_die), number(message, "Die/Value")
+        side, die = self._recorder.side_of(self.picks_the_die), message.find("Die")
+        value = 0 if die is None else number(die, "Value")
         if side is not None and 0 <= value < len(FACES):
             self._timeline.choose(side, ChoiceType.BLOCK_DIE, FACES[value], self.picks_the_die)
 

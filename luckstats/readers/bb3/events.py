@@ -9,8 +9,6 @@ from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.choices import Choices
 from luckstats.readers.bb3.flights import Flights
 from luckstats.readers.bb3.messages import (
-    Decoder,
-    Message,
     StepResult,
     Subject,
     cell,
@@ -38,7 +36,6 @@ class EventReader:
         self._choices = Choices(recorder)
         self._kicking_side: int | None = None
         self._kicked_off = False
-        self._decoder = Decoder()
         self._result = StepResult(Subject())
         self._previous = Subject()
         self._bitten: str | None = None
@@ -89,8 +86,7 @@ class EventReader:
         else:
             self._other(event)
 
-    def step_result(self, element: Element) -> None:
-        result = self._decoder.step_result(element)
+    def step_result(self, result: StepResult) -> None:
         if result.subject.step_type == spec.BITE_STEP:
             result = StepResult(self._bite(result), result.messages)
         self._previous, self._result = self._result.subject, result
@@ -98,13 +94,12 @@ class EventReader:
         self._moves.start_step(result.subject)
         self._flights.start_step(result)
         for message in result.messages:
-            if message.name not in spec.NOTHING_NEW:
-                self._follow(message, result.subject)
+            self._follow(message, result.subject)
         self._choices.release()
         self._flights.end_step(result)
 
-    def _follow(self, message: Message, subject: Subject) -> None:
-        name = message.name
+    def _follow(self, message: Element, subject: Subject) -> None:
+        name = message.tag
         if name not in spec.PLAIN_MESSAGES:
             self.pitch.in_doubt = True
         if name == "ResultDoMove":
@@ -113,25 +108,25 @@ class EventReader:
                 self._moves.dive(self._diving, subject)
                 self._diving, self.pitch.in_doubt = None, True
         elif name == "ResultUseAction":
-            self._moves.activate(subject.player, number(message.fields, "Action"))
+            self._moves.activate(subject.player, number(message, "Action"))
             self._forget_the_action()
         elif name == "ResultNoRollSuccess":
             if subject.step_type == spec.STAND_UP_STEP:
                 self.pitch.pieces.stand_up(subject.player)
         elif name == "ResultPushBack":
             if subject.step_type != spec.BLOCK_STEP:  # a block's outcome repeats its pushes
-                self._moves.push(message.fields)
+                self._moves.push(message)
         elif name == "ResultBlockRoll":
-            self._choices.block_die(message.fields)
+            self._choices.block_die(message)
         elif name == "ResultSkillUsage":
-            self._skill(message.fields, subject)
+            self._skill(message, subject)
         elif name == "ResultTeamRerollUsage":
-            used = bool(number(message.fields, "Used"))
+            used = bool(number(message, "Used"))
             self._choices.team_reroll(subject, used=used)
             if used:
                 self.pitch.pieces.spend_reroll(self._recorder.timeline.active)
         elif name != "QuestionBlockSkillUsage":  # it shows the chosen die again
-            self._message(message.fields)
+            self._message(message)
 
     def _bite(self, result: StepResult) -> Subject:
         """The step names the Vampire, but its rolls are damage to the victim."""

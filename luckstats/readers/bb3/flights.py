@@ -62,11 +62,11 @@ class Flights:
         if receiver and subject.step_type in spec.PASSING_STEPS:
             return receiver
         for message in result.messages:
-            if message.name == "ResultRoll":
-                roll_type = number(message.fields, "RollType")
+            if message.tag == "ResultRoll":
+                roll_type = number(message, "RollType")
                 if roll_type == spec.SCATTER:
                     # A scatter stops short of its dice when it leaves the pitch.
-                    return _before(message.fields, square_at(subject.cell_to))
+                    return _before(message, square_at(subject.cell_to))
                 if roll_type == spec.DEVIATION:
                     return None
         return None if subject.cell_to == subject.cell_from else square_at(subject.cell_to)

@@ -18,22 +18,6 @@ _PEEK = 64
 _SHORT = 1024
 
 
-class Message:
-    """Most messages are skipped by name, so each is parsed only when its fields are asked for."""
-
-    def __init__(self, encoded: str, parser: SharedParser) -> None:
-        self._encoded, self._parser = encoded, parser
-        self._fields: Element | None = None
-        # Not the Name that the file gives beside it: anonymisers overwrite that.
-        self.name = _first_tag(self._encoded[:_PEEK]) or self.fields.tag
-
-    @property
-    def fields(self) -> Element:
-        if self._fields is None:
-            self._fields = _parse(self._encoded, self._parser)
-        return self._fields
-
-
 class Subject(NamedTuple):
     """Who and what a group of messages is about."""
 
@@ -52,10 +36,15 @@ class StepResult(NamedTuple):
     """One part of an action, such as a square of a move."""
 
     subject: Subject
-    messages: Sequence[Message] = ()
+    messages: Sequence[Element] = ()
+    """Less those that hold nothing new."""
 
     def first(self, name: str) -> Element | None:
-        return next((each.fields for each in self.messages if each.name == name), None)
+        return next((each for each in self.messages if each.tag == name), None)
+
+
+Sequences = dict[Element, list[StepResult]]
+"""Each of a replay step's events that is a sequence, with its results."""
 
 
 class Decoder:
@@ -66,16 +55,24 @@ class Decoder:
         self._subjects: ReadCache[str, Subject] = ReadCache(
             lambda encoded: _read_subject(_parse(encoded, parser)), _SHORT
         )
-        self._messages: ReadCache[str, Message] = ReadCache(
-            lambda encoded: Message(encoded, parser), _SHORT
+        self._messages: ReadCache[str, Element | None] = ReadCache(
+            lambda encoded: _parse_if_new(encoded, parser), _SHORT
         )
 
-    def step_result(self, result: Element) -> StepResult:
-        step, messages = result.find("Step"), self._messages
-        return StepResult(
-            Subject() if step is None else self._subjects[step.findtext("MessageData", "")],
-            [messages[holder.findtext("MessageData", "")] for holder in listed(result, "Results")],
-        )
+    def sequences(self, step: Element) -> Sequences:
+        return {
+            event: list(map(self._step_result, listed(event, "Sequence", "StepResult")))
+            for event in step.findall("EventExecuteSequence")
+        }
+
+    def _step_result(self, result: Element) -> StepResult:
+        step = result.find("Step")
+        subject = Subject() if step is None else self._subjects[step.findtext("MessageData", "")]
+        messages = []
+        for holder in listed(result, "Results"):
+            if (message := self._messages[holder.findtext("MessageData", "")]) is not None:
+                messages.append(message)
+        return StepResult(subject, messages)
 
 
 def _read_subject(step: Element) -> Subject:
@@ -92,6 +89,14 @@ def _read_subject(step: Element) -> Subject:
         number(step, "Source"),
         number(step, "BallId"),
     )
+
+
+def _parse_if_new(encoded: str, parser: SharedParser) -> Element | None:
+    # Not by the Name that the file gives beside it: anonymisers overwrite that.
+    if _first_tag(encoded[:_PEEK]) in spec.NOTHING_NEW:
+        return None
+    message = _parse(encoded, parser)
+    return None if message.tag in spec.NOTHING_NEW else message
 
 
 def _parse(encoded: str, parser: SharedParser) -> Element:

@@ -44,7 +44,7 @@ class ReadCache(dict[_Source, _Value]):
 class PartParser:
     def __init__(self) -> None:
         self._parser = xml.SharedParser()
-        self._outlines = ReadCache(self._parser.parse, longest=64 * 1024)
+        self._outlines = ReadCache(self._parser.parse, longest=16 * 1024)
 
     def parse(self, part: Part) -> Element:
         return self._parser.parse(part) if isinstance(part, bytes) else part
@@ -71,17 +71,19 @@ class PartParser:
         return tree, xml.listed(tree, name, item)
 
 
-def children(data: bytes) -> Iterator[tuple[Element, Part | None]]:
-    """The root's children in order, each with its board if it has one."""
+def batches(data: bytes) -> Iterator[list[tuple[Element, memoryview | Element | None]]]:
+    """As `xml.batches`, with each child's board if it has one."""
     xml.enforce_totals(data)
     outline, places = _cut_out_boards(data)
+    view = memoryview(data)  # most boards are never read, so none is copied yet
+
+    def board_of(child: Element) -> memoryview | Element | None:
+        board = child.find("BoardState")
+        return view[places[int(board.text or "")]] if places and board is not None else board
+
     try:
-        for child in xml.children(outline):
-            board = child.find("BoardState")
-            if places and board is not None:
-                yield child, data[places[int(board.text or "")]]
-            else:
-                yield child, board
+        for batch in xml.batches(outline):
+            yield [(child, board_of(child)) for child in batch]
     except ReadError:
         for _ in xml.children(data):  # raises it again, with the line's number in the whole file
             pass
@@ -109,8 +111,10 @@ def _may_hide_tags(data: bytes) -> bool:
 
 
 def _without(data: bytes, tags: Sequence[str]) -> bytes:
+    """With these elements left empty."""
     for tag in tags:
-        data = _stubbed(data, tag, _find(data, tag))
+        if places := _find(data, tag):
+            data = _stubbed(data, tag, places)
     return data
 
 
@@ -138,12 +142,12 @@ def _find(data: bytes, tag: str) -> list[slice]:
 def _stubbed(data: bytes, tag: str, places: list[slice]) -> bytes:
     """Each stub holds nothing but its number among the places."""
     _, opening, closing = _spellings(tag)
-    pieces: list[bytes] = []
-    start = 0
+    view, start = memoryview(data), 0
+    pieces: list[bytes | memoryview] = []
     for index, at in enumerate(places):
-        pieces += data[start : at.start], b"%b%d%b" % (opening, index, closing)
+        pieces += view[start : at.start], b"%b%d%b" % (opening, index, closing)
         start = at.stop
-    return b"".join([*pieces, data[start:]])
+    return b"".join([*pieces, view[start:]])
 
 
 @cache

@@ -1,5 +1,6 @@
 """A match as it was played."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -111,15 +112,15 @@ class Match:
         return next((event.side for event in self.events_of(Concession)), None)
 
     def events_of(self, event_type: type[SomeEvent]) -> tuple[SomeEvent, ...]:
-        found = self._events_by_type
-        if event_type not in found:
-            found[event_type] = tuple(each for each in self.events if isinstance(each, event_type))
-        return found[event_type]
+        return self._events_by_type.get(event_type, ())
 
     @cached_property
     def _events_by_type(self) -> dict[type[Event], tuple[Any, ...]]:
         """With its moves a match has thousands of events, and a page asks for some many times."""
-        return {}
+        found = defaultdict(list)
+        for event in self.events:
+            found[type(event)].append(event)
+        return {event_type: tuple(events) for event_type, events in found.items()}
 
     @cached_property
     def turns(self) -> tuple[Turn, ...]:

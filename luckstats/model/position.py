@@ -112,7 +112,7 @@ class Piece(NamedTuple):
 
     def placed(self, state: PlayerState, square: Square | None, can_act: bool) -> "Piece":
         """The same player, elsewhere or in another state. `_replace` is slow for so many moves."""
-        return Piece._make((self.player, self.side, state, square, can_act, *self[5:]))
+        return tuple.__new__(Piece, (self.player, self.side, state, square, can_act, *self[5:]))
 
     def skill_value(self, skill: str, usual: int) -> int:
         return next((value for name, value in self.skill_values if name == skill), usual)
@@ -160,7 +160,10 @@ class Position(NamedTuple):
     """How the ball last travelled, which a catch depends on."""
 
     def squares_moved(self, player: str | None) -> int:
-        return next((squares for each, squares in self.moved if each == player), 0)
+        for each, squares in self.moved:
+            if each == player:
+                return squares
+        return 0
 
     def has_used(self, player: str | None, skill: str) -> bool:
         return (player, skill) in self.skills_used

@@ -65,7 +65,8 @@ class Timeline:
         self._actions_used: frozenset[Action] = frozenset()
         self._activation: int | None = None
         """The latest one's place among the events."""
-        self._moved: dict[str, int] = {}
+        self._moved: dict[str, tuple[str, int]] = {}
+        """By player, their entry in a position's `moved`, which the positions share."""
         self._skills_used: frozenset[tuple[str, str]] = frozenset()
 
     def set_clock(self, half: int, turn: int, active: int) -> None:
@@ -149,7 +150,8 @@ class Timeline:
         """Call this before the move's rolls. The reader moves the piece itself."""
         self.note(Move, side, player=player, how=how, start=start, to=to, squares=squares)
         if squares:
-            self._moved[player] = self._moved.get(player, 0) + squares
+            _, so_far = self._moved.get(player, (player, 0))
+            self._moved[player] = player, so_far + squares
         if player == self.acting and start != to:
             self._came_from = start
 
@@ -219,7 +221,7 @@ class Timeline:
             board.overtime_if_drawn,
             self._action if self.acting else None,
             self._actions_used,
-            tuple(self._moved.items()),
+            tuple(self._moved.values()),
             self._skills_used,
             self._came_from,
             self.aim,

@@ -5,13 +5,13 @@ from typing import Generic, NamedTuple, TypeVar
 
 from luckstats.games.blood_bowl import falls, plays, rerolls, routes
 from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL, Range, pass_range
-from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.games.blood_bowl.board import Board
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.games.blood_bowl.plays import Step
 from luckstats.model import (
     LENGTH,
     Action,
+    Face,
     Flight,
     Kind,
     Piece,
@@ -139,9 +139,8 @@ def faces_that_free_the_ball(position: Position, piece: Piece, carrier: Piece) -
     """And don't knock the attacker down."""
     return frozenset(
         face
-        for face in FACES
-        if (effect := falls.after_block(position, face, piece, carrier)).defender_drops_ball
-        and effect.attacker != falls.Fall.KNOCKED_DOWN
+        for face, effect in zip(Face, falls.after_each_face(position, piece, carrier), strict=True)
+        if effect.defender_drops_ball and effect.attacker != falls.Fall.KNOCKED_DOWN
     )
 
 

@@ -24,15 +24,16 @@ NOWHERE = -LENGTH
 
 _PASS_CHANCES = np.array([pass_chance(target) for target in range(7)])
 _STATES = {state: code for code, state in enumerate(PlayerState)}
+_ALL = slice(None)
 _BLANK = Piece("", NOBODY, PlayerState.CASUALTY, None, can_act=False, value=0, movement=0)
 
 
 class Boards:
     def __init__(self, positions: Sequence[Position]) -> None:
         self.positions = positions
-        columns = max(len(position.pieces) for position in positions) or 1
         # Neighbouring positions share their line-ups or most pieces, so each is unpacked once.
         line_ups, line_up = _each_once([position.pieces for position in positions])
+        columns = max(map(len, line_ups)) or 1
         everyone: list[Piece] = []
         for each in line_ups:
             everyone += each + (_BLANK,) * (columns - len(each))
@@ -62,9 +63,10 @@ class Boards:
         self.active = np.array([NOBODY if p.active is None else p.active for p in positions])
         self.ball_x, self.ball_y = by_pair([p.ball or (NOWHERE, NOWHERE) for p in positions])
 
-    def player(self, ids: Sequence[str | None]) -> Flags:
-        """Given an id for each position, marks that player."""
-        found: Flags = self._player == np.array([self._ids.get(each, -1) for each in ids])[:, None]
+    def player(self, ids: Sequence[str | None], rows: Whole | slice = _ALL) -> Flags:
+        """Given an id for each position, or for each of these rows, marks that player."""
+        wanted = np.array([self._ids.get(each, -1) for each in ids])
+        found: Flags = self._player[rows] == wanted[:, None]
         return found
 
     def are(self, state: PlayerState) -> Flags:

@@ -99,12 +99,9 @@ def loner_target(piece: Piece) -> int:
 def tackled(position: Position, side: int, left: Square | None) -> bool:
     """Whether an opponent with Tackle marks the square that one of `side`'s players leaves."""
     return left is not None and any(
-        "tackle" in other.skills
-        and other.side != side
-        and other.has_tackle_zone
-        and other.square is not None
-        and other.square.steps_to(left) == 1
+        other.has_tackle_zone and other.square is not None and other.square.steps_to(left) == 1
         for other in position.pieces
+        if other.side != side and "tackle" in other.skills
     )
 
 

@@ -282,8 +282,8 @@ def parts_of(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) ->
             has -= {"pro"}
         if position and position.action == Action.SECURE_THE_BALL:
             has -= {"sure_hands"}
-        part = Part(tuple(map(step_of, rolls)), has, loner)
-        yield part._replace(skills=plays.skills_that_count(part))
+        steps = tuple(map(step_of, rolls))
+        yield Part(steps, plays.skills_that_count(Part(steps, has)), loner)
 
 
 def _pro_is_shut(roll: Roll) -> bool:

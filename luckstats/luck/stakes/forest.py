@@ -75,12 +75,15 @@ class Forest:
             self._leaf_places.append(len(heights))
         else:
             if isinstance(node, Decision):
-                children = list(map(self._place, node.options))
-                weights = [1.0 if node.side == HOME else -1.0] * len(children)
+                below = node.options
+                weights = (1.0 if node.side == HOME else -1.0,) * len(below)
             else:
-                children = [self._place(child) for _, child in node.branches]
-                weights = [weight for weight, _ in node.branches]
-            height = 1 + max(map(heights.__getitem__, children))
+                weights, below = zip(*node.branches, strict=True)
+            children = []
+            for child in below:
+                children.append(place := self._place(child))
+                if heights[place] >= height:
+                    height = heights[place] + 1
             level = self._growing[height, isinstance(node, Decision)]
             level.nodes.append(len(heights))
             level.starts.append(len(level.children))

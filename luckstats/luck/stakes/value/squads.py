@@ -54,14 +54,11 @@ def squads(boards: Boards, leaves: Sequence[Leaf], rows: Whole) -> Squads:
     by_side = [(groups * (boards.side == side)[:, None]) @ traits for side in (HOME, AWAY)]
     totals = np.stack(by_side, axis=1)[rows]  # by leaf, side, group and trait
 
-    harms = [
-        (place, found, *harm[1:])
-        for place, leaf in enumerate(leaves)
-        for harm in leaf.harms
-        if (found := _column(leaf, harm.player)) is not None
-    ]
+    harms = [(place, *harm) for place, leaf in enumerate(leaves) for harm in leaf.harms]
     if harms:
-        at, column, stunned, reserves, out, gone = map(np.array, zip(*harms, strict=True))
+        places, players, *chances = zip(*harms, strict=True)
+        found, column = boards.player(players, rows.take(places)).nonzero()
+        at, (stunned, reserves, out, gone) = np.take(places, found), np.take(chances, found, axis=1)
         row = rows[at]
         later = plays_on[row, column]
         harmed = np.array(Squads(stunned, later * (stunned + reserves), later * out, stunned)).T
@@ -69,13 +66,6 @@ def squads(boards: Boards, leaves: Sequence[Leaf], rows: Whole) -> Squads:
         side = boards.side[row, column]
         np.add.at(totals, (at, side), change[:, :, None] * traits[row, column][:, None])
     return Squads(*totals.transpose(2, 3, 1, 0))
-
-
-def _column(leaf: Leaf, player: str) -> int | None:
-    for column, piece in enumerate(leaf.position.pieces):
-        if piece.player == player:
-            return column
-    return None
 
 
 def _traits(piece: Piece) -> Traits:

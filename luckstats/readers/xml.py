@@ -59,7 +59,7 @@ def _batches(data: bytes) -> Iterator[list[Element]]:
     parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
     start = len(data) - len(data.lstrip()) if data[:1].isspace() else 0
     held = steps = 0
-    newest, newest_at = holder, start
+    newest, newest_at, step_at = holder, start, start
     try:
         for offset in range(start, len(data), _CHUNK):
             chunk = data[offset : offset + _CHUNK]
@@ -71,6 +71,8 @@ def _batches(data: bytes) -> Iterator[list[Element]]:
             limits.enforce_size(offset - newest_at, limits.XML_TOKEN_BYTES, "one XML tag or text")
             held = held + chunk.count(b"<") if len(root) <= 1 else 0
             limits.enforce(held, limits.XML_TAGS_PER_STEP, "XML tags in one step")
+            step_at = step_at if len(root) <= 1 else offset
+            limits.enforce_size(offset - step_at, limits.XML_STEP_BYTES, "one step")
             steps += max(len(root) - 1, 0)
             limits.enforce(steps, limits.XML_STEPS, "steps in a replay")
             yield root[:-1]

@@ -70,6 +70,13 @@ def _steps(content, count, header=b""):
     return _gzip(b"<Replay>", header, (b"<ReplayStep>" + content + b"</ReplayStep>") * count)
 
 
+def _messages(content, count):
+    message = b"<M><MessageData>%b</MessageData></M>" % b64encode(b64encode(content))
+    result = b"<StepResult><Results>%b</Results></StepResult>" % (message * count)
+    sequence = b"<EventExecuteSequence><Sequence>%b</Sequence></EventExecuteSequence>" % result
+    return _steps(sequence, 1, _BB3)
+
+
 _HEADINGS = text_row("coach", "kind", "dice")
 _BB3 = b"<ReplayVersion/>"
 _LONG = 40 * MIB
@@ -91,6 +98,10 @@ FILES = {
     "many tags in boards": (
         lambda: _steps(b"<BoardState>%b</BoardState>" % (b"<a/>" * 200_000), 240, _BB3),
         "XML tags",
+    ),
+    "many tags in messages": (
+        lambda: _messages(b"<a>%b</a>" % (b"<a/>" * 100_000), 250),
+        "MiB for one step",
     ),
     "many steps": (lambda: _steps(b"", 500_000), "steps in a replay"),
     "long attribute": (lambda: _gzip(b'<Replay><a b="', b"x" * _LONG), "one XML tag"),

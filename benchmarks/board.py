@@ -10,7 +10,7 @@ from pathlib import Path
 import luckstats
 from benchmarks.shared import Report
 from luckstats.games.blood_bowl.board import Need
-from luckstats.games.blood_bowl.why import answers, why
+from luckstats.games.blood_bowl.explanations import explain, possible_needs
 from tests.support.helpers import REAL
 from tests.support.recorded import bar, first_rolls
 
@@ -19,7 +19,7 @@ FOLDERS = ("fumbbl", "season", "training", "bb2", "bb3")
 
 def cause(match, roll):
     """As much as the position can tell of why it was missed."""
-    answer = next(answers(match, roll), None)
+    answer = next(possible_needs(match, roll), None)
     if answer is None:
         return "no answer: a square or the ball's flight is unknown, or it is out of range"
     piece = roll.position.piece(roll.player)
@@ -43,7 +43,7 @@ def main(folders):
             match = luckstats.read(path)
             for roll in first_rolls(match):
                 rolls[match.format, roll.kind] += 1
-                if why(match, roll) is None:
+                if explain(match, roll) is None:
                     misses[match.format, roll.kind] += 1
                     causes[match.format, match.edition, roll.kind, cause(match, roll)] += 1
     with Report() as report:

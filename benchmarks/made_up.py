@@ -11,7 +11,7 @@ import luckstats
 from luckstats.league import tallies
 from luckstats.league.archive.cache import Tallied
 from luckstats.league.archive.database import FILE_NAME, open_archive
-from luckstats.league.archive.register import Reader, Upload
+from luckstats.league.archive.register import ReaderVersion, Upload
 from luckstats.league.archive.store import Archive
 from luckstats.league.intake.reading import prepare
 from luckstats.league.listener import Listener
@@ -96,7 +96,7 @@ def _add(archive, number, original, names, date, rng):
     people = [(*side, None) for side in sides]  # with no count of casualties
     tally = json.loads(tallied.tally) | {"people": people, "date": date}
 
-    match_id, file = digest[:12], Upload(digest, f"{number}.gz", Reader("made up"))
+    match_id, file = digest[:12], Upload(digest, f"{number}.gz", ReaderVersion("made up"))
     archive.register.enter(match_id, file, Identity(digest, digest, ";".join([*throws, ""])))
     archive.register.note_file(match_id, file)
     archive.store(match_id, rows)

@@ -6,7 +6,7 @@ from functools import partial
 from time import process_time
 
 import luckstats
-from luckstats.games.blood_bowl.boards import Boards
+from luckstats.games.blood_bowl.board_arrays import BoardArrays
 from luckstats.games.blood_bowl.routes import best_runs
 from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
@@ -27,8 +27,8 @@ def main(paths: list[str]) -> None:
     print(f"{count:,} positions, asked a match at a time, best of five")
     for name, ask in (
         ("exact runs", best_runs),
-        ("as arrays", Boards),
-        ("as arrays, and all their threats", lambda positions: threats(Boards(positions))),
+        ("as arrays", BoardArrays),
+        ("as arrays, and all their threats", lambda positions: threats(BoardArrays(positions))),
     ):
         timers = (timeit.Timer(partial(ask, each), timer=process_time) for each in matches)
         seconds = sum(min(timer.repeat(5, number=1)) for timer in timers)

@@ -139,13 +139,13 @@ def _result_and_error(task: Callable[[], object]) -> tuple[object, Exception | N
 
 
 @dataclass(frozen=True)
-class Failure:
+class TaskFailure:
     """Why one task gave no result, in words for the user."""
 
     cause: str
 
     @classmethod
-    def of(cls, error: Exception) -> "Failure":
+    def of(cls, error: Exception) -> "TaskFailure":
         if isinstance(error, LuckstatsError):
             return cls(str(error))
         if isinstance(error, MemoryError):
@@ -154,7 +154,7 @@ class Failure:
         return cls(f"it met a bug in luckstats, which we would like to hear of ({what})")
 
 
-_KILLED = Failure("the process that worked on it was killed, perhaps for lack of memory")
+_KILLED = TaskFailure("the process that worked on it was killed, perhaps for lack of memory")
 
 
 class Workers:
@@ -164,11 +164,11 @@ class Workers:
 
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Iterator[Result | Failure]:
+    ) -> Iterator[Result | TaskFailure]:
         """In order, with only a few tasks in memory at once. No task's failure stops the rest."""
-        waiting: deque[tuple[Task, Future[Result | Failure]]] = deque()
+        waiting: deque[tuple[Task, Future[Result | TaskFailure]]] = deque()
 
-        def next_result() -> Result | Failure:
+        def next_result() -> Result | TaskFailure:
             task, future = waiting.popleft()
             if isinstance(future.exception(), self._killed_error):
                 # Another task may have taken the memory, so this one gets a second try alone.
@@ -189,11 +189,11 @@ class Workers:
                 future.cancel()
 
 
-def _attempt(work: Callable[[Task], Result], task: Task) -> Result | Failure:
+def _attempt(work: Callable[[Task], Result], task: Task) -> Result | TaskFailure:
     try:
         return work(task)
     except Exception as error:
-        return Failure.of(error)  # without the traceback, which holds the task
+        return TaskFailure.of(error)  # without the traceback, which holds the task
 
 
 class _InThisProcess(Executor):

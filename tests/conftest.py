@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 import luckstats
 from luckstats.folders import cache_folder
 from luckstats.report import html
-from tests.support.helpers import SAMPLE, unanswered
+from tests.support.helpers import ROOT, SAMPLE, unanswered
 
 settings.register_profile(
     "seeded",
@@ -87,7 +87,8 @@ def _start_up_costs_paid_once():
 @pytest.fixture(autouse=True)
 def _short_plotly_in_quick_sites(request, monkeypatch):
     """Writing and hashing its 5 MB is much of a small site's cost. The slow tests get all of it."""
-    if request.path.parent.name in ("league", "online", "watch") and not is_slow(request.node):
+    folders = request.path.relative_to(ROOT).parts
+    if {"league", "online", "site", "watch"}.intersection(folders) and not is_slow(request.node):
         start = html.plotly_js()[:2000]
         monkeypatch.setattr(html, "plotly_js", lambda: start)
 

@@ -1,4 +1,4 @@
-"""Shared code lives in modules of its own, so that any test file can be moved or deleted."""
+"""Shared code lives in tests/support, so that any test file can be moved or deleted."""
 
 import ast
 
@@ -13,11 +13,11 @@ def imported_names(file):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_no_test_imports_another_test_or_a_benchmark():
+def test_tests_share_only_their_support_folder():
     found = [
         (file.name, name)
         for file in (ROOT / "tests").rglob("*.py")
         for name in imported_names(file)
-        if name.startswith("benchmarks") or ".test_" in name
+        if name.startswith(("benchmarks", "tests.")) and not name.startswith("tests.support.")
     ]
     assert found == []

@@ -15,7 +15,7 @@ import pytest
 
 from luckstats import links, readers
 from luckstats.errors import LuckstatsError, ReadError
-from luckstats.workers import Failure, WorkerError, WorkerPool, workers
+from luckstats.workers import TaskFailure, WorkerError, WorkerPool, workers
 from tests.support.helpers import SHARED, needs_shared
 from tests.support.leagues import run_batch, typed_log, write
 
@@ -24,7 +24,7 @@ def test_a_task_that_kills_its_worker_fails_alone():
     tasks = [partial(os._exit, 1) if n == 3 else partial(pow, n, 2) for n in range(12)]
     with workers(2) as pool:
         results = list(pool.map(operator.call, tasks))
-    assert isinstance(results.pop(3), Failure)
+    assert isinstance(results.pop(3), TaskFailure)
     assert results == [n**2 for n in range(12) if n != 3]
 
 

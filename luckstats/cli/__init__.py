@@ -10,7 +10,7 @@ from importlib import import_module
 import click
 
 import luckstats
-from luckstats.cli import slips
+from luckstats.cli import typos
 from luckstats.cli.console import as_typed, check_stdout_writes, complain
 from luckstats.errors import LuckstatsError
 from luckstats.wording import program
@@ -55,16 +55,16 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         is_command = args[0] in _MODULE_OF
-        slips.refuse_unquoted_path(args[1:] if is_command else args)
+        typos.refuse_unquoted_path(args[1:] if is_command else args)
         if not is_command:
-            slips.refuse_match_as_command(args[0])
+            typos.refuse_match_as_command(args[0])
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            slips.explain_extra_words(error)
+            typos.explain_extra_words(error)
             raise
         except LuckstatsError as error:
             complain(error)

@@ -16,7 +16,7 @@ from luckstats.cli.console import complain, open_in_browser, say
 from luckstats.cli.inputs import Inputs, expand_inputs
 from luckstats.cli.options import INPUT, PATH, bulk_option, game_option, pack_option
 from luckstats.cli.posting import again_option, discord_option, match_post, send
-from luckstats.cli.slips import report_command
+from luckstats.cli.typos import report_command
 from luckstats.errors import ReadError, WriteError
 from luckstats.folders import game_folders, where_we_look
 from luckstats.in_use import FilesInUse

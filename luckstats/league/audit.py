@@ -17,7 +17,7 @@ from luckstats.luck.audit import Audit, audit
 from luckstats.luck.audit.evidence import Evidence
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.single_look import NamedMatch
-from luckstats.workers import Failure, Workers
+from luckstats.workers import TaskFailure, Workers
 
 
 def audit_paths(
@@ -53,6 +53,6 @@ def _ledger(archive: Archive, ids: Sequence[str], settings: Settings, workers: W
 def _from_the_rolls(archive: Archive, ids: Sequence[str], workers: Workers) -> Iterator[bytes]:
     made = workers.map(tallies.of_rows, map(archive.rows, ids))
     for match_id, tallied in zip(ids, made, strict=True):
-        if isinstance(tallied, Failure):
+        if isinstance(tallied, TaskFailure):
             raise LuckstatsError(f"match {archive.describe(match_id)}: {tallied.cause}")
         yield tallied.evidence

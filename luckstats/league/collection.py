@@ -12,11 +12,11 @@ from luckstats.errors import ReadError
 from luckstats.league import tallies
 from luckstats.league.archive import database
 from luckstats.league.archive.database import open_archive
-from luckstats.league.archive.register import Reading
+from luckstats.league.archive.register import FileRead
 from luckstats.league.archive.rows import match_of
 from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
-from luckstats.league.filing import Filing
+from luckstats.league.grouping import Filing
 from luckstats.league.intake import sources
 from luckstats.league.intake.placement import Override, likeness
 from luckstats.league.intake.reading import Intake, Prepared, Summary, add
@@ -162,11 +162,11 @@ def _keep_out_the_removed(archive: Archive, gathered: Archive, own: set[str]) ->
         gathered.remove(sorted(copies))
 
 
-def _reading(archive: Archive, match_id: str) -> Reading:
-    return Reading(archive.register.source(match_id), archive.register.identity(match_id), "")
+def _reading(archive: Archive, match_id: str) -> FileRead:
+    return FileRead(archive.register.source(match_id), archive.register.identity(match_id), "")
 
 
-def _like(reading: Reading, gathered: Archive, at_least: Likeness) -> set[str]:
+def _like(reading: FileRead, gathered: Archive, at_least: Likeness) -> set[str]:
     return {
         stored.id
         for stored in gathered.register.candidates(reading)

@@ -20,7 +20,7 @@ from luckstats.league.archive.rows import Rows, from_rows
 from luckstats.league.archive.store import Archive
 from luckstats.league.choice_of_settings import settings_files
 from luckstats.league.collection import Collection, archive_at, collect
-from luckstats.league.filing import with_usual_spellings
+from luckstats.league.grouping import with_usual_spellings
 from luckstats.league.intake.reading import Summary
 from luckstats.league.intake.sources import Given
 from luckstats.league.listener import Listener
@@ -32,7 +32,7 @@ from luckstats.luck.season.standings import Result
 from luckstats.model import Match, Side
 from luckstats.report import export
 from luckstats.report.site.tables import result_columns
-from luckstats.workers import Failure, Workers
+from luckstats.workers import TaskFailure, Workers
 
 
 class _Task(NamedTuple):
@@ -157,7 +157,7 @@ def _each_match(
         for tables in workers.map(_tables, tasks()):
             match_id = under_way.popleft()
             step()
-            if isinstance(tables, Failure):
+            if isinstance(tables, TaskFailure):
                 summary.counts["failed"] += 1
                 listener.warn(f"match {archive.describe(match_id)}: {tables.cause}")
             else:

@@ -14,10 +14,10 @@ from luckstats.files import cause, read_file
 from luckstats.league import choice_of_settings, tallies
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.database import FILE_NAME, open_archive
-from luckstats.league.archive.register import Reader, Reading, Upload, hash_of_name
+from luckstats.league.archive.register import FileRead, ReaderVersion, Upload, hash_of_name
 from luckstats.league.archive.schedules import Scheduled
 from luckstats.league.archive.store import ALWAYS_CHECKED, Archive
-from luckstats.league.filing import Filing, Pattern
+from luckstats.league.grouping import Filing, FolderPattern
 from luckstats.league.intake.layout import lies_in
 from luckstats.league.intake.placement import Override
 from luckstats.league.intake.reading import Intake, Summary
@@ -74,7 +74,7 @@ def batch(
         with archive.transaction():
             for match_id, filing in (refiled or {}).items():
                 if archive.holds(match_id):
-                    archive.file(match_id, filing.filled_from(archive.filing(match_id)))
+                    archive.set_filing(match_id, filing.filled_from(archive.filing(match_id)))
         layout = choice.settings.layout
         summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
         with archive.transaction():
@@ -152,7 +152,7 @@ def _file_by_schedule(archive: Archive) -> None:
     for fixture in archive.schedule():
         if fixture.match_id and not (filing := archive.filing(fixture.match_id)).where:
             place = Filing(division=fixture.division, round=fixture.round)
-            archive.file(fixture.match_id, filing.filled_from(place))
+            archive.set_filing(fixture.match_id, filing.filled_from(place))
 
 
 def _warn_of_uploads(
@@ -181,7 +181,7 @@ def _name_hash(path: Path) -> str:
 
 
 def _refuse_stray_copies(
-    archive: Archive, layout: Pattern, found: Mapping[Path, str], folder: Path
+    archive: Archive, layout: FolderPattern, found: Mapping[Path, str], folder: Path
 ) -> None:
     """A file stands for a match that is in a round only if it lies in that round's folder."""
     for path, match_id in found.items():
@@ -237,7 +237,7 @@ def _held_by(archive: Archive, path: Path) -> list[str]:
         data = read_file(path)
     except ReadError as error:
         raise ReadError(f"{path}: {error}") from None
-    file = Upload(sha256(data).hexdigest(), printable(path.name), Reader(""))
+    file = Upload(sha256(data).hexdigest(), printable(path.name), ReaderVersion(""))
     if known := archive.register.with_bytes(file.sha256):
         own = [each for each in known if each.file.path_hash == path_hash(path)]
         own = own or [each for each in known if each.file.name == file.name]
@@ -248,7 +248,7 @@ def _held_by(archive: Archive, path: Path) -> list[str]:
         return []
     return [
         stored.id
-        for stored in archive.register.candidates(Reading(file, identity, ""))
+        for stored in archive.register.candidates(FileRead(file, identity, ""))
         if (stored.removed and identity.opening == stored.reading.identity.opening)
         or (
             identity.likeness(stored.reading.identity) == Likeness.SAME

@@ -73,6 +73,7 @@ class Match:
     format: str
     """One of the names in `readers/formats.py`."""
     system: Game
+    """The game that was played. `game` is its name."""
     sides: tuple[Side, ...]
     """Home, then away. A solo game has only one, and a table of plain dice up to `MOST_SIDES`."""
     rolls: tuple[Roll, ...]

@@ -12,7 +12,7 @@ from luckstats import links
 from luckstats.errors import ReadError
 from luckstats.league.archive.database import open_archive
 from luckstats.league.archive.schedules import Scheduled
-from luckstats.league.filing import Filing, spelling_key
+from luckstats.league.grouping import Filing, spelling_key
 from luckstats.league.intake.sources import Given
 from luckstats.league.listener import Listener
 from luckstats.wording import plural

@@ -33,7 +33,7 @@ def notes(analysis: Analysis) -> list[str]:
     """What goes with a finding: what to do next, the table's ends, and the bias that could hide."""
     if not quotes_finding(analysis):
         return []
-    said = fairness.doubts(analysis)
+    said = fairness.next_steps(analysis)
     if len(analysis.sides) > 1:
         said += fairness.luckiest(analysis)
     most_thrown = max(analysis.fairness.values(), key=lambda each: each.rolls, default=None)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from luckstats.games.blood_bowl.why import why
+from luckstats.games.blood_bowl.explanations import explain
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.figure import ChiSquare, Figure, Rarity
 from luckstats.luck.match.fairness import Fairness
@@ -271,7 +271,7 @@ def roll_records(analysis: Analysis) -> list[dict[str, Any]]:
             "opponent": names.get(roll.opponent),
             "dice": _dice(roll),
             "target": roll.target,
-            "why": why(match, roll),
+            "why": explain(match, roll),
             "chance": roll.odds and roll.odds.expected_success,
             "outcome": str(roll.outcome) or None,
             "success": roll.odds and success(roll),

@@ -115,7 +115,7 @@ def smaller_die(fairness: Fairness) -> int | None:
     return top if top in USUAL_SIDES and missing >= _FEWEST_MISSING else None
 
 
-def doubts(analysis: Analysis) -> list[str]:
+def next_steps(analysis: Analysis) -> list[str]:
     """What to check or do next, where the headline doubts a die."""
     found = analysis.finding
     if found is None or found.die is None or not is_rare(found):

@@ -18,7 +18,7 @@ class _Described(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class _Chance(_Described):
+class _Probability(_Described):
     p: float
     """0 below the range of a float."""
     log10_p: float
@@ -27,7 +27,7 @@ class _Chance(_Described):
     rolls: int
 
 
-class _Rarity(_Chance):
+class _Rarity(_Probability):
     words: str | None
     """To show in place of the "1 in X", where there are too few rolls for one."""
 
@@ -40,7 +40,7 @@ class Figure(_Rarity):
     expected: float
 
 
-class Unevenness(_Rarity):
+class ChiSquare(_Rarity):
     """How often fair dice show so uneven a mix of faces."""
 
     chi_square: float
@@ -56,7 +56,7 @@ class Pool(_Described):
     counts: list[int]
     """By face: from the lowest result, or skull, both down, push, stumble and pow."""
     luck: Figure | None
-    odds: Unevenness | None
+    odds: ChiSquare | None
 
 
 class Overall(_Described):
@@ -239,17 +239,17 @@ class Flow(_Described):
     links: list[FlowLink]
 
 
-class Finding(_Chance):
+class Finding(_Probability):
     """How often a fair log shows anything as rare as `own`, among so many `looks`."""
 
     about: About
-    own: Figure | Unevenness
+    own: Figure | ChiSquare
     side: int | None
     die: str | None
     looks: int
 
 
-class Standout(_Chance):
+class Standout(_Probability):
     """How often anyone among so many fair `throwers` is as far from average."""
 
     side: int
@@ -258,7 +258,7 @@ class Standout(_Chance):
     by_targets: bool
 
 
-class OffFace(_Chance):
+class OffFace(_Probability):
     """Its p allows for the number of faces."""
 
     face: int

@@ -16,7 +16,7 @@ from luckstats.watch.arrivals import Arrivals
 from luckstats.watch.job import Callbacks, Job, NewMatch
 from luckstats.watch.notes import Notes
 from luckstats.wording import plural
-from luckstats.workers import Failure
+from luckstats.workers import TaskFailure
 
 _LONGEST_NAME = 50  # in characters of up to four bytes, so that it fits any file system
 
@@ -67,7 +67,7 @@ class Reports(Job):
         except FileInUseError:
             raise
         except Exception as error:  # not even a bug of ours may end the watch
-            self._warn_once(f"{source.label}: {Failure.of(error).cause}")
+            self._warn_once(f"{source.label}: {TaskFailure.of(error).cause}")
             self.has_failed = True
             return False
         return True

@@ -12,7 +12,7 @@ from luckstats.report.addresses import match_path
 from luckstats.watch.arrivals import Arrivals, Retry
 from luckstats.watch.job import Callbacks, Job, NewMatch
 from luckstats.watch.notes import Notes
-from luckstats.workers import Failure
+from luckstats.workers import TaskFailure
 
 
 class SiteWatch(Job):
@@ -67,7 +67,7 @@ class SiteWatch(Job):
         try:
             self._callbacks.announce(self._new_match(match_id))
         except Exception as error:  # not even a bug of ours may end the watch
-            self._warn_once(f"match {match_id}: {Failure.of(error).cause}")
+            self._warn_once(f"match {match_id}: {TaskFailure.of(error).cause}")
             return False
         self._notes.seen.add(match_id)
         self._notes.save()

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
+from luckstats.league.grouping import Filing, FolderPattern, round_key, spelling_key
 from luckstats.league.publish.round_order import by_round
 from luckstats.league.publish.warnings import similar_names
 from luckstats.online.discord import VARIABLE, Post, Webhook
@@ -109,7 +109,7 @@ def test_spellings_in_the_settings_are_one_too():
 
 @pytest.mark.parametrize("folder", ["Round 3", "round3", "Round 3 "])
 def test_a_layout_fits_a_round_however_it_is_spaced(folder):
-    assert Pattern("Round {round}").of_folders([folder]) == Filing(round="3")
+    assert FolderPattern("Round {round}").of_folders([folder]) == Filing(round="3")
 
 
 def test_other_numbers_stay_apart():

@@ -140,7 +140,7 @@ def test_what_an_earlier_release_left_in_one_table_is_parted(left_in, mended, ke
     batch("fumbbl:tournament/7", "fumbbl:tournament/8")
     with open_archive(Path("site/luckstats.db"), write=True) as archive, archive.transaction():
         for match_id, filing in archive.filings().items():
-            archive.file(match_id, filing._replace(division=left_in, fumbbl_tournament=None))
+            archive.set_filing(match_id, filing._replace(division=left_in, fumbbl_tournament=None))
         archive.schedules.replace({7: [], 8: []})
     if not keep_cache:
         shutil.rmtree("cache")

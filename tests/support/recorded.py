@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from luckstats.games.blood_bowl import turnovers
-from luckstats.games.blood_bowl.why import EXPLAINED
+from luckstats.games.blood_bowl.explanations import EXPLAINED
 from luckstats.model import Activation, Kickoff, Touchdown, Turn, Turnover
 
 WITH_A_BAR = ("dodge", "rush", "pickup", "block")

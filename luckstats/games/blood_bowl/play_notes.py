@@ -22,7 +22,7 @@ def notes(play: Play, rerolls: int, edition: str) -> list[str]:
         for skill in sorted(part.skills):
             if why := _why_idle(skill, part, rerolls):
                 found.append(f"{whose}{label(skill).title()} does nothing in this play: {why}.")
-        found += [whose + note for note in _doubts(part, edition)]
+        found += [whose + note for note in _warnings(part, edition)]
     if rerolls > 1 and rules.one_team_reroll_a_turn(edition):
         found.append(f"The {edition} rules allow one team reroll a turn, so only one counts.")
     elif rerolls and 0 < chance(play, 0, edition) == chance(play, rerolls, edition):
@@ -55,7 +55,7 @@ def _why_idle(skill: str, part: Part, rerolls: int) -> str:
     return "only the dice and targets that you give count, so allow for it in those"
 
 
-def _doubts(part: Part, edition: str) -> Iterator[str]:
+def _warnings(part: Part, edition: str) -> Iterator[str]:
     for block, step in pairwise(part.steps):
         if step.kind == Kind.ARMOUR and Face.PUSH in block.faces:
             yield "The armour roll is counted after a push too, although a push brings none."

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl import plays, rerolls
 from luckstats.games.blood_bowl.board import Board
-from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, pass_chances
+from luckstats.games.blood_bowl.board_arrays import Flags, Numbers, Whole, pass_chances
 from luckstats.games.blood_bowl.plays import Part, Step
 from luckstats.model import END_ZONES, LENGTH, WIDTH, Kind, Piece, Square
 

@@ -1,4 +1,4 @@
-"""Copying an archive of format version 1 or 2 into a new one. Nothing else knows those versions.
+"""Copying an archive of format version 1 or 2 into a new one. Nothing else reads their tables.
 
 A value that was damaged stays damaged, so that it is found and mended in the usual way.
 """
@@ -16,10 +16,10 @@ from luckstats.games.blood_bowl import kinds
 from luckstats.games.catalogue import BLOOD_BOWL, chart_game
 from luckstats.league import settings
 from luckstats.league.archive.checksums import DamagedError
-from luckstats.league.archive.register import Reader, Upload, hash_of_name
+from luckstats.league.archive.register import ReaderVersion, Upload, hash_of_name
 from luckstats.league.archive.rows import RollRow, detail_columns, match_of, roll_of, to_rows
 from luckstats.league.archive.store import BAD_VALUE, Archive
-from luckstats.league.filing import Filing
+from luckstats.league.grouping import Filing
 from luckstats.model import (
     BlockDice,
     Cause,
@@ -108,7 +108,7 @@ def _copy_register(db: sqlite3.Connection, archive: Archive, version: int) -> No
     )
     identities = db.execute(query).fetchall()
     for match_id, *identity, sha256, name, reader, pack, typed, _, crc in identities:
-        file = Upload(sha256, name, Reader(str(reader), pack), bool(typed))
+        file = Upload(sha256, name, ReaderVersion(str(reader), pack), bool(typed))
         archive.register.enter(match_id, file, Identity(*map(str, identity)))
         if _has_changed(tuple(identity), crc):
             db.execute("UPDATE main.identities SET checksum = '' WHERE id = ?", (match_id,))
@@ -135,7 +135,7 @@ def _copy_filings(db: sqlite3.Connection, archive: Archive) -> None:
         if _has_changed(tuple(fields), crc):
             db.execute("UPDATE main.plays SET filing_checksum = '' WHERE match_id = ?", (match_id,))
         elif archive.holds(match_id):
-            archive.file(match_id, Filing(*fields))
+            archive.set_filing(match_id, Filing(*fields))
 
 
 def _note_layout(db: sqlite3.Connection, archive: Archive) -> None:

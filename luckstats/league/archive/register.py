@@ -58,13 +58,13 @@ def hash_of_name(name: str) -> str:
     return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
 
 
-class Reader(NamedTuple):
+class ReaderVersion(NamedTuple):
     version: str
     """A hash of the code that read the file."""
     pack: str = ""
     """"name@hash" of the pack given with --game, if the file used it."""
 
-    def reads_as(self, earlier: "Reader") -> bool:
+    def reads_as(self, earlier: "ReaderVersion") -> bool:
         same_name = self.pack.partition("@")[0] == earlier.pack.partition("@")[0]
         return self.version == earlier.version and (self.pack == earlier.pack or not same_name)
 
@@ -72,7 +72,7 @@ class Reader(NamedTuple):
 class Upload(NamedTuple):
     sha256: str
     name: str
-    reader: Reader
+    reader: ReaderVersion
     typed: bool = False
     """Whether it is a log, which people correct by hand."""
     path_hash: str = ""
@@ -80,7 +80,7 @@ class Upload(NamedTuple):
     """Of the folder or zip that it was found under."""
 
 
-class Reading(NamedTuple):
+class FileRead(NamedTuple):
     """A file, and what was read from it."""
 
     file: Upload
@@ -88,22 +88,24 @@ class Reading(NamedTuple):
     checksum: str
 
 
-class Stored(NamedTuple):
+class Candidate(NamedTuple):
     """A stored match, and what it has in common with a new file."""
 
     id: str
-    reading: Reading
+    reading: FileRead
     removed: bool
     chosen: bool
     """Whether the admin chose its file, with --replace."""
     had_these_bytes: bool
     had_this_name: bool
     had_this_path: bool
+    """Whether any of its files was at the new file's path."""
     came_from_this_path: bool
+    """Whether the one that its rolls came from was."""
     shares_a_fingerprint: bool
 
 
-class Known(NamedTuple):
+class KnownFile(NamedTuple):
     """A file that has been read before."""
 
     match_id: str
@@ -130,7 +132,7 @@ class Register:
     def source(self, match_id: str) -> Upload:
         query = f"SELECT {_SOURCE} FROM identities WHERE id = ?"
         row = self._db.execute(query, (match_id,)).fetchone()
-        return _upload(*row) if row else Upload("", "", Reader(""))
+        return _upload(*row) if row else Upload("", "", ReaderVersion(""))
 
     def identity(self, match_id: str) -> Identity:
         query = "SELECT opening, fixture, played FROM identities WHERE id = ?"
@@ -145,10 +147,10 @@ class Register:
         row = self._db.execute(query, (match_id,)).fetchone()
         return bool(row) and checksum(row[:3]) == row[3]
 
-    def with_bytes(self, sha256: str) -> list[Known]:
+    def with_bytes(self, sha256: str) -> list[KnownFile]:
         return self._files("files.sha256", sha256)
 
-    def at_path(self, path_hash: str) -> Known | None:
+    def at_path(self, path_hash: str) -> KnownFile | None:
         """The file that was last read there."""
         return next(iter(self._files("path_hash", path_hash)), None)
 
@@ -174,11 +176,11 @@ class Register:
         query = "SELECT id FROM identities WHERE opening = ?"
         return {match_id for (match_id,) in self._db.execute(query, (opening,))}
 
-    def candidates(self, new: Reading) -> list[Stored]:
+    def candidates(self, new: FileRead) -> list[Candidate]:
         """The few matches that this one could be."""
         query = _CANDIDATES.format(",".join(map(str, new.identity.fingerprints_to_seek())))
         return [
-            Stored(row[0], Reading(_upload(*row[12:]), Identity(*row[1:4]), row[4]), *row[5:12])
+            Candidate(row[0], FileRead(_upload(*row[12:]), Identity(*row[1:4]), row[4]), *row[5:12])
             for row in self._db.execute(query, new.file._asdict() | new.identity._asdict())
         ]
 
@@ -201,7 +203,7 @@ class Register:
 
     def note_file(self, match_id: str, file: Upload) -> None:
         if self._is_removed(match_id):
-            file = file._replace(name="", reader=Reader(file.reader.version))
+            file = file._replace(name="", reader=ReaderVersion(file.reader.version))
         if file.path_hash:  # a path holds one file at a time
             query = "UPDATE OR REPLACE files SET path_hash = '-' WHERE path_hash = ?"
             self._db.execute(query, (file.path_hash,))
@@ -254,16 +256,16 @@ class Register:
         query = "SELECT 1 FROM identities WHERE id = ? AND removed"
         return bool(self._db.execute(query, (match_id,)).fetchone())
 
-    def _files(self, column: str, value: str) -> list[Known]:
+    def _files(self, column: str, value: str) -> list[KnownFile]:
         query = (
             f"SELECT id, removed, identities.sha256 = files.sha256, {_FILE}"
             f" FROM files JOIN identities ON id = match_id WHERE {column} = ?"
         )
         return [
-            Known(match_id, _upload(*file), bool(removed), bool(is_source))
+            KnownFile(match_id, _upload(*file), bool(removed), bool(is_source))
             for match_id, removed, is_source, *file in self._db.execute(query, (value,))
         ]
 
 
 def _upload(sha256: str, name: str, version: str, pack: str, typed: int, *hashes: str) -> Upload:
-    return Upload(sha256, name, Reader(version, pack), bool(typed), *hashes)
+    return Upload(sha256, name, ReaderVersion(version, pack), bool(typed), *hashes)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from luckstats.league.archive.checksums import DamagedError, checksum
-from luckstats.league.filing import round_key
+from luckstats.league.grouping import round_key
 from luckstats.wording import name_key
 
 

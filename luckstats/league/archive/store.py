@@ -10,7 +10,7 @@ from luckstats.league.archive.checksums import DamagedError, checksum
 from luckstats.league.archive.register import Register
 from luckstats.league.archive.rows import Row, Rows, from_rows
 from luckstats.league.archive.schedules import Scheduled, Schedules
-from luckstats.league.filing import Filing
+from luckstats.league.grouping import Filing
 from luckstats.model import Match
 from luckstats.wording import isolated, printable
 
@@ -129,7 +129,7 @@ class Archive:
             "rolls", [(match_id, at, odds.get(r[0]), *r[1:]) for at, r in enumerate(rows.rolls)]
         )
         self.store_play(match_id, rows.checksum(), rows.play)
-        self.file(match_id, filing)
+        self.set_filing(match_id, filing)
 
     def store_play(self, match_id: str, rows_checksum: str, play: bytes) -> None:
         self._insert("plays", [(match_id, rows_checksum, checksum(Filing()), play)])
@@ -168,7 +168,7 @@ class Archive:
         ids = self._db.execute("SELECT match_id FROM filings").fetchall()
         return {match_id: self.filing(match_id) for (match_id,) in ids}
 
-    def file(self, match_id: str, filing: Filing) -> None:
+    def set_filing(self, match_id: str, filing: Filing) -> None:
         """Call inside a transaction."""
         if filing != self.filing(match_id):
             self._db.execute("DELETE FROM filings WHERE match_id = ?", (match_id,))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from luckstats.errors import ReadError
 from luckstats.games import plain
 from luckstats.league.archive.database import FILE_NAME, open_archive
-from luckstats.league.filing import round_key, spelling_key
+from luckstats.league.grouping import round_key, spelling_key
 from luckstats.league.listener import command
 from luckstats.league.publish import results
 from luckstats.league.publish.results import League

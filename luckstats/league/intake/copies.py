@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import Filing
+from luckstats.league.grouping import Filing
 from luckstats.league.intake.sources import Source
 from luckstats.league.intake.uploads import UploadsOnDisk
 

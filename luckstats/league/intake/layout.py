@@ -21,13 +21,13 @@ from luckstats.league import settings
 from luckstats.league.archive.checksums import DamagedError
 from luckstats.league.archive.register import hash_of_path
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import PARTS, Filing, Pattern
+from luckstats.league.grouping import PARTS, Filing, FolderPattern
 from luckstats.league.intake.sources import Source
 from luckstats.league.intake.uploads import Located, UploadsOnDisk
 from luckstats.wording import plural
 
 
-def lies_in(path: Path, filing: Filing, pattern: Pattern) -> bool:
+def lies_in(path: Path, filing: Filing, pattern: FolderPattern) -> bool:
     """Whether the file is in that round's folder, wherever the layout may start."""
     folders = Path(os.path.abspath(path)).parent.parts
     found = (pattern.of_outer_folders(folders[start:]) for start in range(len(folders)))
@@ -44,7 +44,7 @@ class Layout:
     """A league's upload folders, for one run. Without a `pattern` it files nothing."""
 
     def __init__(
-        self, archive: Archive, pattern: Pattern | None, warn: Callable[[str], None]
+        self, archive: Archive, pattern: FolderPattern | None, warn: Callable[[str], None]
     ) -> None:
         self._archive, self._pattern, self._warn = archive, pattern, warn
         self._is_new = bool(pattern and pattern.text != self._setting("layout"))
@@ -96,12 +96,12 @@ class Layout:
         if not files:  # it came by a link, and these are only copies
             copy = _first_that_fits(each.located for each in noted)
             if copy and copy.filing:
-                self._archive.file(match_id, stored.filled_from(copy.filing))
+                self._archive.set_filing(match_id, stored.filled_from(copy.filing))
             return None
         deciding = self._file_in_its_round(match_id, stored, files) or _first_that_fits(files)
         if not deciding or not deciding.filing:
             return None
-        self._archive.file(match_id, stored.moved_to(deciding.filing))
+        self._archive.set_filing(match_id, stored.moved_to(deciding.filing))
         self._name_stray_copies(files, deciding, deciding.filing)
         if stored.where and not deciding.is_in(stored):
             return f"{deciding.source.label}, from {stored.where} to {deciding.filing.where}"
@@ -125,7 +125,7 @@ class Layout:
                     "from the disk; `remove` would take out the match itself"
                 )
 
-    def _file_in_divisions(self, ids: Sequence[str], pattern: Pattern) -> list[Located]:
+    def _file_in_divisions(self, ids: Sequence[str], pattern: FolderPattern) -> list[Located]:
         """Rule 4. Gives a file of each match that no rule could file."""
         unfiled = {
             match_id: self._files_of[match_id][0].located
@@ -140,7 +140,9 @@ class Layout:
         for match_id, file in unfiled.items():
             found = pattern.of_outer_folders(file.folders)
             if found and found.where and found.group[:2] in divisions:
-                self._archive.file(match_id, self._archive.filing(match_id).filled_from(found))
+                self._archive.set_filing(
+                    match_id, self._archive.filing(match_id).filled_from(found)
+                )
             else:
                 misfits.append(file)
         return misfits
@@ -160,7 +162,7 @@ class Layout:
         return ""
 
 
-def _advice(misfits: Sequence[Located], pattern: Pattern, starts: set[str]) -> str:
+def _advice(misfits: Sequence[Located], pattern: FolderPattern, starts: set[str]) -> str:
     """`starts` are hashes of the folders in which the layout has fitted a file."""
     first = misfits[0]
     if hash_of_path(first.root) in starts:
@@ -172,7 +174,7 @@ def _advice(misfits: Sequence[Located], pattern: Pattern, starts: set[str]) -> s
     return advice
 
 
-def _own_folder(pattern: Pattern) -> str:
+def _own_folder(pattern: FolderPattern) -> str:
     last = max(PARTS, key=lambda part: pattern.text.find(f"{{{part}}}"))
     return f"its {last}'s folder"
 

@@ -7,7 +7,7 @@ answer decides. When unsure, a rule keeps what is stored and sets the file aside
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from luckstats.league.archive.register import Reading, Stored
+from luckstats.league.archive.register import Candidate, FileRead
 from luckstats.model.identity import Identity, Likeness
 from luckstats.wording import plural
 
@@ -29,8 +29,8 @@ class Placement(NamedTuple):
 class _Pair(NamedTuple):
     """The new reading beside one stored match."""
 
-    new: Reading
-    stored: Stored
+    new: FileRead
+    stored: Candidate
     likeness: Likeness
     edited: bool
     """Whether the file is a log that took the place of the stored one, under its name."""
@@ -38,7 +38,7 @@ class _Pair(NamedTuple):
     """Whether the file that the stored match came from still exists, and is not this one."""
 
     @property
-    def old(self) -> Reading:
+    def old(self) -> FileRead:
         return self.stored.reading
 
     @property
@@ -70,9 +70,9 @@ class _Pair(NamedTuple):
 
 
 def place(
-    new: Reading,
-    candidates: Sequence[Stored],
-    has_original: Callable[[Stored], bool],
+    new: FileRead,
+    candidates: Sequence[Candidate],
+    has_original: Callable[[Candidate], bool],
     override: Override | None = None,
 ) -> Placement:
     """`has_original` says whether a match's own file is still there, and so wasn't edited."""
@@ -90,7 +90,7 @@ def place(
     return _the_admins_choice_stands(closest) or _with_twins(closest, others)
 
 
-def _pair(new: Reading, stored: Stored, has_original: Callable[[Stored], bool]) -> _Pair:
+def _pair(new: FileRead, stored: Candidate, has_original: Callable[[Candidate], bool]) -> _Pair:
     old = stored.reading
     is_namesake = new.file.typed and old.file.typed and stored.had_this_name
     is_there = (is_namesake or stored.had_these_bytes) and has_original(stored)
@@ -103,7 +103,7 @@ def _pair(new: Reading, stored: Stored, has_original: Callable[[Stored], bool]) 
     return _Pair(new, stored, alike, edited, is_there)
 
 
-def likeness(new: Identity, stored: Stored, *, edited: bool = False) -> Likeness:
+def likeness(new: Identity, stored: Candidate, *, edited: bool = False) -> Likeness:
     old = stored.reading.identity
     if not stored.removed:
         return new.likeness(old, same_path=edited and stored.had_this_path)

@@ -18,16 +18,16 @@ from luckstats.games.packs import GameChoice
 from luckstats.league import tallies
 from luckstats.league.archive.cache import Tallied
 from luckstats.league.archive.register import (
-    Reader,
-    Reading,
-    Stored,
+    Candidate,
+    FileRead,
+    ReaderVersion,
     Upload,
     hash_of_name,
     hash_of_path,
 )
 from luckstats.league.archive.rows import Rows, to_rows
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import Pattern
+from luckstats.league.grouping import FolderPattern
 from luckstats.league.intake import copies, sources
 from luckstats.league.intake.layout import Layout
 from luckstats.league.intake.placement import Override, Placement, Status, place
@@ -37,7 +37,7 @@ from luckstats.league.listener import Listener, command
 from luckstats.model import DATE_NOT_USED, Match
 from luckstats.model.identity import Identity, identify
 from luckstats.wording import printable
-from luckstats.workers import Failure, Workers
+from luckstats.workers import TaskFailure, Workers
 
 _TYPED_FORMATS = ("roll-log", "drive-log")
 _VERSION_LENGTH = 16
@@ -78,7 +78,7 @@ def add(
     file: Upload,
     match: Prepared,
     override: Override | None = None,
-    has_original: Callable[[Stored], bool] = lambda stored: False,
+    has_original: Callable[[Candidate], bool] = lambda stored: False,
     is_another: Callable[[str], bool] = lambda match_id: False,
     known_as: Sequence[str] = (),
 ) -> Placement:
@@ -87,7 +87,7 @@ def add(
     A new match keeps the id that it is `known_as` in another archive, if that is free.
     """
     register = archive.register
-    reading = Reading(file, match.identity, match.rows.checksum())
+    reading = FileRead(file, match.identity, match.rows.checksum())
     candidates = [each for each in register.candidates(reading) if not is_another(each.id)]
     placement = place(reading, candidates, has_original, override)
     status, match_id, reason, twins = placement
@@ -118,7 +118,7 @@ class Intake:
     workers: Workers
     listener: Listener
     game: str | None = None
-    layout: Pattern | None = None
+    layout: FolderPattern | None = None
     override: Override | None = None
     site: Path | None = None
     """The folder to name in the command for a file that is set aside. An audit has none."""
@@ -186,7 +186,7 @@ class Intake:
         return Upload(
             hashlib.sha256(data).hexdigest(),
             printable(source.name),
-            Reader(tallies.source_hash()[:_VERSION_LENGTH], pack),
+            ReaderVersion(tallies.source_hash()[:_VERSION_LENGTH], pack),
             path_hash=source.path_hash,
             root_hash=hash_of_path(self._layout.uploads.locate(source).root),
         )
@@ -201,7 +201,7 @@ class Intake:
             try:
                 data = source.load()
             except (ReadError, MemoryError) as error:
-                self._done(source, Failure.of(error))
+                self._done(source, TaskFailure.of(error))
                 continue
             upload = self._upload(source, data)
             being_read.append((source, upload))
@@ -252,7 +252,7 @@ class Intake:
             self.archive, self._layout.uploads, match_id, source, upload.sha256
         )
 
-    def _has_original(self, stored: Stored, source: Source) -> bool:
+    def _has_original(self, stored: Candidate, source: Source) -> bool:
         original = stored.reading.file
         if (original.sha256, original.name) in self._present:
             return True
@@ -266,14 +266,16 @@ class Intake:
         if typed or _is_folder_or_zip(root, source):
             self._roots.add(root)
 
-    def _store(self, source: Source, upload: Upload, match: Prepared | Failure) -> Status | Failure:
-        if isinstance(match, Failure):
+    def _store(
+        self, source: Source, upload: Upload, match: Prepared | TaskFailure
+    ) -> Status | TaskFailure:
+        if isinstance(match, TaskFailure):
             return match
         format, game = match.rows.match[:2]
         used_pack = game == upload.reader.pack.partition("@")[0]
         upload = upload._replace(
             typed=format in _TYPED_FORMATS,
-            reader=upload.reader if used_pack else Reader(upload.reader.version),
+            reader=upload.reader if used_pack else ReaderVersion(upload.reader.version),
         )
         earlier = self.archive.register.with_bytes(upload.sha256)
         try:
@@ -292,7 +294,7 @@ class Intake:
         except sqlite3.OperationalError:
             raise  # the disk is full, or the like: no fault of this file
         except Exception as error:
-            return Failure.of(error)
+            return TaskFailure.of(error)
         self._note_root(source, typed=upload.typed)
         if status == "duplicate":
             names = [each.file.name for each in earlier if each.match_id == match_id]
@@ -323,13 +325,13 @@ class Intake:
     def _file(self, match_id: str, source: Source, *, is_source: bool) -> None:
         if source.file.given:
             filing = source.file.given.filing.filled_from(self.archive.filing(match_id))
-            self.archive.file(match_id, filing)
+            self.archive.set_filing(match_id, filing)
         elif self.layout:
             self._layout.note(match_id, source, is_source=is_source)
 
-    def _done(self, source: Source, outcome: Status | Failure) -> None:
+    def _done(self, source: Source, outcome: Status | TaskFailure) -> None:
         self._step()
-        if not isinstance(outcome, Failure):
+        if not isinstance(outcome, TaskFailure):
             self._summary.counts[outcome] += 1
         elif not source.incidental:
             self._summary.counts["failed"] += 1

@@ -13,7 +13,7 @@ from luckstats.files import read_error, read_file
 from luckstats.in_use import EXCEL_LOCK
 from luckstats.league.archive.database import FILE_NAME
 from luckstats.league.archive.register import hash_of_path
-from luckstats.league.filing import Filing, natural_order
+from luckstats.league.grouping import Filing, natural_order
 from luckstats.readers import containers
 from luckstats.readers.containers import open_bundle
 

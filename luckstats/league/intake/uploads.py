@@ -18,7 +18,7 @@ from luckstats.files import write_file
 from luckstats.folders import notes_folder
 from luckstats.league import settings
 from luckstats.league.archive.register import Upload, hash_of_path
-from luckstats.league.filing import Filing, Pattern
+from luckstats.league.grouping import Filing, FolderPattern
 from luckstats.league.intake import sources
 from luckstats.league.intake.sources import Source
 
@@ -66,7 +66,7 @@ class Located(NamedTuple):
 class UploadsOnDisk:
     """`starts` are hashes of the folders that the layout has started in before."""
 
-    def __init__(self, pattern: Pattern | None, starts: set[str]) -> None:
+    def __init__(self, pattern: FolderPattern | None, starts: set[str]) -> None:
         self._pattern, self._starts = pattern, starts
         self._nearest_starts: dict[Path, Path | None] = {}
         self._searched: set[str] = set()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from luckstats.games.catalogue import BLOOD_BOWL
-from luckstats.league.filing import Filing, round_key, spelling_key
+from luckstats.league.grouping import Filing, round_key, spelling_key
 from luckstats.league.settings import Settings
 from luckstats.league.settings.entries import Pairing
 from luckstats.luck.season.fixtures import pair_of

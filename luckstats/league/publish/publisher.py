@@ -26,7 +26,7 @@ from luckstats.report.site import coach, division, habits, index, paging, record
 from luckstats.report.site.division import Division
 from luckstats.report.site.shared import ListName
 from luckstats.wording import plural
-from luckstats.workers import Failure, Workers
+from luckstats.workers import TaskFailure, Workers
 
 Item = TypeVar("Item")
 
@@ -97,7 +97,7 @@ class _Publisher:
         ids = self._cache.without_tally()
         made = self._workers.map(tallies.of_rows, map(self._archive.rows, ids))
         for match_id, tallied in self._in_commits("Tallying", ids, made):
-            if isinstance(tallied, Failure):
+            if isinstance(tallied, TaskFailure):
                 self._fail(f"match {self._archive.describe(match_id)} is left out", tallied)
             else:
                 self._cache.set_tallied(match_id, tallied)
@@ -149,7 +149,7 @@ class _Publisher:
         stale = self._folder.outdated(input_hashes)
         made = self._workers.map(jobs.run, map(job, stale))
         for owner, result in self._in_commits(title, stale, made):
-            if isinstance(result, Failure):
+            if isinstance(result, TaskFailure):
                 self._fail(f"{self._root / owner} was not written", result)
                 self._cache.expire_page(owner)
             else:
@@ -243,7 +243,7 @@ class _Publisher:
                         yield pair
                         step()
 
-    def _fail(self, what: str, failure: Failure) -> None:
+    def _fail(self, what: str, failure: TaskFailure) -> None:
         self._failed += 1
         self._listener.warn(f"{what}: {failure.cause}")
 

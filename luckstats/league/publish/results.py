@@ -11,7 +11,7 @@ from luckstats.games import plain
 from luckstats.league import tallies
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import Filing, natural_order, spelling_key, with_usual_spellings
+from luckstats.league.grouping import Filing, natural_order, spelling_key, with_usual_spellings
 from luckstats.league.publish.locating import Scope
 from luckstats.league.publish.round_order import by_round, fixtures_in_order
 from luckstats.league.publish.rulings import Rulings

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from statistics import median_low
 
-from luckstats.league.filing import natural_order, round_key
+from luckstats.league.grouping import natural_order, round_key
 from luckstats.luck.season.fixtures import Fixture
 from luckstats.luck.season.standings import Result
 

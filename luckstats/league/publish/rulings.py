@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from luckstats.league.archive.checksums import checksum
 from luckstats.league.archive.schedules import Scheduled
-from luckstats.league.filing import Filing, round_key
+from luckstats.league.grouping import Filing, round_key
 from luckstats.league.publish.known_coaches import KnownCoaches
 from luckstats.league.publish.locating import Location, Locator, Scope, scope_of
 from luckstats.league.settings import Settings

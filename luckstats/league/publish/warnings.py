@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 
 from luckstats.league.archive.store import Archive
-from luckstats.league.filing import round_key, spelling_key
+from luckstats.league.grouping import round_key, spelling_key
 from luckstats.league.settings import Settings
 from luckstats.luck.season.standings import Result
 from luckstats.wording import is_slip, key, name_key, plural, suggestion

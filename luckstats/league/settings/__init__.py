@@ -14,7 +14,7 @@ from typing import Any
 from luckstats import limits
 from luckstats.errors import ReadError
 from luckstats.files import parse_toml, read_file
-from luckstats.league.filing import Filing, Pattern, round_key, spelling_key
+from luckstats.league.grouping import Filing, FolderPattern, round_key, spelling_key
 from luckstats.league.settings import entries, scoring
 from luckstats.league.settings.entries import FixtureEntry, ResultEntry
 from luckstats.luck.season.scoring import (
@@ -67,8 +67,8 @@ class Settings:
     address: str = ""
     """Where the site is published, ending in a slash."""
     match_pages: bool = True
-    layout: Pattern | None = None
-    competition: Pattern | None = None
+    layout: FolderPattern | None = None
+    competition: FolderPattern | None = None
     points: Points = field(default_factory=Points)
     names: dict[str, str] = field(default_factory=dict)
     seasons: dict[str, date] = field(default_factory=dict)
@@ -291,9 +291,9 @@ def _address(address: str) -> str:
     return address and address.removesuffix("index.html").rstrip("/") + "/"
 
 
-def _pattern(fields: dict[str, Any], name: str) -> Pattern | None:
+def _pattern(fields: dict[str, Any], name: str) -> FolderPattern | None:
     try:
-        return Pattern(fields[name]) if fields.get(name) else None
+        return FolderPattern(fields[name]) if fields.get(name) else None
     except ReadError as error:
         raise ReadError(f"`{name}`: {error}") from None
 

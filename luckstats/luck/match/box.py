@@ -27,7 +27,7 @@ _DOUBLE = 1 / 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Box:
+class BoxScore:
     armour_breaks: Count
     """By this side. The expectation takes its armour rolls as given."""
     removals: Count
@@ -65,9 +65,9 @@ class TurnEnding:
     """How many team-mates had yet to act when a roll ended the turn."""
 
 
-def box(match: Match, side: int) -> Box:
+def box(match: Match, side: int) -> BoxScore:
     rolls = [roll for roll in match.rolls if roll.side == side and roll.odds]
-    return Box(
+    return BoxScore(
         armour_breaks=_count(rolls, Kind.ARMOUR, ArmourOutcome.BROKEN),
         removals=_count(rolls, Kind.INJURY, InjuryOutcome.KO, InjuryOutcome.CASUALTY),
         casualties=_count(rolls, Kind.INJURY, InjuryOutcome.CASUALTY),

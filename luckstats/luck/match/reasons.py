@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from luckstats.games.blood_bowl import routes
-from luckstats.games.blood_bowl.boards import Boards
+from luckstats.games.blood_bowl.board_arrays import BoardArrays
 from luckstats.luck.match.moments import KeyMoment
 from luckstats.luck.match.story import Story, TeamTurn, for_side, side_of
 from luckstats.luck.stakes.threats import threats
@@ -183,11 +183,11 @@ def _is_hard_to_score(position: Position) -> bool:
     """In the turn that is starting. Not known for a match that was stored without its moves."""
     if routes.carrier_of(position) is None or position.active is None:
         return False
-    return bool(threats(Boards([position])).score_now[position.active, 0] < _A_GOOD_CHANCE)
+    return bool(threats(BoardArrays([position])).score_now[position.active, 0] < _A_GOOD_CHANCE)
 
 
 def _blitz(position: Position) -> float | None:
     """The best chance of freeing the ball. None for a match that was stored without its moves."""
     if routes.carrier_of(position) is None or position.active is None:
         return None
-    return float(threats(Boards([position])).sack_now[position.active, 0])
+    return float(threats(BoardArrays([position])).sack_now[position.active, 0])

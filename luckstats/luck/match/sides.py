@@ -9,7 +9,7 @@ from itertools import accumulate
 from luckstats.games.catalogue import BLOCK_DIE
 from luckstats.luck.figure import Figure, luck
 from luckstats.luck.match import runs
-from luckstats.luck.match.box import Box, Risk, box, mean_players_left, risk, turn_endings
+from luckstats.luck.match.box import BoxScore, Risk, box, mean_players_left, risk, turn_endings
 from luckstats.luck.match.flow import Flow, block_flow, chart_flow
 from luckstats.luck.match.overall import Overall, Pool, pool
 from luckstats.luck.match.tallies import (
@@ -118,7 +118,7 @@ class SideLuck(MainFigures):
         return player_luck(self.match, self.side)
 
     @cached_property
-    def box(self) -> Box | None:
+    def box(self) -> BoxScore | None:
         """None in a game that has no story to tell of removals and turnovers."""
         return box(self.match, self.side) if Section.STORY in self.match.system.sections else None
 

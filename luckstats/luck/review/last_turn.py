@@ -51,7 +51,7 @@ class _LastTurn(NamedTuple):
     starts: list[_Start]
 
 
-class _Run(NamedTuple):
+class _ScoringRun(NamedTuple):
     route: routes.Route
     start: _Start
 
@@ -165,10 +165,10 @@ def _starts(turn: Turn, events: list[Event], rolls: tuple[Roll, ...]) -> list[_S
     return [start for start in starts if _is_sure_to_set_out(start.position, turn.side)]
 
 
-def _best(turns: list[list[_Start]]) -> list[_Run | None]:
+def _best(turns: list[list[_Start]]) -> list[_ScoringRun | None]:
     """For each turn, the best run from any of these starts."""
     starts = [(number, event) for number, events in enumerate(turns) for event in events]
-    best: list[_Run | None] = [None] * len(turns)
+    best: list[_ScoringRun | None] = [None] * len(turns)
     found = routes.best_runs([event.position for _, event in starts])
     for (number, event), route in zip(starts, found, strict=True):
         so_far, carrier = best[number], routes.carrier_of(event.position)
@@ -178,7 +178,7 @@ def _best(turns: list[list[_Start]]) -> list[_Run | None]:
         assert carrier.square is not None
         path = (carrier.square, *route.path)
         if route.path and not is_hindered(Board(event.position), carrier, path):
-            best[number] = _Run(route, event)
+            best[number] = _ScoringRun(route, event)
     return best
 
 
@@ -189,7 +189,7 @@ def _is_sure_to_set_out(position: Position, side: int) -> bool:
     return routes.may_move(position, carrier) and not carrier.skills & MUST_ROLL_TO_ACT
 
 
-def _point(match: Match, last: _LastTurn, run: _Run, stakes: Stakes) -> Point:
+def _point(match: Match, last: _LastTurn, run: _ScoringRun, stakes: Stakes) -> Point:
     position, side = run.start.position, last.turn.side
     carrier = routes.carrier_of(position)
     assert carrier is not None

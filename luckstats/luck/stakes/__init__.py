@@ -19,7 +19,7 @@ from luckstats.games.blood_bowl import after
 from luckstats.luck.figure import Figure, figure
 from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.tree import Leaf, Throw
 from luckstats.luck.stakes.value import formula
 from luckstats.luck.stakes.value.features import features
@@ -138,8 +138,8 @@ def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
     """None for a match without positions."""
     if not match.turns:
         return None
-    filler = Filler(match)
-    starts, throws = filler.turn_starts(), outcomes.throws(match, filler)
+    completer = PositionCompleter(match)
+    starts, throws = completer.turn_starts(), outcomes.throws(match, completer)
     starts = [_before_the_kick(starts[0]), *starts]
     forest = Forest([*map(Leaf, starts), *(b.leads_to for each in throws for b in each.branches)])
     of_leaves = formula.outlooks(features(forest.leaves), weights or fitted_weights())

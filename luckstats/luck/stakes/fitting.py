@@ -16,10 +16,10 @@ from scipy import optimize, sparse
 
 from luckstats.errors import LuckstatsError
 from luckstats.games.blood_bowl import after
-from luckstats.games.blood_bowl.boards import Numbers
+from luckstats.games.blood_bowl.board_arrays import Numbers
 from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.tree import Leaf, Throw
 from luckstats.luck.stakes.value import formula
 from luckstats.luck.stakes.value.features import features, joined
@@ -86,8 +86,8 @@ class _Checkpoint(NamedTuple):
 
 class _MatchSample:
     def __init__(self, match: Match) -> None:
-        filler = Filler(match)
-        self.checkpoints, throws = _checkpoints(match, filler), outcomes.throws(match, filler)
+        completer = PositionCompleter(match)
+        self.checkpoints, throws = _checkpoints(match, completer), outcomes.throws(match, completer)
         self.result = (result(match), result(match) == 0.5)
         branches = [(throw, branch) for throw in throws for branch in throw.branches]
         roots = [Leaf(each.position) for each in self.checkpoints]
@@ -132,8 +132,8 @@ class _Sample:
         return np.concatenate(parts, axis=1)
 
 
-def _checkpoints(match: Match, filler: Filler) -> list[_Checkpoint]:
-    starts, found, turn, activations = filler.turn_starts(), [], -1, 0
+def _checkpoints(match: Match, completer: PositionCompleter) -> list[_Checkpoint]:
+    starts, found, turn, activations = completer.turn_starts(), [], -1, 0
     for event in match.events:
         if isinstance(event, Turn):
             turn, activations = turn + 1, 0
@@ -141,12 +141,12 @@ def _checkpoints(match: Match, filler: Filler) -> list[_Checkpoint]:
         elif isinstance(event, Kickoff) and event.after < len(match.rolls):
             position = match.rolls[event.after].position
             if position and position.active is None:
-                kick = after.drive_ended(filler.fill(position, event.after), 1 - event.side)
+                kick = after.drive_ended(completer.complete(position, event.after), 1 - event.side)
                 found.append(_Checkpoint(kick, turn, event.after))
         elif isinstance(event, Activation) and event.position.active is not None and found:
             activations += 1
             if activations in _MID_TURN:
-                position = filler.fill(event.position, event.after)
+                position = completer.complete(event.position, event.after)
                 found.append(_Checkpoint(position, turn, event.after, mid_turn=True))
     return found
 

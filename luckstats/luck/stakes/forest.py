@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from luckstats.games.blood_bowl.boards import Numbers
+from luckstats.games.blood_bowl.board_arrays import Numbers
 from luckstats.luck.stakes.tree import Decision, Leaf, Node
 from luckstats.model import HOME
 

@@ -92,7 +92,7 @@ class _StepReader:
         in_play = self._timeline.board is not None and bool(sequences)
         if not in_play:
             self._add_players(board)
-        in_doubt = len(step) == 1  # a board alone, so nothing explains it
+        needs_board = len(step) == 1  # a board alone, so nothing explains it
         moves_the_clock = False
         for event in step:
             tag = event.tag
@@ -101,12 +101,12 @@ class _StepReader:
                     events.step_result(result)
             elif tag not in spec.IDLE_EVENTS:
                 events.event(event)
-                in_doubt = True
+                needs_board = True
                 moves_the_clock |= tag in spec.CLOCK_EVENTS
                 if tag == "EventEndTurn" and not number(event, "FinishingTurnType"):
                     self._in_turn = False
-        events.pitch.in_doubt |= in_doubt
-        if in_play and events.pitch.in_doubt:
+        events.pitch.needs_board |= needs_board
+        if in_play and events.pitch.needs_board:
             self._add_players(board)
         if board:
             events.pitch.show(board)

@@ -101,12 +101,12 @@ class EventReader:
     def _follow(self, message: Element, subject: Subject) -> None:
         name = message.tag
         if name not in spec.PLAIN_MESSAGES:
-            self.pitch.in_doubt = True
+            self.pitch.needs_board = True
         if name == "ResultDoMove":
             self._moves.enter(subject)
             if self._diving:
                 self._moves.dive(self._diving, subject)
-                self._diving, self.pitch.in_doubt = None, True
+                self._diving, self.pitch.needs_board = None, True
         elif name == "ResultUseAction":
             self._moves.activate(subject.player, number(message, "Action"))
             self._forget_the_action()

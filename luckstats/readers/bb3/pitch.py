@@ -19,7 +19,7 @@ from luckstats.readers.xml import number
 class Pitch:
     def __init__(self, recorder: Recorder, players: Players) -> None:
         self.pieces = Pieces()
-        self.in_doubt = True
+        self.needs_board = True
         """Whether the next board may show something that the messages did not."""
         self._recorder, self._players = recorder, players
         self._board: LazyBoard | None = None
@@ -36,19 +36,19 @@ class Pitch:
         """Read the last board, unless play has moved on from it."""
         if self._board is not None:
             self._set_up(self._board.state)
-            self._board, self.in_doubt = None, False
+            self._board, self.needs_board = None, False
 
     def start_step(self, subject: Subject) -> None:
         if self._board is not None:
-            if self.in_doubt or not self._agrees_with(subject):
+            if self.needs_board or not self._agrees_with(subject):
                 self.catch_up()
             self._board = None
         if subject.step_type not in spec.PLAIN_STEPS:
-            self.in_doubt = True
+            self.needs_board = True
 
     def before_roll(self, roll_type: int, subject: Subject) -> None:
         if roll_type not in spec.PLAIN_ROLLS:
-            self.in_doubt = True
+            self.needs_board = True
         if roll_type == spec.KO_RECOVERY:
             self.pieces.clear()
         elif subject.step_type == spec.DAMAGE_STEP:
@@ -58,10 +58,10 @@ class Pitch:
         pieces, player = self.pieces, subject.player
         if roll_type == spec.INJURY:
             if spec.INJURY_OUTCOMES.get(outcome) != "stunned":
-                self.in_doubt = True
+                self.needs_board = True
             elif subject.damage_source == spec.CROWD:
                 pieces.remove(player, PlayerState.RESERVES)
-                self.in_doubt = True
+                self.needs_board = True
             else:
                 pieces.stun(player)
         elif outcome == spec.PASSED:

@@ -16,7 +16,7 @@ from luckstats.readers.fumbbl.commands import Fields, Report, damaged
 from luckstats.readers.fumbbl.context import Context
 
 
-class Block(NamedTuple):
+class PendingBlock(NamedTuple):
     attacker: str | None
     attacker_fell: bool
     distracted: bool
@@ -32,7 +32,7 @@ class Blocks:
 
     def __init__(self, context: Context) -> None:
         self._context, self._recorder = context, context.recorder
-        self.on: dict[str | None, Block] = {}
+        self.on: dict[str | None, PendingBlock] = {}
         """By defender, the blocks that could have caused the next damage."""
         self._defender: str | None = None
         self._announced = self._awaiting_choice = False
@@ -137,7 +137,7 @@ class Blocks:
     ) -> None:
         context = self._context
         self._times_blocked[context.turns.half, defender] += not reroll
-        self.on[defender] = Block(context.acting, False, context.is_distracted(defender))
+        self.on[defender] = PendingBlock(context.acting, False, context.is_distracted(defender))
         self._recorder.block(
             context.acting,
             defender,

@@ -5,7 +5,7 @@ import re
 from luckstats.games.blood_bowl.damage import KICKED, armour_target
 from luckstats.model import Cause, PlayerState
 from luckstats.readers.fumbbl import specification as spec
-from luckstats.readers.fumbbl.blocks import Block, Blocks, injury_type
+from luckstats.readers.fumbbl.blocks import Blocks, PendingBlock, injury_type
 from luckstats.readers.fumbbl.commands import Report
 from luckstats.readers.fumbbl.context import Context
 
@@ -23,7 +23,9 @@ class InjuryReport:
     odds. `blocks` are those being resolved, by defender.
     """
 
-    def __init__(self, context: Context, report: Report, blocks: dict[str | None, Block]) -> None:
+    def __init__(
+        self, context: Context, report: Report, blocks: dict[str | None, PendingBlock]
+    ) -> None:
         self._context, self._blocks, self.report = context, blocks, report
         self.how = injury_type(report)
         self.victim, self._attacker = report.id("defenderId"), report.id("attackerId")

@@ -91,7 +91,7 @@ def read(text: str) -> Match:
     codes = _team_codes([line for _, line in body], teams)
 
     drives = _Drives()
-    score = _Score()
+    score = _RunningScore()
     not_counted: Counter[str] = Counter()
     dice_line = 0
     for number, line in body:
@@ -127,7 +127,7 @@ def read(text: str) -> Match:
     )
 
 
-class _Score:
+class _RunningScore:
     """The last score that the log states, and what the dice have added since."""
 
     def __init__(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from luckstats.games.blood_bowl.why import why
+from luckstats.games.blood_bowl.explanations import explain
 from luckstats.model import (
     Action,
     Activation,
@@ -154,7 +154,7 @@ def _throw(
         who = "" if roll.opponent or roll.player == actor else narrator.name(roll.player)
     name, detail = sentences.roll_name(roll), ""
     if not roll.reroll:
-        reason = why(match, roll)
+        reason = explain(match, roll)
         detail = " \u00b7 ".join(filter(None, (who, "" if reason == name.lower() else reason)))
     return RollLine(
         roll.index,

@@ -20,22 +20,22 @@ _WIDTH, _HEIGHT = 280, 338
 _DOT, _GAP, _LINE = 6, 9, 14  # a dot's radius, from its centre to a name, and a name's height
 
 
-class _Box(NamedTuple):
+class _Frame(NamedTuple):
     left: float
     right: float
     bottom: float
     top: float
 
-    def overlaps(self, other: "_Box") -> bool:
+    def overlaps(self, other: "_Frame") -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.bottom < other.top and other.bottom < self.top
 
-    def is_inside(self, other: "_Box") -> bool:
+    def is_inside(self, other: "_Frame") -> bool:
         across = other.left <= self.left and self.right <= other.right
         return across and other.bottom <= self.bottom and self.top <= other.top
 
 
-_ROOM = _Box(0, _WIDTH, 21, _HEIGHT - 21)  # clear of the corners' words
+_ROOM = _Frame(0, _WIDTH, 21, _HEIGHT - 21)  # clear of the corners' words
 
 
 class Spot(NamedTuple):
@@ -112,9 +112,9 @@ def _ticks(furthest: float, *, whole: bool = False) -> list[tuple[float, str]]:
 def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict[int, str]:
     """Where each name goes that has room, clear of dots and other names. The furthest out first."""
     centres = [(x * _WIDTH / 100, y * _HEIGHT / 100) for x, y in places]
-    dots = [_Box(x - _DOT, x + _DOT, y - _DOT, y + _DOT) for x, y in centres]
+    dots = [_Frame(x - _DOT, x + _DOT, y - _DOT, y + _DOT) for x, y in centres]
     labels: dict[int, str] = {}
-    taken: list[_Box] = []
+    taken: list[_Frame] = []
     for at in sorted(range(len(places)), key=lambda at: -math.dist(places[at], (50, 50))):
         others = [*taken, *dots[:at], *dots[at + 1 :]]
         for label, box in _boxes(*centres[at], _width(names[at])):
@@ -127,7 +127,7 @@ def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict
     return labels
 
 
-def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Box]]:
+def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Frame]]:
     """Towards the middle first. Each includes its dot's x, so it holds on wider screens too."""
     for side in ("left", "right") if x > _WIDTH / 2 else ("right", "left"):
         for level, rise, behind in (
@@ -137,7 +137,7 @@ def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Box]]:
         ):
             ahead = width - behind if rise else width + _GAP
             left, right = (x - behind, x + ahead) if side == "right" else (x - ahead, x + behind)
-            yield f"{level} {side}", _Box(left, right, y + rise - _LINE / 2, y + rise + _LINE / 2)
+            yield f"{level} {side}", _Frame(left, right, y + rise - _LINE / 2, y + rise + _LINE / 2)
 
 
 def _width(name: str) -> float:

@@ -9,10 +9,10 @@ from luckstats.luck.review import Habit, Point, PointKind, Review, early_risks, 
 from luckstats.luck.review.point import worth_listing
 from luckstats.luck.stakes import weigh
 from luckstats.model import Activation, BlockDice, Cause, IfFailed, PlayerState, Turn
-from tests.luck.stakes import made_up
-from tests.luck.stakes.made_up import armour, check, piece
-from tests.luck.stakes.matches import VARIED, match_of
+from tests.support import made_up_trees
 from tests.support.helpers import sample_analysis, sample_match
+from tests.support.made_up_trees import armour, check, piece
+from tests.support.staked_matches import VARIED, match_of
 
 PRONE = PlayerState.PRONE
 
@@ -22,11 +22,11 @@ def board(*, skills="", mates="", waiting=5, state=PlayerState.STANDING, turn=3,
     free = [piece(f"m{n}", 0, 9, 2 * n + 1, mates, state) for n in range(waiting)]
     others = [piece(f"o{n}", 1, 17, 2 * n + 1) for n in range(waiting)]
     pieces = (piece("h", 0, 14, 7, skills), piece("a", 1, 15, 7), *free, *others)
-    return made_up.position(*pieces, **{"carrier": "h", "turns": (turn, turn - 1)} | fields)
+    return made_up_trees.position(*pieces, **{"carrier": "h", "turns": (turn, turn - 1)} | fields)
 
 
 def reviewed(*rolls, **fields):
-    match = made_up.match(*rolls, **fields)
+    match = made_up_trees.match(*rolls, **fields)
     return review(match, weigh(match))
 
 
@@ -35,7 +35,7 @@ def points(kind, *rolls, **fields):
 
 
 def block(at, faces, **fields):
-    roll = made_up.block(at, faces, **fields)
+    roll = made_up_trees.block(at, faces, **fields)
     return roll | {"detail": BlockDice(faces=roll["detail"].faces, skills=at.pieces[0].skills)}
 
 
@@ -100,7 +100,7 @@ def test_players_who_have_acted_or_are_marked_have_no_safe_move():
     at = board()
     h, a, acted, *rest = at.pieces
     at = at._replace(pieces=(h, a, acted._replace(can_act=False), *rest, piece("x", 1, 8, 3)))
-    roll = made_up.match(dodge(at, 6)).rolls[0]
+    roll = made_up_trees.match(dodge(at, 6)).rolls[0]
     assert [each.player for each in early_risks.safe_movers(at, roll)] == ["m2", "m3", "m4"]
 
 
@@ -145,7 +145,7 @@ def test_a_spent_reroll_is_questioned_only_if_it_was_scarce(turn, rerolls, quest
     ("last_turn", "left", "habit"), [(8, 2, (1, 1)), (8, 0, (0, 1)), (7, 2, (0, 0))]
 )
 def test_rerolls_are_unused_only_once_the_half_is_over(last_turn, left, habit):
-    match = made_up.match(*fall(board(rerolls=(2, 0)), if_failed=IfFailed.TEAM_REROLL))
+    match = made_up_trees.match(*fall(board(rerolls=(2, 0)), if_failed=IfFailed.TEAM_REROLL))
     last = Turn(side=0, after=2, turn=last_turn, position=board(turn=last_turn, rerolls=(left, 0)))
     match = replace(match, events=(*match.events, last))
     assert review(match, weigh(match)).habits[0][PointKind.REROLLS_UNUSED] == Habit(*habit)

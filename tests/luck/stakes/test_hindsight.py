@@ -13,9 +13,9 @@ from luckstats.games.blood_bowl.blocks import FACES
 from luckstats.luck.stakes import weigh
 from luckstats.model import LENGTH, WIDTH, BallMove, CoinToss, Flight, KickoffResult, Square
 from luckstats.readers import containers
-from tests.luck.stakes.matches import VARIED, match_of, scene, stakes_of, weigh_scene
 from tests.support.helpers import REAL, SAMPLE, needs_shared, real, real_names, slow_but
 from tests.support.position_checks import pickups_are_on_the_ball
+from tests.support.staked_matches import VARIED, match_of, scene, stakes_of, weigh_scene
 from tests.support.swings import MOST_Z, pooled_z
 
 D6 = range(1, 7)

@@ -10,7 +10,7 @@ from scipy.stats import binom, norm
 
 import luckstats
 from luckstats.luck.stakes.outcomes import kickoffs, landing, loose_ball
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.tree import Decision
 from luckstats.model import BallMove, Flight, Kickoff, KickoffResult, Square
 from tests.support.fumbbl_scenes import acts, change, check, command, played, report
@@ -25,7 +25,9 @@ THE_OTHERS = [
 
 
 def thrown(match):
-    return kickoffs.throws(match, Filler(match)) + loose_ball.throws(match, Filler(match))
+    return kickoffs.throws(match, PositionCompleter(match)) + loose_ball.throws(
+        match, PositionCompleter(match)
+    )
 
 
 def of(match, what):

@@ -18,7 +18,7 @@ from luckstats.model import (
     PlayerState,
     Square,
 )
-from tests.luck.stakes.made_up import (
+from tests.support.made_up_trees import (
     armour,
     block,
     branch,

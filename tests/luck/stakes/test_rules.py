@@ -3,7 +3,7 @@
 import pytest
 
 from luckstats.model import Action, Square
-from tests.luck.stakes.matches import scene, weigh_scene
+from tests.support.staked_matches import scene, weigh_scene
 
 
 def stakes_of(made):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from luckstats.games.blood_bowl import routes
-from luckstats.games.blood_bowl.boards import Boards
+from luckstats.games.blood_bowl.board_arrays import BoardArrays
 from luckstats.luck.stakes import outcomes
 from luckstats.luck.stakes.forest import Forest
 from luckstats.luck.stakes.threats import Threats, threats
@@ -19,7 +19,7 @@ PRONE, STUNNED = PlayerState.PRONE, PlayerState.STUNNED
 
 
 def home(at):
-    return Threats(*(pytest.approx(each[0, 0]) for each in threats(Boards([at]))))
+    return Threats(*(pytest.approx(each[0, 0]) for each in threats(BoardArrays([at]))))
 
 
 def doing(player, action, moved=0):
@@ -33,14 +33,14 @@ def doing(player, action, moved=0):
 
 def test_there_is_no_threat_without_a_ball():
     for at in (position(), position(piece(0, 24, 7), active=None)):
-        assert not np.any(threats(Boards([at])))
+        assert not np.any(threats(BoardArrays([at])))
 
 
 def test_the_run_of_a_last_turn_is_exact():
     scenes = [carrying(runner, *others, **fields) for runner, others, _, fields in SCENES]
     scenes += [each._replace(rerolls=(3, 0)) for each in scenes]
     scenes = [each._replace(turns=(8, 7)) for each in scenes]
-    found = threats(Boards(scenes))
+    found = threats(BoardArrays(scenes))
     assert found.run_now[0] == pytest.approx(routes.scoring_runs(scenes), abs=1e-12)
     assert (found.score_now >= found.run_now).all()
     assert not found.run_now[1].any()
@@ -50,7 +50,7 @@ def test_a_run_is_0_out_of_range_and_1_in_the_end_zone():
     assert home(carrying(piece(0, 16, 7))).score_now == 0
     assert home(carrying(piece(0, 16, 7, "sprint"))).run_next == (5 / 6) ** 3
     assert home(carrying(piece(0, 25, 7, can_act=False))).run_now == 1
-    away = threats(Boards([carrying(piece(1, 7, 7), rerolls=(0, 1))]))
+    away = threats(BoardArrays([carrying(piece(1, 7, 7), rerolls=(0, 1))]))
     assert (away.run_now[1], away.run_next[1]) == (0, pytest.approx(35 / 36))
 
 
@@ -100,7 +100,7 @@ def test_a_ball_in_flight_is_the_catchers_to_catch():
 def test_a_team_mate_can_be_thrown_into_range_once():
     goblin, troll = piece(0, 12, 7, "right_stuff"), piece(0, 11, 7, "throw_team_mate")
     at = carrying(goblin, troll)
-    assert 0.2 < threats(Boards([at])).score_now[0, 0] < 0.5
+    assert 0.2 < threats(BoardArrays([at])).score_now[0, 0] < 0.5
     assert home(carrying(goblin, troll._replace(can_act=False))).score_now == 0
     assert home(carrying(goblin._replace(square=Square(7, 7)), troll)).score_now == 0
     landed = carrying(goblin, troll._replace(square=Square(6, 7)), aim=goblin.square)
@@ -150,7 +150,7 @@ def test_players_stored_without_their_moves_are_usual_players():
         return piece(side, x, 7, strength=0, agility=0, passing=0, armour=0)
 
     at = carrying(bare(0, 20), bare(1, 19))._replace(edition="")
-    found = threats(Boards([at]))
+    found = threats(BoardArrays([at]))
     assert (found.run_now[0], found.sack_next[1]) == (pytest.approx(2 / 3), pytest.approx(1 / 3))
 
 
@@ -166,14 +166,14 @@ def test_a_position_has_the_same_threats_alone_as_among_others():
         holder = rng.choice([*now[:2], None])
         ball = holder.square if holder else Square(18, 9)
         scenes.append(position(*now, ball=ball, carrier=holder and holder.player, **fields))
-    alone = np.concatenate([threats(Boards([each])) for each in scenes], axis=-1)
+    alone = np.concatenate([threats(BoardArrays([each])) for each in scenes], axis=-1)
     assert alone.any(axis=(1, 2)).all()
-    assert np.array(threats(Boards(scenes))) == pytest.approx(alone)
+    assert np.array(threats(BoardArrays(scenes))) == pytest.approx(alone)
 
 
 def test_a_ball_coming_down_on_an_opponent_is_not_there_to_pick_up():
     at = position(piece(0, 5, 5), piece(1, 7, 5), ball=Square(7, 5))
-    assert not threats(Boards([at, at])).pickup_now.any()
+    assert not threats(BoardArrays([at, at])).pickup_now.any()
 
 
 @needs_shared
@@ -182,10 +182,10 @@ def test_a_ball_coming_down_on_an_opponent_is_not_there_to_pick_up():
 def test_real_leaves_have_the_same_threats_alone_shuffled_and_together(name):
     branches = [each for throw in outcomes.throws(real(name)) for each in throw.branches]
     leaves = [leaf.position for leaf in Forest([each.leads_to for each in branches]).leaves]
-    together = np.array(threats(Boards(leaves)))
+    together = np.array(threats(BoardArrays(leaves)))
     order = random.Random(0).sample(range(len(leaves)), len(leaves))
     for some in (order, order[::2], *([each] for each in order[:40])):
-        found = threats(Boards([leaves[each] for each in some]))
+        found = threats(BoardArrays([leaves[each] for each in some]))
         np.testing.assert_allclose(found, together[..., some], atol=1e-12)
 
 
@@ -193,7 +193,7 @@ def test_real_leaves_have_the_same_threats_alone_shuffled_and_together(name):
 @needs_shared
 def test_real_turns_are_close_to_the_exact_routes():
     starts = [turn.position for name in real_names("bb3", "fumbbl") for turn in real(name).turns]
-    found = threats(Boards(starts))
+    found = threats(BoardArrays(starts))
     active = [each.active for each in starts], range(len(starts))
     for rough, best in (
         (found.run_next, routes.best_runs),

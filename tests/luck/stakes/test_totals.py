@@ -11,13 +11,13 @@ import pytest
 import luckstats
 from luckstats.luck.stakes import weigh
 from luckstats.model import LENGTH, Cause, Position, RollOff, Square
-from tests.luck.stakes.matches import VARIED, match_of, scene, stakes_of, weigh_scene
 from tests.support.helpers import (
     SAMPLE,
     figures,
     log,
     sample_analysis,
 )
+from tests.support.staked_matches import VARIED, match_of, scene, stakes_of, weigh_scene
 
 D6 = range(1, 7)
 ROUNDING_STEP = 1.001 / 500

@@ -12,7 +12,7 @@ from luckstats.luck.stakes.tree import Leaf
 from luckstats.luck.stakes.value import formula, later_drives
 from luckstats.luck.stakes.value.features import features
 from luckstats.luck.stakes.value.later_drives import MOST_LEAD, STRENGTHS, Period
-from tests.luck.stakes.made_up import piece, position
+from tests.support.made_up_trees import piece, position
 
 SCORING = {
     "receiver_scores": -2.0,

@@ -4,14 +4,14 @@ Nothing here is fitted, and only a throw's `came_up` depends on its dice or on a
 """
 
 from luckstats.luck.stakes.outcomes import kickoffs, loose_ball, rolls
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.tree import Throw
 from luckstats.model import Match
 
 
-def throws(match: Match, filler: Filler | None = None) -> list[Throw]:
-    """In order of play. A caller who has the match's `Filler` may pass it."""
-    filler = filler or Filler(match)
-    found = [*kickoffs.throws(match, filler), *loose_ball.throws(match, filler)]
-    found += rolls.throws(match, filler, {throw.roll.index for throw in found if throw.roll})
+def throws(match: Match, completer: PositionCompleter | None = None) -> list[Throw]:
+    """In order of play. A caller who has the match's `PositionCompleter` may pass it."""
+    completer = completer or PositionCompleter(match)
+    found = [*kickoffs.throws(match, completer), *loose_ball.throws(match, completer)]
+    found += rolls.throws(match, completer, {throw.roll.index for throw in found if throw.roll})
     return sorted(found, key=lambda throw: (throw.after, throw.roll is not None))

@@ -45,14 +45,14 @@ class Pick(NamedTuple):
 class Picker(NamedTuple):
     ranks: Ranks
     defender_chooses: bool
-    doubtful: frozenset[int]
+    ambiguous: frozenset[int]
     """The ranks that may be better or worse than a Both Down, as the board has it."""
 
     def pick(self, faces: Sequence[Face]) -> Pick:
         choose = min if self.defender_chooses else max
         offered = {self.ranks[FACES.index(face)] for face in faces}
         others = offered - {self.ranks[FACES.index(Face.BOTH_DOWN)]}
-        if others and others != offered and choose(others) in self.doubtful:
+        if others and others != offered and choose(others) in self.ambiguous:
             return Pick(choose(others), or_both_down=True)
         return Pick(choose(offered))
 
@@ -291,12 +291,12 @@ def _picks(
         for rank, each in enumerate(effects)
     }
     both_down = names[Pick(ranks[FACES.index(Face.BOTH_DOWN)])]
-    doubtful = []
+    ambiguous = []
     if both_down == FELLED or (defender_carries and both_down == BlockOutcome.BOTH_DOWN):
-        doubtful = [pick for pick, name in names.items() if name in (BlockOutcome.PUSH, NO_EFFECT)]
-    for pick in doubtful:
+        ambiguous = [pick for pick, name in names.items() if name in (BlockOutcome.PUSH, NO_EFFECT)]
+    for pick in ambiguous:
         names[pick._replace(or_both_down=True)] = f"{names[pick]}_or_{both_down}"
-    return Picker(ranks, defender_chooses, frozenset(pick.rank for pick in doubtful)), names
+    return Picker(ranks, defender_chooses, frozenset(pick.rank for pick in ambiguous)), names
 
 
 def _name(effect: BlockEffect) -> str:

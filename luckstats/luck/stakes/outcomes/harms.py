@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import damage
 from luckstats.games.blood_bowl.editions import EDITIONS
+from luckstats.games.blood_bowl.explanations import CHAINSAW
 from luckstats.games.blood_bowl.targets import armour_odds
-from luckstats.games.blood_bowl.why import CHAINSAW
 from luckstats.luck.stakes.tree import Harm
 from luckstats.model import ArmourOutcome, InjuryOutcome, Piece, Position
 

@@ -8,7 +8,7 @@ from luckstats.games.blood_bowl import after, kickoff, rerolls
 from luckstats.games.blood_bowl.ball import DIRECTIONS, shifted
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.outcomes.kickoff_table import INJURED, MOST_INVADED, KickoffResults
 from luckstats.luck.stakes.outcomes.landing import ByOutcome, KickLanding
 from luckstats.luck.stakes.tree import Branch, Chance, Decision, Leaf, Node, Throw
@@ -42,7 +42,7 @@ _SHORT, _DEEP = 4, 9
 """A kick is short up to the first depth, and deep from the second."""
 
 
-def throws(match: Match, filler: Filler) -> list[Throw]:
+def throws(match: Match, completer: PositionCompleter) -> list[Throw]:
     found: list[Throw] = []
     fans, turns = [0, 0], 0
     for at, event in enumerate(match.events):
@@ -51,17 +51,17 @@ def throws(match: Match, filler: Filler) -> list[Throw]:
         elif isinstance(event, Fans):
             fans[event.side] = event.bonus
         elif isinstance(event, Kickoff):
-            found += _Kickoff(match, at, max(turns - 1, 0), filler).throws(fans)
+            found += _Kickoff(match, at, max(turns - 1, 0), completer).throws(fans)
         elif isinstance(event, CoinToss) and turns:
-            found += _toss(match, at, turns - 1, filler)
+            found += _toss(match, at, turns - 1, completer)
     return found
 
 
 class _Kickoff:
     """Its dice in order. All are valued on the set-up, as it stood before the first of them."""
 
-    def __init__(self, match: Match, at: int, turn: int, filler: Filler) -> None:
-        self._match, self._turn, self._filler = match, turn, filler
+    def __init__(self, match: Match, at: int, turn: int, completer: PositionCompleter) -> None:
+        self._match, self._turn, self._completer = match, turn, completer
         self._kicking, self._after = match.events[at].side, match.events[at].after
         self._events: list[Event] = []
         self._first_turn: Position | None = None
@@ -83,7 +83,7 @@ class _Kickoff:
         kicks = kicks[: len(kicks) - len(gusts)]
         found = list(self._kick(kicks[0])) if kicks else []
         if table and table.position:
-            set_up = self._filled(kicks[0].position if kicks else table.position)
+            set_up = self._completed(kicks[0].position if kicks else table.position)
             ball = kicks[-1].to if kicks else landing.middle_of_the_half(1 - self._kicking)
             cheered = tuple(fans[side] + kickoff.fan_favourites(set_up, side) for side in (0, 1))
             found += self._on_the_table(table, KickoffResults(set_up, ball, cheered))
@@ -91,7 +91,7 @@ class _Kickoff:
             found += self._gust(move)
         for move in self._moves:
             if move.how == Flight.BOUNCE and move.start:
-                place = KickLanding(self._filled(move.position), move.how)
+                place = KickLanding(self._completed(move.position), move.how)
                 if not place.is_out(move.start):
                     outcomes = place.bounce(move.start)
                     found += self._throw("bounce", outcomes, place.outcome(move.to), move.after)
@@ -105,7 +105,7 @@ class _Kickoff:
         aim = move.start
         if aim is None or move.drift is None:
             return
-        place = KickLanding(self._filled(move.position))
+        place = KickLanding(self._completed(move.position))
         faces = 3 if move.drift == Drift.SHORT_DEVIATION else 6
         outcomes = _by_region(place, landing.deviation_ways(aim, faces))
         came_up = _region(place, move.to)
@@ -127,7 +127,7 @@ class _Kickoff:
         }
 
     def _gust(self, move: BallMove) -> Iterator[Throw]:
-        place = KickLanding(self._filled(move.position))
+        place = KickLanding(self._completed(move.position))
         if not place.is_out(move.start):
             ways = landing.scatter_ways(move.start, 1 if self._match.edition == "2016" else 3)
             outcomes = _by_region(place, ways)
@@ -136,7 +136,7 @@ class _Kickoff:
     def _catch(self, roll: Roll) -> Iterator[Throw]:
         if not (roll.odds and roll.position) or roll.position.action == Action.THROW_BOMB:
             return
-        place = KickLanding(self._filled(roll.position))
+        place = KickLanding(self._completed(roll.position))
         piece = place.position.piece(roll.player)
         if piece is None or piece.square is None:
             return
@@ -275,8 +275,8 @@ class _Kickoff:
             side = roll.side if roll else self._kicking
             yield Throw("kickoff", side, branches, str(came_up), self._turn, place, roll, str(what))
 
-    def _filled(self, position: Position) -> Position:
-        return self._filler.fill(position, self._after)._replace(
+    def _completed(self, position: Position) -> Position:
+        return self._completer.complete(position, self._after)._replace(
             active=None, receiving=1 - self._kicking
         )
 
@@ -319,7 +319,7 @@ def _typical(place: KickLanding, ways: landing.WaysBySquare) -> Node:
     return place.rests(place.free_square(square))
 
 
-def _toss(match: Match, at: int, turn: int, filler: Filler) -> Iterator[Throw]:
+def _toss(match: Match, at: int, turn: int, completer: PositionCompleter) -> Iterator[Throw]:
     """Its winner chooses whether to receive in overtime."""
     toss, last = match.events[at], match.turns[turn]
     if last.half != OVERTIME - 1:
@@ -327,7 +327,7 @@ def _toss(match: Match, at: int, turn: int, filler: Filler) -> Iterator[Throw]:
     rolls = match.rolls[last.after : toss.after]
     position = next((roll.position for roll in reversed(rolls) if roll.position), last.position)
     goals = Counter(event.side for event in match.events[:at] if isinstance(event, Touchdown))
-    start = filler.fill(position, toss.after)._replace(
+    start = completer.complete(position, toss.after)._replace(
         half=OVERTIME, turns=(0, 0), score=(goals[0], goals[1]), receives_next_half=None
     )
     options = tuple(Leaf(after.drive_ended(start, receiving)) for receiving in (0, 1))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from luckstats.games.blood_bowl import after, ball
 from luckstats.games.blood_bowl.targets import TWO_DICE_WAYS
 from luckstats.luck.stakes.outcomes import landing
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.outcomes.landing import ByOutcome, Landing
 from luckstats.luck.stakes.outcomes.nodes import Scene
 from luckstats.luck.stakes.outcomes.passes import THROWN
@@ -29,7 +29,7 @@ from luckstats.model import (
 _THROW_IN_LENGTHS = {"short": range(2, 6), "middling": range(6, 9), "long": range(9, 13)}
 
 
-def throws(match: Match, filler: Filler) -> list[Throw]:
+def throws(match: Match, completer: PositionCompleter) -> list[Throw]:
     found = []
     turn, action_began = -1, 0
     for at, event in enumerate(match.events):
@@ -39,7 +39,7 @@ def throws(match: Match, filler: Filler) -> list[Throw]:
             action = match.events[action_began : at + 1]
             rolls = match.rolls[action[0].after : event.after]
             # By the last roll, since whether this turn has another one depends on these dice.
-            position = filler.fill(event.position, event.after - 1)
+            position = completer.complete(event.position, event.after - 1)
             place = _TurnLanding(position, event, action, rolls)
             if event.how == Flight.THROW_IN:
                 kind, what, dice = "throw_in", "", _throw_in(place, event, match, at)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import after, kinds
 from luckstats.luck.stakes.outcomes import blocks, damage, moves, passes, rerolling, skills
-from luckstats.luck.stakes.outcomes.filling import Filler
+from luckstats.luck.stakes.outcomes.complete_positions import PositionCompleter
 from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, minor
 from luckstats.luck.stakes.tree import Branch, Leaf, Throw
 from luckstats.model import (
@@ -32,11 +32,13 @@ class _Thrown(NamedTuple):
     block: blocks.BlockFaces | None = None
 
 
-def throws(match: Match, filler: Filler, leave_out: Container[int] = ()) -> Iterator[Throw]:
+def throws(
+    match: Match, completer: PositionCompleter, leave_out: Container[int] = ()
+) -> Iterator[Throw]:
     """`leave_out` holds the indexes of rolls that have a throw already."""
     waiting: _Thrown | None = None  # the last throw that a reroll could replace
     last: _Thrown | None = None
-    for roll, scene in _scenes(match, filler):
+    for roll, scene in _scenes(match, completer):
         if roll.index in leave_out:
             continue
         thrown = _thrown(scene, roll, waiting, last)
@@ -49,11 +51,11 @@ def throws(match: Match, filler: Filler, leave_out: Container[int] = ()) -> Iter
             piece = None if roll.kind in kinds.DAMAGE else scene.position.piece(roll.player)
             if piece and piece.side == roll.side and not roll.reroll:
                 branches = rerolling.with_rerolls(thrown.outcomes, scene.position, piece, roll.kind)
-        turn = filler.turn_of(roll.index)
+        turn = completer.turn_of(roll.index)
         yield Throw(roll.kind, roll.side, branches, thrown.came_up, turn, roll.index, roll)
 
 
-def _scenes(match: Match, filler: Filler) -> Iterator[tuple[Roll, Scene]]:
+def _scenes(match: Match, completer: PositionCompleter) -> Iterator[tuple[Roll, Scene]]:
     starts = {event.after for event in (*match.turns, *match.activations, *match.touchdowns)}
     last_moves = {move.after: move.how for move in match.events_of(Move)}
     can_argue = [match.format != _NO_ARGUING] * 2
@@ -66,7 +68,7 @@ def _scenes(match: Match, filler: Filler) -> Iterator[tuple[Roll, Scene]]:
             earlier, how = (), None
         acting, how = roll.position.acting, last_moves.get(roll.index, how)
         if roll.odds or roll.faces:
-            position = filler.before(roll)
+            position = completer.before(roll)
             argues = position.active is not None and can_argue[position.active]
             yield roll, Scene(position, _before(roll, earlier), argues, how == MoveType.BLITZ_BLOCK)
         earlier += (roll,)

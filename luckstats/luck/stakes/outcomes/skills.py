@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from luckstats.games.blood_bowl import after, turnovers
 from luckstats.games.blood_bowl.board import Board
+from luckstats.games.blood_bowl.explanations import CHAINSAW
 from luckstats.games.blood_bowl.turnovers import Kickback
-from luckstats.games.blood_bowl.why import CHAINSAW
 from luckstats.luck.stakes.outcomes import blocks, harms, moves
 from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, check, leaf, minor
 from luckstats.luck.stakes.tree import Chance, Node

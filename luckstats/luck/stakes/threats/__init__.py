@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from luckstats.games.blood_bowl import routes
-from luckstats.games.blood_bowl.boards import Boards, Numbers, distinct_rows
+from luckstats.games.blood_bowl.board_arrays import BoardArrays, Numbers, distinct_rows
 from luckstats.games.blood_bowl.rerolls import ONCE_A_TURN, team_rerolls
 from luckstats.luck.stakes.threats.movers import NEXT, NOW, Movers
 from luckstats.luck.stakes.threats.scoring import ways_to_score
@@ -39,7 +39,7 @@ class Threats(NamedTuple):
     pickup_next: Numbers
 
 
-def threats(boards: Boards) -> Threats:
+def threats(boards: BoardArrays) -> Threats:
     movers = Movers(boards)
     wins = ways_to_win_the_ball(movers)
     run, score = ways_to_score(movers, wins)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole
+from luckstats.games.blood_bowl.board_arrays import Flags, Numbers, Whole
 
 MOST_REROLLS = 2
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl import rerolls, routes
 from luckstats.games.blood_bowl.abilities import FALLBACK_EDITION, Abilities, abilities, in_the_open
-from luckstats.games.blood_bowl.boards import (
+from luckstats.games.blood_bowl.board_arrays import (
     NOBODY,
     NOWHERE,
-    Boards,
+    BoardArrays,
     Flags,
     Numbers,
     Whole,
@@ -24,7 +24,7 @@ from luckstats.games.blood_bowl.boards import (
     numbered,
     pass_chances,
 )
-from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, MOST_STEPS, Walkers, Ways
+from luckstats.games.blood_bowl.dodge_paths import AROUND_X, AROUND_Y, MOST_STEPS, Paths, Walkers
 from luckstats.luck.stakes.threats import chances
 from luckstats.model import (
     END_ZONES,
@@ -67,7 +67,7 @@ def joined(*tries: Tries) -> Tries:
 class Movers:
     """The arrays are by mover, unless they say otherwise."""
 
-    def __init__(self, boards: Boards) -> None:
+    def __init__(self, boards: BoardArrays) -> None:
         self.boards = boards
         self._read_positions(boards.positions)
         self._list_movers()
@@ -233,7 +233,7 @@ class Movers:
         after = chances.then_roll(tries.chances, pass_chances(target), loner, has)
         return tries._replace(chances=after)
 
-    def then_walk(self, tries: Tries, ways: Ways) -> Tries:
+    def then_walk(self, tries: Tries, ways: Paths) -> Tries:
         """One try for each way. Its `walker` is an index into `tries`."""
         who, before, spent = tries.only(ways.walker)
         free = self.free[who] - spent

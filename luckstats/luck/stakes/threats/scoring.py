@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from luckstats.games.blood_bowl import ways
+from luckstats.games.blood_bowl import dodge_paths
 from luckstats.games.blood_bowl.abilities import CANNOT, FALLBACK_EDITION, longest
 from luckstats.games.blood_bowl.ball import Range, pass_range
-from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, distinct_rows
+from luckstats.games.blood_bowl.board_arrays import Flags, Numbers, Whole, distinct_rows
+from luckstats.games.blood_bowl.dodge_paths import Paths, Walkers
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.games.blood_bowl.ways import Walkers, Ways
 from luckstats.luck.stakes.threats import chances
 from luckstats.luck.stakes.threats.movers import Movers, Tries, joined
 from luckstats.luck.stakes.threats.winning_the_ball import Wins
@@ -49,7 +49,7 @@ def ways_to_score(movers: Movers, wins: Wins) -> tuple[Numbers, Numbers]:
     reach = movers.reach[who] - everyone.steps
     near = np.flatnonzero(to_go <= reach)
     walkers = Walkers(row[near], movers.side[who[near]], x[near], y[near], reach[near])
-    found = ways.to_the_end_zone(movers.boards, walkers)
+    found = dodge_paths.to_the_end_zone(movers.boards, walkers)
     runs = movers.then_walk(everyone.only(near), found)
     with_ball = has_ball[near[found.walker]]
 
@@ -147,7 +147,7 @@ def _deliveries(movers: Movers, passers: Tries, finishes: Tries, may_pass: Flags
 
     zones, none = zones[pair], np.zeros_like(pair)
     dodges = ((zones > 0) & (steps > 0)).astype(np.intp)
-    moved = movers.then_walk(passers, Ways(pair, steps, dodges, none, none, none))
+    moved = movers.then_walk(passers, Paths(pair, steps, dodges, none, none, none))
     target = target[chosen] + can.catch_zone[movers.kind[moved.who]] * zones * (steps == 0)
     thrown = movers.then_roll(moved, target, can.rerolls_pass)
     delivered = np.where(hands_off, moved.chances, thrown.chances)
@@ -195,7 +195,7 @@ def _flights(movers: Movers, tries: Tries) -> Tries:
     to_go = np.maximum(aimed_at - gains[:, None], 0)
     scatter, walker = np.nonzero(to_go <= movers.reach[who] * movers.fresh[who])
     none = np.zeros_like(walker)
-    runs = movers.then_walk(tries, Ways(walker, to_go[scatter, walker], none, none, none, none))
+    runs = movers.then_walk(tries, Paths(walker, to_go[scatter, walker], none, none, none, none))
     mean = [np.bincount(walker, each * _SCATTERS[scatter], len(who)) for each in runs.chances]
     tries = tries._replace(chances=np.array(mean, np.float64))
     tries = movers.then_roll(tries, np.full(len(who), _TEAM_MATE_THROW))

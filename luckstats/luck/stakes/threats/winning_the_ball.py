@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luckstats.games.blood_bowl import ways
+from luckstats.games.blood_bowl import dodge_paths
 from luckstats.games.blood_bowl.abilities import DICE, block_dice, sack_chances
 from luckstats.games.blood_bowl.ball import CANNOT_HOLD_THE_BALL
-from luckstats.games.blood_bowl.boards import Flags, Numbers, Whole, distinct_small
-from luckstats.games.blood_bowl.ways import AROUND_X, AROUND_Y, Grid, beside
+from luckstats.games.blood_bowl.board_arrays import Flags, Numbers, Whole, distinct_small
+from luckstats.games.blood_bowl.dodge_paths import AROUND_X, AROUND_Y, Grid, beside
 from luckstats.luck.stakes.threats import chances
 from luckstats.luck.stakes.threats.movers import FLIGHTS, Movers, Tries, joined
 from luckstats.model import Action, Flight
@@ -44,7 +44,7 @@ def ways_to_win_the_ball(movers: Movers) -> Wins:
     walkers = movers.walkers(who, movers.reach[who] - opposed[who])
     marked = movers.zones_on(who, walkers.x, walkers.y) > 0
     ball = (movers.ball_x, movers.ball_y)
-    found = ways.to_the_ball(movers.boards, walkers, ball, assists.by_square(), marked)
+    found = dodge_paths.to_the_ball(movers.boards, walkers, ball, assists.by_square(), marked)
     mover = who[found.walker]
     at_carrier = opposed[mover]
     found = found._replace(steps=found.steps + at_carrier)

@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luckstats.games.blood_bowl.boards import NOBODY, Boards, Flags, Numbers, Whole, numbered
+from luckstats.games.blood_bowl.board_arrays import (
+    NOBODY,
+    BoardArrays,
+    Flags,
+    Numbers,
+    Whole,
+    numbered,
+)
 from luckstats.games.blood_bowl.editions import EDITIONS
 from luckstats.luck.stakes.threats import Threats, threats
 from luckstats.luck.stakes.tree import Leaf
@@ -132,7 +139,7 @@ def features(leaves: Sequence[Leaf]) -> Features:
     positions = {id(leaf.position): leaf.position for leaf in leaves}
     row_of = {key: row for row, key in enumerate(positions)}
     rows = np.array([row_of[id(leaf.position)] for leaf in leaves])
-    boards = Boards(list(positions.values()))
+    boards = BoardArrays(list(positions.values()))
     squad, count = squads(boards, leaves, rows), _Counts(*_counts(boards)[..., rows])
     threat = Threats(*(each[:, rows] for each in threats(boards)))
     one, which = numbered(list(map(_SCOREBOARD, boards.positions)))
@@ -228,7 +235,7 @@ def _scoreboard(position: Position) -> tuple[int, ...]:
     return (*position.score, *position.turns, *position.rerolls, receiving, *period)
 
 
-def _counts(boards: Boards) -> Numbers:
+def _counts(boards: BoardArrays) -> Numbers:
     """By the fields of `_Counts`, side and board."""
     standing = boards.on_pitch & boards.are(PlayerState.STANDING)
     prone = boards.on_pitch & boards.are(PlayerState.PRONE)

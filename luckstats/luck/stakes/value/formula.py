@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from luckstats.games.blood_bowl.boards import Numbers, Whole
+from luckstats.games.blood_bowl.board_arrays import Numbers, Whole
 from luckstats.luck.stakes.value import later_drives
 from luckstats.luck.stakes.value.features import FAVOURS, Edges, Features, Prospects
 from luckstats.luck.stakes.value.later_drives import MOST_LEAD, STRENGTHS, Period, Weights

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luckstats.games.blood_bowl.boards import Numbers
+from luckstats.games.blood_bowl.board_arrays import Numbers
 from luckstats.model import OVERTIME, TURNS_A_HALF
 
 Weights = Mapping[str, float]

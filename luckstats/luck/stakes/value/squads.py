@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luckstats.games.blood_bowl.boards import Boards, Numbers, Whole
+from luckstats.games.blood_bowl.board_arrays import BoardArrays, Numbers, Whole
 from luckstats.luck.stakes.tree import Leaf
 from luckstats.model import AWAY, HOME, Piece, PlayerState
 
@@ -37,7 +37,7 @@ class Squads(NamedTuple):
     """With those who have turned over, and can't act in this turn."""
 
 
-def squads(boards: Boards, leaves: Sequence[Leaf], rows: Whole) -> Squads:
+def squads(boards: BoardArrays, leaves: Sequence[Leaf], rows: Whole) -> Squads:
     """`rows` has the board of each leaf. A player who may yet be hurt counts in part."""
     their_turn = boards.side == boards.active[:, None]
     turned_over = their_turn & boards.are(PlayerState.PRONE) & ~boards.can_act & ~boards.acting

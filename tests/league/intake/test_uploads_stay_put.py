@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from luckstats import workers
-from tests.support.helpers import cli, link_folder, log
+from tests.support.helpers import STORED, cli, link_folder, log
 from tests.support.leagues import (
     batch,
     dice_only,
@@ -26,7 +26,6 @@ from tests.support.simulator import fumbbl
 
 LAYOUT = 'layout = "{division}/{round}"'
 NO_DICE = "coach,kind,dice,target\nA,touchdown,,\nB,touchdown,,\nA,touchdown,,\n"
-STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(autouse=True)

@@ -35,7 +35,7 @@ _USUAL_KICKS = (Square(END_ZONES[1] + 6, WIDTH // 2), Square(END_ZONES[0] - 6, W
 """Where the ball comes down, by the side that receives it."""
 
 
-class Filler:
+class PositionCompleter:
     """Fills in what a match's positions lack, such as a player's strength or their moves."""
 
     def __init__(self, match: Match) -> None:
@@ -49,9 +49,9 @@ class Filler:
         return max(bisect_right(self._starts, rolls_before) - 1, 0)
 
     def turn_starts(self) -> list[Position]:
-        return [self._filled(turn.position, at) for at, turn in enumerate(self._match.turns)]
+        return [self._completed(turn.position, at) for at, turn in enumerate(self._match.turns)]
 
-    def fill(self, position: Position, rolls_before: int) -> Position:
+    def complete(self, position: Position, rolls_before: int) -> Position:
         turn, turns = self.turn_of(rolls_before), self._match.turns
         # What follows a turn's last roll has as many rolls before it as the next turn has.
         while (
@@ -60,9 +60,9 @@ class Filler:
             and _clock(turns[turn].position) > _clock(position)
         ):
             turn -= 1
-        return self._filled(position, turn)
+        return self._completed(position, turn)
 
-    def _filled(self, position: Position, turn: int) -> Position:
+    def _completed(self, position: Position, turn: int) -> Position:
         if not position.edition or (position.pieces and not position.pieces[0].strength):
             position = self._with_usual_players(position)
         if position.active is None:
@@ -76,7 +76,7 @@ class Filler:
     def before(self, roll: Roll) -> Position:
         assert roll.position is not None
         turn = self.turn_of(roll.index)
-        position = self._filled(roll.position, turn)
+        position = self._completed(roll.position, turn)
         if self._match.activations or position.acting is None:
             return position
         start = self._match.turns[turn].position if self._match.turns else position

@@ -28,7 +28,7 @@ _ALL = slice(None)
 _BLANK = Piece("", NOBODY, PlayerState.CASUALTY, None, can_act=False, value=0, movement=0)
 
 
-class Boards:
+class BoardArrays:
     def __init__(self, positions: Sequence[Position]) -> None:
         self.positions = positions
         # Neighbouring positions share their line-ups or most pieces, so each is unpacked once.

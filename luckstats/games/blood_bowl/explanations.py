@@ -32,11 +32,11 @@ EXPLAINED = (
 CHAINSAW = 3
 
 
-def why(match: Match, roll: Roll) -> str | None:
+def explain(match: Match, roll: Roll) -> str | None:
     """Such as "agility 3, one tackle zone". None where the board doesn't give what was recorded."""
     if roll.kind == Kind.BLOCK:  # Brawler and Pro throw only one of its dice again
         roll = _first_throw(match, roll)
-    for answer in answers(match, roll):
+    for answer in possible_needs(match, roll):
         if isinstance(answer, Need):
             target = total_needed(answer.total) if roll.kind == Kind.ARMOUR else answer.target
             if target == roll.target:
@@ -48,7 +48,7 @@ def why(match: Match, roll: Roll) -> str | None:
     return None
 
 
-def answers(match: Match, roll: Roll) -> Iterator[Need | Block]:
+def possible_needs(match: Match, roll: Roll) -> Iterator[Need | Block]:
     """What the board gives. There are several only where a coach had a choice, as of a skill."""
     position = roll.position
     if position is None or roll.kind not in EXPLAINED:

@@ -15,10 +15,9 @@ import pytest
 import luckstats
 from luckstats.league.archive.store import Archive
 from luckstats.watch.notes import open_notes
-from tests.support.helpers import cli, figures, throws
+from tests.support.helpers import STORED, cli, figures, throws
 from tests.support.leagues import batch, everything, run_batch, sql, table
 
-STORED = Path(__file__).parents[1] / "stored"
 VERSION_1 = STORED / "version-1"
 WITH_A_REPLAY = STORED / "version-1-replay"
 """Version 1's archive of `game.gz`, and of `wrong.csv`, which was then removed."""

@@ -78,7 +78,7 @@ def with_usual_spellings(filings: Mapping[str, Filing]) -> dict[str, Filing]:
     }
 
 
-class Pattern:
+class FolderPattern:
     """Such as "{division}/Round {round}". A `*` stands for text that says nothing."""
 
     def __init__(self, text: str) -> None:

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import luckstats
-from luckstats.games.blood_bowl.why import why
+from luckstats.games.blood_bowl.explanations import explain
 from luckstats.model import Activation, Kickoff, Move, Touchdown, Turn
 from luckstats.report.match.steps import address
 from tests.support.helpers import (
@@ -118,7 +118,7 @@ def test_every_step_of_a_real_match_is_drawn_as_the_model_has_it(report, name, w
     assert [row["index"] for row in rows] == list(range(len(match.rolls)))
     for row, roll in zip(rows, match.rolls, strict=True):
         assert row["faces"] == [str(face) for face in roll.faces or roll.dice]
-        assert roll.reroll or (why(match, roll) or "").lower() in row["text"].lower()
+        assert roll.reroll or (explain(match, roll) or "").lower() in row["text"].lower()
     scores = [step["score"] for step in steps.values()]
     assert scores[-2] == scores[-1] == "\u2013".join(str(side.score) for side in match.sides)
     assert len(set(scores)) == len(match.touchdowns) + 1

@@ -9,7 +9,7 @@ import pytest
 from luckstats.games.blood_bowl.ball import Range, pass_range
 from luckstats.games.blood_bowl.board import CHEERED_ON, EYE_GOUGED, MOLES
 from luckstats.games.blood_bowl.editions import EDITIONS
-from luckstats.games.blood_bowl.why import why
+from luckstats.games.blood_bowl.explanations import explain
 from luckstats.model import (
     LENGTH,
     WIDTH,
@@ -247,7 +247,7 @@ def reasons(asked, *throws):
         for index, throw in enumerate(throws)
     )
     match = Match(format="fumbbl", system=None, sides=(), rolls=rolls)
-    return [why(match, roll) for roll in rolls]
+    return [explain(match, roll) for roll in rolls]
 
 
 def test_why_is_given_only_for_the_recorded_target():
@@ -306,7 +306,7 @@ def test_the_board_gives_what_real_replays_recorded(format, folders):
         match = real(name)
         for roll in first_rolls(match):
             rolls[roll.kind] += 1
-            given[roll.kind] += why(match, roll) is not None
+            given[roll.kind] += explain(match, roll) is not None
     for kind in ("dodge", "rush", "pickup", "block", "pass", "catch", "armour"):
         assert 100 * given[kind] / rolls[kind] >= (bar(format, kind) or 95), kind
 

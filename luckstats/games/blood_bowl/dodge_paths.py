@@ -10,7 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luckstats.games.blood_bowl.ball import DIRECTIONS
-from luckstats.games.blood_bowl.boards import Boards, Flags, Whole, distinct_rows, distinct_small
+from luckstats.games.blood_bowl.board_arrays import (
+    BoardArrays,
+    Flags,
+    Whole,
+    distinct_rows,
+    distinct_small,
+)
 from luckstats.model import END_ZONES, LENGTH, WIDTH
 
 MOST_STEPS = 14
@@ -42,7 +48,7 @@ class Walkers(NamedTuple):
     reach: Whole
 
 
-class Ways(NamedTuple):
+class Paths(NamedTuple):
     """A walker has one for each number of steps that saves some dodging, and none out of range."""
 
     walker: Whole
@@ -55,7 +61,7 @@ class Ways(NamedTuple):
     """An index into `AROUND_X` and `AROUND_Y`, for a way to a carrier."""
 
 
-def to_the_end_zone(boards: Boards, walkers: Walkers) -> Ways:
+def to_the_end_zone(boards: BoardArrays, walkers: Walkers) -> Paths:
     """With the ball, so an opponent who holds it now has been brought down."""
     one, pair = distinct_small(walkers.row * 2 + walkers.side)
     rows, sides = walkers.row[one], walkers.side[one]
@@ -74,8 +80,8 @@ def to_the_end_zone(boards: Boards, walkers: Walkers) -> Ways:
 
 
 def to_the_ball(
-    boards: Boards, walkers: Walkers, ball: tuple[Whole, Whole], assists: Whole, marked: Flags
-) -> Ways:
+    boards: BoardArrays, walkers: Walkers, ball: tuple[Whole, Whole], assists: Whole, marked: Flags
+) -> Paths:
     """Onto a loose ball, or to a square beside its carrier.
 
     `assists` are those that the carrier would get, by position and by square around them.
@@ -129,7 +135,7 @@ def beside(grid: Grid) -> Grid:
     return total
 
 
-def _marks(boards: Boards, rows: Whole, sides: Whole) -> Whole:
+def _marks(boards: BoardArrays, rows: Whole, sides: Whole) -> Whole:
     marks = boards.each(
         lambda piece: (
             _ZONE
@@ -209,7 +215,7 @@ def _least_nearby(grid: Grid) -> Grid:
     return least
 
 
-def _ways(costs: Grid, reach: Whole) -> Ways:
+def _ways(costs: Grid, reach: Whole) -> Paths:
     better = (costs < _NO_WAY) & (np.arange(len(costs))[:, None] <= reach)
     better[1:] &= costs[1:] // _TACKLED < costs[:-1] // _TACKLED
     found = np.flatnonzero(better)
@@ -217,4 +223,4 @@ def _ways(costs: Grid, reach: Whole) -> Ways:
     cost = costs.take(found).astype(np.intp)
     dodges = cost % _PIP // _DODGE
     tackled, end = cost % _DODGE // _TACKLED, cost % _TACKLED
-    return Ways(walker, steps, dodges, cost // _PIP - dodges, tackled, end)
+    return Paths(walker, steps, dodges, cost // _PIP - dodges, tackled, end)

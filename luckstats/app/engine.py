@@ -26,6 +26,7 @@ from luckstats.readers.logs.roll_log.plain_cells import reword_die_advice
 from luckstats.report import odds, sentences
 from luckstats.report.card.layout import card_layout
 from luckstats.report.headline import headline
+from luckstats.text import decode_text
 from luckstats.wording import isolated, printable, printable_error
 
 Json = dict[str, Any]
@@ -75,7 +76,8 @@ def answer(
     one. `die` is for the logs whose die can't be known. `member` picks one match out of a zip.
     """
     try:
-        own_packs = _parse_packs([upload for upload in uploads if _is_pack(upload)])
+        pack_files = [upload for upload in uploads if _is_pack(upload)]
+        own_packs = {pack.name: pack for pack in map(_parse_pack, pack_files)}
         chosen = _chosen_game(game, own_packs)
         dice_game = die and with_die(None, die)
         read = partial(_read, game=chosen, dice_game=dice_game, own_packs=own_packs)
@@ -83,7 +85,7 @@ def answer(
             sources = _sources([upload for upload in uploads if not _is_pack(upload)], stack)
             found = [source for source in sources if member in (None, source.member)]
             if not found:
-                return encode_reply({"games": [describe_game(pack) for pack in own_packs.values()]})
+                return encode_reply({"games": [_own_game(upload) for upload in pack_files]})
             if len(found) == 1:
                 return _only_one(found[0], read)
             return encode_reply(_verdicts(found, read, progress))
@@ -169,15 +171,17 @@ def _is_pack(upload: DroppedFile) -> bool:
     return upload.name.lower().endswith(PACK_SUFFIX)
 
 
-def _parse_packs(uploads: Sequence[DroppedFile]) -> dict[str, Pack]:
-    found = {}
-    for upload in uploads:
-        try:
-            pack = packs.parse(upload.read(limits.PACK_BYTES))
-        except ReadError as error:
-            raise ReadError(f"pack {upload.name}: {error}") from None
-        found[pack.name] = pack
-    return found
+def _parse_pack(upload: DroppedFile) -> Pack:
+    try:
+        return packs.parse(upload.read(limits.PACK_BYTES))
+    except ReadError as error:
+        raise ReadError(f"pack {upload.name}: {error}") from None
+
+
+def _own_game(upload: DroppedFile) -> dict[str, str]:
+    """With the pack's text, which the logger keeps in each game."""
+    text = decode_text(upload.read(limits.PACK_BYTES))
+    return describe_game(_parse_pack(upload)) | {"text": text}
 
 
 def _chosen_game(game: str, own_packs: dict[str, Pack]) -> Pack | str | None:

@@ -229,6 +229,16 @@ def test_an_own_pack_is_logged_and_reported(phone):
     assert len(phone.rows()) == 2
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-be"])
+def test_a_game_keeps_its_packs_accents_however_the_pack_was_saved(phone, encoding):
+    text = "# Fußball, gezählt\n" + (STORED / "pack.toml").read_text("utf-8")
+    file = {"name": "pack.toml", "mimeType": "text/plain", "buffer": text.encode(encoding)}
+    phone.page.set_input_files("#add-pack", file)
+    expect(phone.page.locator("#status")).to_contain_text("is added", timeout=PATIENCE)
+    phone.start("darts")
+    assert phone.page.evaluate("gameStorage.list()[0].entry.book.pack") == text
+
+
 @pytest.mark.parametrize(
     ("game", "kind", "dice"),
     [

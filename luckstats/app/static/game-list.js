@@ -42,13 +42,9 @@ const gameList = (() => {
   }
 
   // The text of each of the coach's own packs, by name: from saved games, or given in this visit.
-  async function ownPacks() {
+  function ownPacks() {
     const packs = new Map(savedPacks().map((book) => [book.game, book.pack]));
-    for (const { name, file } of uploads.games.values()) {
-      if (!file) continue;
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      packs.set(name, new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes));
-    }
+    for (const { name, text } of uploads.games.values()) if (text) packs.set(name, text);
     packs.delete(PLAIN_DICE); // a kept game's pack may have had that name, until it is next opened
     return packs;
   }
@@ -107,7 +103,7 @@ const gameList = (() => {
     uploads.runJob("the game", async (job) => {
       if (file && (await gameTransfer.recognises(file))) return bringIn(file, job);
       job.progress({ note });
-      const { book } = await request(await ownPacks());
+      const { book } = await request(ownPacks());
       const same = file && (await logger.findSame(book));
       job.signal.throwIfAborted();
       logger.open(same || gameStorage.add(book, file?.name));

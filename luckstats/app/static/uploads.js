@@ -3,7 +3,7 @@
 
 const uploads = (() => {
   const [picker, box, bar, status, alert] = ["#game", "#pasted", "#messages > progress", "#status", "#error"].map(element);
-  const games = new Map(); // by name; a coach's own has its pack's `file`
+  const games = new Map(); // by name; a coach's own has its pack's `file` and `text`
   const isPack = (file) => /\.toml$/i.test(file.name);
   let running = new AbortController();
   // The logs that the game picker applies to. With none, its choice waits for the next file.

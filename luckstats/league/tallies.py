@@ -27,6 +27,7 @@ from luckstats.luck.season.pooled import (
     match_tally,
 )
 from luckstats.model import Concession, Match, Side
+from luckstats.report.match import method
 
 _SOURCE = {".py", ".html", ".css", ".js", ".json", ".md", ".toml"}
 _SIDE_FIELDS = tuple(Side.__dataclass_fields__)
@@ -35,7 +36,8 @@ _SIDE_FIELDS = tuple(Side.__dataclass_fields__)
 @cache
 def source_hash() -> str:
     """A hash of the source of luckstats, with its templates and fitted numbers."""
-    files = sorted(Path(luckstats.__file__).parent.rglob("*"))
+    # In a checkout the method, which match pages quote, is outside the package.
+    files = sorted({*Path(luckstats.__file__).parent.rglob("*"), method.METHOD_FILE})
     return checksum(None, b"".join(file.read_bytes() for file in files if file.suffix in _SOURCE))
 
 

@@ -14,6 +14,7 @@ from luckstats.league.publish import jobs, ownership
 from luckstats.luck.season.scoring import Points
 from luckstats.luck.season.standings import Result, SideResult, standings
 from luckstats.luck.stakes import WEIGHTS_FILE
+from luckstats.report.match import method
 from luckstats.report.site import coach, index, paging
 from tests.support.helpers import cli, figures, log
 from tests.support.leagues import (
@@ -238,6 +239,14 @@ def test_the_cache_follows_any_change_to_the_package(name, monkeypatch):
         write(f"package/{name}", text)
         versions.append(tallies.source_hash.__wrapped__())
     assert versions[0] == versions[1] != versions[2]
+
+
+def test_the_cache_follows_the_method_that_pages_quote(monkeypatch):
+    monkeypatch.setattr(method, "METHOD_FILE", Path("method.md"))
+    write("method.md", "1")
+    before = tallies.source_hash.__wrapped__()
+    write("method.md", "2")
+    assert tallies.source_hash.__wrapped__() != before
 
 
 @pytest.mark.slow

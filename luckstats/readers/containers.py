@@ -21,6 +21,7 @@ REPLAY_INDEX = "replayindex.xml"
 """Blood Bowl 2's list of its replays."""
 
 _SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", REPLAY_INDEX)
+_JOINED = "it holds several files joined together, not one replay"
 _MOST_WRAPPINGS = 6
 _CHUNK = 8192
 """Deflate packs about a thousand bytes into one at best, so this is at most 9 MB."""
@@ -36,7 +37,9 @@ def unwrap(data: bytes) -> bytes:
         if data.startswith(b"\x1f\x8b"):
             data = _gunzip(data)
         elif _is_zlib(data):
-            data, _ = _inflate(data, zlib.MAX_WBITS)
+            data, rest = _inflate(data, zlib.MAX_WBITS)
+            if _is_zlib(rest):
+                raise ReadError(_JOINED)
         elif is_zip(data):
             with open_zip(io.BytesIO(data)) as archive:
                 if is_workbook(archive):
@@ -178,6 +181,9 @@ def _is_base64_of_zlib(data: bytes) -> bool:
 
 
 def _decode_base64(data: bytes) -> bytes:
+    _, _, after_padding = data.partition(b"=")  # where decoding stops
+    if _is_base64_of_zlib(after_padding.lstrip(b"=")):
+        raise ReadError(_JOINED)
     try:
         return binascii.a2b_base64(data + b"==")  # line breaks and missing padding do no harm
     except binascii.Error:
@@ -187,7 +193,7 @@ def _decode_base64(data: bytes) -> bytes:
 def _gunzip(data: bytes) -> bytes:
     inflated, rest = _inflate(data, zlib.MAX_WBITS | 16)
     if rest.startswith(b"\x1f\x8b"):
-        raise ReadError("the gzip holds several files joined together, not one replay")
+        raise ReadError(_JOINED)
     return inflated
 
 

@@ -3,6 +3,8 @@ import json
 import subprocess
 import sys
 import zipfile
+import zlib
+from base64 import b64encode
 from itertools import count
 
 import pytest
@@ -177,3 +179,13 @@ def test_json_lines_are_foreign_and_not_damaged():
 def test_json_that_is_not_quite_valid_is_forgiven(written, read):
     replay = gzip.decompress(fumbbl.replay(short_game(1, coaches=("NAME", "Bob"))))
     assert luckstats.read(replay.replace(b"NAME", written)).sides[0].coach == read
+
+
+@pytest.mark.parametrize("spaces", range(4))  # so that some end with padding, and some without
+@pytest.mark.parametrize("between", [b"", b"\r\n"])
+def test_two_replays_joined_together_are_refused_not_read_as_the_first(spaces, between):
+    packed = zlib.compress(b"<Replay>%b</Replay>" % (b" " * spaces), level=0)
+    assert containers.unwrap(b64encode(packed) + between).startswith(b"<Replay>")
+    for joined in (b64encode(packed) + between + b64encode(packed), packed + packed):
+        with pytest.raises(luckstats.ReadError, match="several files joined"):
+            containers.unwrap(joined)

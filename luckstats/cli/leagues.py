@@ -142,9 +142,9 @@ def remove(matches: tuple[Path, ...], output: Path, undo: bool) -> None:
     from luckstats.workers import workers
 
     with workers() as pool:
-        described, left = site.remove(expand(matches), output, pool, listener(), undo=undo)
-    for match in described:
-        click.echo(f"{match} {'may be added again' if undo else 'removed'}")
+        said, left = site.remove(expand(matches), output, pool, listener(), undo=undo)
+    for line in said:
+        click.echo(line)
     if left:
         complain(in_use.message(left, then=f"run `{command('batch', '-o', output)}`"))
         sys.exit(1)
@@ -243,6 +243,8 @@ def export(
     if not count:
         raise ReadError("no match was read, so no table was written")
     click.echo(f"{plural(count, 'match', 'matches')} exported")
+    if summary.settings:
+        say(f"Settings: {summary.settings}")
     say(f"Tables: {output}")
     if summary.in_use:
         raise in_use.FileInUseError(summary.in_use)

@@ -64,6 +64,7 @@ def export_paths(
     settings = league_settings.load(config) if config else Settings()
     count = 0
     with collect(paths, workers, listener, game, settings) as found, ExitStack() as stack:
+        found.summary.settings = str(config or "")
         league = _league(found)
         results = league.stored
         if _is_whole_league(paths, config):

@@ -109,7 +109,7 @@ def remove(
 ) -> tuple[list[str], list[Path]]:
     """Take matches out, named by id or by file, and keep them out. All of them, or none.
 
-    Gives the matches in words, and the site's files that were in use and so are out of date.
+    Gives a line for each match, and the site's files that were in use and so are out of date.
     """
     if not (folder / FILE_NAME).is_file():
         raise ReadError(f"{folder}: there is no archive here")
@@ -120,14 +120,18 @@ def remove(
             name: _find(archive, name, folder, undo=undo) for name in names if name not in unread
         }
         ids = list(found.values())
-        if undo and (still_in := sorted(set(ids) - set(archive.register.removed()))):
+        already_out = set(archive.register.removed())
+        if undo and (still_in := sorted(set(ids) - already_out)):
             raise ReadError(
                 f"{still_in[0]}: this match was not removed, so there is nothing to undo"
             )
         settings = archive.settings()
         if settings.layout:
             _refuse_stray_copies(archive, settings.layout, found, folder)
-        described = [*map(archive.describe, ids), *(f"{n.name} (never read)" for n in unread)]
+        done = "may be added again" if undo else "removed"
+        earlier = done if undo else "was removed earlier"
+        said = [f"{archive.describe(id)} {earlier if id in already_out else done}" for id in ids]
+        said += [f"{name.name} (never read) {done}" for name in unread]
         with archive.transaction():
             for name in unread:
                 archive.register.forget_unread(_name_hash(name))
@@ -144,7 +148,7 @@ def remove(
         with start_workers(1) if is_little_work else nullcontext(workers) as pool:
             published = publish(archive, settings, folder, pool, listener)
         archive.erase_deleted()
-    return described, published.in_use
+    return said, published.in_use
 
 
 def _file_by_schedule(archive: Archive) -> None:

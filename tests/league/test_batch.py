@@ -27,6 +27,7 @@ from tests.support.leagues import (
     short_game,
     sql,
     table,
+    typed_log,
     upgrade,
     write,
 )
@@ -418,3 +419,13 @@ def test_the_real_season(tmp_path):
         False,
         False,
     )
+
+
+def test_removing_a_match_again_says_that_it_was_out_already(tmp_path):
+    site, files = tmp_path / "site", [tmp_path / "1.csv", tmp_path / "2.csv"]
+    for game, file in enumerate(files):
+        typed_log(file, game=game)
+    batch(*files, site=site)
+    first, again = (cli("remove", files[0], "-o", site).stdout for _ in range(2))
+    assert first.endswith(") removed\n")
+    assert again == f"{first.split()[0]} was removed earlier\n"

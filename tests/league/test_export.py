@@ -256,3 +256,11 @@ def test_a_mistyped_path_leaves_the_last_export():
     before = written()
     assert (export("typo.csv").exit_code, written()) == (1, before)
     assert "give -o a folder" in export("a.csv", to="a.csv").stderr
+
+
+def test_export_names_the_settings_that_it_found(tmp_path):
+    write(tmp_path / "logs" / "game.csv", typed_rows())
+    write(settings := tmp_path / "logs" / "league.toml", 'title = "League"')
+    assert (
+        f"Settings: {settings}" in cli("export", tmp_path / "logs", "-o", tmp_path / "out").stderr
+    )

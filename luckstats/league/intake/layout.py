@@ -167,7 +167,7 @@ def _advice(misfits: Sequence[Located], pattern: FolderPattern, starts: set[str]
     first = misfits[0]
     if hash_of_path(first.root) in starts:
         return f"move {'each' if misfits[1:] else 'it'} into {_own_folder(pattern)}"
-    advice = "give `batch` the folder that the layout starts in"
+    advice = "name the folder that the layout starts in"
     if 0 < len(first.folders) < pattern.depth:
         part = "division" if "{division}" in pattern.text else "season"
         return f"if you have no folders for {part}s, take {{{part}}} out of the layout; or {advice}"

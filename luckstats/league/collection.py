@@ -138,7 +138,9 @@ def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
             placed = add(gathered, reading.file, match, override, known_as=[match_id])
             if placed.status in ("new", "updated", "duplicate"):
                 filing = settings.filing(match_of(rows, "", rolls=()), archive.filing(match_id))
-                gathered.file(placed.match_id, gathered.filing(placed.match_id).filled_from(filing))
+                gathered.set_filing(
+                    placed.match_id, gathered.filing(placed.match_id).filled_from(filing)
+                )
             own.add(placed.match_id)
             if placed.reason:
                 why = placed.reason.format(f"match {gathered.describe(placed.match_id)}")

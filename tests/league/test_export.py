@@ -259,7 +259,7 @@ def test_a_mistyped_path_leaves_the_last_export():
 
 
 def test_export_names_the_settings_that_it_found(tmp_path):
-    write(tmp_path / "logs" / "game.csv", typed_rows())
+    write(tmp_path / "logs" / "game.csv", log(*typed_rows()))
     write(settings := tmp_path / "logs" / "league.toml", 'title = "League"')
     assert (
         f"Settings: {settings}" in cli("export", tmp_path / "logs", "-o", tmp_path / "out").stderr

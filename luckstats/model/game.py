@@ -103,6 +103,11 @@ class Game:
     words: Words
     has_opponents: bool = True
     """False for plain dice, which have throwers but no opponents, score or standings."""
+    has_replays: bool = False
+    has_plays: bool = False
+    """Whether its rolls group into plays, such as a dodge and the rush that follows it."""
+    has_casualties: bool = False
+    """Whether standings count touchdowns and casualties, and not just a score."""
     awards_for_failing: tuple[str, ...] = ()
     """The kinds of roll at which a season names the coach who failed most."""
     fair_matches_with_a_1_in_20: int | None = None

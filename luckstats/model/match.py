@@ -14,6 +14,7 @@ HOME, AWAY = 0, 1
 SIDE_NAMES = ("home", "away")
 MOST_SIDES = 20
 
+LOG_FORMATS = ("roll-log", "drive-log")
 ORDER_UNKNOWN = "Counts don't say in what order the dice fell, so an audit can't test for streaks."
 """A notice rather than a field, so that archives and the log that `rolls` writes keep it."""
 DATE_NOT_USED = "The date is not used"
@@ -101,6 +102,11 @@ class Match:
     def game(self) -> str:
         """ "blood-bowl", "dice", or the name of a chart pack."""
         return self.system.name
+
+    @property
+    def is_log(self) -> bool:
+        """Whether people wrote it, and not the game."""
+        return self.format in LOG_FORMATS
 
     @property
     def order_is_known(self) -> bool:

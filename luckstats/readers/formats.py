@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from luckstats.model import LOG_FORMATS
+
 
 class ReplayFormat(NamedTuple):
     title: str
@@ -17,5 +19,5 @@ REPLAY_FORMATS = {
 }
 """By the name of the reader's package, which is also `Match.format`. They are asked in order."""
 
-FORMAT_NAMES = (*REPLAY_FORMATS, "roll-log", "drive-log")
+FORMAT_NAMES = (*REPLAY_FORMATS, *LOG_FORMATS)
 """Every value of `Match.format`."""

@@ -25,7 +25,7 @@ def quotes_finding(analysis: Analysis) -> bool:
     if analysis.led_by_finding:
         return True
     # A few judged rolls must not hide what many other dice show.
-    unjudged = sentences.is_log(analysis.match) and unusual_figure(analysis) is None
+    unjudged = analysis.match.is_log and unusual_figure(analysis) is None
     return unjudged and fairness.is_rare(analysis.finding)
 
 
@@ -110,7 +110,7 @@ def worth_measure(story: Story) -> str:
 def why_no_worth(match: Match) -> str:
     if sentences.is_plain(match):
         return ""
-    if sentences.is_log(match):
+    if match.is_log:
         return "A log doesn't record how the game stood, so it can't say what hung on each roll."
     return (
         "We have no record of where the players stood, so we can't say what hung on each roll. "

@@ -48,7 +48,7 @@ def is_plain(match: Match) -> bool:
         return True
     # A log of bare d6 that names no game is read as Blood Bowl's, but has nothing of it.
     bare = (roll.kind == Kind.OTHER and roll.dice and not roll.odds for roll in match.rolls)
-    return match.game == BLOOD_BOWL.name and is_log(match) and bool(match.rolls) and all(bare)
+    return match.game == BLOOD_BOWL.name and match.is_log and bool(match.rolls) and all(bare)
 
 
 def role(side: int) -> str:
@@ -112,7 +112,7 @@ def context(match: Match) -> list[str]:
     """Who conceded, the game, the competition, the date, and whether a replay stops early."""
     if is_plain(match):
         parts = [f"A log of {listed([die.name for die in match.system.dice if die.mean])} throws"]
-    elif is_log(match):
+    elif match.is_log:
         parts = [f"{match.system.title}, {_LOGS[match.format]}"]
     else:
         parts = [REPLAY_FORMATS[match.format].title]
@@ -123,13 +123,9 @@ def context(match: Match) -> list[str]:
     if conceded := concession(match):
         return [f"{conceded} on turn {match.turns[-1].turn}" if match.turns else conceded, *parts]
     last_turn = max((roll.turn for roll in match.rolls), default=0)
-    if not is_log(match) and 0 < last_turn < _NEARLY_OVER:
+    if not match.is_log and 0 < last_turn < _NEARLY_OVER:
         parts.append(f"last roll on turn {last_turn}")
     return parts
-
-
-def is_log(match: Match) -> bool:
-    return match.format in _LOGS
 
 
 def warnings(match: Match) -> list[str]:

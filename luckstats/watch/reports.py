@@ -77,7 +77,7 @@ class Reports(Job):
         identity = identify(match)
         match_id = next(identity.ids())
         # As after a lost connection. A shorter log, though, may be a correction.
-        is_replay = not match.format.endswith("-log")
+        is_replay = not match.is_log
         is_cut_short = is_replay and identity.throws < self._notes.throws.get(identity.opening, 0)
         if match_id in self._notes.seen or is_cut_short:
             self._callbacks.say(f"{source.label}: this match has been reported on")

@@ -34,12 +34,11 @@ from luckstats.league.intake.placement import Override, Placement, Status, place
 from luckstats.league.intake.sources import Given, Source
 from luckstats.league.intake.uploads import remember_root
 from luckstats.league.listener import Listener, command
-from luckstats.model import DATE_NOT_USED, Match
+from luckstats.model import DATE_NOT_USED, LOG_FORMATS, Match
 from luckstats.model.identity import Identity, identify
 from luckstats.wording import printable
 from luckstats.workers import TaskFailure, Workers
 
-_TYPED_FORMATS = ("roll-log", "drive-log")
 _VERSION_LENGTH = 16
 
 
@@ -274,7 +273,7 @@ class Intake:
         format, game = match.rows.match[:2]
         used_pack = game == upload.reader.pack.partition("@")[0]
         upload = upload._replace(
-            typed=format in _TYPED_FORMATS,
+            typed=format in LOG_FORMATS,
             reader=upload.reader if used_pack else ReaderVersion(upload.reader.version),
         )
         earlier = self.archive.register.with_bytes(upload.sha256)

@@ -28,7 +28,6 @@ from luckstats.model import (
     Kind,
     Match,
     Roll,
-    Section,
 )
 
 _BETWEEN_DRIVES = frozenset({Kind.KO_RECOVERY, Kind.HEAT, Kind.KICKOFF, Kind.DODGY_SNACK})
@@ -87,7 +86,7 @@ class Play:
 
 def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
     """In order of play. None for a chart game, or where the order is not known."""
-    if Section.BLOCKING not in match.system.sections or not match.order_is_known:
+    if not match.system.has_plays or not match.order_is_known:
         return ()
     skills: dict[str | None, frozenset[str]] = {each.id: each.skills for each in match.players}
     swings: defaultdict[int | None, float] = defaultdict(float)

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from markupsafe import escape
 
-from luckstats.games.catalogue import BLOOD_BOWL
+from luckstats.games.catalogue import stored_game
 from luckstats.luck.season.bracket import Bracket, bracket, stage_order
 from luckstats.luck.season.fixtures import Fixture, late, round_order, unplayed
 from luckstats.luck.season.standings import Result, Standing, has_larger_games
+from luckstats.model import Game
 from luckstats.report.addresses import coach_path, division_path
 from luckstats.report.site import bracket as bracket_view
 from luckstats.report.site import matches, pictures, scoring
@@ -36,6 +37,11 @@ class Division(NamedTuple):
     knockout: bool = False
     fixtures: Sequence[Fixture] = ()
     """Played or not, in order of round."""
+
+    @property
+    def system(self) -> Game:
+        """Its game, as far as the name tells."""
+        return stored_game(self.game, title=self.game)
 
     @property
     def title(self) -> str:
@@ -92,8 +98,8 @@ def about(site: Site, division: Division) -> dict[str, Any]:
         "division": division,
         "scatter": pictures.scatter(division.game, division.table) if division.table else None,
         "columns": _extra_columns(division),
-        "rules": scoring.rules(site, blood_bowl=division.game == BLOOD_BOWL.name),
-        "has_replays": division.game == BLOOD_BOWL.name,
+        "rules": scoring.rules(site, division.system),
+        "has_replays": division.system.has_replays,
         "docked": [
             (clipped(row.coach), points_text(each.points), isolated(each.reason.rstrip(".")))
             for row in division.table
@@ -137,7 +143,7 @@ def _round_rows(division: Division, match_rows: Mapping[str, bytes]) -> Iterator
 def _extra_columns(division: Division) -> list[str]:
     """The game's own headings, and those that a table has only if it has something for them."""
     table = division.table
-    columns = ["Touch\u00addowns", _CASUALTIES] if division.game == BLOOD_BOWL.name else [_SCORE]
+    columns = ["Touch\u00addowns", _CASUALTIES] if division.system.has_casualties else [_SCORE]
     columns += [_BONUS] if any(row.bonus for row in table) else []
     return [*columns, *_DICE] if any(row.weighed for row in table) else columns
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from luckstats.luck.season.scoring import BonusRules, Tiebreak
+from luckstats.model import Game
 from luckstats.report.sentences import listed
 from luckstats.report.site.shared import Site, points_text
 from luckstats.wording import plural
@@ -24,8 +25,8 @@ _CHART_TIEBREAKS = {
 """A chart game has a score, and no casualties."""
 
 
-def rules(site: Site, *, blood_bowl: bool = True) -> str:
-    names = _TIEBREAKS if blood_bowl else _CHART_TIEBREAKS
+def rules(site: Site, game: Game) -> str:
+    names = _TIEBREAKS if game.has_casualties else _CHART_TIEBREAKS
     win, draw, loss = map(points_text, site.points)
     said = [f"Points: {win} for a win, {draw} for a draw and {loss} for a loss."]
     if bonuses := listed(list(_bonuses(site.bonus))):

@@ -93,7 +93,7 @@ def tables():
     return {row["division"] for row in rows}
 
 
-@pytest.mark.parametrize("keep_cache", [pytest.param(True, marks=pytest.mark.slow), False])
+@pytest.mark.parametrize("keep_cache", [True, False])
 @pytest.mark.slow
 def test_a_tournament_whose_name_cannot_be_fetched_has_its_own_table(keep_cache, fumbbl):
     fumbbl.tournaments[8] = [fixture(1, 3)]
@@ -124,12 +124,12 @@ def test_two_tournaments_of_one_name_stay_apart_from_run_to_run(twin, fumbbl):
         assert tables() == {"Cup 7", f"{twin} (8)"}
 
 
-@pytest.mark.parametrize("keep_cache", [pytest.param(True, marks=pytest.mark.slow), False])
+@pytest.mark.parametrize("keep_cache", [True, False])
 @pytest.mark.parametrize(
     ("left_in", "mended"),
     [
         ("", ["Cup", "Cup", "Cup (8)"]),
-        pytest.param("Cup", ["Cup (7)", "Cup (7)", "Cup"], marks=pytest.mark.slow),
+        ("Cup", ["Cup (7)", "Cup (7)", "Cup"]),
     ],
 )
 @pytest.mark.slow

@@ -53,7 +53,7 @@ def test_the_story_ends_where_play_did():
 
 
 def test_time_does_not_run_out_in_a_match_that_stops_early():
-    told = sample_analysis().story
+    told = luckstats.score(sample_match()).story  # not the shared one, as this changes it
     last = replace(told.turns[-1], events=(), swing=0, outlook=Outlook(0.5, 0))
     for result, change in ((1.0, Change.TIME_RAN_OUT), (None, Change.UNKNOWN)):
         vars(told).update(turns=(*told.turns[:-1], last), result=result)

@@ -57,6 +57,8 @@ def sample_figures():
 
 def slow_but(cases, *quick):
     """Parameters, of which all but those named run only with --all."""
+    cases = list(cases)
+    assert all(case in cases for case in quick)
     return [pytest.param(case, marks=() if case in quick else pytest.mark.slow) for case in cases]
 
 

@@ -87,8 +87,11 @@ def short_game(seed, events=60, **how):
     return game
 
 
-def dice_only(seed, events=30, **how):
-    """A short game with no positions, which take most of the time to read and to weigh."""
+def dice_only(seed, events=50, **how):
+    """A short game with no positions, which take most of the time to read and to weigh.
+
+    Like a whole match, it has enough throws to be known by them alone.
+    """
     return short_game(seed, events, pitch_seed=None, **how)
 
 

@@ -206,15 +206,17 @@ def test_nothing_of_a_removed_match_stays_in_a_page_or_the_cache(monkeypatch):
     assert sql("SELECT value FROM cached_values WHERE name = 'audit'") == [(zlib.compress(b"", 1),)]
 
 
-@pytest.mark.parametrize("is_a_new_release", [False, True])
-def test_a_removal_needs_workers_only_to_make_every_page_again(is_a_new_release, monkeypatch):
+@pytest.mark.parametrize("reason", [None, "a new release", "many matches"])
+def test_a_removal_needs_workers_only_to_make_many_pages_again(reason, monkeypatch):
     batch("uploads")
-    if is_a_new_release:
+    if reason == "a new release":
         upgrade(monkeypatch)
+    if reason == "many matches":
+        monkeypatch.setattr(site, "_FEW_MATCHES", 0)
     with workers(1) as pool:
         watched = Mock(wraps=pool)
         site.remove([Path("uploads/2.csv")], Path("site"), watched, Listener())
-    assert (watched.map.called, len(table("matches"))) == (is_a_new_release, 1)
+    assert (watched.map.called, len(table("matches"))) == (reason is not None, 1)
 
 
 def test_a_site_that_git_checked_out_on_windows_is_still_ours():

@@ -153,7 +153,6 @@ def kinds_that_went_otherwise(match, weigh=weigh):
     return kinds
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", VARIED)
 def test_other_dice_and_nothing_after_them_leave_all_stakes_so_far_the_same(name):
     assert kinds_that_went_otherwise(match_of(name))

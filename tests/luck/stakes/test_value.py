@@ -8,7 +8,7 @@ import pytest
 
 from luckstats.games.blood_bowl import after
 from luckstats.luck.stakes import fitted_weights
-from luckstats.luck.stakes.tree import Leaf
+from luckstats.luck.stakes.tree import Harm, Leaf
 from luckstats.luck.stakes.value import formula, later_drives
 from luckstats.luck.stakes.value.features import features
 from luckstats.luck.stakes.value.later_drives import MOST_LEAD, STRENGTHS, Period
@@ -125,3 +125,11 @@ def test_the_sides_mirror_each_other(half, turn):
 
     win_chance, draw = outlook(played_by(0))
     assert outlook(played_by(1)) == pytest.approx((1 - win_chance, draw))
+
+
+def test_a_harm_falls_on_its_own_player_in_its_own_position():
+    ours, theirs, other = piece("ours", 0, 5, 5), piece("theirs", 1, 9, 9), piece("other", 1, 9, 1)
+    hurt = (Harm("theirs", gone=0.25),)
+    line_ups = ((ours, theirs), (theirs, other, ours), (ours, other))
+    on_pitch = features([Leaf(position(*pieces), hurt) for pieces in line_ups]).on_pitch[0]
+    assert on_pitch.tolist() == [[1, 1, 1], [0.75, 1.75, 1]]

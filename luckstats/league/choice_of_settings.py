@@ -18,7 +18,7 @@ _IN_THE_SITE = "site"
 class ChosenSettings(NamedTuple):
     settings: Settings
     origin: str
-    """Which file they came from: the site's own, or a hash of another's path."""
+    """Which file the settings came from: "site" for the site's own, or else a hash of its path."""
     in_words: str
 
     def keep(self, archive: Archive) -> None:
@@ -43,14 +43,14 @@ def choose(
         given = _from_file(config, folder)
         if given.settings.text or not (stored := _stored(archive)).settings.text:
             return given
-        listener.warn(_kept(config))
+        listener.warn(_empty_file_warning(config))
         return stored
     nearby = {_origin(file, folder): file for file in settings_files(paths, listener, site=folder)}
     stored = _stored(archive)
     text, origin = stored.settings.text, stored.origin
     for place, file in list(nearby.items()):
         if text and _text(file) == "":  # as a failed save or a failed sync leaves it
-            listener.warn(_kept(file))
+            listener.warn(_empty_file_warning(file))
             del nearby[place]
     same = next((file for file in nearby.values() if _text(file) == text), None)
     if origin in nearby:
@@ -95,7 +95,7 @@ def _stored(archive: Archive | None) -> ChosenSettings:
     )
 
 
-def _kept(file: Path) -> str:
+def _empty_file_warning(file: Path) -> str:
     return (
         f"{file}: it holds no settings, so the site keeps those that it had. "
         f"To clear them, give --config a file with just this line: version = {VERSION}"
@@ -107,7 +107,7 @@ def _from_file(file: Path, folder: Path) -> ChosenSettings:
 
 
 def _origin(file: Path, folder: Path) -> str:
-    """The site's own file stays its own when the folder is moved."""
+    """A hash of the file's path, or "site" for the site's own, so that the folder can move."""
     return (
         _IN_THE_SITE
         if hash_of_path(file) == hash_of_path(folder / FILE_NAME)

@@ -31,7 +31,7 @@ from luckstats.workers import Workers
 class Collection(NamedTuple):
     archive: Archive
     settings: Settings
-    """With the merged names, results and fixtures of every archive that was given."""
+    """The settings, with the merged names, results and fixtures of every archive given."""
     schedule: list[Scheduled]
     summary: Summary
     unread: list[str]
@@ -104,7 +104,7 @@ def _combined(settings: Settings, of_archives: Sequence[Settings]) -> Settings:
 
 
 def _results_of(settings: Settings) -> Iterator[ResultEntry]:
-    """With their divisions and rounds merged, as those of the matches are."""
+    """The settings' results, with [merge] applied to their divisions and rounds."""
     for entry in settings.results:
         filing = settings.merged(Filing(*entry.pairing[:3]))
         pairing = entry.pairing._replace(division=filing.division, round=filing.round)
@@ -124,7 +124,7 @@ def archive_at(path: Path) -> Path | None:
 
 
 def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
-    """An archive's own matches are distinct, however alike: its admin has said so."""
+    """Copy an archive's matches. They stay distinct however alike, as its admin has said so."""
     archive.check_none_is_missing()
     cached, settings = tallies.are_complete(archive), archive.settings()
     own: set[str] = set()
@@ -133,7 +133,7 @@ def _copy(archive: Archive, gathered: Archive, listener: Listener) -> None:
             reading, rows = _reading(archive, match_id), archive.rows(match_id)
             tallied = archive.cache.tallied(match_id) if cached else tallies.of_rows(rows)
             match = Prepared(reading.identity, rows, tallied)
-            elsewhere = _like(reading, gathered, Likeness.OVERLAPPING) - own
+            elsewhere = _similar_ids(reading, gathered, Likeness.OVERLAPPING) - own
             override: Override | None = None if elsewhere else "separate"
             placed = add(gathered, reading.file, match, override, known_as=[match_id])
             if placed.status in ("new", "updated", "duplicate"):
@@ -168,7 +168,7 @@ def _reading(archive: Archive, match_id: str) -> FileRead:
     return FileRead(archive.register.source(match_id), archive.register.identity(match_id), "")
 
 
-def _like(reading: FileRead, gathered: Archive, at_least: Likeness) -> set[str]:
+def _similar_ids(reading: FileRead, gathered: Archive, at_least: Likeness) -> set[str]:
     return {
         stored.id
         for stored in gathered.register.candidates(reading)

@@ -72,7 +72,7 @@ def export_paths(
             for warning in warnings.of_entries(league.rulings.warnings):
                 listener.warn(warning)
         try:
-            drafts = {name: stack.enter_context(_draft(name)) for name in export.COLUMNS}
+            drafts = {name: stack.enter_context(_temporary_table(name)) for name in export.COLUMNS}
             for tables in _each_match(found.archive, results, found.summary, workers, listener):
                 count += 1
                 for name, lines in tables.items():
@@ -92,18 +92,18 @@ def export_paths(
 
 
 def _settings_beside(paths: Iterable[Path | Given], listener: Listener) -> Path | None:
-    """Where `batch` would find them. An archive has its own."""
+    """The settings file that `batch` would find beside the replays. An archive has its own."""
     loose = sorted(p for p in paths if isinstance(p, Path) and not archive_at(p))
     return next(iter(settings_files(loose, listener)), None)
 
 
 def _is_whole_league(paths: Iterable[Path | Given], config: Path | None) -> bool:
-    """A site, or the folder with the settings. In less, a result may only seem to lack a file."""
+    """Whether a site or the settings' folder was given. If not, a result's file may be missed."""
     home = config and config.parent.resolve()
     return any(archive_at(p) or p.resolve() == home for p in paths if isinstance(p, Path))
 
 
-def _draft(table: str) -> IO[bytes]:
+def _temporary_table(table: str) -> IO[bytes]:
     draft = tempfile.TemporaryFile()  # noqa: SIM115
     draft.write(export.header(table))
     return draft
@@ -132,7 +132,7 @@ def _league(found: Collection) -> League:
 
 
 def _match_for_its_result(archive: Archive, match_id: str, *, has_tallies: bool) -> Match:
-    """Its tally has all that a result needs, and is far quicker to load than its rolls."""
+    """The match from its tally if possible, which is enough for a result and far quicker."""
     if has_tallies:
         with suppress(DamagedCacheError):
             return tallies.unpack(archive.cache.tally(match_id)).match

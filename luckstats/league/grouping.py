@@ -16,7 +16,7 @@ def spelling_key(name: str) -> str:
 
 
 def round_key(name: str) -> str:
-    """A bare "3" is "Round 3" as well."""
+    """Like `spelling_key`, but a bare "3" also equals "Round 3"."""
     spelled = spelling_key(name)
     return f"round {spelled}" if spelled.isdigit() else spelled
 
@@ -57,16 +57,16 @@ class Filing(NamedTuple):
         return ", ".join(filter(None, (self.season, self.division, self.round)))
 
     def filled_from(self, other: "Filing") -> "Filing":
-        """With the other's facts wherever this one has none."""
+        """This filing, with its empty fields taken from the other."""
         return Filing._make(ours or theirs for ours, theirs in zip(self, other, strict=True))
 
     def moved_to(self, other: "Filing") -> "Filing":
-        """In the other's season, division and round. A source that it doesn't name is kept."""
+        """The other filing, with this one's link and FUMBBL ids wherever it has none."""
         return other.filled_from(self._replace(season="", division="", round=""))
 
 
 def with_usual_spellings(filings: Mapping[str, Filing]) -> dict[str, Filing]:
-    """The same, with one spelling for each season, division and round."""
+    """The filings, with one spelling for each season, division and round."""
     seasons = usual_spellings((each.season for each in filings.values()), spelling_key)
     divisions = usual_spellings((each.division for each in filings.values()), spelling_key)
     rounds = usual_spellings((each.round for each in filings.values()), round_key)
@@ -79,7 +79,7 @@ def with_usual_spellings(filings: Mapping[str, Filing]) -> dict[str, Filing]:
 
 
 class FolderPattern:
-    """Such as "{division}/Round {round}". A `*` stands for text that says nothing."""
+    """Such as "{division}/Round {round}". A `*` matches any text, which is ignored."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -99,13 +99,13 @@ class FolderPattern:
         return len(self._levels)
 
     def of_folders(self, folders: Sequence[str]) -> Filing | None:
-        """None if they don't fit. Folders below the pattern's last level are no matter."""
+        """The filing that the folders name, or None if they don't fit. Deeper ones are ignored."""
         if len(folders) < self.depth:
             return None
         return _fit(self._levels, folders)
 
     def of_outer_folders(self, folders: Sequence[str]) -> Filing | None:
-        """As far as they go, for a file that lies above the pattern's last level."""
+        """Like `of_folders`, but there may be fewer folders than the pattern has levels."""
         return _fit(self._levels, folders)
 
     def of_text(self, text: str) -> Filing | None:

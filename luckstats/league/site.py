@@ -115,7 +115,7 @@ def remove(
         raise ReadError(f"{folder}: there is no archive here")
     with _locked_archive(folder, listener, mending=True) as archive:
         failed = archive.register.unread_name_hashes()
-        unread = [n for n in names if _name_hash(n) in failed and not _held_by(archive, n)]
+        unread = [n for n in names if _name_hash(n) in failed and not _matches_in_file(archive, n)]
         found = {
             name: _find(archive, name, folder, undo=undo) for name in names if name not in unread
         }
@@ -162,7 +162,7 @@ def _file_by_schedule(archive: Archive) -> None:
 def _warn_of_uploads(
     archive: Archive, folder: Path, paths: Sequence[Path], listener: Listener
 ) -> None:
-    """Name what should not be published, on every run until it is gone."""
+    """Warn of uploads inside the site, and of unfinished downloads, until they are gone."""
     earlier = remembered_roots(archive.register.root_hashes())
     inside = [root for root in earlier if root.is_relative_to(os.path.abspath(folder))]
     if upload := first_inside(folder, [*paths, *inside]):
@@ -212,11 +212,11 @@ def _refuse_if_all_missing(paths: Sequence[Path | Given]) -> None:
 
 
 def _find(archive: Archive, name: Path, folder: Path, *, undo: bool) -> str:
-    """A file's name alone is never enough: another round's file may have had it."""
+    """The match that an id or a file stands for. A file's name alone may be another round's."""
     match_id = name.name.removesuffix(".html")
     if archive.register.knows(printable(match_id)) or archive.holds(printable(match_id)):
         return match_id
-    found = _held_by(archive, name)
+    found = _matches_in_file(archive, name)
     if len(found) == 1:
         return found[0]
     if found:
@@ -233,7 +233,7 @@ def _find(archive: Archive, name: Path, folder: Path, *, undo: bool) -> str:
     raise ReadError(f"{name}: {problem}. If you mean {described}, give its id: {by_id}")
 
 
-def _held_by(archive: Archive, path: Path) -> list[str]:
+def _matches_in_file(archive: Archive, path: Path) -> list[str]:
     """The matches that came from these bytes, or else those with the very same throws."""
     if not path.is_file():
         return []

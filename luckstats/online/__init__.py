@@ -1,1 +1,1 @@
-"""All that asks another machine for anything, and only for a link or a webhook that was given."""
+"""All the network requests. One is made only for a link or a webhook that the user gave."""

@@ -32,7 +32,7 @@ class BatchInputs:
         self.already_stored = 0
         """How many matches were not fetched because an archive has them."""
         self.refiled: dict[str, Filing] = {}
-        """Where those of them that are a tournament's belong, by their ids in the archive."""
+        """The new filing of each tournament match that is already stored, by its archive id."""
         self.schedules: dict[int, list[Scheduled]] = {}
         """The fixtures of each tournament whose schedule could be had, if they were wanted."""
 

@@ -54,12 +54,12 @@ class Post(NamedTuple):
     key: str
     """The same for two posts that tell of the same thing."""
     text: str
-    """As `report.chat` writes it."""
+    """The message, as `report.chat` writes it."""
     png: bytes
     description: str
     """The picture in words, for those who can't see it."""
     parts: Sequence[str] = ()
-    """The keys of what it holds, for `Webhook.earlier`. They are noted as its own key is."""
+    """The keys of the post's parts. They are noted with `key`, for `Webhook.earlier`."""
 
 
 class Delivery(Enum):
@@ -113,7 +113,7 @@ class Webhook:
         raise _NotPostedError("it keeps asking us to slow down; try again later")
 
     def earlier(self, key: str) -> Delivery | None:
-        """None if it was never sent."""
+        """Whether this key was posted before, certainly or perhaps. None if it was never sent."""
         note = self._note(key)
         if note.exists():
             return Delivery.POSTED_BEFORE
@@ -195,7 +195,7 @@ class Webhook:
         raise _NotPostedError(self._note_refusal(status, said.get("code")))
 
     def _note_refusal(self, status: int, code: object) -> str:
-        """Gives the cause in words."""
+        """Remember a deleted webhook or a wrong token, and return the cause in words."""
         if code == _UNKNOWN_WEBHOOK:
             write_file(self._deleted, b"")
             return _GONE

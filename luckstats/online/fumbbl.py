@@ -37,7 +37,7 @@ class RemoteMatch(NamedTuple):
     replay_id: int | None = None
     """0 if it has no replay; None until that is known."""
     tournament: str = ""
-    """Its name, if that could be had."""
+    """The tournament's name, if it could be fetched."""
     round: str = ""
     tournament_id: int | None = None
 
@@ -59,7 +59,7 @@ class Fumbbl:
         self._folder = cache_folder() / "fumbbl"
         self._api, self._say = Api(self._folder, say), say
         self.tournaments: dict[int, Tournament] = {}
-        """Those whose schedules `matches` has fetched, by id."""
+        """The tournaments whose schedules `matches` has fetched, by id."""
 
     def close(self) -> None:
         self._api.close()
@@ -67,7 +67,7 @@ class Fumbbl:
     def matches(
         self, link: Link, failed: Callable[[Link, ReadError], None]
     ) -> Iterator[RemoteMatch]:
-        """What was played. A list that can't be had goes to `failed`, and the others go on."""
+        """The link's played matches. A list that fails goes to `failed`; the others go on."""
         try:
             match link.subject:
                 case LinkSubject.MATCH | LinkSubject.REPLAY:
@@ -83,7 +83,7 @@ class Fumbbl:
             failed(link, error)
 
     def one_match(self, link: Link) -> RemoteMatch:
-        """A match's or a replay's link, without asking anything."""
+        """The match that a match's or a replay's link names. Makes no request."""
         if link.subject is LinkSubject.REPLAY:
             return RemoteMatch(str(link), replay_id=int(link.id))
         return RemoteMatch(
@@ -91,7 +91,7 @@ class Fumbbl:
         )
 
     def is_cached(self, remote: RemoteMatch) -> bool:
-        """Not if the file there is no replay, which earlier releases kept too."""
+        """Whether the cache has the replay. Earlier releases also cached other files."""
         try:
             self._check_replay(remote, read_file(self._replay_path(remote)))
         except ReadError:
@@ -99,7 +99,7 @@ class Fumbbl:
         return True
 
     def named_matches(self, typed: Iterable[str]) -> set[RemoteMatch]:
-        """Those of the links that are to one match each."""
+        """The matches that were asked for by their own links."""
         found = set()
         for text in typed:
             with suppress(ReadError):  # fetching it will say what is wrong
@@ -134,7 +134,7 @@ class Fumbbl:
         return remote, self._replay_path(remote)
 
     def coach_of(self, team_id: int) -> str:
-        """Asked for only once. Empty for a team that has none, or is gone."""
+        """The team's coach, fetched only once. Empty for a team that has none, or is gone."""
         entry = f"team-coaches/{team_id}"
         if not self._cached_text(entry):
             team = self._api.json(f"team/get/{team_id}", dict)
@@ -206,7 +206,7 @@ class Fumbbl:
         return name, is_knockout(tournament_type) if tournament_type else None
 
     def _team(self, link: Link) -> Iterator[RemoteMatch]:
-        """A page starts with the match that it is asked for by, so that one comes twice."""
+        """The team's matches, page by page. Each page repeats the last match of the one before."""
         seen: set[int] = set()
         path = f"team/matches/{link.id}"
         while True:

@@ -69,7 +69,7 @@ class Api:
         return value
 
     def replay(self, replay_id: int) -> bytes:
-        """A whole gzip file."""
+        """The replay, as a whole gzip file."""
         data = self._get(f"replay/get/{replay_id}/gz", limits.FILE_BYTES)
         _content(data)
         if not data.startswith(_GZIP):
@@ -190,7 +190,7 @@ def rows_of(value: object) -> list[dict[str, Any]]:
 
 
 def number_of(value: object) -> int | None:
-    """A number may come as a string."""
+    """The value as a whole number, even if it came as a string. None if it is not one."""
     return int(str(value)) if re.fullmatch("[0-9]{1,12}", str(value)) else None
 
 

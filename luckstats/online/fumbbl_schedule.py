@@ -6,20 +6,20 @@ from luckstats.league.archive.schedules import Scheduled, ScheduledSide
 from luckstats.online.fumbbl_api import name_of, number_of, rows_of
 
 _FORFEIT_SCORES = {0: (2, 0), 1: (0, 2), None: (0, 0)}
-"""By the winning side, where FUMBBL gives no score that has it win."""
+"""A forfeit's score by the winning side, for when FUMBBL's score shows no such win."""
 
 
 class Tournament(NamedTuple):
     name: str
-    """Empty if it could not be had."""
+    """Empty if the name could not be fetched."""
     knockout: bool | None
-    """None if that could not be had."""
+    """None if the tournament's type could not be fetched."""
     fixtures: list[Scheduled]
-    """As yet with no division and no coaches."""
+    """The fixtures, with no division and no coaches yet."""
 
 
 def is_knockout(tournament_type: str) -> bool:
-    """FUMBBL's forms number the types, and this one is the first."""
+    """FUMBBL's forms number the tournament types, and a knockout is type 1."""
     return tournament_type.casefold() in ("knockout", "1")
 
 

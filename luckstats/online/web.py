@@ -37,7 +37,7 @@ def is_loopback(address: httpx.URL) -> bool:
 
 
 def client(address: httpx.URL, user_agent: str) -> httpx.Client:
-    """It follows no redirect, and uses the user's proxy for all but this machine."""
+    """A client that follows no redirect, and uses the user's proxy for all but this machine."""
     try:
         return httpx.Client(
             headers={"User-Agent": user_agent, "Accept-Encoding": "identity"},
@@ -74,7 +74,7 @@ class Throttle:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """May be nested."""
+        """Hold the service's lock, which all processes share. Calls may be nested."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()

@@ -65,7 +65,7 @@ class Arrivals:
         """The processor's seconds that the last poll took."""
 
     def new(self) -> list[Path]:
-        """Whole or not, oldest first."""
+        """The new or changed files, oldest first, even if they are still growing."""
         now, before, self._waiting = time.monotonic(), self._waiting, {}
         for path, state in sorted(self._scan().items(), key=lambda each: each[1][1]):
             if state == self._handled.get(os.path.abspath(path)):
@@ -99,7 +99,7 @@ class Arrivals:
         ]
 
     def done(self, paths: Iterable[Path]) -> None:
-        """As they were at the last poll, so that a change since then is not missed."""
+        """Mark the files as handled as of the last poll, so that a later change is not missed."""
         for path in paths:
             self._handled[os.path.abspath(path)] = self._waiting[path].state
 

@@ -93,7 +93,7 @@ class Job(ABC):
             self._callbacks.warn(in_use.message(new, then="`watch` will catch up next time"))
 
     def _warn_once(self, message: str) -> None:
-        """What fails is tried again and again, and would fill the terminal."""
+        """A failure is retried again and again, so its warning would fill the terminal."""
         if message not in self._warnings:
             self._warnings.add(message)
             self._callbacks.warn(message)

@@ -22,13 +22,13 @@ VERSION = 1
 class Notes:
     path: Path
     files: dict[str, SizeAndTime] = field(default_factory=dict)
-    """Those that were dealt with."""
+    """The files that were dealt with, by absolute path."""
     seen: set[str] = field(default_factory=set)
     """The ids of the matches not to report, and hashes of files that were there at the start."""
     updating: bool = False
     """Whether the site may have gained matches that nobody has been told of."""
     throws: dict[str, int] = field(default_factory=dict)
-    """How many each reported replay had, by the hash of its first ones."""
+    """How many throws each reported replay had, by the hash of its opening throws."""
     folders: set[str] = field(default_factory=set)
     """The games' own folders that have been watched."""
 
@@ -49,7 +49,7 @@ class Notes:
 
 @contextmanager
 def open_notes(folder: Path | None, site: Path | None) -> Iterator[Notes]:
-    """For one watch at a time. No folder means the games', wherever those are today."""
+    """The notes, locked against a second watch. No `folder` means the games' own folders."""
     places = ascii([place and os.path.realpath(place) for place in (folder, site)])
     home = notes_folder() / "watch" / hashlib.sha256(places.encode()).hexdigest()[:16]
     lock = filelock.FileLock(home / "lock")

@@ -98,7 +98,7 @@ class Reports(Job):
 
 
 def _sources(paths: Sequence[Path]) -> Iterator[Source]:
-    """Without pictures, pages and the like, which our own reports may be among."""
+    """The sources in these files, without pictures and pages, which may be our own reports."""
     found = sources.sources(File(path, folders=()) for path in paths)
     return (source for source in found if not source.incidental)
 

@@ -30,7 +30,7 @@ class SiteWatch(Job):
         self._retry = Retry()
 
     def skip_existing(self) -> None:
-        """The site still gets it all."""
+        """Add the files that are there now to the site, but announce none of them."""
         if paths := self.arrivals.new():
             self._record(paths, failed=self._run_batch(self.arrivals.folders))
 
@@ -53,7 +53,7 @@ class SiteWatch(Job):
         self._record(paths, failed=failed)
 
     def _update(self) -> bool:
-        """Whether anything failed."""
+        """Run `batch`, and announce the new matches. Returns whether anything failed."""
         if not self._notes.updating:  # what the admin has added by hand meanwhile is not announced
             self._notes.seen, self._notes.updating = set(self._ids()), True
             self._notes.save()

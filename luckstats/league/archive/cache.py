@@ -50,18 +50,18 @@ class Cache:
         self._db.execute("UPDATE pages SET input_hash = ''")
 
     def clear_lines(self) -> None:
-        """Every page but a match's is made from lines, or together with some."""
+        """Also expires every page but the matches', as each is made from lines or with them."""
         self._db.execute("DELETE FROM lines")
         self._db.execute("UPDATE pages SET input_hash = '' WHERE path NOT LIKE 'matches/%'")
 
     def input_hash(self, name: str) -> str:
-        """Of "tallies", "lines" or a cached value. Empty if there is none."""
+        """The hash stored for "tallies", "lines" or a cached value. Empty if there is none."""
         query = "SELECT input_hash FROM cached_values WHERE name = ?"
         row = self._db.execute(query, (name,)).fetchone()
         return str(row[0]) if row else ""
 
     def value(self, name: str) -> bytes:
-        """Empty if there is none."""
+        """The value cached under this name. Empty if there is none."""
         row = self._db.execute("SELECT value FROM cached_values WHERE name = ?", (name,)).fetchone()
         return _decompress(row) if row else b""
 
@@ -74,7 +74,7 @@ class Cache:
         return [match_id for (match_id,) in self._db.execute(query)]
 
     def without_lines(self) -> list[str]:
-        """Among the matches that have a tally."""
+        """The ids of the matches that have a tally but no lines."""
         query = (
             "SELECT match_id FROM tallies"
             " WHERE NOT EXISTS (SELECT 1 FROM lines WHERE owner = match_id)"
@@ -97,19 +97,19 @@ class Cache:
         return (_decompress(self._db.execute(query, (match_id,)).fetchone()) for match_id in ids)
 
     def set_lines(self, owner: str, lines: Iterable[tuple[str, float, str, bytes]]) -> None:
-        """Replace all that a match or a coach has in any list: each line's list, rank and tie."""
+        """Replace all of a match's or a coach's lines. Each is (list, rank, tiebreak, text)."""
         self._db.execute("DELETE FROM lines WHERE owner = ?", (owner,))
         # Level 0 only adds zlib's checksum: every run reads every line, so it must be quick.
         rows = [(name, owner, rank, tie, zlib.compress(line, 0)) for name, rank, tie, line in lines]
         self._db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", rows)
 
     def lines(self, name: str) -> Iterator[bytes]:
-        """By rank, and then by tie."""
+        """The lines of this list, sorted by rank and then by tiebreak."""
         query = "SELECT line FROM lines WHERE list = ? ORDER BY rank, tie"
         return map(_decompress, self._db.execute(query, (name,)))
 
     def coaches_with_lines(self) -> list[str]:
-        """The paths of their pages."""
+        """The page paths of the coaches who have lines."""
         query = "SELECT DISTINCT owner FROM lines WHERE owner GLOB 'coaches/*'"
         return [path for (path,) in self._db.execute(query)]
 
@@ -120,11 +120,11 @@ class Cache:
         self._db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", page)
 
     def note_old_page(self, path: str) -> None:
-        """An earlier release wrote it, so it is ours, and out of date."""
+        """Record a page that an earlier release wrote: it is ours, and out of date."""
         self.note_page(Page(path, path, "", "", ""))
 
     def expire_page(self, path: str) -> None:
-        """With the lines that were made together with it."""
+        """Mark the page as out of date, and delete the lines that were made with it."""
         self.set_lines(path, [])
         self._db.execute("UPDATE pages SET input_hash = '' WHERE path = ?", (path,))
 

@@ -9,5 +9,5 @@ class DamagedError(Exception):
 
 
 def checksum(value: object, blob: bytes = b"") -> str:
-    """The same for a value as it goes into the archive and as it comes out."""
+    """A short hash, equal for a value before it is stored and after it is read back."""
     return hashlib.sha256(json.dumps(value, default=repr).encode() + blob).hexdigest()[:16]

@@ -28,7 +28,7 @@ _IF_UNREADABLE = (
 
 @contextmanager
 def open_archive(path: Path, *, write: bool = False, mending: bool = False) -> Iterator[Archive]:
-    """One that is damaged, foreign or from a newer release is refused untouched.
+    """An archive that is damaged, foreign or from a newer release is refused untouched.
 
     With `write`, a missing archive is made and an older one migrated. Without, nothing changes.
     An older one with a damaged match is migrated only for a run that is `mending` it.
@@ -74,13 +74,13 @@ def _connect(path: Path | str) -> closing[sqlite3.Connection]:
 
 
 def _is_about_access(error: Exception) -> bool:
-    """Locked, full or read-only, as against a fault in what is stored."""
+    """Whether the file is locked, full or read-only, rather than damaged."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
     return isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:
-    """0 for a file with nothing in it."""
+    """The archive's format version, or 0 for an empty file."""
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -100,7 +100,7 @@ def _script(name: str) -> str:
 
 
 def _fill(new: sqlite3.Connection, path: Path, version: int) -> None:
-    """Give it the tables of this version, and all that the older archive at `path` holds."""
+    """Create this version's tables in `new`, and copy in any older archive at `path`."""
     for name in ("schema.sql", "schedules.sql", "cache.sql"):
         new.executescript(_script(name))
     new.execute(f"PRAGMA application_id = {_APPLICATION_ID}")

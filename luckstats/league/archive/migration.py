@@ -139,7 +139,7 @@ def _copy_filings(db: sqlite3.Connection, archive: Archive) -> None:
 
 
 def _note_layout(db: sqlite3.Connection, archive: Archive) -> None:
-    """The layout that filed the matches is not a new one."""
+    """Record the layout that filed the matches, so that the next run doesn't take it for new."""
     with suppress(DamagedError, ReadError):
         layout = archive.settings().layout
         if layout and db.execute("SELECT 1 FROM main.filings WHERE link = ''").fetchone():

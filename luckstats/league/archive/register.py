@@ -77,7 +77,7 @@ class Upload(NamedTuple):
     """Whether it is a log, which people correct by hand."""
     path_hash: str = ""
     root_hash: str = ""
-    """Of the folder or zip that it was found under."""
+    """The hash of the path of the folder or zip that the file was found under."""
 
 
 class FileRead(NamedTuple):
@@ -101,7 +101,7 @@ class Candidate(NamedTuple):
     had_this_path: bool
     """Whether any of its files was at the new file's path."""
     came_from_this_path: bool
-    """Whether the one that its rolls came from was."""
+    """Whether the file that its rolls came from was at the new file's path."""
     shares_a_fingerprint: bool
 
 
@@ -151,7 +151,7 @@ class Register:
         return self._files("files.sha256", sha256)
 
     def at_path(self, path_hash: str) -> KnownFile | None:
-        """The file that was last read there."""
+        """The file that was last read at this path."""
         return next(iter(self._files("path_hash", path_hash)), None)
 
     def files_of(self, match_id: str) -> list[Upload]:
@@ -165,7 +165,7 @@ class Register:
         return [match_id for (match_id,) in self._db.execute(query, (name, most))]
 
     def with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
-        """The matches whose rolls came only from files whose names end so."""
+        """The ids of the matches whose rolls came only from files with one of these suffixes."""
         rows = self._db.execute("SELECT name, sha256 FROM files").fetchall()
         found = {sha256 for name, sha256 in rows if name.lower().endswith(suffixes)}
         found -= {sha256 for name, sha256 in rows if not name.lower().endswith(suffixes)}
@@ -177,7 +177,7 @@ class Register:
         return {match_id for (match_id,) in self._db.execute(query, (opening,))}
 
     def candidates(self, new: FileRead) -> list[Candidate]:
-        """The few matches that this one could be."""
+        """The few stored matches that the new file could be a copy or a version of."""
         query = _CANDIDATES.format(",".join(map(str, new.identity.fingerprints_to_seek())))
         return [
             Candidate(row[0], FileRead(_upload(*row[12:]), Identity(*row[1:4]), row[4]), *row[5:12])
@@ -216,7 +216,7 @@ class Register:
         self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def note_reader(self, match_id: str, file: Upload) -> None:
-        """If this is the match's source, its reader has found the match as it is stored."""
+        """If this file is the match's source, record that its new reader changed nothing."""
         query = "UPDATE identities SET reader = ?, pack = ? WHERE id = ? AND sha256 = ?"
         self._db.execute(query, (*file.reader, match_id, file.sha256))
 
@@ -224,7 +224,7 @@ class Register:
         self._db.execute("UPDATE identities SET chosen = 1 WHERE id = ?", (match_id,))
 
     def mark_removed(self, match_id: str) -> None:
-        """It stays out, and only hashes are left of it."""
+        """Keep the match out of later runs, and blank all but its hashes."""
         blank = "name = '', pack = ''"
         query = f"UPDATE identities SET removed = 1, played = '', {blank} WHERE id = ?"
         self._db.execute(query, (match_id,))
@@ -248,7 +248,7 @@ class Register:
         self._db.execute("INSERT OR REPLACE INTO unread VALUES (?, ?, ?, ?)", row)
 
     def forget_unread(self, hash: str) -> None:
-        """Those with this name, or at or under this path."""
+        """Forget the unread files whose name, path or root folder has this hash."""
         query = "DELETE FROM unread WHERE ? IN (path_hash, root_hash, name_hash)"
         self._db.execute(query, (hash,))
 

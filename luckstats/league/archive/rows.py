@@ -40,7 +40,7 @@ _DOCUMENTED_CAUSES = (Cause.BLOCK, Cause.CROWD, Cause.FOUL)
 
 class RollRow(NamedTuple):
     odds: str | None
-    """Their definition, where the table has its id."""
+    """The odds' definition as JSON. The `rolls` table holds only its id."""
     side: int
     kind: str
     dice: str
@@ -64,7 +64,7 @@ class RollRow(NamedTuple):
 
 
 class Rows(NamedTuple):
-    """In the columns' order, without the match's id and each row's position."""
+    """A match's rows, in the columns' order, without its id and each row's position."""
 
     match: Row
     sides: list[Row]
@@ -98,7 +98,7 @@ def to_rows(match: Match) -> Rows:
 
 
 def from_rows(rows: Rows, *, positions: bool = True) -> Match:
-    """Without `positions` it is several times faster, and the events may be left out too."""
+    """The match. Without `positions` it loads several times faster, and has no events."""
     table = list(map(RollRow._make, rows.rolls))
     play = serialization.Unpacked(rows.play, positions=positions)
     links = play.rolls(lambda index, cls: detail_columns(table[index], cls))
@@ -123,7 +123,7 @@ def match_of(
     point: str = Words.point,
     **rest: Any,
 ) -> Match:
-    """From the rows of matches, sides and players. `title`, `dice` and `point` are its game's."""
+    """A match from all its rows but the rolls. `title`, `dice` and `point` are its game's."""
     format, game, edition, competition, date, test_game, _, not_counted = rows.match
     return Match(
         format=format,
@@ -188,7 +188,7 @@ def _roll_row(roll: Roll, match: Match) -> RollRow:
 
 
 def _parameters(roll: Roll) -> str:
-    """A chart's own. For plain dice, what a query needs: the die, and a handful's count."""
+    """The `parameters` column: a chart's parameters, or else the die and a handful's counts."""
     found: dict[str, str | int] = {}
     if isinstance(roll.detail, ChartThrow):
         found |= roll.detail.parameters

@@ -14,7 +14,7 @@ from luckstats.wording import name_key
 
 class ScheduledSide(NamedTuple):
     coach: str
-    """Before names are merged. Empty if it could not be found."""
+    """The coach's name before names are merged. Empty if it could not be found."""
     team: str
     team_id: int = 0
 
@@ -26,7 +26,7 @@ class Scheduled(NamedTuple):
     division: str
     round: str
     position: int
-    """FUMBBL's own. In a knockout 1 is the final, and 2n and 2n + 1 lead to n."""
+    """FUMBBL's number for it. In a knockout 1 is the final, and 2n and 2n + 1 lead to n."""
     sides: tuple[ScheduledSide, ...]
     score: tuple[int, int] | None = None
     """None while it is still to be played. A stored match may lack it too."""
@@ -36,7 +36,7 @@ class Scheduled(NamedTuple):
     winner: int | None = None
     """An index into `sides`. A level knockout tie has one too."""
     match_id: str = ""
-    """The stored match that this is, if any. That match counts, so this must not count again."""
+    """The id of this fixture's stored match, if any. Only that match counts, not both."""
     fumbbl_match: int | None = None
     fumbbl_replay: int | None = None
     has_replay: bool = False
@@ -51,7 +51,7 @@ class Scheduled(NamedTuple):
         return self._replace(sides=tuple(sides))
 
 
-class _Played(NamedTuple):
+class _StoredMatch(NamedTuple):
     """A stored match, as far as is needed to find its fixture."""
 
     id: str
@@ -72,7 +72,7 @@ class Schedules:
         return [row[0] for row in self._db.execute("SELECT tournament FROM schedules ORDER BY 1")]
 
     def fixtures(self) -> dict[int, list[Scheduled]]:
-        """By tournament."""
+        """Each tournament's fixtures, linked to their stored matches, by tournament id."""
         tournaments = self.tournaments()
         played = self._played() if tournaments else _Matches([])
         return {number: played.linked(self._load(number)[0]) for number in tournaments}
@@ -120,9 +120,11 @@ class Schedules:
             "SELECT match_id, coalesce(round, ''), fumbbl_match, fumbbl_replay, coach, team, score"
             " FROM sides LEFT JOIN filings USING (match_id) ORDER BY match_id, side"
         )
-        found: dict[str, _Played] = {}
+        found: dict[str, _StoredMatch] = {}
         for match_id, round, match, replay, coach, team, score in self._db.execute(query):
-            played = found.setdefault(match_id, _Played(match_id, round, match, replay, [], []))
+            played = found.setdefault(
+                match_id, _StoredMatch(match_id, round, match, replay, [], [])
+            )
             played.sides.append(ScheduledSide(coach, team))
             played.scores.append(score)
         return _Matches(list(found.values()))
@@ -131,18 +133,18 @@ class Schedules:
 class _Matches:
     """The stored matches, ready to be found from their fixtures."""
 
-    def __init__(self, played: Sequence[_Played]) -> None:
+    def __init__(self, played: Sequence[_StoredMatch]) -> None:
         self._by_id = {each.id: each for each in played}
         self._by_match = {each.fumbbl_match: each.id for each in played if each.fumbbl_match}
         self._by_replay = {each.fumbbl_replay: each.id for each in played if each.fumbbl_replay}
-        self._uploaded: defaultdict[frozenset[str], list[_Played]] = defaultdict(list)
+        self._uploaded: defaultdict[frozenset[str], list[_StoredMatch]] = defaultdict(list)
         for each in played:
             if not each.fumbbl_match and not each.fumbbl_replay:
                 for names in _names(each.sides):
                     self._uploaded[frozenset(names)].append(each)
 
     def linked(self, fixtures: Sequence[Scheduled]) -> list[Scheduled]:
-        """With each one's `match_id`."""
+        """The fixtures, each with the `match_id` of its stored match filled in."""
         found, taken = [], set[str]()
         for fixture in fixtures:
             match_id = (
@@ -155,7 +157,7 @@ class _Matches:
         return found
 
     def _upload_of(self, fixture: Scheduled, taken: set[str]) -> str:
-        """A played match that came as a file has no ids: its sides, score and round must do."""
+        """The fixture's uploaded match. With no FUMBBL ids, it goes by sides, score and round."""
         if not fixture.score or fixture.forfeit:
             return ""
         for names in _names(fixture.sides):
@@ -182,7 +184,7 @@ class _Matches:
 
 
 def _coaches(listed: Sequence[ScheduledSide], stored: Sequence[ScheduledSide]) -> dict[int, str]:
-    """By team id. One name in common is enough, as the other team may have been renamed."""
+    """The stored coaches by team id. One team name in common is enough: teams get renamed."""
     for order in (stored, stored[::-1]):
         pairs = list(zip(listed, order, strict=False))
         if any(name_key(ours.team) == name_key(theirs.team) for ours, theirs in pairs):
@@ -197,7 +199,7 @@ def _names(sides: Sequence[ScheduledSide]) -> list[list[str]]:
 
 
 def _hash(fixture: Scheduled) -> str:
-    """Empty for one that was not played, which is never removed."""
+    """A hash of the fixture's FUMBBL id. Empty for an unplayed one, which is never removed."""
     return checksum(fixture.fumbbl_match or fixture.fumbbl_replay) if fixture.was_played else ""
 
 

@@ -181,7 +181,7 @@ class _Positions:
         return position and self._numbers.setdefault(position, len(self._numbers))
 
     def columns(self) -> dict[str, dict[str, Any]]:
-        """A column of like values compresses better than rows do."""
+        """The positions and pieces by field, since columns compress better than rows do."""
         pieces: dict[Piece, int] = {}
         board: dict[int, Piece] = {}
         changes = []

@@ -15,9 +15,9 @@ from luckstats.model import Match
 from luckstats.wording import isolated, printable
 
 ALWAYS_CHECKED = 200
-"""Every run looks for damage in so many matches, and in any other that it loads."""
+"""Every run checks this many of the newest matches for damage, and any other that it loads."""
 SETTINGS = ("league", "league_origin")
-"""Every archive has these, so that it shows if one is deleted."""
+"""The settings that every archive has, so that a missing one shows damage."""
 BAD_VALUE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 """What rebuilding a match raises when a stored value is not one that we wrote."""
 
@@ -42,7 +42,7 @@ class Archive:
             yield
 
     def ids(self) -> list[str]:
-        """In order of date, and then of id. Undated matches come last, as they were added."""
+        """The matches' ids, by date and then id. Undated ones come last, in the order added."""
         query = (
             "SELECT id FROM matches JOIN identities USING (id) ORDER BY date IS NULL, date,"
             " CASE WHEN date IS NULL THEN number ELSE id END"
@@ -50,7 +50,7 @@ class Archive:
         return [match_id for (match_id,) in self._db.execute(query)]
 
     def sort_key(self, match_id: str) -> tuple[int, str]:
-        """What puts matches in the order of `ids`."""
+        """A key that sorts matches in the order of `ids`."""
         query = "SELECT date, number FROM matches JOIN identities USING (id) WHERE id = ?"
         when, arrival = self._db.execute(query, (match_id,)).fetchone()
         return (0, f"{when} {match_id}") if when else (arrival, "")
@@ -66,7 +66,7 @@ class Archive:
         return from_rows(self.rows(match_id))
 
     def rows(self, match_id: str) -> Rows:
-        """As they were stored: damage is found here, and never further on."""
+        """The match's rows, checked against its checksum. Raises `DamagedError`."""
         with suppress(*BAD_VALUE):
             query = "SELECT checksum, play FROM plays WHERE match_id = ?"
             stored, play = self._db.execute(query, (match_id,)).fetchone()
@@ -89,7 +89,7 @@ class Archive:
         return Rows(head[1:], select("sides"), select("players"), rolls, play)
 
     def check(self, latest: int | None = None) -> None:
-        """Look for damage in every match, or in only so many of those stored last."""
+        """Look for damage in every match, or only in the `latest` that were stored."""
         self.check_none_is_missing()
         query = "SELECT id FROM matches ORDER BY rowid DESC LIMIT ?"
         for (match_id,) in self._db.execute(query, (latest or -1,)).fetchall():
@@ -164,7 +164,7 @@ class Archive:
         return filing
 
     def filings(self) -> dict[str, Filing]:
-        """For the matches that have any."""
+        """The filing of each match that has one, by match id."""
         ids = self._db.execute("SELECT match_id FROM filings").fetchall()
         return {match_id: self.filing(match_id) for (match_id,) in ids}
 
@@ -184,7 +184,7 @@ class Archive:
         return [each for each in listed if each.match_id or each.score or not each.was_played]
 
     def settings(self) -> league_settings.Settings:
-        """Those that `batch` last used."""
+        """The league settings that `batch` last used."""
         return league_settings.parse(self.get("league"))
 
     def get(self, name: str) -> str:

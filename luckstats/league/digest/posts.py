@@ -16,28 +16,28 @@ WasSent = Callable[[str], bool]
 
 
 def key(parts: Iterable[DivisionRound], was_sent: WasSent) -> str:
-    """By its results: a new match, score or ruling is news. New wording, or lateness, is not."""
-    keys = (each for part in parts for each in _numbered_keys(part, _number(part, was_sent)))
+    """A post's key. A new match, score or ruling changes it; wording or lateness does not."""
+    keys = (each for part in parts for each in _numbered_keys(part, _post_number(part, was_sent)))
     return " ".join(sorted(keys))
 
 
 def part_keys(round: Round, was_sent: WasSent) -> list[str]:
-    """A division's first post also covers its earlier rounds, so that no backlog follows it."""
+    """The unsent keys of what a post holds. A division's first post covers earlier rounds too."""
     keys = []
     for part in round.divisions:
         own = next(own for own in round.history if part in own)
         earlier = [r for r in part.so_far if r.round or not part.round]
         covered = part.results if _has_been_posted(own, was_sent) else earlier
         keys.append(key([part], was_sent))
-        if number := _number(part, was_sent):
+        if number := _post_number(part, was_sent):
             keys.append(_number_key(part, number))
         keys += [each for r in covered for each in (_match_key(r), _score_key(r))]
     return [each for each in keys if not was_sent(each)]
 
 
 def keys_of(part: DivisionRound, round: Round, was_sent: WasSent) -> list[str]:
-    """Earlier releases noted only the ids: of one division's round, or of that round of all."""
-    if not part.results or _number(part, was_sent):
+    """Every key that this round may have been posted under. Earlier releases used match ids."""
+    if not part.results or _post_number(part, was_sent):
         return [key([part], was_sent)]  # those releases told of no ruling
     every = (each for own in round.history for each in own)
     whole = [each for each in every if (each.season, each.round) == (part.season, part.round)]
@@ -73,7 +73,7 @@ def missed(round: Round, was_sent: WasSent) -> Iterator[list[DivisionRound]]:
 
 
 def in_posts(round: Round, parts: Sequence[DivisionRound]) -> Iterator[Round]:
-    """No more divisions at a time than a picture shows."""
+    """The parts, split into posts of no more divisions than a picture shows."""
     for start in range(0, len(parts), MOST_DIVISIONS):
         yield round._replace(divisions=parts[start : start + MOST_DIVISIONS])
 
@@ -82,8 +82,8 @@ def _has_been_posted(division: Sequence[DivisionRound], was_sent: WasSent) -> bo
     return any(was_sent(_match_key(result)) for result in division[-1].so_far)
 
 
-def _number(part: DivisionRound, was_sent: WasSent) -> int:
-    """That of the round's last post if its results are the same, or else the next. 0 if none."""
+def _post_number(part: DivisionRound, was_sent: WasSent) -> int:
+    """The last post's number if the results are the same, or else the next. 0 before a ruling."""
     last = next(number for number in count() if not was_sent(_number_key(part, number + 1)))
     if not last:
         return int(any(result.ruling for result in part.results))

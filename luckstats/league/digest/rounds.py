@@ -37,7 +37,7 @@ class DivisionRound(NamedTuple):
     round: str
     """Empty in a division without rounds, which gets its last seven days of play."""
     results: Sequence[Result]
-    """The round's, in order of date."""
+    """The round's results, in order of date."""
     so_far: Sequence[Result]
     """What the standings count: this round, the earlier ones, and matches in no round."""
     whole: Division
@@ -65,7 +65,7 @@ class Round(NamedTuple):
         return any(own[0].division for own in self.history if own[0].season == self.season)
 
     def matches(self) -> Iterator[tuple[Result, Match]]:
-        """Those that stand as played: whole, with the merged names, and one at a time."""
+        """Each match that stands as played, loaded in full and with the merged names."""
         with open_archive(self.archive) as archive:
             for result in (result for each in self.divisions for result in each.results):
                 if result.has_file and result.stands_as_played:
@@ -105,7 +105,7 @@ def read_round(
 
 
 def _main_game(stored: Sequence[Result], divisions: Sequence[Division]) -> str:
-    """The latest match's. A few logs of plain dice among a league's matches are only strays."""
+    """The latest match's game. Logs of plain dice count only if they are the majority."""
     ids = {result.id for each in divisions for result in each.results}
     games = [result.game for result in stored if result.id in ids]
     if 2 * games.count(plain.NAME) <= len(games):
@@ -144,7 +144,7 @@ def _of_division(
 
 
 def _rounds_of(division: Division) -> Iterator[DivisionRound]:
-    """A match in no round counts in each one's standings, unless it was played in a later one."""
+    """The division's rounds in order. A match in no round joins the standings by its date."""
     roundless = division.rounds.get("", ())
     names = _round_order(division)
     place = division.season, division.name
@@ -164,7 +164,7 @@ def _rounds_of(division: Division) -> Iterator[DivisionRound]:
 
 
 def _round_order(division: Division) -> list[str]:
-    """A knockout's is its bracket's, so the final is last, even after a match for third place."""
+    """The rounds' names in order. A knockout follows its bracket, so the final is always last."""
     names = fixtures.round_order(division.fixtures, division.rounds)
     if not (bracket := division.bracket):
         return names
@@ -177,7 +177,7 @@ def _round_order(division: Division) -> list[str]:
 
 
 def _latest(division: Division, names: Sequence[str]) -> int:
-    """The last round in which a match was played, or a later one that rulings have filled.
+    """The index of the last round with a played match, or of a later one that rulings filled.
 
     One forfeit does not begin a round: a coach who drops out forfeits all that are left.
     """
@@ -198,7 +198,7 @@ def _latest(division: Division, names: Sequence[str]) -> int:
 
 
 def _named(every: Sequence[DivisionRound], wanted: str) -> list[DivisionRound]:
-    """In the latest season that has it. A number finds any round with it, such as "Week 03"."""
+    """The round of this name, in the latest season that has it. "3" also finds "Week 03"."""
     for season in dict.fromkeys(each.season for each in reversed(every)):
         own = [each for each in every if each.season == season and each.round]
         names = _round_names(own)
@@ -210,7 +210,7 @@ def _named(every: Sequence[DivisionRound], wanted: str) -> list[DivisionRound]:
 
 
 def _last_week(played: Sequence[Result]) -> Sequence[Result]:
-    """All of them, if none has a date. An undated forfeit stays, or it would never be told."""
+    """The last seven days' results, and undated forfeits. All results, if none has a date."""
     days = {
         result.id: datetime.fromisoformat(result.date).date() for result in played if result.date
     }
@@ -221,7 +221,7 @@ def _last_week(played: Sequence[Result]) -> Sequence[Result]:
 
 
 def _round_names(parts: Sequence[DivisionRound]) -> list[str]:
-    """In order of play, and then those that have only fixtures."""
+    """The rounds' names in order of play, and then the rounds that have only fixtures."""
     played = by_round([result for each in parts for result in each.results])
     return [name for name in dict.fromkeys((*played, *(each.round for each in parts))) if name]
 
@@ -276,7 +276,7 @@ def _ties(part: DivisionRound) -> Sequence[Names]:
 
 
 def _to_play(part: DivisionRound, today: date) -> Sequence[Names]:
-    """This round's and the earlier ones', and of later rounds only what is late."""
+    """The unplayed fixtures of this round and earlier ones, and any later one that is overdue."""
     planned, played = part.whole.fixtures, part.whole.rounds
     order = _round_order(part.whole)
     later = order[order.index(part.round) + 1 :] if part.round else ()
@@ -303,5 +303,5 @@ def _heading(part: DivisionRound, round: Round) -> str:
 
 
 def _joined(*names: str) -> str:
-    """Each is cut on its own, so that a long one can't push out the next."""
+    """The names joined by commas, each clipped so that a long one can't push out the next."""
     return ", ".join(clipped(name, _LONGEST_TITLE) for name in names if name)

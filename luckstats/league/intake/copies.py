@@ -31,7 +31,7 @@ def has_original(archive: Archive, uploads: UploadsOnDisk, match_id: str, source
 def is_another_match(
     archive: Archive, uploads: UploadsOnDisk, match_id: str, source: Source, sha256: str
 ) -> bool:
-    """For a log with no dice. Two of those can be alike, so only their rounds tell them apart."""
+    """Whether a log with no dice is a different match. Only rounds tell two such logs apart."""
     here, filing = uploads.locate(source), _filing(archive, match_id)
     # It is in no round, or in the match's own.
     if not here.filing or (filing.where and here.is_in(filing)):

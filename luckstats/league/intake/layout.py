@@ -37,7 +37,7 @@ def lies_in(path: Path, filing: Filing, pattern: FolderPattern) -> bool:
 class _MatchFile(NamedTuple):
     located: Located
     is_source: bool
-    """Whether the stored rolls came from it."""
+    """Whether the stored rolls came from this file."""
 
 
 class Layout:
@@ -53,7 +53,7 @@ class Layout:
         self.uploads = UploadsOnDisk(pattern, self._starts)
 
     def note(self, match_id: str, source: Source, *, is_source: bool) -> None:
-        """This file holds the match."""
+        """Record that this file holds the match."""
         self._files_of[match_id].append(_MatchFile(self.uploads.locate(source), is_source))
 
     def file_matches(self) -> bool:
@@ -98,24 +98,26 @@ class Layout:
             if copy and copy.filing:
                 self._archive.set_filing(match_id, stored.filled_from(copy.filing))
             return None
-        deciding = self._file_in_its_round(match_id, stored, files) or _first_that_fits(files)
+        deciding = self._find_file_in_round(match_id, stored, files) or _first_that_fits(files)
         if not deciding or not deciding.filing:
             return None
         self._archive.set_filing(match_id, stored.moved_to(deciding.filing))
-        self._name_stray_copies(files, deciding, deciding.filing)
+        self._warn_of_stray_copies(files, deciding, deciding.filing)
         if stored.where and not deciding.is_in(stored):
             return f"{deciding.source.label}, from {stored.where} to {deciding.filing.where}"
         return None
 
-    def _file_in_its_round(
+    def _find_file_in_round(
         self, match_id: str, stored: Filing, files: Sequence[Located]
     ) -> Located | None:
-        """Earlier runs' folders are searched only if none of this run's files is in the round."""
+        """A file of the match in its stored round's folder: this run's, or else an earlier one."""
         if stored.where and not any(each.is_in(stored) for each in files):
             files = self.uploads.still_there(self._archive.register.files_of(match_id))
         return next((each for each in files if each.is_in(stored)), None)
 
-    def _name_stray_copies(self, files: Iterable[Located], kept: Located, filing: Filing) -> None:
+    def _warn_of_stray_copies(
+        self, files: Iterable[Located], kept: Located, filing: Filing
+    ) -> None:
         for each in files:
             is_in_uploads = each.filing or each.root == kept.root
             if is_in_uploads and not each.is_in(filing) and not each.is_same_file(kept):

@@ -23,7 +23,7 @@ class Placement(NamedTuple):
     reason: str = ""
     """Why the admin should look, with {} where that match is named."""
     twins: Sequence[str] = ()
-    """Stored matches that turn out to be copies of that one."""
+    """The ids of stored matches that turn out to be copies of `match_id`."""
 
 
 class _Pair(NamedTuple):
@@ -168,7 +168,7 @@ def _a_match_follows_its_own_file(pair: _Pair) -> Placement | None:
 
 
 def _a_replaced_file_stays_replaced(pair: _Pair) -> Placement | None:
-    """Reading it again changes nothing. Only a replay may stand in for one that is gone."""
+    """Reading a replaced file again changes nothing, unless a replay stands in for a lost one."""
     stored = pair.stored
     if not stored.had_these_bytes or stored.came_from_this_path:
         return None
@@ -193,7 +193,7 @@ def _an_edit_may_not_lose_rolls(pair: _Pair) -> Placement | None:
 
 
 def _a_replay_outranks_a_log(pair: _Pair) -> Placement | None:
-    """Unless the log has more throws, which the later rules weigh."""
+    """A log with more throws than the replay is left to the later rules."""
     new, old = pair.new.file, pair.old.file
     if new.typed and not old.typed and pair.gain <= 0:
         return pair.answer("duplicate")

@@ -172,7 +172,7 @@ class Intake:
                     )
 
     def _hash_ahead(self, source: Source) -> Upload | None:
-        """None if it can't be read, or only once, as a pipe."""
+        """The file with its hash. None if it can't be read, or only once, as with a pipe."""
         try:
             return self._upload(source, source.load()) if source.file.path.is_file() else None
         except (ReadError, MemoryError, OSError):
@@ -234,7 +234,7 @@ class Intake:
                 self._note_root(source, typed=earlier.typed)
                 if removed:
                     return "removed"
-                self._file(match_id, source, is_source=is_source)
+                self._note_filing(match_id, source, is_source=is_source)
             return self._count_copy(match_id, upload, was_known=same_name)
         return None
 
@@ -289,7 +289,7 @@ class Intake:
                 )
                 if status in ("new", "updated", "duplicate"):
                     is_source = self.archive.register.source(match_id).sha256 == upload.sha256
-                    self._file(match_id, source, is_source=is_source)
+                    self._note_filing(match_id, source, is_source=is_source)
         except sqlite3.OperationalError:
             raise  # the disk is full, or the like: no fault of this file
         except Exception as error:
@@ -321,7 +321,7 @@ class Intake:
         how = "unzip it and run" if source.member else "run"
         return f". To store it instead, {how}: {batch} --replace (or --separate for another match)"
 
-    def _file(self, match_id: str, source: Source, *, is_source: bool) -> None:
+    def _note_filing(self, match_id: str, source: Source, *, is_source: bool) -> None:
         if source.file.given:
             filing = source.file.given.filing.filled_from(self.archive.filing(match_id))
             self.archive.set_filing(match_id, filing)
@@ -345,7 +345,7 @@ def _is_folder_or_zip(root: Path, source: Source) -> bool:
 
 
 def _without_quotations(cause: str) -> str:
-    """Without what it quotes from the file, which may be a private one that strayed in."""
+    """The cause's first line without its quotes from the file, which may be a private one."""
     return re.sub(r'".*"', '"…"', cause.partition("\n")[0]).rstrip(":")
 
 

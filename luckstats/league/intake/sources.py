@@ -50,7 +50,7 @@ class Given(NamedTuple):
 class File(NamedTuple):
     path: Path
     folders: tuple[str, ...] | None = None
-    """Those between it and the folder that was given. None if the file itself was given."""
+    """The folders between the given folder and the file. None if the file itself was given."""
     given: Given | None = None
 
     @property
@@ -65,7 +65,7 @@ class Source(NamedTuple):
     file: File
     member: str
     load: Callable[[], bytes]
-    """Works until the next source is asked for."""
+    """Reads the bytes. It works only until the next source is asked for."""
 
     @property
     def label(self) -> str:
@@ -82,7 +82,7 @@ class Source(NamedTuple):
         return path_hash(self.file.path, self.member)
 
     def folders_below(self, root: Path) -> tuple[str, ...]:
-        """Those between the root and the file. A zip below the root counts as a folder."""
+        """The folders between the root and the file. A zip below the root counts as a folder."""
         outer = Path(os.path.relpath(self.file.path, root)).parts
         if not self.member:
             return outer[:-1]
@@ -100,7 +100,7 @@ def path_hash(path: Path, member: str = "") -> str:
 
 
 def why_passed_over(path: Path) -> str:
-    """Of a file that was named itself, as by a wildcard. Empty if it is to be read."""
+    """Why a file that was named directly, as by a wildcard, is skipped. Empty if it is read."""
     if path.name.lower().endswith(containers.UNFINISHED_DOWNLOADS):
         return "its download has not finished"
     if path.name.startswith(EXCEL_LOCK):
@@ -139,7 +139,8 @@ def walk(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
             folders[:] = [
                 name
                 for name in sorted(folders, key=natural_order)
-                if _wanted(name, site and name != "matches") and _is_new(Path(folder, name), trees)
+                if _wanted(name, site and name != "matches")
+                and _should_walk(Path(folder, name), trees)
             ]
             for name in sorted(files):
                 file = Path(folder, name)
@@ -165,8 +166,8 @@ def first_inside(folder: Path, paths: Iterable[Path]) -> Path | None:
     return None
 
 
-def _is_new(folder: Path, trees: list[Path]) -> bool:
-    """False for a link into the `trees` that are being walked, or back up. Another is added."""
+def _should_walk(folder: Path, trees: list[Path]) -> bool:
+    """False for a link into the `trees` being walked, or back up. Any other link joins them."""
     if folder.resolve() == folder.parent.resolve() / folder.name:
         return True
     target = folder.resolve()
@@ -213,7 +214,7 @@ def _is_a_sites_page(file: Path) -> bool:
 
 
 def _is_an_exports_table(file: Path) -> bool:
-    """Its rolls.csv would otherwise pass for a roll log."""
+    """An export's rolls.csv would otherwise pass for a roll log."""
     if file.suffix == ".csv" and os.path.isfile(file):
         with suppress(OSError), file.open("rb") as opened:
             return outputs.is_export(opened.read(100))

@@ -49,7 +49,7 @@ class Located(NamedTuple):
     root: Path
     """Where the layout starts, or else the path that was given."""
     folders: tuple[str, ...]
-    """Those between the root and the file."""
+    """The folders between the root and the file."""
     filing: Filing | None
     """The round that its folders name. None if there is no layout, or it doesn't fit."""
 
@@ -82,7 +82,7 @@ class UploadsOnDisk:
         return self.by_path_hash[source.path_hash]
 
     def still_there(self, files: Sequence[Upload]) -> list[Located]:
-        """Those of these earlier uploads that are still at their paths."""
+        """The earlier uploads among `files` that are still at their paths."""
         found = self.by_path_hash
         self.search([file.root_hash for file in files if file.path_hash not in found])
         return [found[file.path_hash] for file in files if file.path_hash in found]

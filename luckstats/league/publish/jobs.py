@@ -73,7 +73,7 @@ class CoachJob(NamedTuple):
     page: CoachPage
     tallies: Sequence[bytes]
     rows: dict[str, Rows]
-    """Of the listed matches, by id."""
+    """The rows of the matches that are listed roll by roll, by id."""
 
     def run(self) -> Rendered:
         name, appearances, parts, number, records = self.page

@@ -13,7 +13,7 @@ _SHORTEST_MISTYPED = 3  # shorter names are often a letter apart
 
 
 class KnownCoaches:
-    """Those with a match, and those that a schedule or the settings list."""
+    """The coaches who have a match, or whom a schedule or the settings list."""
 
     def __init__(
         self,

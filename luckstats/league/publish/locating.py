@@ -30,9 +30,9 @@ class Location(NamedTuple):
     scope: Scope
     round: str
     matches: Sequence[Result] = ()
-    """Those between the two coaches there."""
+    """The two coaches' matches against each other there."""
     other_seasons: Sequence[str] = ()
-    """Where it could be as well."""
+    """The other seasons that the entry also fits."""
 
 
 class Locator:
@@ -55,7 +55,7 @@ class Locator:
             self.note(Location(scope_of(result), result.round))
 
     def note(self, location: Location) -> None:
-        """So that later entries are spelled as this one is."""
+        """Remember this scope and round, so that later entries are spelled the same way."""
         self._scopes.setdefault(location.scope)
         self._rounds.setdefault(round_key(location.round), location.round)
 
@@ -63,7 +63,7 @@ class Locator:
         return self._by_coach.get(name_key(coach), ())
 
     def locate(self, pairing: Pairing) -> Location:
-        """With no season, the earliest that it can be in, so that a new one takes nothing over."""
+        """With no season named, the earliest that fits wins, so a new season takes no entry."""
         season, division, round = self._settings.merged(Filing(*pairing[:3]))[:3]
         round = self._spelled_round(round)
         scopes = [scope for scope in self._scopes if scope.fits(season, division)]
@@ -88,7 +88,7 @@ class Locator:
         return Location(scope_of(matches[0]) if matches else best, round, matches, list(others))
 
     def _new_scope(self, pairing: Pairing, season: str, division: str) -> Scope:
-        """For a division in which neither coach has played: in the season where they last did."""
+        """The scope of a division where neither coach has played, by default in their season."""
         played = [*self.results_of(pairing.home)[-1:], *self.results_of(pairing.away)[-1:]]
         seasons, divisions = self._settings.seasons, self._settings.divisions
         unplayed = Scope(BLOOD_BOWL.name, min(seasons, key=seasons.__getitem__, default=""), "")

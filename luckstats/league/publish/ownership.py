@@ -1,6 +1,6 @@
 """Which files in a site's folder the site wrote, and so may replace or delete.
 
-It is told from their content, since the archive can be older than the files beside it.
+A file's content decides, since the archive can be older than the files beside it.
 """
 
 import os
@@ -19,7 +19,7 @@ _GENERATOR = b'<meta name="generator" content="luckstats">'
 _ADDRESS = b'\n<meta name="luckstats-page" content="%s">'
 _ANY_ADDRESS = re.compile(_ADDRESS % rb'([^"]*)')
 _SITE_LINKS = (b'<nav class="crumbs"', b'<a href="audit.html">')
-"""Earlier releases wrote no address. These tell them from a report on its own."""
+"""Earlier releases wrote no address. These links tell their pages from a lone report."""
 
 _PAGE = (
     b'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
@@ -41,7 +41,7 @@ _START_BY_PATH = {
     "tables/standings.json": b'{"schema": 1, "standings": [',
 }
 _START_IF_ANY = {"tables/pools.csv": "\ufeffgame,thrower,die,sessions,".encode()}
-"""Only a site with plain dice has it."""
+"""How the file starts that only a site with plain dice has."""
 _START_BY_SUFFIX = {".html": _PAGE, ".png": b"\x89PNG\r\n\x1a\n", ".js": b"luckstatsSearch(["}
 _START_BY_PREFIX = {"lists/habits": b"luckstatsHabits([", "lists/places": b"luckstatsPlaces(["}
 
@@ -52,7 +52,7 @@ def with_address(path: str, page: bytes) -> bytes:
 
 
 def is_ours(root: Path, path: str, *, or_a_stub: bool = False) -> bool:
-    """Whole or cut short. A stub is a file that was cut too early to tell, such as an empty one."""
+    """Whether the site wrote this file. A stub is one cut too short to tell, as an empty one is."""
     file = root / path
     start = (_START_BY_PATH | _START_IF_ANY).get(path) or _START_BY_SUFFIX[file.suffix]
     if file.suffix == ".js":
@@ -83,7 +83,7 @@ def refuse_unless_ours(root: Path, path: str) -> None:
 
 
 def refuse_to_overwrite(root: Path) -> None:
-    """For the files that every site has, before a run changes anything."""
+    """Raise `WriteError` if a file that every site has is not ours. Call before any change."""
     has_archive = _has_content(root / FILE_NAME)
     if not has_archive:
         refuse_pages_without_archive(root)

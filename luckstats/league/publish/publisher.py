@@ -49,7 +49,7 @@ def publish(
     *,
     afresh: bool = False,
 ) -> Published:
-    """What cannot be done holds up nothing else."""
+    """Write the site's outdated files. A match or page that fails holds up no other."""
     tallies.expire(archive)
     try:
         return _Publisher(archive, settings, folder, workers, listener).run(afresh)
@@ -256,7 +256,7 @@ def _division_hash(division: Division) -> str:
 
 
 def _coach_pages(played: Sequence[Result]) -> Iterator[tuple[str, CoachPage]]:
-    """Of one game, by path. Test games are listed, but their dice are not pooled."""
+    """The path and page of each coach of one game. Test games are left out."""
     names = results.coach_names(played)
     by_key: defaultdict[str, list[Appearance]] = defaultdict(list)
     for result in played:

@@ -35,7 +35,7 @@ class League(NamedTuple):
 
     @property
     def results(self) -> list[Result]:
-        """Those with no file come last."""
+        """All the results: the stored matches, and then the results with no file."""
         return [*self.stored, *self.rulings.without_file.values()]
 
     @property
@@ -65,7 +65,7 @@ class League(NamedTuple):
         return self._table(Scope(*division[:3]), results, names, docked=docked)
 
     def _seasons(self, game: str, results: Sequence[Result]) -> dict[str, int]:
-        """Each one's place. One that only a stray entry names goes first, so it is never latest."""
+        """Each season's index. One that only a stray entry names goes first, never last."""
         coaches: defaultdict[str, set[str]] = defaultdict(set)
         for result in results:
             coaches[result.season].update(side.key for side in result.sides)
@@ -99,7 +99,7 @@ class League(NamedTuple):
 
 
 def _may_follow(season: str, last: str, coaches: Mapping[str, set[str]]) -> bool:
-    """It has the next number; or else most of a league's coaches, and is not plainly earlier."""
+    """Whether `season` has the next number, or has most of the coaches and no earlier number."""
     own, theirs = (list(map(int, _NUMBER.findall(name))) for name in (season, last))
     words = {spelling_key(_NUMBER.sub("", name)) for name in (season, last)}
     if own and len(words) == 1 and len(own) == len(theirs):
@@ -117,7 +117,7 @@ def site_of(settings: Settings) -> Site:
 
 
 def title_of(settings: Settings, games: set[str]) -> str:
-    """Logs of plain dice are no league, so they have another title until one is given."""
+    """The site's title. Logs of plain dice are no league, so they have another default."""
     is_default = settings.title == Settings.title
     return "Our dice" if is_default and games == {plain.NAME} else settings.title
 
@@ -168,20 +168,20 @@ def read_league(archive: Archive, settings: Settings) -> League | None:
         return None
     found = _cached(archive)
     rulings = Rulings(found, settings, archive.schedule())
-    if _to_respell(found, settings) or _to_rule(found, rulings):
+    if _to_respell(found, settings) or _with_stale_ruling(found, rulings):
         return None
     return League(settings, found, rulings)
 
 
 def update_and_read(archive: Archive, settings: Settings) -> League:
-    """Once all lines have their rulings, and one spelling of each season, division and round."""
+    """The league, once its cached lines have the current rulings and the usual spellings."""
     found = _cached(archive)
     if usual := _to_respell(found, settings):
         found = _relisted(archive, settings, found, {i: (s, None) for i, s in usual.items()})
     rulings = Rulings(found, settings, archive.schedule())
     changed = {
         each.id: ((each.season, each.division, each.round), rulings.on_stored.get(each.id))
-        for each in _to_rule(found, rulings)
+        for each in _with_stale_ruling(found, rulings)
     }
     return League(settings, _relisted(archive, settings, found, changed), rulings)
 
@@ -201,7 +201,7 @@ def _relisted(
     return _cached(archive)
 
 
-def _to_rule(found: Sequence[Result], rulings: Rulings) -> list[Result]:
+def _with_stale_ruling(found: Sequence[Result], rulings: Rulings) -> list[Result]:
     return [result for result in found if result.ruling != rulings.on_stored.get(result.id)]
 
 
@@ -234,7 +234,7 @@ def _to_respell(results: Sequence[Result], settings: Settings) -> dict[str, tupl
 
 
 def with_merged_names(match: Match, result: Result) -> Match:
-    """Its score stays as it was played."""
+    """The match with the result's coach and team names. Its score stays as it was played."""
     sides = (
         replace(side, coach=side.coach and own.coach, team=own.team)
         for side, own in zip(match.sides, result.sides, strict=True)
@@ -311,7 +311,7 @@ def with_results_without_file(
 ) -> ReadLines:
     """The cached lists, with these results too.
 
-    Each has no date, so it follows the last match of its round, division, season or game.
+    Such a result has no date, so it follows the last match of its round, division, season or game.
     """
     if not without_file:
         return cached

@@ -15,7 +15,7 @@ _NUMBERED = re.compile(r"(\D*)(\d+)(?: (?:st|nd|rd|th)\b)?(.*)")
 
 
 def by_round(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """Each round's matches, in the order that the rounds were played. Those in none come last.
+    """Each round's matches, in the order that the rounds were played. Matches in no round are last.
 
     A round is dated by its middle match, so a postponed match moves nothing. Without dates,
     numbered rounds come first.
@@ -74,7 +74,7 @@ def _postponed(dates: Mapping[str, str]) -> dict[str, str]:
 
 
 def _dates_for_the_undated(series: Sequence[str], dates: Mapping[str, str]) -> dict[str, str]:
-    """Each gets the date of the next round that has one, or else the series' latest."""
+    """An undated round gets the date of the next round that has one, or the series' latest."""
     date = max((dates[name] for name in series if name in dates), default="")
     filled = {}
     for name in reversed(series if date else ()):

@@ -27,12 +27,12 @@ class Rulings:
         self, stored: Sequence[Result], settings: Settings, schedule: Sequence[Scheduled]
     ) -> None:
         self.on_stored: dict[str, Ruling] = {}
-        """By match id."""
+        """The rulings on matches that have a file, by match id."""
         self.without_file: dict[str, Result] = {}
         self.deductions: defaultdict[Scope, list[Deduction]] = defaultdict(list)
         self.fixtures: defaultdict[Scope, list[Fixture]] = defaultdict(list)
         self.knockouts: set[Scope] = set()
-        """Those that a schedule says are."""
+        """The divisions that a FUMBBL schedule says are knockouts."""
         self.warnings: list[str] = []
         if not (schedule or settings.results or settings.deductions or settings.fixtures):
             return
@@ -115,7 +115,7 @@ class Rulings:
                     self._unmatched.append((name, result_id))
                 return
         if len(fits) > 1:
-            self._warn(name, _several(fits))
+            self._warn(name, _ambiguity_warning(fits))
             return
         match = fits[0]
         if earlier := self._entry_for.get(match.id):
@@ -134,7 +134,7 @@ class Rulings:
             self.without_file[match.id] = _hashed(match.ruled(ruling))
 
     def _check_round(self, name: str, result: Result) -> None:
-        """It may be meant as a ruling on their match in another round. Call after the fixtures."""
+        """Warn if the entry may mean the pair's match in another round. Call after fixtures."""
         scope, pair = scope_of(result), pair_of(result)
         own = self._locator.results_of(result.sides[0].coach)
         met = [r for r in own if scope_of(r) == scope and pair_of(r) == pair]
@@ -155,7 +155,7 @@ class Rulings:
     def _add_without_file(
         self, entry: ResultEntry, location: Location, teams: Iterable[str]
     ) -> str:
-        """Gives its id, which stays the same when its score is changed."""
+        """Returns the new result's id, which stays the same when its score is changed."""
         scope, coaches = location.scope, (entry.pairing.home, entry.pairing.away)
         result_id = f"result-{checksum((scope, location.round, sorted(entry.pairing.keys)))[:12]}"
         while result_id in self.without_file:
@@ -187,7 +187,7 @@ class Rulings:
         return SideResult(key, name, name, None, 0, 0, 0.0, team or next(teams, ""))
 
     def _spelled(self, coach: str) -> str:
-        """As the coach's first match has it."""
+        """The coach's name as their first match spells it."""
         sides = (side for result in self._locator.results_of(coach) for side in result.sides)
         return next((side.coach for side in sides if side.key == name_key(coach)), coach)
 
@@ -203,7 +203,7 @@ class Rulings:
         self._locator.note(location)
 
     def _take_deduction(self, deduction: Deduction, name: str) -> None:
-        """From one table only: the coach's first that fits."""
+        """Dock the points in one table only: the first of the coach's that fits."""
         division = self._settings.merged(Filing(division=deduction.division)).division
         own = [
             result
@@ -263,18 +263,18 @@ class Rulings:
             divisions = {r.division for r in results if r.has_file}
             elsewhere = sorted(d for d in divisions if not self._is_knockout(scope, d))
             if round and len(in_round) == 1:
-                return f'"{coach}" has another match in {round}{_if_meant(met, is_fixture)}'
+                return f'"{coach}" has another match in {round}{_met_hint(met, is_fixture)}'
             if elsewhere and scope.division not in divisions and not self._is_knockout(scope):
                 there = elsewhere[0] or "no division"
                 here = scope.division or "no division"
                 return (
-                    f'it is in {here}, but "{coach}" plays in {there}{_if_meant(met, is_fixture)}'
+                    f'it is in {here}, but "{coach}" plays in {there}{_met_hint(met, is_fixture)}'
                 )
         alike = [r for r in met if r.division == scope.division and _same_number(r.round, round)]
         if alike:
-            return f"it fits no match in {round}{_if_meant(alike, is_fixture)}"
+            return f"it fits no match in {round}{_met_hint(alike, is_fixture)}"
         roundless = [] if is_fixture else [match for match in met if not match.round]
-        return f"it counts as a match of its own{_if_meant(roundless, False)}" if roundless else ""
+        return f"it counts as a match of its own{_met_hint(roundless, False)}" if roundless else ""
 
     def _is_knockout(self, scope: Scope, division: str | None = None) -> bool:
         scope = scope if division is None else scope._replace(division=division)
@@ -285,12 +285,12 @@ class Rulings:
 
 
 def _same_number(round: str, other: str) -> bool:
-    """As "Week 2" and "Round 2" have."""
+    """Whether two rounds' names have the same numbers, as "Week 2" and "Round 2" do."""
     own, theirs = (re.findall(r"\d+", round_key(name)) for name in (round, other))
     return bool(own) and own == theirs
 
 
-def _if_meant(met: Sequence[Result], is_fixture: bool) -> str:
+def _met_hint(met: Sequence[Result], is_fixture: bool) -> str:
     if not met:
         return ""
     where = Filing("", met[-1].division, met[-1].round or "no round").where
@@ -299,7 +299,7 @@ def _if_meant(met: Sequence[Result], is_fixture: bool) -> str:
 
 
 def _overrules(fixture: Scheduled, played: Result) -> bool:
-    """Otherwise the replay tells the result."""
+    """Whether the schedule's result overrides the replay's: a forfeit, or a settled tie."""
     settles_a_tie = fixture.knockout and fixture.winner is not None and played.winner is None
     return fixture.forfeit or settles_a_tie
 
@@ -326,7 +326,7 @@ def _hashed(result: Result) -> Result:
     return result._replace(input_hash=checksum(result._replace(input_hash="")))
 
 
-def _several(matches: Sequence[Result]) -> str:
+def _ambiguity_warning(matches: Sequence[Result]) -> str:
     def described(match: Result) -> str:
         score = "-".join(str(side.score) for side in match.as_played().sides)
         facts = (match.division, match.round, match.date[:10], score if match.counts else "")

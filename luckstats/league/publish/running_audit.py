@@ -15,7 +15,7 @@ from luckstats.report.audit.summary import match_of_finding, standing_finding
 from luckstats.report.site.index import AuditLine
 
 Matches = Sequence[tuple[str, str]]
-"""Each one's id and input hash, in order of date."""
+"""Each match's id and input hash, in order of date."""
 
 
 def site_files(
@@ -30,7 +30,7 @@ def site_files(
     """The audit's line for the index, and its files by their paths in the site."""
 
     def named(place: int) -> NamedMatch:
-        """By its id alone: a site is public, and the name of a file may be private."""
+        """The match, named by its id alone: a site is public, and a file's name may be private."""
         match_id, _ = matches[place]
         return NamedMatch(match_id, match_id, match_path(match_id) if match_pages else "")
 

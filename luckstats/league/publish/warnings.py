@@ -42,7 +42,7 @@ def find(archive: Archive, settings: Settings, played: Sequence[Result]) -> Iter
 
 
 def of_entries(problems: Sequence[str]) -> Iterator[str]:
-    """These are said on every run, since each can mean a wrong table."""
+    """The warnings about entries. Every run gives them, since each can mean a wrong table."""
     yield from problems[: 2 * _MOST_NAMED]
     if (left := len(problems) - 2 * _MOST_NAMED) > 0:
         yield f"league settings: {plural(left, 'more entry', 'more entries')} to look at"
@@ -58,7 +58,7 @@ def _unknown_divisions(settings: Settings, played: Sequence[Result]) -> Iterator
 
 
 def _unused_merges(settings: Settings, played: Sequence[Result]) -> Iterator[str]:
-    """An old name that is in no match and no entry joins nothing."""
+    """A warning for each old name in a merge that no match and no entry uses."""
     teams = {side.written_team for r in played for side in r.sides} if settings.team_names else ()
     filed: set[tuple[str, ...]] = set()
     if settings.division_names or settings.round_names:

@@ -72,24 +72,24 @@ class Settings:
     points: Points = field(default_factory=Points)
     names: dict[str, str] = field(default_factory=dict)
     seasons: dict[str, date] = field(default_factory=dict)
-    """Each one's first day, as for `rounds`."""
+    """Each season's first day. `rounds` has the same for each round."""
     divisions: dict[str, list[str]] = field(default_factory=dict)
-    """Each one's coaches and teams."""
+    """Each division's coaches and teams."""
     rounds: dict[str, date] = field(default_factory=dict)
     knockout: tuple[str, ...] = ()
     tiebreaks: tuple[Tiebreak, ...] = DEFAULT_TIEBREAKS
     bonus: BonusRules = NO_BONUSES
     team_names: dict[str, str] = field(default_factory=dict)
-    """By `name_key`, like `names`."""
+    """The team name to use, by the `name_key` of each of its names. `names` is for coaches."""
     division_names: dict[str, str] = field(default_factory=dict)
-    """By `spelling_key`."""
+    """The division name to use, by the `spelling_key` of each of its names."""
     round_names: dict[str, str] = field(default_factory=dict)
-    """By `round_key`."""
+    """The round name to use, by the `round_key` of each of its names."""
     results: tuple[ResultEntry, ...] = ()
     deductions: tuple[Deduction, ...] = ()
     fixtures: tuple[FixtureEntry, ...] = ()
     text: str = ""
-    """As `for_archive` gives them. The archive keeps this for runs that don't name the file."""
+    """The settings as `for_archive` gives them, kept for runs that don't name the file."""
 
     def rename(self, coach: str) -> str:
         return self.names.get(name_key(coach), coach)
@@ -98,7 +98,7 @@ class Settings:
         return self.team_names.get(name_key(team), team)
 
     def merged(self, filing: Filing) -> Filing:
-        """With the names that [merge] gives its division and round."""
+        """The filing, with the names that [merge] gives its division and round."""
         return filing._replace(
             division=self.division_names.get(spelling_key(filing.division), filing.division),
             round=self.round_names.get(round_key(filing.round), filing.round),
@@ -110,7 +110,7 @@ class Settings:
 
     @cached_property
     def text_without_entries(self) -> str:
-        """A new result, deduction or fixture changes few pages, so each is followed on its own."""
+        """`text` without results, deductions and fixtures, each of which changes few pages."""
         fields = json.loads(self.text or "{}")
         return _as_json({k: v for k, v in fields.items() if k not in entries.TABLES})
 
@@ -118,7 +118,7 @@ class Settings:
         return self.merged(self.unmerged_filing(match, stored))
 
     def unmerged_filing(self, match: Match, stored: Filing) -> Filing:
-        """Each part from the match's folders or source, else from here, else its competition."""
+        """The stored filing, with gaps filled from these settings and then the competition."""
         here = Filing(
             _last_begun(self.seasons, match.date),
             self.division_of((side.coach, side.team) for side in match.sides),
@@ -147,7 +147,7 @@ class Settings:
         return spelling_key(self.merged(Filing(division=name)).division)
 
     def division_of(self, coaches_and_teams: Iterable[tuple[str, str]]) -> str:
-        """The first that has every side's coach or team."""
+        """The first division that lists every side's coach or team. Empty if none does."""
         sides = [
             {self.member_key(coach), name_key(self.rename_team(team))}
             for coach, team in coaches_and_teams
@@ -164,7 +164,7 @@ def load(path: Path) -> Settings:
 
 
 def misnamed(folders: Iterable[Path]) -> Iterator[str]:
-    """Notepad adds .txt to a file's name, and Windows then hides it."""
+    """A warning for each league.toml.txt: Notepad adds the .txt, and Windows hides it."""
     for folder in dict.fromkeys(folders):
         if os.path.isfile(file := folder / f"{FILE_NAME}.txt"):
             yield (
@@ -175,7 +175,7 @@ def misnamed(folders: Iterable[Path]) -> Iterator[str]:
 
 
 def parse(text: str) -> Settings:
-    """An archive's copy, as `for_archive` gives it."""
+    """The settings from an archive's copy, which `for_archive` made."""
     return _checked(json.loads(text or "{}"))
 
 
@@ -258,7 +258,7 @@ def _names(fields: dict[str, Any], setting: str) -> list[str]:
 
 
 def _merge_tables(fields: dict[str, Any]) -> dict[str, Any]:
-    """By their whole names, such as "merge.rounds"."""
+    """The tables under [merge], by their whole names, such as "merge.rounds"."""
     for name, table in fields.get("merge", {}).items():
         if name not in _MERGED or not isinstance(table, dict):
             hint = f"; {name} are merged under [{name}]" if name in ("coaches", "teams") else ""
@@ -310,7 +310,7 @@ def _first_days(fields: dict[str, Any], table: str) -> dict[str, date]:
 
 
 def _if_misplaced(name: str) -> str:
-    """In TOML, a line added at the end of the file falls into the last table."""
+    """A hint if the name is a top-level setting: TOML puts a late line in the last table."""
     return f"; the setting `{name}` belongs above the first [table]" if name in _TYPES else ""
 
 

@@ -36,7 +36,7 @@ def bonuses(table: dict[str, Any], if_misplaced: Callable[[str], str]) -> BonusR
 
 
 def tiebreaks(names: list[str]) -> tuple[Tiebreak, ...]:
-    """Read in any capitals, and with spaces or hyphens for the underscores."""
+    """The named tiebreaks. Capitals don't matter, and spaces or hyphens do for underscores."""
     known = {key(each): each for each in Tiebreak}
     for name in names:
         if key(name) not in known:

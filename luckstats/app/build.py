@@ -37,7 +37,7 @@ _SORTS = {
 
 
 def build(folder: Path, cache: Path, notify: Callable[[str], None]) -> int:
-    """Write the app, and give its size in bytes."""
+    """Write the app, and return its size in bytes."""
     for name, sort in _SORTS.items():
         outputs.check(folder / name, sort)
     files = _files(cache, notify)
@@ -45,7 +45,7 @@ def build(folder: Path, cache: Path, notify: Callable[[str], None]) -> int:
         outputs.check(folder / name, _PART)
     in_use = FilesInUse()
     for name, data in files.items():
-        # A browser keeps the files that it finds when sw.js changes, so that one waits for all.
+        # A browser caches the files when sw.js changes, so write that only if all the rest were.
         if name != "sw.js" or not in_use.paths:
             with in_use.skip():
                 outputs.write(folder / name, data, _SORTS.get(name, _PART))
@@ -59,7 +59,7 @@ def build(folder: Path, cache: Path, notify: Callable[[str], None]) -> int:
 
 
 def _is_old_part(file: Path) -> bool:
-    """A part's name ends in the hash of its content, which tells it from a user's file."""
+    """Whether a build wrote this file: it is empty, or its name ends in its content's hash."""
     try:
         data = read_file(file)
     except ReadError:
@@ -68,7 +68,7 @@ def _is_old_part(file: Path) -> bool:
 
 
 def _is_sample(head: bytes) -> bool:
-    """Recognised by its coaches, since another release's sample may differ."""
+    """Whether a file is the sample, judged by its coaches, since its bytes vary by release."""
     try:
         found, ours = luckstats.read(head), luckstats.read(page.SAMPLE)
     except ReadError:
@@ -77,12 +77,12 @@ def _is_sample(head: bytes) -> bool:
 
 
 def _files(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
-    """In the order to write them: each file comes after those that it refers to."""
+    """The app's files by name, in writing order: each comes after the files that it refers to."""
     files, listed = {}, {}
     unpacked = parts(cache, notify)
     unpacked["sample"] = sample.answer(unpacked["plotly"])
     for name, data in unpacked.items():
-        # Packed here, and not named .gz, so that no host needs to compress or tries to unpack.
+        # Gzipped here, and not named .gz, so that no host needs to compress or tries to unpack.
         packed = gzip.compress(data, compresslevel=7, mtime=0)
         address = f"{_PARTS}/{name}-{_digest(packed)}.bin"
         files[address] = packed

@@ -59,7 +59,7 @@ class _Source(NamedTuple):
     name: str
     upload: int
     member: int | None
-    """Its index in a zip of several files."""
+    """The file's index in a zip of several files, or None if it is in no such zip."""
     load: Callable[[], bytes]
 
 
@@ -87,14 +87,14 @@ def answer(
             if not found:
                 return encode_reply({"games": [_own_game(upload) for upload in pack_files]})
             if len(found) == 1:
-                return _only_one(found[0], read)
+                return _single_match_reply(found[0], read)
             return encode_reply(_verdicts(found, read, progress))
     except ReadError as error:
         return encode_reply(_failure(error))
 
 
 def play_odds(text: str, rerolls: int, edition: str) -> Json:
-    """A typing error comes with the text before it, in it and after it, for the page to mark."""
+    """The play's odds, or a typing error with the text split around it, for the page to mark."""
     try:
         play = notation.read(text)
     except notation.PlayError as error:
@@ -116,7 +116,7 @@ def error_text(error: ReadError) -> str:
     return printable_error(reword_die_advice(str(error), _NAME_THE_DIE))
 
 
-def _only_one(source: _Source, read: Callable[[_Source], Match]) -> bytes:
+def _single_match_reply(source: _Source, read: Callable[[_Source], Match]) -> bytes:
     try:
         return _report(source.name, read(source))
     except _LinkError as error:
@@ -179,7 +179,7 @@ def _parse_pack(upload: DroppedFile) -> Pack:
 
 
 def _own_game(upload: DroppedFile) -> dict[str, str]:
-    """With the pack's text, which the logger keeps in each game."""
+    """An uploaded pack as the page lists it, plus its text, which the logger keeps in each game."""
     text = decode_text(upload.read(limits.PACK_BYTES))
     return describe_game(_parse_pack(upload)) | {"text": text}
 
@@ -203,7 +203,7 @@ def _sources(uploads: Sequence[DroppedFile], stack: ExitStack) -> Iterator[_Sour
 
 
 def _members(upload: DroppedFile, stack: ExitStack) -> list[tuple[str, Callable[[], bytes]]]:
-    """Only a zip of several files stays open, so that a season need not fit in memory."""
+    """The files in a zip of several. Any other upload is closed at once, to save memory."""
     with ExitStack() as opened:
         members = opened.enter_context(open_bundle(io.BytesIO(upload.read()), upload.name))
         if len(members) < 2:
@@ -235,7 +235,7 @@ def _read(
 
 
 def _read_with_packs(data: bytes, game: Pack | str | None, own_packs: dict[str, Pack]) -> Match:
-    """A log may name a pack that is not bundled, but that the coach has given."""
+    """Read the match. If that fails and no game was chosen, try the coach's pack that it names."""
     try:
         return read_bytes(data, game=game)
     except ReadError:

@@ -1,7 +1,7 @@
 """licences.txt: the licences and copyright notices of all that the app ships.
 
-Each text comes from the package that is shipped. Pyodide's and plotly's hold none for the code
-that is built into them, and those texts are kept in third_party/, each with its source.
+Each text comes from the package that is shipped. Pyodide and plotly come with no licences for
+the code that is built into them, so those are kept in third_party/, each with its source.
 """
 
 import importlib.metadata
@@ -16,10 +16,10 @@ from luckstats.errors import LuckstatsError
 from luckstats.report import html
 
 OPENING = "The files in parts/ hold these projects"
-"""Every release's file starts so, which is how a rebuild knows it."""
+"""The first words of licences.txt in every release, by which a rebuild recognises the file."""
 
-# These three are fetched for their licence alone. Pyodide's own package lacks its text, which is
-# also that of micropip, by the same makers. Its loader holds a port of the other two.
+# These three are fetched for their licence alone. Pyodide's package lacks the MPL's text, so it
+# is taken from micropip, by the same makers. Pyodide's loader holds a port of the other two.
 _MPL = Pin("micropip", "0.11.1", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3")
 _IN_LOADER = (
     Pin(

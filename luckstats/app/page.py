@@ -23,7 +23,7 @@ _FOLDER = Path(__file__).parent
 SAMPLE = _FOLDER / "simulated-sample.bbr"
 SAMPLE_ADDRESS = "sample.bbr"
 MARK = "luckstats app"
-"""In the page's head, so that a build can tell it from an index.html that it must not replace."""
+"""Text in the page's head, by which a build tells our index.html from one it must not replace."""
 
 GAME_NAMES = (*packs.game_names(), plain.NAME)
 """The games that can be chosen without a pack of one's own."""
@@ -107,7 +107,7 @@ def static(name: str) -> str:
 
 
 def _policy(scripts: tuple[str, ...]) -> str:
-    """Only our scripts may run, and no other host is asked for anything. Ends with `script-src`.
+    """The Content-Security-Policy: only our scripts, and no other host. Ends with `script-src`.
 
     The report's frame inherits this policy, so the report's scripts are listed too.
     """

@@ -47,7 +47,7 @@ WHEELS = (
         "3.1.6",
         "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67",
     ),
-    # It has no wheel for the browser. Any wheel holds its pure Python, which is all that we ship.
+    # MarkupSafe has no wheel for the browser. We ship only its pure Python, which any wheel holds.
     Pin(
         "markupsafe",
         "3.0.4",
@@ -100,7 +100,7 @@ _UNUSED_IN_LUCKSTATS = """
 
 
 def fetch(pin: Pin, cache: Path, notify: Callable[[str], None]) -> bytes:
-    """The pinned file, from the cache if it is whole there."""
+    """The pinned file: from the cache if its hash matches, or else downloaded."""
     cached = cache / f"{pin.name}-{pin.version}"
     if cached.is_file() and _hash_matches(data := read_file(cached), pin):
         return data
@@ -183,7 +183,7 @@ def parts(cache: Path, notify: Callable[[str], None]) -> dict[str, bytes]:
         "lock": json.dumps(lock | {"packages": {}}).encode(),
         "standard": _zip(_unzip(pyodide["python_stdlib.zip"]), _UNUSED_IN_STDLIB),
         "libraries": _zip(libraries, _UNUSED_IN_WHEELS),
-        # Where a report looks for it, and nothing else of plotly.
+        # Only plotly.js, at the path where a report looks for it.
         "plotly": _zip(
             [("plotly/__init__.py", b""), ("plotly/package_data/plotly.min.js", html.plotly_js())]
         ),
@@ -205,7 +205,7 @@ def _unzip(data: bytes) -> Iterator[Member]:
 
 
 def _zip(members: Iterable[Member], unused: Iterable[str] = ()) -> bytes:
-    """Stored, since gzip does better on the whole; and undated, so that a rebuild is the same."""
+    """A zip, uncompressed since it is gzipped whole, and undated so that a rebuild is the same."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, data in sorted(members):

@@ -5,9 +5,9 @@ from luckstats.report import html
 
 
 def answer(plotly_part: bytes) -> bytes:
-    """The engine's answer less plotly.js, which the page downloads as a part anyway.
+    """The engine's answer for the sample, without plotly.js, which the page downloads anyway.
 
-    A first line, for static/sample.js, says where the script is in that part and where it goes.
+    A first line tells static/sample.js where plotly.js is in `plotly_part`, and where it goes.
     """
     file = engine.DroppedFile(page.SAMPLE.name, page.SAMPLE.stat().st_size, page.SAMPLE.read_bytes)
     script = html.plotly_js()

@@ -26,11 +26,11 @@ class _PooledMatch(NamedTuple):
     tally: MatchTally
     format: str
     row: int
-    """Its place in the list of files."""
+    """The match's index in the list of files."""
 
     @property
     def rank(self) -> tuple[int, bool]:
-        """Among copies the longest counts, and a replay before a log that is as long."""
+        """Orders copies of one match: the most throws wins, and then a replay beats a log."""
         return self.identity.throws, self.format != "roll-log"
 
     def is_copy(self, other: Identity, fingerprints: set[int]) -> bool:
@@ -64,7 +64,7 @@ class Seasons:
         kept = identity.fingerprints_to_keep()
         new = _PooledMatch(identity, kept, match_tally(analysis), match.format, row)
         best = max([*copies, new], key=lambda copy: copy.rank)
-        # It takes the first copy's place, since a coach is spelled as in their first match.
+        # The best copy takes the first one's place: a coach is spelled as in their first match.
         places = [at for at, old in enumerate(self._matches) if any(old is c for c in copies)]
         self._matches = [old for at, old in enumerate(self._matches) if at not in places]
         self._matches.insert(min(places, default=len(self._matches)), best)
@@ -78,7 +78,7 @@ class Seasons:
         return [tally for tally in tallies if tally.match.system.has_opponents == with_opponents]
 
     def of_most_frequent(self) -> list[dict[str, Any]]:
-        """Nothing unless a coach is in two matches, and in over half of all that were given."""
+        """A card for each coach in the most matches, if that is two or more, and over half."""
         coaches: dict[tuple[str, str], SeasonLuck] = {}
         tallies = self._tallies(with_opponents=True)
         for tally in tallies:
@@ -103,7 +103,7 @@ class Seasons:
         return [_season(coach) | {"habits": self._habits(coach)} for coach in leaders]
 
     def _habits(self, coach: SeasonLuck) -> dict[str, Any] | None:
-        """Beside those of the other coaches in the coach's matches."""
+        """The coach's habits, beside the habits of their opponents in these matches."""
         if not (own := habits_of(coach.played)):
             return None
         sides = ((tally, side) for tally, _ in coach.played for side in range(len(tally.sides)))

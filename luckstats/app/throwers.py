@@ -17,7 +17,7 @@ class _ThrowerRow(NamedTuple):
 
 
 def thrower_cards(logs: Sequence[MatchTally]) -> list[dict[str, Any]]:
-    """One card, shaped as a season's is. Nothing for a single log."""
+    """One card, with the fields of a season's card. No card for a single log."""
     named = [(log, [side.coach or "Thrower" for side in log.match.sides]) for log in logs]
     throwers = pooled_throwers(named).each
     rows = [row for thrower in throwers for row in _rows(thrower)]
@@ -51,7 +51,7 @@ def _rows(thrower: SeasonLuck) -> Iterator[_ThrowerRow]:
 
 
 def _standout_sentence(rows: Sequence[_ThrowerRow]) -> str:
-    """The rarest figure, allowing for how many there are."""
+    """A sentence on the rarest figure, allowing for how many figures there are."""
     figures = [
         (row.name, figure)
         for row in rows

@@ -89,7 +89,7 @@ def commands() -> None:
 def main() -> None:
     # Our arrays are small: a thread pool for each core only costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports and matches make many objects and few cycles, so frequent searches find nothing.
+    # Imports and matches make many objects and few cycles, so collect garbage less often.
     gc.set_threshold(20_000)
     if sys.argv[1:2] == ["report"]:  # one match, and then the process ends
         gc.disable()

@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 
 def as_typed(text: str) -> str:
-    """With each line that is a command as this user would type it."""
+    """The text, with "luckstats" at the start of a line changed to the command this user types."""
     return re.sub(r"(?m)^( *)luckstats ", lambda found: f"{found[1]}{program()} ", text)
 
 
 def say(line: str) -> None:
-    """On standard error, since standard output is for results."""
+    """Print a message on standard error, since standard output is for results."""
     click.echo(printable(line), err=True)
 
 
@@ -35,7 +35,7 @@ def complain(problem: object) -> None:
 
 
 def open_in_browser(page: Path | str) -> None:
-    """A file, or a web address."""
+    """`page` is a file, or a web address."""
     import webbrowser
 
     if not webbrowser.open(page.resolve().as_uri() if isinstance(page, Path) else page):
@@ -66,7 +66,7 @@ def _progress(title: str, total: int) -> Iterator[Callable[[], None]]:
 def check_stdout_writes() -> None:
     """Make a failed write end the command with one line and status 1.
 
-    It is buffered even under `python -u`, where a write that is cut short would pass unnoticed.
+    Output is buffered even under `python -u`, where a partial write would pass unnoticed.
     """
     if isinstance(stream := sys.stdout, io.TextIOWrapper):
         raw: Any = getattr(stream.buffer, "raw", stream.buffer)

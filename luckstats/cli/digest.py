@@ -76,7 +76,7 @@ def digest(
         outputs.write(picture_file, rendered.picture, outputs.DIGEST_PICTURE)
         say(f"Picture: {picture_file}")
     if webhook:
-        _post_news(webhook, round, rendered, catch_up=name is None, again=again)
+        _post_unsent(webhook, round, rendered, catch_up=name is None, again=again)
     in_use.raise_if_any()
 
 
@@ -96,10 +96,10 @@ def _render(round: Round) -> _Rendered:
     return _Rendered(message(summed_up), digest_picture(summed_up), title)
 
 
-def _post_news(
+def _post_unsent(
     webhook: Webhook, round: Round, rendered: _Rendered, *, catch_up: bool, again: bool
 ) -> None:
-    """Only the divisions that the channel has not had, after any rounds that it missed."""
+    """Post the divisions not yet posted. With `catch_up`, any missed rounds go first."""
     from luckstats.league.digest import posts as digest_posts
     from luckstats.online.discord import Delivery, Post
 

@@ -21,14 +21,14 @@ def pack_text(pack: Pack) -> str:
     for chart in pack.charts.values():
         lines += [
             "",
-            f"  {chart.name} ({_how(chart)})",
+            f"  {chart.name} ({_throw_description(chart)})",
             *_wrapped(chart.about, "    "),
             *_odds(chart),
         ]
     return "\n".join(map(printable, lines))
 
 
-def _how(chart: Chart) -> str:
+def _throw_description(chart: Chart) -> str:
     *fewer, most = (size.dice for size in (chart, *chart.with_more_dice))
     thrown = plural(most, "die", "dice") if chart.sides == 6 else f"{most} {chart.die}"
     if len(fewer) > 2 and fewer == list(range(chart.dice, most)):
@@ -65,7 +65,7 @@ def _odds(chart: Chart) -> list[str]:
 
 
 def _effects(line: ChartEntry, alike: list[ChartEntry]) -> list[str]:
-    """Its points and its bonus, with its results if the outcome's other lines differ."""
+    """A line's points and bonus, each with its dice results if the outcome's lines differ."""
     effects = []
     if line.points:
         points = plural(line.points, "point")

@@ -31,9 +31,9 @@ class MatchFile(NamedTuple):
 
     file: Path
     label: str
-    """What to call it in a message."""
+    """What to call the file in a message."""
     name: str
-    """For the files that are written about it."""
+    """The stem for the name of the match's report."""
     link: str | None = None
 
     def read(self, game: str | None) -> Match:
@@ -44,7 +44,7 @@ class MatchFile(NamedTuple):
 
 
 def expand(paths: Iterable[Path]) -> list[Path]:
-    """Wildcards, for shells that leave them to the program. A file of that very name wins."""
+    """Expand wildcards, for shells that do not. A path that exists is taken literally."""
     found: list[Path] = []
     for path in paths:
         wild = not os.path.exists(path) and any(mark in str(path) for mark in "*?")
@@ -55,7 +55,7 @@ def expand(paths: Iterable[Path]) -> list[Path]:
 
 
 def expand_inputs(typed: Iterable[str]) -> list[str]:
-    """With wildcards expanded. The ? in a link is not one."""
+    """The inputs, with wildcards expanded in paths. The ? in a link is no wildcard."""
     found: list[str] = []
     for text in typed:
         found += [text] if "://" in text or is_link(text) else map(str, expand([Path(text)]))
@@ -67,7 +67,7 @@ def is_link(text: str) -> bool:
 
 
 def as_path(text: str) -> Path:
-    """Refuses what can only have been meant as a link. The error names it."""
+    """The text as a path. Raises `ReadError`, naming the text, if it was surely meant as a link."""
     if not os.path.exists(text):
         if re.fullmatch("[0-9]{1,12}", text):
             raise ReadError(
@@ -80,7 +80,7 @@ def as_path(text: str) -> Path:
 
 
 class Inputs:
-    """One command's inputs. It lasts as long as the command, and so does its connection."""
+    """Finds one command's inputs. Its FUMBBL connection closes when the command ends."""
 
     @cached_property
     def fumbbl(self) -> Fumbbl:
@@ -111,7 +111,7 @@ class Inputs:
     def gather(
         self, typed: Sequence[str], archives: Iterable[Path], *, bulk: bool, schedules: bool = False
     ) -> BatchInputs:
-        """Paths, and links that may each stand for many matches."""
+        """Collect the paths, and fetch the matches of the links. One link may stand for many."""
         from luckstats.online.batch_inputs import BatchInputs
 
         gathered = BatchInputs(listener())

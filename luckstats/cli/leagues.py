@@ -1,4 +1,4 @@
-"""The commands that take many matches: those that keep a league site, `audit` and `export`."""
+"""The commands that take many matches: `batch`, `remove`, `audit` and `export`."""
 
 from __future__ import annotations
 
@@ -142,11 +142,11 @@ def remove(matches: tuple[Path, ...], output: Path, undo: bool) -> None:
     from luckstats.workers import workers
 
     with workers() as pool:
-        said, left = site.remove(expand(matches), output, pool, listener(), undo=undo)
-    for line in said:
+        lines, still_in_use = site.remove(expand(matches), output, pool, listener(), undo=undo)
+    for line in lines:
         click.echo(line)
-    if left:
-        complain(in_use.message(left, then=f"run `{command('batch', '-o', output)}`"))
+    if still_in_use:
+        complain(in_use.message(still_in_use, then=f"run `{command('batch', '-o', output)}`"))
         sys.exit(1)
 
 
@@ -252,7 +252,7 @@ def export(
 
 
 def _gather(paths: Sequence[str], *, bulk: bool) -> BatchInputs:
-    """A match that is in an archive among the paths is not fetched."""
+    """The inputs to read. A linked match is not fetched if an archive among the paths has it."""
     from luckstats.league.collection import archive_at
 
     typed = expand_inputs(paths)

@@ -73,7 +73,7 @@ def report(
     elif os.path.isdir(file):
         newest = report_command("--latest", file)
         raise ReadError(f"{file}: it is a folder. For its newest replay, run: {newest}")
-    found = Inputs().find(_only_one(file))
+    found = Inputs().find(_expand_to_one_file(file))
     output = output or Path("reports", f"{found.name}.html")
     outputs.check(output, outputs.REPORT)
     if card:
@@ -147,7 +147,7 @@ def rolls(file: str, game: str | None) -> None:
     from luckstats.readers.logs.roll_log.writer import write
 
     # As bytes, so that it is UTF-8 whatever the console's encoding.
-    click.echo(write(Inputs().find(_only_one(file)).read(game)).encode(), nl=False)
+    click.echo(write(Inputs().find(_expand_to_one_file(file)).read(game)).encode(), nl=False)
 
 
 @click.command()
@@ -172,7 +172,7 @@ def games(name: str | None, game: str | None) -> None:
     click.echo("\n\n\n".join(texts))
 
 
-def _only_one(file: str) -> str:
+def _expand_to_one_file(file: str) -> str:
     found = expand_inputs([file])
     if len(found) > 1:
         raise click.UsageError(printable(f"{file} matches {len(found)} files; give one."))
@@ -180,7 +180,7 @@ def _only_one(file: str) -> str:
 
 
 def _newest_replay(folder: Path | None) -> Path:
-    """With no folder, in the games' own."""
+    """The newest replay in `folder`, or else in the replay folders of Blood Bowl 3 and 2."""
     from luckstats.league.intake.sources import walk
     from luckstats.readers.formats import REPLAY_FORMATS
 
@@ -189,7 +189,7 @@ def _newest_replay(folder: Path | None) -> Path:
         path
         for path, in_folder in walk([folder] if folder else game_folders())
         if in_folder and path.suffix.lower() in suffixes
-        if path.is_file() and path.stat().st_size  # a browser may hold a download's name, empty
+        if path.is_file() and path.stat().st_size  # an unfinished download may be an empty file
     ]
     if not replays and folder:
         raise ReadError(f"no replay was found in {folder}")

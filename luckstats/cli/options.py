@@ -13,7 +13,7 @@ from luckstats.wording import printable
 
 PATH = click.Path(path_type=Path, readable=False)
 INPUT = click.Path(readable=False)
-"""Kept as typed, since a `Path` would spoil a link."""
+"""A path or a link. It stays a string, since a `Path` would spoil a link."""
 
 
 def _check_game(_context: click.Context, _option: click.Parameter, game: str | None) -> str | None:

@@ -1,4 +1,4 @@
-"""What the commands with --discord do alike."""
+"""The options and posting code that the commands with --discord share."""
 
 from __future__ import annotations
 

@@ -12,11 +12,11 @@ from luckstats.wording import printable
 
 _QUOTES = "A name or path with a space in it needs quotes"
 _MOST_WORDS = 16
-"""In one path. A wildcard may give thousands of words, and not every run of them can be tried."""
+"""The most words tried as one path. A wildcard may give thousands, too many to try every run."""
 
 
 def refuse_unquoted_path(words: Sequence[str]) -> None:
-    """Words that name nothing apart, but a file or folder together, are a path that was split."""
+    """Raise a usage error if several words, joined by spaces, name a file or folder."""
     missing = [not _exists(word) for word in words]
     for start in range(len(words)):
         for end in range(min(start + _MOST_WORDS, len(words)), start + 1, -1):
@@ -27,7 +27,7 @@ def refuse_unquoted_path(words: Sequence[str]) -> None:
 
 
 def explain_extra_words(error: click.UsageError) -> None:
-    """The same slip, in a path that is not there to be found, such as that of a new report."""
+    """Add the hint about quotes to click's error, for a split path that does not exist yet."""
     if error.message.startswith("Got unexpected extra argument"):
         raise click.UsageError(printable(f"{error.message}. {_QUOTES}."), error.ctx) from None
 
@@ -44,7 +44,7 @@ def report_command(*words: str) -> str:
 
 
 def _is_one_path(words: Sequence[str]) -> bool:
-    """What follows the last name with a space need not exist: it may be an output."""
+    """Whether the words are one path. Its end, past the last spaced name, may be a new output."""
     last = re.split(r"[/\\]", words[-1])[0]
     if not last.strip("."):  # Windows would drop it, and find the word before
         return False

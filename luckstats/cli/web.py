@@ -80,7 +80,7 @@ def serve(
         prefix=f"/{prefix.strip('/')}".rstrip("/"),
     )
     listener = run.listen(host, port)
-    with suppress(KeyboardInterrupt):  # it is how a server is meant to end
+    with suppress(KeyboardInterrupt):  # Ctrl-C is how a server is meant to end
         _announce(run.address(listener), show=show)
         run.serve(listener, options)
 

@@ -77,7 +77,7 @@ class BloodBowlForms(GameForms):
         return _kinds()
 
     def shortcuts(self, rows: Sequence[ParsedRow]) -> list[Choices]:
-        """One place goes to the skill that this game rolls for most, such as Bone Head."""
+        """Blocks, everyday rolls, and the other check that this game uses most, like Bone Head."""
         rarer = kinds.CHECKS - {*_EVERYDAY, *sequence.INTERVENING_KINDS}
         used = Counter(row.kind for row in rows if row.kind in rarer)
         favourite = max(used, key=used.__getitem__, default=Kind.KO_RECOVERY)
@@ -214,7 +214,7 @@ def _block_fields() -> list[Field]:
 
 
 def _skill_sets(skills: frozenset[str]) -> Choices:
-    """Each set as one button. Block adds nothing to Wrestle, so those two are never paired."""
+    """A button for each set of up to two skills, except the redundant Block with Wrestle."""
     sets = (chosen for size in range(3) for chosen in combinations(sorted(skills), size))
     named = (" ".join(chosen) for chosen in sets if not {"block", "wrestle"} <= set(chosen))
     return {name: _skills_label(name) for name in named}

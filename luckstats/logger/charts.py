@@ -27,7 +27,7 @@ from luckstats.readers.logs.scoreboard import Scoreboard
 from luckstats.wording import label
 
 PARAMETER = "parameter "
-"""Goes before a parameter's name among the values, since a pack may call one anything."""
+"""The prefix of a parameter's key in `Values`, so that a pack's names can't clash with ours."""
 _MOST_SHORTCUTS = 7
 _MOST_PERIODS = 5
 _MOST_CHOICES = 11
@@ -51,7 +51,7 @@ class ChartForms(GameForms):
         return {name: label(name) for name in sorted(self._pack.charts)}
 
     def shortcuts(self, rows: Sequence[ParsedRow]) -> list[Choices]:
-        """In the pack's own order, so that they move as little as they can."""
+        """The likeliest charts, in the pack's own order so that their buttons seldom move."""
         likeliest = self._by_likelihood(rows)[:_MOST_SHORTCUTS]
         return [{name: label(name) for name in self._pack.charts if name in likeliest}]
 
@@ -88,7 +88,7 @@ class ChartForms(GameForms):
         return {"modifier": str(usual + bonus or ""), "bonus": f"{bonus:+}" if bonus else ""}
 
     def scores(self, rows: Sequence[ParsedRow]) -> Counter[int]:
-        """Touchdowns that a log states come first, as they do for its reader."""
+        """The touchdowns that the rows state, or else the pack's points, as in the log's reader."""
         stated = super().scores(rows)
         if stated or not self._pack.keeps_score:
             return stated
@@ -147,7 +147,7 @@ class ChartForms(GameForms):
         return (side + 1) % self._seats
 
     def _by_likelihood(self, rows: Sequence[ParsedRow]) -> list[str]:
-        """Charts that follow no other come first, and among them those most used."""
+        """The charts' names: first the charts that follow no other, and the most used first."""
         used = Counter(row.kind for row in rows)
         return sorted(
             self._pack.charts, key=lambda name: (name not in self._opening_charts, -used[name])
@@ -159,12 +159,12 @@ class ChartForms(GameForms):
 
 
 def _rolls(rows: Sequence[ParsedRow]) -> list[Roll]:
-    """A row is read on its own, so its roll does not know that it is a reroll."""
+    """The rows' rolls, with rerolls marked: a row is parsed alone, as if it were a first roll."""
     return [replace(row.roll, reroll=row.reroll) for row in rows if row.roll]
 
 
 def _ends_turn(lines: Sequence[ChartEntry], so_far: bool) -> bool:
-    """Where the outcome is unknown, as with no parameters, all of the lines must agree."""
+    """Whether the turn ends: `so_far`, unless all the chart lines that may apply say the same."""
     said = {line.ends_turn for line in lines}
     return so_far if len(said) > 1 or None in said else True in said
 

@@ -27,7 +27,7 @@ from luckstats.wording import key
 _UNDO_LIMIT = 100
 _LONGEST_TYPED = 100
 _SIDE_SPECIFIC_CAUSES = (Cause.BLOCK, Cause.FAILED_BLOCK, Cause.FALL)
-"""These are dropped when the victim changes, and the reader infers the new cause."""
+"""Causes of damage that are dropped when the victim changes. The reader infers the new one."""
 _EVENT_COLUMNS = ("touchdown_after", "turnover_after")
 _PERIOD_NAMES = [PARAMETER + name for name in ("half", *spec.COLUMNS["half"])]
 _ROLL_COLUMNS = (
@@ -67,7 +67,7 @@ class Editor:
         """A solo game asks only for the coach's own dice."""
         if not self.saved.solo:
             return suggestions
-        if self._above and self._above[-1].side == AWAY:  # they are logging their own damage
+        if self._above and self._above[-1].side == AWAY:  # damage to the coach's own player
             return Suggestions(0, suggestions.next_roll, suggestions.offers)
         offers = [offer for offer in suggestions.offers if offer.values.get("side") != "away"]
         theirs = suggestions.next_roll and suggestions.next_roll.get("side") == "away"
@@ -78,7 +78,7 @@ class Editor:
         return dict(chosen or self.suggestions.next_roll or {})
 
     def _with_remembered(self, chosen: Values) -> Values:
-        """The chosen values, and for the rest those of the side's last such roll."""
+        """The chosen values, with the rest filled in from the side's last such roll."""
         last = self._last_similar(chosen)
         values = {"reroll": ""} | last | chosen | {"reroll": chosen.get("reroll", "")}
         values["damage_cause"] = chosen.get("damage_cause", "")
@@ -108,7 +108,7 @@ class Editor:
 
     @property
     def shows_sides(self) -> bool:
-        """A solo coach is only asked who is hit."""
+        """Whether the side buttons show. In a solo game they only ask who is hit."""
         return self.is_against_player or not self.saved.solo
 
     @property
@@ -116,7 +116,7 @@ class Editor:
         return self.game.may_reroll(self._above, self.values)
 
     def is_double_tap(self, kind: str) -> bool:
-        """A touchdown takes one tap, so a second straight after it needs its side tapped first."""
+        """Whether this is a second touchdown in a row with no side tapped, so likely a slip."""
         draft, last = self.saved.draft, self.parsed_rows[-1:]
         follows_one = kind == TOUCHDOWN and any(r.kind == kind and not r.roll for r in last)
         return follows_one and draft.at is None and not draft.side_was_tapped
@@ -178,7 +178,7 @@ class Editor:
         )
 
     def tap(self, name: str, value: str = "") -> None:
-        """A tap that does not fit, as from a screen that is out of date, does nothing."""
+        """Apply one tap. A tap that does not fit, as from an out-of-date screen, does nothing."""
         saved = self.saved
         if name == "undo":
             self._undo()
@@ -270,7 +270,9 @@ class Editor:
                 return
             draft = self.saved.draft
             draft.chosen = {"side": self.values["side"]} | self._chosen() | {name: value}
-            if self.form and _keys(self.game.form(self.values | {name: value})) != _keys(self.form):
+            if self.form and _dice_and_faces(
+                self.game.form(self.values | {name: value})
+            ) != _dice_and_faces(self.form):
                 draft.dice = []
 
     def _tap_die(self, face: str) -> None:
@@ -296,7 +298,7 @@ class Editor:
         saved.draft = Draft()
 
     def _unmark_reroll(self, at: int) -> None:
-        """Its reroll becomes a first throw, or it would pass for a reroll of the row above."""
+        """Make this row's reroll a first throw, or it would pass for a reroll of the row above."""
         again = sequence.reroll_of(self.parsed_rows, at)
         if again is not None and not self.parsed_rows[at].reroll:
             self._clear(again, "reroll")
@@ -357,7 +359,7 @@ class Editor:
             self.saved.sides[SEATS.index(side)]["coach"] = name
 
 
-def _keys(form: Form) -> tuple[int, list[str]]:
+def _dice_and_faces(form: Form) -> tuple[int, list[str]]:
     return form.dice, list(form.faces)
 
 
@@ -382,7 +384,7 @@ def _undo_splice(rows: list[Cells], earlier: list[Cells]) -> dict[str, object]:
 
 
 def _event_rows(deleted: Cells) -> list[Cells]:
-    """Deleting a roll keeps a touchdown or turnover that was noted on its row."""
+    """A row with no roll, to keep any touchdown or turnover that the deleted row noted."""
     events = {column: deleted[column] for column in _EVENT_COLUMNS if column in deleted}
     if not events or key(deleted["kind"]) == spec.NO_ROLL:
         return []

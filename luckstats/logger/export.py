@@ -110,7 +110,7 @@ def _exported_rows(editor: Editor) -> list[Cells]:
 
 
 def _side_cells(editor: Editor) -> list[Cells]:
-    """A final score that the opened log gave goes up with each score that is logged."""
+    """Each side's own cells. An opened log's final score goes up with each score logged since."""
     saved, totals = editor.saved, scores(editor)
     return [
         side | {"final_score": str(totals[index])} if index in saved.unlogged else side
@@ -136,7 +136,7 @@ def why_uncounted(saved: SavedGame, row: ParsedRow) -> str:
 
 
 def _hide_uncounted(cells: Cells) -> Cells:
-    """The column holds "armour: 5 4", or "armour?: 5 4" if the victim is unknown."""
+    """Move the dice to `uncounted`, as "armour: 5 4". "armour?" means the victim is unknown."""
     kind = cells["kind"] + ("?" if VICTIM_UNKNOWN in cells else "")
     return cells | {"kind": spec.NO_ROLL, "dice": "", UNCOUNTED: f"{kind}: {cells.get('dice', '')}"}
 
@@ -163,7 +163,7 @@ def uncounted_dice(saved: SavedGame, rows: Sequence[ParsedRow]) -> Counter[str]:
 
 
 def _six_sided_dice(row: ParsedRow, rules: str) -> int:
-    """A casualty's row may also hold the table's d16, or in 2016 its d8."""
+    """The row's count of dice, without a casualty table's d16, or in 2016 its d8."""
     numbers = dice.numbers_if_any(reader_row(row.cells)) if row.kind == Kind.CASUALTY else ()
     if max(numbers, default=0) > 6:
         return 1 if rules == "2016" else len(numbers) - 1

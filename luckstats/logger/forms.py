@@ -29,9 +29,9 @@ class Field(NamedTuple):
     choices: Choices
     default: str = ""
     remembered: bool = True
-    """Whether it starts from the value of the side's last such roll."""
+    """Whether the field starts with its value from the side's last such roll."""
     example: str = ""
-    """Given for a field whose value may also be typed."""
+    """A sample value. Only a field that has one can be typed in."""
 
 
 class Form(NamedTuple):
@@ -117,7 +117,7 @@ class GameForms(ABC):
         return scorers
 
     def is_against_player(self, kind: str) -> bool:
-        """Whether it is thrown against a player, so that the dice are the other side's."""
+        """Whether this kind is thrown against a player, so that the dice are the other side's."""
         return False
 
     def kind_group(self, kind: str) -> str:

@@ -24,7 +24,7 @@ def from_storage(stored: dict[str, Any]) -> SavedGame:
 
 
 def _migrate_unlogged_scores(saved: SavedGame) -> None:
-    """The stated score stays as it was, now that a pack's rows account for some of it."""
+    """Keep the final score the same, now that a pack's rows score points towards it."""
     forms = forms_for(saved)
     rows = forms.read_all(saved.rows)
     points, touchdowns = forms.scores(rows), GameForms.scores(forms, rows)
@@ -34,7 +34,7 @@ def _migrate_unlogged_scores(saved: SavedGame) -> None:
 
 
 def _migrate_kickoff_totals(saved: SavedGame) -> None:
-    """Version 1 spelled out an opened log's 11 or 12 only where it was two dice."""
+    """Mark a kickoff's bare 11 or 12 as a total. Version 1 had already split any pair of dice."""
     forms = forms_for(saved)
     for cells in saved.rows:
         if cells.get("dice") in ("11", "12") and forms.read(cells).kind == Kind.KICKOFF:
@@ -42,7 +42,7 @@ def _migrate_kickoff_totals(saved: SavedGame) -> None:
 
 
 def _migrate_solo_damage(saved: SavedGame) -> None:
-    """Version 1 never asked a solo coach, and took all damage to be the opponent's players'."""
+    """Work out who was hurt. Version 1 took all damage in a solo game to be to the opponent."""
     forms = forms_for(saved)
     rows = [forms.read(cells) for cells in saved.rows]
     for index, cells in enumerate(saved.rows):

@@ -119,7 +119,7 @@ def from_file(data: bytes, game: str, own_packs: Sequence[str], die: str = "d6")
         saved.facts["game_notices"] = json.dumps([*notices, ORDER_UNKNOWN])
     editor = Editor(saved)
     rows = editor.parsed_rows
-    if export.UNCOUNTED in columns:  # its list includes the rows that are now restored
+    if export.UNCOUNTED in columns:  # `not_counted` includes the rows now restored
         rest = export.listed_uncounted(saved) - export.uncounted_dice(saved, rows)
         saved.facts["not_counted"] = export.counts_cell(rest)
     logged = editor.game.scores(rows)
@@ -189,13 +189,13 @@ def _usual_die(sheet: Sheet, match: Match) -> str:
 
 
 def _padded_header(sheet: Sheet) -> list[str]:
-    """A workbook may have notes to the right of its last heading."""
+    """The header, padded with blanks: a workbook may have notes right of its last heading."""
     filled = (index for _, cells in sheet.rows() for index, cell in enumerate(cells) if cell)
     return sheet.header + [""] * (max(filled, default=0) + 1 - len(sheet.header))
 
 
 def _column_names(sheet: Sheet, count: int) -> list[str]:
-    """The standard name where there is one, or else the reader's key for the heading."""
+    """Each column's standard name, or else the reader's key for its heading."""
     names = {index: name for name, index in sheet.columns.items() if name}
     names |= {sheet.columns[name]: name for name in spec.COLUMNS if name in sheet.columns}
     return [names.get(index, f"_{index}") for index in range(count)]
@@ -278,7 +278,7 @@ def _is_summed(row: Row) -> bool:
 
 
 def _unambiguous_dice(row: Row, sums: dice.SummedDice) -> Cells:
-    """Only the log's other rows tell whether 11 or 12 is a total, or two dice."""
+    """Spell out 11 or 12 as a total or as two dice, since only the log's other rows tell which."""
     if not _is_summed(row) or dice.numbers_if_any(row) not in ((11,), (12,)):
         return {}
     thrown = sums.read(row, 2)
@@ -290,7 +290,7 @@ def _casualty_numbers(row: Row) -> tuple[int, ...]:
 
 
 def _unambiguous_casualty(row: Row, rules: str) -> Cells:
-    """In a log of the casualty table's own dice, a low number would by itself pass for a d6."""
+    """Rewrite a low roll of the casualty table's own dice, which alone would pass for a d6."""
     numbers = _casualty_numbers(row)
     if not numbers or max(numbers) > 6 or row.kind() == spec.LASTING_INJURY:
         return {}

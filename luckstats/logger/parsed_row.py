@@ -22,16 +22,16 @@ class ParsedRow(NamedTuple):
     cells: Cells
     side: int
     kind: str
-    """By its standard name."""
+    """The kind of roll, by its standard name."""
     roll: Roll | None = None
     reroll: bool = False
     faces: tuple[str, ...] = ()
     """The new faces, if only some of a block's dice were rerolled. Such a row has no `roll`."""
     problem: str = ""
     lacks_block: bool = False
-    """Whether it is such a partial reroll, and its block has been deleted."""
+    """Whether the row rerolls some of a block's dice, but has no block above it."""
     edition: str = ""
-    """Of Blood Bowl. A pack's rows have none."""
+    """The edition of Blood Bowl. Empty in any other game."""
 
     @property
     def dice_count(self) -> int:
@@ -46,7 +46,7 @@ class ParsedRow(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """A block's is that of its own dice, however the block ended."""
+        """The roll's result. For a block, what this row's dice gave, however the block ended."""
         if self.roll is None:
             return ""
         return self.roll.outcome if self.roll.faces else self.roll.result or self.roll.outcome

@@ -21,7 +21,7 @@ In a solo game, the only rows of the away side are damage to the coach's own pla
 """
 
 COMMENT = "_comment"
-"""Holds the text of a row that is only a comment."""
+"""The key that holds the text of a row that is only a comment."""
 TAPPED = "_tapped"
 """Marks a row that was entered here, and not opened from a log."""
 VICTIM_UNKNOWN = "_victim_unknown"
@@ -33,11 +33,11 @@ class Draft:
     """The roll that is being tapped in."""
 
     chosen: dict[str, str] = field(default_factory=dict)
-    """Anything that is not chosen is remembered from the last such roll."""
+    """The values that were tapped. The rest are remembered from the side's last such roll."""
     dice: list[str] = field(default_factory=list)
     side_was_tapped: bool = False
     at: int | None = None
-    """Its place among the rows, if that is not the end."""
+    """The index that the new row will have, or None to add it at the end."""
     replaces: bool = False
 
 
@@ -50,13 +50,13 @@ class SavedGame:
     """The text of the coach's own pack, so that the game needs no other file."""
     rules: str = ""
     die: str = ""
-    """In a game of plain dice, that of each row that names none."""
+    """In a game of plain dice, the die of any row that names no die."""
     sides: list[Cells]
-    """For each, `coach` and whatever else a log says of a side. A solo game has one."""
+    """Each side's `coach`, and whatever else a log says of that side. A solo game has one side."""
     unlogged_scores: list[int | None] = field(default_factory=lambda: [None, None])
     """Where an opened log gave a final score, the part of it that no row accounts for."""
     unlogged_allows_for_points: bool = False
-    """False in games from before packs kept the score, whose rows then accounted for none of it."""
+    """Whether `unlogged_scores` excludes the points of a pack's rows. False in older games."""
     titles: list[list[str]] = field(default_factory=list)
     """An opened log's lines above its header."""
     columns: list[tuple[str, str]] = field(default_factory=list)
@@ -80,7 +80,7 @@ class SavedGame:
         return {side: n for side, n in enumerate(self.unlogged_scores) if n is not None}
 
     def name(self, side: int) -> str:
-        """To show on the screen."""
+        """The side's name, as the screen shows it."""
         if side == len(self.sides):
             return "Opponent"
         return isolated(self.sides[side]["coach"]) or self.unnamed(side)
@@ -93,7 +93,7 @@ class SavedGame:
 
     @property
     def seats(self) -> tuple[str, ...]:
-        """A solo game has an away side too, for damage to the coach's own players."""
+        """The sides as a log names them. A solo game has "away" too, for damage to its players."""
         return SEATS[: max(len(self.sides), len(SIDE_NAMES))]
 
     def find_pack(self) -> packs.Pack | None:

@@ -14,7 +14,7 @@ from luckstats.wording import label, plural
 Json = dict[str, Any]
 _RECENT_ROWS = 6
 _MOST_HINTS = 12
-"""More keys than this leave no room for their results."""
+"""A die with more faces than this leaves no room on each key for its result."""
 
 
 def screen(editor: Editor) -> Json:
@@ -131,7 +131,7 @@ def _offers(editor: Editor) -> list[Json]:
 
 
 def _sides(editor: Editor) -> list[Json]:
-    """For damage a coach says who is hurt, and the dice go to the other side."""
+    """A button for each side. For damage it names who is hurt, and the dice go to the other."""
     if not editor.shows_sides:
         return []
     buttons = []

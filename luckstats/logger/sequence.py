@@ -37,7 +37,7 @@ BLOCKS = {
 }
 _REROLL_CHECKS = (Kind.LONER, Kind.PRO)
 INTERVENING_KINDS = (*_REROLL_CHECKS, Kind.STEADY_FOOTING)
-"""These come between a roll and what it leads to."""
+"""Kinds of roll that can come between a roll and its reroll or damage."""
 _AFTERMATH = (
     *kinds.DAMAGE,
     *(Kind.CASUALTY, Kind.REGENERATION, Kind.ARGUE_THE_CALL, Kind.BRIBE, spec.NO_ROLL),
@@ -47,7 +47,7 @@ _IN_OWN_TURN = (kinds.ENDS_THE_TURN - {Kind.CATCH}) | {
     *(Kind.ANIMAL_SAVAGERY, Kind.TAKE_ROOT, Kind.BLOOD_LUST, Kind.ANIMOSITY, Kind.DAUNTLESS),
     *(Kind.JUMP_UP, Kind.STAND_UP, Kind.HYPNOTIC_GAZE, Kind.THROW_TEAM_MATE, Kind.CHAINSAW),
 }
-_FELLED_BY: dict[str, Cause] = {Kind.BOMB_HIT: Cause.WEAPON, Kind.STALLING: Cause.FANS}
+_KNOCKDOWN_CAUSES: dict[str, Cause] = {Kind.BOMB_HIT: Cause.WEAPON, Kind.STALLING: Cause.FANS}
 _KICKOFF_ROLLS = (Kind.DEVIATION, Kind.KICKOFF)
 
 
@@ -80,16 +80,16 @@ class _TurnTracker:
     turnover_row: int | None = None
     """The row that has cost the active side its turn, unless a later one saves it."""
     fell: bool = False
-    """Whether an armour roll has shown that nothing saved it."""
+    """Whether an armour roll has followed `turnover_row`, which makes the turnover certain."""
     turnover_rows: list[int] = field(default_factory=list)
 
     def add(self, index: int, row: ParsedRow) -> None:
         attempt, kind = self.attempt, row.kind
         if _is_foul(row) and kind != Kind.INJURY:
-            self._begin(row)
+            self._start_attempt(row)
             self._take_turn(row)
         elif attempt and kind == spec.BLOCK_DIE:
-            attempt.outcome, attempt.rerolled = _with_one_die_again(attempt, row), True
+            attempt.outcome, attempt.rerolled = _result_after_die_reroll(attempt, row), True
             self.turnover_row = (self.turnover_row or index) if attempt.failed else None
         elif kind in (*INTERVENING_KINDS, *_AFTERMATH):
             if attempt:
@@ -98,15 +98,15 @@ class _TurnTracker:
                 self.turnover_row = None
             self.fell = self.fell or (kind == Kind.ARMOUR and self.turnover_row is not None)
         else:
-            self._begin(row)
-            self._follow(index, row, attempt)
+            self._start_attempt(row)
+            self._update_turn(index, row, attempt)
         if _is_spotted(row) and self.turnover_row is None:
             self.turnover_row = index
 
-    def _begin(self, row: ParsedRow) -> None:
+    def _start_attempt(self, row: ParsedRow) -> None:
         self.attempt = _Attempt(row, row.outcome, row.reroll)
 
-    def _follow(self, index: int, row: ParsedRow, before: _Attempt | None) -> None:
+    def _update_turn(self, index: int, row: ParsedRow, before: _Attempt | None) -> None:
         kind, earlier = row.kind, before.row.kind if before else ""
         failed = self.attempt is not None and self.attempt.failed
         if kind == TOUCHDOWN or (kind in _KICKOFF_ROLLS and earlier != Kind.PASS):
@@ -149,7 +149,7 @@ class _TurnTracker:
 
 
 def turnovers(rows: Sequence[ParsedRow], solo: bool) -> list[int]:
-    """The rolls that cost their own side a turn. An interception is the other side's roll."""
+    """The indexes of the rows that cost their own side a turn, so never an interception's."""
     turns = _track_turns(rows, solo)
     turnover_rows = (
         turns.turnover_rows
@@ -192,7 +192,7 @@ def damage_side(rows: Sequence[ParsedRow], kind: str) -> int | None:
 
 
 def last_block(above: Sequence[ParsedRow], side: int, *, directly: bool = True) -> int | None:
-    """The row that a block reroll by `side` would be of. `directly`: play has not moved on."""
+    """The index of the block that `side` would reroll. With `directly`, None if play moved on."""
     for at in reversed(range(len(above))):
         row = above[at]
         if row.kind == Kind.BLOCK:
@@ -203,7 +203,7 @@ def last_block(above: Sequence[ParsedRow], side: int, *, directly: bool = True) 
 
 
 def reroll_of(rows: Sequence[ParsedRow], index: int) -> int | None:
-    """The row that throws all of this row's dice again."""
+    """The index of the row that rerolls all the dice of the row at `index`, if any."""
     first = rows[index]
     for at, row in enumerate(rows[index + 1 :], index + 1):
         if row.reroll and (row.kind, row.side) == (first.kind, first.side):
@@ -264,7 +264,7 @@ def _knockdowns(attempt: _Attempt) -> list[tuple[int, Cause]]:
         if attempt.failed:
             hits.append((1 - side, Cause.FALL))
         else:
-            hits.append((side, _FELLED_BY.get(attempt.row.kind, Cause.SPELL)))
+            hits.append((side, _KNOCKDOWN_CAUSES.get(attempt.row.kind, Cause.SPELL)))
     return hits
 
 
@@ -297,8 +297,8 @@ def _optional_rolls(attempt: _Attempt, last: ParsedRow) -> list[Offer]:
     return offers
 
 
-def _with_one_die_again(attempt: _Attempt, row: ParsedRow) -> str:
-    """The log does not say which die was picked up. Brawler takes a Both Down, Pro the worst."""
+def _result_after_die_reroll(attempt: _Attempt, row: ParsedRow) -> str:
+    """The block's result. The die rerolled is taken to be a Both Down (Brawler), else the worst."""
     dice = attempt.row.roll and attempt.row.roll.detail
     if not isinstance(dice, BlockDice) or not row.faces:
         return attempt.outcome

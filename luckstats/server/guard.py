@@ -15,7 +15,7 @@ UPLOAD_SECONDS = 60
 RETRY_SECONDS = 1
 
 _FORM_OVERHEAD = 16 * 1024
-_PAUSE_SECONDS = 5  # in a body that is only being thrown away
+_PAUSE_SECONDS = 5  # the longest wait for more of a body that is being discarded
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +82,7 @@ class Guard:
 
 
 class _Body:
-    """A request's body. It need not state its length, so it is counted as it arrives."""
+    """A request's body. A client need not state its length, so bytes are counted as they arrive."""
 
     def __init__(self, scope: Scope, receive: Receive, upload_mib: int) -> None:
         headers = Headers(scope=scope)

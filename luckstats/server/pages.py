@@ -45,7 +45,7 @@ def add_pages(app: FastAPI, options: ServerOptions) -> None:
     async def sample() -> Response:
         return Response(page.SAMPLE.read_bytes(), media_type="application/octet-stream")
 
-    # For the page alone: it is no part of the API, and may change with any release.
+    # Only for the upload page: this route is no part of the API, and may change with any release.
     @app.post("/page", include_in_schema=False)
     async def answer(
         file: list[UploadFile],
@@ -57,7 +57,7 @@ def add_pages(app: FastAPI, options: ServerOptions) -> None:
         task = app.state.pool.submit(tasks.page, files, game, die, member)
         return Response(await asyncio.wrap_future(task), media_type="application/octet-stream")
 
-    # For the page alone too.
+    # Only for the upload page, like /page.
     @app.post("/odds", include_in_schema=False)
     async def play_odds(
         play: Annotated[str, Form()],
@@ -90,5 +90,5 @@ def _manual_page(options: ServerOptions, base: str) -> str:
 
 
 def file_name(upload: UploadFile) -> str:
-    """Without the client's folders, and short enough for a message."""
+    """The upload's name, without the client's folders, and short enough for a message."""
     return re.split(r"[\\/]", upload.filename or "")[-1][-100:] or "upload"

@@ -13,11 +13,11 @@ from luckstats.server.app import create_app
 from luckstats.server.guard import ServerOptions
 
 SILENT_SECONDS = 10
-"""To send a request's headers."""
+"""How long a client may take to send a request's headers."""
 STALLED_SECONDS = 30
-"""To take some more of an answer."""
+"""How long a client may go without reading any more of a response."""
 STOPPING_SECONDS = 5
-"""To finish, once the server has been told to stop."""
+"""How long a request has to finish, once the server has been told to stop."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -48,7 +48,7 @@ def serve(listener: socket.socket, options: ServerOptions) -> None:
 
 
 class _TimedConnection(H11Protocol):
-    """Uvicorn's own waits for ever on a silent client, which leaks sockets and blocks Ctrl-C."""
+    """Drops a silent client. Uvicorn would wait for ever, leaking sockets and blocking Ctrl-C."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)

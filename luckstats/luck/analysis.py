@@ -54,7 +54,7 @@ class Analysis:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        """None unless there are two sides, and when no roll was judged."""
+        """Home's luck less away's. None unless there are two sides and a judged roll."""
         if len(self.sides) != 2:
             return None
         return verdict(self.sides[HOME].rolls, self.sides[AWAY].rolls)
@@ -66,7 +66,7 @@ class Analysis:
 
     @cached_property
     def luckiest(self) -> Standout | None:
-        """None for one thrower, and if nobody's dice were better than average."""
+        """The luckiest thrower. None if there is only one, or if nobody beat the average."""
         return standout(self.sides, "lucky")
 
     @cached_property
@@ -118,7 +118,7 @@ class Analysis:
 
     @cached_property
     def story(self) -> Story | None:
-        """The stakes by moment, by turn and by drive. None when they are."""
+        """The stakes by moment, by turn and by drive. None for a match without positions."""
         return Story(self.match, self.stakes, self.plays) if self.stakes else None
 
 

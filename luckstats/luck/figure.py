@@ -102,7 +102,7 @@ class ChiSquare(Rarity):
 
 
 def count_rolls(rolls: Iterable[Roll]) -> RollCounts:
-    """Those that have odds. Each die of a handful counts as one."""
+    """Counts the rolls that have odds. Each die of a handful counts as one."""
     judged: RollCounts = Counter()
     for roll in rolls:
         if isinstance(roll.detail, Handful):

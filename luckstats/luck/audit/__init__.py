@@ -34,7 +34,7 @@ class Anytime:
     families: Mapping[Family, Floats]
     """Each family's evidence after every match."""
     path: Floats
-    """Their mean, which is what counts."""
+    """The mean of the families' evidence, which is what counts."""
     peaks: Mapping[Question, float]
     """The most that each question alone has added to the mean."""
 
@@ -73,7 +73,7 @@ class Audit:
     faces: Mapping[Topic, Sequence[int]]
     """The counts of each of `FACE_SETS`."""
     disagreements: Mapping[str, int]
-    """By kind of roll, the commonest first."""
+    """How many results the game and our odds disagree on, by kind of roll, the commonest first."""
     tests: Sequence[Test]
     anytime: Anytime
     unread: Sequence[str] = ()
@@ -90,7 +90,7 @@ class Audit:
 
     @cached_property
     def flagged(self) -> list[Test]:
-        """The surest first."""
+        """The flagged tests, the surest first."""
         return sorted((test for test in self.tests if test.flagged), key=lambda t: t.log10_p)
 
     @property
@@ -107,13 +107,13 @@ class Audit:
         return test.largest_effect < _SLIGHT_EFFECT or self.is_rare(test)
 
     def is_rare(self, test: Test) -> bool:
-        """Whether it concerns a sort of roll so rare that most matches would never feel it."""
+        """Whether the test is of a sort of roll so rare that most matches would never feel it."""
         sort_of_roll = test.family in (Family.KINDS, Family.TARGETS)
         rolls_a_match = test.largest_effect * test.rolls / self.matches
         return sort_of_roll and rolls_a_match < _SLIGHT_ROLLS_A_MATCH
 
     def disagreements_in(self, test: Test) -> int:
-        """How many fall on the kinds of roll whose odds this test relies on."""
+        """How many disagreements fall on the kinds of roll whose odds this test relies on."""
         question = test.question
         kinds: set[str] = set()
         if question.topic == Topic.KIND and not question.pack:

@@ -34,7 +34,7 @@ class FaceCount(NamedTuple):
 
     group: DiceGroup
     faces: tuple[int, ...]
-    """Their places on the die."""
+    """The indexes of the counted faces on the die."""
     one_match: bool
 
     @property
@@ -51,7 +51,7 @@ class Furthest(NamedTuple):
     compared: int
     """Out of how many counts, in effect, it was picked."""
     log10_p: float
-    """Allowing for that, by Bonferroni's bound."""
+    """The p, allowing for `compared` by Bonferroni's bound."""
     opponent: int
     """For one match, the other coach's number, or -1."""
     match: int
@@ -102,7 +102,7 @@ class CoachFaces:
         return anytime.log_mean(np.hstack([steady, occasional]))
 
     def furthest(self) -> Iterator[Furthest]:
-        """For each coach in turn."""
+        """For each coach in turn, the count that is furthest from fair."""
         tables = [
             (self.strangest_counts if counted.one_match else self.counts)[:, counted.group]
             for counted in FACE_COUNTS
@@ -142,7 +142,7 @@ class CoachFaces:
 
 
 def detectable(found: Sequence[Furthest], level: float) -> Floats:
-    """For each, the shift in those faces of those dice that would be flagged 9 times in 10."""
+    """For each count, the shift in its faces' share that would be flagged 9 times in 10."""
     dice = np.array([each.dice for each in found], np.int64)
     chances = np.array([each.counted.chance for each in found])
     tails = level / 2 / np.array([each.compared for each in found])

@@ -45,9 +45,9 @@ Counts = Sequence[int]
 class Evidence(NamedTuple):
     test_game: bool
     coaches: Sequence[str]
-    """As the match writes them."""
+    """The coaches' names, as the match writes them."""
     faces: Sequence[Counts]
-    """In the order of `FACE_SETS`."""
+    """The counts of each set of faces, in the order of `FACE_SETS`."""
     order: Counts
     """How many throws of two dice were written high die first, and how many low die first."""
     own_faces: Sequence[Sequence[Counts]]
@@ -57,9 +57,9 @@ class Evidence(NamedTuple):
     is_plain: bool
     """Whether it is a log of the game `dice`."""
     disagreements: dict[str, int]
-    """By kind of roll."""
+    """How many results the game and our odds disagree on, by kind of roll."""
     questions: Sequence[Question]
-    """As they first came up, which is an order that their own dice did not decide."""
+    """The questions as they first came up, an order that their own dice did not decide."""
     events: Sequence[Ways]
     cells: NDArray[np.int32]
     """Rows of a question's place, an event's place, how often it was thrown and its total score."""
@@ -221,7 +221,7 @@ def _is_a_handful(roll: Roll, match: Match) -> bool:
 
 
 def _add_other_die(table: _ScoreTable, match: Match, die: Die) -> Iterator[tuple[str, str, Counts]]:
-    """Asks of its average, its two ends and its streaks. Yields its part of `other_dice`."""
+    """Scores a die's average, two end faces and streaks. Yields its part of `other_dice`."""
     rolls = [roll for roll in match.rolls if roll.die == die.name]
     everyone = face_counts(die, (n for roll in rolls for n in roll.dice + roll.opposing_dice))
     if not any(everyone):
@@ -275,7 +275,7 @@ def _add_rerolls(table: _ScoreTable, rolls: Sequence[Roll]) -> None:
 
 
 def _same_faces(faces: Sequence[Face]) -> Ways:
-    """Whether block dice show these same faces, in any order."""
+    """The ways for block dice not to show these same faces in any order, and to show them."""
     ways = len(set(permutations(faces))) * prod(FACE_WAYS[face] for face in faces)
     return 6 ** len(faces) - ways, ways
 
@@ -315,7 +315,7 @@ def _add_results(table: _ScoreTable, match: Match, high_stakes: Collection[int])
 
 
 def _questions(kind: str, sort: type, target: int | None, game: str) -> tuple[Question, ...]:
-    """Those that a roll answers, whoever threw it."""
+    """The questions that a roll answers, whoever threw it."""
     if sort is BlockDice:
         return (Question(Topic.KIND, kind),)
     pack = game if sort is ChartThrow or game == plain.NAME else ""
@@ -339,7 +339,7 @@ def _favourites(match: Match, leader: int | None) -> Iterator[tuple[Topic, int]]
 
 
 def _by_the_carrier(roll: Roll) -> bool:
-    """The rolls that could cost the ball, which the armour of the carrier's victim cannot."""
+    """Whether the carrier threw it. A victim's damage is left out, as it can't cost the ball."""
     if roll.position is None or roll.player is None or isinstance(roll.detail, Damage):
         return False
     return roll.player == roll.position.carrier

@@ -46,13 +46,13 @@ class Ledger:
         self.questions: dict[Question, int] = {}
         self.events: dict[Ways, int] = {}
         self.coaches: list[str] = []
-        """Each as first spelt. The place is their number in `coach_faces`."""
+        """Each coach's name as first spelt. Its index is their number in `coach_faces`."""
         self.coach_faces = CoachFaces()
 
         self.faces: Ints = np.zeros((len(FACE_SETS), max(map(len, FACE_SETS.values()))), np.int64)
         self.order: Ints = np.zeros(2, np.int64)
         self.rolls: Ints = np.zeros((0, 0), np.int64)
-        """With a column for each event."""
+        """How many rolls each question has had, with a column for each event."""
         self.scores: Ints = np.zeros(0, np.int64)
         self.winnings: Floats = np.zeros((0, len(anytime.TILTS)))
         self.pots: Floats = np.zeros(0)
@@ -75,7 +75,7 @@ class Ledger:
         return self.matches + self.test_games
 
     def weight(self, question: Question) -> float:
-        """Its bettor's share of the whole anytime test."""
+        """The share of the whole anytime test that this question's bettor has."""
         return self._weights[self.questions[question]] / len(Family)
 
     def add(self, matches: Iterable[Evidence]) -> None:
@@ -123,7 +123,7 @@ class Ledger:
         ]
 
     def _add_batch(self, batch: Sequence[Evidence], places: Ints) -> None:
-        """`places` are the matches' own among all that were added, test games too."""
+        """`places` are the matches' indexes among all that were added, test games too."""
         for match in batch:
             if match.disagreements:
                 self.disagreements.update(match.disagreements)

@@ -10,7 +10,7 @@ from luckstats.stats.anytime import weight_by_arrival
 
 
 class Family(Name):
-    """Each has an equal share of the anytime test."""
+    """A group of topics. Each family has an equal share of the anytime test."""
 
     FACES = auto()
     STREAKS = auto()
@@ -112,7 +112,7 @@ _EXPECTED_MEMBERS = {Family.KINDS: 6, Family.COACHES: 200}
 
 
 def betting_family(question: Question) -> Family | None:
-    """Where its bettor's stake comes from. Any number of dice may come, as any number of kinds."""
+    """The family that pays the bettor's stake. Other dice, like kinds, may be any in number."""
     family = FAMILY_OF.get(question.topic)
     return Family.KINDS if question.die and family not in (None, Family.COACHES) else family
 

@@ -17,7 +17,7 @@ from luckstats.stats.significance import holm
 
 LEVEL = 0.05
 SHARE = 0.5
-"""Of the level, for the tests of the dice and for those of coaches, so neither blunts the other."""
+"""The dice's tests get this share of the level, as do the coaches', so neither blunts the other."""
 
 _SORTED_Z = 3
 _AS_WRITTEN = {Topic.REPEATS: Topic.REPEATS_AS_WRITTEN, Topic.RUNS: Topic.RUNS_AS_WRITTEN}
@@ -71,7 +71,7 @@ class Test(Rarity):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """95%, for the effect."""
+        """The 95% interval of the effect."""
         low, high = binomial.interval(self.observed, self.tries, LEVEL / self.compared)
         return low - self.fair, high - self.fair
 
@@ -164,7 +164,7 @@ def _scores(ledger: Ledger, rows: dict[Question, int], level: float) -> Iterator
 
 
 def _face_sets(ledger: Ledger) -> dict[Topic, list[int]]:
-    """Without those that have so few dice that the chi-square test could raise false alarms."""
+    """The counts of each set of faces that has enough dice for the chi-square test to hold."""
     found = {}
     for (topic, ways), row in zip(FACE_SETS.items(), ledger.faces.tolist(), strict=True):
         counts = row[: len(ways)]

@@ -29,12 +29,12 @@ _DOUBLE = 1 / 6
 @dataclass(frozen=True, kw_only=True)
 class BoxScore:
     armour_breaks: Count
-    """By this side. The expectation takes its armour rolls as given."""
+    """Armour broken by this side. The expectation takes its armour rolls as given."""
     removals: Count
     """KOs and casualties, before any apothecary or Regeneration. Its injury rolls are given."""
     casualties: Count
     turnovers: Count
-    """This side's own. It takes as given the rolls that the coach chose, and when they rerolled."""
+    """This side's turnovers. The expectation takes the coach's rolls and rerolls as given."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ class BlockMix:
     two_dice: int
     three_dice: int
     uphill: int
-    """The defender chose. These are in none of the other three."""
+    """Blocks in which the defender chose the die. They are in none of the other three."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +54,7 @@ class Risk:
     risks: int
     """First throws whose failure could have ended the turn."""
     without_reroll: int | None
-    """Those of them with no reroll of any sort in hand. None for a log that doesn't say."""
+    """The risks taken with no reroll of any sort in hand. None for a log that doesn't say."""
 
 
 @dataclass(frozen=True)

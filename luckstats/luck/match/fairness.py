@@ -55,7 +55,7 @@ class Fairness:
 
     @cached_property
     def off(self) -> tuple[OffFace, ...]:
-        """The furthest off first. A fair die has any at most 1 time in 20."""
+        """The faces that are off, the furthest first. A fair die has any at most 1 time in 20."""
         pool, allowance = self.pool, math.log10(self._face_tests)
         faces = (
             OffFace(
@@ -72,7 +72,7 @@ class Fairness:
 
     @cached_property
     def detectable(self) -> Detectable | None:
-        """For the highest face, or the likeliest total. None if no bias could have shown."""
+        """The bias that would show in the highest face or likeliest total. None if none could."""
         die = self.pool.die
         if self.pool.luck is None or self.pool.luck.too_few:
             return None

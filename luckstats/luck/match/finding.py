@@ -38,7 +38,7 @@ class Standout(Rarity):
 
     side: int
     own: Figure
-    """Their luck, judged alone."""
+    """That thrower's luck, judged alone."""
     throwers: int
     by_targets: bool
     """Whether luck is that of the judged rolls, as when most dice had a target, or of the faces."""
@@ -96,7 +96,7 @@ def standout_among(
 
 
 def standout(sides: Sequence[SideLuck], direction: Direction) -> Standout | None:
-    """In one log, where a thrower may have too few dice to reach every p."""
+    """The luckiest or unluckiest of one log, where a thrower's few dice may not reach every p."""
     rolls = [roll for side in sides for roll in side.rolls]
     without_target = sum(len(roll.dice) for roll in rolls if roll.odds is None)
     by_targets = judged_by_targets(count_rolls(rolls).total(), without_target)

@@ -28,7 +28,7 @@ class Node:
     count: int
     """What happened, after rerolls."""
     test: Figure | None = None
-    """Out of the rolls that could have led here. None where dice don't decide."""
+    """The stage's luck, out of the rolls that could have led here. None where dice don't decide."""
 
 
 Link = tuple[Stage, Stage]
@@ -46,7 +46,7 @@ class Flow:
 
     @cached_property
     def link_tests(self) -> Mapping[Link, Figure | None]:
-        """Each out of the rolls that its own source led to. None where dice don't decide."""
+        """Each link's luck, out of the rolls that its source led to. None if dice don't decide."""
         tests: dict[Link, Figure | None] = {}
         tested = {node.stage for node in self.nodes if node.test}
         for source, target in self.links:

@@ -28,15 +28,15 @@ class KeyMoment:
     occasion: Occasion
     stakes: tuple[Stake, ...]
     rolls: tuple[Roll, ...]
-    """With any that have no stake. A toss and a bounce are no rolls."""
+    """The moment's rolls, even those with no stake. A toss and a bounce are not rolls."""
     play: Play | None
     drive: Drive | None
-    """The one that a kickoff starts, or that a toss is for."""
+    """The drive that a kickoff starts, or that a toss is for."""
     end: Outlook
 
     @property
     def turn(self) -> int:
-        """Its place in `match.turns`, as a stake's."""
+        """The place in `match.turns` of the moment's turn, counted as `Stake.turn` is."""
         return self.stakes[0].turn
 
     @property
@@ -53,7 +53,7 @@ class KeyMoment:
 def find_moments(
     match: Match, stakes: Stakes, plays: Sequence[Play], turn_ends: Sequence[Outlook | None]
 ) -> tuple[KeyMoment, ...]:
-    """In order of play. Each stake is in one. `turn_ends` are where the chart goes on from."""
+    """The moments in order. Each stake is in one. `turn_ends` has the outlook after each turn."""
     moments = []
     for (occasion, at), group in _grouped(match, stakes, plays).items():
         play = plays[at] if occasion == Occasion.PLAY else None
@@ -86,17 +86,17 @@ def _joined_to(end: Outlook | None, moments: list[KeyMoment]) -> list[KeyMoment]
 def _grouped(
     match: Match, stakes: Stakes, plays: Sequence[Play]
 ) -> dict[tuple[Occasion, int], list[Stake]]:
-    """By the occasion, and the place of its play, its drive or its turn."""
+    """The stakes, grouped by occasion and by the place of their play, drive or turn."""
     kicks = [drive.kickoff.after for drive in match.drives]
-    home_of = {r.index: (Occasion.PLAY, at) for at, play in enumerate(plays) for r in play.rolls}
+    moment_of = {r.index: (Occasion.PLAY, at) for at, play in enumerate(plays) for r in play.rolls}
     for at, kick in enumerate(kicks):
-        home_of |= dict.fromkeys(range(kick, _end_of_kickoff(match, at)), (Occasion.KICKOFF, at))
+        moment_of |= dict.fromkeys(range(kick, _end_of_kickoff(match, at)), (Occasion.KICKOFF, at))
 
     groups: dict[tuple[Occasion, int], list[Stake]] = {}
     for stake in stakes.throws:
         index = roll_behind(match, stake)
-        if index is not None and index in home_of:
-            key = home_of[index]
+        if index is not None and index in moment_of:
+            key = moment_of[index]
         elif stake.kind in ("kickoff", "coin_toss") and kicks:
             occasion = Occasion.KICKOFF if stake.kind == "kickoff" else Occasion.TOSS
             # Only rolls that need no set-up, such as for KOs, come between a toss and its kick.

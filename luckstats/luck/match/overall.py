@@ -16,7 +16,7 @@ from luckstats.stats.significance import goodness_of_fit
 class Pool:
     die: Die = field(repr=False)
     counts: tuple[int, ...]
-    """By face: from the lowest, or skull, both down, push, stumble, pow."""
+    """The count of each face: from the lowest, or skull, both down, push, stumble, pow."""
     luck: Figure | None
     odds: ChiSquare | None
 
@@ -61,7 +61,7 @@ class Overall:
 
     @cached_property
     def luck(self) -> Figure | None:
-        """Of the dice of every sort, as one score."""
+        """The luck of the dice of every sort, as one score."""
         events, total, unit = all_face_events(self)
         return figure(events, total, unit=unit)
 

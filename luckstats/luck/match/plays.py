@@ -61,17 +61,17 @@ class Play:
     side: int
     turn: int
     rolls: tuple[Roll, ...]
-    """With rerolls, damage, and any that the other side threw in answer."""
+    """The play's rolls, with rerolls, damage, and any that the other side threw in answer."""
     made: bool
     steps: str
-    """As `luckstats odds` takes them. A failed play has only those that were thrown."""
+    """The steps, as `luckstats odds` takes them. A failed play has only those that were thrown."""
     rerolls: int
     """The team rerolls that could be used as it began."""
     chance: float
     bare: float
-    """With no skill and no reroll."""
+    """The play's chance with no skill and no reroll."""
     swing: float | None
-    """Home's, with the bounces and throw-ins that came of it. None without positions."""
+    """Home's swing, with the play's bounces and throw-ins. None for a match without positions."""
 
     @property
     def needed(self) -> tuple[Roll, ...]:
@@ -85,7 +85,7 @@ class Play:
 
 
 def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
-    """In order of play. None for a chart game, or where the order is not known."""
+    """The plays in order. Empty for a chart game, or where the order is not known."""
     if not match.system.has_plays or not match.order_is_known:
         return ()
     skills: dict[str | None, frozenset[str]] = {each.id: each.skills for each in match.players}
@@ -105,7 +105,7 @@ def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
 
 
 def roll_behind(match: Match, stake: Stake) -> int | None:
-    """The index of its roll, or for a bounce or a throw-in of the turn's last roll before it."""
+    """The index of the stake's roll. For a bounce or throw-in, the turn's last roll before it."""
     if stake.roll:
         return stake.roll.index
     is_loose_ball = stake.kind in ("bounce", "throw_in")
@@ -177,7 +177,7 @@ def _side(roll: Roll) -> int:
 
 
 def _is_aimed_catch(roll: Roll, play: list[Roll]) -> bool:
-    """Whether it is of a pass or a hand-off, and not of a loose ball."""
+    """Whether the roll is the catch of a pass or a hand-off, and not of a loose ball."""
     if roll.kind != Kind.CATCH:
         return False
     if roll.position and roll.position.flight:
@@ -193,7 +193,7 @@ def _attempts(play: list[Roll], side: int) -> list[list[Roll]]:
     attempts: list[list[Roll]] = []
     for roll in play:
         last = attempts[-1] if attempts else None
-        if last and _rerolls(roll, last[-1]):
+        if last and _is_reroll_of(roll, last[-1]):
             last.append(roll)
         elif roll.side == side and _is_needed(roll, play):
             if last and last[0].kind in kinds.ENDS_THE_TURN and not _worked(last):
@@ -202,7 +202,7 @@ def _attempts(play: list[Roll], side: int) -> list[list[Roll]]:
     return attempts
 
 
-def _rerolls(roll: Roll, earlier: Roll) -> bool:
+def _is_reroll_of(roll: Roll, earlier: Roll) -> bool:
     return roll.reroll and (roll.kind, roll.side) == (earlier.kind, earlier.side)
 
 
@@ -244,7 +244,7 @@ def step_of(roll: Roll) -> Step:
 
 
 def _faces_that_will_do(roll: Roll, block: BlockDice) -> frozenset[str]:
-    """Those that are no turnover. No replay says whether the coach was hoping for more."""
+    """The faces that are no turnover. No replay says whether the coach was hoping for more."""
     has_ball = roll.position and roll.player and roll.position.carrier == roll.player
     return _faces_without_a_turnover(block.skills, block.defender_skills, bool(has_ball))
 
@@ -269,7 +269,7 @@ def _total_to_remove(injury: Roll) -> int:
 
 
 def parts_of(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) -> Iterator[Part]:
-    for (player, pro_is_shut), group in groupby(firsts, lambda r: (r.player, _pro_is_shut(r))):
+    for (player, pro_is_barred), group in groupby(firsts, lambda r: (r.player, _pro_is_barred(r))):
         rolls = list(group)
         position = rolls[0].position
         piece = position.piece(player) if position else None
@@ -277,7 +277,7 @@ def parts_of(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) ->
         if position and piece and piece.strength:
             has = routes.unspent_skills(position, piece)
             loner = rerolls.loner_target(piece) or loner
-        if pro_is_shut:
+        if pro_is_barred:
             has -= {"pro"}
         if position and position.action == Action.SECURE_THE_BALL:
             has -= {"sure_hands"}
@@ -285,7 +285,7 @@ def parts_of(firsts: list[Roll], skills: Mapping[str | None, frozenset[str]]) ->
         yield Part(steps, plays.skills_that_count(Part(steps, has)), loner)
 
 
-def _pro_is_shut(roll: Roll) -> bool:
+def _pro_is_barred(roll: Roll) -> bool:
     """Whether the player has Pro but may not use it here, as for a catch under the later rules."""
     position = roll.position
     piece = position.piece(roll.player) if position else None
@@ -300,7 +300,7 @@ def _side_and_attempts(play: Sequence[Roll]) -> tuple[int, list[list[Roll]]]:
     if attempts := _attempts(list(play), side)[: notation.MOST_STEPS]:
         return side, attempts
     lone = next(roll for roll in play if roll.odds)  # such as an interception, before the pass
-    return lone.side, [[lone, *(r for r in play if r is not lone and _rerolls(r, lone))]]
+    return lone.side, [[lone, *(r for r in play if r is not lone and _is_reroll_of(r, lone))]]
 
 
 def _play(

@@ -51,17 +51,17 @@ class Change(Enum):
 
 
 class LargeMove(NamedTuple):
-    """Sizes are as the gainer sees them."""
+    """A large move of the win chance in one turn. Sizes are as the gainer sees them."""
 
     turn: int
-    """Its place in `Story.turns`."""
+    """The turn's place in `Story.turns`."""
     gainer: int
     size: float
     dice: float
     by_dice: bool
     """Whether the dice are among its reasons."""
     moments: tuple[KeyMoment, ...]
-    """Those that carry most of the dice's part. None do if it was many small rolls."""
+    """The moments that carry most of the dice's part. Empty if it was many small rolls."""
     change: Change | None
     """None if the dice account for it, though a touchdown is always told."""
 
@@ -121,14 +121,14 @@ def _change_of_threat(then: Position, now: Position, gainer: int) -> Change | No
     if now.possession == gainer:
         if _is_in_range(now, gainer) and not _is_in_range(then, gainer):
             return Change.INTO_RANGE
-        if now.active == loser and _blitz(now) == 0:
+        if now.active == loser and _sack_chance(now) == 0:
             return Change.OUT_OF_REACH
     elif now.possession == loser:
         if _is_too_far(now, loser) and not _is_too_far(then, loser):
             return Change.TOO_FAR_FOR_THE_CLOCK
         if _is_in_range(then, loser) and not _is_in_range(now, loser):
             return Change.OUT_OF_RANGE
-        if now.active == gainer and (_blitz(now) or 0) >= _A_GOOD_CHANCE:
+        if now.active == gainer and (_sack_chance(now) or 0) >= _A_GOOD_CHANCE:
             return Change.WITHIN_REACH
         if now.active == loser and turns_left(now, loser) == 1 and _is_hard_to_score(now):
             return Change.NO_EASY_SCORE
@@ -147,7 +147,7 @@ def _change_of_ball(then: Position, now: Position, gainer: int) -> Change:
         goal = END_ZONES[gainer]
         if abs(goal - then.ball.x) - abs(goal - now.ball.x) >= _A_LONG_RUN:
             return Change.GAINED_GROUND
-        is_urgent = _is_in_range(now, gainer) or (_blitz(then) or 0) >= _A_GOOD_CHANCE
+        is_urgent = _is_in_range(now, gainer) or (_sack_chance(then) or 0) >= _A_GOOD_CHANCE
         if then.active == loser and then.carrier == now.carrier and is_urgent:
             return Change.NO_SACK
     return Change.UNKNOWN
@@ -158,7 +158,7 @@ def _carrier(position: Position, side: int) -> Piece | None:
 
 
 def _turns_to_score(position: Position, side: int) -> int | None:
-    """For the side's carrier, running flat out with nobody in the way."""
+    """The turns that the side's carrier needs, running flat out with nobody in the way."""
     carrier = _carrier(position, side)
     if carrier is None or carrier.square is None:
         return None
@@ -167,7 +167,7 @@ def _turns_to_score(position: Position, side: int) -> int | None:
 
 
 def turns_left(position: Position, side: int) -> int:
-    """In this half, with the one that is starting."""
+    """The side's turns left in this half, counting one that is starting."""
     return TURNS_A_HALF - position.turns[side] + (position.active == side)
 
 
@@ -180,13 +180,13 @@ def _is_too_far(position: Position, side: int) -> bool:
 
 
 def _is_hard_to_score(position: Position) -> bool:
-    """In the turn that is starting. Not known for a match that was stored without its moves."""
+    """Whether a score is unlikely in the turn that is starting. False if no moves were stored."""
     if routes.carrier_of(position) is None or position.active is None:
         return False
     return bool(threats(BoardArrays([position])).score_now[position.active, 0] < _A_GOOD_CHANCE)
 
 
-def _blitz(position: Position) -> float | None:
+def _sack_chance(position: Position) -> float | None:
     """The best chance of freeing the ball. None for a match that was stored without its moves."""
     if routes.carrier_of(position) is None or position.active is None:
         return None

@@ -18,7 +18,7 @@ class UnlikelyRun:
     rolls: tuple[Roll, ...]
     lucky: bool
     chance: float
-    """That each of these rolls would go at least this well, or at least this badly."""
+    """The chance that each of these rolls would go at least this well, or at least this badly."""
 
     @property
     def turnover(self) -> bool:

@@ -47,7 +47,7 @@ def sack(match: Match, block: Roll) -> Sack | None:
 
 
 def face_taken(match: Match, block: Roll) -> str | None:
-    """None where the record doesn't say, and the dice leave a choice."""
+    """The face that was picked. None if the record doesn't say and the dice leave a choice."""
     for event in _events_of(match, block):
         if isinstance(event, Choice) and event.what == ChoiceType.BLOCK_DIE:
             return event.name
@@ -71,7 +71,7 @@ def _ball_came_loose(match: Match, block: Roll) -> bool:
 
 
 def _rolls_of(match: Match, block: Roll) -> list[Roll]:
-    """With its rerolls and its damage."""
+    """The block's first throw, with its rerolls and its damage."""
     rolls = [block]
     for roll in match.rolls[block.index + 1 :]:
         if not (roll.reroll or roll.kind in _IN_A_BLOCK):
@@ -81,7 +81,7 @@ def _rolls_of(match: Match, block: Roll) -> list[Roll]:
 
 
 def _events_of(match: Match, block: Roll) -> Iterator[Event]:
-    """Up to the next roll that is not the block's, or to the start of whatever comes next."""
+    """The block's events, up to the next activation, turn, or roll that is not its own."""
     end = _rolls_of(match, block)[-1].index + 1
     first = bisect_right(match.events, block.index, key=lambda event: event.after)
     for event in match.events[first:]:

@@ -71,7 +71,7 @@ class SideLuck(MainFigures):
 
     @cached_property
     def luck(self) -> Figure | None:
-        """Of Actions and Blocking together: this side's half of the verdict."""
+        """The luck of Actions and Blocking together: this side's half of the verdict."""
         return luck(filter(in_verdict, self.rolls))
 
     @cached_property

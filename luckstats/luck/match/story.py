@@ -39,12 +39,12 @@ class TeamTurn:
 
     turn: Turn
     events: tuple[Event, ...]
-    """The first turn's start with any player or turn that was lost at the opening kickoff."""
+    """The turn's events. The first turn also has any player or turn lost at the opening kickoff."""
     moments: tuple[KeyMoment, ...]
     outlook: Outlook
-    """As it starts. The first turn takes in the opening kickoff, so its outlook is before that."""
+    """The outlook as the turn starts. For the first turn, that is before the opening kickoff."""
     outlook_after: Outlook
-    """As the next turn starts. After the last turn of a finished match, the result."""
+    """The outlook as the next turn starts. After the last turn of a finished match, the result."""
     swing: float
     swing_so_far: float
 
@@ -77,7 +77,7 @@ class Story:
 
     @cached_property
     def result(self) -> float | None:
-        """Home's: 1, a half or 0. None if play stopped before the end, as by a concession."""
+        """Home's result: 1, a half or 0. None if play stopped early, as by a concession."""
         last = self.match.turns[-1].position
         home, away = (side.score for side in self.match.sides)
         played_out = last.half >= OVERTIME or (last.half == 2 and min(last.turns) >= TURNS_A_HALF)
@@ -87,7 +87,7 @@ class Story:
 
     @cached_property
     def moments(self) -> tuple[KeyMoment, ...]:
-        """The largest swing first, whichever way it went."""
+        """The moments with the largest swing first, whichever way it went."""
         # Equal swings stay in order of play, whatever the last bits of this machine's floats.
         return tuple(sorted(self._moments, key=lambda moment: -round(abs(moment.swing), 12)))
 
@@ -120,7 +120,7 @@ class Story:
 
     @cached_property
     def drives(self) -> tuple[DriveSwing, ...]:
-        """Those in which a turn was played, each with its kickoff and the KO rolls after it."""
+        """The drives in which a turn was played, each with its kickoff and the KO rolls after."""
         drives = [drive for drive in self.match.drives if drive.turns]
         if not drives:
             return ()
@@ -144,7 +144,7 @@ class Story:
 
     @cached_property
     def _turn_ends(self) -> tuple[Outlook | None, ...]:
-        """The last is None if the replay stops before the end."""
+        """The outlook as each turn ends. The last is None if the replay stops before the end."""
         result = self.result
         end = None if result is None else Outlook(float(result == 1), float(result == 0.5))
         return (*self.stakes.outlooks[1:], end)
@@ -202,7 +202,7 @@ def _with_earlier_tries(stake: Stake, stakes: Stakes) -> float:
 
 
 def _one_kind(stakes: Stakes) -> MainCause | None:
-    """It must outweigh all the other kinds that went the same way, so there is at most one."""
+    """The kind that outweighs all others that went the same way, so there is at most one."""
     shares = {kind: swing / stakes.swing for kind, swing in stakes.by_kind.items()}
     kind = max(shares, key=lambda kind: shares[kind])
     gained = sum(share for share in shares.values() if share > 0)

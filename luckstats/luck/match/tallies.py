@@ -79,7 +79,7 @@ class Tally:
 
     @cached_property
     def by_odds(self) -> Mapping[Odds, "Tally"]:
-        """The easiest first."""
+        """A tally for each of the odds, the easiest first."""
         groups = self._split(lambda odds: odds)
         order = sorted(groups, key=lambda odds: (-odds.expected_success, odds.label))
         return {odds: groups[odds] for odds in order}
@@ -95,7 +95,7 @@ class Tally:
 class Actions:
     total: Tally
     kinds: Mapping[str, Tally]
-    """The most frequent first."""
+    """A tally for each kind of roll, the most frequent first."""
 
     @property
     def luck(self) -> Figure | None:
@@ -122,7 +122,7 @@ def success(roll: Roll) -> float:
 
 
 def surplus(roll: Roll) -> float:
-    """Its success less what fair dice would average. For a handful, that of all its dice."""
+    """The roll's success less what fair dice would average. A handful's is summed over its dice."""
     dice = roll.detail.count if isinstance(roll.detail, Handful) else 1
     return dice * (success(roll) - roll.odds.expected_success) if roll.odds else 0.0
 

@@ -39,10 +39,10 @@ NEIGHBOURS = {
 
 class PlayedActivation(NamedTuple):
     place: int
-    """In `match.activations`."""
+    """The index in `match.activations`."""
     activation: Activation
     moves: list[Move | BallMove]
-    """Everyone's, and the ball's."""
+    """Every player's moves, and the ball's."""
     rolls: Sequence[Roll]
 
 
@@ -79,6 +79,6 @@ def is_hindered(board: Board, piece: Piece, path: Sequence[Square]) -> bool:
 
 
 def players_by_side(rolls: Sequence[Roll]) -> tuple[int, int]:
-    """How many players threw these, counting each once a turn."""
+    """How many of each side's players threw these rolls, counting each once a turn."""
     sides = [side for side, _, _ in {(roll.side, roll.turn, roll.player) for roll in rolls}]
     return sides.count(0), sides.count(1)

@@ -34,7 +34,7 @@ _NEEDS_COMPANY = frozenset({"really_stupid", "timmm_ber", "animal_savagery"})
 """A team-mate who stands beside such a player is there for a reason."""
 
 
-class _Help(NamedTuple):
+class _Assist(NamedTuple):
     dice: int
     mate: Piece
     path: tuple[Square, ...]
@@ -81,14 +81,14 @@ def _point(played: PlayedActivation, roll: Roll, stakes: Stakes) -> Point | None
     attacker, defender = position.piece(roll.player), position.piece(roll.opponent)
     if not attacker or not defender or not _odds_are_known(position, attacker, defender, detail):
         return None
-    path, dice = _way_in(played, roll), _recorded_dice(roll)
+    path, dice = _path_to_block(played, roll), _recorded_dice(roll)
     board, blitz = Board(position), position.action == Action.BLITZ
     if not path or _dice(board.block(attacker, defender, blitz=blitz)) != dice:
         return None
-    helps = list(_helps(start, board, attacker, defender, path, dice))
-    if not helps:
+    assists = list(_free_assists(start, board, attacker, defender, path, dice))
+    if not assists:
         return None
-    best = min(helps, key=lambda each: (-each.dice, _guards(start, each.mate), len(each.path)))
+    best = min(assists, key=lambda each: (-each.dice, _guards(start, each.mate), len(each.path)))
     (safe, knockdown), (safer, likelier) = _odds(dice, detail), _odds(best.dice, detail)
     stake = stakes.rolls.get(roll.index)
     return Point(
@@ -122,12 +122,12 @@ def _odds_are_known(position: Position, attacker: Piece, defender: Piece, block:
 
 
 def _odds(dice: int, block: BlockDice) -> tuple[float, float]:
-    """At the first throw: of no turnover, and of a knockdown."""
+    """The chances of no turnover and of a knockdown, at the block's first throw."""
     odds = blocks.block_odds(abs(dice), block.skills, block.defender_skills, dice < 0)
     return 1 - sum(map(odds.chance, blocks.ATTACKER_FALLS)), odds.chance(BlockOutcome.KNOCKDOWN)
 
 
-def _way_in(played: PlayedActivation, block: Roll) -> tuple[Square, ...]:
+def _path_to_block(played: PlayedActivation, block: Roll) -> tuple[Square, ...]:
     """The attacker's squares up to the block. Empty if anyone else moved or fell meanwhile."""
     assert block.position is not None
     before, now = (
@@ -147,20 +147,20 @@ def _way_in(played: PlayedActivation, block: Roll) -> tuple[Square, ...]:
 
 
 def _guards(position: Position, mate: Piece) -> bool:
-    """Whether they stand beside their own ball carrier, so that another had better go."""
+    """Whether the team-mate is beside their own ball carrier, so that another had better go."""
     ball = position.ball if position.possession == mate.side else None
     return bool(ball and mate.square and mate.square.steps_to(ball) == 1)
 
 
-def _helps(
+def _free_assists(
     start: Position,
     at_block: Board,
     attacker: Piece,
     defender: Piece,
     way_in: tuple[Square, ...],
     dice: int,
-) -> Iterator[_Help]:
-    """The team-mate moves before the attacker sets out, and keeps out of their way."""
+) -> Iterator[_Assist]:
+    """Each possible assist. The team-mate moves first, and keeps out of the attacker's way."""
     mates = [each for each in start.pieces if _is_free(start, each, attacker, way_in[0])]
     if not mates:
         return
@@ -174,7 +174,7 @@ def _helps(
             board = at_block.after_move(mate, path[-1])
             better = _dice(board.block(attacker, defender, blitz=blitz))
             if better > dice:
-                yield _Help(better, mate, path)
+                yield _Assist(better, mate, path)
                 break
 
 
@@ -201,7 +201,7 @@ def _safe_paths(
     marked: set[Square],
     closed: set[Square | None],
 ) -> Iterator[tuple[Square, ...]]:
-    """To each goal that takes no dodge and no rush, the nearest first."""
+    """A path to each goal that can be reached with no dodge and no rush, the nearest first."""
     assert mate.square is not None
     left = mate.movement - position.squares_moved(mate.player)
     if mate.state == PlayerState.PRONE:

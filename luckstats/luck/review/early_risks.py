@@ -31,7 +31,10 @@ SURE_TURNOVERS = frozenset({Kind.DODGE, Kind.RUSH, Kind.LEAP, Kind.PICKUP, Kind.
 
 
 LEAST_RISK = 0.1
-"""Of a turnover, rerolls counted. A 3+ with a reroll is over it, and two dice with Block under."""
+"""The least chance of a turnover, rerolls counted, that is a real risk.
+
+A 3+ with a reroll is over it, and two dice with Block are under.
+"""
 MANY_WAITING = 4
 SEVERAL_DOWN = 2
 
@@ -41,7 +44,7 @@ def chance_of_one_throw(roll: Roll) -> float:
 
 
 def chance_with_rerolls(roll: Roll) -> float:
-    """With the best of those that were open as it was thrown, in a match that has its moves."""
+    """The roll's chance with the best reroll that was open, in a match that has its moves."""
     position = roll.position
     if not (position and position.piece(roll.player)):
         return 1.0
@@ -60,7 +63,7 @@ def first_risks(match: Match, stakes: Stakes) -> list[Roll]:
 
 
 def find(match: Match, stakes: Stakes, risks: list[Roll]) -> Iterator[Point]:
-    """Among `first_risks`."""
+    """A point for each of `risks` that was taken too early. They come from `first_risks`."""
     starts = [activation.after for activation in match.activations]
     for roll in risks:
         place = bisect_right(starts, roll.index) - 1
@@ -142,7 +145,7 @@ def _is_a_real_risk(match: Match, roll: Roll) -> bool:
 
 
 def _is_plainly_safe(roll: Roll) -> bool:
-    """Most rolls are, and this is far quicker to tell than their exact chance."""
+    """Most rolls are plainly safe, and that is far quicker to tell than their exact chance."""
     if roll.odds is None:
         return True
     fails = sum(each.ways for each in roll.odds.outcomes if not each.score) / roll.odds.throws
@@ -179,7 +182,7 @@ def _is_early(position: Position, waiting: list[Piece]) -> bool:
 
 
 def _goes_for_the_carrier(position: Position, roll: Roll) -> bool:
-    """That may have to come first, so that a team-mate is left to pick the ball up."""
+    """Going for the carrier may have to come first, to leave a team-mate to pick the ball up."""
     piece, carrier = position.piece(roll.player), position.piece(position.carrier)
     if not (piece and piece.square and carrier and carrier.square) or carrier.side == roll.side:
         return False

@@ -44,7 +44,7 @@ class _Start(NamedTuple):
 
 class _LastTurn(NamedTuple):
     place: int
-    """In `match.turns`."""
+    """The index in `match.turns`."""
     turn: Turn
     events: list[Event]
     rolls: tuple[Roll, ...]
@@ -81,7 +81,7 @@ def find(match: Match, stakes: Stakes) -> list[Point]:
 
 
 def _last_turns(match: Match) -> Iterator[_LastTurn]:
-    """Those in which a touchdown would matter."""
+    """The last turns of a half in which a touchdown would matter."""
     turns = match.turns
     wanted = {id(turn): place for place, turn in enumerate(turns) if _is_last_and_matters(turn)}
     for start in [at for at, event in enumerate(match.events) if id(event) in wanted]:

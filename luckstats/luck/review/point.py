@@ -45,7 +45,7 @@ class Point:
     """Counted through the match, as on a roll."""
     kind: PointKind
     position: Position = field(repr=False)
-    """As the choice was made."""
+    """The position as the choice was made."""
     at_stake: float
     """The win chance that the choice gave up on average, by stakes fixed before the throw.
     It is an estimate, and serves only to rank."""
@@ -66,7 +66,7 @@ class Point:
     rerolls: int = 0
     """The team rerolls that the side had."""
     dice: tuple[int, int] | None = None
-    """A block's, as it was and with the assist. Negative when the defender picks."""
+    """A block's dice, without the assist and with it. Negative when the defender picks."""
     knockdown: tuple[float, float] | None = None
     """The chance that the defender goes down and the attacker stays up, likewise."""
 
@@ -107,7 +107,7 @@ class Review:
     """Home's and then away's, at most three each, with the most at stake first."""
     well_done: tuple[Praise | None, Praise | None] = (None, None)
     habits: tuple[Mapping[PointKind, Habit], Mapping[PointKind, Habit]] = ({}, {})
-    """Each side's. A kind is left out where the match does not show it. The chances are:
+    """Each side's habits. A kind is left out where the match does not show it. The chances are:
 
     - early_risk: turns, but for a half's last, with a roll that risked a turnover at 10% or more
     - safer_route: activations with a dodge or a rush
@@ -135,7 +135,7 @@ def hung_on(stake: Stake) -> float:
 
 
 def worth_listing(points: Iterable[Point]) -> list[Point]:
-    """Of one side's. With the most at stake first, and no two about one play."""
+    """The points of one side to list: the most at stake first, and no two about one play."""
     left = [point for point in points if point.at_stake >= LEAST_AT_STAKE]
     picked: list[Point] = []
     while left and len(picked) < MOST_POINTS:

@@ -19,7 +19,7 @@ def well_done(
     offers: Sequence[RerollOffer],
     found: Sequence[Point],
 ) -> Praise | None:
-    """The first that is true, and that none of the side's points speaks against."""
+    """The first praise that is true, and that none of the side's points speaks against."""
     against = {point.kind for point in found if point.side == side}
     for kind, count, out_of in _true_of(match, side, risks, offers):
         if against.isdisjoint(_AT_ODDS_WITH[kind]):

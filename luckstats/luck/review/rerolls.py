@@ -35,7 +35,7 @@ _ONLY_COST_THE_ACTION = frozenset(
     {Kind.BONE_HEAD, Kind.REALLY_STUPID, Kind.WILD_ANIMAL, Kind.UNCHANNELLED_FURY, Kind.TAKE_ROOT}
     | {Kind.DAUNTLESS, Kind.FOUL_APPEARANCE, Kind.JUMP_UP, Kind.STAND_UP, Kind.BLOCK}
 )
-"""A block is one of these when its dice leave the attacker standing."""
+"""The kinds whose failure is no turnover. A block is one when its attacker stays standing."""
 
 
 class RerollOffer(NamedTuple):
@@ -50,7 +50,7 @@ class RerollOffer(NamedTuple):
 
     @property
     def ends_turn(self) -> bool:
-        """Whether the throw would, if it stood."""
+        """Whether the throw would end the turn, if it stood."""
         return self.roll.if_failed != IfFailed.PLAY_ON and _failed(self.roll)
 
     @property
@@ -77,7 +77,7 @@ class RerollOffer(NamedTuple):
 
 
 def offers(match: Match, stakes: Stakes) -> list[RerollOffer]:
-    """Those that were taken, and those that were turned down at the cost of a turnover."""
+    """The team rerolls that were taken, and those turned down at the cost of a turnover."""
     found = []
     for stake, following in zip(stakes.throws, stakes.throws[1:], strict=False):
         roll = stake.roll
@@ -91,7 +91,7 @@ def offers(match: Match, stakes: Stakes) -> list[RerollOffer]:
 
 
 def kept(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
-    """Where the reroll was worth at least twice what it would have cost."""
+    """A point for each kept reroll that was worth at least twice what it would have cost."""
     for offer in found:
         # A regret well above the gain means that two estimates of one position disagree.
         if (
@@ -119,7 +119,7 @@ def spent(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
 
 
 def unused(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
-    """Each is shown at the turnover of that half on which most hung."""
+    """A point for rerolls left as a half ended, shown at its turnover on which most hung."""
     for last in last_turns(match):
         declined = [
             offer
@@ -134,7 +134,7 @@ def unused(match: Match, found: list[RerollOffer]) -> Iterator[Point]:
 
 
 def last_turns(match: Match) -> list[Turn]:
-    """Each side's, of the halves whose rerolls were then lost. Overtime keeps the second half's."""
+    """Each side's last turns after which rerolls were lost. Overtime keeps the second half's."""
     carried_over = 2 if match.turns[-1].half == OVERTIME else None
     last = {(turn.side, turn.half): turn for turn in match.turns}
     return [
@@ -152,7 +152,7 @@ def granted(roll: Roll) -> float:
 
 
 def _failed(roll: Roll) -> bool:
-    """By its own dice: a block's `result` is how it ended after any reroll."""
+    """Whether the throw's own dice failed. A block's `result` is how it ended after any reroll."""
     return roll.outcome in (CheckOutcome.FAILED, *ATTACKER_FALLS)
 
 
@@ -175,7 +175,7 @@ def _was_turned_down(roll: Roll, stake: Stake, following: Stake) -> bool:
 
 
 def _is_near_the_ball(offer: RerollOffer) -> bool:
-    """There a knockdown or a single square can matter in ways that the win chance misses."""
+    """Near the ball, a knockdown or one square can matter in ways that the win chance misses."""
     piece, ball = offer.position.piece(offer.roll.player), offer.position.ball
     return bool(piece and piece.square and ball and piece.square.steps_to(ball) <= 2)
 

@@ -38,7 +38,7 @@ _ODDS_NOT_KNOWN = frozenset({"ball_and_chain", "break_tackle", "steady_footing"}
 """`plays.chance` does not allow for these."""
 
 
-class _Way(NamedTuple):
+class _Route(NamedTuple):
     path: tuple[Square, ...]
     dice: Steps
 
@@ -71,7 +71,7 @@ class _Mover:
         return {piece.square for piece in self.run.board.position.pieces}
 
     def may_leave(self, square: Square) -> bool:
-        """With no pickup or touchdown there, and no opponent's skill in the way."""
+        """Whether the square has no pickup or touchdown, and no opponent's skill in the way."""
         run, position = self.run, self.run.board.position
         if position.carrier == run.piece.player:
             stops = square.x == END_ZONES[run.piece.side]
@@ -80,7 +80,7 @@ class _Mover:
         return not stops and square not in self.hindered
 
     def dice(self, start: Square, to: Square, length: int) -> Steps:
-        """For the step that makes the move this long, from a square that they may leave."""
+        """The rolls for the step that makes the move this long, from a square that may be left."""
         dice: Steps = (self.rush,) if length > self.without_rushing else ()
         if start not in self.markers:
             return dice
@@ -96,13 +96,13 @@ class _Mover:
             self._chances[dice] = plays.chance(play, run.team_rerolls, run.board.position.edition)
         return self._chances[dice]
 
-    def safer_than(self, taken: _Way) -> _Way | None:
+    def safer_than(self, taken: _Route) -> _Route | None:
         """The safest way to the same square that is no longer. Of equals, the shortest."""
         start, goal, longest = taken.path[0], taken.path[-1], len(taken.path) - 1
         to_beat, best = self.chance(taken.dice) + LEAST_GAIN, None
         if longest < 2:
             return None
-        ways, seen = [_Way((start,), ())], set()
+        ways, seen = [_Route((start,), ())], set()
         for path, so_far in ways:
             here, length = path[-1], len(path)
             shortest = length - 1 + here.steps_to(goal)
@@ -122,9 +122,9 @@ class _Mover:
                     continue
                 seen.add((to, dice))
                 if to != goal:
-                    ways.append(_Way((*path, to), dice))
+                    ways.append(_Route((*path, to), dice))
                 elif self.chance(dice) > to_beat:
-                    to_beat, best = self.chance(dice), _Way((*path, to), dice)
+                    to_beat, best = self.chance(dice), _Route((*path, to), dice)
         return best
 
 
@@ -199,7 +199,7 @@ def _had_no_choice(played: PlayedActivation) -> bool:
     return start.steps_to(end) == len(steps) and not board.markers(left_last, side)
 
 
-def _stretches(played: PlayedActivation, mover: _Mover) -> Iterator[tuple[_Way, tuple[int, ...]]]:
+def _stretches(played: PlayedActivation, mover: _Mover) -> Iterator[tuple[_Route, tuple[int, ...]]]:
     """The move up to each square that took a die, with its first throws.
 
     They stop once the player does anything but move, or the game's targets are not ours.
@@ -228,7 +228,7 @@ def _stretches(played: PlayedActivation, mover: _Mover) -> Iterator[tuple[_Way, 
             return
         dice += needed
         firsts += tuple(roll.index for roll in recorded)
-        yield _Way(path, dice), firsts
+        yield _Route(path, dice), firsts
         if len(recorded) < len(needed) or any(roll.kind not in _IN_A_MOVE for roll in thrown):
             return
 

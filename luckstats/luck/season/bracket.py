@@ -42,7 +42,7 @@ class Tie:
 
     @property
     def awarded_to(self) -> Entrant | None:
-        """By a ruling's `winner`."""
+        """The coach whom a ruling names as the `winner`, if any."""
         for match in self.matches:
             if match.ruling and match.ruling.winner is not None:
                 return self.sides[match.ruling.winner ^ self.first_side_in(match)]
@@ -77,15 +77,15 @@ class Tie:
         return sum(m.swing_for(self.first_side_in(m)) for m in weighed) if weighed else None
 
     def first_side_in(self, match: Result) -> int:
-        """A replay may have the other coach at home."""
+        """The side that the tie's first coach played: a replay may have the other at home."""
         return int(match.sides[0].key != self.sides[0].key)
 
 
 class Bracket(NamedTuple):
     rounds: dict[str, list[Tie]]
-    """In order. Two ties whose winners meet are next to each other."""
+    """The rounds in order. Two ties whose winners meet are next to each other."""
     placings: list[Tie]
-    """Between coaches who are out, such as for third place."""
+    """Ties between coaches who are out, such as for third place."""
     still_in: list[Entrant]
     champion: Entrant | None
     may_be_over: bool
@@ -236,7 +236,7 @@ def stage_order(name: str) -> tuple[bool, bool, int]:
 
 
 def _coaches_left(name: str) -> int | None:
-    """How many a round of this name starts with: 2 for "Final". None if the name doesn't say."""
+    """How many coaches a round of this name starts with: 2 for "Final". None if it doesn't say."""
     words = _words(name)
     if _is_third_place(name):
         return None

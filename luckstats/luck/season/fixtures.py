@@ -44,7 +44,7 @@ def round_order(fixtures: Sequence[Fixture], rounds: Rounds) -> list[str]:
 
 
 def unplayed(fixtures: Sequence[Fixture], rounds: Rounds) -> list[Fixture]:
-    """Those with no result, whoever was at home. A result settles one fixture at most.
+    """The fixtures with no result, whoever was at home. A result settles one fixture at most.
 
     A match that is filed in a round where its coaches have no fixture, or in none, settles their
     first open one: a postponed match is filed by the day that it was played.
@@ -68,7 +68,7 @@ def unplayed(fixtures: Sequence[Fixture], rounds: Rounds) -> list[Fixture]:
 
 
 def late(fixtures: Sequence[Fixture], rounds: Rounds, today: date | None = None) -> list[Fixture]:
-    """The unplayed ones that are past `due` or, with no `due`, in a round before the latest begun.
+    """Unplayed fixtures that are past `due` or, with no `due`, in a round before the latest begun.
 
     Without `today`, it is the day of the division's latest match, so that the answer depends on
     the archive alone. If no match has a date either, the rounds decide.

@@ -11,7 +11,7 @@ from luckstats.stats.clustered import ClusterSums, p_of_same_rate
 from luckstats.stats.significance import holm
 
 FEWEST_MATCHES = 5
-"""With a chance of the habit, for the coach and for everyone else."""
+"""The fewest matches with a chance of the habit, for the coach and for everyone else."""
 LEVEL = 0.05
 """How often a coach who plays like the rest may be told of any difference."""
 
@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
 
 
 def habits_of(played: Iterable[tuple[MatchTally, int]]) -> HabitSums:
-    """Of these sides of these matches. The computer has no habits to compare a coach with."""
+    """The habits of these sides, summed. The computer's are left out, as it is no coach."""
     return added(
         {
             kind: ClusterSums.of_one(habit.cases, habit.chances)

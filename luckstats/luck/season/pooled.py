@@ -35,7 +35,7 @@ class RollKey(NamedTuple):
 
     kind: str
     player: str
-    """Their name, since ids last only for a match."""
+    """The player's name, since ids last only for a match."""
     odds: Odds
     outcome: str
 
@@ -44,16 +44,16 @@ class SideTally(NamedTuple):
     judged: Counter[RollKey]
     """The rolls of Actions and Blocking."""
     blocks_ended: Counter[str]
-    """After rerolls."""
+    """How many blocks ended in each result, after rerolls."""
     pools: Mapping[str, tuple[int, ...]]
     """The count of each face, by the die's name."""
     two_dice: int
     three_dice: int
     """Throws of so many block dice, rerolls included."""
     all_skulls: int
-    """Those of them that showed nothing else."""
+    """The throws of two or three block dice that showed only skulls."""
     casualties: int
-    """Those that the game credits. The box score's are of any cause."""
+    """The casualties that the game credits to the side. The box score's are of any cause."""
     without_target: int
     """The numbers thrown that were judged against nothing."""
 
@@ -73,7 +73,7 @@ class SwingSummary(NamedTuple):
 
 
 class SideHabits(NamedTuple):
-    """Empty for a match without moves."""
+    """One side's habits in one match. Empty for a match without moves."""
 
     counts: Mapping[PointKind, Habit]
     shown: tuple[PointKind, ...]
@@ -82,7 +82,7 @@ class SideHabits(NamedTuple):
 
 class MatchTally(NamedTuple):
     match: Match
-    """Without its rolls and players, and with no event but a concession."""
+    """The match without its rolls and players, and with no event but a concession."""
     sides: tuple[SideTally, ...]
     verdict: Verdict | None
     worth: SwingSummary | None
@@ -130,12 +130,12 @@ class SeasonLuck:
 
     @cached_property
     def game_with_own_dice(self) -> Game:
-        """Logs of one game may each have other dice. This has those of all the matches."""
+        """The game with the dice of all its matches, since each log may have different dice."""
         return stored_game(self.game.name, self.game.title, self.own.pools)
 
     @cached_property
     def kinds(self) -> dict[str, Tally]:
-        """The most frequent first. Blocks are their first rolls."""
+        """A tally for each kind of roll, the most frequent first. Blocks are first rolls."""
         return _by_size(((t.kind, t, n) for t, n in self.own.judged.items()))
 
     @cached_property
@@ -165,7 +165,7 @@ class SeasonLuck:
         return luck_of_counts(self._for, self._against)
 
     def players(self, kind: str) -> dict[tuple[str, str], Tally]:
-        """By team and name, the busiest first."""
+        """Each player's tally of this kind, by team and name, the busiest first."""
         return _by_size(self._by_player[kind])
 
     @cached_property

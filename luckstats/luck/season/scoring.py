@@ -15,7 +15,7 @@ class Points(NamedTuple):
 class BonusRule(NamedTuple):
     points: float = 0
     at_least: int | None = None
-    """With this, the points are given once a match. Without, for each one."""
+    """If set, the points are given once, for reaching this count. If None, for each one."""
 
     def earned(self, count: int) -> float:
         return self.points * (count if self.at_least is None else count >= self.at_least)
@@ -42,9 +42,9 @@ NO_BONUSES = BonusRules()
 
 class Deduction(NamedTuple):
     coach: str
-    """After merging."""
+    """The coach's name, after merging."""
     points: float
-    """Above 0."""
+    """The points taken off, so above 0."""
     reason: str = ""
     season: str = ""
     division: str = ""

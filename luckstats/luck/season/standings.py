@@ -38,13 +38,13 @@ class SideResult(NamedTuple):
     key: str
     """The same for every spelling of the coach's name."""
     coach: str
-    """After merging."""
+    """The coach's name, after merging."""
     written: str
-    """As in the match's file."""
+    """The coach's name as the match's file has it."""
     score: int | None
     casualties: int
     rolls: int
-    """In Actions and Blocking."""
+    """How many rolls the side threw in Actions and Blocking."""
     surplus: float
     """Successes less expectation, this side's less the other's."""
     team: str = ""
@@ -64,19 +64,19 @@ class Result(NamedTuple):
     test_game: bool
     sides: tuple[SideResult, ...]
     swing: float | None
-    """Home's, in wins. None for a match without positions."""
+    """What the dice were worth to home, in wins. None for a match without positions."""
     spread: float
     swing_log10_p: float
     verdict_log10_p: float
     date: str = ""
-    """With its time, as ISO 8601. Empty if it is not known."""
+    """The date and time, as ISO 8601. Empty if it is not known."""
     filed_as: tuple[str, ...] = ("", "", "")
     """The season, division and round as this match's own folders or source spell them."""
     conceded: int | None = None
     ruling: Ruling | None = None
-    """With one, the sides have the ruled score and casualties."""
+    """If there is a ruling, the sides have the ruled score and casualties."""
     has_file: bool = True
-    """Without one, it has a ruling, and no page and no dice."""
+    """A match with no file has a ruling, and no page and no dice."""
 
     @property
     def counts(self) -> bool:
@@ -143,7 +143,7 @@ class Standing:
     variance: float = 0.0
     surplus: float = 0.0
     points: float = 0
-    """With `bonus`, and less `docked`."""
+    """The points in the table: with `bonus`, and less `docked`."""
     place: int = 0
     points_without_dice: float = 0.0
     place_without_dice: int = 0
@@ -168,7 +168,7 @@ class Standing:
 
     @property
     def share(self) -> float:
-        """Of the matches won, with a draw as half."""
+        """The share of the matches that were won, with a draw as half."""
         return (self.won + self.drawn / 2) / self.played
 
 
@@ -186,7 +186,7 @@ def standings(
     tiebreaks: Sequence[Tiebreak] = DEFAULT_TIEBREAKS,
     deductions: Iterable[Deduction] = (),
 ) -> list[Standing]:
-    """By points, then by each tiebreak in turn. `names` spells each key."""
+    """The table, by points and then by each tiebreak in turn. `names` spells each key."""
     if has_larger_games(results):
         return []
     counted = [result for result in results if result.counts]
@@ -199,7 +199,7 @@ def standings(
             _add(rows[own.key], result, side)
             if result.ruling and not result.stands_as_played:
                 rows[own.key].ruled += 1
-                rows[own.key].ruled_points += _for_margin(result.margin(side), points)
+                rows[own.key].ruled_points += _points_for_margin(result.margin(side), points)
             if has_bonus:
                 rows[own.key].bonus += _bonus(result, side, bonus)
     for deduction in deductions:
@@ -208,13 +208,15 @@ def standings(
             docked.deductions += (deduction,)
     for row in rows.values():
         row.bonus, row.docked = round(row.bonus, _DIGITS), round(row.docked, _DIGITS)
-        row.points = round(_for_results(row, points) + row.bonus - row.docked, _DIGITS)
+        row.points = round(_points_for_results(row, points) + row.bonus - row.docked, _DIGITS)
     levels = _split([list(rows)], {key: row.points for key, row in rows.items()})
     for tiebreak in tiebreaks:
         if tiebreak == Tiebreak.HEAD_TO_HEAD:
             levels = _split(levels, _head_to_head(levels, counted, points))
         else:
-            levels = _split(levels, {key: _merit(row, tiebreak) for key, row in rows.items()})
+            levels = _split(
+                levels, {key: _tiebreak_value(row, tiebreak) for key, row in rows.items()}
+            )
     table: list[Standing] = []
     for level in levels:
         for key in level:
@@ -243,11 +245,11 @@ def _add(row: Standing, result: Result, side: int) -> None:
         row.variance += result.spread**2
 
 
-def _for_results(row: Standing, points: Points) -> float:
+def _points_for_results(row: Standing, points: Points) -> float:
     return row.won * points.win + row.drawn * points.draw + row.lost * points.loss
 
 
-def _for_margin(margin: int, points: Points) -> float:
+def _points_for_margin(margin: int, points: Points) -> float:
     return points.win if margin > 0 else points.loss if margin < 0 else points.draw
 
 
@@ -272,7 +274,7 @@ def _split(levels: Iterable[list[str]], merit: Mapping[str, float]) -> list[list
     return finer
 
 
-def _merit(row: Standing, tiebreak: Tiebreak) -> int:
+def _tiebreak_value(row: Standing, tiebreak: Tiebreak) -> int:
     match tiebreak:
         case Tiebreak.TOUCHDOWN_DIFFERENCE:
             return row.td_for - row.td_against
@@ -297,7 +299,7 @@ def _head_to_head(
         if level_of[home.key] == level_of[away.key]:
             _add(rows[home.key], result, 0)
             _add(rows[away.key], result, 1)
-    return {key: round(_for_results(row, points), _DIGITS) for key, row in rows.items()}
+    return {key: round(_points_for_results(row, points), _DIGITS) for key, row in rows.items()}
 
 
 def _take_away_the_dice(table: list[Standing], points: Points) -> None:

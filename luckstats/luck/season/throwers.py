@@ -15,7 +15,7 @@ from luckstats.wording import name_key
 @dataclass(frozen=True)
 class Throwers:
     each: Sequence[SeasonLuck]
-    """In order of their first log."""
+    """The throwers, in order of their first log."""
 
     @cached_property
     def fairness(self) -> dict[str, Fairness]:
@@ -36,7 +36,7 @@ class Throwers:
 
 
 def pooled_throwers(logs: Sequence[tuple[MatchTally, Sequence[str]]]) -> Throwers:
-    """From each log's tally, and the names that its sides go by."""
+    """Pools the throwers, from each log's tally and the names that its sides go by."""
     found: dict[str, SeasonLuck] = {}
     for tally, names in logs:
         for side, name in enumerate(names):

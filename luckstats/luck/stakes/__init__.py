@@ -73,7 +73,7 @@ class Stake(NamedTuple):
     chances: Mapping[str, float]
     """The win chance that each outcome would leave. They were fixed before the throw."""
     before: float
-    """Their average at the odds."""
+    """The average of `chances`, weighted by `odds`."""
     draw_before: float
     draw_after: float
 
@@ -102,7 +102,7 @@ class Stakes:
     throws: tuple[Stake, ...]
     """In order of play."""
     outlooks: tuple[Outlook, ...]
-    """As each of `match.turns` starts."""
+    """Home's outlook as each of `match.turns` starts."""
 
     @cached_property
     def rolls(self) -> Mapping[int, Stake]:
@@ -116,7 +116,7 @@ class Stakes:
 
     @cached_property
     def turn_swings(self) -> tuple[float, ...]:
-        """Of all dice from each turn's start to the next one's. The first has the opening kick."""
+        """The dice's swing from each turn's start to the next. The first has the opening kick."""
         swings = [0.0] * len(self.outlooks)
         for stake in self.throws:
             swings[stake.turn] += stake.swing
@@ -135,7 +135,7 @@ class Stakes:
 
 @collector_paused()
 def weigh(match: Match, weights: Weights | None = None) -> Stakes | None:
-    """None for a match without positions."""
+    """The stakes of every throw in the match. None for a match without positions."""
     if not match.turns:
         return None
     completer = PositionCompleter(match)
@@ -176,7 +176,7 @@ def _before_the_kick(first_turn: Position) -> Position:
 
 
 def _stake(throw: Throw, values: list[list[float]]) -> tuple[Stake, dict[str, int]]:
-    """With each outcome's stake as a whole number of steps, which makes it a score."""
+    """The throw's stake, and a score for each outcome: its win chance in whole steps."""
     all_ways = sum([branch.ways for branch in throw.branches])
     odds, scores, chances = {}, {}, {}
     before = draw_before = draw_after = 0.0

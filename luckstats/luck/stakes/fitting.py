@@ -44,7 +44,7 @@ _GUESS, _DEVIATION, _LEAST, _MOST = np.array([prior[1:] for prior in _PRIORS.val
 
 
 def result(match: Match) -> float | None:
-    """Home's: 1, a half or 0. None unless the match has positions and ran its two halves."""
+    """Home's result: 1, a half or 0. None unless the match has positions and ran two halves."""
     scores = [side.score for side in match.sides if side.score is not None]
     if len(scores) < 2 or not match.turns or match.turns[-1].turn < 2 * TURNS_A_HALF:
         return None
@@ -52,7 +52,7 @@ def result(match: Match) -> float | None:
 
 
 def fit(matches: Sequence[Match]) -> dict[str, float]:
-    """Matches that have no `result` must be left out."""
+    """The fitted weights, by name. Matches that have no `result` must be left out."""
     if not matches:
         raise LuckstatsError("there is no whole match with positions to fit on")
     sample = _Sample([_MatchSample(match) for match in matches])

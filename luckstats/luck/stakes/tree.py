@@ -57,7 +57,7 @@ class Throw(NamedTuple):
     """Any dice that have stakes. Only `came_up` may depend on them, or on anything after them."""
 
     kind: str
-    """Its key in `Stakes.by_kind`."""
+    """The throw's key in `Stakes.by_kind`."""
     side: int
     """Whose dice they are."""
     branches: tuple[Branch, ...]

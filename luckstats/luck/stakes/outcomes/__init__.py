@@ -10,7 +10,7 @@ from luckstats.model import Match
 
 
 def throws(match: Match, completer: PositionCompleter | None = None) -> list[Throw]:
-    """In order of play. A caller who has the match's `PositionCompleter` may pass it."""
+    """The throws in order of play. A caller who has the match's `completer` may pass it."""
     completer = completer or PositionCompleter(match)
     found = [*kickoffs.throws(match, completer), *loose_ball.throws(match, completer)]
     found += rolls.throws(match, completer, {throw.roll.index for throw in found if throw.roll})

@@ -69,7 +69,7 @@ class BlockFaces(NamedTuple):
         return self.names[self.picker.pick(faces)]
 
     def thrown(self, dice: int, kept: tuple[Face, ...] = ()) -> Outcomes:
-        """`kept` are the dice that are not thrown again."""
+        """The outcomes of throwing so many dice. `kept` are faces that are not thrown again."""
         ways = _ways(self.picker, dice, kept)
         branches = [Branch(self.names[pick], count, self.nodes[pick]) for pick, count in ways]
 
@@ -105,7 +105,7 @@ def _block(
     done = after.blocked(position)
     nodes: list[Node] = []
     for effect in effects:
-        played, hurt = _played(done, attacker, defender, effect, push)
+        played, hurt = _after_effect(done, attacker, defender, effect, push)
         ends = turnovers.fall_ends_turn(
             effect.attacker, has_ball=position.carrier == attacker.player
         )
@@ -146,7 +146,7 @@ def expected_block(
 def likely_target(
     position: Position, piece: Piece, fits: Callable[[Piece], bool] = lambda _: True
 ) -> Piece | None:
-    """Among the opponents beside a player: the carrier, or else the weakest.
+    """The likeliest target among the opponents beside a player: the carrier, or the weakest.
 
     A replay names the target only once the roll has passed, which is too late to count.
     """
@@ -174,7 +174,7 @@ def hit_on_defender(
     return harms.hit_by(attacker if counts else None)
 
 
-def _played(
+def _after_effect(
     position: Position, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
 ) -> tuple[Position, list[Harm]]:
     hurt = []
@@ -203,7 +203,7 @@ def _played(
 
 
 def _chain_pushed(position: Position, defender: Piece, square: Square | None) -> Position:
-    """With room made on the square that the defender is pushed to."""
+    """The position with room made on the square that the defender is pushed to."""
     for piece in position.pieces:
         if piece.square == square:
             to = defender.square and pushes.pushed_on(position, defender.square, piece)
@@ -212,7 +212,7 @@ def _chain_pushed(position: Position, defender: Piece, square: Square | None) ->
 
 
 def _followed_up(position: Position, attacker: Piece, defender: Piece) -> Position | None:
-    """Only where it matters: for the carrier, or to get beside the ball."""
+    """The position after a follow-up. None unless the attacker has the ball or gets beside it."""
     ball, start, square = position.ball, attacker.square, defender.square
     if not (ball and start and square and pushes.can_follow_up(attacker, defender)):
         return None
@@ -231,11 +231,11 @@ def _bounced(position: Position) -> Node:
 def _second_block(
     position: Position, attacker: Piece, defender: Piece, effect: BlockEffect, push: Square | None
 ) -> Node | None:
-    """Frenzy's, unless the first has settled it or a blitzer has no movement left."""
+    """Frenzy's second block. None if the defender is surfed or unmoved, or no movement is left."""
     spent = position.squares_moved(attacker.player) >= attacker.movement + RUSHES
     if push is None or push == defender.square or defender.square is None or spent:
         return None
-    pushed, _ = _played(position, attacker, defender, effect, push)
+    pushed, _ = _after_effect(position, attacker, defender, effect, push)
     # Without the skill, so that no third block follows.
     follower = attacker._replace(square=defender.square, skills=attacker.skills - {"frenzy"})
     followed = after.moved(pushed, attacker.player, defender.square)
@@ -327,7 +327,7 @@ def _left_after_one(ranks: Ranks, faces: Sequence[Face], brawler: bool) -> tuple
 def _after_one_die(
     picker: Picker, dice: int, picked: Pick, brawler: bool
 ) -> list[tuple[Pick, float]]:
-    """The chance of each pick, over all the throws in which `picked` was."""
+    """The chance of each pick once one die is rerolled, given that the pick was `picked`."""
     ways: Counter[Pick] = Counter()
     for faces in product(FACES_BY_NUMBER.values(), repeat=dice):
         if picker.pick(faces) != picked:

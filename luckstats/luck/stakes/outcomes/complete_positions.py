@@ -131,7 +131,7 @@ def _in_a_blitz(position: Position) -> Position:
 
 
 def _with_least_moves(position: Position, start: Position, roll: Roll) -> Position:
-    """For a match that was stored without its moves: a straight line, or enough for a rush."""
+    """Guesses the moves of a match stored without them: a straight line, or enough to rush."""
     then, now = start.piece(position.acting), position.piece(position.acting)
     if now is None:
         return position

@@ -27,7 +27,7 @@ from luckstats.model import (
 )
 
 BARELY_BROKEN = "barely_broken"
-"""It took the hitter's bonus, so none is left for the injury."""
+"""Armour that broke only with the hitter's bonus, so none is left for the injury."""
 AND_SENT_OFF = "_and_sent_off"
 
 _WINS_AN_ARGUMENT = 1 / 6
@@ -41,7 +41,7 @@ _ORDER = (ArmourOutcome.HELD, BARELY_BROKEN, ArmourOutcome.BROKEN, *InjuryOutcom
 class _Result(NamedTuple):
     what: str
     spotted: bool
-    """By the referee, in this throw."""
+    """Whether the referee spots the foul in this throw."""
 
     @property
     def name(self) -> str:
@@ -49,13 +49,13 @@ class _Result(NamedTuple):
 
 
 _Table = dict[tuple[int, ...], _Result]
-"""By the two dice."""
+"""The result of each throw of two dice."""
 
 
 def armour(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
-    """With the branch that came up."""
+    """The roll's outcomes, and the name of the one that came up."""
     assert roll.target is not None
-    position, hit = scene.position, _hit(scene.position, roll)
+    position, hit = scene.position, _hit_bonus(scene.position, roll)
     targets = harms.armour_targets(victim.armour, victim.skills, hit, position.edition)
     needs_no_bonus = roll.target + targets[1] - targets[0]
     foul = roll.cause == Cause.FOUL
@@ -64,30 +64,30 @@ def armour(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
         seen = (False, position.edition != "2020")
     table, ways = _armour_table(roll.target, needs_no_bonus, seen)
 
-    standing, pending = _settled(scene, roll)
+    standing, pending = _after_the_attack(scene, roll)
     down = standing
     # Armour that holds against a stab or a chainsaw leaves its victim standing.
     stays_up = roll.cause == Cause.WEAPON and victim.state == PlayerState.STANDING
     if victim.state == PlayerState.STANDING:
         down = after.knocked_down(standing, victim.player)
-    broken = held = leaf(down, *pending, turnover=_ends(scene, roll, ArmourOutcome.BROKEN))
+    broken = held = leaf(down, *pending, turnover=_ends_turn(scene, roll, ArmourOutcome.BROKEN))
     if stays_up:
-        held = leaf(standing, *pending, turnover=_ends(scene, roll, ArmourOutcome.HELD))
+        held = leaf(standing, *pending, turnover=_ends_turn(scene, roll, ArmourOutcome.HELD))
     sent_off = _sent_off(scene, down, roll.player) if foul else []
 
     def leads_to(result: _Result) -> Node:
         if result.what == ArmourOutcome.HELD:
-            return _either(sent_off) if result.spotted else held
+            return _chance_node(sent_off) if result.spotted else held
         bonus = hit.bonus if result.what == ArmourOutcome.BROKEN else 0
         hurt = harms.from_an_injury(position, victim, bonus)
         if not foul:
             return Leaf(broken.position, (*pending, hurt))
         if result.spotted:
-            return _either(sent_off, hurt)
+            return _chance_node(sent_off, hurt)
         double = harms.from_an_injury(position, victim, bonus, doubles=True)
         other = harms.from_an_injury(position, victim, bonus, doubles=False)
         unseen = Leaf(broken.position, (other,))
-        return Chance(((_DOUBLES, _either(sent_off, double)), (1 - _DOUBLES, unseen)))
+        return Chance(((_DOUBLES, _chance_node(sent_off, double)), (1 - _DOUBLES, unseen)))
 
     if foul:  # to break armour is to risk a second double, so it need not be the better outcome
         branches = tuple(Branch(result.name, count, leads_to(result)) for result, count in ways)
@@ -97,7 +97,7 @@ def armour(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
 
 
 def injury(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
-    """With the branch that came up."""
+    """The roll's outcomes, and the name of the one that came up."""
     assert isinstance(roll.detail, Damage)
     foul = roll.cause == Cause.FOUL
     seen_already = foul and any(map(turnovers.is_spotted, scene.earlier))
@@ -107,11 +107,11 @@ def injury(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
         scene.position.edition,
         foul and not seen_already,
     )
-    position, pending = _settled(scene, roll)
+    position, pending = _after_the_attack(scene, roll)
     surfed = roll.cause in _IN_THE_CROWD
     if surfed:
         position = after.in_the_crowd(position, victim.player)
-    ends = _ends(scene, roll, InjuryOutcome.STUNNED)
+    ends = _ends_turn(scene, roll, InjuryOutcome.STUNNED)
     heals = harms.chance_to_heal(position, victim)
 
     def left(state: PlayerState) -> Position:
@@ -127,7 +127,7 @@ def injury(scene: Scene, roll: Roll, victim: Piece) -> tuple[Outcomes, str]:
             state = PlayerState.RESERVES if surfed else PlayerState.STUNNED
         hurt = [casualty] if result.what == InjuryOutcome.CASUALTY else []
         if result.spotted or seen_already:
-            return _either(_sent_off(scene, left(state), roll.player), *hurt)
+            return _chance_node(_sent_off(scene, left(state), roll.player), *hurt)
         if state == PlayerState.KO:
             return Leaf(knocked_out, (*pending, *hurt))
         return leaf(left(state), *pending, turnover=ends)
@@ -142,7 +142,7 @@ def regeneration(scene: Scene, piece: Piece, target: int) -> Outcomes:
     def left(state: PlayerState) -> Node:
         healed = after.put(position, piece.player, state)
         if fouled:
-            return _either(_sent_off(scene, healed, scene.position.acting))
+            return _chance_node(_sent_off(scene, healed, scene.position.acting))
         return leaf(healed, turnover=scene.turn_is_over())
 
     return check(
@@ -158,7 +158,7 @@ def appeal(scene: Scene, kind: str, piece: Piece, target: int) -> Outcomes:
     position = after.activation_ended(position)
     if kind == Kind.BRIBE:
         can_argue = scene.can_argue and not scene.has_thrown(Kind.ARGUE_THE_CALL)
-        off = _either(_sent_off(scene._replace(can_argue=can_argue), position, player))
+        off = _chance_node(_sent_off(scene._replace(can_argue=can_argue), position, player))
         return check(piece.side, target, off, leaf(position), position)
     off = leaf(after.put(position, player, PlayerState.SENT_OFF), turnover=True)
     return check(piece.side, target, off, leaf(_let_off(position, player), turnover=True), position)
@@ -175,7 +175,7 @@ def for_the_next_drive(
 
 
 def waking_up(scene: Scene, piece: Piece, target: int) -> Outcomes:
-    """Those who stay knocked out miss the next drive for certain, which a position can't show."""
+    """A KO recovery roll. A failure misses the next drive, which a position can't show."""
     asleep = tuple(
         Harm(roll.player, gone=_MISSED_BY_A_DRIVE)
         for roll in scene.earlier
@@ -193,7 +193,7 @@ def _between_drives(position: Position) -> Position:
     return position
 
 
-def _hit(position: Position, roll: Roll) -> harms.HitBonus:
+def _hit_bonus(position: Position, roll: Roll) -> harms.HitBonus:
     hitter = position.piece(roll.player)
     if roll.cause == Cause.FOUL:
         return harms.hit_by(hitter, "dirty_player")
@@ -211,8 +211,8 @@ def _attack_over(position: Position) -> Position:
     return after.blocked(position)
 
 
-def _settled(scene: Scene, roll: Roll) -> tuple[Position, list[Harm]]:
-    """With the attack over and, after a Both Down, the other player's dice still to come."""
+def _after_the_attack(scene: Scene, roll: Roll) -> tuple[Position, list[Harm]]:
+    """The position with the attack over and, after a Both Down, the other player's harm to come."""
     position = scene.position
     if roll.cause == Cause.FALL:
         return position, []
@@ -238,7 +238,7 @@ def _both_fell(scene: Scene, block: Roll) -> bool:
     return first.result == BlockOutcome.BOTH_DOWN
 
 
-def _ends(scene: Scene, roll: Roll, outcome: str) -> bool:
+def _ends_turn(scene: Scene, roll: Roll, outcome: str) -> bool:
     """Whether the turn is over, if this roll comes to `outcome`. Only a weapon's can matter."""
     if roll.cause == Cause.FAILED_BLOCK:
         return True
@@ -248,7 +248,10 @@ def _ends(scene: Scene, roll: Roll, outcome: str) -> bool:
 
 
 def _sent_off(scene: Scene, position: Position, fouler: str | None) -> list[tuple[float, Position]]:
-    """The turn ends even if the coach wins the argument. Bribes in hand are not known."""
+    """The positions that a sending-off can leave, each with its chance.
+
+    The turn ends even if the coach wins the argument. Bribes in hand are not known.
+    """
     fouler = fouler or scene.position.acting
     off = after.turn_ended(after.put(position, fouler, PlayerState.SENT_OFF))
     if not scene.can_argue:
@@ -262,7 +265,7 @@ def _let_off(position: Position, fouler: str | None) -> Position:
     return after.put(position, fouler, PlayerState.RESERVES) if is_2016 else position
 
 
-def _either(positions: list[tuple[float, Position]], *hurt: Harm) -> Node:
+def _chance_node(positions: list[tuple[float, Position]], *hurt: Harm) -> Node:
     return Chance(tuple((chance, Leaf(position, hurt)) for chance, position in positions))
 
 
@@ -281,7 +284,7 @@ def _branches(
 
 
 def _came_up(roll: Roll, table: _Table) -> str:
-    """By the dice, unless the game said otherwise."""
+    """The name of the result that came up: by the dice, unless the game recorded another."""
     ours = table[roll.dice]
     if ours.what.endswith(roll.outcome):
         return ours.name

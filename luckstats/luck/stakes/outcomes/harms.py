@@ -19,10 +19,10 @@ _APOTHECARY_SAVES = 1 / 4
 
 class HitBonus(NamedTuple):
     bonus: int = 0
-    """As Mighty Blow's: for the armour roll if that needs it, and otherwise for the injury."""
+    """A bonus like Mighty Blow's: for the armour roll if it is needed, or else for the injury."""
     claws: bool = False
     on_armour: int = 0
-    """As a chainsaw's."""
+    """A bonus to the armour roll alone, like a chainsaw's."""
 
 
 NO_BONUS = HitBonus()
@@ -36,7 +36,7 @@ def hit_by(hitter: Piece | None, skill: str = "mighty_blow") -> HitBonus:
 
 
 def chance_to_heal(position: Position, victim: Piece) -> float:
-    """That a casualty would be back in the reserves."""
+    """The chance that a casualty would be back in the reserves."""
     stays_out = 1 - _REGENERATES if "regeneration" in victim.skills else 1.0
     return 1 - stays_out * (1 - _APOTHECARY_SAVES * bool(position.apothecaries[victim.side]))
 
@@ -44,7 +44,7 @@ def chance_to_heal(position: Position, victim: Piece) -> float:
 def armour_targets(
     armour: int, skills: frozenset[str], hit: HitBonus, edition: str
 ) -> tuple[int, int]:
-    """The totals that break it with the hit's bonus, and without."""
+    """The totals that break the armour with the hit's bonus, and without."""
     bare = armour - max(hit.on_armour, CHAINSAW * ("chainsaw" in skills))
     claws = hit.claws and "iron_hard_skin" not in skills
     with_it = damage.armour_target(bare, hit.bonus, claws=claws, stacks=edition == "2016")
@@ -52,7 +52,7 @@ def armour_targets(
 
 
 def from_a_hit(position: Position, victim: Piece, hit: HitBonus = NO_BONUS) -> Harm:
-    """Before the armour roll."""
+    """The harm to expect before the armour roll is thrown."""
     heals = chance_to_heal(position, victim)
     return _from_a_hit(victim.player, victim.armour, victim.skills, hit, position.edition, heals)
 
@@ -60,13 +60,13 @@ def from_a_hit(position: Position, victim: Piece, hit: HitBonus = NO_BONUS) -> H
 def from_an_injury(
     position: Position, victim: Piece, modifier: int = 0, *, doubles: bool | None = None
 ) -> Harm:
-    """Once armour is broken. With `doubles`, only those throws count, or only the others."""
+    """The harm to expect once armour is broken. `doubles` counts only doubles, or only the rest."""
     heals = chance_to_heal(position, victim)
     return _from_an_injury(victim.player, victim.skills, modifier, position.edition, heals, doubles)
 
 
 def from_the_crowd(position: Position, victim: Piece) -> Harm:
-    """For a player who has been put in the reserves."""
+    """The harm to expect from the crowd, for a player who has been put in the reserves."""
     return from_an_injury(position, victim)._replace(stunned=0.0, reserves=0.0)
 
 

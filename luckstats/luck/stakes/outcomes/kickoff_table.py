@@ -72,7 +72,7 @@ class KickoffResults:
         return tuple(own + fans * count for own, fans in zip(staff, self.fans, strict=True))
 
     def won(self, result: KickoffEvent, winner: int | None) -> Node:
-        """After a roll-off. None is a tie."""
+        """What follows a roll-off. A `winner` of None is a tie."""
         losers = (0, 1) if winner is None else (1 - winner,)
         if result == KickoffEvent.PITCH_INVASION:
             return self.invaded(*(2 * (side in losers) for side in (0, 1)))
@@ -87,7 +87,7 @@ class KickoffResults:
         return self._with_a_reroll[winner]
 
     def harm(self, result: KickoffEvent, piece: Piece, chance: float = 1.0) -> Harm:
-        """For a player who has this chance of being picked on."""
+        """The harm to expect for a player who has this chance of being picked on."""
         if result == KickoffEvent.OFFICIOUS_REF:
             return Harm(piece.player, stunned=chance * 5 / 6, gone=chance / 6)
         if result == KickoffEvent.DODGY_SNACK:
@@ -111,7 +111,7 @@ class KickoffResults:
         return round(len(self.players(side)) * ways / 6)
 
     def invaded(self, *stunned: int) -> Leaf:
-        """With so many of each side stunned, spread evenly from its front to its back."""
+        """The first turn with so many of each side stunned, spread evenly from front to back."""
         position = self.set_up
         for side, count in enumerate(stunned):
             places = {
@@ -135,7 +135,7 @@ class KickoffResults:
         return self.plain._replace(favour=Favour(name, side))
 
     def _bribes(self) -> Leaf:
-        """Each side gets one, which is a gain for the side with more Secret Weapons."""
+        """Each side gets a bribe, which is a gain for the side with more Secret Weapons."""
         weapons = Counter(
             piece.side for piece in self.set_up.pieces if "secret_weapon" in piece.skills
         )

@@ -58,7 +58,7 @@ def throws(match: Match, completer: PositionCompleter) -> list[Throw]:
 
 
 class _Kickoff:
-    """Its dice in order. All are valued on the set-up, as it stood before the first of them."""
+    """One kickoff's dice in order. All are valued on the set-up as it stood before the first."""
 
     def __init__(self, match: Match, at: int, turn: int, completer: PositionCompleter) -> None:
         self._match, self._turn, self._completer = match, turn, completer
@@ -189,7 +189,7 @@ class _Kickoff:
         yield from self._throw(result, outcomes, came_up, event.after)
 
     def _riot(self, results: KickoffResults, place: int) -> Iterator[Throw]:
-        """Its die is not recorded, but the first turn's number tells of it."""
+        """The riot's die is not recorded, but the first turn's number shows what it did."""
         set_up, first = results.set_up, self._first_turn
         if first and len(kickoff.clock_moves(set_up, KickoffEvent.RIOT, self._kicking)) > 1:
             outcomes = {"on": (3, results.clock_moved(1)), "back": (3, results.clock_moved(-1))}
@@ -197,7 +197,7 @@ class _Kickoff:
             yield from self._throw(KickoffEvent.RIOT, outcomes, "on" if gone_on else "back", place)
 
     def _weather(self, results: KickoffResults, place: int) -> Iterator[Throw]:
-        """Its dice are not recorded, but the next position has the new weather."""
+        """The weather dice are not recorded, but the next position has the new weather."""
         later = (move.position for move in self._moves if move.after >= place)
         then = next(later, self._first_turn)
         if then and self._moves:  # a match stored without its moves has no weather
@@ -229,7 +229,7 @@ class _Kickoff:
             )
 
     def _invasion_of_a_few(self, results: KickoffResults, place: int) -> Iterator[Throw]:
-        """Its d3 is not recorded, but the first turn shows how many are down."""
+        """The invasion's d3 is not recorded, but the first turn shows how many are down."""
         if self._first_turn is None:
             return
         standing = {p.player for p in self._first_turn.pieces if p.state == PlayerState.STANDING}
@@ -257,7 +257,7 @@ class _Kickoff:
                 for piece in results.players(victim.side)
             }
             yield from self._throw("victim", picks, victim.player, roll.index)
-            fates, came_up = _fates(roll)
+            fates, came_up = _victim_outcomes(roll)
             outcomes = {
                 name: (ways, results.leaf(after.put(results.set_up, victim.player, state)))
                 if state
@@ -269,7 +269,7 @@ class _Kickoff:
     def _throw(
         self, what: str, outcomes: ByOutcome, came_up: str, place: int, roll: Roll | None = None
     ) -> Iterator[Throw]:
-        """Nothing, if a damaged or house-ruled replay has what the dice can't give."""
+        """Yields one throw, or none if a damaged or house-ruled replay has an impossible result."""
         branches = tuple(Branch(str(name), *rest) for name, rest in outcomes.items() if rest[0])
         if any(branch.outcome == came_up for branch in branches):
             side = roll.side if roll else self._kicking
@@ -284,7 +284,7 @@ class _Kickoff:
         return [roll for roll in self._rolls if roll.kind == kind]
 
 
-def _fates(roll: Roll) -> tuple[dict[str, tuple[int, PlayerState | None]], str]:
+def _victim_outcomes(roll: Roll) -> tuple[dict[str, tuple[int, PlayerState | None]], str]:
     """The ways of each outcome with the state that it leaves a victim in, and which came up."""
     if roll.kind == Kind.REFEREE:
         came_up = "sent_off" if roll.dice == (1,) else "stunned"
@@ -320,7 +320,7 @@ def _typical(place: KickLanding, ways: landing.WaysBySquare) -> Node:
 
 
 def _toss(match: Match, at: int, turn: int, completer: PositionCompleter) -> Iterator[Throw]:
-    """Its winner chooses whether to receive in overtime."""
+    """The toss before overtime, whose winner chooses whether to receive."""
     toss, last = match.events[at], match.turns[turn]
     if last.half != OVERTIME - 1:
         return

@@ -42,7 +42,7 @@ def grouped(ways: WaysBySquare, name: Callable[[Square | None], str]) -> dict[st
 
 
 def middle(ways: WaysBySquare) -> Square | None:
-    """The one nearest to their average, which stands for them all."""
+    """The square nearest to the average of these squares, which stands for them all."""
     on = {square: count for square, count in ways.items() if square}
     if len(on) < 2:
         return next(iter(on), None)
@@ -82,7 +82,7 @@ class Landing:
         return square is None
 
     def out(self) -> Node:
-        """Where the ball has left play."""
+        """What follows when the ball has left play."""
         raise NotImplementedError
 
     def at(self, square: Square | None) -> Node:
@@ -109,12 +109,12 @@ class Landing:
         return self._resting[square]
 
     def bounces_on(self, square: Square) -> Node:
-        """Roughly, since the next bounce has its own stake: to free squares that have leaves."""
+        """A further bounce, to free squares that have leaves. Rough, as it gets its own stake."""
         near = [self.rests(at) for at in self._within_a_bounce if at.steps_to(square) == 1]
         return evenly(near) if near else self.rests(self.free_square(square))
 
     def free_square(self, near: Square) -> Square:
-        """The nearest on which the ball can lie."""
+        """The nearest square on which the ball can lie."""
         inwards = 1 if near.x < LENGTH // 2 else -1  # so that both ends are treated alike
         for distance in range(LENGTH):
             for x, y in _ACROSS_FIRST:
@@ -141,7 +141,7 @@ class Landing:
 
 
 class KickLanding(Landing):
-    """At a kickoff, where a ball that leaves the receivers' half is a touchback."""
+    """The landing of a kick, where a ball that leaves the receivers' half is a touchback."""
 
     def __init__(self, position: Position, flight: Flight = Flight.KICK) -> None:
         super().__init__(position, flight)
@@ -157,7 +157,7 @@ class KickLanding(Landing):
         return Leaf(self.then(self.with_ball(None)))
 
     def with_ball(self, square: Square | None) -> Position:
-        """With the ball on or beside this square, or handed to a receiver after a touchback."""
+        """The position with the ball on or near this square, or handed over for a touchback."""
         if square is None or self.is_out(square):
             takers = [
                 ("sure_hands" in piece.skills, kickoff.depth(at, self.receiving), piece.player)

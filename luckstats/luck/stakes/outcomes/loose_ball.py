@@ -60,7 +60,7 @@ def throws(match: Match, completer: PositionCompleter) -> list[Throw]:
 
 
 class _TurnLanding(Landing):
-    """Whether the turn is over is told from the action so far, and never from what followed."""
+    """A landing during a turn. Only the action so far decides whether the turn is over."""
 
     def __init__(
         self, position: Position, move: BallMove, action: Sequence[Event], rolls: Sequence[Roll]
@@ -73,7 +73,7 @@ class _TurnLanding(Landing):
             and event.position.possession == position.active
             for event in action
         )
-        """The turn then ends unless a team-mate holds the ball."""
+        """Whether the ball was passed or handed off: the turn ends unless a team-mate holds it."""
         self._turnover = Scene(position, rolls).turn_is_over() or (
             not self._thrown and _had_the_ball(position.active, action[0], rolls)
         )
@@ -86,14 +86,14 @@ class _TurnLanding(Landing):
         return position
 
     def out(self) -> Node:
-        """Roughly, since the throw-in has its own stake."""
+        """Where a usual throw-in comes down. Rough, as the throw-in gets its own stake."""
         start = self.position.aim if self._flight == Flight.STRAY_PASS else self._from
         square = ball.usual_throw_in(self.position.edition, start or Square(LENGTH // 2, 0))
         return self.rests(self.free_square(square))
 
 
 def _had_the_ball(side: int | None, start: Event, rolls: Sequence[Roll]) -> bool:
-    """At any time in the action that began with this event."""
+    """Whether the side held the ball at any time in the action that began with `start`."""
     earlier = [roll.position for roll in rolls if roll.position]
     if isinstance(start, Activation):
         earlier.append(start.position)
@@ -153,7 +153,7 @@ def _throw_in(
 
 
 def _comes_down(place: Landing, square: Square | None) -> Node:
-    """For a square that stands for several, so that no one player on it should catch the ball."""
+    """The ball at rest. The square stands for several, so no player on it gets to catch."""
     return place.rests(place.free_square(square)) if square else place.out()
 
 
@@ -162,7 +162,7 @@ def _later_starts(events: Sequence[Event]) -> Iterator[Square]:
 
 
 def _inwards(square: Square) -> tuple[int, int]:
-    """Away from the nearest edge."""
+    """The direction that leads away from the nearest edge."""
     gaps = {
         (0, 1): square.y,
         (0, -1): WIDTH - 1 - square.y,

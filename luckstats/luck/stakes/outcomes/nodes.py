@@ -46,12 +46,12 @@ class Outcomes(NamedTuple):
 
     branches: tuple[Branch, ...]
     best: Position
-    """Where the best one leads, on which a reroll's cost is measured."""
+    """The position after the best outcome, on which a reroll's cost is measured."""
     one_die_again: Callable[[str, bool], Node] | None = None
     """For a block: a branch with one die thrown again, by Brawler if True and else by Pro."""
 
     def of_face(self, die: int) -> str:
-        """For one d6, whose branches are in the order of its faces."""
+        """The outcome that this face of one d6 gives. The branches are in the faces' order."""
         return [name for name, ways, _ in self.branches for _ in range(ways)][die - 1]
 
 
@@ -62,7 +62,7 @@ def leaf(position: Position, *harms: Harm, turnover: bool = False) -> Leaf:
 
 
 def minor(position: Position, side: int) -> Leaf:
-    """With a small gain that the position can't show."""
+    """A leaf with a small gain for this side that the position can't show."""
     return Leaf(position, favour=Favour("minor", side))
 
 
@@ -80,7 +80,7 @@ def at_least(side: int, node: Node, worse: Node) -> Node:
 
 
 def check(side: int, target: int, failed: Node, passed: Node, best: Position) -> Outcomes:
-    """One d6."""
+    """The outcomes of one d6 that must reach `target`."""
     return Outcomes(
         (
             Branch(CheckOutcome.FAILED, target - 1, failed),

@@ -31,11 +31,11 @@ from luckstats.model import (
 )
 
 FUMBLED = "fumbled"
-"""Or so wild that the ball comes down nearer the thrower than the target."""
+"""A fumble, or a pass so wild that the ball comes down nearer the thrower than the target."""
 
 THROWN = (Flight.PASS, Flight.STRAY_PASS, Flight.HAND_OFF)
 _USUAL_PASS = 6
-"""In squares."""
+"""The length of a usual pass, in squares."""
 _USUAL_THROW = 5
 """What the throw of a team-mate needs."""
 _EATEN = 1 / 6
@@ -203,7 +203,7 @@ def _fumbles(position: Position, thrower: Piece, target: int, aim: Square) -> in
 
 
 def _arrival(scene: Scene, aim: Square | None) -> tuple[Node, Position]:
-    """An accurate pass comes down. With it, the position if that goes well."""
+    """What follows when an accurate pass comes down, and the position if that goes well."""
     position = after.ball_loose(scene.position, aim)
     board = Board(position)
     catcher = board.at(aim) if aim else None
@@ -224,7 +224,7 @@ def _is_of_a_throw(roll: Roll) -> bool:
 
 
 def _likely_aim(position: Position, thrower: Piece) -> Square:
-    """For a match that was stored without it: the team-mate furthest on, within a short pass."""
+    """Guesses an aim that was not stored: the team-mate furthest on, within a short pass."""
     start = thrower.square
     assert start is not None
     squares = [

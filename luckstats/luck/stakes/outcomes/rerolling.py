@@ -7,7 +7,7 @@ from luckstats.luck.stakes.tree import Branch, Chance, Decision, Leaf, Node
 from luckstats.model import Kind, Piece, Position
 
 GRANT_A_REROLL = frozenset({Kind.LONER, Kind.PRO, Kind.MASCOT, Kind.TEAM_CAPTAIN})
-"""These come between a throw and its reroll."""
+"""The kinds of roll that come between a throw and its reroll."""
 
 Cost = tuple[tuple[float, Node], ...]
 """Branches whose weights add up to 0."""

@@ -77,7 +77,7 @@ def _scenes(match: Match, completer: PositionCompleter) -> Iterator[tuple[Roll, 
 
 
 def _before(roll: Roll, earlier: tuple[Roll, ...]) -> tuple[Roll, ...]:
-    """A reroll's scene is that of the throw that it replaces."""
+    """The earlier rolls, less the one that this replaces: a reroll has its first throw's scene."""
     if roll.replaces is None:
         return earlier
     return tuple(each for each in earlier if each.index != roll.replaces)
@@ -133,13 +133,13 @@ def _check(scene: Scene, kind: str, side: int, piece: Piece | None, target: int)
         scene = scene.at(after.blocked(scene.position))
     if kind in kinds.MOVES:
         return moves.move(scene, kind, piece, target)
-    if kind in _OF_THE_BALL:
-        return _OF_THE_BALL[kind](scene, piece, target)
+    if kind in _BALL_ROLLS:
+        return _BALL_ROLLS[kind](scene, piece, target)
     return skills.skill(scene, kind, side, piece, target)
 
 
 def _one_die_again(roll: Roll, waiting: _Thrown | None, last: _Thrown | None) -> _Thrown | None:
-    """Brawler's or Pro's. It is not among the judged rolls: its odds hang on the dice kept."""
+    """One block die rerolled by Brawler or Pro. No judged roll: its odds hang on the dice kept."""
     if waiting is None or waiting.block is None or len(roll.faces) != 1:
         return None
     block, faces = waiting.block, waiting.roll.faces
@@ -157,7 +157,7 @@ def _unknown(scene: Scene, roll: Roll) -> _Thrown:
     return _Thrown(roll, Outcomes(tuple(branches), scene.position), roll.outcome)
 
 
-_OF_THE_BALL: dict[str, Callable[[Scene, Piece, int], Outcomes]] = {
+_BALL_ROLLS: dict[str, Callable[[Scene, Piece, int], Outcomes]] = {
     Kind.PICKUP: moves.pickup,
     Kind.PASS: passes.pass_,
     Kind.CATCH: passes.catch,

@@ -11,8 +11,8 @@ from luckstats.luck.stakes.outcomes.nodes import Outcomes, Scene, check, leaf, m
 from luckstats.luck.stakes.tree import Chance, Node
 from luckstats.model import Action, Kind, Piece, PlayerState
 
-_Leads = tuple[Node, Node] | None
-"""Where a failure leads, and a pass. None if the position can't show it."""
+_FailAndPass = tuple[Node, Node] | None
+"""What a failure leads to, and what a pass does. None if the position can't show it."""
 
 
 def skill(scene: Scene, kind: str, side: int, piece: Piece | None, target: int) -> Outcomes:
@@ -26,7 +26,7 @@ def skill(scene: Scene, kind: str, side: int, piece: Piece | None, target: int) 
     return check(side, target, *leads, position)
 
 
-def _loses_the_action(scene: Scene, kind: str, piece: Piece) -> _Leads:
+def _loses_the_action(scene: Scene, kind: str, piece: Piece) -> _FailAndPass:
     position = scene.position
     lost = after.activation_ended(position._replace(acting=piece.player))
     if kind in (Kind.BONE_HEAD, Kind.REALLY_STUPID):
@@ -47,14 +47,14 @@ def _declared(scene: Scene, player: str) -> Node:
     return leaf(position)
 
 
-def _take_root(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _take_root(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     rooted = after.changed(scene.position, piece._replace(rooted=True))
     if scene.position.action != Action.BLOCK:
         rooted = after.activation_ended(rooted)
     return _declared(scene.at(rooted), piece.player), _declared(scene, piece.player)
 
 
-def _dauntless(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _dauntless(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     defender = blocks.likely_target(scene.position, piece, lambda p: p.strength > piece.strength)
     if defender is None:
         return None
@@ -62,7 +62,7 @@ def _dauntless(scene: Scene, _: str, piece: Piece) -> _Leads:
     return blocks.expected_block(scene, piece, defender), matched
 
 
-def _foul_appearance(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _foul_appearance(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     position = scene.position
     defender = blocks.likely_target(position, piece, lambda p: "foul_appearance" in p.skills)
     if defender is None or position.action not in (Action.BLOCK, Action.BLITZ):
@@ -70,13 +70,13 @@ def _foul_appearance(scene: Scene, _: str, piece: Piece) -> _Leads:
     return leaf(after.blocked(position)), blocks.expected_block(scene, piece, defender)
 
 
-def _gaze(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _gaze(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     victim = blocks.likely_target(scene.position, piece, lambda p: p.has_tackle_zone)
     done = after.activation_ended(scene.position)
     return (leaf(done), leaf(after.distracted(done, victim.player))) if victim else None
 
 
-def _tentacles(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _tentacles(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     position, start = scene.position, scene.position.came_from
     held = position
     if (
@@ -89,21 +89,21 @@ def _tentacles(scene: Scene, _: str, piece: Piece) -> _Leads:
     return leaf(position), leaf(after.activation_ended(held))
 
 
-def _shadowing(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _shadowing(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     position, start = scene.position, scene.position.came_from
     if start is None or Board(position).at(start):
         return None
     return leaf(position), leaf(after.moved(position, piece.player, start))
 
 
-def _pick_me_up(scene: Scene, _: str, piece: Piece) -> _Leads:
-    """It is thrown as the other side's turn ends."""
+def _pick_me_up(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
+    """Pick-Me-Up is thrown as the other side's turn ends."""
     position, ends = scene.position, piece.side != scene.position.active
     up = after.stood_up(position, piece.player)
     return leaf(position, turnover=ends), leaf(up, turnover=ends)
 
 
-def _steady_footing(scene: Scene, _: str, piece: Piece) -> _Leads:
+def _steady_footing(scene: Scene, _: str, piece: Piece) -> _FailAndPass:
     position = scene.position
     if scene.has_thrown(Kind.BLOCK):
         position = after.blocked(position)
@@ -119,8 +119,8 @@ def _held_the_ball(scene: Scene, piece: Piece) -> bool:
     return any(roll.position and roll.position.carrier == piece.player for roll in scene.earlier)
 
 
-def _weapon(scene: Scene, kind: str, piece: Piece) -> _Leads:
-    """A failure turns it on its wielder."""
+def _weapon(scene: Scene, kind: str, piece: Piece) -> _FailAndPass:
+    """A chainsaw or Projectile Vomit. A failure turns the weapon on its wielder."""
     position = scene.position
     victim = blocks.likely_target(position, piece)
     if victim is None:
@@ -139,7 +139,7 @@ def _weapon(scene: Scene, kind: str, piece: Piece) -> _Leads:
     return Chance(((breaks, hurt), (1 - breaks, leaf(done)))), struck
 
 
-def _blast(scene: Scene, kind: str, victim: Piece) -> _Leads:
+def _blast(scene: Scene, kind: str, victim: Piece) -> _FailAndPass:
     position, over = scene.position, scene.turn_is_over()
     ends = kind == Kind.STALLING
     if kind == Kind.BOMB_HIT:
@@ -157,12 +157,12 @@ def _blast(scene: Scene, kind: str, victim: Piece) -> _Leads:
     )
 
 
-def _biased_referee(scene: Scene, _: str, fouler: Piece) -> _Leads:
+def _biased_referee(scene: Scene, _: str, fouler: Piece) -> _FailAndPass:
     done = after.activation_ended(scene.position)
     return leaf(done), leaf(after.put(done, fouler.player, PlayerState.SENT_OFF), turnover=True)
 
 
-_BY_KIND: dict[str, Callable[[Scene, str, Piece], _Leads]] = {
+_BY_KIND: dict[str, Callable[[Scene, str, Piece], _FailAndPass]] = {
     Kind.BONE_HEAD: _loses_the_action,
     Kind.REALLY_STUPID: _loses_the_action,
     Kind.WILD_ANIMAL: _loses_the_action,

@@ -29,13 +29,13 @@ class Threats(NamedTuple):
     """The carrier's run to score."""
     run_next: Numbers
     score_now: Numbers
-    """By any means, so at least the run."""
+    """A score by any means, so at least as likely as the run."""
     score_next: Numbers
     sack_now: Numbers
-    """That one block or blitz frees the ball from the other side's carrier."""
+    """The chance that one block or blitz frees the ball from the other side's carrier."""
     sack_next: Numbers
     pickup_now: Numbers
-    """Of a loose ball. For one that is coming down on a player, their catch."""
+    """The pickup of a loose ball, or the catch of one that is coming down on a player."""
     pickup_next: Numbers
 
 
@@ -50,7 +50,7 @@ def threats(boards: BoardArrays) -> Threats:
 
 
 def _make_exact(movers: Movers, run: Numbers) -> None:
-    """Searches for the runs of a side's last turn, once for each that differs in what counts."""
+    """Puts exact chances in `run` for a side's last turn. Like positions share one search."""
     boards = movers.boards
     recorded = movers.of(boards.each(lambda piece: piece.strength)) > 0
     in_range = (movers.to_score <= movers.reach) & (run.take(movers.turn) < 1)

@@ -53,7 +53,7 @@ class Tries(NamedTuple):
     who: Whole
     chances: Numbers
     steps: Whole
-    """The squares that it takes."""
+    """How many squares each try takes."""
 
     def only(self, which: Flags | Whole) -> "Tries":
         index = np.flatnonzero(which) if which.dtype == np.bool_ else which
@@ -103,7 +103,7 @@ class Movers:
         left = by_pair([position.rerolls for position in positions])
         a_turn = np.minimum(left, np.where(one_a_turn, 1, chances.MOST_REROLLS))
         self._team_rerolls = np.array([a_turn * (1 - spent), a_turn])
-        """By `when`, side and position."""
+        """The team rerolls that can be used, by `when`, side and position."""
 
     def _list_movers(self) -> None:
         boards, positions = self.boards, self.boards.positions
@@ -153,7 +153,7 @@ class Movers:
         self.to_ball, self.to_score = self.of(to_ball), self.of(to_score)
         self.standing, self.carries = self.of(standing), self.of(boards.carrier)
         self.turn = (self.when * 2 + self.side) * len(positions) + self.row
-        """Its place in an array by `when`, side and position."""
+        """The mover's index in a flat array by `when`, side and position."""
         now = self.when == NOW
         self.acting = now & self.of(boards.acting)
         self.fresh = ~now | self.of(boards.can_act & ~boards.acting)
@@ -183,23 +183,23 @@ class Movers:
         codes = (self.conditions[:, None] * profiles + boards.profile) * near
         one, kinds = distinct_small(codes.ravel())
         self.kinds = kinds.reshape(codes.shape)
-        """By position and player, for those who are near enough to be movers."""
+        """The kind of each player who is near enough to be a mover, by position and player."""
         self.examples = [
             (in_the_open(boards.profiles[code % profiles]), *conditions[code // profiles])
             for code in codes.take(one).tolist()
         ]
-        """By kind."""
+        """For each kind: a player in the open, the edition and the weather."""
         self.can: Abilities[Whole] = Abilities(
             *np.array([abilities(*each) for each in self.examples]).T.copy()
         )
-        """By kind."""
+        """The abilities of each kind."""
 
     def of(self, table: NDArray[T]) -> NDArray[T]:
-        """From an array by position and player."""
+        """Each mover's entry in an array by position and player."""
         return table.take(self.cell)
 
     def may(self, action: Action, who: Whole) -> Flags:
-        """Whether they are in the middle of this once-a-turn action, or could start it."""
+        """Whether each mover is in the middle of this once-a-turn action, or could start it."""
         undeclared = self.acting[who] & (self._action[self.row[who]] == _ACTIONS[None])
         may_start = (self.fresh[who] | undeclared) & ~self.spent(action, who)
         allowed: Flags = self.doing(action, who) | may_start
@@ -210,7 +210,7 @@ class Movers:
         return found
 
     def spent(self, action: Action, who: Whole) -> Flags:
-        """By anyone on their side."""
+        """Whether anyone on each mover's side has used this action in the turn."""
         used = self._used[self.row[who]] >> _ACTIONS[action] & 1
         found: Flags = (self.when[who] == NOW) & (used > 0)
         return found
@@ -219,7 +219,7 @@ class Movers:
         return Walkers(self.row[who], self.side[who], self.x[who], self.y[who], reach)
 
     def at_rest(self, who: Whole) -> Tries:
-        """On their feet, and yet to move."""
+        """A try for each mover that leaves them on their feet, and yet to move."""
         ready = chances.certain(len(who))
         slow = np.flatnonzero(~self.standing[who] & (self.can.rolls_to_stand[self.kind[who]] > 0))
         stands = pass_chances(np.full(len(slow), routes.STAND_UP_TARGET))
@@ -227,14 +227,14 @@ class Movers:
         return Tries(who, ready, np.zeros_like(who))
 
     def then_roll(self, tries: Tries, target: Whole, skill: Whole | None = None) -> Tries:
-        """`skill` is by kind: who has one that rerolls it."""
+        """The tries with one more roll. `skill` says which kinds have a skill that rerolls it."""
         has = False if skill is None else skill[self.kind[tries.who]] > 0
         loner = self.loner[tries.who]
         after = chances.then_roll(tries.chances, pass_chances(target), loner, has)
         return tries._replace(chances=after)
 
     def then_walk(self, tries: Tries, ways: Paths) -> Tries:
-        """One try for each way. Its `walker` is an index into `tries`."""
+        """The tries with a walk added: one for each way, whose `walker` indexes `tries`."""
         who, before, spent = tries.only(ways.walker)
         free = self.free[who] - spent
         rushes = np.maximum(ways.steps - np.maximum(free, 0), 0)
@@ -243,10 +243,10 @@ class Movers:
         first, which = distinct(
             np.ravel_multi_index(tuple(rolls), rolls.max(axis=1, initial=0) + 1)
         )
-        walks = self._price(rolls[:, first], self.loner[who[first]])
+        walks = self._walk_chances(rolls[:, first], self.loner[who[first]])
         return Tries(who, chances.then(before, walks.take(which, axis=1)), spent + ways.steps)
 
-    def _price(self, rolls: Whole, loner: Numbers) -> Numbers:
+    def _walk_chances(self, rolls: Whole, loner: Numbers) -> Numbers:
         kind, rushes, dodges, zones, tackled, has_dodge, sure_feet, break_tackle = rolls
         can = self.can
 
@@ -271,7 +271,7 @@ class Movers:
         return chances.settled(tries.chances, self.rerolls[tries.who], self._pro[tries.who])
 
     def best(self, tries: Tries) -> Numbers:
-        """By `when`, side and position."""
+        """The chance of the best try, by `when`, side and position."""
         best: Numbers = np.zeros(4 * len(self.loose))
         np.maximum.at(best, self.turn[tries.who], self.settled(tries))
         best = best.reshape(2, 2, -1)
@@ -287,7 +287,7 @@ class Movers:
         return tries.only(winners[distinct_small(groups[winners])[0]])
 
     def zones_on(self, who: Whole, x: Whole, y: Whole) -> Whole:
-        """The tackle zones against them on these squares, but for a carrier's."""
+        """The tackle zones against these movers on these squares, not counting a carrier's."""
         here = _place(self.row[who], 1 - self.side[who], x, y)
         around = (AROUND_X * (WIDTH + 2) + AROUND_Y)[:, None]
         zones: Whole = self._markers.take(here + around).sum(axis=0, dtype=np.int8).astype(np.int64)
@@ -295,7 +295,7 @@ class Movers:
 
     @cached_property
     def _markers(self) -> NDArray[np.int8]:
-        """1 at the `_place` of each."""
+        """1 at the `_place` of each player who has a tackle zone, but for a carrier."""
         boards = self.boards
         rows = np.arange(len(boards.x))[:, None]
         marks = boards.has_tackle_zone & ~boards.carrier & _on_pitch(boards.x, boards.y)
@@ -309,11 +309,11 @@ def _on_pitch(x: Whole, y: Whole) -> Flags:
 
 
 def _place(row: Whole, side: Whole, x: Whole, y: Whole) -> Whole:
-    """In a flat array of pitches with borders, one for each position and side."""
+    """A square's index in a flat array of bordered pitches, one for each position and side."""
     return ((row * 2 + side) * (LENGTH + 2) + x + 1) * (WIDTH + 2) + y + 1
 
 
 def _is_on_its_way(position: Position) -> bool:
-    """An accurate pass, which counts as being where it will come down."""
+    """Whether an accurate pass is in the air. It counts as being where it will come down."""
     thrown = position.carrier is None and position.flight == Flight.PASS
     return thrown and position.action != Action.THROW_BOMB

@@ -30,7 +30,7 @@ _SCATTERS = np.convolve(np.convolve([3, 2, 3], [3, 2, 3]), [3, 2, 3]) / 8**3
 _LONGEST_FLIGHT = longest(Range.SHORT_PASS) + len(_SCATTERS) // 2
 _TEAM_MATE_THROW = 3
 """Roughly what a thrower needs so as not to fumble, with a roll such as Really Stupid folded in."""
-_SQUARE_IN_HAND = 0.02
+_SPARE_SQUARE_WORTH = 0.02
 """In choosing who picks up for a pass, each square that they have left is worth this share."""
 
 
@@ -71,7 +71,7 @@ def ways_to_score(movers: Movers, wins: Wins) -> tuple[Numbers, Numbers]:
 
 
 def _after_a_sack(movers: Movers, wins: Wins) -> Tries:
-    """The ball is taken to come down where its carrier stands."""
+    """A sack and then a pickup. The ball is taken to come down where its carrier stands."""
     sacks = movers.best_of_each(wins.sacks, movers.turn[wins.sacks.who])
     pickups = wins.pickups_after_a_sack
     sack = _in_the_same_turn(movers, sacks, pickups)
@@ -82,7 +82,7 @@ def _after_a_sack(movers: Movers, wins: Wins) -> Tries:
 
 
 def _in_the_same_turn(movers: Movers, one_a_turn: Tries, others: Tries) -> Whole:
-    """For each of the others, the place of its turn's one, or -1."""
+    """For each of `others`, the index of the try in `one_a_turn` with the same turn, or -1."""
     place = np.full(4 * len(movers.loose), -1)
     place[movers.turn[one_a_turn.who]] = np.arange(len(one_a_turn.who))
     found: Whole = place.take(movers.turn[others.who])
@@ -100,11 +100,11 @@ def _catchers(movers: Movers) -> Whole:
 
 
 def _passers(movers: Movers, holders: Tries) -> Tries:
-    """One for each turn."""
+    """For each turn, the holder who is best placed to pass or hand off."""
     who = holders.who
     holders = holders.only(movers.may(Action.PASS, who) | movers.may(Action.HAND_OFF, who))
     left = movers.reach[holders.who] - holders.steps
-    worth = movers.settled(holders) * (1 + _SQUARE_IN_HAND * left)
+    worth = movers.settled(holders) * (1 + _SPARE_SQUARE_WORTH * left)
     return movers.best_of_each(holders, movers.turn[holders.who], worth)
 
 
@@ -160,7 +160,7 @@ def _deliveries(movers: Movers, passers: Tries, finishes: Tries, may_pass: Flags
 
 
 def _thrown(movers: Movers, tries: Tries) -> Tries:
-    """A team-mate walks up and throws them down the pitch. They land in the open, and run on."""
+    """A team-mate walks up and throws each mover, who lands in the open and runs on."""
     boards = movers.boards
     tries = tries.only(movers.of(boards.having("right_stuff"))[tries.who])
     if not tries.who.size:

@@ -21,7 +21,7 @@ _MOST_STRENGTH = 31
 class Wins(NamedTuple):
     sacks: Tries
     pickups: Tries
-    """With the catch of a ball that is coming down on a player."""
+    """Pickups, and the catch of a ball that is coming down on a player."""
     pickups_after_a_sack: Tries
     """Only for a side that has somebody in range of the end zone."""
 
@@ -74,7 +74,7 @@ def _then_pick_up(movers: Movers, tries: Tries) -> Tries:
 
 
 def _catching(movers: Movers) -> Flags:
-    """By position and player. One who is acting has come to the ball's square to pick it up."""
+    """Who must catch the ball, by position and player. An acting player picks it up instead."""
     boards = movers.boards
     under_it = (boards.x == movers.ball_x[:, None]) & (boards.y == movers.ball_y[:, None])
     has_hands = boards.each(lambda piece: piece.skills.isdisjoint(CANNOT_HOLD_THE_BALL)) > 0
@@ -96,7 +96,7 @@ def _catches(movers: Movers, who: Whole) -> Tries:
 
 
 class _Assists:
-    """For a block on the carrier. Squares are counted from theirs."""
+    """The assists for a block on the carrier. Squares are counted from the carrier's."""
 
     def __init__(self, movers: Movers) -> None:
         self.movers, boards = movers, movers.boards
@@ -127,7 +127,7 @@ class _Assists:
         return movers.x[who] - movers.ball_x[row], movers.y[who] - movers.ball_y[row]
 
     def count(self, who: Whole, x: Whole, y: Whole) -> tuple[Whole, Whole]:
-        """For and against these attackers, on these squares."""
+        """The assists for and against these attackers, on these squares."""
         movers, row = self.movers, self.movers.row[who]
         helping = self._for[row].astype(np.intp)
         against = self._against[x + _NEAR, y + _NEAR, row].astype(np.intp)

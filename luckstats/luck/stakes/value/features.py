@@ -89,11 +89,11 @@ class Features(NamedTuple):
     period: Whole
     """The fields of `Period`."""
     lead: Whole
-    """Home's."""
+    """Home's lead, in touchdowns."""
     turns_left: Whole
-    """In this half, not counting one that is under way."""
+    """The turns left in this half, not counting one that is under way."""
     turns: Numbers
-    """With what is left of one that is."""
+    """`turns_left`, plus what is left of a turn that is under way."""
     rerolls: Whole
     in_play: Flags
     receives: Flags
@@ -106,7 +106,7 @@ class Features(NamedTuple):
     """From 0 to 1: team-mates who could still clear the way to score in this turn."""
     can_score_later: Flags
     turns_to_run: Numbers
-    """For the ball to reach the end zone on foot."""
+    """The turns needed for the ball to reach the end zone on foot."""
     receivers: Numbers
     """From 0 to 1: team-mates within two moves of the end zone."""
     edges: Numbers
@@ -118,7 +118,7 @@ class Features(NamedTuple):
 
 
 class _Counts(NamedTuple):
-    """Of each side's players."""
+    """Counts and sums over each side's players."""
 
     holds: Numbers
     carrier_movement: Numbers
@@ -236,7 +236,7 @@ def _scoreboard(position: Position) -> tuple[int, ...]:
 
 
 def _counts(boards: BoardArrays) -> Numbers:
-    """By the fields of `_Counts`, side and board."""
+    """An array by field of `_Counts`, side and board."""
     standing = boards.on_pitch & boards.are(PlayerState.STANDING)
     prone = boards.on_pitch & boards.are(PlayerState.PRONE)
     able, carrier = standing | prone, boards.carrier & standing

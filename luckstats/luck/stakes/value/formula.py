@@ -63,7 +63,7 @@ class _Kickoffs:
         self._share = place - self._weaker
 
     def __call__(self, team_turns: Whole | int, receiver: int, gain: int) -> Numbers:
-        """With so many turns left in the half, and `gain` more touchdowns of lead for home."""
+        """The outlook with so many team turns left in the half, and `gain` added to home's lead."""
         index = self._period, team_turns, receiver, self._lead + gain + MOST_LEAD, self._weaker
         at = np.ravel_multi_index(index, self._shape, mode="clip")
         weaker, stronger = self._table.take(at, axis=1), self._table.take(at + 1, axis=1)
@@ -87,7 +87,7 @@ def _turns_needed(now: Features, w: Weights) -> Numbers:
 
 
 def _log_odds_of_scoring_later(now: Features, needed: Numbers, w: Weights) -> Numbers:
-    """Against nobody scoring before the half ends."""
+    """Each side's log-odds of scoring, against nobody scoring before the half ends."""
     edge = _weighted((*Edges._fields, *FAVOURS), now.edges, w)
     players = w["player"] * now.on_pitch[0] + w["quality"] * _quality(now.on_pitch, w)
     time_to_tell = np.minimum(now.turns + 2, TURNS_A_HALF) / TURNS_A_HALF
@@ -102,7 +102,7 @@ def _log_odds_of_scoring_later(now: Features, needed: Numbers, w: Weights) -> Nu
 
 
 def _lasting_strength(now: Features, w: Weights) -> Numbers:
-    """From the players who can be fielded in later drives, and this half's rerolls."""
+    """Each side's strength in later drives, from its fieldable players and this half's rerolls."""
     players = now.fit[0] + w["wakes_up"] * now.knocked_out[0]
     quality = _quality(now.fit, w) + w["wakes_up"] * _quality(now.knocked_out, w)
     unused = (1 - w["bench"]) * np.maximum(players - _TEAM, 0)
@@ -116,7 +116,7 @@ def _lasting_strength(now: Features, w: Weights) -> Numbers:
 
 
 def _quality(group: Numbers, w: Weights) -> Numbers:
-    """In 100,000s of value."""
+    """The total quality of a group of players, in 100,000s of value."""
     value, others = group[1], group[2:]
     quality: Numbers = value + _weighted(Traits._fields[1:], others, w)
     return quality

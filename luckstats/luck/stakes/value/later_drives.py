@@ -18,7 +18,7 @@ Weights = Mapping[str, float]
 
 MOST_LEAD = 5
 STRENGTHS = np.linspace(-3, 3, 25)
-"""Home's less away's, as log-odds of scoring in a turn."""
+"""Home's strength less away's, as log-odds of scoring in a turn."""
 _LEADS = np.arange(-MOST_LEAD, MOST_LEAD + 1)
 _AGES = 10
 """How many team turns of a drive are told apart. The last two repeat."""
@@ -69,7 +69,7 @@ def _outlooks(period: Period, weights: tuple[float, ...]) -> Numbers:
 
 
 def _ending(period: Period, weights: tuple[float, ...]) -> Numbers:
-    """When the period has no turn left."""
+    """The outlooks when the period has no turn left."""
     if period.half == 1:
         second = _outlooks(period._replace(half=2, receives_next_half=0), weights)
         return second[:, -1, period.receives_next_half]
@@ -83,7 +83,7 @@ def _ending(period: Period, weights: tuple[float, ...]) -> Numbers:
 
 
 def _scoring_chances(w: Weights) -> tuple[Numbers, Numbers]:
-    """In any other turn, and in a side's last of the half."""
+    """The chances of scoring in an ordinary turn, and in a side's last turn of the half."""
     age = np.arange(_AGES)
     early = 1 / (1 + age // 2) ** 2
     by_age = np.where(

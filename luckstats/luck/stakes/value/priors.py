@@ -97,4 +97,4 @@ PRIORS = {
         ),
     },
 }
-"""Under the headings that `weights.toml` has."""
+"""Each weight's prior, under the headings that `weights.toml` has."""

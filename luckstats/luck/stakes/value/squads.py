@@ -34,7 +34,7 @@ class Squads(NamedTuple):
     """On the pitch or in reserve."""
     knocked_out: Numbers
     stunned: Numbers
-    """With those who have turned over, and can't act in this turn."""
+    """Stunned players, and those who have turned over and can't act in this turn."""
 
 
 def squads(boards: BoardArrays, leaves: Sequence[Leaf], rows: Whole) -> Squads:

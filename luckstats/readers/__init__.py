@@ -20,7 +20,7 @@ _FILE_OF_GAMES = re.compile(rb'(\xef\xbb\xbf)?\s*{\s*"format":\s*"luckstats game
 
 
 def read_bytes(data: bytes, *, game: GameChoice | None = None) -> Match:
-    """Errors give the cause alone; the caller knows what to call the file."""
+    """Read one match. An error gives only the cause, and the caller adds the file's name."""
     limits.enforce_size(len(data), limits.FILE_BYTES, "a file")
     data = containers.unwrap(data)
     if not data or data.isspace():

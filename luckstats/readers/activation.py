@@ -40,7 +40,7 @@ class ActivationRolls:
             self.block = self._blocks[roll.side, roll.opponent] = roll.index
 
     def latest(self, kind: str, side: int, subject: str | None) -> int | None:
-        """The last such throw by this player, or for damage against them."""
+        """The index of the last roll of this kind by `subject`, or for damage, against them."""
         return self._latest.get((kind, side, subject))
 
     def block_on(self, side: int, defender: str | None) -> int | None:
@@ -98,7 +98,7 @@ class ActivationRolls:
         )
 
     def double(self, side: int) -> int | None:
-        """The roll of this action's foul that the referee saw."""
+        """The index of the double that the referee saw in this action's foul, if any."""
         rolls = self.rolls
         replaced = {roll.replaces for roll in rolls}
         doubles = [

@@ -24,14 +24,14 @@ _SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", REPLAY_INDEX)
 _JOINED = "it holds several files joined together, not one replay"
 _MOST_WRAPPINGS = 6
 _CHUNK = 8192
-"""Deflate packs about a thousand bytes into one at best, so this is at most 9 MB."""
+"""Bytes to inflate at a time. Deflate packs at best about 1,000 to 1, so they give under 9 MB."""
 _BASE64_START = re.compile(rb"\s*(?:[A-Za-z0-9+/]\s*){16}")
 _ZIP_ENTRY = b"PK\x01\x02"
 _UTF_16_START = re.compile(rb"\xff\xfe|\xfe\xff|\0\0\xfe\xff|\0?(?:[\t-~]\0){4}")
 
 
 def unwrap(data: bytes) -> bytes:
-    """What is inside: text with no byte-order mark, or a workbook."""
+    """The content without its wrappings: text with no byte-order mark, or a workbook."""
     for _ in range(_MOST_WRAPPINGS):
         data = _as_utf_8(data)
         if data.startswith(b"\x1f\x8b"):
@@ -170,7 +170,7 @@ def _is_zlib(data: bytes) -> bool:
 
 
 def _is_base64_of_zlib(data: bytes) -> bool:
-    """It may be encoded more than once."""
+    """Whether the data is zlib in base64, which may have been applied more than once."""
     head = data[:1024]
     while _BASE64_START.match(head):
         letters = re.sub(rb"[^A-Za-z0-9+/]", b"", head)

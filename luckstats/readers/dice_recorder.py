@@ -49,7 +49,7 @@ _DUGOUT_BOXES: dict[str, PlayerState] = {
 
 
 class DiceRecorder:
-    """Readers use it through `Recorder`."""
+    """The part of `Recorder` that records dice. Readers use it through `Recorder`."""
 
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
@@ -109,12 +109,12 @@ class DiceRecorder:
             )
 
     def latest(self, kind: str, player: str | None) -> int | None:
-        """The player's last such roll in this activation."""
+        """The index of the player's last roll of this kind in this activation."""
         side = self.side_of(player)
         return None if side is None else self._action.latest(kind, side, player)
 
     def overturn(self, kind: str, player: str | None) -> None:
-        """The player's last such roll passed, and was then undone, as by Diving Tackle."""
+        """Mark the player's last roll of this kind as passed but undone, as by Diving Tackle."""
         index = self.latest(kind, player)
         if index is not None and isinstance(check := self.rolls[index].detail, Check):
             self.amend(index, detail=replace(check, overturned=True))
@@ -154,7 +154,7 @@ class DiceRecorder:
         left_out: str = "",
         skills: frozenset[str] | None = None,
     ) -> None:
-        """The game's result stands, if it gives one.
+        """Record an armour roll. The game's result stands, if it gives one.
 
         `left_out` names a bonus that the game added and the odds can't foresee, such as Arm Bar's.
         The bare dice are then judged, as on the rolls where the game did not write it.
@@ -206,7 +206,7 @@ class DiceRecorder:
         why: str = "",
         left_out: str = "",
     ) -> None:
-        """As for armour. `skills` replaces the victim's own."""
+        """Record an injury roll, with arguments as for `armour`. `skills` replaces the victim's."""
         thrown = () if total else checked_d6(dice, exactly=2)
         side = self.opposing(victim) if side is None else side
         modifier = min(max(modifier, -_LARGEST_MODIFIER), _LARGEST_MODIFIER)
@@ -248,7 +248,7 @@ class DiceRecorder:
     ) -> None:
         """A full throw of block dice. `skills` replaces the two players' own.
 
-        `blitz`: the block is part of one. `distracted`: the defender has lost their tackle zone,
+        `blitz`: the block is part of a blitz. `distracted`: the defender has no tackle zone,
         under rules where that costs them their skills.
         """
         thrown = tuple(map(Face, faces))

@@ -17,7 +17,7 @@ def if_failed(
     *,
     ball_is_loose: bool,
 ) -> IfFailed:
-    """For a reroll, this is what the throw that it `replaced` had."""
+    """What a failure of this roll would bring. A reroll takes it from the roll it `replaced`."""
     if position is None:  # a log doesn't say who has the ball, so it assumes the worst
         ends = turnovers.failure_ends_turn(kind, rules, has_ball=True)
         return IfFailed.TURNOVER if ends else IfFailed.PLAY_ON

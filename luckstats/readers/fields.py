@@ -32,7 +32,7 @@ def checked_d6(dice: Iterable[int], exactly: int | None = None) -> tuple[int, ..
 
 
 def version_notices(game: str, written: str, newest: tuple[int, ...], edition: str) -> list[str]:
-    """Only as many of the version's numbers count as `newest` has."""
+    """A notice if the version is newer than `newest`, comparing only as many parts as that has."""
     numbers = re.findall(r"[0-9]{1,6}", written.strip()[:40])
     if tuple(map(int, numbers[: len(newest)])) <= newest:
         return []

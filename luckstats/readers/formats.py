@@ -9,7 +9,7 @@ class ReplayFormat(NamedTuple):
     title: str
     is_xml: bool
     suffixes: tuple[str, ...]
-    """Of its files, for finding the newest replay. Reading goes by content."""
+    """The suffixes of its files, for finding the newest replay. Reading goes by content."""
 
 
 REPLAY_FORMATS = {
@@ -17,7 +17,7 @@ REPLAY_FORMATS = {
     "bb2": ReplayFormat("Blood Bowl 2", is_xml=True, suffixes=(".bbrz", ".xml")),
     "fumbbl": ReplayFormat("FUMBBL", is_xml=False, suffixes=(".ffbr", ".gz", ".json")),
 }
-"""By the name of the reader's package, which is also `Match.format`. They are asked in order."""
+"""The formats by their reader's package name, which is also `Match.format`. Tried in order."""
 
 FORMAT_NAMES = (*REPLAY_FORMATS, *LOG_FORMATS)
 """Every value of `Match.format`."""

@@ -19,14 +19,14 @@ class Hit:
     cause: Cause = Cause.UNKNOWN
     hitter: str | None = None
     bonus: int = 0
-    """From Mighty Blow, Dirty Player or a spell."""
+    """The bonus from Mighty Blow, Dirty Player or a spell."""
     claws: bool = False
 
 
 def split_modifiers(
     modifiers: Iterable[Element], written_afterwards: Container[int]
 ) -> tuple[int, set[int]]:
-    """The sum of those settled before the throw, and the skills written in afterwards."""
+    """The sum of the modifiers known before the throw, and the skills written in afterwards."""
     settled, afterwards = 0, set()
     for modifier in modifiers:
         if (skill := number(modifier, "Skill")) in written_afterwards:

@@ -10,14 +10,14 @@ from luckstats.model import LENGTH, WIDTH, Piece, PlayerState, Square
 from luckstats.readers.timeline import PitchState
 
 _ON_THE_PITCH = {2: PlayerState.STUNNED} | dict.fromkeys((1, 3, 4, 5), PlayerState.PRONE)
-"""By Status. A player who is knocked out or worse stays there while an apothecary is on offer."""
+"""A player's state by Status. A KO or a casualty lies prone while an apothecary is on offer."""
 DUGOUT = {
     2: PlayerState.KO,
     3: PlayerState.CASUALTY,
     4: PlayerState.CASUALTY,
     5: PlayerState.SENT_OFF,
 }
-"""By Situation. Any other but 0, the pitch, is the reserves."""
+"""A player's dugout box by Situation. Any other code is the reserves, but for 0, the pitch."""
 _SQUARES = {(x, y): Square(x, y) for x in range(LENGTH) for y in range(WIDTH)}
 
 
@@ -28,7 +28,7 @@ def square_at(cell: tuple[int, int] | None) -> Square | None:
 def state_and_square(
     cell: tuple[int, int] | None, status: int, situation: int
 ) -> tuple[PlayerState, Square | None]:
-    """From a board's codes, which the two games share."""
+    """A player's state and square, from the board codes that the two games share."""
     square = None if situation else square_at(cell)
     if square is None:
         return DUGOUT.get(situation, PlayerState.RESERVES), None
@@ -36,7 +36,7 @@ def state_and_square(
 
 
 class Pieces:
-    """Each of these passes over a player who is not on the board."""
+    """The players and the ball on the board. Each method ignores a player who is not on it."""
 
     def __init__(self) -> None:
         self.board = PitchState()
@@ -99,7 +99,7 @@ class Pieces:
                 self.board.carrier = None
 
     def clear(self) -> None:
-        """Between drives."""
+        """Send everyone on the pitch to the reserves and take the ball off, as between drives."""
         for piece in list(self.board.pieces.values()):
             if piece.square:
                 self.remove(piece.player, PlayerState.RESERVES)
@@ -109,7 +109,7 @@ class Pieces:
         self.board.ball, self.board.carrier = square, None
 
     def take_ball(self, player: str | None) -> None:
-        """If it is on their square. What they have caught may be a bomb."""
+        """Give the player the ball if it is on their square. What they caught may be a bomb."""
         if self.board.ball is not None and self.board.ball == self.square_of(player):
             self.board.carrier = player
 

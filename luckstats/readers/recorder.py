@@ -78,7 +78,7 @@ class Recorder(DiceRecorder):
             self.left_the_pitch(player, PlayerState.SENT_OFF, double)
 
     def left_the_pitch(self, player: str | None, to: PlayerState, roll: int | None = None) -> None:
-        """For a departure that no injury roll shows. Those that one does are noted already."""
+        """Note a departure that no injury roll shows. An injury roll notes its own."""
         if (side := self.side_of(player)) is not None:
             self.timeline.note(Departure, side, player=player, to=to, roll=roll)
 

@@ -39,7 +39,7 @@ _BY_RACE = {
 
 
 def star_name(written: str) -> str:
-    """Any other key is a whole name run together, or one word of it. A plain name is kept."""
+    """The star's name for a key, which is a race, a name or a word of one. A plain name is kept."""
     found = _KEY.fullmatch(written)
     if not found:
         return written

@@ -32,7 +32,7 @@ _LAST_HALF = 9
 
 @dataclass
 class PitchState:
-    """The part of a position that only a reader knows. It keeps this true up to the next roll."""
+    """The part of a position that only a reader knows, and must update before each roll."""
 
     pieces: dict[str, Piece] = field(default_factory=dict)
     ball: Square | None = None
@@ -49,7 +49,7 @@ class Timeline:
         self._rolls, self._edition = rolls, edition
         self.events: list[Event] = []
         self.board: PitchState | None = None
-        """None for a log, which then has no positions."""
+        """The state of the pitch. None for a log, which then has no positions."""
         self.half = self.turn = self.active = 0
         self.acting: str | None = None
         self._in_turn = self._just_kicked = False
@@ -57,14 +57,14 @@ class Timeline:
         self._receiving: int | None = None
         self._receives_next_half: int | None = None
         self.aim: Square | None = None
-        """A reader sets this before a throw's roll."""
+        """The square that a throw is aimed at. A reader sets this before the throw's roll."""
         self.flight: Flight | None = None
-        """A reader sets this for a bomb, which is no move of the ball."""
+        """How the ball or a bomb last flew. `move_ball` sets this, but for a bomb a reader must."""
         self._action: Action | None = None
         self._came_from: Square | None = None
         self._actions_used: frozenset[Action] = frozenset()
         self._activation: int | None = None
-        """The latest one's place among the events."""
+        """The index of the latest `Activation` in `events`."""
         self._moved: dict[str, tuple[str, int]] = {}
         """By player, their entry in a position's `moved`, which the positions share."""
         self._skills_used: frozenset[tuple[str, str]] = frozenset()
@@ -183,7 +183,7 @@ class Timeline:
         self._skills_used |= {(player, skill)}
 
     def forget_departure(self, roll: int) -> None:
-        """The injury roll that caused it has been thrown again."""
+        """Remove the departure that this injury roll caused, since it has been rerolled."""
         for at in reversed(range(len(self.events))):
             event = self.events[at]
             if event.after <= roll:

@@ -13,7 +13,7 @@ _DOCTYPE = "its XML has a DOCTYPE, which no replay does; entities are not expand
 _CHUNK = 256 * 1024
 _SHARED_BYTES = 64 * 1024
 _SMALL_BYTES = 16 * limits.MIB
-"""Anything smaller parses in little time and memory, so its tags are not counted."""
+"""A smaller file parses in little time and memory, so its tags are not counted."""
 _COMMON_NUMBERS: dict[str | None, int] = {str(value): value for value in range(-9, 100)}
 _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
@@ -127,7 +127,7 @@ class SharedParser:
         self._root, self._fed = holder[0], 0
 
     def _next_child(self, data: bytes) -> Element | None:
-        """None unless the data is one whole element and nothing else."""
+        """The data parsed, or None unless it is one whole element and nothing else."""
         root = self._root
         self._fed += len(data)
         try:
@@ -142,7 +142,7 @@ class SharedParser:
 
 
 def number(element: Element, path: str, default: int = 0) -> int:
-    """Both games leave a zero out, or write it as an empty element."""
+    """The whole number at `path`. Both games leave a zero out, or write an empty element."""
     text = element.findtext(path)
     if text in _COMMON_NUMBERS:
         return _COMMON_NUMBERS[text]
@@ -168,7 +168,7 @@ def whole(text: str, field: str) -> int:
 
 
 def _last_opened(element: Element) -> Element:
-    """Follows the elements still open; nothing here recurses, so closed ones do no harm."""
+    """The element that the parser opened last. Raises an error if it is nested too deep."""
     depth = 0
     while len(element):
         element, depth = element[-1], depth + 1

@@ -115,7 +115,7 @@ class _RollReader:
 
     def read(self) -> None:
         timeline = self._recorder.timeline
-        main_records, read = list(filter(_is_main, self._records)), 0
+        look_ahead_records, read = list(filter(_seen_by_look_ahead, self._records)), 0
         for record in self._records:
             # Both sides act at a kickoff, and one's counter may be a turn behind.
             timeline.set_clock(self._half, max(record.turn, timeline.turn), record.active)
@@ -124,11 +124,11 @@ class _RollReader:
                 self._pitch.set_up(record.board_before)
             if record.action != spec.STEP_ACTION:
                 self._read_event(record)
-            read += _is_main(record)
+            read += _seen_by_look_ahead(record)
             if record.action >= 0:
                 self._moves.before(record)
                 if record.dice:
-                    self._read_roll(record, main_records[read : read + _LOOK_AHEAD])
+                    self._read_roll(record, look_ahead_records[read : read + _LOOK_AHEAD])
                 self._moves.after(record)
                 if record.roll_type:
                     self._choices.after(record)
@@ -265,7 +265,7 @@ class _RollReader:
             self._choices.skill(player, "leap")
 
     def _requirement(self, record: Record) -> int:
-        """A dodge's is written with Break Tackle only after the skill was needed."""
+        """The roll's target before modifiers. The file includes Break Tackle only once needed."""
         state = record.players.get(record.player or "")
         if record.roll_type != spec.DODGE or not state or "break_tackle" not in state.player.skills:
             return record["Requirement"]
@@ -326,7 +326,7 @@ class _RollReader:
             self._half += 1
 
 
-def _is_main(record: Record) -> bool:
+def _seen_by_look_ahead(record: Record) -> bool:
     """Whether a roll that looks ahead for its sequel should see this record."""
     ends_a_roll = record.action in (spec.ACTIVATION, spec.REFEREE_ACTION)
     return bool(record.dice) or ends_a_roll or record.roll_type in spec.PILING_ON

@@ -49,7 +49,7 @@ class ChoiceReader:
             self._block_die(record)
 
     def after(self, record: Record) -> None:
-        """Any result, with dice or without."""
+        """Note the skills that a result uses or offers, and whether it offers a reroll."""
         if record.completed or record.roll_type == spec.PUSH:  # only its prompt names Side Step
             choices = record.element.find("CoachChoices")
             for info in () if choices is None else choices.iter("SkillInfo"):
@@ -89,7 +89,7 @@ class ChoiceReader:
             self._timeline.choose(side, ChoiceType.BLOCK_DIE, FACES[record.dice[0]], record.player)
 
     def _skill_asked_about(self, record: Record) -> tuple[str | None, str] | None:
-        """The prompt lists the square of the player who has the skill."""
+        """The player and the skill that a prompt asks about. It lists that player's square."""
         skill = spec.SKILL_PROMPTS.get(record.roll_type)
         if record.roll_type in spec.PILING_ON:
             return self._timeline.acting, "piling_on"
@@ -98,5 +98,5 @@ class ChoiceReader:
         if skill is None:
             return None
         if skill in ("dodge", "break_tackle") and record.roll_type == spec.DODGE:
-            return record.player, skill  # who is by now on the next square
+            return record.player, skill  # the dodger is by now on the next square
         return self._pieces.player_on(next(listed_squares(record.element), None)), skill

@@ -51,7 +51,7 @@ class DamageReader:
         self._cause = Cause.FANS
 
     def note(self, record: Record) -> None:
-        """Any record with dice, for what it says of the damage that may follow."""
+        """Note what a record with dice says about the cause of any damage that follows."""
         if record.action == spec.BOMB_ACTION:
             self._cause = Cause.WEAPON
         else:
@@ -61,7 +61,7 @@ class DamageReader:
         self._block, self._cause = (attacker, defender, result), Cause.UNKNOWN
 
     def add(self, record: Record, ahead: list[Record], target: str | None) -> None:
-        """`target` stands where the order was aimed."""
+        """Record a damage roll. `target` is the player on the square where the order was aimed."""
         if record.roll_type == spec.CASUALTY:
             self._casualty(record)
         elif record.roll_type in spec.PILING_ON:

@@ -26,7 +26,7 @@ class MoveReader:
     def __init__(self, recorder: Recorder, pieces: Pieces) -> None:
         self._timeline, self._pieces = recorder.timeline, pieces
         self.action: Action | None = None
-        """As far as the activation has shown it."""
+        """The acting player's action, as far as the activation has shown it."""
         self._last_move: tuple[str, Square | None] | None = None
         self._pushed: str | None = None
         self._block_is_paid = self._has_moved = self._is_getting_up = False
@@ -36,7 +36,7 @@ class MoveReader:
         """Whether the next board may hold a move that no order does, as Shadowing's."""
 
     def activation(self, player: str | None) -> None:
-        """None ends the last activation and starts no other."""
+        """Start the player's activation. None ends the last activation and starts no other."""
         self.action = self._last_move = None
         self._block_is_paid = self._has_moved = self._is_getting_up = False
         self.moves_shown_on_the_board, self._stray_dice = False, 0
@@ -64,7 +64,7 @@ class MoveReader:
                 self._move(piece, to, MoveType.THROWN if thrown else MoveType.FREE)
 
     def before(self, record: Record) -> None:
-        """What leads up to a result's dice, if it has any."""
+        """Note the moves and the action that come before a result's dice, if it has any."""
         action, roll_type = record.action, record.roll_type
         if action in spec.MOVING_ACTIONS:
             self._step(record)
@@ -205,7 +205,7 @@ class MoveReader:
     def _fly(self, how: Flight, start: Square | None, to: Square | None) -> None:
         self._timeline.move_ball(how, start, to)
         self._ball_left = start
-        if how != Flight.THROW_IN:  # whose dice are yet to be recorded
+        if how != Flight.THROW_IN:  # a throw-in's dice are yet to be recorded
             self._pieces.loose_ball(to)
 
     def _move(self, piece: Piece, to: Square | None, how: MoveType, squares: int = 0) -> None:

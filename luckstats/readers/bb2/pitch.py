@@ -13,7 +13,7 @@ class Pitch:
         self._recorder = recorder
         self._events_before = 0
         self._leaving: dict[str | None, PlayerState] = {}
-        """Those hurt in this activation. A board keeps them on while an apothecary is on offer."""
+        """Players hurt in this activation. A board keeps them on while an apothecary is offered."""
         self._sent_off: set[str | None] = set()
         self._throwing_a_bomb = False
 

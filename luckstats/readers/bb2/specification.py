@@ -22,7 +22,7 @@ ACTIONS = {
     27: Action.GAZE, 40: Action.THROW_TEAM_MATE, 52: Action.THROW_BOMB, 56: Action.THROW_BOMB,
 }  # fmt: skip
 THROWS = frozenset({3, 24, 38, 40, 52, 55, 56})
-"""Of the ball, a team-mate or a bomb."""
+"""The actions that throw the ball, a team-mate or a bomb."""
 BALL_THROWS = frozenset({3, 4, 24, 38})
 """A pass, a hand-off, a Hail Mary and a Dump-Off."""
 
@@ -48,7 +48,7 @@ PILING_ON = {59: ARMOUR, 60: INJURY}
 ARMOUR_ROLLS = frozenset({ARMOUR, STAB, CHAINSAW_ARMOUR})
 DAMAGE = frozenset({*ARMOUR_ROLLS, INJURY, CASUALTY, *PILING_ON})
 NO_TEAM_REROLL = frozenset({*DAMAGE, 52})
-"""A prompt on these offers an apothecary, a skill or a bribe."""
+"""A prompt on these roll types offers an apothecary, a skill or a bribe."""
 BALL_ROLLS = frozenset({SCATTER, THROW_IN, GUST, 26})
 THROWS_A_PLAYER = frozenset({27, 28, 56})
 MOVES_ANOTHER_PLAYER = frozenset({32, 44, 56})
@@ -67,18 +67,18 @@ CHECKS = {
     55: "lightning", 56: "throw_team_mate", 71: "heat", 72: "bomb_hit",
 }  # fmt: skip
 LEFT_OUT = frozenset({13, 14, 15, 19, 26, 57, 58, 61, 62, 63, 64, 65, 66, 69, 70})
-"""Echoes, choices, d8s, and nobody's dice."""
+"""Roll types that are not counted: repeats of earlier dice, choices, d8s, and nobody's dice."""
 UNVERIFIED = {BALL_AND_CHAIN: "Ball & Chain", 44: "Diving Tackle", 51: "Bite"}
 
 SKILL_PROMPTS = {61: "wrestle", 62: "dodge", 63: "stand_firm", 64: "juggernaut", 65: "stand_firm"}
-"""Each shows the block die that was picked."""
+"""By roll type, the skill that a prompt asks about. Each prompt shows the block die picked."""
 OPTIONAL_SKILLS = frozenset(
     """
     diving_tackle dodge fend frenzy grab juggernaut piling_on shadowing sidestep stand_firm
     strip_ball tentacles wrestle
     """.split()
 )
-"""Those that count as used when a result names them. It names ones such as Guard too."""
+"""Skills that count as used when a result names them. Results also name others, such as Guard."""
 SKILL_PROMPT = 4
 BLOCK_PROMPTS = frozenset({35, 57})
 """Sub-results that show a block's dice again to ask about Fend or Tackle."""
@@ -123,7 +123,7 @@ TRAITS_OF_NO_VALUE = frozenset({18, 20, 31, 44, 46, 51, 52, 54, 59, 64, 67, 81, 
 """Drawbacks such as Bone Head and Loner, and mixed blessings such as Stunty."""
 
 KEY_WORDS = frozenset({"NAME", "NAMES", "PERPETUAL", "COMPETITION", "CAMPAIGN"})
-"""One of these tells a key from a name that a league has written in capitals."""
+"""Words that mark a translation key, as opposed to a name that a league wrote in capitals."""
 
 FIRST_MIXED_RACE = 33
 RACES = {

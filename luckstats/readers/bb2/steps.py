@@ -57,7 +57,7 @@ class Record:
     cell: tuple[int, int] | None = None
     """Where the action was aimed."""
     last_cell: tuple[int, int] | None = None
-    """The same, unless the order names several cells."""
+    """The last cell that the order names. It is `cell`, unless the order names several."""
     start: tuple[int, int] | None = None
     roll_type: int = 0
     status: int = 0
@@ -66,11 +66,11 @@ class Record:
     """Whether the result before it in the same order was of the same type."""
     dice: list[int] = field(default_factory=list)
     board_before: BoardState | None = None
-    """On the first record of a step that needs a position, or whose board has been read anyway."""
+    """Set on a step's first record, if it needs a position or follows more than plain orders."""
     board_after: BoardState | None = None
-    """On the last record of a step after which a turn may start."""
+    """Set on the last record of a step after which a turn may start."""
     players: dict[str, BoardPlayer] = field(default_factory=dict)
-    """As the board showed them after this record's step."""
+    """The players as the board showed them after this record's step."""
 
     def __getitem__(self, path: str) -> int:
         return number(self.element, path)
@@ -208,7 +208,7 @@ def cell_of(cell: Element | None) -> tuple[int, int]:
 
 
 def _written_cell(cell: Element) -> tuple[str, str]:
-    """Files from 2015 have the names in capitals."""
+    """A cell's x and y as text. Files from 2015 have these tags in capitals."""
     text = cell.findtext
     return text("x") or text("X") or "", text("y") or text("Y") or ""
 
@@ -219,7 +219,7 @@ def _cell(written: tuple[str, str]) -> tuple[int, int]:
 
 
 def listed_squares(result: Element) -> Iterator[Square | None]:
-    """Those on offer in a prompt, or the one that was picked. None is off the pitch."""
+    """The squares on offer in a prompt, or the one that was picked. None is off the pitch."""
     for cell in result.iterfind("CoachChoices/ListCells/Cell"):
         yield square_at(cell_of(cell))
 
@@ -237,7 +237,7 @@ def _without_markup(name: str) -> str:
 def _estimated_value(
     movement: int, strength: int, agility: int, armour: int, skills: list[int]
 ) -> int:
-    """In thousands, for the many files that give no player's value.
+    """A player's value in thousands, for the many files that give none.
 
     A human lineman is 6, 3, 3, 8 and costs 50. The rest is roughly what the rosters charge.
     """

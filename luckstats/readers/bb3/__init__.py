@@ -23,7 +23,7 @@ from luckstats.readers.xml import listed, number
 
 
 def claims(data: bytes) -> bool:
-    """Blood Bowl 2 has the same root element, and neither of these."""
+    """Blood Bowl 2 has the same root element, but no ReplayVersion or NotificationGameJoined."""
     marks = re.compile(rb"<(?:ReplayVersion|NotificationGameJoined)\b")
     return xml.root_name(data) == b"Replay" and bool(marks.search(data, 0, limits.MIB))
 
@@ -68,7 +68,7 @@ def read(data: bytes) -> Match:
 
 
 def _parts(data: bytes) -> Iterator[tuple[Element, Sequences, LazyBoard | None]]:
-    """The root's children. Decoding many before any is followed is quicker than taking turns."""
+    """The root's children, with their messages and boards. Decoding in batches is quicker."""
     decoder, boards = Decoder(), BoardReader()
     for batch in shortcuts.batches(data):
         yield from [

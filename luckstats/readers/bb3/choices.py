@@ -28,14 +28,14 @@ class Choices:
         self._timeline.choose(self._timeline.active, ChoiceType.TEAM_REROLL, "", player, used=used)
 
     def skill(self, message: Element, subject: Subject) -> None:
-        """The game writes some skills ahead of the roll that called for them, which would tell."""
+        """Note a skill's use. One written ahead of its roll waits, lest it give the roll away."""
         if subject.step_type == spec.DAMAGE_STEP or number(message, "Skill") in spec.USED_IF_NEEDED:
             self._held_back.append(message)
         else:
             self._note_skill(message)
 
     def release(self) -> None:
-        """Call this after each roll, and at a step's end."""
+        """Note the skills that were held back. Call this after each roll, and at a step's end."""
         while self._held_back:
             self._note_skill(self._held_back.pop(0))
 

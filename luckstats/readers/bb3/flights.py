@@ -47,7 +47,7 @@ class Flights:
             self._accurate = False
             self._throw(Flight.STRAY_PASS, subject, self._drift(roll_type, subject))
         elif step == spec.BALL_STEP and subject.ball == spec.THE_BALL:
-            self._roll_on(roll_type, subject)
+            self._move_loose_ball(roll_type, subject)
         elif roll_type == spec.CATCH and not bomb:
             self._pieces.loose_ball(self._pieces.square_of(subject.player))
 
@@ -56,7 +56,7 @@ class Flights:
             self._timeline.move_ball(Flight.KICK, *self._short_kick)
 
     def _aim(self, result: StepResult) -> Square | None:
-        """None for a wild throw at an empty square, whose aim the game does not write."""
+        """The square aimed at. None for a wild throw at an empty square: its aim is not written."""
         subject = result.subject
         receiver = self._pieces.square_of(subject.target)
         if receiver and subject.step_type in spec.PASSING_STEPS:
@@ -66,14 +66,14 @@ class Flights:
                 roll_type = number(message, "RollType")
                 if roll_type == spec.SCATTER:
                     # A scatter stops short of its dice when it leaves the pitch.
-                    return _before(message, square_at(subject.cell_to))
+                    return _scattered_from(message, square_at(subject.cell_to))
                 if roll_type == spec.DEVIATION:
                     return None
         return None if subject.cell_to == subject.cell_from else square_at(subject.cell_to)
 
     def _kick(self, roll: Element, result: StepResult) -> None:
         written, self._short_kick = result.subject.cell_to, None
-        aim, to = _before(roll, written), square_at(written)
+        aim, to = _scattered_from(roll, written), square_at(written)
         if (question := result.first("QuestionKickUsage")) is not None:  # it has yet to deviate
             aim, to = to, square_at(cell(question, "NormalCell"))
             self._short_kick = aim, square_at(cell(question, "KickCell"))
@@ -94,18 +94,18 @@ class Flights:
             self._timeline.move_ball(how, self._pieces.square_of(subject.player), to, drift)
             self._pieces.loose_ball(to)
 
-    def _roll_on(self, roll_type: int, subject: Subject) -> None:
+    def _move_loose_ball(self, roll_type: int, subject: Subject) -> None:
         start, to = square_at(subject.cell_from), square_at(subject.cell_to)
         self._pieces.loose_ball(start)
         if roll_type == spec.THROW_IN:  # the ball is off the pitch until this is rolled
-            self._timeline.move_ball(Flight.THROW_IN, _nearest(subject.cell_from), to)
+            self._timeline.move_ball(Flight.THROW_IN, _nearest_square(subject.cell_from), to)
             return
         scatter = Flight.KICK if self.kicking_off else Flight.STRAY_PASS
         self._timeline.move_ball(Flight.BOUNCE if roll_type == spec.BOUNCE else scatter, start, to)
         self._pieces.loose_ball(to)
 
 
-def _before(roll: Element, end: tuple[int, int] | None) -> Square | None:
+def _scattered_from(roll: Element, end: tuple[int, int] | None) -> Square | None:
     """The square from which a scatter or a deviation led to `end`."""
     if end is None:
         return None
@@ -117,7 +117,7 @@ def _before(roll: Element, end: tuple[int, int] | None) -> Square | None:
     return square_at((x, y))
 
 
-def _nearest(outside: tuple[int, int] | None) -> Square | None:
+def _nearest_square(outside: tuple[int, int] | None) -> Square | None:
     if outside is None:
         return None
     return Square(min(max(outside[0], 0), LENGTH - 1), min(max(outside[1], 0), WIDTH - 1))

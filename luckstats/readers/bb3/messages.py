@@ -24,7 +24,7 @@ class Subject(NamedTuple):
     step_type: int = -1
     player: str | None = None
     target: str | None = None
-    """Or the team-mate who is thrown."""
+    """The player who is targeted, or the team-mate who is thrown."""
     cell_from: tuple[int, int] | None = None
     cell_to: tuple[int, int] | None = None
     state: int = 0
@@ -37,7 +37,7 @@ class StepResult(NamedTuple):
 
     subject: Subject
     messages: Sequence[Element] = ()
-    """Less those that hold nothing new."""
+    """The step's messages, without those that hold nothing new."""
 
     def first(self, name: str) -> Element | None:
         return next((each for each in self.messages if each.tag == name), None)
@@ -76,7 +76,7 @@ class Decoder:
 
 
 def _read_subject(step: Element) -> Subject:
-    """From a PlayerStep, DamageStep or the like."""
+    """The subject of a PlayerStep, a DamageStep or the like."""
     step_type = number(step, "StepType")
     thrown = step_type == spec.THROW_TEAM_MATE_STEP
     return Subject(

@@ -86,7 +86,7 @@ class Moves:
             self._shift(other, to, start, MoveType.FREE)
 
     def dive(self, tackler: str | None, subject: Subject) -> None:
-        """Diving Tackle: they end up prone on the square that the step's player has left."""
+        """Diving Tackle: the tackler ends up prone on the square that the step's player left."""
         if to := square_at(subject.cell_from):
             self._shift(tackler, self._pieces.square_of(tackler), to, MoveType.FREE)
             self._pieces.knock_down(tackler)
@@ -98,7 +98,7 @@ class Moves:
             self._shift(player, start, to, MoveType.PUSH)
 
     def end_block(self, subject: Subject, outcome: Element) -> None:
-        self.push(outcome)  # it repeats them all
+        self.push(outcome)  # the outcome repeats all the block's pushes
         if number(outcome, "Follow") and (to := square_at(subject.cell_to)):
             start = square_at(subject.cell_from) or self._pieces.square_of(subject.player)
             self._shift(subject.player, start, to, MoveType.FOLLOW_UP)

@@ -23,7 +23,7 @@ class Pitch:
         """Whether the next board may show something that the messages did not."""
         self._recorder, self._players = recorder, players
         self._board: LazyBoard | None = None
-        """The last one, until it is read or play moves on."""
+        """The last board, until it is read or play moves on."""
 
     def is_distracted(self, player: str | None) -> bool:
         piece = self.pieces.board.pieces.get(player or "")

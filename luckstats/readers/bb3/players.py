@@ -27,12 +27,12 @@ class Players:
         self._temporary_skills: dict[str | None, list[int]] = {}
         self._characteristics: dict[str | None, dict[int, int]] = {}
         self._effects: dict[str | None, list[int]] = {}
-        """The codes of those that last on each player, and under None on the match."""
+        """The codes of the effects on each player. Those on the whole match are under None."""
         self._values: dict[str, int] = {}  # in thousands
-        self._in_reserve: dict[str, Piece] = {}
-        """Each player's characteristics and skills, as they are now."""
+        self._base_pieces: dict[str, Piece] = {}
+        """Each player as a piece in the reserves, with their current characteristics and skills."""
         self._last_seen: dict[str, tuple[PlayerOnBoard, Piece]] = {}
-        """Most players are just as on the last board."""
+        """Each player's last board entry and its piece, kept because most do not change."""
 
     def add(self, data: Element, side: int) -> None:
         self._add(str(number(data, "Id")), data, side)
@@ -62,28 +62,28 @@ class Players:
                 skills=self._skill_names(player),
             )
         )
-        self._describe(player)
+        self._rebuild_piece(player)
 
     def apply_effect(self, event: Element, *, starts: bool) -> list[str]:
-        """Returns the players whom it changes."""
+        """Start or end an effect, and return the players whom it changes."""
         player, effect = player_id(event, "PlayerId"), number(event, "Effect/EffectId")
         lent = items(event, "Effect/AdditionalSkills")
         _add_or_remove(self._temporary_skills.setdefault(player, []), lent, add=starts)
         _add_or_remove(self._effects.setdefault(player, []), [effect], add=starts)
-        changed = list(self._in_reserve) if effect == spec.MOLES else []
+        changed = list(self._base_pieces) if effect == spec.MOLES else []
         if known := self._recorder.players.get(player or ""):
             self._recorder.add_player(replace(known, skills=self._skill_names(player)))
             changed.append(known.id)
         for each in changed:
-            self._describe(each)
+            self._rebuild_piece(each)
         return changed
 
     def piece(self, side: int, player: PlayerOnBoard) -> Piece | None:
-        """None for a player who is not on this side's roster."""
+        """The piece for a player on a board, or None if they are not on this side's roster."""
         seen, piece = self._last_seen.get(player.id, (None, None))
         if seen == player and piece and piece.side == side:
             return piece
-        piece = self._in_reserve.get(player.id)
+        piece = self._base_pieces.get(player.id)
         if piece is None or piece.side != side:
             return None
         state, square = state_and_square(player.cell, player.status, player.situation)
@@ -94,8 +94,8 @@ class Players:
         return piece
 
     def with_traits(self, piece: Piece) -> Piece:
-        """The piece where it stands, with the player's characteristics and skills of now."""
-        return self._in_reserve[piece.player].placed(piece.state, piece.square, piece.can_act)
+        """The piece where it stands, with the player's current characteristics and skills."""
+        return self._base_pieces[piece.player].placed(piece.state, piece.square, piece.can_act)
 
     def bonus(self, player: str | None, values: dict[int, int]) -> int:
         """The best value among the player's versions of a skill; 0 without it."""
@@ -109,7 +109,7 @@ class Players:
                 value = min(max(value + by, 1), _MOST_ARMOUR)
         return value
 
-    def _describe(self, player: str) -> None:
+    def _rebuild_piece(self, player: str) -> None:
         known, effects = self._recorder.players[player], self._effects.get(player, ())
         moles = {MOLES} if spec.MOLES in self._effects.get(None, ()) else set()
         values = {
@@ -118,7 +118,7 @@ class Players:
             if code in spec.SKILL_VALUES
         }
         self._last_seen.pop(player, None)
-        self._in_reserve[player] = Piece(
+        self._base_pieces[player] = Piece(
             player,
             known.side,
             PlayerState.RESERVES,

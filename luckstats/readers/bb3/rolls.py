@@ -23,7 +23,7 @@ _STAR_RULE = "A star's bonus was added after the throw"
 
 class Modifiers(NamedTuple):
     settled: int
-    """The sum of those that stood before the throw."""
+    """The sum of the modifiers that were known before the throw."""
     skills: set[int]
     types: set[int]
     """The skills, and the types of any others, that were written in afterwards."""
@@ -43,12 +43,12 @@ class Rolls:
     def __init__(self, recorder: Recorder, players: Players) -> None:
         self._recorder, self._players = recorder, players
         self._last_block: tuple[str | None, str | None, str | None] = (None, None, None)
-        """Its attacker, defender and result."""
+        """The last block's attacker, defender and result."""
         self._awaiting_injury = Hit()
         self._broke_tackle: tuple[str | None, int, int] | None = None
         self._cause_by_roll = Cause.UNKNOWN
         self.injured: set[str | None] = set()
-        """Those who have had an injury roll in this activation."""
+        """The players who have had an injury roll in this activation."""
 
     def activation(self) -> None:
         self._cause_by_roll = Cause.UNKNOWN
@@ -146,7 +146,7 @@ class Rolls:
         requirement, left_out = number(roll, "Requirement"), _left_out(written, hit)
         armour = self._players.characteristic(hit.victim, spec.ARMOUR_VALUE)
         clawed = "claws" in self._recorder.skills_of(hit.hitter) or spec.CLAWS in written.skills
-        if clawed and requirement < armour:  # Claws rewrite it, once they are needed
+        if clawed and requirement < armour:  # the game lowers it when Claws are needed
             requirement = armour
             if not hit.claws:
                 left_out = "Claws"

@@ -19,7 +19,7 @@ Part = bytes | Element
 """An element's bytes, or its tree where they could not be cut out."""
 
 _UNREAD_RECORDS = ("InitialBoardState", "EventInducementsData")
-"""These are left empty. To read one, take it off the list."""
+"""Records that are emptied before parsing. To read one, take it off the list."""
 _CACHE_BYTES = 4 * limits.MIB
 _DECLARATION = re.compile(rb"\s*<\?xml[^<>]*\?>")
 _Source = TypeVar("_Source", bound=Part | str)
@@ -59,7 +59,7 @@ class PartParser:
         an item, some piece is not XML: so after a ReadError, try again with the part's whole tree.
         """
         if isinstance(part, bytes):
-            _, opening, closing = _spellings(item)
+            _, opening, closing = _tag_bytes(item)
             start, end = part.find(opening), part.rfind(closing)
             if 0 <= start < end:
                 outline = part[:start] + opening + b"cut" + part[end:]
@@ -111,7 +111,7 @@ def _may_hide_tags(data: bytes) -> bool:
 
 
 def _without(data: bytes, tags: Sequence[str]) -> bytes:
-    """With these elements left empty."""
+    """The XML with the content of these elements cut out."""
     for tag in tags:
         if places := _find(data, tag):
             data = _stubbed(data, tag, places)
@@ -124,7 +124,7 @@ def _find(data: bytes, tag: str) -> list[slice]:
     None are found unless each is a plain `<Tag>...</Tag>` with no other inside it. Nor are they
     past a limit, which is for the parser to report.
     """
-    prefix, opening, closing = _spellings(tag)
+    prefix, opening, closing = _tag_bytes(tag)
     places: list[slice] = []
     stop = len(data)
     while (start := data.rfind(prefix, 0, stop)) >= 0:  # rfind is twice as quick as find
@@ -140,8 +140,8 @@ def _find(data: bytes, tag: str) -> list[slice]:
 
 
 def _stubbed(data: bytes, tag: str, places: list[slice]) -> bytes:
-    """Each stub holds nothing but its number among the places."""
-    _, opening, closing = _spellings(tag)
+    """The XML with a stub at each of `places`, which holds only its index among them."""
+    _, opening, closing = _tag_bytes(tag)
     view, start = memoryview(data), 0
     pieces: list[bytes | memoryview] = []
     for index, at in enumerate(places):
@@ -151,5 +151,5 @@ def _stubbed(data: bytes, tag: str, places: list[slice]) -> bytes:
 
 
 @cache
-def _spellings(tag: str) -> tuple[bytes, ...]:
+def _tag_bytes(tag: str) -> tuple[bytes, ...]:
     return tuple(form.format(tag).encode() for form in ("<{}", "<{}>", "</{}>"))

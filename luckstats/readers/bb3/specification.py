@@ -32,7 +32,7 @@ DAMAGE_STEP, BALL_STEP, HAND_OFF_STEP, BLOCK_STEP, STAND_UP_STEP, KICKOFF_STEP =
 JUMP_STEP, THROW_TEAM_MATE_STEP, LANDING_STEP, BOMB_STEP, BITE_STEP = 12, 13, 14, 32, 34
 MOVE_STEP = 1
 MOVING_STEPS = frozenset({MOVE_STEP, JUMP_STEP, LANDING_STEP})
-"""Their CellTo is the square being entered."""
+"""Steps whose CellTo is the square being entered."""
 FREE_STEPS = frozenset({27, 36})
 """Shadowing, and Hit and Run."""
 BLOCKING_STEPS = frozenset({BLOCK_STEP, 16, 17, 24, 38})
@@ -49,13 +49,14 @@ PICK_ME_UP = 92
 DIRECTIONS = {
     1: (-1, 1), 2: (0, 1), 3: (1, 1), 4: (-1, 0), 5: (1, 0), 6: (-1, -1), 7: (0, -1), 8: (1, -1),
 }  # fmt: skip
-"""By the face of a d8."""
+"""The change in x and y for each face of a d8."""
 
 PLAIN_STEPS = frozenset({0, MOVE_STEP, DAMAGE_STEP, BLOCK_STEP, STAND_UP_STEP, 8})
-"""With an activation and a foul."""
+"""Steps whose messages say all that they do to the board. 0 is an activation, and 8 a foul."""
 PLAIN_ROLLS = frozenset({1, 2, PICKUP, ARMOUR, INJURY, 31, 33, 34, 37, 71})
-"""With a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner.
+"""Rolls whose messages say all that they do to the board.
 
+The numbers are a rush, a dodge, Dauntless, Bone Head, Really Stupid, Foul Appearance and Loner.
 An injury is plain only if it leaves the player stunned on the pitch.
 """
 PLAIN_MESSAGES = frozenset(
@@ -118,7 +119,7 @@ CAUSES_BY_ROLL = {
     36: Cause.TEAM_MATE, 96: Cause.TEAM_MATE, 48: Cause.SPELL, 49: Cause.SPELL, 70: Cause.FANS,
     97: Cause.WEAPON,
 }  # fmt: skip
-"""For an unknown source: by the step or the roll that came before the damage."""
+"""The cause of damage whose source is unknown, by the step or the roll that came before it."""
 
 MIGHTY_BLOW = {13: 1, 1009: 2}
 DIRTY_PLAYER = {27: 1, 1021: 2}
@@ -131,7 +132,7 @@ USED_IF_NEEDED = WRITTEN_AFTERWARDS | {SAFE_PASS, TACKLE}
 """Skills whose use shows how the roll went."""
 SPELL, STAR_RULE = 21, 57
 TYPES_WRITTEN_AFTERWARDS = {SPELL: "A spell's bonus", STAR_RULE: "A star's bonus"}
-"""The same, for the types of modifier that are no skill."""
+"""Types of modifier, other than skills, that are listed only when they changed the result."""
 SPELL_BONUS = 1
 FAN_FACTOR_MODIFIER = 41
 
@@ -160,7 +161,7 @@ SKILLS = {
     1022: "loner",
 }  # fmt: skip
 SKILL_VALUES = {103: 2, 104: 3, 1008: 3, 1009: 2, 1018: 2, 1021: 2, 1022: 5}
-"""Such as Loner's 3, for each version of a skill but the usual one."""
+"""By skill code, the number in a skill such as Loner (3+). The usual versions are not listed."""
 
 MOLES, CONFUSED, ROOTED = 11, 44, 45
 CHARACTERISTIC_EFFECTS = {12: (MOVEMENT, -1), 15: (ARMOUR_VALUE, 1)}
@@ -178,7 +179,7 @@ FREE_MOVES = {
     "EventHighKick": ("ReceiverId", "CellTo"),
     "EventSetupMovePitchPlayer": ("PlayerId", "NewPosition"),
 }
-"""Those of a kickoff's result, with the fields that say who and where."""
+"""The events for a kickoff result's free moves, with the fields that say who and where."""
 OVERTIME = "FlagOverTime"
 
 RACES = {
@@ -199,7 +200,7 @@ EFFECTS = {
     "EventAddPlayerEffect": True, "ResultAddPlayerEffect": True, "EventAddEffect": True,
     "EventEndPlayerEffect": False, "ResultEndPlayerEffect": False, "EventEndEffect": False,
 }  # fmt: skip
-"""Whether each starts an effect or ends one."""
+"""By tag, True if the record starts an effect and False if it ends one."""
 
 QUESTIONS_WITH_A_ROLL = frozenset({"QuestionTeamRerollUsage", "QuestionSkillUsage"})
 QUESTIONS_WITH_DAMAGE = frozenset({"QuestionKORecovery", "QuestionApothecaryCasualtyUsage"})

@@ -41,7 +41,7 @@ from luckstats.readers.fumbbl.turns import Turns
 from luckstats.readers.recorder import Recorder
 
 _LATER_CHANGES = (spec.DIALOG, "gameSetPassCoordinate", "actingPlayerMarkSkillUsed")
-"""Their handlers need the commands, which are sifted first."""
+"""Changes whose handlers are made after the `CommandLog`, which needs their names first."""
 _BRACKETS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 
@@ -66,7 +66,7 @@ def read(data: bytes) -> Match:
     dispatcher.read()
     home, away = _side(game, "Home"), _side(game, "Away")
     if live:
-        home, away = _played_on(home, 0, recorder), _played_on(away, 1, recorder)
+        home, away = _with_live_result(home, 0, recorder), _with_live_result(away, 1, recorder)
     return recorder.match(
         "fumbbl",
         (home, away),
@@ -76,7 +76,7 @@ def read(data: bytes) -> Match:
 
 
 def _game_and_commands(parsed: Any) -> tuple[Fields, list[Any], bool]:
-    """Last comes whether the game is as it stood before the commands, and not after them."""
+    """The game, its commands, and whether the game is as it stood before them, and not after."""
     if isinstance(parsed, dict):
         if parsed.get("game") and "gameLog" in parsed:
             log = Fields(parsed["gameLog"], "gameLog").items("commandArray")
@@ -133,7 +133,7 @@ class _Dispatcher:
         }
 
     def join(self, game: Fields) -> None:
-        """For a game that may be under way already."""
+        """Take the score and the half from a game that may be under way already."""
         self._context.recorder.timeline.score = capture.scores(game)
         self._pools.kicked_off = game.number("half") > 0
 
@@ -190,7 +190,7 @@ class _Dispatcher:
         self._choices.mark_used(key, value)
 
     def _coin_toss(self, report: Report) -> None:
-        """Its winner chooses who receives."""
+        """Note the winner of the coin toss, who chooses which side receives."""
         if (side := self._context.roster.side_of_team(report.id("teamId"))) is not None:
             self._context.recorder.timeline.note(CoinToss, side)
 
@@ -274,7 +274,7 @@ def _parse(data: bytes) -> Any:
 
 
 def _nesting(data: bytes) -> int:
-    """Roughly: brackets within strings count too."""
+    """How deep the JSON is nested, roughly: brackets within strings count too."""
     brackets = data.translate(None, bytes(byte for byte in range(256) if byte not in _BRACKETS))
     return max(accumulate(map(_BRACKETS.__getitem__, brackets)), default=0)
 
@@ -295,7 +295,7 @@ def _side(game: Fields, which: str) -> Side:
     )
 
 
-def _played_on(side: Side, index: int, recorder: Recorder) -> Side:
+def _with_live_result(side: Side, index: int, recorder: Recorder) -> Side:
     """A game that was watched live gives its result only as it stood when the watcher joined."""
     caused = (side.casualties or 0) + casualties.from_rolls(recorder.rolls, index)
     return replace(side, score=recorder.timeline.score[index], casualties=caused)

@@ -15,9 +15,9 @@ class Ball:
     def __init__(self, context: Context) -> None:
         self._pitch, self._timeline = context.pitch, context.recorder.timeline
         self._thrower: str | None = None
-        """Of a pass that is not yet in the air, since its die may be thrown again."""
+        """The thrower of a pass that is not yet in the air, since its die may be rerolled."""
         self._bomb = False
-        """Whether that is a bomb, whose scatter is reported as the ball's is."""
+        """Whether the throw is of a bomb, whose scatter is reported as the ball's is."""
         self.watchers: dict[str, Callable[[Report], None]] = {
             "passRoll": self._pass,
             "catchRoll": self._catch,
@@ -37,7 +37,7 @@ class Ball:
             self._timeline.aim = square_of(value)
 
     def kick(self, report: Report, halved: Report | None, drift: Drift) -> None:
-        """Where it was aimed follows from where it went. `halved` is a use of the Kick skill."""
+        """Note a kick, and work out its aim from where it went. `halved` is a use of Kick."""
         end = report.numbers("ballCoordinateEnd")
         if len(end) == 2:
             x, y = spec.DIRECTIONS.get(report.text("scatterDirection"), (0, 0))
@@ -45,7 +45,7 @@ class Ball:
             aimed = square_at((end[0] - x * distance, end[1] - y * distance))
             self._timeline.move_ball(Flight.KICK, aimed, square_at((end[0], end[1])), drift)
             if halved and drift == Drift.DEVIATION:
-                self._timeline.move_ball(Flight.KICK, aimed, _comes_to(halved))
+                self._timeline.move_ball(Flight.KICK, aimed, _landing_square(halved))
 
     def _pass(self, report: Report) -> None:
         fumbled = report.flag("fumble") or "FUMBLE" in report.text("passResult")
@@ -87,12 +87,12 @@ class Ball:
             self._fly(Flight.STRAY_PASS, to, Drift.DEVIATION)
 
     def _throw_in(self, report: Report) -> None:
-        self._timeline.move_ball(Flight.THROW_IN, thrown_in_from(report), _comes_to(report))
+        self._timeline.move_ball(Flight.THROW_IN, thrown_in_from(report), _landing_square(report))
 
     def _punt(self, report: Report) -> None:
         if report.written("fieldModelSetBallCoordinate"):
             start = self._pitch.square(self._timeline.acting)
-            self._timeline.move_ball(Flight.STRAY_PASS, start, _comes_to(report))
+            self._timeline.move_ball(Flight.STRAY_PASS, start, _landing_square(report))
 
     def _fly(self, how: Flight, to: Square | None, drift: Drift | None = None) -> None:
         """The game may have moved the ball already, so it is put back in the thrower's hands."""
@@ -109,7 +109,7 @@ def thrown_in_from(report: Report) -> Square | None:
     return square_of(Fields(report.command, "command").part("animation").raw.get("startCoordinate"))
 
 
-def _comes_to(report: Report) -> Square | None:
+def _landing_square(report: Report) -> Square | None:
     written = report.written("fieldModelSetBallCoordinate")
     return square_of(written[-1]) if written else None
 

@@ -20,7 +20,7 @@ class PendingBlock(NamedTuple):
     attacker: str | None
     attacker_fell: bool
     distracted: bool
-    """Whether the defender was, when the dice were thrown."""
+    """Whether the defender was distracted when the dice were thrown."""
 
 
 class Blocks:
@@ -37,7 +37,7 @@ class Blocks:
         self._defender: str | None = None
         self._announced = self._awaiting_choice = False
         self._times_blocked: Counter[tuple[int, str | None]] = Counter()
-        """By half and defender."""
+        """How often each defender has been blocked, by half and defender."""
         self._from_dialog: set[str | None] = set()
         """Defenders whose dice are all recorded, so that their reports hold nothing new."""
 
@@ -197,7 +197,7 @@ class Blocks:
 
 
 def injury_type(report: Report) -> str:
-    """Without the suffix that says who gets the credit, as in crowdpushForSpp."""
+    """The injury's type, without the suffix for who gets the credit, as in crowdpushForSpp."""
     return report.text("injuryType").replace("ForSpp", "")
 
 

@@ -1,6 +1,6 @@
 """A game as other tools save it: the commands that the server sent to a spectator.
 
-The first holds the game as it stood when they joined, where a replay holds it as it ended.
+The first holds the game as it stood when the spectator joined. A replay holds it as it ended.
 """
 
 from typing import Any
@@ -23,7 +23,7 @@ def as_replay(capture: Fields) -> tuple[Fields, list[Any], bool] | None:
     ]
     if replayed:
         return game, replayed, False
-    return game, [_opening(game), *commands], True
+    return game, [_setup_command(game), *commands], True
 
 
 def scores(game: Fields) -> tuple[int, int]:
@@ -32,7 +32,7 @@ def scores(game: Fields) -> tuple[int, int]:
     return home, away
 
 
-def _opening(game: Fields) -> dict[str, Any]:
+def _setup_command(game: Fields) -> dict[str, Any]:
     """A command that sets the pitch and the clock as they stood."""
     field = game.part("fieldModel")
     changes: list[tuple[str, str | None, Any]] = []

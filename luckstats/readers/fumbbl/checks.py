@@ -85,7 +85,7 @@ class Checks:
             self._add_check(Kind.HEAT, entry, 2, entry.id("playerId"), not entry.flag("exhausted"))
 
     def _record(self, kind: Kind, report: Report, target: int | None = None) -> None:
-        """The usual shape of report, which names the player and says whether the die passed."""
+        """Record the usual sort of report, which names the player and says if the die passed."""
         self._add_check(kind, report, target, report.id("playerId"), _result(report))
 
     def _add_check(
@@ -191,7 +191,7 @@ class Checks:
         self._reroll_granted = report.text("briberyAndCorruptionAction") not in ("ADDED", "WASTED")
 
     def _mascot(self, report: Report) -> None:
-        """Even one that fails can fall back on a team reroll."""
+        """Even a Team Mascot that fails its roll can fall back on a team reroll."""
         self._record(Kind.MASCOT, report)
         self._reroll_granted = True
 

@@ -77,11 +77,11 @@ class Report(Fields):
         self.index, self.command, self.changes = index, command, changes
 
     def written(self, name: str) -> list[Any]:
-        """The values of one sort of change in its command."""
+        """The values that the report's command sets with changes of this name."""
         return [c.get("modelChangeValue") for c in self.changes if c["modelChangeId"] == name]
 
     def take_changes(self, names: Container[str]) -> list[Change]:
-        """Some of its command's changes, which then won't be applied after the command's dice."""
+        """Remove and return the command's changes of these names, to apply before its dice."""
         taken = [change for change in self.changes if change["modelChangeId"] in names]
         if taken:
             self.changes[:] = [c for c in self.changes if c["modelChangeId"] not in names]
@@ -155,7 +155,7 @@ def items(value: Any, name: str) -> list[Any]:
 
 
 def setting_text(value: Any) -> str:
-    """For a setting that may be text, a number or a flag. Anything else is no setting."""
+    """A setting as text. Anything but text, a whole number or a flag gives ""."""
     return str(value) if type(value) in (str, int, bool) else ""
 
 

@@ -31,12 +31,12 @@ class Options:
         """The name of rules that we don't know, and read as the newest that we do."""
         is_2016, is_2025 = self.edition.name == "2016", self.edition.name == "2025"
         self.claws_stack = options.get("clawDoesNotStack") == "false"
-        """With Mighty Blow."""
+        """Whether Claws stack with Mighty Blow."""
         self.skills_add_to_a_chainsaw = is_2016 or options.get("mbStacksAgainstChainsaw") == "true"
-        """Whether Mighty Blow counts against a victim who carries one."""
+        """Whether Mighty Blow counts against a victim who carries a chainsaw."""
         self.right_stuff_cancels_tackle = options.get("rightStuffCancelsTackle") == "true"
         self.bites_ignore_stunty = "rulesVersion" in options
-        """Servers that name their rules do. Those of 2017 name none, and use the Stunty table."""
+        """True where the server names its rules. Those of 2017 don't, and use the Stunty table."""
         self.kick_is_a_d3 = is_2025 and options.get("askForKickAfterRoll") != "true"
         """Whether a kick with the Kick skill deviates by a d3, and not by half a d6."""
         self.swoop_is_a_d6 = is_2025 and options.get("swoopDistance", "0") == "0"
@@ -59,7 +59,7 @@ class Context:
     acting: str | None = None
     """The player who last declared an action."""
     action: Action = Action.MOVE
-    """The one being played, which may not be the one first declared."""
+    """The action being played, which may not be the one first declared."""
     began_prone: bool = False
 
     @property

@@ -87,7 +87,7 @@ class InjuryReport:
                 skills -= {"claws"}
         if chainsaw and not (options.skills_add_to_a_chainsaw and self.how in spec.BLOCK_HITS):
             return target - settled
-        # In 2016 they are always listed, so those from a card are known too.
+        # In 2016 Claws are always listed, so Claws from a card are known too.
         claws = "claws" in skills or (edition.name == "2016" and "Claws" in listed and not chainsaw)
         displaced = claws and not options.claws_stack and edition.claws_displace_bonus
         bonus = 0 if displaced else self._bonus(skills, self.how in spells_with_bonus)
@@ -111,12 +111,12 @@ class InjuryReport:
         if self.how in spec.IGNORES_STUNTY and self._context.options.bites_ignore_stunty:
             return skills - {"stunty"}
         if self.how == "stab" and "Stunty" not in self._on_injury:
-            # In 2016 it never counts, and since then it is listed on every throw where it does.
+            # In 2016 Stunty never counts on a stab. Since then it is listed whenever it does.
             return skills - {"stunty"}
         return skills | {KICKED} if self.how in spec.KICKS else skills
 
     def _skills_in_play(self) -> frozenset[str]:
-        """Those of the attacker's damage skills that this sort of hit may use."""
+        """The attacker's damage skills that this sort of hit may use."""
         context, edition = self._context, self._context.options.edition
         skills = context.recorder.skills_of(self._attacker)
         if not self._by_an_opponent:
@@ -189,7 +189,7 @@ class DamageReader:
                 f'An armour or injury roll has a modifier that luckstats does not know, "{name}". '
                 "The odds leave it out, and the game's own result stands."
             )
-        if hit.how == "saboteur":  # they are knocked out with no dice
+        if hit.how == "saboteur":  # the Saboteur is knocked out with no dice
             self._context.pitch.knock_down(victim)
         fresh = skipped in _SHOWS_NEW_DICE or new_armour
         if new_armour or (fresh and not continues):

@@ -14,7 +14,7 @@ from luckstats.readers.fumbbl.context import Context
 from luckstats.readers.fumbbl.pitch import square_of
 
 _LEAP = 2
-"""In squares of movement. A leap costs as much to the very next square."""
+"""A leap's cost in squares of movement, even to the very next square."""
 
 
 class Moves:
@@ -37,14 +37,14 @@ class Moves:
         self._count = 0
         """The game's count of the acting player's movement."""
         self.count_rose = False
-        """Whether it has, in this command, with no step to show for it."""
+        """Whether that count has risen in this command, with no step to show for it."""
         self._stood_up = self._pushing = self._leaping = False
         self._thrown: str | None = None
         self._in_the_crowd: str | None = None
         self._vacated: set[Square] = set()
-        """By this block's pushes."""
-        self._lifted: dict[str, Square] = {}
-        """A coach who rearranges their players may park one in the dugout on the way."""
+        """The squares that this block's pushes have emptied."""
+        self._parked: dict[str, Square] = {}
+        """The last square of each player whom a coach parks in the dugout while rearranging."""
         self.handlers: Handlers = {
             "fieldModelSetPlayerCoordinate": self._set_square,
             "fieldModelSetPlayerState": self._set_state,
@@ -64,7 +64,7 @@ class Moves:
     def end_turn(self) -> None:
         self._selected = self._activated = self._thrown = None
         self._pushing = False
-        self._lifted.clear()
+        self._parked.clear()
 
     def start_acting(self) -> None:
         """The selected player does something, so their activation stands."""
@@ -189,9 +189,9 @@ class Moves:
     def _set_square(self, player: str, value: Any) -> None:
         start, to, mode = self._pitch.square(player), square_of(value), self._context.turns.mode
         if mode in spec.REARRANGING:
-            start = start or self._lifted.pop(player, None)
+            start = start or self._parked.pop(player, None)
             if start and not to:
-                self._lifted[player] = start
+                self._parked[player] = start
         if start and to and start != to and mode not in spec.NO_MOVES:
             if player == self._timeline.acting and self.count_rose:
                 self._step(player, start, to)
@@ -216,7 +216,7 @@ class Moves:
             self._note(player, start, to, MoveType.STEP, 1)
 
     def _how_moved(self, player: str, start: Square, to: Square | None) -> MoveType:
-        """For a move that uses no movement."""
+        """The type of a move that uses no movement."""
         if player == self._thrown:
             return MoveType.THROWN
         if self._context.turns.mode not in spec.IN_TURN:

@@ -27,7 +27,7 @@ class Pitch:
         self._flags: dict[str | None, int] = {}
         self._changed: dict[str, None] = {}
         self.standing_up: str | None = None
-        """The game shows a prone player as moving from the moment that they are chosen."""
+        """A prone player who is selected. The game shows them as moving before they stand."""
         self._ball: Square | None = None
         self._ball_is_loose = True
         self.handlers: Handlers = {
@@ -66,7 +66,7 @@ class Pitch:
         self._changed[player] = None
 
     def put(self, player: str | None, state: PlayerState) -> None:
-        """For what has happened already, but that the game writes only after the next roll."""
+        """Set a player's state now, where the game writes it only after the next roll."""
         if player in self._states:
             self._states[player], self._changed[player] = state, None
             self.update_board()
@@ -81,7 +81,7 @@ class Pitch:
             self.standing_up = None
 
     def put_ball(self, player: str | None, *, held: bool) -> None:
-        """For the next roll alone."""
+        """Put the ball on the player's square, until the next `update_board`."""
         if player and (square := self._squares.get(player)):
             self.board.ball, self.board.carrier = square, player if held else None
 
@@ -163,7 +163,7 @@ class Pitch:
 
 
 def square_of(value: Any) -> Square | None:
-    """None for the dugout, the crowd or nowhere."""
+    """The square at a coordinate. None for the dugout, the crowd or nowhere."""
     if not value:
         return None
     if type(value) is list and len(value) == 2 and type(value[0]) is type(value[1]) is int:

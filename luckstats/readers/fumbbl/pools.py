@@ -56,7 +56,7 @@ class Pools:
         self._recorder.not_counted(f"Dice in a report that we cannot judge, {report.name}", count)
 
     def _pool(self, kind: Kind, field: str, report: Report) -> None:
-        """The dice are those of the player or team named, or else of the side that is playing."""
+        """Pool the dice for the player or team named, or else for the side that is playing."""
         recorder, player = self._recorder, report.id("playerId") or report.id("kickingPlayerId")
         side: int | None = recorder.timeline.active
         if player:

@@ -41,7 +41,7 @@ _SKILL_VALUE = re.compile(r"\+?([1-6])\+?")
 
 
 class Profile(NamedTuple):
-    """The part of a piece that seldom changes, in a piece's order."""
+    """The fields of a `Piece` that seldom change, in the same order."""
 
     value: int
     movement: int
@@ -62,7 +62,7 @@ class Roster:
         """Each player's side and profile."""
         self._own_skills: dict[str | None, frozenset[str]] = {}
         self._effects: dict[str | None, dict[str, spec.Effect]] = {}
-        """By player, then by the prayer, event or card that they come from."""
+        """Effects by player, then by the prayer, event or card that they come from."""
         self._cards: dict[str | None, list[str]] = {}
         self._frogs: set[str] = set()
         self._on_a_side: tuple[set[str], set[str]] = (set(), set())
@@ -100,13 +100,13 @@ class Roster:
             if not self._players[player].flag("recoveringInjury")
             and self._players[player].text("playerType") not in spec.JOIN_DURING_A_MATCH
         ]
-        """The file's roster is from the match's end, so it includes the dead that were raised."""
+        """The players there at the start. The file's roster also has those raised from the dead."""
 
     def side_of_team(self, team: str | None) -> int | None:
         return self._team_sides.get(team)
 
     def characteristic(self, player: str | None, name: str) -> int:
-        """Such as strength. It is as prayers, snacks and cards have left it."""
+        """A characteristic such as strength, as prayers, snacks and cards have left it."""
         if player in self._frogs:
             return (spec.FROG_2016 if self._recorder.edition.name == "2016" else spec.FROG)[name]
         value = self._players.get(player, _NOBODY).number(name)
@@ -144,7 +144,7 @@ class Roster:
             self._update(player)
 
     def close(self) -> None:
-        """The match lists its players as themselves."""
+        """Turn any frogs back into players, so that the match lists them as themselves."""
         while self._frogs:
             self._update(self._frogs.pop())
 
@@ -274,7 +274,7 @@ class Roster:
 def _player_value(
     edition: str, cost: int, gained: Iterable[str], increases: Iterable[str], primary: list[str]
 ) -> int:
-    """In thousands. A replay gives a position's cost, but not that of the skills gained.
+    """A player's value in thousands. A replay gives a position's cost, but not a gained skill's.
 
     `primary` names the categories in which the position learns skills cheaply.
     """

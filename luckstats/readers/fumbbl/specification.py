@@ -75,7 +75,7 @@ ROLL_OFFS = frozenset(
     """.split()
 )
 REROLLED_A_ONE = "teamIdsReRolledCheeringFangs"
-"""The game's own spelling. Only the new die is written."""
+"""The teams that rerolled a 1, in the game's own spelling. Only the new die is written."""
 LEFT_OUT = frozenset(
     """
     kickoffRiot prayerRoll winningsRoll fanFactorRoll dedicatedFans
@@ -103,7 +103,7 @@ NO_SIGN_OF_ACTING = frozenset(
     prayerEnd timeoutEnforced mostValuablePlayers
     """.split()
 )
-"""Any other report shows that the selected player has begun to act."""
+"""Reports that do not show that the selected player has begun to act. Any other does."""
 
 ACTIONS = {
     "move": Action.MOVE, "standUp": Action.MOVE, "removeConfusion": Action.MOVE,
@@ -127,7 +127,7 @@ KICKOFF_RESULTS = {str(event): event for event in KickoffEvent} | {
     "weather_change": KickoffEvent.CHANGING_WEATHER,
     "charge": KickoffEvent.BLITZ,
 }
-"""By the game's name, in snake case."""
+"""Kickoff results by FUMBBL's name for them, in snake case."""
 STAFF = {
     KickoffEvent.CHEERING_FANS: "cheerleaders",
     KickoffEvent.BRILLIANT_COACHING: "assistantCoaches",
@@ -143,7 +143,7 @@ DIRECTIONS = {
 OFFERS_A_REROLL = frozenset(
     "reRoll reRollProperties blockRoll blockRollPartialReRoll blockRollProperties".split()
 )
-"""Dialogs."""
+"""The ids of the dialogs that can offer a reroll."""
 TAKES_A_REROLL = frozenset({"reRoll", "mascotUsed", "blockReRoll"})
 LEAVES_AN_OFFER_OPEN = frozenset({"block", "blockRoll", "teamCaptainRoll", "leader"})
 TEAM_REROLLS = frozenset(
@@ -171,14 +171,14 @@ CAUSES = {
     "startedBlastin": Cause.WEAPON, "quickBite": Cause.WEAPON, "saboteur": Cause.WEAPON,
     "sabotaged": Cause.WEAPON,
 }  # fmt: skip
-"""By how an injury's type starts. The first that fits counts. The next tables hold types too."""
+"""Causes by the start of an injury's type; the first match wins. The next tables hold types too."""
 RUN_OVER = ("blockProne", "blockStunned")
-"""A Ball & Chain does this to a player on the ground, with no block dice."""
+"""A Ball & Chain's hits on a player on the ground, which take no block dice."""
 FALLS = ("block", "ballAndChain", *RUN_OVER)
 SABOTAGE = ("saboteur", "sabotaged")
 """A Saboteur whose weapon goes off, and the player whom it takes down too."""
 FIXED_FIVES_SINCE = (2026, 7)
-"""From then the game's source gives a falling Ball & Chain 5 and 5, without throwing."""
+"""From this year and month, FUMBBL gives a falling Ball & Chain 5 and 5 without throwing."""
 BLOCK_HITS = ("block", "pilingOnArmor")
 HITS_A_STANDING_PLAYER = ("stab", "chainsaw", "projectileVomit", "startedBlastin", "quickBite")
 """The victim falls only if the armour breaks."""
@@ -187,7 +187,7 @@ IGNORES_STUNTY = ("bitten", "sabotaged")
 KICKS = ("ktmInjury", "ktmFumbleInjury", "ktmFumbleApoKoInjury")
 
 ARMOUR_MODIFIERS = {"Chainsaw": 3, "Foul": 1, "Stakes": 1}
-"""Those always listed, besides assists."""
+"""The armour modifiers that are always listed, besides assists."""
 ONE_OFF_BONUSES = frozenset({"Arm Bar", "Bomb", "Fireball", "Lightning"})
 """+1 on the armour roll if the bare dice fail, otherwise on the injury roll."""
 SKILL_BONUSES = {
@@ -196,7 +196,7 @@ SKILL_BONUSES = {
     "Lethal Flight": "lethal_flight",
     "A Sneaky Pair": "a_sneaky_pair",
 }
-"""The same, but by the skill's value."""
+"""Bonuses that work as `ONE_OFF_BONUSES` do, but add the skill's value."""
 CHOSEN_AFTER_THE_THROW = frozenset(
     {"Ram", "Slayer", "Crushing Blow", "Brutal Block", "Ghostly Flames", "Toxin Connoisseur"}
     | {"DwarvenScourge", "DwarfenScourge"}  # the game spells it both ways
@@ -206,7 +206,7 @@ MODIFIERS = frozenset(
     {*ARMOUR_MODIFIERS, *ONE_OFF_BONUSES, *SKILL_BONUSES, *CHOSEN_AFTER_THE_THROW}
     | {"Claws", "Stunty", "Thick Skull", "Iron Hard Skin"}
 )
-"""All that we know, besides those that start with a count."""
+"""Every modifier that we know, besides those that start with a count."""
 
 # Players
 
@@ -239,7 +239,7 @@ CHARACTERISTIC_CHANGES = {
         ("AV", "armour"),
     )
 }  # fmt: skip
-"""These are listed among a player's skills."""
+"""Changes such as +ST, which FUMBBL lists among a player's skills."""
 
 
 class Effect(NamedTuple):
@@ -287,7 +287,7 @@ BEST_ARMOUR = 11
 
 DIALOG = "gameSetDialogParameter"
 BETWEEN_DRIVES = frozenset({"setup", "endGame"})
-"""Values of the turn mode, as are the rest."""
+"""Values of the turn mode, as are the sets below."""
 NO_MOVES = BETWEEN_DRIVES | {"", "startGame"}
 IN_TURN = frozenset({"regular", "blitz"})
 REARRANGING = frozenset({"perfectDefence", "solidDefence"})

@@ -13,18 +13,18 @@ from luckstats.readers.fumbbl.pitch import Pitch
 from luckstats.readers.recorder import Recorder
 
 _KICKBACKS = {"kickback": Kickback.ALWAYS, "never": Kickback.NEVER}
-"""The option's other values ask for broken armour."""
+"""By the value of `chainsawTurnover`. Its other values need broken armour for a turnover."""
 _EXCUSES = {
     "passDodgeWithoutModifiers": Kind.DODGE,
     "passJumpWithoutModifiers": Kind.LEAP,
     "passRushWithoutModifiers": Kind.RUSH,
 }
-"""No second report follows these uses of a skill."""
+"""Uses of a skill that make good a failed roll, with its kind. No second report follows them."""
 _PUNTS = ("puntDirectionRoll", "puntDistanceRoll")
 
 
 def house_rules(settings: Mapping[str, str], edition: str) -> TurnoverRules:
-    """From a match's options, whose values are in lower case. The 2016 rules have none."""
+    """The turnover rules under a match's options, given in lower case. 2016 has no options."""
     rules = turnovers.RULES[edition]
     if edition == "2016":
         return rules

@@ -65,7 +65,7 @@ class Turns:
         self._kick_is_in_the_air = True
 
     def spend_reroll(self, report: Report) -> None:
-        """It is gone before the new dice are thrown, though written along with their result."""
+        """Take the reroll off before the new dice. The game writes that with their result."""
         self._apply_now(report, "turnDataSetReRolls", "turnDataSetReRollUsed")
 
     def spend_apothecary(self, report: Report) -> None:

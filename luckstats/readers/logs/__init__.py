@@ -42,7 +42,7 @@ def read(data: bytes, game: GameChoice | None) -> Match:
 
 
 def _refuse_as_plain_dice(game: GameChoice | None) -> None:
-    """Whoever names a die wants to hear how to write its throws, and not of other formats."""
+    """If the user named a die, raise an error that says how to write its throws."""
     if die := choice.die_of(game):
         raise ReadError(
             f'no {die} throws were found in it; write them with spaces between, as in "4 2 3", '

@@ -72,7 +72,7 @@ class ChartRecorder:
         return line
 
     def _replaced(self, chart: Chart, side: int) -> int | None:
-        """A reroll is of the side's throw just before it."""
+        """The index of the roll that a reroll replaces: the side's latest on this chart."""
         for roll in reversed(self.rolls[-_FOLLOW_UP_REACH:]):
             if roll.side == side and roll.kind == chart.name:
                 return roll.index

@@ -27,8 +27,8 @@ _SPELLED_OUT = re.compile(
     rf"({_VERB})(\d(?:(?: ?[,+&] ?|,? and (?:an? )?| - | )\d(?![\w/:=-]| =|{_COUNTED})){{1,3}})"
 )
 """Dice written as "4 3", "4, 3" or "a 4 and a 3"."""
-_FOR_A_TRY = re.compile(r"\b(?:ep|xp|pat|extra[- ]?point|2p|2pts?)[\s:]+$")
-_SUPPOSED = re.compile(
+_BEFORE_A_CONVERSION = re.compile(r"\b(?:ep|xp|pat|extra[- ]?point|2p|2pts?)[\s:]+$")
+_HYPOTHETICAL = re.compile(
     r"\b(?:(?:needs?|needed|needing|has|have|had) to|would(?: have)?|must|if \w+(?: had)?)"
     r"\s+(?!re-?roll)\w+\s+(?:an?\s+)?$"
 )
@@ -43,7 +43,7 @@ _EXPLAINED_AFTER = re.compile(
 _COUNTS_SOMETHING = re.compile(_COUNTED)
 
 # What a throw was for
-_AGAIN = re.compile(r"re-?roll|challenge|overturn|replay")
+_REROLL = re.compile(r"re-?roll|challenge|overturn|replay")
 _NEW_PLAY = re.compile(r"\btar?g[ae]t|\bhands? off|\bqb (?:rush|run|keep)")
 _OTHER_CHART = re.compile(r"(?<!play )chart[^,.]*(?:,[^,.]*)?$")
 _DECLINED = re.compile(
@@ -135,7 +135,7 @@ class _RunningScore:
         self._rolls_before = 0
         self._is_final = False
         self.has_gap = False
-        """Whether a play since then seems to have scored, but has no dice that count."""
+        """Whether a play since the stated score seems to have scored without dice that count."""
 
     def state(self, scores: dict[int, int], rolls_before: int, is_final: bool) -> None:
         if scores:
@@ -215,7 +215,7 @@ class _Drives:
     def _purpose(self, throw: WrittenThrow) -> tuple[str | None, bool]:
         """The chart that a throw starts on, and whether it replaces an earlier throw."""
         new_play, several = _NEW_PLAY.search(throw.before), len(throw.dice) > 1
-        if self._last and _AGAIN.search(throw.before) and self._last != "event":
+        if self._last and _REROLL.search(throw.before) and self._last != "event":
             if several and (new_play or self._last not in ("extra_point", "two_point")):
                 return "play", True
             if self._charts[self._last].dice <= len(throw.dice):
@@ -225,7 +225,7 @@ class _Drives:
         if several and self._scorer is not None and (conversion := self._conversion(throw)):
             return conversion, False
         if several and new_play:
-            return "play", not self._last and bool(_AGAIN.search(throw.before))
+            return "play", not self._last and bool(_REROLL.search(throw.before))
         if self._next_chart:
             needed = self._charts[self._next_chart].dice
             return (self._next_chart if (needed > 1) == several else None), False
@@ -236,7 +236,7 @@ class _Drives:
         return "play", False
 
     def _conversion(self, throw: WrittenThrow) -> str | None:
-        """The try that the words around a throw name. While a chart is due, only the nearest do."""
+        """The conversion named around a throw. While a chart is due, only nearby words count."""
         before = [found.lastgroup for found in _CONVERSION.finditer(throw.before)]
         if before and not (before[-1] == "extra_point" == self._last):
             return before[-1]
@@ -289,11 +289,11 @@ def _normalised(line: str) -> str:
 
 
 def _is_throw(number: re.Match[str], text: str) -> bool | None:
-    """None for what looks like dice, but that nothing around it settles."""
+    """Whether a number in the text is a throw. None if the words around it leave it open."""
     before = text[max(number.start() - 40, 0) : number.start()]
     after = text[number.end() : number.end() + 40]
     single = len(number[0]) == 1
-    if _SUPPOSED.search(before) or (single and _COUNTS_SOMETHING.match(after)):
+    if _HYPOTHETICAL.search(before) or (single and _COUNTS_SOMETHING.match(after)):
         return False
     if _THROWN.search(before):
         return not after.lstrip().startswith("would") and not (
@@ -304,7 +304,7 @@ def _is_throw(number: re.Match[str], text: str) -> bool | None:
         return False
     bracketed = text.count("(", 0, number.start()) > text.count(")", 0, number.start())
     possible = set(number[0][::2]) <= set("123456")
-    if bracketed or (possible and _FOR_A_TRY.search(before)):
+    if bracketed or (possible and _BEFORE_A_CONVERSION.search(before)):
         return True
     return None if possible else False
 
@@ -321,13 +321,13 @@ def _play_by_play(lines: list[str], start: int) -> Iterator[tuple[int, str]]:
 
 
 def _credits_a_return(line: str, drives: _Drives) -> bool:
-    """A defensive touchdown gets a line for its scorer, whose dice are on the line above."""
+    """Whether the line only names who scored the defensive touchdown just thrown."""
     plays = [r.result for r in drives.recorder.rolls[-6:] if r.kind in ("play", "defensive_return")]
     return " TD " in line and plays[-1:] == ["touchdown_against"]
 
 
 def _team_codes(lines: list[str], teams: tuple[str, str]) -> dict[str, int]:
-    """What starts each side's lines, the longer first."""
+    """The side for each team code that starts a drive's line, the longer code first."""
     starts = Counter(
         found[1].upper() for line in lines if (found := _DRIVE.match(line)) and _throws(line)
     )

@@ -22,7 +22,7 @@ class Scoreboard:
     ) -> None:
         """`stated` has, by a roll's index, the points that the log's own words give it."""
         self.points: Counter[int] = Counter()
-        """By side."""
+        """The points scored, by side."""
         self._unknown: Counter[str] = Counter()
         self._assumptions: Counter[tuple[str, str]] = Counter()
         kept = _without_rerolled(rolls)
@@ -66,7 +66,7 @@ class Scoreboard:
 
 
 def with_points(match: Match, pack: Pack) -> Match:
-    """With a score for each side whose score the log does not state."""
+    """The match, with a score worked out for each side whose score the log does not state."""
     if not pack.keeps_score or all(side.score is not None for side in match.sides):
         return match
     board = Scoreboard(pack, match.rolls)
@@ -78,7 +78,7 @@ def with_points(match: Match, pack: Pack) -> Match:
 
 
 def forgotten_bonuses(pack: Pack, rolls: Sequence[Roll]) -> list[str]:
-    """A notice, if throws that had earned a bonus have no modifier. Any other may include it."""
+    """A notice, if throws that earned a bonus have no modifier. Any modifier may include it."""
     if not any(line.bonus for chart in pack.charts.values() for line in chart.lines):
         return []
     bonuses, forgotten = Bonuses(pack), []
@@ -113,7 +113,7 @@ def _missing_follow_ups(pack: Pack, rolls: Sequence[Roll]) -> Counter[str]:
 
 
 def _without_rerolled(rolls: Sequence[Roll]) -> list[Roll]:
-    """All but those that a reroll undid: the throw that it replaced, and what came of that."""
+    """The rolls without those that a reroll undid: the replaced throw and its follow-ups."""
     kept: list[Roll] = []
     for roll in rolls:
         if roll.reroll:

@@ -45,7 +45,7 @@ _ABOUT_SKILLS = re.compile(r"skills|mightyblow|dirtyplayer|stunty|thickskull|^cl
 
 GameRows = BloodBowlRows | ChartRows | PlainRows
 OnRow = Callable[[Row, int, Roll | None], object]
-"""Told of each row once it is read, with the side that it is written under and its last roll."""
+"""Called after each row is read, with the row, the side it is written under and its last roll."""
 
 
 def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> Match:
@@ -90,7 +90,7 @@ def read(sheet: Sheet, game: GameChoice | None, on_row: OnRow | None = None) -> 
 
 
 def has_another_layout(sheet: Sheet, game: GameChoice | None) -> bool:
-    """Whether it is a table of plain dice whose headings only look like a roll log's.
+    """Whether the sheet is a table of plain dice whose headings only look like a roll log's.
 
     In `name,roll,value` the column `roll` may number the rows, and in `side,rolls` hold counts.
     """
@@ -225,7 +225,7 @@ def _refuse_skill_columns(sheet: Sheet) -> None:
 
 
 def _rows(sheet: Sheet) -> Iterator[NumberedRow]:
-    """All but comments, sums and the header repeated."""
+    """The data rows: all but comments, totals and repeats of the header."""
     return (row for row in sheet.rows() if _is_data_row(row[1], sheet))
 
 
@@ -235,7 +235,7 @@ def _is_data_row(cells: list[str], sheet: Sheet) -> bool:
 
 
 def _is_totals_row(cells: list[str], sheet: Sheet) -> bool:
-    """The line that a spreadsheet adds at the foot, which is not a coach called Total."""
+    """Whether this is a spreadsheet's line of totals, and not a coach called Total."""
     if next(filter(None, cells), "").lower().rstrip(":") not in spec.SUM_WORDS:
         return False
     row = Row(sheet.columns, cells)
@@ -293,7 +293,7 @@ def _likely_game(kinds_seen: set[str]) -> str:
 
 
 def _may_be_plain_dice(sheet: Sheet, kinds_seen: set[str]) -> bool:
-    """For a log that names no game, and does not read as Blood Bowl."""
+    """Whether a log that names no game, and fails as Blood Bowl, may hold plain dice."""
     if "kind" not in sheet.columns:
         return "block" not in kinds_seen
     unknown = kinds_seen - spec.KINDS.keys()
@@ -303,7 +303,7 @@ def _may_be_plain_dice(sheet: Sheet, kinds_seen: set[str]) -> bool:
 def _combined(
     problems: list[tuple[int, CellError]], hint: str = "", shown: int = _MOST_PROBLEMS
 ) -> str:
-    """A row of a table of plain dice can have a problem in each of its columns."""
+    """One message for all the problems. In a table of plain dice, a row can have several."""
     lines = [_row_error(*problem) for problem in problems[:shown]]
     if len(problems) == 1:
         return lines[0] + hint

@@ -114,7 +114,7 @@ class BloodBowlRows:
         self._has_touchdown_rows = True
 
     def _casualty_d6(self, row: Row) -> tuple[int, ...]:
-        """The table takes a d16, or in 2016 a d6 and a d8. Only six-sided dice are pooled."""
+        """The row's d6, to pool. The casualty table takes a d16, or in 2016 a d6 and a d8."""
         if row.kind() == spec.LASTING_INJURY or not self._has_casualty_tables:
             return dice.each_die(row)
         first, *rest = numbers = dice.numbers(row)

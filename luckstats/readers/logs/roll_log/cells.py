@@ -44,7 +44,7 @@ class Row:
     def __init__(self, columns: Mapping[str, int], cells: list[str], line: int = 0) -> None:
         self._columns, self.cells = columns, cells
         self.line = line
-        """Its row number, as a spreadsheet shows it."""
+        """The row's number, as a spreadsheet shows it."""
 
     def __getitem__(self, column: str) -> str:
         cell = self.whole(column)
@@ -53,7 +53,7 @@ class Row:
         return cell
 
     def whole(self, column: str) -> str:
-        """A cell that may be long."""
+        """The cell, with no limit on its length."""
         index = self._columns.get(column)
         return self.cells[index] if index is not None and index < len(self.cells) else ""
 
@@ -61,7 +61,7 @@ class Row:
         return column in self._columns
 
     def is_apart(self, column: str, other: str) -> bool:
-        """Whether they are two columns. Alone, a column headed `die` holds the dice."""
+        """Whether these are separate columns. Alone, a column headed `die` holds the dice."""
         return self._columns.get(column) != self._columns.get(other)
 
     def value(self, column: str) -> str:
@@ -69,7 +69,7 @@ class Row:
         return "" if self[column].lower() in ("-", "\u2013", "\u2014", "n/a") else self[column]
 
     def name(self, column: str) -> str:
-        """A name that `rolls` wrote is longer than itself where characters are spelled out."""
+        """The cell as a name. The `rolls` command escapes characters, so the cell may be long."""
         cell = self.whole(column)
         return cell and clean_name(from_cell(cell))
 
@@ -130,7 +130,7 @@ class Row:
             raise self.error("reroll", "is neither yes, no nor a skill that rerolls") from None
 
     def kind(self) -> str:
-        """As a key. In a list with no such column, dice are just dice."""
+        """The kind of roll, as a key. With no kind column, it is "block" or "other"."""
         if self.has("kind"):
             return key(self["kind"])
         return "block" if _FACE.search(self["dice"].lower()) else "other"
@@ -142,7 +142,7 @@ class Row:
         return _skills(column, self[column])
 
     def refuse(self, column: str, cause: str) -> None:
-        """A value that would be ignored must not be dropped in silence."""
+        """Raise `CellError` if the cell holds a value, which would otherwise be ignored."""
         if self.value(column) not in ("", "0"):
             raise self.error(column, cause)
 
@@ -188,7 +188,7 @@ def _faces(cell: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _skills(column: str, cell: str) -> frozenset[str]:
-    """Those that can shape odds. Any other is passed over, unless it looks like a misspelling."""
+    """The cell's skills that affect odds. Others are ignored, unless they look misspelled."""
     text = cell.lower()
     known = (*_SKILLS, *BONUS_SKILLS, JUGGERNAUT_BLITZ, KICKED, "sneaky_git")
     by_key = {key(skill): {skill} for skill in known}

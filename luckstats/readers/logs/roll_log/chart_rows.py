@@ -143,7 +143,7 @@ def _refuse_certain_outcome(chart: Chart, modifier: int, parameters: Parameters)
 
 
 def _parameters(row: Row, chart: Chart) -> Parameters:
-    """From a column of its own name, from the parameters column, or for an only one, the target."""
+    """The parameters, from the `parameters` column, their own columns or, if only one, `target`."""
     pairs = (pair.partition("=") for pair in row["parameters"].split(";") if pair.strip())
     listed = {key(name): value.strip() for name, _, value in pairs}
     if listed.keys() - set(map(key, chart.parameters)):

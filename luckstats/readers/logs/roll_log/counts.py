@@ -18,7 +18,7 @@ _COUNT = re.compile(r"'?[x\u00d7]? ?(\d{1,12}|[1-9]\d{0,2}(?:[,\s'\u2019]\d{3}){
                     r"(?:[.,]00?)? ?[x\u00d7]?")  # fmt: skip
 _ABOUT_COUNTS = re.compile(r"count|times|freq|tall[iy]|howmany|howoften|repeat")
 _FEWEST_FACES = 5
-"""A few throws may all differ by chance."""
+"""A tally lists at least this many faces. Fewer throws may all differ by chance."""
 
 
 class Counts:
@@ -30,7 +30,7 @@ class Counts:
         self._is_tally = bool(self._extra) and _is_tally(rows)
         self.notices: list[str] = []
         self.column = next((name for name in spec.COUNT_HEADINGS if name in self._extra), None)
-        """Its key among the sheet's columns."""
+        """The key of the column of counts, or None if there is none."""
         if self.column is None:
             self._look_for_counts()
         if (column := self.column) is not None:
@@ -49,7 +49,7 @@ class Counts:
         return count
 
     def each(self) -> Iterator[tuple[Row, int]]:
-        """Passes over a faulty count, which is reported when its row is read."""
+        """Each row with its count. A faulty count is skipped, and reported when its row is read."""
         for row in self._rows():
             with suppress(CellError):
                 yield row, self.of(row)
@@ -77,7 +77,7 @@ class Counts:
         return int(re.sub(r"\D", "", found[1]))
 
     def _look_for_counts(self) -> None:
-        """Under a heading that doesn't say so."""
+        """Look for a column of counts under a heading that is not a usual one for counts."""
         possible = [name for name in self._extra if self._could_be_counts(name)]
         likely = [name for name in possible if self._heading_suggests_counts(name)]
         if self._is_tally and len(likely) == 1:

@@ -55,7 +55,7 @@ class DamageRows:
             self._recorder.pool(Kind.CASUALTY, d6, hit.side, hit.player, hit.victim)
 
     def _counted_attribution(self, row: Row, kind: str, side: int, dice: int) -> Attribution | None:
-        """None if the row's dice are left out, and listed as not counted."""
+        """Whose dice the row holds. None if they are left out, and listed as not counted."""
         if self.own_falls.leaves_out_both_down(row, kind, side, dice):
             return None
         hit = self._attribution(row, kind, side)
@@ -124,7 +124,7 @@ class DamageRows:
         return Attribution(side, player, victim, cause)
 
     def _source(self, kind: str, side: int, victim: str | None) -> Roll | None:
-        """The row just above, if this damage plainly follows from a block or foul by way of it."""
+        """The last roll, if it is the block or the broken armour that led to this damage."""
         last = self._recorder.rolls[-1] if self._recorder.rolls else None
         if last is None or last.side != side or victim not in (None, last.opponent):
             return None
@@ -164,7 +164,7 @@ class OwnFalls:
         """In a solo log: how many rolls came before the last row left out, and its kind."""
 
     def interrupt(self) -> None:
-        """Nothing below follows from a row above."""
+        """Stop later rows from being linked to the rolls so far."""
         self._first_linkable = len(self._recorder.rolls)
         self._unclear_after = None
 
@@ -195,7 +195,7 @@ class OwnFalls:
         return notices
 
     def hit(self, row: Row, kind: str, side: int, cause: Cause) -> Attribution | None:
-        """The dice given to the opponent, if the row is a coach's own player's fall."""
+        """Credit the dice to the opponent, if the row is a fall of the coach's own player."""
         if self._side_is_stated(row) or cause not in (Cause.UNKNOWN, *_OWN_FALLS):
             return None
         if hit := self._own_fall(row, kind, side):
@@ -225,7 +225,7 @@ class OwnFalls:
 
     @cached_property
     def _first_of_two_armour_rows(self) -> set[int]:
-        """Their lines. The two have one coach, and only the first one's damage between them."""
+        """The line of each armour row followed, after its damage, by another of that coach's."""
         lines: set[int] = set()
         first = None
         for row in self._rows():
@@ -240,7 +240,7 @@ class OwnFalls:
         return lines
 
     def _own_fall(self, row: Row, kind: str, side: int) -> Attribution | None:
-        """The hit, if this row is the next step after a fall of one of `side`'s own players."""
+        """The attribution, if this row is the next step after a fall of `side`'s own player."""
         above = self._previous_roll()
         if above is None:
             return None
@@ -282,7 +282,7 @@ class OwnFalls:
         return self._block_ending(roll) == BlockOutcome.TURNOVER
 
     def _block_ending(self, roll: Roll) -> str:
-        """A block's first roll holds how it ended, after any reroll."""
+        """How the roll's block ended after any reroll, or "" if the roll tells of no ending."""
         if not roll.faces or (roll.odds is None and set(roll.faces) != {Face.SKULL}):
             return ""
         first = roll if roll.replaces is None else self._recorder.rolls[roll.replaces]
@@ -290,7 +290,7 @@ class OwnFalls:
 
 
 def _is_next(step: str, kind: str, row: Row) -> bool:
-    """A fall leads to armour, injury and casualty in turn. A log may leave a step out."""
+    """Whether `kind` can follow `step`: fall, armour, injury, casualty. A log may skip a step."""
     if kind == step:
         return row.reroll()
     if kind == Kind.CASUALTY:

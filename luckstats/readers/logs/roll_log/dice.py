@@ -37,7 +37,7 @@ def says_total(row: Row) -> bool:
 
 
 def each_die(row: Row, count: int | None = None) -> tuple[int, ...]:
-    """`count` is how many the roll takes, if that is fixed."""
+    """The row's d6, one by one. `count` is how many the roll takes, if that is fixed."""
     if says_total(row):
         raise row.error("dice", "is a total, but this roll needs each die")
     thrown = numbers(row)

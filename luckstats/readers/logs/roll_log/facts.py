@@ -23,12 +23,12 @@ from luckstats.readers.logs.roll_log.sheets import Sheet
 from luckstats.wording import key, printable, suggestion
 
 _SETTING = re.compile(r"#?\s*(\w+)\s*[:=,]\s*(\S[^,]*?)[\s,]*")
-_DAYS = (
+_DATE_FORMATS = (
     *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%d.%m.%Y"),
     *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
     *("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y"),
 )
-_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.ASCII)
 """A spreadsheet's count of days, from 1982 to 2091. The fraction is the time."""
 _SERIAL_ZERO = datetime(1899, 12, 30)
@@ -82,7 +82,7 @@ def read_facts(titles: list[list[str]], rows: Rows, game: GameChoice | None) -> 
 
 
 def is_plain_dice(titles: list[list[str]], rows: Rows, game: GameChoice | None) -> bool:
-    """Whether the game is `dice`. To name a die and no game is to name that one."""
+    """Whether the game is `dice`, as it is for a log that names a die and no game."""
     if game is not None:
         return choice.is_dice(game)
     if (first := next(iter(rows()), None)) is None:
@@ -120,7 +120,7 @@ def title_settings(titles: list[list[str]]) -> dict[str, str]:
 
 
 def _names_a_game(text: str) -> bool:
-    """Whether it is a pack's name or file. "Game: the final" and "Game: 3" are only titles."""
+    """Whether the text is a pack's name or file. "Game: the final" and "Game: 3" are titles."""
     return bool(
         text.lower().endswith(".toml")
         or key(text) == plain.NAME
@@ -155,7 +155,7 @@ def _possible_dates(cell: str) -> set[datetime]:
     if date := iso_date(cell):
         return {date.replace(tzinfo=None, microsecond=0)}
     readings = set()
-    for day, time in product(_DAYS, _TIMES):
+    for day, time in product(_DATE_FORMATS, _TIME_FORMATS):
         with suppress(ValueError):
             readings.add(datetime.strptime(cell, day + time))
     return readings
@@ -195,7 +195,7 @@ def _json(cell: str) -> object:
 
 
 def with_date(match: Match, sheet: Sheet, rows: Rows, taken: Collection[str]) -> Match:
-    """A column headed `date` could hold anything, so it is never refused.
+    """The match with the log's date. A `date` column could hold anything, so is never refused.
 
     It is used if only one day fits every cell. `taken` headings mean something else.
     """
@@ -216,7 +216,7 @@ def with_date(match: Match, sheet: Sheet, rows: Rows, taken: Collection[str]) ->
 
 
 def _date_cells(sheet: Sheet, rows: Rows, taken: Collection[str]) -> list[str]:
-    """From a line such as "date: 2026-03-31" above the header, and from the columns."""
+    """The cells that may hold the date: titles such as "date: 2026-03-31", and date columns."""
     titles = (_DATE_TITLE.fullmatch(", ".join(filter(None, cells))) for cells in sheet.titles)
     cells = [found[1] for found in titles if found]
     for column in ("match_date", *spec.DATE_HEADINGS):

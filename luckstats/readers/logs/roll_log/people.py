@@ -105,7 +105,7 @@ class People:
 
 
 def _states_side(row: Row) -> bool:
-    """A column of "home" does not say who was hit, unless `rolls` or the logger wrote it."""
+    """Whether the row states its side. "home" counts only if `rolls` or the logger wrote it."""
     if row.has(spec.SOURCE_COLUMN):  # a table's headings are not slips for one another
         return True
     written_by_us = row.has("not_counted") or row.has("uncounted")

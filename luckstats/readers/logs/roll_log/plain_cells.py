@@ -37,7 +37,7 @@ def each_written(cell: str) -> tuple[str, ...]:
 
 
 def is_sum(cell: str) -> bool:
-    """As "3+4" is."""
+    """Whether the cell is written as a sum, such as "3+4"."""
     return "+" in cell and whole_number(cell) is None
 
 
@@ -49,7 +49,7 @@ def holds_dice(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def die_name(cell: str) -> str:
-    """Empty unless the cell is written like d20 or 2d6."""
+    """The die that the cell names, such as d20 or 2d6, or "" if it names none."""
     name = cell[:20].lower().replace(" ", "").replace("d%", "d100").replace("d00", "d100")
     return name if _DIE_NAME.fullmatch(name) else ""
 
@@ -71,7 +71,7 @@ def written_faces(name: str) -> frozenset[int]:
 
 
 def dice_in_a_total(name: str) -> int:
-    """1 for a single die, or where none is named."""
+    """How many dice are added up: 2 for 2d6, and 1 for a single die or an empty name."""
     return find_die(name).numbers[0] if name else 1
 
 

@@ -18,7 +18,7 @@ from luckstats.wording import name_key
 _UNLABELLED = "roll"
 _HIGHEST_TARGET = 1000
 _FEWEST_TENS = 5
-"""A true d100 gives so many multiples of ten, and nothing else, in one log of 100,000."""
+"""A true d100 starts with this many multiples of ten in only one log of 100,000."""
 _ONLY_TENS = (
     "A d100 that shows only multiples of ten is taken for the tens die alone, and read as a d10: "
     "10 is 1, 20 is 2, and 00 is 10."
@@ -48,7 +48,7 @@ class PlainRows:
         )
 
     def add_events(self, row: Row) -> None:
-        """Plain dice have none."""
+        """Plain dice have no events."""
 
     def add(self, row: Row, side: int, count: int = 1) -> None:
         die, target = self._die_of(row), _target(row)
@@ -88,7 +88,7 @@ class PlainRows:
 
 
 def _sides_with_a_tens_die(rolls: list[Roll]) -> set[int]:
-    """Those whose d100 is the die marked 00 to 90, thrown without its partner."""
+    """The sides whose d100 is only the tens die, marked 00 to 90."""
     thrown: defaultdict[int, list[int]] = defaultdict(list)
     for roll in rolls:
         if roll.die == "d100":
@@ -126,7 +126,7 @@ def _target(row: Row) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _kind(label: str) -> str:
-    """Spelled as other games' kinds are, so that "To hit" and "to hit" are one."""
+    """The label as a kind of roll, in snake case, so that "To hit" and "to hit" are one."""
     return name_key(label).replace(" ", "_") or _UNLABELLED
 
 

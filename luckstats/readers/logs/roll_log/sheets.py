@@ -33,7 +33,7 @@ class Sheet:
     uncalculated: dict[int, tuple[int, str]] = field(default_factory=dict)
     """For a column, the row and text of its first formula that has no stored value."""
     notices: tuple[str, ...] = ()
-    """How a table of another layout was read."""
+    """Notices that say how a table of another layout was read."""
 
     def rows(self) -> Iterator[NumberedRow]:
         return (row for row in self.source() if row[0] > self.header_number)
@@ -52,7 +52,7 @@ def from_text(text: str) -> Sheet | None:
 def find_header(
     source: Callable[[], Iterable[NumberedRow]], delimiter: str = "", *, bare: bool
 ) -> Sheet | None:
-    """A `bare` list has coaches and dice, but does not say what the dice were for."""
+    """The sheet, if one of its first rows is a header. A `bare` one needs no kind column."""
     titles: list[list[str]] = []
     for number, cells in islice(source(), MOST_TITLE_ROWS):
         could_be = len(cells) - cells.count("") <= _MOST_HEADINGS
@@ -70,7 +70,7 @@ def find_header(
 
 
 def extra_headings(header: list[str], columns: dict[str, int]) -> list[str]:
-    """Those of no standard column."""
+    """The headings that belong to no standard column."""
     standard = set(map(columns.get, spec.COLUMNS))
     return [heading for index, heading in enumerate(header) if heading and index not in standard]
 

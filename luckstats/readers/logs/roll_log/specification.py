@@ -61,7 +61,7 @@ COLUMNS = {
     "turnover_after": (),
     "game_notices": (),
 }
-"""Each with the other headings that it may have."""
+"""Each standard column, with the other headings that it may have."""
 
 SOURCE_COLUMN = "notes: source column"
 """In a table that was set out again as a roll log: where the row's dice were written."""
@@ -74,7 +74,7 @@ _COUNT_WORDS = """count, counts, frequency, freq, times, how many, how many time
     number of throws, roll count, occurrences, quantity, qty, repeat, repeats,
     tally"""
 COUNT_HEADINGS = tuple(map(key, _COUNT_WORDS.split(",")))
-"""For a column that repeats its row. The first that a log has is used."""
+"""Headings for a column that says how often its row was thrown. The first that a log has wins."""
 AMBIGUOUS_COUNT_HEADINGS = frozenset("# n no num number x total amount rolls throws".split())
 """These could also head a row's number, a player's, or the sum of the dice."""
 SUM_WORDS = ("total", "totals", "sum")
@@ -100,7 +100,7 @@ FACES = {
 FACE_KEYS = {key(word): face for word, face in FACES.items()}
 
 ONE_DIE_REROLLS = frozenset({"brawler", "pro", "hatred"})
-"""These throw only one of a block's dice again."""
+"""Skills that reroll only one of a block's dice."""
 _REROLL_WORDS = """dodge, sure feet, sure hands, pass, catch, leader, team rr, skill rr,
     team captain, team reroll, skill reroll, monstrous mouth, swoop, lone fouler, blind rage,
     mascot"""

@@ -216,7 +216,7 @@ def _rows(worksheet: Any, *, values_only: bool = False) -> Iterator[tuple[Any, .
 
 @contextmanager
 def _openpyxl_errors() -> Iterator[None]:
-    """For calls into openpyxl alone, which raises whatever its parts raise."""
+    """Turn any error into a `ReadError`. Wrap only calls to openpyxl, which raises all sorts."""
     try:
         yield
     except MemoryError:

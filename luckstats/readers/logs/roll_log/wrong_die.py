@@ -4,9 +4,9 @@ from luckstats.games.plain import USUAL_SIDES
 from luckstats.model import Die
 from luckstats.readers.logs.roll_log.cells import CellError
 
-_FEWEST = 4
+_FEWEST_ERRORS = 4
 _LEAST_SHARE = 0.1
-"""Fewer are taken for slips of the pen."""
+"""The share of rows with an impossible number, below which they are taken for typos."""
 
 
 class OffTheDieError(CellError):
@@ -21,7 +21,7 @@ class OffTheDieError(CellError):
 def likely_cause(errors: list[CellError], rows: int) -> str:
     """A question or advice, or "" if the errors have nothing in common."""
     off = [error for error in errors if isinstance(error, OffTheDieError)]
-    if len(off) < max(_FEWEST, _LEAST_SHARE * rows) or len({error.die for error in off}) > 1:
+    if len(off) < max(_FEWEST_ERRORS, _LEAST_SHARE * rows) or len({error.die for error in off}) > 1:
         return ""
     die, numbers = off[0].die, sorted(error.number for error in off)
     if rows == len(die.faces):

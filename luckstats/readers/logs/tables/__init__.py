@@ -22,7 +22,7 @@ _HEADER = ["coach", "kind", "dice", "target", "die", "modifier", "reroll", SOURC
 
 
 def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet | None:
-    """None if the rows are no table of plain dice."""
+    """The rows set out as a roll log, or None if they are not a table of plain dice."""
     if game is not None and not choice.is_dice(game):
         return None
     if (found := grid.find(rows)) is None:
@@ -65,7 +65,7 @@ def as_roll_log(rows: Iterable[NumberedRow], game: GameChoice | None) -> Sheet |
 
 
 def _title(found: grid.Grid, throws: list[TableThrow], die: str) -> str:
-    """For one die of nobody's: the line that names it, such as "My blue d20", or else its size."""
+    """A title for a log of one die and no throwers: a line such as "My blue d20", or "The d20"."""
     dice = {die_name(throw.die or die) for throw in throws}
     if len(dice) > 1 or any(throw.coach for throw in throws) or not (name := dice.pop()):
         return ""

@@ -15,7 +15,7 @@ from luckstats.readers.logs.tables import headings
 from luckstats.wording import key, printable
 
 FEWEST_FACES = 4
-"""A shorter run, such as 1 2 3, may well have been thrown."""
+"""A list of faces has at least this many. A shorter run, such as 1 2 3, may be throws."""
 
 _COMMENT = re.compile(r'[\s"]*#(?![ "]*[,;\t|][ "]*\w|N/A|[A-Z]+(?:/0)?[!?])')
 """A line that starts with #, unless that is the heading of a first column, or an error
@@ -33,7 +33,7 @@ class Column:
     index: int
     heading: str
     cells: dict[int, str] = field(default_factory=dict)
-    """The filled ones, by row number."""
+    """The filled cells, by row number."""
 
     @cached_property
     def key(self) -> str:
@@ -41,7 +41,7 @@ class Column:
 
     @property
     def name(self) -> str:
-        """For a message."""
+        """The column's heading or else its number, for a message."""
         return printable(self.heading[:40]) or str(self.index + 1)
 
     @cached_property
@@ -50,12 +50,12 @@ class Column:
 
     @cached_property
     def holds_numbers(self) -> bool:
-        """Mostly, so that a typo is reported and doesn't turn the column into notes."""
+        """Whether at least half the cells hold dice, so that a typo is reported as a typo."""
         return 2 * sum(map(holds_dice, self.cells.values())) >= max(len(self.cells), 1)
 
     @cached_property
     def counts_up(self) -> bool:
-        """As row numbers do, even with rows deleted, or starting again for each game."""
+        """Whether the numbers count up like row numbers, even with gaps or restarts."""
         steps = Counter(after - before for before, after in pairwise(self.numbers))
         if steps.total() >= 10:
             return steps[1] >= 0.75 * steps.total() or min(steps) > 0
@@ -66,12 +66,12 @@ class Column:
 class Grid:
     titles: list[list[str]]
     header: list[str]
-    """Empty if there is none."""
+    """Empty if the table has no header."""
     rows: list[NumberedRow]
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Those that hold anything."""
+        """The columns that hold anything."""
         found: dict[int, Column] = {}
         for number, cells in self.rows:
             for index, cell in enumerate(cells):
@@ -83,12 +83,12 @@ class Grid:
 
 
 def column_names(columns: list[Column]) -> str:
-    """For a message."""
+    """The names of the first ten columns, for a message."""
     return ", ".join(column.name for column in columns[:10])
 
 
 def text_rows(text: str) -> list[NumberedRow]:
-    """A comment is kept as one cell, since it may name the die."""
+    """The text as rows of cells. A comment is kept as one cell, since it may name the die."""
     lines = re.split(r"\r\n?|\n", text)
     if _has_tally_marks(lines[:_SAMPLE_LINES]):
         return []  # or the faces beside the marks would pass for throws
@@ -104,7 +104,7 @@ def text_rows(text: str) -> list[NumberedRow]:
 
 
 def _has_tally_marks(lines: list[str]) -> bool:
-    """Marks that all stand singly may only tick lines off, or part their cells."""
+    """Whether counts are written as strokes. Single strokes may be only ticks or separators."""
     marks = [found[1].split() for found in map(_TALLY_MARKS.fullmatch, lines) if found]
     return len(marks) > 1 and any(len(run) > 1 for runs in marks for run in runs)
 
@@ -149,7 +149,7 @@ def _with_phrases_whole(rows: list[NumberedRow]) -> list[NumberedRow]:
 
 
 def find(rows: Iterable[NumberedRow]) -> Grid | None:
-    """None unless the rows are mostly numbers."""
+    """The rows as a `Grid`, or None unless they are mostly numbers."""
     titles: list[list[str]] = []
     words: list[list[str]] = []
     body: list[NumberedRow] = []
@@ -189,7 +189,7 @@ def _with_faces_in_figures(grid: Grid) -> Grid:
 
 
 def _starts_the_throws(cells: list[str], above: list[list[str]]) -> bool:
-    """A mistyped first throw, under a heading such as `roll`, is not another heading."""
+    """Whether this is the first row of throws. A typo under a heading such as `roll` counts."""
     if any(map(holds_dice, cells)) or all(map(_ANY_NUMBER.fullmatch, cells)):
         return True
     is_headed = bool(above) and len(above[-1]) == 1 and key(above[-1][0][:100]) in headings.THROW
@@ -198,7 +198,7 @@ def _starts_the_throws(cells: list[str], above: list[list[str]]) -> bool:
 
 
 def _without_summaries(rows: list[NumberedRow]) -> list[NumberedRow]:
-    """Max may be a thrower, unless he comes once, and so does Min."""
+    """The rows without totals and averages. Max is a name, unless Max and Min each come once."""
     labels = Counter(_first(cells).lower() for _, cells in rows)
     extremes = ("min", "max") if labels["min"] == labels["max"] == 1 else ()
     summaries = {label for label in labels if label in extremes or _is_summary(label)}
@@ -206,7 +206,7 @@ def _without_summaries(rows: list[NumberedRow]) -> list[NumberedRow]:
 
 
 def _header_below_facts(body: list[NumberedRow]) -> int:
-    """Its place, if the rows above it are like `Throws,500` and those below are not. Else 0."""
+    """The index of a header that comes below rows of facts such as `Throws,500`, or else 0."""
     for at, ((_, cells), (_, below)) in enumerate(pairwise(body[:_MOST_FACTS])):
         if holds_dice(_first(cells)):
             break
@@ -216,14 +216,14 @@ def _header_below_facts(body: list[NumberedRow]) -> int:
 
 
 def _is_setting(cells: list[str]) -> bool:
-    """As "die: d20" is. The header `game,roll` is not."""
+    """Whether the row is a setting, such as "die: d20". The header `game,roll` is not."""
     settings = facts.title_settings([cells])
     in_one_cell = ":" in cells[0] or "=" in cells[0]
     return bool(settings) and (in_one_cell or "die" in settings or plain.NAME in settings.values())
 
 
 def _can_head(cells: list[str], first_row: list[str]) -> bool:
-    """One phrase above several columns is a title."""
+    """Whether the cells can be the header. One phrase above several columns is a title."""
     return (
         len(cells) - cells.count("") > 1
         or len(first_row) - first_row.count("") == 1

@@ -25,7 +25,7 @@ THROW = _keys(
     value, dice roll, die roll, dice value, die value, dice result, die result, value, outcome,
     face, roll, rolled, number rolled, dice rolled, results, values, rolls, throw, throws"""
 )
-"""In order of preference."""
+"""Headings for a column of throws, in order of preference."""
 SUM = _keys("total, totals, sum, dice total, dice sum, roll total, roll sum, total roll")
 FACE = SUM + _keys(
     """face, faces, side, sides, pips, spots, value, result, outcome, score, die face, dice face,

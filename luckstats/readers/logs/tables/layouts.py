@@ -17,12 +17,12 @@ from luckstats.wording import key, label
 
 _ABOUT_DICE = re.compile(r"die|dice|side|size|type|roll|^$")
 _FEW_ROWS = 3
-_MANY_A_FACE = 4
+_MANY_THROWS_PER_FACE = 4
 """With so many throws of each listed face, fair dice would have shown most of the others."""
 
 
 class TableThrow(NamedTuple):
-    """A row of a roll log. But for `row`, the fields are named after its columns."""
+    """A row of a roll log. Each field but `row` fills one of the log's columns."""
 
     row: int
     dice: str
@@ -65,7 +65,7 @@ class DiceTable:
     # Faces as the headings
 
     def _tally_by_column(self) -> list[TableThrow] | None:
-        """A first row that only numbers the columns becomes their header."""
+        """The throws of a tally with a column for each face, or None. Row 1 may be its header."""
         grid = self._grid
         if not _run_of_faces(grid.header):
             first = grid.rows[0][1]
@@ -120,7 +120,7 @@ class DiceTable:
     # Columns that say whose the dice were, and what for
 
     def _columns_of_numbers(self) -> list[Column]:
-        """Those that are left when the columns about the rows are taken."""
+        """The columns of numbers, after taking out those for the thrower, die, target and so on."""
         left = list(self._grid.columns)
 
         def take(column: Column | None) -> Column | None:
@@ -205,14 +205,14 @@ class DiceTable:
             return
         listed, sides = len(set(faces.values())), len(self._faces - {0})
         throws = sum(sum(column.numbers) for column in counts)
-        if 2 * listed <= sides and throws >= _MANY_A_FACE * listed:
+        if 2 * listed <= sides and throws >= _MANY_THROWS_PER_FACE * listed:
             raise ReadError(
                 f"the tally has only {listed} of the {sides} faces; "
                 "list every face, with 0 for one that never came up"
             )
 
     def _is_spare_row(self, face: str | None, count: str) -> bool:
-        """A tally of totals may list 1, and one of several dice lists the largest's faces."""
+        """Whether the row is a 0 for a face that the die lacks, such as 1 in a tally of 2d6."""
         return whole_number(count) == 0 and whole_number(face or "") not in self._faces
 
     def _faces_and_counts(
@@ -243,7 +243,7 @@ class DiceTable:
         return face.cells, counts
 
     def _lists_faces(self, face: Column, others: list[Column]) -> bool:
-        """Raises `ReadError` if it could just as well number the rows."""
+        """Whether `face` lists faces. Raises `ReadError` if it could as well number the rows."""
         whose = [self._row_cells.get(name, {}) for name in ("coach", "die")]
         listed = [(*(each.get(row) for each in whose), cell) for row, cell in face.cells.items()]
         if len(set(listed)) < len(listed):
@@ -272,7 +272,7 @@ class DiceTable:
         return True
 
     def _is_called_faces(self, column: Column) -> bool:
-        """By a line above the table, which need not be parted into cells as the rows are."""
+        """Whether a title line says that the column is faces. Raises `ReadError` if none says."""
         for cells in self._grid.titles:
             line = key(" ".join(cells)[:100])
             if line in ("face", "facecount", "row", "rowthrow"):
@@ -336,7 +336,7 @@ class DiceTable:
         return thrown or columns
 
     def _added_up(self, columns: list[Column]) -> list[TableThrow]:
-        """Where totals are asked for, and the table has a column for each of their dice."""
+        """Each row's dice as one sum, if the die is like 2d6 and each of its dice has a column."""
         each = plain_cells.dice_in_a_total(self._die)
         if each == 1 or len(columns) != each:
             return []
@@ -398,7 +398,7 @@ def _numbers_the_rows(count: Column, columns: list[Column]) -> bool:
 
 
 def _are_names(column: Column) -> bool:
-    """Not dates or times, nor labels that only number the rows."""
+    """Whether the column holds names, and not dates, times or labels that number the rows."""
     names = set(column.cells.values())
     numbered = re.compile(r"\d.*|.*\d{4}.*|(?:roll|throw|turn|trial)\W*\d+", re.IGNORECASE)
     return len(names) <= MOST_SIDES and not any(numbered.fullmatch(n[:100]) for n in names)

@@ -10,12 +10,12 @@ from luckstats.readers.logs.roll_log.plain_cells import whole_number
 from luckstats.readers.logs.tables import headings
 from luckstats.readers.logs.tables.grid import FEWEST_FACES, Column, column_names
 
-_FOOT = 3
+_FOOTER_ROWS = 3
 """Rows that a tally may have below its faces, for sums."""
 
 
 def find(columns: list[Column], are_all_faces: Callable[[list[int]], bool]) -> list[Column]:
-    """Its columns, if it only counts the throws beside it.
+    """The columns of a tally that only counts the throws beside it, or an empty list.
 
     Raises `ReadError` if it counts something else, since to read either would hide the other.
     """
@@ -32,7 +32,7 @@ def find(columns: list[Column], are_all_faces: Callable[[list[int]], bool]) -> l
         if not counts or not beside:
             continue
         headed = [column for column in counts if column.key.endswith(headings.COUNT)]
-        if _counts_them(face, headed or _not_worked_out(counts) or counts, beside):
+        if _counts_match_throws(face, headed or _not_worked_out(counts) or counts, beside):
             return tally
         is_one_of_two = _is_headed(tally) and any(
             column is not face and column.numbers == face.numbers for column in columns
@@ -73,15 +73,15 @@ def _tally_from(columns: list[Column]) -> list[Column]:
 
 
 def _is_longer(column: Column, face: Column) -> bool:
-    return len(column.numbers) > len(face.numbers) + _FOOT
+    return len(column.numbers) > len(face.numbers) + _FOOTER_ROWS
 
 
 def _not_worked_out(columns: list[Column]) -> list[Column]:
     return [column for column in columns if not headings.WORKED_OUT.fullmatch(column.key)]
 
 
-def _counts_them(face: Column, counts: list[Column], throws: list[Column]) -> bool:
-    """Whether each column of counts is that of one column of throws, or of them all."""
+def _counts_match_throws(face: Column, counts: list[Column], throws: list[Column]) -> bool:
+    """Whether each column of counts tallies one column of throws, or all of them together."""
     thrown = [Counter(column.numbers) for column in throws]
     thrown.append(Counter(n for column in _not_worked_out(throws) for n in column.numbers))
     faces = {row: n for row, cell in face.cells.items() if (n := whole_number(cell)) is not None}

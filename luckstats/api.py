@@ -64,7 +64,7 @@ def to_records(analysis: Analysis) -> list[dict[str, Any]]:
 def luck_of(rolls: Iterable[Roll]) -> Figure | None:
     """The luck of any rolls, from one match or many, for whoever threw them.
 
-    Each is judged at its own odds. None if no roll has any.
+    Each roll is judged at its own odds. Returns None if no roll has odds.
     """
     from luckstats.luck.figure import luck
 

@@ -18,7 +18,7 @@ _WEIGHTS = outputs.Sort(
 
 
 def whole_matches(folders: Iterable[Path]) -> list[Match]:
-    """In an order that does not depend on how the folders were given."""
+    """The matches in these folders that ran both halves, in the order of their paths."""
     paths = sorted(
         path.resolve() for folder in folders for path in folder.rglob("*") if path.is_file()
     )

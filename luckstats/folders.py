@@ -43,7 +43,7 @@ def where_we_look() -> str:
 
 
 def _native_places() -> list[tuple[Path, str]]:
-    """Each a folder, and a pattern below it."""
+    """Where the games keep replays outside Proton: each a folder, and a glob pattern below it."""
     import platformdirs
 
     home, local = Path.home(), os.environ.get("LOCALAPPDATA")
@@ -64,7 +64,7 @@ def _steam_libraries() -> list[Path]:
 
 
 def _libraries(steam: Path) -> list[Path]:
-    """Steam's own folder, and those on other disks that it lists and that we may read."""
+    """Steam's own folder, and the library folders that it lists, where we may read them."""
     try:
         listed = os.fsdecode((steam / "steamapps" / "libraryfolders.vdf").read_bytes())
     except OSError:
@@ -75,19 +75,19 @@ def _libraries(steam: Path) -> list[Path]:
 
 
 def cache_folder() -> Path:
-    """For what was downloaded. Deleting it costs only downloads."""
+    """The folder for downloads. It is safe to delete, as they can be fetched again."""
     import platformdirs
 
-    return _chosen() or platformdirs.user_cache_path("luckstats", appauthor=False)
+    return _folder_from_environment() or platformdirs.user_cache_path("luckstats", appauthor=False)
 
 
 def notes_folder() -> Path:
-    """For notes of what was done, which a cleaner of caches must not take."""
+    """The folder for notes of what was done, which must outlast a cleared cache."""
     import platformdirs
 
-    return _chosen() or platformdirs.user_state_path("luckstats", appauthor=False)
+    return _folder_from_environment() or platformdirs.user_state_path("luckstats", appauthor=False)
 
 
-def _chosen() -> Path | None:
+def _folder_from_environment() -> Path | None:
     chosen = os.environ.get("LUCKSTATS_CACHE")
     return Path(chosen).expanduser() if chosen else None

@@ -66,7 +66,7 @@ def explains(error: OSError, path: Path) -> bool:
 
 
 def is_open_elsewhere(path: Path) -> bool:
-    """Windows tells, if we ask to be the file's only reader. Elsewhere it is no obstacle."""
+    """Whether another program has the file open. Only Windows minds, so elsewhere it is False."""
     if sys.platform == "win32":
         import ctypes
         from ctypes.wintypes import DWORD, HANDLE

@@ -1,4 +1,4 @@
-"""What one input may cost. docs/limits.md sets the main ones beside real use."""
+"""Size limits on one input. docs/limits.md compares the main ones with real files."""
 
 from luckstats.errors import TooLargeError
 

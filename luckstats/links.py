@@ -55,7 +55,7 @@ _PATHS = (
 class Link:
     subject: LinkSubject
     id: str
-    """Digits, or a coach's name. Each subject counts its own: match 5 is not replay 5."""
+    """Digits, or a coach's name. Each subject has its own numbering: match 5 is not replay 5."""
 
     def __str__(self) -> str:
         return f"fumbbl:{self.subject}/{self.id}"
@@ -68,7 +68,7 @@ class Link:
 class Advice(NamedTuple):
     text: str
     address: str | None
-    """The one that the text says to open, if it names one."""
+    """The URL that the text says to open, if it names one."""
 
 
 def is_link(text: str) -> bool:
@@ -144,12 +144,12 @@ def how_to_save(text: str) -> Advice | None:
 
 
 def how_to_save_from_file(data: bytes) -> Advice | None:
-    """The same for an upload, which may be a link that was pasted or saved as text."""
+    """`how_to_save` for an upload, which may be a link that was pasted or saved as text."""
     return how_to_save(decode_text(data)) if len(data) <= _LONGEST_FILE_BYTES else None
 
 
 def _bare(text: str) -> str:
-    """Without the brackets or quotes that a chat or a shell leaves round a link."""
+    """The text without the brackets or quotes that a chat or a shell leaves round a link."""
     return text.strip().strip("<>\"'").replace("&amp;", "&")
 
 

@@ -1,6 +1,7 @@
 """Writing where the user says. An output replaces only an empty file, or one of its own sort.
 
-A sort is told by content, never by name, and by marks that every release has written.
+A file's sort (report, card and so on) is told by markers that every release has written in it,
+never by its name.
 """
 
 import re
@@ -24,9 +25,9 @@ EXPORT_COLUMNS = ("match_id", "game", "season", "division", "round")
 
 class Sort(NamedTuple):
     name: str
-    """As in "the file is not ..."."""
+    """What an error calls this sort of file, as in "the file is not ..."."""
     recognises: Callable[[bytes], bool]
-    """Given a file's first mebibyte."""
+    """Says whether a file is of this sort, given its first mebibyte."""
 
 
 def check(path: Path, sort: Sort) -> None:
@@ -53,7 +54,7 @@ def _check(path: Path, sort: Sort) -> None:
 
 
 def write(path: Path, data: bytes | Iterable[bytes], sort: Sort) -> None:
-    """Whole or not at all."""
+    """Write the file whole or not at all. Raises `WriteError` rather than replace another sort."""
     _check(path, sort)
     write_file(path, data)
 
@@ -75,8 +76,8 @@ def is_export(head: bytes) -> bool:
     return head.startswith(f"\ufeff{','.join(EXPORT_COLUMNS)},".encode())
 
 
-def _is_lone_page(head: bytes, mark: bytes) -> bool:
-    """A league site's pages are not: its index has a search box, and the rest link to the index."""
+def _is_standalone_page(head: bytes, mark: bytes) -> bool:
+    """Whether this is our page, with `mark`, and lacks a league site's search box and crumbs."""
     of_a_site = b'<nav class="crumbs"' in head or b'<div class="search"' in head
     return is_page(head) and not of_a_site and mark in head
 
@@ -96,10 +97,12 @@ def _is_digest_text(head: bytes) -> bool:
 
 
 REPORT = Sort(
-    "a luckstats match report", lambda head: _is_lone_page(head, b'role="tab" id="tab-overall"')
+    "a luckstats match report",
+    lambda head: _is_standalone_page(head, b'role="tab" id="tab-overall"'),
 )
 AUDIT = Sort(
-    "a page that `luckstats audit` wrote", lambda head: _is_lone_page(head, b">Dice audit</h1>")
+    "a page that `luckstats audit` wrote",
+    lambda head: _is_standalone_page(head, b">Dice audit</h1>"),
 )
 CARD = Sort("a luckstats card", lambda head: png_size(head) == _CARD_SIZE)
 DIGEST_PICTURE = Sort("a digest's picture", _is_digest_picture)

@@ -66,7 +66,7 @@ def is_slip(typed: str, meant: str) -> bool:
 
 
 def printable(text: str) -> str:
-    """The text with whatever could steer a terminal spelled out. Isolated names stay so."""
+    """The text with its control characters escaped. Names from `isolated` keep their marks."""
 
     def safe(found: re.Match[str]) -> str:
         if found[1] and _is_right_to_left(found[1]):
@@ -93,12 +93,12 @@ def isolated(name: str) -> str:
 
 
 def without_isolation(text: str) -> str:
-    """For data, where a program will compare the names."""
+    """The text without the marks that `isolated` added, for data that a program will compare."""
     return _ISOLATED.sub(lambda found: found[1 if _is_right_to_left(found[1]) else 0], text)
 
 
 def to_cell(text: str) -> str:
-    """The text so that a spreadsheet or a terminal leaves it as text. `from_cell` undoes it."""
+    """The text, escaped so that no spreadsheet or terminal acts on it. `from_cell` undoes it."""
     text = _spelled_out(re.sub(r"\\(?=u[0-9a-f]{4})", _spell_out, text))
     text = _SEMICOLON_BEFORE_A_FORMULA.sub(_spell_out, text)
     return f"'{text}" if _FORMULA_OR_NUMBER.match(text) else text

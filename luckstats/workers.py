@@ -165,7 +165,7 @@ class Workers:
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[Result | TaskFailure]:
-        """In order, with only a few tasks in memory at once. No task's failure stops the rest."""
+        """The results in order, with few tasks in memory at once. A failure stops no other task."""
         waiting: deque[tuple[Task, Future[Result | TaskFailure]]] = deque()
 
         def next_result() -> Result | TaskFailure:

@@ -14,16 +14,16 @@ class _Waiting(NamedTuple):
 
 
 class Bonuses:
-    """Is told of each roll in turn, and knows which bonuses are still to be used."""
+    """The bonuses that are still to be used. Give `add` each roll in turn."""
 
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._waiting: list[_Waiting] = []
         self._before: dict[tuple[str, int], list[_Waiting]] = {}
-        """By chart and side, what was waiting before the last such throw. A reroll goes back."""
+        """The bonuses before each chart and side's last throw, which a reroll uses again."""
 
     def pending(self, chart: str, side: int, *, reroll: bool = False) -> int:
-        """In a contest it is the side's own bonus less the opponent's."""
+        """The bonus for the side's next throw on this chart, less the opponent's in a contest."""
         return sum(
             bonus.amount if bonus.side == side else -bonus.amount
             for bonus in self._waiting_at(chart, side, reroll)

@@ -71,7 +71,7 @@ BLOOD_BOWL = Game(
 
 
 def chart_game(name: str, title: str, dice: Iterable[str] = (), point: str = Words.point) -> Game:
-    """`dice` names those that its charts throw, and `point` what its scoreboard counts."""
+    """A pack's game. `dice` names the dice of its charts, and `point` what its score counts."""
     return Game(
         name=name,
         title=title,

@@ -47,7 +47,7 @@ class ChartEntry(NamedTuple):
     ends_turn: bool | None = None
     """Whether the other side is next, after any follow-ups. None leaves that as it stood."""
     points: int = 0
-    """What it puts on the scoreboard."""
+    """What this line puts on the scoreboard."""
     points_for_opponent: bool = False
     points_unless: str = ""
     """What can take the points away without showing in the dice."""
@@ -59,12 +59,12 @@ class Chart:
     name: str
     about: str
     dice: int
-    """How many are written on a row. In a contest the second half are the opponent's."""
+    """How many dice are written on a row. In a contest the second half are the opponent's."""
     sides: int = 6
-    """Of each die."""
+    """How many sides each die has."""
     read: Reading
     success: str = ""
-    """Where successes are counted: the faces that are one, or the name of a parameter."""
+    """For a chart that counts successes: the faces that succeed, or the name of a parameter."""
     lines: tuple[ChartEntry, ...]
     takes_modifier: bool = False
     parameters: tuple[str, ...] = ()

@@ -31,7 +31,7 @@ def pack_of(game: GameChoice | None) -> packs.Pack | None:
 
 
 def as_options(game: str | None) -> tuple[str, ...]:
-    """As it is typed on the command line."""
+    """The command-line options that choose this game or die."""
     if die := die_of(game):
         return "--die", die
     return ("--game", game) if game else ()

@@ -65,13 +65,13 @@ def die(name: str) -> Die:
 
 
 def dice_named(names: Iterable[str]) -> tuple[Die, ...]:
-    """Each once, the smallest first. With no names, the d6."""
+    """The named dice, each once, the smallest first. With no names, the d6."""
     dice = {die(name) for name in set(names)} or {D6}
     return tuple(sorted(dice, key=lambda each: (each.numbers[0], each.numbers[-1])))
 
 
 def game(dice: Iterable[Die | str] = ()) -> Game:
-    """`dice` are those thrown in the log, or their names, as in `roll.die for roll in rolls`."""
+    """The game of a log with these dice, or their names, as in `roll.die for roll in rolls`."""
     return Game(
         name=NAME,
         title="Dice",
@@ -125,7 +125,7 @@ def roll(
 
 @cache
 def target_odds(name: str, target: int) -> Odds:
-    """One throw against a target. No face passes or fails whatever the target."""
+    """One throw against a target. Unlike Blood Bowl, no face always passes or always fails."""
     thrown = die(name)
     passes = sum(
         ways for face, ways in zip(thrown.numbers, thrown.ways, strict=True) if face >= target

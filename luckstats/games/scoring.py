@@ -11,7 +11,7 @@ FollowUp = tuple[str, int]
 
 
 class ExpectedPoints:
-    """All points are the thrower's less the opponent's."""
+    """The average points of each line of a pack's charts: the thrower's less the opponent's."""
 
     def __init__(self, charts: Mapping[str, Chart]) -> None:
         self._charts = charts
@@ -24,13 +24,13 @@ class ExpectedPoints:
         self._expected = self._solve(chances)
 
     def worth(self, line: ChartEntry, chart: Chart, modifier: int, parameters: Parameters) -> float:
-        """The line that came up, less the average of those that could have."""
+        """The expected points of the line that came up, less the chart's average."""
         ways = table(chart, modifier, parameters).ways
         average = sum(count * self.of(each) for each, count in ways.items()) / ways.total()
         return self.of(line) - average
 
     def of(self, line: ChartEntry) -> float:
-        """Its own points, and those that its follow-up gives on average."""
+        """The line's own points, plus the average points of its follow-up."""
         follow_up = self._follow_up(line)
         later = self._expected[follow_up] if follow_up else 0.0
         return _own_points(line) + _sign(line.then_by_opponent) * later
@@ -46,7 +46,7 @@ class ExpectedPoints:
         return line.then, -bonus.amount if self._charts[line.then].read == "contest" else 0
 
     def _chances(self, follow_up: FollowUp) -> dict[ChartEntry, float]:
-        """Empty for a chart whose odds only its row can tell."""
+        """Each line's chance. Empty for a chart that needs a row's parameters."""
         name, modifier = follow_up
         chart = self._charts[name]
         if chart.parameters and not chart.usual:

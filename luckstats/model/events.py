@@ -36,7 +36,7 @@ class Activation(Event):
     player: str
     action: Action
     position: Position = field(repr=False)
-    """Before they do anything, or have used up the action."""
+    """The position before the player does anything, with the action not yet used up."""
 
 
 class MoveType(Name):
@@ -49,7 +49,7 @@ class MoveType(Name):
     FOLLOW_UP = auto()
     THROWN = auto()
     FREE = auto()
-    """Any other that uses no movement, as by Shadowing, Diving Tackle or a kickoff's result."""
+    """Any other move that uses no movement, as by Shadowing, Diving Tackle or a kickoff result."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,7 +73,7 @@ class Drift(Name):
     DEVIATION = auto()
     """A d6 of squares in a d8's direction, from where a kick was aimed or from the thrower."""
     SHORT_DEVIATION = auto()
-    """The same with a d3."""
+    """A deviation with a d3 in place of the d6."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,9 +86,9 @@ class BallMove(Event):
     to: Square | None
     """None if it leaves the pitch."""
     position: Position = field(repr=False)
-    """Before its dice, if it has any."""
+    """The position before any dice that move the ball."""
     drift: Drift | None = None
-    """For a kick or a stray pass, if these dice alone decided `to` and any result would show."""
+    """A kick's or a stray pass's dice, if they alone decided `to` and any result would show."""
 
 
 class ChoiceType(Name):
@@ -131,7 +131,7 @@ class KickoffEvent(Name):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class KickoffResult(Event):
-    """It follows the roll on the table. `side` kicks."""
+    """The result of the roll on the kickoff table, which comes just before. `side` kicks."""
 
     result: KickoffEvent
 
@@ -148,14 +148,14 @@ class RollOff(Event):
     """The contest that a kickoff's result calls for. `side` kicks."""
 
     dice: tuple[int, int]
-    """Home's and away's. They are among the match's rolls too, unless they are d3s."""
+    """Home's die and away's. They are among the match's rolls too, unless they are d3s."""
     staff: tuple[int, int] = (0, 0)
-    """What each adds apart from its fans, as for cheerleaders."""
+    """What each side adds apart from its fans, as for cheerleaders."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CoinToss(Event):
-    """`side` wins it, before the match or before overtime."""
+    """`side` wins the toss, before the match or before overtime."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -213,7 +213,7 @@ class Drive:
 
     kickoff: Kickoff
     events: tuple[Event, ...]
-    """Up to the next kickoff, so with the KO rolls that follow the drive."""
+    """The events up to the next kickoff, so with the KO recoveries that follow the drive."""
 
     @property
     def turns(self) -> tuple[Turn, ...]:

@@ -12,7 +12,7 @@ class Die(NamedTuple):
     """A sort of die, and how good each of its faces is for whoever throws it."""
 
     name: str
-    """Its pool's key in the JSON."""
+    """The key of this die's pool in the JSON."""
     title: str
     faces: tuple[Hashable, ...]
     scores: tuple[int, ...]
@@ -36,7 +36,7 @@ class Die(NamedTuple):
         return self.mean_of(self.ways)
 
     def mean_of(self, counts: tuple[int, ...]) -> float | None:
-        """The average of so many of each face. None without dice, or if they are pictures."""
+        """The average face, given a count of each. None without dice, or for picture faces."""
         faces = zip(self.faces, counts, strict=True)
         total = sum(face * count for face, count in faces if isinstance(face, int))
         return total / sum(counts) if total else None
@@ -76,11 +76,11 @@ class Words:
     success: str
     """A sentence on what one success is."""
     successes: Mapping[str, str] = field(hash=False)
-    """For a roll with two outcomes, by the better one: what follows "3 of 4"."""
+    """The words after "3 of 4" for a roll with two outcomes, keyed by the better outcome."""
     counted: Mapping[str, tuple[str, str]] = field(hash=False)
-    """An outcome after a count of one, and of several. Any other goes by its own name."""
+    """Each outcome's singular and plural. An outcome that is not here goes by its own name."""
     players: str
-    """What the table of players needs explained."""
+    """The note that explains the table of players."""
     point: str = "point"
     """What the scoreboard counts, in the singular."""
 
@@ -98,7 +98,7 @@ class Game:
     """As typed after `--game`."""
     title: str
     dice: tuple[Die, ...]
-    """Each has a pool in Overall."""
+    """The game's dice. Each has a pool in the Overall section."""
     sections: tuple[Section, ...]
     words: Words
     has_opponents: bool = True
@@ -111,4 +111,4 @@ class Game:
     awards_for_failing: tuple[str, ...] = ()
     """The kinds of roll at which a season names the coach who failed most."""
     fair_matches_with_a_1_in_20: int | None = None
-    """Per cent, among the page's main figures, where benchmarks/calibration.py has measured it."""
+    """Per cent of fair matches with a main figure of 1 in 20, by benchmarks/calibration.py."""

@@ -33,9 +33,9 @@ _SIDE_DIGITS = string.digits + string.ascii_lowercase  # one character for each 
 class Likeness(IntEnum):
     NONE = auto()
     OVERLAPPING = auto()
-    """They share a run of throws that is too long for chance."""
+    """The two matches share a run of throws that is too long for chance."""
     ALIKE = auto()
-    """Four fifths of the shorter one's throws are in the other, in order."""
+    """Four fifths of the shorter match's throws are in the other, in order."""
     SAME = auto()
     """The throws are the same, or one stops early, as after a lost connection."""
 
@@ -82,11 +82,11 @@ class Identity(NamedTuple):
         )
 
     def fingerprints_to_seek(self) -> set[int]:
-        """From every throw on, so that rows added or left out don't hide one that was kept."""
+        """Fingerprints that start at every early throw, so that added or cut rows hide no match."""
         return self._fingerprints(range(2 * _FINGERPRINTS_KEPT * _FINGERPRINT_THROWS))
 
     def ids(self) -> Iterator[str]:
-        """Ids to try in turn: a log that was corrected still holds the first."""
+        """Match ids to try in turn, as a log that was since corrected may hold the first."""
         return (_hash([self.opening, self.played, attempt])[:_ID_LENGTH] for attempt in count())
 
     def _throws(self) -> list[str]:
@@ -184,7 +184,7 @@ def _fixture(match: Match, sides: Sequence[Side]) -> str:
 
 
 def _game(match: Match) -> str:
-    """Archives hold hashes of the name that a pack gives itself, even for removed matches."""
+    """The game's name to hash: the pack's own, since archives already hold hashes of that."""
     return _PLAIN_DICE if match.game == PACK_NAMED_DICE else match.game
 
 

@@ -42,7 +42,7 @@ class Side:
     computer: bool = False
     """Whether the game itself played this side."""
     casualties: int | None = None
-    """Those that the game's own result credits to this side's players. None if it gives none."""
+    """The casualties that the game's own result credits to this side. None if it doesn't say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Match:
     rolls: tuple[Roll, ...]
     """In order of play."""
     events: tuple[Event, ...] = ()
-    """In order of play. A log has only those that its rows tell of."""
+    """In order of play. A log has only the events that its rows record."""
     edition: str = ""
     """The Blood Bowl rules: "2016", "2020" or "2025"."""
     players: tuple[Player, ...] = ()
@@ -105,7 +105,7 @@ class Match:
 
     @property
     def is_log(self) -> bool:
-        """Whether people wrote it, and not the game."""
+        """Whether the file is a log that people wrote, rather than a game's replay."""
         return self.format in LOG_FORMATS
 
     @property
@@ -123,7 +123,7 @@ class Match:
 
     @cached_property
     def _events_by_type(self) -> dict[type[Event], tuple[Any, ...]]:
-        """With its moves a match has thousands of events, and a page asks for some many times."""
+        """An index, since a match has thousands of events and a page asks for some many times."""
         found = defaultdict(list)
         for event in self.events:
             found[type(event)].append(event)

@@ -10,7 +10,7 @@ class Outcome:
 
     name: str
     score: int
-    """How good it is for the side that the dice belong to."""
+    """How good the outcome is for the side that the dice belong to."""
     ways: int
     """How many of the equally likely throws give it."""
 

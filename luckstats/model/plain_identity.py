@@ -13,9 +13,9 @@ from functools import lru_cache
 from luckstats.model.rolls import Handful, Roll
 
 IDENTIFYING_BITS = 40
-"""Enough without any other sign."""
+"""Shared throws worth this many bits identify a log with no other evidence."""
 CONFIRMING_BITS = 16
-"""Enough beside the same names and day, or the same path."""
+"""This many bits are enough if the names and day agree too, or the path does."""
 _OVERLAP_BITS, _OVERLAP_THROWS = 60, 40
 _ONE_SLIP_IN = 10
 
@@ -41,12 +41,12 @@ def is_tally(throws: Sequence[str]) -> bool:
 
 
 def bits(throws: Sequence[str]) -> float:
-    """Roughly how unlikely another log is to have these. A repeat adds nothing: dice get loaded."""
+    """Roughly how many bits these throws hold. A repeat adds none, as the die may be loaded."""
     return sum(_bits(throw) for at, throw in enumerate(throws) if throws[at - 1 : at] != [throw])
 
 
 def opening(throws: Sequence[str]) -> Sequence[str]:
-    """The first throws, if some are enough to know the log by."""
+    """The fewest first throws that identify the log. Empty for a tally, or if all are too few."""
     total = 0.0
     for at, throw in enumerate(() if is_tally(throws) else throws):
         total += _bits(throw) if throws[at - 1 : at] != [throw] else 0
@@ -73,7 +73,7 @@ def agreeing(shorter: Sequence[str], longer: Sequence[str]) -> list[str]:
 
 
 def overlap(shorter: Sequence[str], longer: Sequence[str]) -> bool:
-    """Whether they share a run of throws, anywhere, that is too long for chance."""
+    """Whether two logs share a run of throws, anywhere, that is too long for chance."""
     ours, theirs = (
         set(zip(*(throws[start:] for start in range(_OVERLAP_THROWS)), strict=False))
         for throws in (shorter, longer)

@@ -11,7 +11,7 @@ from luckstats.model.names import Name
 LENGTH, WIDTH = 26, 15
 TURNS_A_HALF = 8
 OVERTIME = 3
-"""Its number as a half."""
+"""The value of `half` in overtime."""
 SQUARES_TO_STAND_UP = 3
 RUSHES = 2
 END_ZONES = (LENGTH - 1, 0)
@@ -69,7 +69,7 @@ class Flight(Name):
 
     KICK = auto()
     PASS = auto()
-    """An accurate one."""
+    """An accurate pass."""
     STRAY_PASS = auto()
     HAND_OFF = auto()
     BOUNCE = auto()
@@ -91,17 +91,17 @@ class Piece(NamedTuple):
     """In thousands of gold pieces, with the skills that they have gained."""
     movement: int
     strength: int = 0
-    """0 in a match that was stored without its moves, which lacks all from here on."""
+    """0 in a match that was stored without its moves, which lacks the fields below too."""
     agility: int = 0
     """As the edition prints it: in 2016 more is better, and later it is the roll needed."""
     passing: int = 0
     """The roll needed. 0 if they have none, and in 2016."""
     armour: int = 0
-    """The total that breaks it, in every edition."""
+    """The total that breaks their armour, in every edition."""
     skills: frozenset[str] = frozenset()
-    """As they are now, with any that are lent."""
+    """The player's skills at this moment, temporary ones included."""
     skill_values: tuple[tuple[str, int], ...] = ()
-    """Such as Loner's 3, where it is not the usual one."""
+    """Each skill's number where it is not the usual one, such as 3 for Loner (3+)."""
     distracted: bool = False
     """Whether they have lost their tackle zone although standing, as by Bone Head."""
     rooted: bool = False
@@ -143,11 +143,11 @@ class Position(NamedTuple):
     edition: str = ""
     weather: Weather = Weather.NICE
     overtime_if_drawn: bool = False
-    """As the match's settings have it from the start."""
+    """Whether the match's settings send a draw to overtime."""
     action: Action | None = None
-    """The acting player's."""
+    """The acting player's action."""
     actions_used: frozenset[Action] = frozenset()
-    """By the active side in this turn, the one under way included."""
+    """The actions that the active side has used in this turn, the one under way included."""
     moved: tuple[tuple[str, int], ...] = ()
     """The movement that players have used in this turn, with the square that is being entered."""
     skills_used: frozenset[tuple[str, str]] = frozenset()

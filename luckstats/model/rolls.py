@@ -17,14 +17,14 @@ class Check:
     target: int
     """What the bare die had to reach, with every modifier taken into account."""
     overturned: bool = False
-    """Whether a pass was undone after the throw, as by Diving Tackle. It still counts as one."""
+    """Whether a success was undone after the throw, as by Diving Tackle. It still counts as one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BlockDice:
     faces: tuple[Face, ...]
     skills: frozenset[str] = frozenset()
-    """Those of the attacker's skills that shaped the odds."""
+    """The attacker's skills that shaped the odds."""
     defender_skills: frozenset[str] = frozenset()
     defender_chooses: bool = False
 
@@ -43,7 +43,7 @@ class Damage:
     modifier: int = 0
     """For an injury, what is added to the dice."""
     victim_skills: frozenset[str] = frozenset()
-    """Those that chose the injury table."""
+    """The victim's skills that decide which injury table is used."""
     sneaky_git: bool = False
     """For a foul's armour roll: whether the fouler has that skill, which can hide a double."""
     total: int | None = None
@@ -89,7 +89,7 @@ class Roll:
     index: int
     """Its place among the match's rolls."""
     side: int
-    """Whose dice they are: a place in `Match.sides`. Damage is the side's opposing the victim."""
+    """Whose dice they are, as an index into `Match.sides`. For damage, the victim's opponent."""
     kind: str
     """A `Kind`, or the name of a chart."""
     dice: tuple[int, ...] = ()

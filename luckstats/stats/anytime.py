@@ -21,18 +21,18 @@ TILTS = np.array([sign * 0.0025 * 2.0**step for step in range(11) for sign in (-
 """Shifts in the log-odds of a success, from one that only millions of rolls show to a gross one."""
 
 _CONCENTRATIONS = 10.0 ** np.arange(7)
-"""From a die that shows one face to one that is a few hundredths of a point off."""
+"""Dirichlet priors, from a die that shows one face to one a few hundredths of a point off."""
 _SHARE_STAKED = 0.05
 
 
 def chances(ways: Sequence[int]) -> Floats:
-    """Divided one by one, since the ways to a total of many dice overflow numpy's integers."""
+    """Each face's chance. Divided in Python, since the ways of many dice overflow numpy's ints."""
     total = sum(ways)
     return np.array([each / total for each in ways])
 
 
 def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
-    """For each row of face counts, against Dirichlet mixtures that are centred on fair."""
+    """The pot for each row of face counts, from Dirichlet mixtures centred on the fair die."""
     fair = chances(ways)
     prior = np.outer(_CONCENTRATIONS, fair)
     log_ratios = (
@@ -53,13 +53,13 @@ def price(event: Ways) -> Floats:
 
 
 def partly_staked(pots: Floats) -> Floats:
-    """What is left of staking only a small share on each round, which no bad round can ruin."""
+    """Each round's pot if only a small share is staked, so that no bad round ruins the bettor."""
     left: Floats = np.logaddexp(math.log(1 - _SHARE_STAKED), math.log(_SHARE_STAKED) + pots)
     return left
 
 
 def weight_by_arrival(earlier: int, room: int) -> float:
-    """Weights that sum to 1 however many come. The first `room` share half of it."""
+    """A bettor's weight after `earlier` others. All sum to 1, and the first `room` to a half."""
     return room / ((room + earlier) * (room + earlier + 1))
 
 
@@ -86,12 +86,12 @@ def mixture(
 
 
 def log_mean(logs: Floats) -> Floats:
-    """Along the last axis."""
+    """The logarithm of the mean of `exp(logs)`, along the last axis."""
     return log_sum(logs) - math.log(logs.shape[-1])
 
 
 def log_sum(logs: Floats) -> Floats:
-    """Along the last axis. scipy's `logsumexp` takes several times as long."""
+    """`logsumexp` along the last axis. scipy's takes several times as long."""
     largest = logs.max(axis=-1)
     total: Floats = largest + np.log(np.exp(logs - largest[..., None]).sum(axis=-1))
     return total

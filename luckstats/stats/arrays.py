@@ -1,4 +1,4 @@
-"""Tables of sums that grow."""
+"""Array types, and helpers for tables of running sums."""
 
 from typing import Any, TypeVar, cast
 
@@ -14,7 +14,7 @@ Ways = tuple[int, ...]
 
 
 def grown(table: Table, *shape: int) -> Table:
-    """With zeros added, so that its first axes have these lengths."""
+    """The table padded with zeros, so that its first axes have these lengths."""
     shape += table.shape[len(shape) :]
     if shape == table.shape:
         return table

@@ -32,7 +32,7 @@ def detectable(fair: Floats, low: Floats, high: Floats, tries: Floats) -> Floats
     up = betaincinv(high * tries, (1 - high) * tries + 1, POWER) - fair
     down = betaincinv((1 - low) * tries, low * tries + 1, POWER) - (1 - fair)
     shift = np.fmax(up, down)
-    # A way that is never caught does no harm if there is no room for such a shift that way.
+    # A direction that is never caught does no harm if the share has no room to shift that far.
     sure = (np.isfinite(up) | (shift > 1 - fair)) & (np.isfinite(down) | (shift > fair))
     return np.where(sure, shift, 1.0)
 

@@ -14,7 +14,7 @@ from luckstats.stats.arrays import Floats, Ints, Ways
 
 _TIE = 1e-7  # a mean is a fraction, so its mirror image may be whole but for rounding
 _NEGLIGIBLE = -40  # as a natural logarithm
-_CELLS = 2**17  # worked on at a time
+_CELLS = 2**17  # in one batch of sums
 
 
 class Moments(NamedTuple):
@@ -46,7 +46,7 @@ def moments(events: Sequence[Ways], counts: Ints) -> Moments:
 
 
 def two_sided(events: Sequence[Ways], counts: Ints, totals: Ints, level: float) -> Tails:
-    """Every sum must be able to vary."""
+    """The tails of each row of `counts`, given its total. Every sum must be able to vary."""
     mean, variance, _, _ = moments(events, counts)
     chances = _chances(events)
     # The chance of a total outside this window is lost in rounding.

@@ -8,7 +8,7 @@ import operator
 from typing import NamedTuple
 
 _MOST_DEGREES = 200
-"""More would only lower p a little, and cost time."""
+"""More degrees of freedom would only lower p a little, and cost time."""
 
 
 class ClusterSums(NamedTuple):

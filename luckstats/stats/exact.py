@@ -117,13 +117,13 @@ def _tilt_for_mean(singles: list[tuple[_Chances, int]], mean: int) -> float:
 
 
 def _weighted(one: _Chances, tilt: float) -> NDArray[np.float64]:
-    """Weights are relative to the best score's, so that they cannot overflow."""
+    """The chances times exp(tilt * score), scaled by the best score's weight against overflow."""
     weights: NDArray[np.float64] = np.exp(tilt * np.arange(1 - len(one.values), 1))
     return one.values * weights
 
 
 def _total_mean(events: Events) -> tuple[int, int]:
-    """As a numerator and a denominator."""
+    """The mean of the events' total, as a numerator and a denominator."""
     means = list(map(_mean, events))
     common = math.lcm(*{throws for _, throws in means})
     counted = zip(means, events.values(), strict=True)

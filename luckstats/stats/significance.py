@@ -29,7 +29,7 @@ def goodness_of_fit(counts: Sequence[int], ways: Sequence[int]) -> GoodnessOfFit
 
 
 def log10_survival(statistic: float, degrees: int) -> float:
-    """The closed form for whole degrees of freedom, in logs: scipy's underflows in the far tail."""
+    """The chi-square's upper tail, by its closed form in logs: scipy's underflows far out."""
     half = statistic / 2
     if half <= 0:
         return 0.0
@@ -78,7 +78,7 @@ def log10_any_of(log10_p: float, tries: int) -> float:
 def share_caught(ways: int, throws: int, tries: int, level: float) -> float | None:
     """The least chance, above `ways` in `throws`, whose count has a p within `level` 9 times in 10.
 
-    None if no count could have.
+    None if no count has so small a p.
     """
     events: exact.Events = {((0, throws - ways), (1, ways)): tries}
     counts = range(tries * ways // throws + 1, tries + 1)

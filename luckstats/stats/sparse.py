@@ -1,6 +1,6 @@
 """How evenly faces fell, where they were thrown too seldom for the chi-square's curve.
 
-The same statistic is ranked among those of fair dice, simulated from a fixed seed.
+The p-value is the chi-square's rank among simulated fair dice, drawn from a fixed seed.
 """
 
 import math
@@ -51,7 +51,7 @@ def _statistic(counts: Ints, chances: Floats) -> Floats:
 
 
 def _log10_bound(counts: Sequence[int], ways: tuple[int, ...]) -> float:
-    """For counts beyond every simulation: fair dice over dice of unknown bias, as likelihoods.
+    """A bound on p beyond every simulation: the likelihood ratio of fair to biased dice.
 
     Fair dice make that ratio as small as r at most r of the time, by Markov's inequality.
     """

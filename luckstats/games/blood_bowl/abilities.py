@@ -24,18 +24,18 @@ from luckstats.model import (
 T = TypeVar("T")
 
 CANNOT = 99
-"""In place of a target."""
+"""The target of a roll that the player cannot make."""
 DICE = range(-3, 4)
-"""A block's, negative when the defender picks."""
+"""A block's possible numbers of dice, negative when the defender picks."""
 FALLBACK_EDITION, FALLBACK_STRENGTH, FALLBACK_AGILITY = "2020", 3, 3
-"""For a match that was stored without its moves."""
+"""What is assumed for a match that was stored without its moves."""
 
 _HERE, _BESIDE = Square(0, 0), Square(1, 0)
 _MARKER = Piece("marker", 1, PlayerState.STANDING, Square(0, 1), False, 0, 0, FALLBACK_STRENGTH)
 
 
 class Abilities(NamedTuple, Generic[T]):
-    """Targets may be under 2 or over 6. One that ends `_zone` is what each tackle zone adds."""
+    """Targets may be under 2 or over 6. A `_zone` field is what each tackle zone adds."""
 
     rooted: T
     rolls_to_stand: T
@@ -50,7 +50,7 @@ class Abilities(NamedTuple, Generic[T]):
     catch_hand_off: T
     catch_bounce: T
     catch_zone: T
-    """For a pass that they throw, too."""
+    """What each tackle zone adds to a catch, and to a pass that the player throws."""
     quick_pass: T
     short_pass: T
     long_pass: T
@@ -59,7 +59,7 @@ class Abilities(NamedTuple, Generic[T]):
     blitz_strength: T
     loner: T
     pro: T
-    """Like `loner`, 0 for a player without it."""
+    """The roll that Pro needs. Like `loner`, it is 0 for a player without the skill."""
     rerolls_dodge: T
     rerolls_rush: T
     rerolls_pickup: T
@@ -68,7 +68,7 @@ class Abilities(NamedTuple, Generic[T]):
 
 
 def in_the_open(piece: Piece) -> Piece:
-    """Without all that has no bearing here, so that like players share their answers."""
+    """The piece with only what `abilities` needs, so that like players share a cached answer."""
     plain = Piece("", 0, PlayerState.STANDING, _HERE, True, 0, *piece[6:])._replace(armour=0)
     if piece.strength:
         return plain
@@ -77,7 +77,7 @@ def in_the_open(piece: Piece) -> Piece:
 
 @lru_cache(maxsize=4096)
 def abilities(piece: Piece, edition: str, weather: Weather) -> Abilities[int]:
-    """For a piece from `in_the_open`."""
+    """A player's targets and reroll skills. `piece` comes from `in_the_open`."""
     empty, marked = _board(edition, weather), _board(edition, weather, (_MARKER,))
     dodge, pickup = empty.dodge(piece, _BESIDE, _HERE).total, empty.pickup(piece, _HERE).total
     catch = empty.catch(piece, _HERE, Flight.PASS).total
@@ -115,14 +115,14 @@ def abilities(piece: Piece, edition: str, weather: Weather) -> Abilities[int]:
 
 @lru_cache(maxsize=len(Range))
 def longest(band: Range) -> int:
-    """In squares, straight along the pitch."""
+    """The longest pass in this range, in squares straight along the pitch."""
     edition = EDITIONS[FALLBACK_EDITION]
     return max(x for x in range(LENGTH) if pass_range(edition, _HERE, Square(x, 0)) == band)
 
 
 @lru_cache(maxsize=1024)
 def block_dice(attack: int, defence: int) -> int:
-    """For strengths with their assists. One of `DICE`."""
+    """A block's dice, as one of `DICE`, for two strengths that include their assists."""
     attacker = _MARKER._replace(side=0, strength=attack)
     block = _board(FALLBACK_EDITION).block(attacker, _MARKER._replace(strength=defence))
     return -block.dice if block.defender_chooses else block.dice
@@ -130,13 +130,13 @@ def block_dice(attack: int, defence: int) -> int:
 
 @lru_cache(maxsize=4096)
 def sack_chances(attacker: Piece, carrier: Piece, edition: str, blitz: bool) -> tuple[float, ...]:
-    """Of freeing the ball at a block's first throw, for each of `DICE`."""
+    """The chance of freeing the ball at a block's first throw, for each of `DICE`."""
     position = _board(edition, action=Action.BLITZ if blitz else Action.BLOCK).position
     return _by_dice(faces_that_free_the_ball(position, attacker, carrier))
 
 
 def faces_that_free_the_ball(position: Position, piece: Piece, carrier: Piece) -> frozenset[str]:
-    """And don't knock the attacker down."""
+    """The faces that make the carrier drop the ball without knocking the attacker down."""
     return frozenset(
         face
         for face, effect in zip(Face, falls.after_each_face(position, piece, carrier), strict=True)

@@ -1,6 +1,6 @@
-"""A position acted on. Each function gives a new one, which shares the pieces that didn't change.
+"""The position after something happens. Each new position shares the pieces that didn't change.
 
-One that names a player passes over a player who is not in the position.
+A function that moves or changes a player does nothing if that player is not in the position.
 """
 
 from functools import lru_cache
@@ -53,7 +53,7 @@ def turn_started(position: Position, side: int) -> Position:
         return half_ended(position)
     stunned = PlayerState.STUNNED
     pieces = [
-        _rested(piece, side)
+        _at_turn_start(piece, side)
         if piece.square and (piece.state is stunned or not piece.can_act)
         else piece
         for piece in position.pieces
@@ -87,7 +87,7 @@ def has_scored(position: Position) -> bool:
 
 
 def touchdown(position: Position, side: int | None = None) -> Position:
-    """By `side`, or else by the carrier's. To score in the other side's turn uses up one's own."""
+    """`side` scores, or else the carrier's side. Scoring in the opponent's turn costs a turn."""
     side = position.possession if side is None else side
     if side is None:
         return position
@@ -119,9 +119,9 @@ def blocked(position: Position) -> Position:
 
 
 def changed(position: Position, piece: Piece) -> Position:
-    """With this piece in place of the player's own. A ball that they hold goes with them.
+    """The position with this piece in place of the player's old one. A held ball goes with them.
 
-    If they are down or gone, it lies on their square, or on the one that they left.
+    If they are down or gone, the ball lies on their square, or on the one that they left.
     """
     pieces = _with(position.pieces, piece)
     if position.carrier != piece.player:
@@ -131,19 +131,19 @@ def changed(position: Position, piece: Piece) -> Position:
 
 
 def with_pieces(position: Position, pieces: tuple[Piece, ...]) -> Position:
-    """`_replace` is slow for the commonest change of all."""
+    """The position with these pieces. `_replace` is slow for the commonest change of all."""
     fields = list(position)
     fields[_PIECES] = pieces
     return Position._make(fields)
 
 
 def knocked_down(position: Position, player: str | None) -> Position:
-    """Or placed prone: the two differ only in the dice that follow."""
+    """The player is knocked down or placed prone: the two differ only in the dice that follow."""
     return put(position, player, PlayerState.PRONE)
 
 
 def put(position: Position, player: str | None, state: PlayerState) -> Position:
-    """Down where they are, or off the pitch: in the reserves, hurt or sent off."""
+    """The player goes down where they are, or off the pitch: to the reserves, hurt or sent off."""
     piece = position.piece(player)
     if piece is None or piece.state == state:
         return position
@@ -165,7 +165,7 @@ def stood_up(position: Position, player: str | None) -> Position:
 
 
 def in_the_crowd(position: Position, player: str | None) -> Position:
-    """In the reserves, until their injury roll says worse. A ball that they had is thrown in."""
+    """The player goes to the reserves, before any injury roll. Their ball is thrown in."""
     piece = position.piece(player)
     edge = piece.square if piece else None
     position = put(position, player, PlayerState.RESERVES)
@@ -175,7 +175,7 @@ def in_the_crowd(position: Position, player: str | None) -> Position:
 
 
 def moved(position: Position, player: str | None, to: Square) -> Position:
-    """By a push or a flight, which use no movement."""
+    """The player is pushed or thrown to a square, which uses no movement."""
     piece = position.piece(player)
     return changed(position, piece.placed(piece.state, to, piece.can_act)) if piece else position
 
@@ -221,7 +221,7 @@ def _with(pieces: tuple[Piece, ...], piece: Piece) -> tuple[Piece, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _rested(piece: Piece, active: int) -> Piece:
+def _at_turn_start(piece: Piece, active: int) -> Piece:
     if piece.state != PlayerState.STUNNED:
         return piece.placed(piece.state, piece.square, can_act=True)
     state = PlayerState.PRONE if piece.side == active else PlayerState.STUNNED

@@ -11,7 +11,7 @@ _AVERAGE_OF_2D6 = 7
 
 
 class Range(IntEnum):
-    """Each is one harder than the one before."""
+    """A pass's range. Each needs one more on the die than the one before."""
 
     QUICK_PASS = 0
     SHORT_PASS = 1
@@ -33,7 +33,7 @@ _REACH = {
 
 
 def pass_range(edition: Edition, start: Square, to: Square) -> Range | None:
-    """None beyond the ruler's end."""
+    """The range of a pass between two squares. None beyond the ruler's end."""
     near, far = sorted((abs(start.x - to.x), abs(start.y - to.y)))
     if (near, far) == (2, 13) and not edition.ruler_reaches_13_by_2:
         return None
@@ -44,7 +44,7 @@ def pass_range(edition: Edition, start: Square, to: Square) -> Range | None:
 
 
 def shifted(start: Square, way: tuple[int, int], distance: int = 1) -> Square | None:
-    """None is off the pitch."""
+    """The square that lies `distance` steps away in this direction. None off the pitch."""
     x, y = start.x + way[0] * distance, start.y + way[1] * distance
     return Square(x, y) if 0 <= x < LENGTH and 0 <= y < WIDTH else None
 
@@ -55,7 +55,7 @@ def direction(start: Square, to: Square) -> tuple[int, int]:
 
 
 def bounce_squares(start: Square) -> list[Square | None]:
-    """The eight, which are equally likely. None is the crowd."""
+    """The eight squares around `start`, which are equally likely. None is the crowd."""
     return [shifted(start, way) for way in DIRECTIONS]
 
 
@@ -65,7 +65,7 @@ def throw_in_squares(edition: str, total: int) -> int:
 
 
 def usual_throw_in(edition: str, near: Square) -> Square:
-    """Where an average one comes down: straight in from the nearest edge, or from the corner."""
+    """Where an average throw-in comes down: straight in from the nearest edge or the corner."""
     squares = throw_in_squares(edition, _AVERAGE_OF_2D6)
     to_end, to_side = min(near.x, LENGTH - 1 - near.x), min(near.y, WIDTH - 1 - near.y)
     x = squares if near.x == to_end else LENGTH - 1 - squares

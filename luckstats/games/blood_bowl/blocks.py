@@ -27,13 +27,13 @@ DEFENDER_SKILLS = frozenset({"block", "dodge", "wrestle"})
 MOST_DICE = 3
 
 _OPTIONAL_SKILLS = {"wrestle": "Wrestle", "dodge": "Dodge", JUGGERNAUT_BLITZ: "Juggernaut"}
-"""The games ask a coach whether to use these. The odds take it that they are used."""
+"""The skills that the games ask a coach whether to use. The odds assume that they are used."""
 
 
 def skills_in_play(
     attacker: frozenset[str], defender: frozenset[str], *, blitz: bool, distracted: bool
 ) -> tuple[frozenset[str], frozenset[str]]:
-    """Those of each player's skills that shape a block's odds."""
+    """The attacker's and the defender's skills that shape a block's odds."""
     ours, theirs = falls.usable_skills(attacker, defender, blitz=blitz, distracted=distracted)
     return ours & ATTACKER_SKILLS, theirs & DEFENDER_SKILLS
 

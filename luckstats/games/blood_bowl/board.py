@@ -17,7 +17,7 @@ from luckstats.model import LENGTH, WIDTH, Flight, Piece, PlayerState, Position,
 DIVING_TACKLE = 2
 DISTURBING_REACH = 3
 
-# What a reader lends a piece, like a skill, for as long as it lasts.
+# Temporary effects, which a reader adds to a piece's skills while they last.
 CHEERED_ON = "cheering_fans"
 EYE_GOUGED = "eye_gouged"
 MOLES = "moles_under_the_pitch"
@@ -35,7 +35,7 @@ class Need(NamedTuple):
     """What one die has to reach, and the reasons."""
 
     total: int
-    """It may be under 2 or over 6."""
+    """The target after every modifier, which may be under 2 or over 6."""
     reasons: tuple[str, ...]
 
     @property
@@ -60,7 +60,7 @@ class Block(NamedTuple):
     dice: int
     defender_chooses: bool
     strengths: tuple[int, int]
-    """The attacker's and the defender's, with skills and assists."""
+    """The attacker's and the defender's strength, with skills and assists."""
     why: str
 
 
@@ -111,7 +111,7 @@ class Board:
         return len(self.markers(square, side))
 
     def _opponents(self, side: int) -> list[Piece]:
-        """Those who have tackle zones."""
+        """The opponents of `side` who have tackle zones."""
         if side not in self._opponents_of:
             self._opponents_of[side] = [
                 piece for piece in self._on_pitch if piece.side != side and piece.has_tackle_zone
@@ -146,7 +146,7 @@ class Board:
         return "guard" in mate.skills
 
     def foul_assists(self, fouler: Piece, victim: Piece) -> tuple[int, int]:
-        """For the foul, and against it."""
+        """The number of assists for the foul, and the number against it."""
         helping = self.assists(fouler, victim, foul=True)
         return len(helping), len(self.assists(victim, fouler, foul=True))
 
@@ -160,7 +160,7 @@ class Board:
         multiple: bool = False,
         other_target: str | None = None,
     ) -> Block:
-        """`dauntless` says that its roll passed. `other_target` is a Multiple Block's."""
+        """`dauntless`: its roll passed. `other_target`: a Multiple Block's other defender."""
         edition = self.edition
         attack, defence = Need(attacker.strength, ()), Need(defender.strength, ())
         if multiple and edition.multiple_block_weakens:
@@ -196,17 +196,17 @@ class Board:
     # Moving
 
     def dodge(self, piece: Piece, start: Square, to: Square, *, break_tackle: bool = False) -> Need:
-        """Before any Diving Tackle, which is chosen after the throw."""
+        """What a dodge needs before any Diving Tackle, which is chosen after the throw."""
         need = self._open_dodge(piece)
         zones = len(_beside(to, self._hinder_a_dodge(piece)))
         need = need.plus_each(zones, "tackle zone")
-        if self._slips_through(piece) and self.markers(to, piece.side):
+        if self._ignores_tackle_zones(piece) and self.markers(to, piece.side):
             need = need.noting("Stunty ignores tackle zones")
         need = need.plus_each(self._tails(piece, start), "Prehensile Tail")
         return need.plus(-self.break_tackle(piece) if break_tackle else 0, "Break Tackle")
 
     def break_tackle(self, piece: Piece) -> int:
-        """What it would take off a dodge: 0 if they lack it, or have used it in this turn."""
+        """What Break Tackle takes off a dodge: 0 if the player lacks it or used it this turn."""
         if "break_tackle" not in piece.skills:
             return 0
         if self.position.has_used(piece.player, "break_tackle"):
@@ -218,11 +218,11 @@ class Board:
         need = need.plus(-("two_heads" in piece.skills), "Two Heads")
         return need.plus(-("titchy" in piece.skills), "Titchy")
 
-    def _slips_through(self, piece: Piece) -> bool:
+    def _ignores_tackle_zones(self, piece: Piece) -> bool:
         return "stunty" in piece.skills and piece.skills.isdisjoint(self.edition.cancel_stunty)
 
     def _hinder_a_dodge(self, piece: Piece) -> list[Piece]:
-        if self._slips_through(piece):
+        if self._ignores_tackle_zones(piece):
             return []
         return [each for each in self._opponents(piece.side) if "titchy" not in each.skills]
 
@@ -231,7 +231,7 @@ class Board:
         return min(len(tails), self.edition.most_tails)
 
     def leap(self, piece: Piece, start: Square, to: Square) -> Need:
-        """A jump over a prone player too."""
+        """What a leap needs, or a jump over a prone player."""
         need = bare = self._agility(piece)
         if self.edition.leaps_are_marked:
             if "pogo_stick" not in piece.skills:
@@ -248,7 +248,7 @@ class Board:
         return need
 
     def landing(self, piece: Piece, square: Square) -> Need:
-        """After a good throw."""
+        """What a thrown player needs to land, after a good throw."""
         return self._agility(piece).plus_each(self.tackle_zones(square, piece.side), "tackle zone")
 
     def rush(self, piece: Piece) -> Need:
@@ -296,7 +296,7 @@ class Board:
         return [] if "big_hand" in piece.skills else self._opponents(piece.side)
 
     def pass_(self, piece: Piece, start: Square, to: Square) -> Need | None:
-        """For an accurate pass. None if they cannot throw it."""
+        """What an accurate pass needs. None if the player cannot throw it."""
         band = pass_range(self.edition, start, to)
         blizzard = self.position.weather == Weather.BLIZZARD
         if band is None or (blizzard and band > Range.SHORT_PASS):
@@ -334,7 +334,7 @@ class Board:
     def catch(
         self, piece: Piece, square: Square, flight: Flight, *, deflected: bool = False
     ) -> Need:
-        """`deflected` is for one who has just got a hand to the other side's pass."""
+        """`deflected` is for a player who has just got a hand to the other side's pass."""
         aimed = flight not in _LOOSE_BALL and not deflected
         need = self._agility(piece, easy=aimed)
         if deflected:
@@ -364,7 +364,7 @@ class Board:
         return need.plus_each(disturbing, "Disturbing Presence")
 
     def _agility(self, piece: Piece, *, easy: bool = False) -> Need:
-        """`easy` rolls are those to which the 2016 rules give +1."""
+        """What a bare agility roll needs. The 2016 rules give +1 to an `easy` one."""
         if self.edition.agility_table:
             return Need(7 - min(piece.agility, 6) - easy, (f"agility {piece.agility}",))
         return Need(piece.agility, (f"agility {piece.agility}+",))

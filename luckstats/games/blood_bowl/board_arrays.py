@@ -74,7 +74,7 @@ class BoardArrays:
         return found
 
     def each(self, trait: Callable[[Piece], float | Sequence[float]]) -> Numbers:
-        """Of each player, something that goes by `value` and the fields after it alone."""
+        """`trait` for every player. It may read only a `Piece`'s `value` and later fields."""
         traits = np.array(list(map(trait, self.profiles)), np.float64)
         found: Numbers = traits.take(self.profile, axis=0)
         return found
@@ -91,7 +91,7 @@ class BoardArrays:
         return moved
 
     def has_used(self, skill: str) -> Flags:
-        """In this turn."""
+        """Marks the players who have used this skill in this turn."""
         sets, which = self._skills_used
         used = np.zeros((len(sets), len(self._ids)), np.bool_)
         for number, skills_used in enumerate(sets):
@@ -117,7 +117,7 @@ def by_pair(pairs: Sequence[tuple[int, int]]) -> Whole:
 
 
 def _with_possible_movement(piece: Piece) -> Piece:
-    """A damaged replay can give any number."""
+    """The piece with its movement clamped, since a damaged replay can give any number."""
     if 0 <= piece.movement <= LENGTH:
         return piece
     return piece._replace(movement=min(max(piece.movement, 0), LENGTH))
@@ -130,7 +130,7 @@ def _each_once(things: Sequence[T]) -> tuple[list[T], Whole]:
 
 
 def numbered(keys: Sequence[Hashable]) -> tuple[Whole, Whole]:
-    """The place of the first of each set of equal keys, and each key's set."""
+    """Groups equal keys. Returns the index of each group's first key, and each key's group."""
     firsts: dict[Hashable, int] = {}
     first = np.fromiter(map(firsts.setdefault, keys, count()), np.int64, len(keys))
     one = np.fromiter(firsts.values(), np.int64, len(firsts))
@@ -138,7 +138,7 @@ def numbered(keys: Sequence[Hashable]) -> tuple[Whole, Whole]:
 
 
 def distinct(codes: NDArray[Any]) -> tuple[Whole, Whole]:
-    """Like `numbered`, for an array. Any one of a set may stand for it."""
+    """Like `numbered`, for an array. Any member of a group may stand for it."""
     values, which = np.unique(codes, return_inverse=True)  # its own index takes a slower sort
     one = np.empty(len(values), np.int64)
     one[which] = np.arange(len(codes))
@@ -146,14 +146,14 @@ def distinct(codes: NDArray[Any]) -> tuple[Whole, Whole]:
 
 
 def distinct_small(codes: Whole) -> tuple[Whole, Whole]:
-    """The same with no sort, for codes from 0 to some thousands."""
+    """`distinct` with no sort, for codes from 0 to some thousands."""
     place = np.full(codes.max(initial=0) + 1, -1)
     place[codes] = np.arange(len(codes))
     return place[place >= 0], ((place >= 0).cumsum() - 1).take(codes)
 
 
 def distinct_rows(*tables: NDArray[Any]) -> tuple[Whole, Whole]:
-    """The same for the rows of these tables of small numbers, laid side by side."""
+    """`distinct` for the rows of these tables of small numbers, laid side by side."""
     rows = np.concatenate(tables, axis=1, dtype=np.int16, casting="unsafe")
     keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
     return numbered(keys.tolist())

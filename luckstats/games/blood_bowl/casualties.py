@@ -1,4 +1,4 @@
-"""The casualties that the game credits to a side, which are those that a league counts."""
+"""The casualties that the game credits to a side. A league counts these."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ _BLOCKS = frozenset({Cause.BLOCK, Cause.FAILED_BLOCK})
 
 
 def credited(match: Match, side: int) -> int:
-    """The game's own count, or where the match has none, what its rule gives."""
+    """The side's casualties: the game's own count if the match has it, or else from the rolls."""
     if (count := match.sides[side].casualties) is not None:
         return count
     # A typed log need not say what caused an injury, and most come from blocks.

@@ -9,7 +9,7 @@ from luckstats.model import InjuryOutcome, Odds, Outcome
 
 INJURIES = tuple(InjuryOutcome)
 KICKED = "kicked"
-"""Stands among the skills of a player who is hurt by a team-mate's kick."""
+"""A pseudo-skill, given to a player who is hurt by a team-mate's kick."""
 NEVER_STUNNED = frozenset({"ball_and_chain", KICKED})
 INJURY_SKILLS = frozenset({"stunty", "thick_skull"}) | NEVER_STUNNED
 CLAWS_TARGET = 8

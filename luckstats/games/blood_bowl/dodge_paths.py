@@ -1,7 +1,7 @@
-"""The ways with the least dodging to the ball or the end zone, for very many players at once.
+"""The paths with the least dodging to the ball or the end zone, for very many players at once.
 
 `routes` finds one player's exact best. This is far quicker, as one backward pass serves a whole
-side: it picks the way that a usual player would, and leaves the caller to price it for each.
+side: it picks a typical player's path, and the caller works out each player's chance on it.
 """
 
 from typing import NamedTuple
@@ -22,17 +22,17 @@ from luckstats.model import END_ZONES, LENGTH, WIDTH
 MOST_STEPS = 14
 AROUND_X, AROUND_Y = np.array(DIRECTIONS).T
 
-# A way's cost is one 16-bit number, so that a minimum carries its description along. From the top:
+# A path's cost is one 16-bit number, so that a minimum carries its details along. From the top bit:
 # its pips (one for each dodge, and one for each tackle zone dodged into), its dodges, those of them
 # that are away from Tackle, and which square around the ball it ends on.
 _PIP, _DODGE, _TACKLED = 1 << 10, 1 << 6, 1 << 3
-_NO_WAY = 48 * _PIP
+_NO_PATH = 48 * _PIP
 _PIPS_AN_ASSIST = 2
 
 _RING, _DETOUR = 6, 2
-"""Ways to the ball are searched within so many squares of it, and for so many steps more."""
+"""Paths to the ball are searched within `_RING` squares of it, for `_RING + _DETOUR` steps."""
 
-# What a player does to the squares around them. Eight of one kind don't carry into the next.
+# What a player adds to the squares around them. Each has four bits, so eight can't overflow.
 _ZONE, _TACKLE, _TAIL, _KINDS = 1, 1 << 4, 1 << 8, 1 << 4
 
 Grid = NDArray[np.uint16]
@@ -41,7 +41,7 @@ Grid = NDArray[np.uint16]
 
 class Walkers(NamedTuple):
     row: Whole
-    """Their position's."""
+    """The row of the walker's position."""
     side: Whole
     x: Whole
     y: Whole
@@ -49,20 +49,20 @@ class Walkers(NamedTuple):
 
 
 class Paths(NamedTuple):
-    """A walker has one for each number of steps that saves some dodging, and none out of range."""
+    """The paths within each walker's reach: the shortest, and each longer one that is easier."""
 
     walker: Whole
     steps: Whole
     dodges: Whole
     zones: Whole
-    """In all, on the squares that they dodge into. A Prehensile Tail counts as one."""
+    """The tackle zones on all the squares dodged into. A Prehensile Tail counts as one."""
     tackled: Whole
     end: Whole
-    """An index into `AROUND_X` and `AROUND_Y`, for a way to a carrier."""
+    """An index into `AROUND_X` and `AROUND_Y`, for a path to a carrier."""
 
 
 def to_the_end_zone(boards: BoardArrays, walkers: Walkers) -> Paths:
-    """With the ball, so an opponent who holds it now has been brought down."""
+    """Paths to score. The walker will have the ball, so its present carrier marks nobody."""
     one, pair = distinct_small(walkers.row * 2 + walkers.side)
     rows, sides = walkers.row[one], walkers.side[one]
     steps = min(walkers.reach.max(initial=0), MOST_STEPS)
@@ -71,20 +71,20 @@ def to_the_end_zone(boards: BoardArrays, walkers: Walkers) -> Paths:
     x = abs(boards.x[rows] - line[sides, None]) + 1
     marks = _marks(boards, rows, sides) * ~boards.carrier[rows]
     shape = (steps + 3, WIDTH + 2)
-    ground = _Ground(shape, x, boards.y[rows] + 1, marks)
-    ground.wall[0] = ground.wall[:, 0] = ground.wall[:, -1] = _NO_WAY
-    costs = np.full_like(ground.wall, _NO_WAY)
+    step_costs = _StepCosts(shape, x, boards.y[rows] + 1, marks)
+    step_costs.wall[0] = step_costs.wall[:, 0] = step_costs.wall[:, -1] = _NO_PATH
+    costs = np.full_like(step_costs.wall, _NO_PATH)
     costs[1] = 0
-    start = (abs(walkers.x - line[walkers.side]) + 1, walkers.y + 1, ground.board[pair])
-    return _ways(ground.walk(costs, (1, 1), (1, WIDTH), start, steps), walkers.reach)
+    start = (abs(walkers.x - line[walkers.side]) + 1, walkers.y + 1, step_costs.board[pair])
+    return _paths(step_costs.walk(costs, (1, 1), (1, WIDTH), start, steps), walkers.reach)
 
 
 def to_the_ball(
     boards: BoardArrays, walkers: Walkers, ball: tuple[Whole, Whole], assists: Whole, marked: Flags
 ) -> Paths:
-    """Onto a loose ball, or to a square beside its carrier.
+    """Paths onto a loose ball, or to a square beside its carrier.
 
-    `assists` are those that the carrier would get, by position and by square around them.
+    `assists` counts the carrier's assists, by position and by square around the carrier.
     A walker from afar goes straight to the ring, with one dodge if they are `marked`.
     """
     one, pair = distinct_small(walkers.row * 2 + walkers.side)
@@ -95,33 +95,35 @@ def to_the_ball(
     pips = _PIPS_AN_ASSIST * assists[rows]
     x, y = boards.x[rows] - left[rows, None], boards.y[rows] - bottom[rows, None]
     inside = boards.on_pitch[rows] & (np.maximum(abs(x - middle), abs(y - middle)) <= _RING)
-    ground = _Ground(
+    step_costs = _StepCosts(
         (2 * middle + 1, 2 * middle + 1),
         x,
         np.where(inside, y, -1),
         _marks(boards, rows, sides),
         np.column_stack([left[rows], bottom[rows], held, pips]),
     )
-    one, line = ground.example, np.arange(2 * middle + 1)[:, None]
+    one, line = step_costs.example, np.arange(2 * middle + 1)[:, None]
     x, y = line + left[rows[one]], line + bottom[rows[one]]
-    ground.wall |= _wall((x < 0) | (x >= LENGTH))[:, None]
-    ground.wall |= _wall((y < 0) | (y >= WIDTH))
-    ground.wall[middle, middle] = _wall(held[one])
-    costs = np.full_like(ground.wall, _NO_WAY)
+    step_costs.wall |= _wall((x < 0) | (x >= LENGTH))[:, None]
+    step_costs.wall |= _wall((y < 0) | (y >= WIDTH))
+    step_costs.wall[middle, middle] = _wall(held[one])
+    costs = np.full_like(step_costs.wall, _NO_PATH)
     costs[middle, middle] = _wall(held[one])
     beside = pips[one].T * _PIP + np.arange(len(AROUND_X))[:, None]
-    costs[middle + AROUND_X, middle + AROUND_Y] = np.where(held[one], beside, _NO_WAY)
-    ground.marked[[1, -2]] = ground.marked[:, [1, -2]] = 0
+    costs[middle + AROUND_X, middle + AROUND_Y] = np.where(held[one], beside, _NO_PATH)
+    step_costs.marked[[1, -2]] = step_costs.marked[:, [1, -2]] = 0
     offsets = np.array([walkers.x - ball[0][walkers.row], walkers.y - ball[1][walkers.row]])
     away = abs(offsets).max(axis=0)
     approach = np.maximum(away - _RING, 0)
     from_x, from_y = np.rint(offsets * (_RING / (_RING + approach))).astype(np.intp) + middle
     goals = (middle - 1, middle + 1)
-    found = ground.walk(costs, goals, goals, (from_x, from_y, ground.board[pair]), _RING + _DETOUR)
+    found = step_costs.walk(
+        costs, goals, goals, (from_x, from_y, step_costs.board[pair]), _RING + _DETOUR
+    )
     found += (marked & (away >= _RING)) * np.uint16(_PIP + _DODGE)
-    ways = _ways(found, walkers.reach - approach)
-    ways = ways._replace(steps=ways.steps + approach[ways.walker])
-    return ways._replace(zones=ways.zones - pips[pair[ways.walker], ways.end])
+    paths = _paths(found, walkers.reach - approach)
+    paths = paths._replace(steps=paths.steps + approach[paths.walker])
+    return paths._replace(zones=paths.zones - pips[pair[paths.walker], paths.end])
 
 
 def beside(grid: Grid) -> Grid:
@@ -149,11 +151,11 @@ def _marks(boards: BoardArrays, rows: Whole, sides: Whole) -> Whole:
 
 def _wall(where: Flags) -> Grid:
     wall = where.astype(np.uint16)
-    wall *= _NO_WAY
+    wall *= _NO_PATH
     return wall
 
 
-class _Ground:
+class _StepCosts:
     """What each step costs. Rows that are alike within the grid share one board."""
 
     def __init__(
@@ -166,7 +168,7 @@ class _Ground:
         inside = inside[self.example]
         at = (squares[self.example] * count + np.arange(count)[:, None])[inside]
         self.wall, around = np.zeros((2, *shape, count), np.uint16)
-        self.wall.ravel()[at] = _NO_WAY
+        self.wall.ravel()[at] = _NO_PATH
         around.ravel()[at] = marks[self.example][inside]
         around = beside(around)
         zones = around & (_KINDS - 1)
@@ -207,7 +209,7 @@ class _Ground:
 
 
 def _least_nearby(grid: Grid) -> Grid:
-    """The least of each three by three, so one square smaller all round."""
+    """The minimum of each 3 by 3 block, in a grid that is one square smaller all round."""
     across = np.minimum(grid[:-2], grid[2:])
     np.minimum(across, grid[1:-1], out=across)
     least: Grid = np.minimum(across[:, :-2], across[:, 2:])
@@ -215,8 +217,8 @@ def _least_nearby(grid: Grid) -> Grid:
     return least
 
 
-def _ways(costs: Grid, reach: Whole) -> Paths:
-    better = (costs < _NO_WAY) & (np.arange(len(costs))[:, None] <= reach)
+def _paths(costs: Grid, reach: Whole) -> Paths:
+    better = (costs < _NO_PATH) & (np.arange(len(costs))[:, None] <= reach)
     better[1:] &= costs[1:] // _TACKLED < costs[:-1] // _TACKLED
     found = np.flatnonzero(better)
     steps, walker = np.divmod(found, max(len(reach), 1))

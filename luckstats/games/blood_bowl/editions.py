@@ -15,16 +15,16 @@ class Edition:
     defender_hits_back: bool
     """Whether a defender's Mighty Blow and Claws count against an attacker who falls."""
     falling_attacker_hits: bool
-    """Whether they count for an attacker who goes down too."""
+    """Whether Mighty Blow and Claws count for an attacker who goes down too."""
     claws_displace_bonus: bool
-    """Where the two don't stack: whether Claws shut Mighty Blow out even when it is better."""
+    """Whether Claws replace Mighty Blow even when it is better, where the two don't stack."""
     pro_target: int
     break_tackle: tuple[int, int, int] | None
     """The dodge bonus for strength up to 3, 4, and 5 up. None: strength replaces agility."""
     agility_table: bool
     """Whether more agility is better, and passes are thrown with it."""
     cancel_stunty: tuple[str, ...]
-    """With one of these, a Stunty player dodges like anyone else."""
+    """With one of these skills, a Stunty player dodges like anyone else."""
     most_tails: int
     """How many Prehensile Tails count against one dodge."""
     leaps_are_marked: bool
@@ -37,7 +37,7 @@ class Edition:
     ruler_reaches_13_by_2: bool
     horns_before_dauntless: bool
     multiple_block_weakens: bool
-    """Whether the attacker loses 2 strength and the targets don't assist, or they each gain 2."""
+    """True: the attacker loses 2 strength, and the targets don't assist. False: each gains 2."""
     assists_against_a_team_mate: bool
     sudden_death: bool
     """Whether overtime ends at its first touchdown."""

@@ -49,7 +49,7 @@ def explain(match: Match, roll: Roll) -> str | None:
 
 
 def possible_needs(match: Match, roll: Roll) -> Iterator[Need | Block]:
-    """What the board gives. There are several only where a coach had a choice, as of a skill."""
+    """The targets or block dice that the board gives: several where a skill is optional."""
     position = roll.position
     if position is None or roll.kind not in EXPLAINED:
         return
@@ -65,7 +65,7 @@ def possible_needs(match: Match, roll: Roll) -> Iterator[Need | Block]:
 
 
 def _armour(roll: Roll, position: Position, victim: Piece) -> Iterator[Need]:
-    """Whether a hitter's skills count is the reader's to say, so it is tried with and without."""
+    """The possible armour targets, with and without the hitter's skills: readers decide that."""
     board, hitter = Board(position), position.piece(roll.player)
     if hitter is None and roll.cause == Cause.WEAPON:
         hitter = position.piece(position.acting)
@@ -80,11 +80,11 @@ def _armour(roll: Roll, position: Position, victim: Piece) -> Iterator[Need]:
     if "chainsaw" in victim.skills:
         yield from (need.plus(-CHAINSAW, "their own chainsaw") for need in needs)
     yield from needs
-    if roll.cause == Cause.FALL and _left_behind("arm_bar", board, victim):
+    if roll.cause == Cause.FALL and _left_opponent_with("arm_bar", board, victim):
         yield bare.plus(-1, "Arm Bar")
 
 
-def _left_behind(skill: str, board: Board, piece: Piece) -> bool:
+def _left_opponent_with(skill: str, board: Board, piece: Piece) -> bool:
     """Whether an opponent with this skill marks the square just left, or has dived into it."""
     start = board.position.came_from
     if start is None:
@@ -122,11 +122,11 @@ def _checks(match: Match, roll: Roll, board: Board, piece: Piece) -> Iterator[Ne
     elif roll.kind == Kind.DODGE and start:
         dodges = [board.dodge(piece, start, square, break_tackle=used) for used in (True, False)]
         yield from dodges
-        if _left_behind("diving_tackle", board, piece):
+        if _left_opponent_with("diving_tackle", board, piece):
             yield from (need.plus(DIVING_TACKLE, "Diving Tackle") for need in dodges)
     elif roll.kind == Kind.LEAP and start:
         yield (leap := board.leap(piece, start, square))
-        if board.edition.leaps_are_marked and _left_behind("diving_tackle", board, piece):
+        if board.edition.leaps_are_marked and _left_opponent_with("diving_tackle", board, piece):
             yield leap.plus(DIVING_TACKLE, "Diving Tackle")
     elif roll.kind == Kind.PICKUP:
         yield board.pickup(piece, square, secure=position.action == Action.SECURE_THE_BALL)

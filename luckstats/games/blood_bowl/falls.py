@@ -37,7 +37,7 @@ class BlockEffect(NamedTuple):
 
 
 def after_face(face: str, attacker: frozenset[str], defender: frozenset[str]) -> BlockEffect:
-    """For the two players' skills, each taken to be used. Stand Firm is left to `after_block`."""
+    """A face's effect if both players use their skills. Stand Firm is left to `after_block`."""
     if face == Face.SKULL:
         return BlockEffect(attacker=Fall.KNOCKED_DOWN)
     if face == Face.BOTH_DOWN:
@@ -49,14 +49,14 @@ def after_face(face: str, attacker: frozenset[str], defender: frozenset[str]) ->
 
 
 def after_block(position: Position, face: str, attacker: Piece, defender: Piece) -> BlockEffect:
-    """The same on a board, which knows of a blitz and of a defender who can't or won't move."""
+    """`after_face` in a position, allowing for a blitz and a defender who can't or won't move."""
     return after_each_face(position, attacker, defender)[_FACES.index(Face(face))]
 
 
 def after_each_face(
     position: Position, attacker: Piece, defender: Piece
 ) -> tuple[BlockEffect, ...]:
-    """`after_block`, from the skull to the pow."""
+    """`after_block` for each face, from the skull to the pow."""
     is_2016 = position.edition == "2016"
     ours, theirs = usable_skills(
         attacker.skills,
@@ -83,14 +83,14 @@ def _after_each_face(
 def usable_skills(
     attacker: frozenset[str], defender: frozenset[str], *, blitz: bool, distracted: bool
 ) -> tuple[frozenset[str], frozenset[str]]:
-    """From the 2020 rules on, a `distracted` defender, one with no tackle zone, can use none."""
+    """Each player's usable skills. From 2020, a defender with no tackle zone has none."""
     if blitz and "juggernaut" in attacker:
         attacker |= {JUGGERNAUT_BLITZ}
     return attacker, frozenset() if distracted else defender
 
 
 def after_roll(kind: str, *, passed: bool) -> Fall:
-    """For the player whom a d6 is thrown for. A kickback is left to the armour roll."""
+    """Whether a d6 knocks down the player it is thrown for. A kickback is left to the armour."""
     fells = kind in (_FELLS_ON_A_PASS if passed else _FELLS_ON_A_FAILURE)
     return Fall.KNOCKED_DOWN if fells else Fall.NONE
 

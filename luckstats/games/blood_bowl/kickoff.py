@@ -16,12 +16,12 @@ _2020 = _2016 | {
     8: KickoffEvent.CHANGING_WEATHER, 11: KickoffEvent.OFFICIOUS_REF,
 }  # fmt: skip
 TABLES = {"2016": _2016, "2020": _2020, "2025": _2020 | {11: KickoffEvent.DODGY_SNACK}}
-"""By edition, and then by the total of two dice."""
+"""The kickoff's result by edition, and then by the total of two dice."""
 WEATHER_WAYS = {
     Weather.HEAT: 1, Weather.SUNNY: 2, Weather.NICE: 30, Weather.RAIN: 2, Weather.BLIZZARD: 1,
 }  # fmt: skip
 FOR_THE_WINNER = frozenset({KickoffEvent.CHEERING_FANS, KickoffEvent.BRILLIANT_COACHING})
-"""The other roll-offs hurt their loser."""
+"""The roll-offs that reward their winner. The others hurt their loser."""
 
 _WIDE_ZONE = 4
 
@@ -47,7 +47,7 @@ def can_shorten_the_kick(piece: Piece, kicking: int) -> bool:
 
 
 def fan_favourites(position: Position, side: int) -> int:
-    """In 2016, each on the pitch adds 1 to FAME at a kickoff."""
+    """The side's Fan Favourites on the pitch. In 2016, each adds 1 to FAME at a kickoff."""
     return sum(
         piece.side == side and piece.square is not None and "fan_favourite" in piece.skills
         for piece in position.pieces
@@ -60,7 +60,7 @@ def fans_count(result: KickoffEvent, edition: str) -> bool:
 
 
 def roll_off_winner(dice: tuple[int, ...], bonuses: tuple[int, ...]) -> int | None:
-    """None for a tie."""
+    """The side that wins, or None for a tie."""
     home, away = dice[0] + bonuses[0], dice[1] + bonuses[1]
     return None if home == away else int(away > home)
 
@@ -68,7 +68,7 @@ def roll_off_winner(dice: tuple[int, ...], bonuses: tuple[int, ...]) -> int | No
 def roll_off_ways(
     result: KickoffEvent, edition: str, bonuses: tuple[int, ...]
 ) -> Counter[int | None]:
-    """By winner."""
+    """How many of the equally likely throws each side wins. The key None counts the ties."""
     faces = range(1, 4 if edition == "2016" and result in FOR_THE_WINNER else 7)
     return Counter(roll_off_winner(dice, bonuses) for dice in product(faces, faces))
 
@@ -79,7 +79,7 @@ def invasion_target(fame: int) -> int:
 
 
 def clock_moves(position: Position, result: KickoffEvent, kicking: int) -> tuple[int, ...]:
-    """How a Riot or a Time-out moves both turn markers. Where there are two, a die decides."""
+    """How a Riot or a Time-out moves both turn markers. A die picks between two answers."""
     if result == KickoffEvent.TIME_OUT:
         return (-1,) if position.turns[kicking] >= 6 else (1,)
     taken = position.turns[1 - kicking]

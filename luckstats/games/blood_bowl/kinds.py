@@ -46,7 +46,7 @@ HURTS_ITS_SUBJECT = frozenset(
         Kind.BIASED_REFEREE,
     }
 )
-"""A pass is bad for the player rolled for, so the die is the opposing side's."""
+"""A success is bad for the player rolled for, so the die is the opposing side's."""
 
 MOVES = frozenset({Kind.DODGE, Kind.RUSH, Kind.LEAP, Kind.LANDING})
 """A player who fails one of these falls over."""

@@ -21,7 +21,7 @@ USUAL_RUSH = 2
 
 
 class PlayError(ReadError):
-    """A slip in a typed play, which lies from `start` up to `end` in its text."""
+    """A mistake in a typed play, which lies from `start` up to `end` in its text."""
 
     def __init__(self, message: str, start: int = 0, end: int = 0) -> None:
         super().__init__(message)
@@ -29,7 +29,7 @@ class PlayError(ReadError):
 
 
 def write(play: Play) -> str:
-    """Text that `read` gives the same chance. Skills that can't bear on it are left out."""
+    """The play as text for `read`. Skills that can't change its chance are left out."""
     return "; ".join(_write_part(part) for part in play if part.steps)
 
 
@@ -118,7 +118,7 @@ _SKILLS_GO_FIRST = 'a player\'s skills go first, in square brackets, as in "[dod
 
 
 def read(text: str) -> Play:
-    """Raises `PlayError` at the first slip. No word is passed over."""
+    """Raises `PlayError` at the first mistake. No word is ignored."""
     if len(text) > MOST_CHARACTERS:
         raise PlayError(f"a play can be at most {MOST_CHARACTERS:,} characters long")
     tokens = [
@@ -134,8 +134,8 @@ def read(text: str) -> Play:
     return tuple(parts)
 
 
-def _slip(message: str, *tokens: _Token) -> PlayError:
-    """The message follows the words that it is about."""
+def _error_at(message: str, *tokens: _Token) -> PlayError:
+    """An error that quotes the tokens, and then gives the message."""
     quoted = tokens[0].text
     for before, token in pairwise(tokens):
         quoted += (" " if token.start > before.end else "") + token.text
@@ -144,7 +144,7 @@ def _slip(message: str, *tokens: _Token) -> PlayError:
 
 
 def _split(tokens: list[_Token], separator: str) -> Iterator[list[_Token]]:
-    """A separator at the very end is harmless."""
+    """The runs of tokens between separators. A separator at the very end is harmless."""
     piece: list[_Token] = []
     for token in tokens:
         if token.type != separator:
@@ -153,7 +153,7 @@ def _split(tokens: list[_Token], separator: str) -> Iterator[list[_Token]]:
             yield piece
             piece = []
         else:
-            raise _slip("has no step before it", token)
+            raise _error_at("has no step before it", token)
     if piece:
         yield piece
 
@@ -175,7 +175,7 @@ def _phrases(tokens: list[_Token], known: _Vocabulary) -> Iterator[_Token]:
 
 
 def _unknown_words(tokens: list[_Token]) -> list[_Token]:
-    """The first run of them."""
+    """The first run of words that are not in the vocabulary."""
     run: list[_Token] = []
     for token in tokens:
         if token.type == "word":
@@ -194,19 +194,19 @@ def _part(tokens: list[_Token], room: int) -> Part:
     if tokens[0].type == "open":
         close = next((n for n, token in enumerate(tokens) if token.type == "close"), None)
         if close is None:
-            raise _slip('has no "]" to end the skills', tokens[0])
+            raise _error_at('has no "]" to end the skills', tokens[0])
         part, rest = _skills(tokens[1:close]), tokens[close + 1 :]
         if not rest:
-            raise _slip('needs steps after it, as in "dodge 3+"', *tokens)
+            raise _error_at('needs steps after it, as in "dodge 3+"', *tokens)
     steps: list[Step] = []
     for piece in _pieces(rest):
         times = [token for token in piece if token.type == "times"]
         if times and (len(times) > 1 or len(piece) == 1 or _number(times[0]) < 1):
-            raise _slip('should repeat one step, as in "rush 2+ x2"', *piece)
+            raise _error_at('should repeat one step, as in "rush 2+ x2"', *piece)
         step = _step([token for token in piece if token.type != "times"])
         count = _number(times[0]) if times else 1
         if len(steps) + count > room:
-            raise _slip(f"is past the limit of {MOST_STEPS} steps in a play", *piece)
+            raise _error_at(f"is past the limit of {MOST_STEPS} steps in a play", *piece)
         steps += [step] * count
     return part._replace(steps=tuple(steps))
 
@@ -215,18 +215,18 @@ def _skills(tokens: list[_Token]) -> Part:
     tokens = list(_phrases(tokens, _SKILL_WORDS))
     if unknown := _unknown_words(tokens):
         hint = suggestion(" ".join(token.text for token in unknown), _SKILL_PHRASES)
-        raise _slip(f"is not a skill that luckstats knows{hint}", *unknown)
+        raise _error_at(f"is not a skill that luckstats knows{hint}", *unknown)
     skills: list[str] = []
     loner, last = USUAL_LONER, ""
     for token in tokens:
         if token.type == "skill":
             if token.value in skills:
-                raise _slip("is among the skills twice", token)
+                raise _error_at("is among the skills twice", token)
             skills.append(token.value)
         elif last == "loner" and token.type in ("target", "number"):
             loner = _die_target(token)
         elif token.type != "comma" and (last, token.type) != ("mighty_blow", "bonus"):
-            raise _slip('does not belong among the skills, as in "[dodge, loner 3+]"', token)
+            raise _error_at('does not belong among the skills, as in "[dodge, loner 3+]"', token)
         last = token.value
     return Part((), frozenset(skills), loner)
 
@@ -254,20 +254,20 @@ def _pieces(tokens: list[_Token]) -> list[list[_Token]]:
 def _check_words(piece: list[_Token], as_typed: list[_Token]) -> None:
     for token in piece:
         if token.type == "open":
-            raise _slip('is in mid-play: skills go first, and ";" starts another player', token)
+            raise _error_at('is in mid-play: skills go first, and ";" starts another player', token)
         if token.type in ("stray", "close", "bonus"):
             hint = f"; {_SKILLS_GO_FIRST}" if token.text[0] in "(){}]" else ""
-            raise _slip(f"has no meaning here{hint}", token)
+            raise _error_at(f"has no meaning here{hint}", token)
     if unknown := _unknown_words(piece):
         for token in _phrases(as_typed, _SKILL_WORDS):
             if token.type == "skill" and token.start <= unknown[0].start < token.end:
-                raise _slip(f"is a skill; {_SKILLS_GO_FIRST}", token)
+                raise _error_at(f"is a skill; {_SKILLS_GO_FIRST}", token)
         typed = " ".join(token.text for token in unknown)
         if key(typed) in ("rr", "trr", "reroll", "rerolls", "teamreroll", "withreroll"):
             where = "give the number of team rerolls apart from it (--rerolls in a terminal)"
-            raise _slip(f"is not a step; {where}", *unknown)
+            raise _error_at(f"is not a step; {where}", *unknown)
         hint = suggestion(typed, _STEP_PHRASES) or '; a step is like "dodge 3+" or "block 2 pow"'
-        raise _slip(f"is not a word that luckstats knows{hint}", *unknown)
+        raise _error_at(f"is not a word that luckstats knows{hint}", *unknown)
 
 
 def _step(tokens: list[_Token]) -> Step:
@@ -275,19 +275,19 @@ def _step(tokens: list[_Token]) -> Step:
     kind = kinds[0].value if kinds else ""
     has_faces = any(token.type == "face" for token in tokens)
     if len(kinds) > 1 or (has_faces and kind not in ("", Kind.BLOCK, "blitz")):
-        raise _slip("is more than one step; put commas between them", *tokens)
+        raise _error_at("is more than one step; put commas between them", *tokens)
     has_block_words = any(token.type in ("face", "dice", "negative") for token in tokens)
     if kind in (Kind.BLOCK, "blitz") or (not kind and has_block_words):
         return _block(tokens, blitz=kind == "blitz")
     kind = Kind.ARMOUR if kind == words.FOUL else Kind(kind or Kind.OTHER)
     if kind not in {*CHECKS, *DAMAGE, Kind.OTHER}:
         hint = '; a casualty is "injury 10+"' if kind == Kind.CASUALTY else ""
-        raise _slip(f"has no target to pass or fail, so it can't be a step{hint}", kinds[0])
+        raise _error_at(f"has no target to pass or fail, so it can't be a step{hint}", kinds[0])
     for token in tokens:
         if token.type == "tackle" and kind != Kind.DODGE:
-            raise _slip('goes only with a dodge, as in "dodge 3+ tackle"', token)
+            raise _error_at('goes only with a dodge, as in "dodge 3+ tackle"', token)
         if token.type not in ("kind", "target", "number", "tackle"):
-            raise _slip('does not belong here; give only the roll needed, as in "3+"', token)
+            raise _error_at('does not belong here; give only the roll needed, as in "3+"', token)
     tackled = any(token.type == "tackle" for token in tokens)
     return Step(kind, _target(kind, tokens), tackled=tackled)
 
@@ -295,34 +295,36 @@ def _step(tokens: list[_Token]) -> Step:
 def _target(kind: str, tokens: list[_Token]) -> int:
     numbers = [token for token in tokens if token.type in ("target", "number")]
     if len(numbers) > 1:
-        raise _slip("has more than one number; put a comma between steps", *tokens)
+        raise _error_at("has more than one number; put a comma between steps", *tokens)
     if not numbers:
         if kind == Kind.RUSH:
             return USUAL_RUSH
         example = f"{tokens[0].text} {8 if kind in DAMAGE else 3}+"
         knocks_out = '; to knock a player out is "injury 8+"' if kind == Kind.KO_RECOVERY else ""
-        raise _slip(f'needs the roll to make, as in "{example}"{knocks_out}', *tokens)
+        raise _error_at(f'needs the roll to make, as in "{example}"{knocks_out}', *tokens)
     (number,) = numbers
     if number.type == "number" and any(t.type == "kind" and t.start > number.start for t in tokens):
         either = f'"{number.text}+" for the roll needed, or "{number.text}x" to repeat it'
-        raise _slip(f"could mean two things; write {either}", *tokens)
+        raise _error_at(f"could mean two things; write {either}", *tokens)
     if kind not in DAMAGE:
         return _die_target(number)
     if _number(number) != total_needed(_number(number)):
-        raise _slip("is not a total of two dice, which is 2 to 12", number)
+        raise _error_at("is not a total of two dice, which is 2 to 12", number)
     return _number(number)
 
 
 def _die_target(token: _Token) -> int:
     target = _number(token)
     if target < 2:
-        raise _slip('is too low: a 1 always fails, so the easiest roll is "2+"', token)
+        raise _error_at('is too low: a 1 always fails, so the easiest roll is "2+"', token)
     if re.fullmatch("[2-6]{2,9}", token.text):
         steps = ", ".join(f"{digit}+" for digit in token.text)
-        raise _slip(f'is too high for one die; for several rolls, write "{steps}"', token)
+        raise _error_at(f'is too high for one die; for several rolls, write "{steps}"', token)
     if target > 6:
         two_dice = 'for two dice, write "armour 8+" or "injury 8+"'
-        raise _slip(f'is too high: a 6 always passes, so the hardest is "6+"; {two_dice}', token)
+        raise _error_at(
+            f'is too high: a 6 always passes, so the hardest is "6+"; {two_dice}', token
+        )
     return target
 
 
@@ -332,19 +334,21 @@ def _block(tokens: list[_Token], *, blitz: bool) -> Step:
     for token in tokens:
         if token.type == "face":
             if token.value in faces:
-                raise _slip("is among the faces twice; name each face that will do once", token)
+                raise _error_at("is among the faces twice; name each face that will do once", token)
             faces.add(token.value)
         elif token.type in ("number", "negative") and not counts:
             counts.append(token)
         elif token.type not in ("kind", "dice", "uphill", "or"):
             what = f"its number of dice and the faces that will do, {_BLOCK_EXAMPLE}"
-            raise _slip(f"does not belong in a block, which takes {what}", token)
+            raise _error_at(f"does not belong in a block, which takes {what}", token)
     if not counts:
-        raise _slip(f"needs the number of dice, {_BLOCK_EXAMPLE}", *tokens)
+        raise _error_at(f"needs the number of dice, {_BLOCK_EXAMPLE}", *tokens)
     dice = _number(counts[0])
     if not 1 <= dice <= MOST_DICE:
-        raise _slip("is not a block's dice: 1, 2 or 3, or -2 or -3 if the defender picks", *counts)
+        raise _error_at(
+            "is not a block's dice: 1, 2 or 3, or -2 or -3 if the defender picks", *counts
+        )
     if not faces:
-        raise _slip(f"needs the faces that will do, {_BLOCK_EXAMPLE}", *tokens)
+        raise _error_at(f"needs the faces that will do, {_BLOCK_EXAMPLE}", *tokens)
     uphill = any(token.type in ("negative", "uphill") for token in tokens)
     return Step(Kind.BLOCK, dice=-dice if uphill else dice, faces=frozenset(faces), blitz=blitz)

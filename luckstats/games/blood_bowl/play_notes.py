@@ -1,4 +1,4 @@
-"""What to tell a coach whose play may not mean what they think, or holds something idle."""
+"""What to tell a coach whose play may not mean what they think, or has a skill to no effect."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -20,7 +20,7 @@ def notes(play: Play, rerolls: int, edition: str) -> list[str]:
     for number, part in enumerate(play, 1):
         whose = f"Player {number}: " if len(play) > 1 else ""
         for skill in sorted(part.skills):
-            if why := _why_idle(skill, part, rerolls):
+            if why := _why_no_effect(skill, part, rerolls):
                 found.append(f"{whose}{label(skill).title()} does nothing in this play: {why}.")
         found += [whose + note for note in _warnings(part, edition)]
     if rerolls > 1 and rules.one_team_reroll_a_turn(edition):
@@ -30,7 +30,7 @@ def notes(play: Play, rerolls: int, edition: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _why_idle(skill: str, part: Part, rerolls: int) -> str:
+def _why_no_effect(skill: str, part: Part, rerolls: int) -> str:
     kinds = {step.kind for step in part.steps}
     if skill in skills_that_count(part):
         if skill == "loner" and not rerolls:

@@ -20,9 +20,9 @@ class Step(NamedTuple):
     target: int = 0
     """What the bare dice need: for armour and injury, their total. A block has none."""
     dice: int = 0
-    """A block's, negative when the defender picks."""
+    """A block's number of dice, negative when the defender picks."""
     faces: frozenset[str] = frozenset()
-    """Those of a block that will do."""
+    """The block faces that count as a success."""
     tackled: bool = False
     """For a dodge: whether it is away from a player with Tackle."""
     blitz: bool = False
@@ -33,7 +33,7 @@ class Part(NamedTuple):
 
     steps: tuple[Step, ...]
     skills: frozenset[str] = frozenset()
-    """Without any once-a-turn skill that was used before the play."""
+    """The player's skills, less any once-a-turn skill that was used before the play."""
     loner: int = rules.USUAL_LONER
     """What Loner needs, if it is among the skills."""
 
@@ -51,7 +51,7 @@ def chance(play: Play, rerolls: int, edition: str) -> float:
 
     @cache
     def onward(index: int, left: int, used: frozenset[str]) -> float:
-        """From this step to the end. `used`: the once-a-turn skills that the player has spent."""
+        """The chance from this step on. `used`: the player's spent once-a-turn skills."""
         if index == len(steps):
             return 1.0
         if left > len(steps) - index:  # a step can use only one
@@ -74,7 +74,7 @@ def chance(play: Play, rerolls: int, edition: str) -> float:
 
 
 def bare_chance(play: Play) -> float:
-    """With no skill and no reroll."""
+    """The play's chance with no skill and no reroll."""
     total = 1.0
     for step in reversed([step for part in play for step in part.steps]):  # as `chance` rounds
         total *= step_chance(step)
@@ -83,7 +83,7 @@ def bare_chance(play: Play) -> float:
 
 @lru_cache(maxsize=1024)
 def step_chance(step: Step) -> float:
-    """At the first throw."""
+    """The chance that the step succeeds at the first throw."""
     if step.kind in DAMAGE:
         return sum(ways for total, ways in TWO_DICE_WAYS.items() if total >= step.target) / 36
     good, dice = _good_sides(step), abs(step.dice) or 1
@@ -93,7 +93,7 @@ def step_chance(step: Step) -> float:
 
 
 def skills_that_count(part: Part) -> frozenset[str]:
-    """Those of the player's skills that bear on a reroll of one of their steps."""
+    """The player's skills that affect a reroll of one of their steps."""
     found = set()
     for step in part.steps:
         if step.kind not in rules.NEVER_REROLLED:
@@ -104,7 +104,7 @@ def skills_that_count(part: Part) -> frozenset[str]:
 
 
 class _Failure(NamedTuple):
-    """A first throw that won't do."""
+    """One way for a step's first throw to fail."""
 
     dice_to_mend: int
     """How many of its dice must come up right. When the defender picks, that is every bad one."""

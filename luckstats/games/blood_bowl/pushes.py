@@ -7,7 +7,7 @@ from luckstats.model import END_ZONES, LENGTH, WIDTH, Piece, Position, Square
 
 
 def push(position: Position, attacker: Piece, defender: Piece) -> Square | None:
-    """Straight back if that is free, and None for the crowd.
+    """The square that the defender is pushed to: straight back if free, and None for the crowd.
 
     An occupied square is a chain push. Where that is blocked too, the defender stays put.
     """
@@ -33,7 +33,7 @@ def pushed_on(position: Position, start: Square, piece: Piece) -> Square | None:
     taken = {each.square for each in position.pieces}
     free = [at for at in _behind(start, piece.square) if at and at not in taken]
     pick = min if piece.side == position.active else max
-    return pick(free, key=lambda at: _to_go(piece, at), default=None)
+    return pick(free, key=lambda at: _squares_to_end_zone(piece, at), default=None)
 
 
 def _chain(
@@ -45,7 +45,7 @@ def _chain(
     for square in squares:
         piece = occupants[square]
         if square and defender.square and (to := pushed_on(position, defender.square, piece)):
-            forward = _to_go(piece, square) - _to_go(piece, to)
+            forward = _squares_to_end_zone(piece, square) - _squares_to_end_zone(piece, to)
             gains[square] = forward if piece.side == attacker.side else 0
             if position.carrier == defender.player and scores(defender, square):
                 gains[square] = -LENGTH  # only if there is no other way
@@ -57,11 +57,11 @@ def can_follow_up(attacker: Piece, defender: Piece) -> bool:
 
 
 def from_halfway(square: Square) -> float:
-    """Ties between squares go by this, which is the same from either end of the pitch."""
+    """The distance from the halfway line. It breaks ties alike from either end of the pitch."""
     return abs(square.x - (LENGTH - 1) / 2)
 
 
-def _to_go(piece: Piece, square: Square) -> int:
+def _squares_to_end_zone(piece: Piece, square: Square) -> int:
     return abs(END_ZONES[piece.side] - square.x)
 
 
@@ -76,7 +76,7 @@ def free_beside(position: Position, square: Square) -> list[Square]:
 
 
 def nearest_free(position: Position, square: Square) -> Square | None:
-    """That square, or else one beside it."""
+    """The square itself if it is free, or else a free one beside it."""
     if all(piece.square != square for piece in position.pieces):
         return square
     return next(iter(free_beside(position, square)), None)
@@ -84,7 +84,7 @@ def nearest_free(position: Position, square: Square) -> Square | None:
 
 @cache
 def _behind(attacker: Square, defender: Square) -> list[Square | None]:
-    """The three squares: the one straight back, and then the one nearer a sideline."""
+    """The three squares of a push: first straight back, then the one nearer a sideline."""
     dx, dy = direction(attacker, defender)
     aside = [(dx, 0), (0, dy)] if dx and dy else [(dx or way, dy or way) for way in (-1, 1)]
     squares = [Square(defender.x + x, defender.y + y) for x, y in ((dx, dy), *aside)]

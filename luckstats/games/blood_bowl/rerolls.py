@@ -29,21 +29,21 @@ GETS_A_REROLL = {IfFailed.SKILL_REROLL: 1.0, IfFailed.TEAM_REROLL: 1.0, IfFailed
 
 
 class OpenRerolls(NamedTuple):
-    """A coach may use one of these."""
+    """The rerolls that are available for a roll. A coach may use one of them."""
 
     skill: str = ""
     team: bool = False
-    """It throws all of a block's dice."""
+    """Whether a team reroll is available. It throws all of a block's dice."""
     loner: int = 0
     """The roll that the team reroll needs first, if any. A failure still spends the reroll."""
     pro: int = 0
     """The roll that Pro needs, if it is open. See `pro_throws_one_die`."""
     brawler: bool = False
-    """It throws one Both Down again."""
+    """Whether Brawler is available. It throws one Both Down again."""
 
     @property
     def if_failed(self) -> IfFailed:
-        """For a roll that can end the turn."""
+        """What a failure would bring, for a roll that can end the turn."""
         if self.skill:
             return IfFailed.SKILL_REROLL
         if self.team:
@@ -59,7 +59,7 @@ def skill_for(
     tackled: bool = False,
     action: Action | None = None,
 ) -> str:
-    """The skill that rerolls this kind, or "". `used`: those that the player has used this turn."""
+    """The skill that rerolls this kind, or "". `used`: the skills used in this turn."""
     if (kind == Kind.DODGE and tackled) or (
         kind == Kind.PICKUP and action == Action.SECURE_THE_BALL
     ):
@@ -75,7 +75,7 @@ def one_team_reroll_a_turn(edition: str) -> bool:
 
 
 def pro_throws_one_die(edition: str) -> bool:
-    """Otherwise it throws all of a block's dice."""
+    """Whether Pro rerolls one of a block's dice, rather than all of them."""
     return edition != "2016"
 
 
@@ -84,7 +84,7 @@ def brawler_works(skills: frozenset[str], *, blitz: bool) -> bool:
 
 
 def team_rerolls(position: Position, side: int) -> int:
-    """How many the side can still use in this turn."""
+    """How many team rerolls the side can still use in this turn."""
     if side != position.active or position.reroll_spent:
         return 0
     left = max(position.rerolls[side], 0)
@@ -92,7 +92,7 @@ def team_rerolls(position: Position, side: int) -> int:
 
 
 def loner_target(piece: Piece) -> int:
-    """0 for a player who needs no roll."""
+    """The Loner roll that a team reroll needs first. 0 for a player without Loner."""
     return piece.skill_value("loner", USUAL_LONER) if "loner" in piece.skills else 0
 
 

@@ -1,5 +1,6 @@
 """The backward pass behind `routes`: many players' runs at once, over the squares within reach.
 
+A prize is a square where a run may end, with the rolls that are still needed there.
 A square's value is the best chance of a prize from there, with so many squares of movement left.
 Its array has an axis for each thing that can be spent, and then one for the squares of all runs.
 """
@@ -25,7 +26,7 @@ _TEAM, _DODGE, _SURE_FEET, _PRO, _BREAK_TACKLE = range(5)
 _AXIS_SKILLS = ("dodge", "sure_feet", "pro")
 _DIRECTIONS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)])
 _TIE = 1e-12
-"""Of routes that are this close, the shorter is shown."""
+"""Of two routes whose chances are this close, the shorter is shown."""
 
 
 class Route(NamedTuple):
@@ -48,7 +49,7 @@ class Run(NamedTuple):
     stand_up: Steps
     """The roll to stand up, if they need one."""
     skills: frozenset[str]
-    """Without the once-a-turn skills that they have used."""
+    """The player's skills, less the once-a-turn ones that they have used."""
     team_rerolls: int
     prizes: Mapping[Square, Steps]
     """Where the run may end, each with the rolls that are still needed there."""
@@ -64,7 +65,7 @@ class Run(NamedTuple):
 
 
 def search(runs: Sequence[Run]) -> list[Route]:
-    """Runs that have the same skills to spend share their arrays."""
+    """Each run's best route. Runs that have the same skills to spend share their arrays."""
     alike: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
     for place, run in enumerate(runs):
         has = [skill in run.skills for skill in _AXIS_SKILLS]
@@ -155,7 +156,7 @@ class _Search:
         ]
 
     def _prizes(self) -> tuple[NDArray[np.intp], Numbers, Numbers]:
-        """Their squares, their worth, and their worth to a player who is down to rushes."""
+        """The prizes' squares, their values, and their values to a player with only rushes left."""
         squares, plain, rushed = [], [], []
         for numbers, run in zip(self.number, self.runs, strict=True):
             edition = run.board.position.edition
@@ -223,7 +224,7 @@ class _Search:
         return before
 
     def _unspent(self, values: Numbers, squares: NDArray[np.intp]) -> Numbers:
-        """For a player who still has all that they set out with."""
+        """The values for a player who has spent no reroll or skill on the way."""
         by_team_rerolls = values[:, -1, -1, -1, -1]
         return by_team_rerolls[self.team[self.run[squares]], ..., np.arange(len(squares))].T
 

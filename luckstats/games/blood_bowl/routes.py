@@ -30,7 +30,7 @@ from luckstats.model import (
 )
 
 STAND_UP_TARGET = 4
-"""For a player who has less movement than standing up takes."""
+"""The roll to stand up, for a player who has less movement than standing up takes."""
 
 _THROWS = (Action.PASS, Action.THROW_TEAM_MATE, Action.THROW_BOMB)
 
@@ -39,7 +39,7 @@ _MOST_SQUARES, _MOST_REROLLS = 40, 20
 
 
 def route(position: Position, piece: Piece, to: Square) -> Route:
-    """With the movement, skills and rerolls that are left, whether or not the player may act."""
+    """The best route with the movement and rerolls left, whether or not the player may act."""
     board = Board(position)
     run = setting_out(board, piece, to) if is_open(board, to, piece) else None
     return _best([[run._replace(prizes={to: ()})] if run else []])[0]
@@ -51,7 +51,7 @@ def best_runs(positions: Sequence[Position]) -> list[Route]:
 
 
 def scoring_runs(positions: Sequence[Position]) -> list[float | None]:
-    """None unless the active side holds the ball, and for a match stored without its moves."""
+    """Each best run's chance. None unless the active side holds the ball and moves were stored."""
     return [
         best.chance
         if (carrier := carrier_of(position)) and carrier.side == position.active
@@ -61,7 +61,7 @@ def scoring_runs(positions: Sequence[Position]) -> list[float | None]:
 
 
 def unspent_skills(position: Position, piece: Piece) -> frozenset[str]:
-    """All but the once-a-turn rerolls that the player has used."""
+    """The player's skills, less the once-a-turn rerolls that they have used."""
     used = {skill for player, skill in position.skills_used if player == piece.player}
     return piece.skills - (used & rerolls.ONCE_A_TURN) if used else piece.skills
 
@@ -71,7 +71,7 @@ def most_rushes(piece: Piece) -> int:
 
 
 def standing_up(piece: Piece) -> tuple[int, bool]:
-    """The squares that it takes, and whether it takes a roll."""
+    """The movement that standing up takes, and whether it takes a roll."""
     if "jump_up" in piece.skills:
         return 0, False
     return min(SQUARES_TO_STAND_UP, piece.movement), piece.movement < SQUARES_TO_STAND_UP
@@ -92,7 +92,7 @@ def may_move(position: Position, piece: Piece) -> bool:
 
 
 def acting_may_move(position: Position) -> bool:
-    """Not in a plain block, nor once a throw has been aimed."""
+    """Whether the acting player may move on: not in a plain block, nor once a throw is aimed."""
     if position.aim and position.action in _THROWS:
         return False
     return position.action != Action.BLOCK
@@ -108,7 +108,7 @@ def _runs_to_score(position: Position) -> Iterator[Run]:
 
 
 def setting_out(board: Board, piece: Piece, towards: Square) -> Run | None:
-    """A run with no prizes yet. None if that square is out of range."""
+    """A run with no prizes yet. None if `towards` is out of the player's reach."""
     position = board.position
     if not piece.square or not piece.strength or piece.state == PlayerState.STUNNED:
         return None
@@ -139,15 +139,15 @@ def is_open(board: Board, square: Square, piece: Piece) -> bool:
     return on_pitch and (square == piece.square or board.at(square) is None)
 
 
-# The best of them, with as little searching as will do
+# The best run, with as little searching as possible
 
 
-class _Hope(NamedTuple):
+class _UpperBound(NamedTuple):
     run: Run
     at_most: float
-    """Its chance with nobody in the way."""
+    """The run's chance with nobody in the way."""
     prize: Square
-    """The one that has that chance."""
+    """The prize square that gives that chance."""
 
 
 def best_of_each(
@@ -160,13 +160,13 @@ def best_of_each(
 
 
 def _best(choices: list[list[Run]]) -> list[Route]:
-    """The best of each list. No run can do better than it would on an empty pitch."""
+    """The best route of each list. No run can do better than it would on an empty pitch."""
     best = [Route()] * len(choices)
-    hopes = [sorted(map(_hope, runs), key=lambda hope: -hope.at_most) for runs in choices]
+    bounds = [sorted(map(_upper_bound, runs), key=lambda bound: -bound.at_most) for runs in choices]
     # The likeliest run goes first, as it often rules the others out.
     for batch in (slice(1), slice(1, None)):
         to_search: list[tuple[int, Run]] = []
-        for place, ranked in enumerate(hopes):
+        for place, ranked in enumerate(bounds):
             for run, at_most, prize in ranked[batch]:
                 if at_most <= best[place].chance:
                     break
@@ -181,14 +181,14 @@ def _best(choices: list[list[Run]]) -> list[Route]:
     return best
 
 
-def _hope(run: Run) -> _Hope:
+def _upper_bound(run: Run) -> _UpperBound:
     nearest: dict[Steps, tuple[int, int, Square]] = {}
     x, y = run.start
     for square, steps in run.prizes.items():
         along, across = abs(square.x - x), abs(square.y - y)
         how_far = (max(along, across), along + across, square)
         nearest[steps] = min(how_far, nearest.get(steps, how_far))
-    best = _Hope(run, 0.0, run.start)
+    best = _UpperBound(run, 0.0, run.start)
     loner, edition = rerolls.loner_target(run.piece), run.board.position.edition
     for steps, (distance, _, square) in sorted(nearest.items(), key=lambda entry: entry[1]):
         to_spare = run.reach - distance - run.blitz
@@ -197,7 +197,7 @@ def _hope(run: Run) -> _Hope:
             rolls = run.stand_up + ((run.rush(),) * rushes if rushes > 0 else ()) + steps
             chance = _chance(rolls, run.skills, loner, run.team_rerolls, edition)
             if chance > best.at_most:
-                best = _Hope(run, chance, square)
+                best = _UpperBound(run, chance, square)
     return best
 
 

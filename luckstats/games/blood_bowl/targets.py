@@ -8,17 +8,17 @@ TWO_DICE_WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}
 
 
 def face_needed(target: int) -> int:
-    """A 1 always fails and a 6 always passes."""
+    """The target held between 2 and 6: a 1 always fails and a 6 always passes."""
     return min(max(target, 2), 6)
 
 
 def pass_chance(target: int) -> float:
-    """Of one d6."""
+    """The chance that one d6 reaches the target."""
     return (7 - face_needed(target)) / 6
 
 
 def total_needed(target: int) -> int:
-    """Armour has no such rule: 2 always breaks it, and 13 never does."""
+    """A 2d6 target held between 2, which always passes, and 13, which never does."""
     return min(max(target, 2), 13)
 
 

@@ -51,13 +51,13 @@ class TurnoverRules(NamedTuple):
 
     kickback: Kickback
     crowd: bool
-    """Whether it is one when the side's own player ends up in the crowd, even without the ball."""
+    """Whether the side's own player in the crowd is a turnover, even without the ball."""
     bombed: Fall = Fall.KNOCKED_DOWN
     """What a bomb does to a player whom it hits."""
     bomber: bool = True
-    """Whether it is one when a bomb hits its own thrower."""
+    """Whether it is a turnover when a bomb hits its own thrower."""
     thrown_at_opponent: bool = False
-    """Whether it is one when a thrown player lands on an opponent."""
+    """Whether it is a turnover when a thrown player lands on an opponent."""
 
 
 RULES = {
@@ -78,7 +78,7 @@ def fall_ends_turn(fall: Fall, *, has_ball: bool) -> bool:
 
 
 def failure_ends_turn(kind: str, rules: TurnoverRules, *, has_ball: bool) -> bool:
-    """Once no reroll is left. A team-mate's catch can still save a pass or a catch."""
+    """Whether a failure with no reroll left is a turnover, unless a team-mate catches the ball."""
     if kind == Kind.LANDING:
         return has_ball
     if kind == Kind.CHAINSAW:
@@ -90,9 +90,10 @@ def failure_ends_turn(kind: str, rules: TurnoverRules, *, has_ball: bool) -> boo
 def ball_ends_turn(
     side: int, holder: int | None, *, given_up: bool = False, went_out: bool = False
 ) -> bool:
-    """When a ball that `side` held in this activation has come to rest, with `holder` or nobody.
+    """Whether it is a turnover when `side`'s ball comes to rest, with the side `holder` or nobody.
 
-    It is `given_up` by a punt, or by a skill that lets a player put it down.
+    `side` held the ball in this activation. It is `given_up` by a punt, or by a skill that lets a
+    player put it down.
     """
     if holder == side:
         return False
@@ -123,7 +124,7 @@ def is_bribed(roll: Roll) -> bool:
 
 
 def has_failed(roll: Roll) -> bool:
-    """For a block, ask of its first throw, which holds how it ended."""
+    """Whether the roll failed. For a block, give its first throw, which records how it ended."""
     if isinstance(roll.detail, Check) and roll.detail.overturned:
         return True
     return (roll.result or roll.outcome) in (CheckOutcome.FAILED, *ATTACKER_FALLS)
@@ -184,7 +185,7 @@ def judge(
             ends = failure_ends_turn(roll.kind, rules, has_ball=carries)
         if ends:
             return Ending(TurnoverCause.FAILED_ROLL, roll.index)
-    if lost_ball or fumbled or any(_hurt_ends_turn(roll, rolls, side, rules) for roll in rolls):
+    if lost_ball or fumbled or any(_damage_ends_turn(roll, rolls, side, rules) for roll in rolls):
         return blame(rolls, side)
     return None
 
@@ -205,8 +206,8 @@ def blame(rolls: Sequence[Roll], side: int) -> Ending:
     return Ending(TurnoverCause.OTHER)
 
 
-def _hurt_ends_turn(roll: Roll, rolls: Sequence[Roll], side: int, rules: TurnoverRules) -> bool:
-    """For an armour or injury roll. Those against `side`'s own players are the other side's."""
+def _damage_ends_turn(roll: Roll, rolls: Sequence[Roll], side: int, rules: TurnoverRules) -> bool:
+    """Whether an armour or injury roll means a turnover. Its side is the victim's opponent."""
     if not isinstance(roll.detail, Damage):
         return False
     if roll.cause == Cause.THROWN_PLAYER:

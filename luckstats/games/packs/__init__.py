@@ -39,7 +39,7 @@ _MOST_DICE = 4
 _MOST_CHARTS = _MOST_LINES = 300
 _MOST_RESULTS = 6**_MOST_DICE
 _MOST_THROWS = 10_000
-"""For a chart whose throws must be gone through one by one."""
+"""The limit for a chart with doubles, whose throws must be gone through one by one."""
 _MOST_POINTS = 1000
 _MOST_BONUS = 20
 _NAME = r"[a-z][a-z0-9_]{0,59}"
@@ -68,14 +68,14 @@ class Pack:
     about: str
     charts: dict[str, Chart]
     digest: str
-    """Of its file, so that an archive can tell when a pack has been changed."""
+    """A hash of the pack's file, so that an archive can tell when a pack has been changed."""
     seats: int = 2
-    """The most that can play."""
+    """The most sides that can play."""
     point_name: str = Words.point
 
     @property
     def name_in_file(self) -> str:
-        """What its file calls it, and so what its logs may."""
+        """The name in the pack's file, which its logs may use too."""
         return plain.NAME if self.name == PACK_NAMED_DICE else self.name
 
     @cached_property
@@ -89,11 +89,11 @@ class Pack:
 
     @cached_property
     def expected_points(self) -> ExpectedPoints | None:
-        """None if it keeps no score."""
+        """None if the pack keeps no score."""
         return ExpectedPoints(self.charts) if self.keeps_score else None
 
     def chart_of(self, roll: Roll) -> Chart:
-        """With as many dice as the roll had."""
+        """The roll's chart, for as many dice as the roll had."""
         chart = self.charts[roll.kind]
         if roll.total and chart.with_more_dice:  # only one size of such a chart has totals
             return chart.with_more_dice[0]
@@ -164,7 +164,9 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
     version = _get(fields, "version", int)
     if version != VERSION:
         raise ChartError(f"it is version {version}, and this release reads version {VERSION}")
-    _only(fields, "version", "name", "title", "about", "charts", "die", "seats", "point_name")
+    _refuse_unknown_settings(
+        fields, "version", "name", "title", "about", "charts", "die", "seats", "point_name"
+    )
     name = _get(fields, "name", str)
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name) or key(name) == key(BLOOD_BOWL.name):
         raise ChartError("`name` must be a new name in small letters, digits and hyphens")
@@ -201,7 +203,7 @@ def _pack(fields: dict[str, Any], digest: str) -> Pack:
         seats=seats,
         point_name=point_name,
     )
-    _ = pack.expected_points  # so that a fault in them is told of now
+    _ = pack.expected_points  # worked out now, so that loading the pack reports any error
     return pack
 
 
@@ -218,7 +220,7 @@ def _sides(fields: dict[str, Any], default: int) -> int:
 def _chart(name: str, fields: object, chart_names: list[str], sides: int) -> Chart:
     if not isinstance(fields, dict) or not re.fullmatch(_NAME, name):
         raise ChartError("it must be a table, named in small letters, digits and underscores")
-    _only(fields, *_CHART_SETTINGS)
+    _refuse_unknown_settings(fields, *_CHART_SETTINGS)
     read: Any = _get(fields, "read", str, "sum")
     if read not in get_args(Reading):
         raise ChartError('`read` must be "sum", "digits", "contest" or "successes"')
@@ -288,7 +290,7 @@ def _line(
 ) -> ChartEntry:
     if not isinstance(fields, dict):
         raise ChartError('an outcome must look like { on = "1..3", name = "miss", score = 0 }')
-    _only(fields, *_OUTCOME_SETTINGS)
+    _refuse_unknown_settings(fields, *_OUTCOME_SETTINGS)
     name = _get(fields, "name", str)
     if not re.fullmatch(_NAME, name):
         raise ChartError(f'the outcome "{name}" must be named in small letters and underscores')
@@ -441,7 +443,7 @@ def _words(fields: dict[str, Any], name: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-def _only(fields: dict[str, Any], *known: str) -> None:
+def _refuse_unknown_settings(fields: dict[str, Any], *known: str) -> None:
     for name in fields:
         if name not in known:
             raise ChartError(f"`{name}` is not a known setting{suggestion(name, known)}")

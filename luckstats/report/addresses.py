@@ -27,7 +27,7 @@ def coach_path(game: str, coach: str) -> str:
 
 
 def coach_paths(result: Result) -> list[str]:
-    """Each side's page, or "". A test game gives its coaches none."""
+    """The path of each side's coach page. In a test game each is ""."""
     return ["" if result.test_game else coach_path(result.game, s.coach) for s in result.sides]
 
 
@@ -53,12 +53,12 @@ def search_path(number: int) -> str:
 
 
 def habits_path(coach_page: str) -> str:
-    """The script with everyone else's habits for this page. Sixteen share the coaches out."""
+    """The script with other coaches' habits for this page. Coaches are split among 16 scripts."""
     return f"lists/habits-{coach_page.removesuffix('.html')[-1]}.js"
 
 
 def places_path(coach_page: str) -> str:
-    """The script with this page's places in large divisions, shared out as the habits are."""
+    """The script with this coach's places in large divisions. It is one of 16, as for habits."""
     return habits_path(coach_page).replace("habits", "places")
 
 
@@ -74,5 +74,5 @@ def _slug(name: str) -> str:
 
 
 def _digest(*parts: str) -> str:
-    """So that no two names share a page, or spell a Windows device."""
+    """A short hash, so that no two names share a page or spell a Windows device's name."""
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]

@@ -30,7 +30,7 @@ def quotes_finding(analysis: Analysis) -> bool:
 
 
 def notes(analysis: Analysis) -> list[str]:
-    """What goes with a finding: what to do next, the table's ends, and the bias that could hide."""
+    """What goes with a finding: next steps, the luckiest and unluckiest, and undetected bias."""
     if not quotes_finding(analysis):
         return []
     said = fairness.next_steps(analysis)
@@ -76,7 +76,7 @@ def worth(story: Story) -> str:
 
 
 def wins(swing: float) -> str:
-    """Swings can add up to more than a win, when play keeps undoing what the dice did."""
+    """A swing's size in words. It can exceed a win, when play keeps undoing what the dice did."""
     nearly, more = _A_WHOLE_WIN
     if abs(swing) < NEXT_TO_NOTHING:
         return "next to nothing"
@@ -86,7 +86,7 @@ def wins(swing: float) -> str:
 
 
 def total_wins(total: float) -> str:
-    """Of several matches. Up to a whole win, it is worded as one match's swing is."""
+    """Several matches' total swing in words. Up to a whole win, it reads as one match's does."""
     return f"about {abs(total):.1f} wins" if abs(total) > _A_WHOLE_WIN[1] else wins(total)
 
 

@@ -21,14 +21,14 @@ _MARKUP = re.compile(
 
 
 def plain(line: str) -> str:
-    """The line so that a chat shows it as it is."""
+    """The line, escaped so that a chat shows it literally."""
     escaped = _MARKUP.sub(r"\\\g<0>", printable(line).strip())
     escaped = re.sub(r"^(\d+)\. ", r"\1\\. ", escaped)  # a numbered list
     return without_pings(escaped)
 
 
 def without_pings(text: str) -> str:
-    """Pasted by hand, even an escaped @everyone pings."""
+    """The text with a zero-width space after each @. Pasted, even an escaped @everyone pings."""
     return text.replace("@", "@\u200b")
 
 
@@ -37,7 +37,7 @@ def bold(line: str) -> str:
 
 
 def fits(lines: Iterable[str]) -> bool:
-    """Counted as the strictest chat does, in UTF-16."""
+    """Whether the lines fit one message, counted in UTF-16 as the strictest chat does."""
     return len("\n".join(lines).encode("utf-16-le")) <= 2 * MESSAGE_LENGTH
 
 

@@ -65,14 +65,14 @@ def analysis_json(analysis: Analysis) -> Json:
 
 def _findings(analysis: Analysis) -> Json:
     return {
-        "finding": _allowed_for(analysis.finding),
-        "luckiest": _allowed_for(analysis.luckiest),
-        "unluckiest": _allowed_for(analysis.unluckiest),
+        "finding": _adjusted_rarity(analysis.finding),
+        "luckiest": _adjusted_rarity(analysis.luckiest),
+        "unluckiest": _adjusted_rarity(analysis.unluckiest),
         "fairness": {name: _fairness(each) for name, each in analysis.fairness.items()},
     }
 
 
-def _allowed_for(rarest: Finding | Standout | None) -> Json | None:
+def _adjusted_rarity(rarest: Finding | Standout | None) -> Json | None:
     return _rarity(rarest) | {"own": figure_json(rarest.own)} if rarest else None
 
 

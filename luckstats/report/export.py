@@ -16,7 +16,7 @@ from luckstats.report.spreadsheet import BOM, csv_lines
 _SIDE = "side coach team race"
 _FIGURE_FIELDS = ("p", "direction", "rolls", "observed", "expected")
 _SIDE_FIGURES = ("actions", "blocking", "overall_d6", "overall_block")
-_FILING = ("season", "division", "round")
+_GROUPING_COLUMNS = ("season", "division", "round")
 _BOX = ("removals", "casualties", "turnovers")
 
 
@@ -48,7 +48,7 @@ def header(table: str) -> bytes:
 
 
 def sort(table: str) -> outputs.Sort:
-    """An earlier release's table may have fewer columns. One with a column added is the user's."""
+    """Recognises this table's file. An old one may lack columns; one with extras is the user's."""
 
     def recognises(head: bytes) -> bool:
         return outputs.is_export(head) and header(table).startswith(head.splitlines()[0])
@@ -73,7 +73,7 @@ def tables(match: Match, facts: Mapping[str, str], result: Json | None = None) -
         "rolls": _rolls(analysis, scored),
     }
     common: Json = {**facts, "game": match.game}
-    common |= {name: _as_number(facts[name]) for name in _FILING if name in facts}
+    common |= {name: _as_number(facts[name]) for name in _GROUPING_COLUMNS if name in facts}
     of_side: dict[int | None, Json] = {None: common}
     for index, side in enumerate(match.sides):
         of_side[index] = common | {"coach": side.coach, "team": side.team, "race": side.race}
@@ -94,7 +94,7 @@ def _ruled_scores(side: int, result: Json | None) -> Json:
 
 
 def _as_number(name: str) -> str | int:
-    """Round 2 of season 2025 should filter and sort as numbers. As text they would get a mark."""
+    """Round 2 of season 2025 should sort as numbers. As text they would get a leading '."""
     return int(name) if re.fullmatch(r"0|[1-9][0-9]{0,8}", name) else name
 
 

@@ -16,11 +16,11 @@ from luckstats.report.sentences import how_often, listed
 from luckstats.wording import plural
 
 _BEYOND_DOUBT = -4
-"""The log10 of a chance. One fair die in 20 reaches 1 in 20, so that is no ground to condemn it."""
+"""The log10 of the p at which we say "is not fair". One fair die in 20 reaches a mere 1 in 20."""
 _MOST_FACES_NAMED = 4
 _MOST_THROWERS_NAMED = 3
 _FEWEST_MISSING = 4
-"""Throws that should have been higher. With fewer, the highest faces may just not have come up."""
+"""How many throws must be expected above the highest face seen, to suspect a smaller die."""
 _THROW_AGAIN = (
     "Throw a fresh set and judge it alone, since about one fair die in 20 gets this verdict."
 )
@@ -54,7 +54,7 @@ def judgement(die: Die, rarity: Rarity, owner: str = "the") -> str:
 
 
 def faces_off(fairness: Fairness) -> str:
-    """Such as "too many 1s and too few 6s". Of a great many, those that are furthest off."""
+    """Such as "too many 1s and too few 6s". Only the faces furthest off are named."""
     worst = fairness.off[:_MOST_FACES_NAMED]
     parts = []
     for often, words in ((True, "too many"), (False, "too few")):
@@ -99,7 +99,7 @@ def could_miss(fairness: Fairness) -> str:
 
 
 def in_question(analysis: Analysis, found: Finding) -> Fairness:
-    """The throws that a finding about a die is of: one thrower's, or everyone's."""
+    """The throws that a finding is about: one thrower's throws of the die, or everyone's."""
     if found.side is None:
         return analysis.fairness[str(found.die)]
     return Fairness(analysis.sides[found.side].overall.pools[str(found.die)])
@@ -128,7 +128,7 @@ def next_steps(analysis: Analysis) -> list[str]:
 
 
 def luckiest_in_headline(analysis: Analysis) -> Standout | None:
-    """Where nothing at a table is unusual, its headline names the luckiest."""
+    """The luckiest thrower, if the headline names them, as it does when nothing is unusual."""
     found = analysis.finding
     if found is None or found.too_few or is_rare(found) or found.about == "verdict":
         return None
@@ -136,7 +136,7 @@ def luckiest_in_headline(analysis: Analysis) -> Standout | None:
 
 
 def luckiest(analysis: Analysis) -> list[str]:
-    """A sentence for each end of the table, to follow the headline."""
+    """Sentences on the luckiest thrower and the unluckiest, to follow the headline."""
     in_headline = luckiest_in_headline(analysis)
     return [
         _evidence(analysis, one) if one is in_headline else _standing_and_evidence(analysis, one)
@@ -146,14 +146,14 @@ def luckiest(analysis: Analysis) -> list[str]:
 
 
 def _leans(one: Standout | None) -> bool:
-    """Even dice are called neither lucky nor unlucky."""
+    """Whether this thrower can be called lucky or unlucky. Even dice are neither."""
     return one is not None and one.own.degree != Degree.EVEN
 
 
 def standing(analysis: Analysis, match: Match, one: Standout) -> str:
     """Such as "Ann was the luckiest". `match` has the names, which may have been shortened."""
     word = "luckiest" if one.own.direction == "lucky" else "unluckiest"
-    verb = "was the" if len(_level_with(analysis, one)) == 1 else "tied for"
+    verb = "was the" if len(_tied_with(analysis, one)) == 1 else "tied for"
     return f"{_names(analysis, match, one)} {verb} {word}"
 
 
@@ -171,7 +171,7 @@ def _evidence(analysis: Analysis, one: Standout) -> str:
         return f"{names} had too few throws for that to mean much."
     if not one.by_targets:
         return _among_fair_throwers(one, f"as far from average as {names}")
-    each = "each of " if len(_level_with(analysis, one)) > 1 else ""
+    each = "each of " if len(_tied_with(analysis, one)) > 1 else ""
     return f"For {each}{names}: {_successes(analysis, one)} {_among_fair_throwers(one)}"
 
 
@@ -184,7 +184,7 @@ def _among_fair_throwers(one: Standout, how_far: str = "this far from average") 
     return f"Among {one.throwers} throwers with fair dice, someone is {how_far} {how_often(one)}."
 
 
-def _level_with(analysis: Analysis, one: Standout) -> list[int]:
+def _tied_with(analysis: Analysis, one: Standout) -> list[int]:
     """This thrower, and any who tied with them."""
 
     def record(luck: SideLuck) -> object:
@@ -195,7 +195,7 @@ def _level_with(analysis: Analysis, one: Standout) -> list[int]:
 
 
 def _names(analysis: Analysis, match: Match, one: Standout) -> str:
-    names = [sentences.coach_name(match, side) for side in _level_with(analysis, one)]
+    names = [sentences.coach_name(match, side) for side in _tied_with(analysis, one)]
     return listed(names) if len(names) <= _MOST_THROWERS_NAMED else f"{len(names)} throwers"
 
 
@@ -204,6 +204,6 @@ def _throws(fairness: Fairness) -> str:
 
 
 def _per_cents(share: float, fair: float) -> tuple[str, str]:
-    """With enough decimals to tell the two apart."""
+    """Both shares as percentages, with enough decimals to tell them apart."""
     decimals = 0 if share - fair >= 0.05 and fair >= 0.01 else 1 if share - fair >= 0.005 else 2
     return f"{share:.{decimals}%}", f"{fair:.{decimals}%}"

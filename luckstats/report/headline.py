@@ -31,7 +31,7 @@ _SOLO = {
     Degree.LEANED: "{name}'s dice leaned {direction}",
     Degree.FAVOURED: "{name}'s dice were {direction}",
 }
-_ONE_AND_ALL: dict[str, tuple[str, str]] = {
+_CAUSE_NAMES: dict[str, tuple[str, str]] = {
     Kind.BLOCK: ("block", "the block dice"),
     Kind.DODGE: ("dodge", "the dodges"),
     Kind.RUSH: ("rush", "the rushes"),
@@ -84,7 +84,7 @@ def lines(analysis: Analysis) -> list[str]:
 
 
 def points_worth(analysis: Analysis) -> float | None:
-    """Home's, if the headline tells of it."""
+    """What the dice were worth to home, in points. None if the headline doesn't say it."""
     points = analysis.points_worth
     if points is None or abs(points) < _FEWEST_POINTS or answers.quotes_finding(analysis):
         return None
@@ -98,7 +98,7 @@ def of_figures(
     result: float | None = None,
     cause: MainCause | None = None,
 ) -> Headline:
-    """Of a match between two sides. `swing` and `result` (1, a half or 0) are home's."""
+    """A two-sided match's headline. `swing` and `result` (1, a half or 0) are home's."""
     if swing is None or abs(swing) < NEXT_TO_NOTHING:
         if verdict is None or verdict.too_few:
             return Headline(sentences.verdict_lead(match, verdict))
@@ -118,7 +118,7 @@ def of_figures(
 
 
 def _of_points(match: Match, analysis: Analysis, points: float) -> Headline:
-    """For a pack that keeps the score. `points` are home's."""
+    """The headline for a pack that keeps the score. `points` are home's."""
     worth = answers.points(points, match)
     if len(match.sides) == 1:
         name = coach_name(match, HOME)
@@ -235,7 +235,7 @@ def _one_in(figure: Figure) -> str:
 
 def _cause(match: Match, cause: MainCause, helped: int) -> str:
     name = sentences.kind_name(cause.kind)
-    one, every = _ONE_AND_ALL.get(cause.kind, (f"{name} roll", f"the {name} rolls"))
+    one, every = _CAUSE_NAMES.get(cause.kind, (f"{name} roll", f"the {name} rolls"))
     throw = cause.throw
     if throw is None or cause.kind == "coin_toss":
         return every
@@ -249,7 +249,7 @@ def _cause(match: Match, cause: MainCause, helped: int) -> str:
 
 
 def _with_short_names(match: Match, most: int) -> Match:
-    """So that no name pushes a figure off a card, or the sentence out of a chat message."""
+    """The match with its names cut short, so that the headline fits a card or a chat message."""
 
     def short(name: str) -> str:
         return name if len(name) <= most else name[: most - 1].rstrip() + "\u2026"

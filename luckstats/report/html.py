@@ -38,7 +38,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def keep_compiled(release: str) -> None:
-    """For a process that makes one page and ends: compiling templates would add a fifth to it.
+    """Caches compiled templates on disk. Compiling adds a fifth to a run that makes one page.
 
     Jinja keeps them in a temporary folder that is private to the user, and notices any change.
     """
@@ -48,7 +48,7 @@ def keep_compiled(release: str) -> None:
 
 
 def with_plotly(page: str) -> bytes:
-    """Put the script in as bytes: as text, its 5 MB would be copied several times over."""
+    """The page with plotly.js put in as bytes: as text, its 5 MB would be copied several times."""
     before, slot, after = page.encode().partition(_PLOTLY_SLOT)
     return b"".join((before, slot, plotly_js(), after)) if slot else before
 
@@ -60,7 +60,7 @@ def static(name: str) -> Markup:
 
 @cache
 def plotly_js() -> bytes:
-    """The copy that plotly ships, found without importing it."""
+    """The plotly.js that the plotly package ships, found without importing the package."""
     spec = importlib.util.find_spec("plotly")
     assert spec is not None
     assert spec.origin is not None

@@ -49,7 +49,7 @@ def describe(play: Play, rerolls: int, edition: str) -> PlayOdds:
 
 
 def as_text(odds: PlayOdds) -> str:
-    """Without the notes, which are warnings."""
+    """The odds as text for a terminal, without the notes, which are shown as warnings."""
     rows = [TableLine(*HEADINGS), *odds.rows]
     width = max(len(row.step) for row in rows if row.one_throw)
     table = [f"{row.step:<{width}}  {row.one_throw:>9}  {row.this_far:>9}".rstrip() for row in rows]
@@ -57,7 +57,7 @@ def as_text(odds: PlayOdds) -> str:
 
 
 def percent(chance: float) -> str:
-    """Rounding never makes a play look certain or impossible."""
+    """A chance as a percentage. Rounding never makes a play look certain or impossible."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     if chance < 0.00001:
@@ -90,7 +90,7 @@ def _player(part: Part, name: str) -> str:
 
 
 def _step(step: Step) -> str:
-    """In full, so that the coach sees how their shorthand was read."""
+    """The step in full, so that the coach sees how their shorthand was read."""
     if step.kind == Kind.BLOCK:
         *others, last = (face.replace("_", " ") for face in reversed(FACES) if face in step.faces)
         faces = f"{', '.join(others)} or {last}" if others else last

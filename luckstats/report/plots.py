@@ -17,14 +17,14 @@ Plot = dict[str, Any]
 _MOST_POINTS, _MOST_PLAIN_POINTS = 2000, 500
 _SHORT_NAMES = {"Armour broken": "Broken", "Armour held": "Held", "Into the crowd": "Crowd"}
 _COLUMN_PLACES = {1: (0.015, 0.985), 2: (0.015, 0.32, 0.985), 3: (0.015, 0.24, 0.56, 0.985)}
-"""By the last column's number. Its labels are drawn to its left, so it needs more room."""
+"""Each column's x, keyed by the last column's number. That one's labels need room on its left."""
 _NODE_GAP = 30
 _FLOW_HEIGHT, _FLOW_MARGIN = 260, 18
-_THINNEST_BAND, _FINGER = 6, 25
+_THINNEST_BAND, _THINNEST_TOUCH_BAND = 6, 25
 
 
 def running_line(analysis: Analysis, describe: Callable[[Roll], str]) -> Plot:
-    """`steps` is for the slider that stands in for hovering."""
+    """Each side's running lead over fair dice. `steps` feeds a slider that replaces hovering."""
     match, traces, steps = analysis.match, [], []
     most = _MOST_PLAIN_POINTS if is_plain(match) else _MOST_POINTS
     most = 2 * most // max(len(match.sides), 2)
@@ -81,7 +81,7 @@ def axes(x_title: str, y_title: str) -> Plot:
 
 
 def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
-    """`nodes` gives each drawn node's place in `flow.nodes`; empty ones are not drawn.
+    """A flow diagram. `nodes` has each drawn node's index in `flow.nodes`; empty ones are omitted.
 
     `touch` has the sizes for a small or a touch screen, where every band must take a finger.
     """
@@ -124,7 +124,7 @@ def sankey(flow: Flow, names: Sequence[str], side: int) -> Plot:
         "data": [trace],
         "layout": _layout(sizes["height"]) | {"margin": margin},
         "nodes": drawn,
-        "touch": _sizes(flow, nodes, _FINGER),
+        "touch": _sizes(flow, nodes, _THINNEST_TOUCH_BAND),
     }
 
 

@@ -1,4 +1,4 @@
-"""What is said beside a score that the league gave. Each takes None for a match in no league."""
+"""What is said beside a score that the league gave. `result` is None outside a league."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from luckstats.wording import isolated
 
 
 def mark(result: Result | None) -> str:
-    """One word, where there is no room for the `note`."""
+    """One word, "forfeit" or "ruled", for where there is no room for the `note`."""
     if not (result and result.ruling):
         return ""
     return "forfeit" if result.ruling.forfeit else "ruled"
@@ -47,7 +47,7 @@ def note(result: Result | None) -> str:
 
 
 def score_line(match: Match, result: Result | None) -> str:
-    """The score that counts. The match is as it was played."""
+    """The score that counts: the ruling's if there is one, and otherwise the match's own."""
     if result and result.ruling:
         return "-".join(map(str, result.ruling.score))
     return sentences.score_line(match)

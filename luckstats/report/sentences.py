@@ -206,7 +206,7 @@ def figure_text(figure: Figure | ChiSquare | None) -> str:
 
 
 def amount(value: float) -> str:
-    """To one decimal, without a needless ".0". Two sums of the same thing round alike."""
+    """The value to one decimal, without a needless ".0". Float error doesn't tip the rounding."""
     return f"{round(round(value, 9), 1) + 0.0:,.1f}".removesuffix(".0")
 
 
@@ -229,14 +229,14 @@ def when(happening: Roll | Event, game: Game) -> str:
 
 
 def kind_name(kind: str) -> str:
-    """For the middle of a sentence: "dodge" or "KO recovery", and a skill as "Bone Head"."""
+    """A kind of roll as it reads mid-sentence: "dodge", "KO recovery" or "Bone Head"."""
     if kind in _EVERYDAY_KINDS:
         return label(kind) if kind == Kind.KO_RECOVERY else kind
     return kind.replace("_", " ").title()
 
 
 def odds_name(odds: Odds) -> str:
-    """A chart's parameters are typed with underscores, and read better without."""
+    """The odds' label, with spaces for the underscores in a chart's parameters."""
     return odds.label.replace("_", " ")
 
 
@@ -261,7 +261,7 @@ def dice_text(roll: Roll) -> str:
 
 
 def outcome_text(roll: Roll) -> str:
-    """As judged, and as the game had it if that was otherwise."""
+    """The roll's outcome as we judged it, and the game's own result if that differs."""
     name = block_result if roll.faces else label
     if roll.outcome and roll.result not in ("", roll.outcome):
         return f"{name(roll.outcome)} ({'ended' if roll.faces else 'in play'}: {name(roll.result)})"
@@ -269,7 +269,7 @@ def outcome_text(roll: Roll) -> str:
 
 
 def block_result(outcome: str) -> str:
-    """Both Down ends the turn too, so a result called "Turnover" would seem to count them all."""
+    """A block result's name. "Turnover" is "Attacker down", since Both Down can end a turn too."""
     return "Attacker down" if outcome == BlockOutcome.TURNOVER else label(outcome)
 
 

@@ -50,7 +50,7 @@ def of_tally(title: str, tally: Tally, words: Words) -> Tooltip:
 
 
 def what_happened(tally: Tally, words: Words) -> str:
-    """In outcomes, not scores: "12 of 15 passed (fair: 11.7)"."""
+    """A tally's outcomes in words, such as "12 of 15 passed (fair: 11.7)"."""
     groups = tally.by_outcomes
     named = all(names[-1] in words.successes or names[-1] in words.counted for names in groups)
     if len(groups) > 1 and not named:
@@ -73,7 +73,7 @@ def what_happened(tally: Tally, words: Words) -> str:
 
 
 def outcomes_text(tally: Tally, words: Words, *, with_fair: bool) -> str:
-    """Those that came up, the best first. Of a great many, only the most frequent."""
+    """The outcomes that came up, the best first. Only the most frequent few are named."""
     seen = [(name, n) for name, n in reversed(list(tally.outcomes.items())) if n.count]
     frequent = sorted(seen, key=lambda entry: -entry[1].count)[:_MOST_OUTCOMES]
     parts = []
@@ -96,7 +96,7 @@ def of_count(title: str, figure: Figure | None, noun: str, several: str = "") ->
 
 
 def nouns(die: Die) -> tuple[str, str]:
-    """What a pool holds one of, and several."""
+    """The singular and plural for what a pool of this die holds."""
     return ("total", "totals") if die.is_total else ("die", "dice")
 
 

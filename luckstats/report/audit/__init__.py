@@ -171,7 +171,7 @@ def _table(audit: Audit) -> list[str]:
 
 
 def _group(test: Test) -> str:
-    """As the JSON names it."""
+    """The test's "group" in the JSON."""
     if test.question.topic in (Topic.COACH_FACES, Topic.THROWER_FACES):
         return "coach_faces"
     return "patterns" if test.family in (Family.STREAKS, Family.REROLLS) else str(test.family)
@@ -185,7 +185,7 @@ def _flags(audit: Audit) -> list[str]:
 
 
 def _furthest_coaches(audit: Audit, least: int) -> list[Test]:
-    """All that are flagged, if a page can hold them."""
+    """The coach tests furthest from fair: at least `least`, and all flagged ones that fit."""
     tests = sorted((t for t in audit.tests if t.family == Family.COACHES), key=lambda t: t.log10_p)
     flagged = sum(test.flagged for test in tests)
     return tests[: min(max(flagged, least), _MOST_ON_A_PAGE)]

@@ -18,13 +18,13 @@ class Phrases(NamedTuple):
     """Templates, whose fields `_fields` and `_furthest_faces` fill in."""
 
     name: str
-    """What programs know the test by. It never changes."""
+    """The test's name in the JSON. Programs rely on it, so it never changes."""
     question: str
     measured: str
     """{often} stands for "19.5% of the time"."""
     too_high: str
     too_low: str = ""
-    """These two open the finding of a flagged test. A set of faces has only the first."""
+    """`too_high` or `too_low` opens a flagged test's finding. A set of faces has no `too_low`."""
 
 
 PHRASES = {
@@ -211,7 +211,7 @@ _PARTLY: dict[str, str] = {
     Kind.INJURY: " (a casualty counts as one, and a KO as half)",
 }
 _TOO_FEW_TO_EXPLAIN = 0.1
-"""Disagreements, as a share of the rolls that an effect comes to."""
+"""Disagreements can't explain an effect if they are under this share of its changed rolls."""
 
 
 class Nouns(NamedTuple):
@@ -236,7 +236,7 @@ def asked(question: Question) -> str:
 
 
 def finding(audit: Audit, test: Test) -> str:
-    """Which way, how much and how sure; and for a flag, what might lessen it."""
+    """A test's result in words: its direction, size and significance, and a flag's caveats."""
     said = [what_happened(audit, test), _significance(test), *caveats(audit, test)]
     if test.match:
         said.append(f"The {nouns(audit).match} is {test.match.description}.")
@@ -281,7 +281,7 @@ def caveats(audit: Audit, test: Test) -> list[str]:
 
 
 def points(detectable: float) -> str | None:
-    """Rounded up, so that the claim stays true. None if no shift is sure to be caught."""
+    """A detectable shift in percentage points, rounded up. None if none is sure to be caught."""
     tenths = math.ceil(1000 * detectable)
     return f"{tenths / 10:.1f}" if tenths < 1000 else None
 
@@ -326,7 +326,7 @@ def _results(die: str, number: int) -> str:
 
 
 def _furthest_faces(test: Test, words: Nouns) -> dict[str, str]:
-    """For a set of faces, those that were furthest out."""
+    """The template fields that name the faces furthest from fair. Empty if the test has none."""
     if counted := test.counted:
         names = _BLOCK if counted.group == DiceGroup.BLOCK else _D6
         faces = [names[face] for face in counted.faces]
@@ -352,7 +352,7 @@ def _furthest_faces(test: Test, words: Nouns) -> dict[str, str]:
 
 
 def _percentages(observed: float, fair: float) -> tuple[str, str]:
-    """With enough decimals to show a difference of a few hundredths of a point."""
+    """Both shares, with enough decimals to show a difference of a few hundredths of a point."""
     decimals = 2 if 0 < abs(observed - fair) < 0.002 else 1
     return _percent(observed, decimals), _percent(fair, decimals)
 

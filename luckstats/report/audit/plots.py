@@ -24,7 +24,7 @@ class Gauge(NamedTuple):
     """An effect and its interval, as percentages of the way along a line. Fair is at 50."""
 
     reach: int
-    """The points from the middle to either end."""
+    """The percentage points of effect from the line's middle to either end."""
     low: float
     at: float
     high: float
@@ -64,7 +64,7 @@ def counts(names: Sequence[str], seen: Sequence[int], ways: Sequence[int]) -> Pl
 
 
 def evidence(anytime: Anytime, words: Nouns) -> Plot:
-    """The pots, on an axis that is labelled with their values."""
+    """The anytime test's evidence after each match, by family and as a mean, on a log axis."""
     # Few enough points for a small page, but never without the peak.
     evenly = np.linspace(0, len(anytime.path) - 1, _MOST_POINTS).astype(int)
     shown = np.unique([*evenly, anytime.path.argmax()])

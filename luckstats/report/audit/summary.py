@@ -40,7 +40,7 @@ def verdict(audit: Audit) -> str:
 
 
 def leading_flags(audit: Audit, most: int) -> list[Test]:
-    """One fault sets off many tests alike, so each family's surest comes before any second one."""
+    """The flags to show. One fault sets off many, so each family's surest is chosen first."""
     earlier: Counter[Family] = Counter()
     places = []
     for place, test in enumerate(audit.flagged):
@@ -73,7 +73,7 @@ def unread(audit: Audit) -> str:
 
 
 def standing_finding(audit: Audit) -> str:
-    """For a site that is rebuilt every round, where each rebuilding is another look."""
+    """The audit in brief, for a site. Each rebuild is another look, so the anytime test counts."""
     said, whose = [], "these" if audit.is_plain else "this league's"
     if _overwhelming(audit):
         said.append(f"The evidence that {whose} recorded dice are biased is overwhelming.")
@@ -149,7 +149,7 @@ def _anytime(audit: Audit) -> str:
 
 
 def _evidence(audit: Audit) -> str:
-    """The peak is what counts. The latest value alone would read as no evidence at all."""
+    """The anytime test's peak score in words. Its latest score could read as no evidence."""
     anytime, peak = audit.anytime, _amount(audit.anytime.log10_peak)
     scale = f"Its score starts at 1, and the alarm is at {ALARM:.0f}."
     if peak == "1":
@@ -168,7 +168,7 @@ def _evidence(audit: Audit) -> str:
 
 
 def _cause(audit: Audit) -> list[str]:
-    """What raised the alarm, unless the flags have said so."""
+    """A sentence naming the question that raised the alarm, unless a flag has named it."""
     cause = audit.anytime.cause
     if cause is None or any(test.question == cause for test in audit.flagged):
         return []

@@ -38,7 +38,7 @@ def _in_latin(char: str) -> str:
 
 @cache
 def _installed() -> list[str]:
-    """The families, best first. matplotlib's own list lacks any installed since its first run."""
+    """The font families, best first. matplotlib's list lacks any installed since its first run."""
     manager, paths = font_manager.fontManager, set(font_manager.findSystemFonts())
     for path in sorted(paths - {font.fname for font in manager.ttflist}):
         with suppress(OSError, RuntimeError, ValueError):  # damaged, or bitmaps alone
@@ -50,7 +50,7 @@ def _installed() -> list[str]:
 
 
 def _drawn_by(family: str, bold: bool, chars: set[str]) -> set[str]:
-    """Some fonts, such as those of coloured emoji, list characters that they give no outline."""
+    """The `chars` that this font can draw. Emoji fonts list some that they give no outline."""
     listed = (char for char in chars if ord(char) in _characters(family, bold))
     return {char for char in listed if _font(family, bold).load_char(ord(char)).width}
 

@@ -39,7 +39,7 @@ _TINT = "40"
 
 
 def card(analysis: Analysis, result: Result | None = None) -> bytes:
-    """`result` is the match in its league, which has any ruling."""
+    """The card as a PNG. `result` is the match's league result, with any ruling."""
     from luckstats.report.card.painter import png
 
     return png(card_layout(analysis, result))
@@ -96,7 +96,7 @@ def _header(picture: Picture, match: Match, result: Result | None) -> None:
 
 
 def _headline(picture: Picture, analysis: Analysis) -> None:
-    """Across the card: the lead in large type, and the rest of the sentence under it."""
+    """Draws the headline across the card: the lead in large type, and the rest under it."""
     said = headline(analysis, _LONGEST_NAME)
     left, width = _MARGIN + _PADDING, _RIGHT - _MARGIN - 2 * _PADDING
     colour = side_colour(said.side)
@@ -111,7 +111,7 @@ def _headline(picture: Picture, analysis: Analysis) -> None:
 
 
 def _in_lines(sentence: str) -> list[str]:
-    """One line if it is short, and otherwise two that break at the space nearest its middle."""
+    """The sentence as one line if short, or as two, broken at an early comma or mid-way."""
     spaces = [at for at, char in enumerate(sentence) if char == " "]
     if len(sentence) <= 30 or not spaces:
         return [sentence]
@@ -165,7 +165,7 @@ def _finding(picture: Picture, analysis: Analysis) -> None:
 
 
 def _throwers(picture: Picture, analysis: Analysis) -> None:
-    """From the luckiest down. Of a large table, those at either end."""
+    """Lists the throwers from the luckiest down. A large table shows only its top and bottom."""
     rows = [(luck.side, answers.figures(luck)) for luck in analysis.sides]
     title = answers.actions_title(analysis.match)
     if not any(figures[title] for _, figures in rows):

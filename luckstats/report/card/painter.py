@@ -17,9 +17,9 @@ from luckstats.report.card.picture import Picture
 Shape = dict[str, Any]
 
 _DPI = 72
-"""So that a point is a pixel."""
+"""At this resolution a point is a pixel."""
 
-# It would warn of each font that has no bold.
+# matplotlib would warn of each font that has no bold.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 

@@ -71,7 +71,7 @@ class Picture:
         self._add("circle", colour, x=x, y=y, radius=radius)
 
     def line(self, points: Iterable[Point], colour: str, *, width: float, dash: float = 0) -> None:
-        """With round joins and square-cut ends. `dash` is the length of each dash and each gap."""
+        """A line with round joins and flat ends. `dash` is the length of each dash and each gap."""
         self._add("line", colour, points=_listed(points), width=width, dash=dash)
 
     def polygon(self, points: Iterable[Point], colour: str) -> None:
@@ -82,7 +82,7 @@ class Picture:
 
 
 def _paintable(char: str) -> str:
-    """Nothing that a painter would draw as a box, or that would turn the line around."""
+    """The character, or "?" or "" if it would be drawn as a box or reverse the text."""
     category = unicodedata.category(char)
     if category == "Cf":
         return char if char in ISOLATE + END_ISOLATE + _JOINERS else ""

@@ -54,7 +54,7 @@ def digest_layout(digest: Digest) -> Picture:
 
 
 def _moment(picture: Picture, moment: RoundMoment, top: float) -> float:
-    """Like the other parts, it gives the height at which it ends."""
+    """Draws the moment of the round. Like the other parts, it returns the y at which it ends."""
     lines = textwrap.wrap(moment.told, _LINE_LENGTH, max_lines=6, placeholder=" \u2026")
     left, width, height = _MARGIN + 22, _RIGHT - _MARGIN - 44, 66 + 30 * len(lines)
     picture.rect(_MARGIN, top, _RIGHT - _MARGIN, height, WASH, radius=14)

@@ -22,7 +22,7 @@ def ruled_summary(result: Result, ruling: Ruling, played: MatchSummary | None) -
 
 
 def ties(bracket: Bracket, results: Sequence[Result]) -> list[Names]:
-    """What these matches, a round of the knockout, settled."""
+    """The ties of this knockout round, grouped by outcome, such as "Champion" or "Not settled"."""
     ids = {result.id for result in results}
     last = next(reversed(bracket.rounds), None)
     found: dict[str, list[str]] = {}

@@ -14,7 +14,7 @@ from luckstats.wording import ordinal, plural
 MOMENT = "Moment of the round"
 ESTIMATES = "What the dice were worth is an estimate."
 
-_PODIUM = 3
+_ROWS_TO_KEEP = 3
 _MOST_DIVISIONS, _MOST_LINES = 20, 100  # more could hardly fit one message
 
 
@@ -22,10 +22,10 @@ class MatchSummary(NamedTuple):
     coaches: tuple[str, ...]
     score: str
     swing: float | None
-    """Home's. None for a match without positions."""
+    """The home side's swing. None for a match without positions."""
     gainer: int | None
     dice: str
-    """What they were worth, or failing that how unusual they were. Empty for a ruled score."""
+    """What the dice were worth, or else how unusual they were. Empty for a ruled score."""
     concession: str = ""
     note: str = ""
     """What the league ruled, and why."""
@@ -57,7 +57,7 @@ class DivisionSummary(NamedTuple):
     matches: Sequence[MatchSummary]
     table: Sequence[Standing]
     ties: Sequence[Names] = ()
-    """A knockout has these, and no table."""
+    """A knockout's ties, grouped by outcome. A knockout has no `table`."""
     to_play: Sequence[Names] = ()
     is_plain: bool = False
     """Whether its matches are sessions of plain dice."""
@@ -79,7 +79,7 @@ class DivisionSummary(NamedTuple):
         return more(left, "session") if self.is_plain else more(left, "match", "matches")
 
     def biggest(self, most: int) -> list[MatchSummary]:
-        """In order of play. Where there is no room for all, rulings and the largest swings stay."""
+        """Up to `most` matches, in order of play. Rulings and the largest swings are kept first."""
         by_size = sorted(self.matches, key=lambda match: (not match.note, -abs(match.swing or 0)))
         kept = set(map(id, by_size[:most]))
         return [match for match in self.matches if id(match) in kept]
@@ -91,7 +91,7 @@ class Digest(NamedTuple):
     divisions: Sequence[DivisionSummary]
     moment: RoundMoment | None
     address: str
-    """The site's, if it is known."""
+    """The site's address, if it is known."""
 
 
 def match_summary(analysis: Analysis) -> MatchSummary:
@@ -122,8 +122,8 @@ def moment(analysis: Analysis) -> RoundMoment | None:
 
 
 def message(digest: Digest) -> str:
-    """For a chat. To fit one message it drops the foot of each table, then results, then more."""
-    return "\n".join(next(filter(chat.fits, _ever_shorter(digest))))
+    """The digest as one chat message. To fit, it cuts standings, then results, then divisions."""
+    return "\n".join(next(filter(chat.fits, _versions_longest_first(digest))))
 
 
 def dice_wins(row: Standing) -> str:
@@ -139,16 +139,16 @@ def first_of(names: Sequence[str], most: int) -> list[str]:
     return [*names[:most], f"\u2026 and {left:,} more"] if left > 0 else [*names]
 
 
-def _ever_shorter(digest: Digest) -> Iterator[list[str]]:
+def _versions_longest_first(digest: Digest) -> Iterator[list[str]]:
     divisions = min(len(digest.divisions), _MOST_DIVISIONS)
     longest = max(each.longest for each in digest.divisions)
     most = min(longest, _MOST_LINES)
-    for rows in range(most, _PODIUM, -1):
+    for rows in range(most, _ROWS_TO_KEEP, -1):
         yield _lines(digest, divisions, most, rows)
-    for matches in range(most, _PODIUM, -1):
-        yield _lines(digest, divisions, matches, _PODIUM)
+    for matches in range(most, _ROWS_TO_KEEP, -1):
+        yield _lines(digest, divisions, matches, _ROWS_TO_KEEP)
     for fewer in range(divisions, 0, -1):
-        yield _lines(digest, fewer, _PODIUM, _PODIUM)
+        yield _lines(digest, fewer, _ROWS_TO_KEEP, _ROWS_TO_KEEP)
     yield _lines(digest, 1, 1, 1)
     yield _lines(digest._replace(moment=None, address=""), 1, 1, 1)
 
@@ -177,6 +177,6 @@ def _lines(digest: Digest, divisions: int, matches: int, rows: int) -> list[str]
 
 
 def _standing(row: Standing) -> str:
-    """By "1st": a chat would renumber a list of "1.", and lose its ties."""
+    """A coach's line, starting with "1st": a chat would renumber "1." and lose shared places."""
     dice = f" (dice {dice_wins(row)} wins)" if row.weighed else ""
     return chat.plain(f"{ordinal(row.place)} {row.coach}: {points_held(row)}{dice}")

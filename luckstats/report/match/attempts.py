@@ -55,7 +55,7 @@ _HIT_BY_A_PLAYER = (Cause.BLOCK, Cause.CROWD, Cause.FOUL, Cause.WEAPON)
 def whole_play(play: Play) -> str:
     """Such as "Pickup, pass, catch and two rushes: a 31% play, and it came off."
 
-    Empty for a single step, which is told by itself. Bone Head and its kin don't make it two.
+    Empty for a single step, which is told by itself. Rolls such as Bone Head don't count.
     """
     needed, chance = play.needed, odds_text(play.chance)
     if sum(roll.kind in kinds.ENDS_THE_TURN or bool(roll.cause) for roll in needed) < 2:
@@ -65,7 +65,7 @@ def whole_play(play: Play) -> str:
         said = f"{_steps_to_a_failure(play)}. Just those rolls were {with_article(chance)} chance"
         said += ", whatever else was planned."
     elif any(roll.faces for roll in needed):
-        # Nor does one say what a block was meant to do, so its chance is that of staying up.
+        # No replay says what a block was meant to do, so it counts by the chance of staying up.
         said = (
             f"{_steps_text(needed)}: {chance} to get through safely, knockdown or not, and it did."
         )
@@ -195,7 +195,7 @@ def _face(face: str) -> str:
 
 
 def throws(match: Match, rolls: Sequence[Roll]) -> str:
-    """The play's own dice. The damage that followed is told by what it did."""
+    """What the play's own dice showed, in words. `consequences` tells of any damage."""
     first = rolls[0]
     parts = []
     for roll in rolls:
@@ -218,7 +218,7 @@ def throws(match: Match, rolls: Sequence[Roll]) -> str:
 
 
 def _has_the_ball_after(match: Match, roll: Roll) -> bool:
-    """Whether its player holds the ball as the next turn starts."""
+    """Whether the roll's player holds the ball as the next turn starts."""
     following = next((turn for turn in match.turns if turn.after > roll.index), None)
     passed = roll.outcome == CheckOutcome.PASSED
     return passed and following is not None and following.position.carrier == roll.player

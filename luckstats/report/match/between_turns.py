@@ -46,7 +46,7 @@ def kickoff(narrator: Narrator, drive: Drive) -> str:
 
 
 def after_the_kickoff(narrator: Narrator, drive: Drive, before: Roll | None) -> Iterator[str]:
-    """What the drive's first turn found. `before` is the kickoff's first roll."""
+    """Sentences on what the kickoff changed. `before` is the kickoff's first roll."""
     if not drive.turns:
         return
     now, then = drive.turns[0].position, before and before.position
@@ -99,7 +99,7 @@ def between_drives(narrator: Narrator, rolls: Sequence[Roll]) -> str:
 
 
 def toss(narrator: Narrator, drive: Drive) -> str:
-    """The one before this drive."""
+    """A sentence on the coin toss before this drive."""
     receiver = 1 - drive.kickoff.side
     tosses = [e for e in narrator.match.events_of(CoinToss) if e.half == drive.kickoff.half]
     if not tosses:

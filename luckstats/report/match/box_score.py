@@ -30,10 +30,10 @@ class Cell(NamedTuple):
     text: str
     note: str = ""
     bar: float | None = None
-    """In per cent of the cell's width, as is `mark`."""
+    """The bar's length, in per cent of the cell's width. `mark` is the fair count, likewise."""
     mark: float | None = None
     address: str | None = None
-    """Of the rolls that it counts."""
+    """A link to the rolls that the cell counts."""
 
 
 class TableRow(NamedTuple):

@@ -4,12 +4,12 @@ from luckstats.luck.stakes import Outlook
 from luckstats.model import HOME
 from luckstats.report.sentences import per_cent
 
-_A_LIVE_DRAW = 0.1
+_MIN_DRAW_CHANCE = 0.1
 
 
 def turns_on_a_draw(outlook: Outlook) -> bool:
     """Whether most of either side's "win chance" is the half win that a draw counts as."""
-    return outlook.draw >= max(_A_LIVE_DRAW, 2 * min(outlook.win, outlook.loss))
+    return outlook.draw >= max(_MIN_DRAW_CHANCE, 2 * min(outlook.win, outlook.loss))
 
 
 def change(side: int, before: Outlook, after: Outlook) -> str:
@@ -29,7 +29,7 @@ def change(side: int, before: Outlook, after: Outlook) -> str:
 
 
 def standing(side: int, outlook: Outlook) -> str:
-    """Such as "a win chance of 12%", while the match is on. So it is never 0% or 100%."""
+    """Such as "a win chance of 12%", which is never 0% or 100% while the match is on."""
     if turns_on_a_draw(outlook):
         results = _results(side, outlook)
         return f"{results['win']}% to win and {results['draw']}% to draw"
@@ -37,7 +37,7 @@ def standing(side: int, outlook: Outlook) -> str:
 
 
 def odds_text(chance: float) -> str:
-    """A risk is never rounded to a certainty."""
+    """A chance as a percentage. It is never rounded to 0% or 100%."""
     if 0 < chance < 0.005:
         return "under 1%"
     return "over 99%" if 0.995 <= chance < 1 else per_cent(chance)

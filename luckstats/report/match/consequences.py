@@ -32,7 +32,7 @@ _FATES: dict[str, str] = {
     PlayerState.CASUALTY: "a casualty",
     PlayerState.SENT_OFF: "sent off",
 }
-"""They follow "is" or "was". An injury's outcome has the name of the state that it leads to."""
+"""Words to follow "is" or "was". An injury's outcome is a key too: it has its state's name."""
 
 
 class _Tenses(NamedTuple):
@@ -47,7 +47,7 @@ _REMEDIES = {
 
 
 def fate(narrator: Narrator, event: Departure | Recovery) -> str:
-    """As it happens, such as "#5 Ann is knocked out." Empty for a return that took no remedy."""
+    """The event in the present tense: "#5 Ann is knocked out." Empty for an unaided recovery."""
     if isinstance(event, Departure):
         said = f"is {_FATES[event.to]}" if event.to in _FATES else "leaves the pitch"
     elif event.by in _REMEDIES:

@@ -26,14 +26,14 @@ from luckstats.report.sentences import Narrator, listed
 
 _ASTRAY = (Flight.BOUNCE, Flight.THROW_IN, Flight.STRAY_PASS)
 _NO_KNOCKDOWN = "the block knocked nobody down"
-_SOON = 3
+_SOON_TURNS = 3
 """A touchdown within this many team turns of a play is told with it."""
-_A_TELLING_COST = 1 / 5
+_MIN_COST_SHARE = 1 / 5
 """The share of a play's swing from which one of its parts is given as a reason."""
 
 
 def score_for(side: int, score: tuple[int, int]) -> str:
-    """From this side's point of view, such as "0-1 down"."""
+    """The score from this side's point of view, such as "0-1 down"."""
     own, other = score[side], score[1 - side]
     if own == other:
         return f"level at {own}\u2013{other}"
@@ -41,7 +41,7 @@ def score_for(side: int, score: tuple[int, int]) -> str:
 
 
 def ball(narrator: Narrator, play: Play, happened: PlayEvents, *, is_known_loose: bool) -> str:
-    """Where it came to rest, if it went astray."""
+    """A sentence on where the ball came to rest, if it went astray or was intercepted."""
     after = happened.after
     astray = any(isinstance(e, BallMove) and e.how in _ASTRAY for e in happened.events)
     intercepted = not (play.made or play.failed)
@@ -67,7 +67,7 @@ def touchdown_soon_after(narrator: Narrator, roll: Roll, gainer: int) -> str:
         return ""
     touchdown = drives[-1].touchdown
     turns_to_come = sum(turn.after > roll.index for turn in drives[-1].turns)
-    if touchdown is None or touchdown.after <= roll.index or turns_to_come > _SOON:
+    if touchdown is None or touchdown.after <= roll.index or turns_to_come > _SOON_TURNS:
         return ""
     scorer = narrator.name(touchdown.player, "A player")
     scored = "scored" if touchdown.side == gainer else "still scored"
@@ -76,7 +76,7 @@ def touchdown_soon_after(narrator: Narrator, roll: Roll, gainer: int) -> str:
 
 
 def clock(narrator: Narrator, moment: KeyMoment, happened: PlayEvents) -> str:
-    """Whether the half or the match ended on the play, or its side's part in it did."""
+    """A sentence if the play ended the match, the half, or its side's last turn of the half."""
     match = narrator.match
     if not any(isinstance(event, Turnover | Touchdown) for event in happened.events):
         return ""
@@ -112,7 +112,7 @@ def why_it_counts_otherwise(narrator: Narrator, moment: KeyMoment) -> str:
     stopped = play.failed[-1:] == play.needed[-1:] or not (play.made or play.failed)
     went_wrong = stopped or any(r.turnover and r.side == play.side for r in play.rolls)
     if gained and went_wrong:
-        return f"It still counts as luck for {coach}: {_consolation(moment, play)}."
+        return f"It still counts as luck for {coach}: {_best_part(moment, play)}."
     sacked = any(sack(narrator.match, roll) for roll in play.rolls if not roll.reroll)
     if not gained and (sacked or not went_wrong):
         reasons = list(dict.fromkeys(_costs(narrator.match, moment, play)))
@@ -122,7 +122,7 @@ def why_it_counts_otherwise(narrator: Narrator, moment: KeyMoment) -> str:
     return ""
 
 
-def _consolation(moment: KeyMoment, play: Play) -> str:
+def _best_part(moment: KeyMoment, play: Play) -> str:
     """The part of a failed play that gave its side most."""
     failure = play.failed[-1] if play.failed else next((r for r in play.rolls if r.turnover), None)
     gains: dict[str, float] = {}
@@ -147,7 +147,7 @@ def _is_for_a_loose_ball(roll: Roll) -> bool:
 
 def _costs(match: Match, moment: KeyMoment, play: Play) -> Iterator[str]:
     def is_costly(swing: float) -> bool:
-        return -for_side(play.side, swing) > _A_TELLING_COST * abs(moment.swing)
+        return -for_side(play.side, swing) > _MIN_COST_SHARE * abs(moment.swing)
 
     if any(roll.reroll and roll.side == play.side for roll in play.rolls):
         yield "it took a reroll"

@@ -36,7 +36,7 @@ _INLINE = {
 def method_html(
     sections: tuple[Section, ...], *, plain: bool = False, finding: bool = False
 ) -> Markup:
-    """`plain` dice have no game. `finding`: whether the headline quotes one."""
+    """The parts that apply. `plain`: the dice have no game. `finding`: the headline quotes one."""
     html, has = [], {None, *sections, *([] if plain else ["game"])}
     if finding:
         has.add("finding")

@@ -62,7 +62,7 @@ def _judged(rolls: Sequence[Roll], narrator: Narrator) -> list[View]:
 
 
 def _kickoff_throws(moment: KeyMoment, narrator: Narrator) -> list[View]:
-    """The table and any damage. A pitch invasion or a Blitz has too many dice to list."""
+    """The kickoff table's roll and any injuries. A pitch invasion or Blitz has too many others."""
     assert moment.drive is not None
     table = [roll for roll in moment.rolls if roll.kind == Kind.KICKOFF][:1]
     result = between_turns.table_result(moment.drive)
@@ -112,7 +112,7 @@ def _is_of_a_bounce(catch: Roll) -> bool:
 
 
 def _block_as_thrown(roll: Roll) -> str:
-    """For a throw that was rerolled, from which no die was picked."""
+    """The result's name for a block that was rerolled, so that no die was picked."""
     if roll.outcome == BlockOutcome.PUSH and Face.BOTH_DOWN in roll.faces:
         return "No knockdown"
     return sentences.block_result(roll.outcome)
@@ -128,7 +128,7 @@ def _block_ending(match: Match, first: Roll, last: Roll) -> str:
 
 
 def _pitch(match: Match, moment: KeyMoment) -> View | None:
-    """A play from its start, with all that moved in it. A kickoff as the sides lined up."""
+    """The moment's drawing: a play's start and all that moved in it, or a kickoff's line-up."""
     rolls = moment.rolls
     if not rolls or not rolls[0].position or moment.occasion == Occasion.BETWEEN_DRIVES:
         return None
@@ -152,7 +152,7 @@ def _watch(match: Match, moment: KeyMoment) -> str | None:
 
 
 def _score(moment: KeyMoment) -> str:
-    """Beside a coach it is from their side."""
+    """The score at the moment. For a play, it is from that side's point of view."""
     position = moment.rolls[0].position if moment.rolls else None
     if position is None:
         return ""

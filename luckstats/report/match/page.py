@@ -33,7 +33,7 @@ _PLAIN_TABS = {
     Section.ROLLS: "All rolls",
 }
 _MOST_BARS = 600
-"""Of all throwers together. Past that, only the bars of the whole table are drawn."""
+"""The most bars for all throwers together. Past that, only the whole table's bars are drawn."""
 _FLOWS = {Section.BLOCKING: panels.blocking_panel, Section.CHARTS: panels.charts_panel}
 
 
@@ -103,7 +103,7 @@ def match_page(
 
 
 def _site_links(result: Result) -> list[tuple[str, str]]:
-    """The text and path of its division's page, and of its coaches'."""
+    """The text and path of each link: to the match's division, and to its coaches."""
     title, path = addresses.division_of(result)
     where = " \u00b7 ".join(filter(None, (title or "Standings", isolated(result.round))))
     coaches = zip(result.sides, addresses.coach_paths(result), strict=True)
@@ -137,7 +137,7 @@ def _fairness(of_die: Fairness) -> View:
 
 
 def _throwers(analysis: Analysis) -> View | None:
-    """A row for each, where a column for each would not fit or would suggest a contest."""
+    """A table with a row for each thrower, where columns would not fit or would imply a contest."""
     if len(analysis.sides) == 1 or sentences.is_duel(analysis.match):
         return None
     rows = [answers.figures(luck) for luck in analysis.sides]

@@ -24,7 +24,7 @@ _PICTURED = ("d6", "block")
 
 
 def pool_panels(overall: Overall, *, plain: bool = False) -> list[View]:
-    """A thrower of `plain` dice may have few throws of a large die, and none of another."""
+    """A panel for each die. A thrower of `plain` dice gets none for a die they never threw."""
     return [
         {
             "tooltip": tooltips.of_pool(pool),
@@ -71,7 +71,7 @@ def actions_panel(luck: SideLuck) -> View:
 
 
 def _kind(kind: str, whole: Tally, rolls: list[Roll], words: Words) -> View:
-    """A kind that was only ever thrown at its plain odds has its dots in the heading."""
+    """One kind's heading and rows. If only thrown at plain odds, its dots go in the heading."""
     heading: View = _row(label(kind), whole, words) | {
         "kind": kind,
         "name": label(kind),
@@ -88,7 +88,7 @@ def _kind(kind: str, whole: Tally, rolls: list[Roll], words: Words) -> View:
 
 
 def _odds_of_one_die(roll: Roll) -> Odds | None:
-    """As a tally has them, which counts a handful die by die."""
+    """The odds under which a tally files this roll. A tally counts a handful die by die."""
     if isinstance(roll.detail, Handful):
         return target_odds(roll.die, roll.detail.target)
     return roll.odds
@@ -150,7 +150,7 @@ def _diagram(
     noun_of: Callable[[str], str],
     starts: Mapping[str, Tooltip],
 ) -> View:
-    """`noun_of` a kind is what its tests count. `starts` are the first column's tooltips."""
+    """A flow diagram. `noun_of` names a kind's rolls; `starts` are the first column's tooltips."""
     flow = luck.flow
     nodes = []
     for node in flow.nodes:
@@ -195,7 +195,7 @@ def _block_stage_name(stage: Stage) -> str:
 
 
 def _chart_stage_names(flow: Flow) -> dict[Stage, str]:
-    """An outcome goes by its own name, and by its chart's too wherever that would be unclear."""
+    """Each stage's name: its outcome's, with its chart's added where that alone is unclear."""
     stages = [node.stage for node in flow.nodes]
     short = Counter(label(stage.outcome or stage.kind) for stage in stages if stage.column < 2)
     names: dict[Stage, str] = {}

@@ -24,7 +24,7 @@ from luckstats.model import (
 from luckstats.report.match.panels import View
 
 _WHOLE = (LENGTH + 1, WIDTH + 1)
-"""With half a square of border all round."""
+"""The whole drawing's size: the pitch, with half a square of border all round."""
 _NARROWEST = 14
 _MARGIN = 1.7
 _ARROW = 0.5
@@ -36,7 +36,7 @@ _LABELLED = kinds.ENDS_THE_TURN - {Kind.BLOCK}
 
 class Path(NamedTuple):
     style: str
-    """A side's name for a player's way; else "pass", "bounce" or "better"."""
+    """"home" or "away" for a player's path; else "pass", "bounce" or "better"."""
     squares: Sequence[Square]
 
 
@@ -55,7 +55,7 @@ def drawing(
     paths: Iterable[Path] = (),
     marks: Iterable[Mark] = (),
 ) -> View | None:
-    """Cropped to the paths, the ball and the players concerned. None if nobody is on the pitch."""
+    """The pitch, cropped to the paths, ball and players concerned. None if nobody is on it."""
     if not any(position.on_pitch):
         return None
     paths = [path for path in paths if len(path.squares) > 1]
@@ -85,7 +85,7 @@ def drawing(
 
 
 def paths_of(events: Iterable[Event]) -> list[Path]:
-    """Each player's way, with pushes and follow-ups, and each flight of the ball."""
+    """Each player's path, with pushes and follow-ups, and each flight of the ball."""
     ways: dict[str, list[Square]] = {}
     paths = []
     for event in events:
@@ -129,7 +129,7 @@ def square_of(position: Position | None, player: str | None) -> Square | None:
 
 
 def _in_the_crowd(square: Square) -> Square:
-    """One step over the nearest edge."""
+    """The square one step over the nearest edge."""
     x, y = square
     beyond = (Square(x, -1), Square(x, WIDTH), Square(-1, y), Square(LENGTH, y))
     return min(beyond, key=square.steps_to)

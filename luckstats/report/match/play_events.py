@@ -18,14 +18,14 @@ from luckstats.model import (
 
 class PlayEvents(NamedTuple):
     before: Position | None
-    """As its first player was activated, or failing that before its first roll."""
+    """The position when the first player was activated, or failing that before the first roll."""
     events: tuple[Event, ...]
     after: Position | None
-    """As the next activation or turn began. None if the drive ended first."""
+    """The position when the next activation or turn began. None if the drive ended first."""
 
 
 def around(match: Match, rolls: Sequence[Roll]) -> PlayEvents:
-    """From the first player's first step to the last bounce, or to the catcher's last step."""
+    """The events around these rolls, from the first step to the last bounce or catcher's step."""
     events, first, last = match.events, rolls[0], rolls[-1]
     start = bisect_right(events, first.index, key=lambda event: event.after)
     before = first.position

@@ -29,7 +29,7 @@ _REMOVALS: dict[str, str] = {InjuryOutcome.KO: " (a KO)", InjuryOutcome.CASUALTY
 _AFTERMATH = (Kind.REGENERATION, Kind.BRIBE, Kind.ARGUE_THE_CALL, Kind.BIASED_REFEREE)
 _FOR_THE_BALL = (Kind.CATCH, Kind.INTERCEPTION)
 _IN_A_TURN = (Occasion.PLAY, Occasion.LOOSE_BALL)
-_A_TELLING_BOUNCE = 1 / 3
+_MIN_BOUNCE_SHARE = 1 / 3
 """The share of a play's swing from which its bounces are told."""
 
 
@@ -89,7 +89,7 @@ def tell(narrator: Narrator, moment: KeyMoment) -> PlayText:
 
 
 def _mid_sentence(sentence: str) -> str:
-    """A name keeps its capital."""
+    """The sentence with its first letter in lower case, unless it starts with a name."""
     ours = sentence.startswith(("Ball carrier ", "A sack", "A player ", "The ball ", "For "))
     return sentence[0].lower() + sentence[1:] if ours else sentence
 
@@ -113,7 +113,7 @@ def when(narrator: Narrator, moment: KeyMoment) -> str:
 
 
 def in_brief(narrator: Narrator, moment: KeyMoment) -> str:
-    """For the middle of a sentence, such as "#5 Ann's failed rush"."""
+    """The moment as a phrase, such as "#5 Ann's failed rush"."""
     if moment.occasion == Occasion.KICKOFF and moment.drive:
         result = between_turns.table_result(moment.drive)
         is_opening = moment.drive is narrator.match.drives[0]
@@ -205,7 +205,7 @@ def _share_of_bounces(moment: KeyMoment) -> float:
 
 
 def _bounce(narrator: Narrator, moment: KeyMoment) -> str:
-    if moment.play and _share_of_bounces(moment) < _A_TELLING_BOUNCE:
+    if moment.play and _share_of_bounces(moment) < _MIN_BOUNCE_SHARE:
         return ""
     thrown_in = any(stake.kind == "throw_in" for stake in moment.stakes)
     gainer = narrator.coach(side_of(moment.swing))

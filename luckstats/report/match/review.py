@@ -41,9 +41,9 @@ class _Words(NamedTuple):
     question: str
     facts: str
     odds: tuple[tuple[str, float | None], ...] = ()
-    """What each bar is the chance of. The coach's own choice comes first."""
+    """Each bar's label and chance. The coach's own choice comes first."""
     key: str = ""
-    """What the drawing shows."""
+    """The drawing's legend."""
 
 
 def text(point: Point, narrator: Narrator) -> str:
@@ -52,7 +52,7 @@ def text(point: Point, narrator: Narrator) -> str:
 
 
 def sides(review: Review, narrator: Narrator) -> list[View]:
-    """For `review_points.html`. Without a match's moves, no side's game can be called clean."""
+    """Each side's review, for `review_points.html`. Without moves, no game is called clean."""
     return [
         {
             "role": SIDE_NAMES[side],
@@ -146,7 +146,7 @@ def _a_chance(chance: float) -> str:
     return f"{with_article(odds_text(chance))} chance"
 
 
-def _of_a_reroll(chance: float, point: Point) -> str:
+def _reroll_clause(chance: float, point: Point) -> str:
     piece = point.position.piece(point.player)
     loner = ", Loner counted," if piece and "loner" in piece.skills else ""
     return f"reroll{loner} had {_a_chance(chance)}"
@@ -227,7 +227,7 @@ def _reroll_kept(point: Point, narrator: Narrator) -> _Words:
         if is_last_turn
         else "Was the reroll being saved for something bigger?",
         f"{attempt} failed with {plural(point.rerolls, 'team reroll')} in hand, and was not "
-        f"rerolled. A {_of_a_reroll(point.better_chance, point)} of saving the turn.",
+        f"rerolled. A {_reroll_clause(point.better_chance, point)} of saving the turn.",
         (("A reroll saves the turn", point.better_chance),),
     )
 
@@ -239,7 +239,7 @@ def _reroll_spent(point: Point, narrator: Narrator) -> _Words:
     return _Words(
         "Was this roll worth a reroll?",
         f"{which} went on {attempt}, though the turn would have gone on without it. "
-        f"The {_of_a_reroll(point.chance, point)} of doing better.",
+        f"The {_reroll_clause(point.chance, point)} of doing better.",
         (("The reroll does better", point.chance),),
     )
 
@@ -251,7 +251,7 @@ def _rerolls_unused(point: Point, narrator: Narrator) -> _Words:
     return _Words(
         "Could a leftover reroll have gone here?",
         f"{period} ended with {plural(point.rerolls, 'team reroll')} unused. On turn {point.turn}, "
-        f"{attempt} failed and was not rerolled. A {_of_a_reroll(point.better_chance, point)} of "
+        f"{attempt} failed and was not rerolled. A {_reroll_clause(point.better_chance, point)} of "
         "saving the turn.",
         (("A reroll saves the turn", point.better_chance),),
     )

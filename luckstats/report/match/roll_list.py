@@ -23,7 +23,7 @@ def roll_list(narrator: Narrator) -> View:
 
 
 def address_of(rolls: Sequence[Roll], narrator: Narrator) -> str | None:
-    """The list at these rolls' turn, with them marked. None if they are too late to be listed."""
+    """A link to the list, with these rolls marked. None if the list stops before the last one."""
     if rolls[-1].index >= _most_listed(narrator):
         return None
     marked = "-".join(str(roll.index) for roll in rolls)
@@ -42,7 +42,7 @@ def _half_and_turn(roll: Roll) -> tuple[int, int]:
 
 
 def _turn_key(roll: Roll, narrator: Narrator) -> str:
-    """One for each thing that `when` can say: "7" for a turn, or "2.7" within a period."""
+    """The turn filter's key for a roll: "7" for a turn, or "2.7" where the period matters."""
     if roll.half and not (roll.turn and narrator.match.system.words.turn_tells_the_period):
         return f"{roll.half}.{roll.turn}"
     return str(roll.turn) if roll.turn else ""

@@ -35,20 +35,20 @@ class ReplayStep:
     number: int
     """The opener's place among the match's kickoffs, turns, activations or rolls."""
     happenings: list[Happening] = field(default_factory=list)
-    """In order of play, with the opener."""
+    """The step's events and rolls in order of play, including the opener."""
 
     @property
     def place(self) -> str:
-        """Its name in the page's address."""
+        """The step's name in the page's address, such as "turn-3"."""
         return f"{'roll' if isinstance(self.opener, Roll) else self.kind}-{self.number}"
 
 
 def address(
     match: Match, *, roll: int | None = None, turn: int | None = None, activation: int | None = None
 ) -> str | None:
-    """Opens it at a roll's index, or a place in `match.activations` or `match.turns`.
+    """A link to the step-through at a roll, activation or turn, by its index in the match.
 
-    The finest of those given is used. None for a match without positions.
+    The most precise index given is used. None for a match without positions.
     """
     if not match.turns:
         return None
@@ -58,7 +58,7 @@ def address(
 
 
 def steps_of(match: Match) -> list[ReplayStep]:
-    """Every roll is in exactly one."""
+    """The match's steps, in order. Every roll is in exactly one step."""
     steps: list[ReplayStep] = []
     opened: Counter[StepKind] = Counter()
     for happening in _in_order(match):

@@ -34,11 +34,11 @@ _PATHS = {MoveType.PUSH: "push", MoveType.THROWN: "thrown", MoveType.FREE: "free
 _GONE = {PlayerState.KO: "KO", PlayerState.CASUALTY: "CAS", PlayerState.SENT_OFF: "OFF"}
 
 Drawn = list[str | int | float]
-"""What it is, a side or a label, and then each square's x and y."""
+"""A path or mark for steps.js: its kind, a side or a label, and then each square's x and y."""
 
 
 def board_after(step: ReplayStep, following: ReplayStep | None) -> Position | None:
-    """The record's own position wherever it has one. None if the step has none at all."""
+    """The position after a step, from the record where possible. None if the step has none."""
     if step.kind == StepKind.ROLL or step.happenings == [step.opener]:
         return position_of(step.opener)
     for happening in step.happenings:
@@ -62,7 +62,7 @@ def _scored(touchdown: Touchdown, step: ReplayStep) -> Position | None:
 
 
 def _as_the_turn_ended(next_turn: Position, own: Position) -> Position:
-    """By the next turn's start the stunned may have rolled over, and nobody has acted."""
+    """The next turn's position, but with who was stunned and who had acted as this turn ended."""
     if own.active is None:
         return next_turn._replace(active=None)
     earlier = {piece.player: piece for piece in own.pieces}
@@ -79,7 +79,7 @@ def _as_the_turn_ended(next_turn: Position, own: Position) -> Position:
 
 
 def _played_out(happenings: Sequence[Happening]) -> Position | None:
-    """The last position among these, carried on through whatever came after it."""
+    """The last recorded position among these happenings, with all that followed applied to it."""
     for at in reversed(range(len(happenings))):
         if position := position_of(happenings[at]):
             for happening in happenings[at:]:
@@ -130,7 +130,7 @@ def _put(
     state: PlayerState | None = None,
     to: Square | None = None,
 ) -> Position:
-    """With the player in a new state or on a new square. The ball goes with one who stays up."""
+    """The position with a player's state or square changed. A standing carrier keeps the ball."""
     piece = position.piece(player)
     if piece is None:
         return position
@@ -146,7 +146,7 @@ def _put(
 
 
 def paths(step: ReplayStep) -> list[Drawn]:
-    """A player's squares join up into one path, for as long as they move in the same way."""
+    """The paths of players and ball. A player's squares join up while they move in the same way."""
     drawn: list[Drawn] = []
     latest: dict[tuple[str, str], Drawn] = {}
     for each in step.happenings:
@@ -165,7 +165,7 @@ def paths(step: ReplayStep) -> list[Drawn]:
 
 
 def _in_the_crowd(square: Square) -> tuple[float, float]:
-    """Just over the nearest edge."""
+    """A point just over the nearest edge."""
     x, y = square
     beyond = [(x, -0.9), (x, WIDTH - 0.1), (-0.9, y), (LENGTH - 0.1, y)]
     return min(beyond, key=lambda place: abs(place[0] - x) + abs(place[1] - y))

@@ -14,7 +14,7 @@ from luckstats.wording import label
 
 _STATES = list(PlayerState)
 _HALVES = {0: "1st half", 1: "1st half", 2: "2nd half"}
-"""Short enough for a phone."""
+"""The halves' names, short enough for a phone."""
 
 
 def step_through(story: Story, narrator: Narrator) -> View:
@@ -87,7 +87,7 @@ def _end(story: Story, narrator: Narrator) -> View:
 
 
 def _win_chances(story: Story, steps: Sequence[ReplayStep]) -> list[int]:
-    """Home's, in per cent. It is known as each turn starts, and on each side of a throw."""
+    """Home's win chance after each step, in per cent. It is known at turn starts and throws."""
     stakes, chance, thrown = story.stakes, story.stakes.start, 0
     chances = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
@@ -157,7 +157,7 @@ class _Roster:
         return self._profile_of[key]
 
     def _characteristics(self, piece: Piece) -> str:
-        """As the edition prints them. A match stored without its moves has only movement."""
+        """MA, ST and so on, as the edition prints them. Only MA in a match without its moves."""
         parts = [f"MA {piece.movement}"]
         if piece.strength and self._edition:
             parts.append(f"ST {piece.strength}")

@@ -52,7 +52,7 @@ class RollLine(NamedTuple):
     name: str
     faces: tuple[int | str, ...]
     picked: int
-    """The place of the block die that was taken, or -1."""
+    """The index of the block die that was taken, or -1."""
     outcome: str
     failed: int
     detail: str
@@ -92,7 +92,7 @@ def summary(step: ReplayStep, board: Position, narrator: Narrator) -> str:
 
 
 def ending(step: ReplayStep, narrator: Narrator) -> str:
-    """Empty where play simply goes on."""
+    """Such as "Turnover" or "Touchdown for Ann". Empty where play simply goes on."""
     ended = ""
     for each in step.happenings:
         if isinstance(each, Touchdown):
@@ -168,7 +168,7 @@ def _throw(
 
 
 def _sentence(event: Happening, narrator: Narrator) -> str:
-    """Empty for what the pitch shows well enough."""
+    """The event in a sentence. Empty for what the pitch shows well enough."""
     said = ""
     match event:
         case Move(to=None):

@@ -37,7 +37,7 @@ _MARKERS_ACROSS = 12
 
 
 def timeline(story: Story, narrator: Narrator) -> View:
-    """Both lines run one unit a team turn, and from 0 at the top to 100 at the bottom."""
+    """The win chance and swing charts. x is in team turns; y is 0 at the top, 100 at the bottom."""
     turns = story.turns
     reach = _SWING_STEP * math.ceil(max(abs(t.swing_so_far) for t in turns) / _SWING_STEP or 1)
     moves = large_moves(story)
@@ -74,7 +74,7 @@ def marker_rows(places: Sequence[int], turns: int) -> list[int]:
 
 
 def told_moments(story: Story) -> list[KeyMoment]:
-    """The largest first."""
+    """The moments that the page shows, the largest swing first."""
     largest = story.moments[:_MOST_MOMENTS]
     return [moment for moment in largest if abs(moment.swing) >= _THRESHOLD_TO_SHOW]
 
@@ -215,7 +215,7 @@ def _happened(event: Event, narrator: Narrator) -> str:
 
 
 def _turn_numbers(turns: Sequence[TeamTurn]) -> dict[int, int]:
-    """Where each number starts. One that a riot brings back is not written again."""
+    """The index at which each turn number starts. A number that a riot repeats is given once."""
     places: dict[int, int] = {}
     for at, turn in enumerate(turns):
         if turn.turn.turn > max(places, default=0):

@@ -31,10 +31,10 @@ class AwardCard(NamedTuple):
     title: str
     coach: str
     path: str
-    """Empty for a match on a site without their pages."""
+    """The coach's or the match's page. Empty for a match on a site without match pages."""
     why: str
     perspective: str
-    """How unusual that is, with so many to choose from."""
+    """How unusual the winner's dice are, given how many coaches or matches there were."""
 
 
 def line(game: str, season: str, coach: str, claim: Claim) -> ListLine:
@@ -43,7 +43,7 @@ def line(game: str, season: str, coach: str, claim: Claim) -> ListLine:
 
 
 def award_cards(site: Site, results: Sequence[Result], lines: ReadLines) -> Iterator[AwardCard]:
-    """Of one season's results."""
+    """A card for each award that was won. `results` are one season's."""
     with_dice = [result for result in results if result.has_file and not result.test_game]
     if not with_dice:
         return

@@ -25,7 +25,7 @@ def status(bracket: Bracket) -> str:
 
 
 def columns(site: Site, bracket: Bracket, coach_paths: Mapping[str, str]) -> list[View]:
-    """One for each round. `coach_paths` are by key."""
+    """The bracket's columns, one for each round. `coach_paths` are keyed by `name_key`."""
     views = []
     seen: set[Entrant] = set()
     for name, ties in bracket.rounds.items():

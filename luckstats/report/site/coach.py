@@ -35,7 +35,7 @@ Breakdown = tuple[tuple[str, str], Tally]
 
 MOST_ROLLS = 2200
 MOST_MATCHES = 25
-"""What one page lists roll by roll."""
+"""The most rolls and matches that one page lists roll by roll."""
 
 _MOST_ROWS = 12
 _MOST_KINDS = 40
@@ -52,13 +52,13 @@ class CoachMatch(NamedTuple):
     result: Result
     side: int
     tally: MatchTally
-    """Its match has the names merged."""
+    """The match's tally, with the league's merged names."""
     whole: Match | None
-    """With its rolls, if this page lists them."""
+    """The match with its rolls. None if this page doesn't list them."""
 
 
 def headings(game: Game) -> list[str]:
-    """Those of the luck table's figures."""
+    """The headings of the luck table's figures."""
     has_blocks = Section.BLOCKING in game.sections
     detail = list(_HEADINGS.values()) if has_blocks else [f"Overall, {game.dice[0].name}"]
     return ["Net", "For", "Against", *detail]
@@ -131,7 +131,7 @@ def page_and_lines(
 def earlier_page(
     site: Site, name: str, played: Sequence[CoachMatch], number: int, first: int, *, last: bool
 ) -> bytes:
-    """One of the numbered pages. It knows only its own matches, so later ones leave it be."""
+    """One of the numbered pages. It uses only its own matches, so new matches don't change it."""
     part = _entrant(name, played)
     path, rolls = coach_path(part.game.name, name), _rolls_by_kind(site, played)
     return site.page(
@@ -150,7 +150,7 @@ def earlier_page(
 
 
 def _without_dice(site: Site, records: Records) -> tuple[bytes, list[ListLine]]:
-    """For a coach who has only forfeits, rulings or fixtures."""
+    """The page and search line of a coach who has only forfeits, rulings or fixtures."""
     name, path = records.name, coach_path(records.game, records.name)
     page = site.page("coach_without_dice", isolated(name), **_opening(path, records, []))
     return page, [search_line(ListName.COACHES, (0, f"{name}\n{path}"), name, "Coach", path)]
@@ -186,7 +186,7 @@ def _split(played: Sequence[CoachMatch], keys: Sequence[str]) -> dict[str, list[
 
 
 def _figures(entrant: SeasonLuck) -> list[Figure | None]:
-    """In the order of `headings`."""
+    """The luck table's figures, in the order of `headings`."""
     detail = list(tables.own_figures(entrant).values())[1:]
     if entrant.luck.blocking is None:  # a chart game's first die need not be the d6
         detail = [entrant.luck.overall.pools[entrant.game.dice[0].name].luck]
@@ -236,7 +236,7 @@ def _kind(coach: SeasonLuck, kind: str, several_teams: bool) -> View:
 
 
 def _at_most(rows: list[Breakdown]) -> list[Breakdown]:
-    """The rows with the fewest rolls are pooled into one."""
+    """At most `_MOST_ROWS` rows: those with the fewest rolls are pooled into one."""
     if len(rows) <= _MOST_ROWS:
         return rows
     by_size = sorted(range(len(rows)), key=lambda at: -rows[at][1].rolls)
@@ -283,7 +283,7 @@ def _rolls_by_kind(site: Site, listed: Sequence[CoachMatch]) -> dict[str, list[V
 
 
 def _roll(roll: Roll, match: Match, player: str) -> tuple[bool, str]:
-    """Whether it came to nothing, and its words."""
+    """Whether the roll failed outright, and the roll in words."""
     who = ", ".join(filter(None, (sentences.when(roll, match.system), player)))
     odds = f"needed {roll.target}+, " if roll.target else ""
     throw = f"{odds}{'rerolled' if roll.reroll else 'rolled'} {sentences.dice_text(roll).lower()}"

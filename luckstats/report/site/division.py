@@ -25,22 +25,22 @@ _DICE = ("Wins from the dice", "Points without them", "Place without them")
 
 
 class Division(NamedTuple):
-    """One season of it. A league that names none is a single one."""
+    """One season of a division. A league that names no divisions is a single division."""
 
     game: str
     season: str
     name: str
     rounds: Mapping[str, Sequence[Result]]
-    """In order. Matches without a round are under ""."""
+    """The results by round, in order. Matches without a round are under ""."""
     table: Sequence[Standing]
-    """Empty in a knockout."""
+    """The standings. Empty in a knockout."""
     knockout: bool = False
     fixtures: Sequence[Fixture] = ()
-    """Played or not, in order of round."""
+    """All fixtures, played or not, in order of round."""
 
     @property
     def system(self) -> Game:
-        """Its game, as far as the name tells."""
+        """The division's `Game`, as far as the game's name alone tells."""
         return stored_game(self.game, title=self.game)
 
     @property
@@ -49,7 +49,7 @@ class Division(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        """One for each spelling of its name, since any of them may have been linked to."""
+        """A path for each spelling of the division's name, since any may have been linked to."""
         spellings = {result.filed_as[:2] for result in self.results}
         spellings = spellings or {(self.season, self.name)}  # nothing has been played yet
         return sorted(division_path(self.game, season, name) for season, name in spellings)
@@ -68,14 +68,14 @@ class Division(NamedTuple):
 
     @property
     def coach_paths(self) -> dict[str, str]:
-        """By key, for the coaches who have a result or a fixture here."""
+        """The page of each coach with a result or a fixture here, keyed by `name_key`."""
         names = {name_key(name): name for each in self.fixtures for name in (each.home, each.away)}
         names |= {s.key: s.coach for r in self.results if r.counts for s in r.sides}
         return {key: coach_path(self.game, name) for key, name in names.items()}
 
 
 def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> dict[str, bytes]:
-    """`match_rows` are by id, for the matches that have a file."""
+    """The division's pages by path. `match_rows` are by id, for the matches that have a file."""
     title = division.title or "Standings"
     view = about(site, division)
     rows = standing_rows(division, division.table)
@@ -91,7 +91,7 @@ def pages(site: Site, division: Division, match_rows: Mapping[str, bytes]) -> di
 
 
 def about(site: Site, division: Division) -> dict[str, Any]:
-    """What the standings or the champion are shown with, here and on the index."""
+    """The template values that go with the standings or the champion, here and on the index."""
     counted = [result for result in division.results if result.counts]
     with_dice = [result for result in counted if result.has_file]
     return outcome(division) | {
@@ -141,7 +141,7 @@ def _round_rows(division: Division, match_rows: Mapping[str, bytes]) -> Iterator
 
 
 def _extra_columns(division: Division) -> list[str]:
-    """The game's own headings, and those that a table has only if it has something for them."""
+    """The game's own column headings, and those for bonuses and dice if any row has them."""
     table = division.table
     columns = ["Touch\u00addowns", _CASUALTIES] if division.system.has_casualties else [_SCORE]
     columns += [_BONUS] if any(row.bonus for row in table) else []
@@ -149,7 +149,7 @@ def _extra_columns(division: Division) -> list[str]:
 
 
 def standing_rows(division: Division, table: Sequence[Standing]) -> list[bytes]:
-    """Without a template: one result can move every row of a table of thousands."""
+    """The table's HTML rows. They use no template, for speed: one result can move thousands."""
     columns = _extra_columns(division)
     return [_standing_row(division.game, row, columns).encode() for row in table]
 

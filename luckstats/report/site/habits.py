@@ -35,7 +35,7 @@ _WORDS = {
         "halves with a run on in the last turn",
     ),
 }
-"""The habit, and what its chances are."""
+"""Each habit in words, and the occasions that it is counted out of."""
 _DIFFERENCES = {
     Difference.TOO_FEW: "Too few matches to tell",
     Difference.UNCLEAR: "No clear difference",
@@ -84,7 +84,7 @@ def line(game: str, path: str, own: HabitSums) -> ListLine:
 
 
 def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, bytes]]:
-    """Scripts, since a page opened from disk can't fetch."""
+    """The other coaches' rates, as scripts, since a page opened from disk can't fetch."""
     by_file: defaultdict[str, list[object]] = defaultdict(list)
     for game in games:
         found = map(json.loads, lines(ListName.HABITS.of(game)))
@@ -97,7 +97,7 @@ def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, bytes]]
 
 
 def _share(cases: int, chances: int) -> tuple[str, str]:
-    """As a rate and as a count. Only never is 0%, and only always is 100%."""
+    """The share as a rate and as a count. The rate is never rounded to 0% or 100%."""
     if not chances:
         return "\u2013", ""
     rate = f"{100 * cases / chances:.0f}%"

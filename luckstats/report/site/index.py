@@ -15,7 +15,7 @@ from luckstats.report.site.shared import ListName, ReadLines, Site, clipped, joi
 View = dict[str, Any]
 
 _LIST_BYTES = 70_000
-"""For each of the five lists. Games share it."""
+"""The room on the index for each of its five lists. Games share that room."""
 _MOST_TABLES = 8
 _MOST_STANDINGS = 120
 _MOST_SEASONS = 8
@@ -24,7 +24,7 @@ _MOST_SEASONS = 8
 class AuditLine(NamedTuple):
     text: str
     match_path: str
-    """Empty unless it speaks of one match, which has a page."""
+    """The page of the match that `text` is about. Empty if there is none."""
 
 
 def pages(
@@ -34,7 +34,7 @@ def pages(
     finding: AuditLine,
     plain_dice: Throwers,
 ) -> Iterator[tuple[str, bytes]]:
-    """The index comes last, so that it never links to a page that is not there yet."""
+    """Each page's path and bytes. The index comes last, so it never links to a missing page."""
     sections = []
     for game, divisions in games:
         section: View = {
@@ -80,7 +80,7 @@ def _listings(game: Game, divisions: Sequence[Division], lines: ReadLines) -> It
 
 
 def _grouping(divisions: Sequence[Division]) -> str:
-    """What tells the tables apart."""
+    """The word for what tells the tables apart: "division" or "season"."""
     return "division" if any(each.name for each in divisions) else "season"
 
 

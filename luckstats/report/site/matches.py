@@ -17,7 +17,7 @@ from luckstats.wording import isolated
 def lines(
     site: Site, result: Result, tally: MatchTally, link: str, order: tuple[float, str]
 ) -> Iterator[ListLine]:
-    """The tally's match has its names merged."""
+    """A match's lines for the lists, tables and search. `tally` has the league's merged names."""
     match, verdict = tally.match, tally.verdict
     path = match_path(result.id) if site.match_pages else ""
     if not match.system.has_opponents:
@@ -106,7 +106,7 @@ def _detail(result: Result, coaches: list[str], lead: str) -> str:
 
 
 def dice_line(tally: MatchTally, result: Result) -> str:
-    """The headline, less what takes the match's rolls to say."""
+    """The headline, without the parts that would need the match's rolls."""
     if len(result.sides) > 2:
         return f"The rarest thing about the dice: {tally.finding or 'too few to tell'}."
     if result.swing is None:
@@ -115,7 +115,7 @@ def dice_line(tally: MatchTally, result: Result) -> str:
 
 
 def own_score(result: Result, side: int) -> str:
-    """With this side's touchdowns first, and whether it was ruled or conceded."""
+    """The score with this side's first, and whether it was ruled or conceded."""
     score = f"{result.sides[side].score}\u2013{result.sides[1 - side].score}"
     if result.ruling:
         return f"{score} ({rulings.mark(result)})"

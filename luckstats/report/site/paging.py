@@ -39,7 +39,10 @@ class Listing(NamedTuple):
     def paged(
         self, site: Site, room: int, *, from_the_end: bool = False
     ) -> tuple[ListStart, dict[str, bytes]]:
-        """`from_the_end` shows the last rows first. Page 1 then stays as it is when more come."""
+        """The list's start and its numbered pages by path.
+
+        `from_the_end` shows the last rows first. Page 1 then stays as it is when more come.
+        """
         step = -1 if from_the_end else 1
         first = first_rows(self.rows[::step], room)
         parts = list(chunks(self.rows, PAGE_BYTES)) if len(first) < len(self.rows) else []
@@ -69,7 +72,7 @@ def first_rows(rows: Sequence[bytes], room: int) -> list[bytes]:
 
 
 def chunks(rows: Iterable[bytes], room: int, most: int = _PAGE_ROWS) -> Iterator[list[bytes]]:
-    """Each of at least one row."""
+    """The rows in chunks of up to `room` bytes and `most` rows, but at least one row."""
     chunk: list[bytes] = []
     size = 0
     for row in rows:
@@ -83,7 +86,7 @@ def chunks(rows: Iterable[bytes], room: int, most: int = _PAGE_ROWS) -> Iterator
 
 
 def thinned(links: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Evenly spread, with the last. Each page links to its neighbours."""
+    """An even sample of the links, with the last. Other pages are reached from their neighbours."""
     return links[: -1 : len(links) // _MOST_LINKS + 1] + links[-1:]
 
 

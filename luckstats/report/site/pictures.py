@@ -15,7 +15,7 @@ _MOST_SPOTS = 150
 _MOST_NAMES = 12
 _MOST_STEPS = 300
 _REACH = 40  # how far from the middle the furthest spot lies
-# In pixels, as scatter.css has them, on a small phone.
+# The scatter plot's sizes in pixels, as scatter.css has them on a small phone.
 _WIDTH, _HEIGHT = 280, 338
 _DOT, _GAP, _LINE = 6, 9, 14  # a dot's radius, from its centre to a name, and a name's height
 
@@ -35,7 +35,7 @@ class _Frame(NamedTuple):
         return across and other.bottom <= self.bottom and self.top <= other.top
 
 
-_ROOM = _Frame(0, _WIDTH, 21, _HEIGHT - 21)  # clear of the corners' words
+_LABEL_AREA = _Frame(0, _WIDTH, 21, _HEIGHT - 21)  # clear of the corners' words
 
 
 class Spot(NamedTuple):
@@ -61,7 +61,7 @@ class Scatter(NamedTuple):
 
 class Running(NamedTuple):
     points: str
-    """For an SVG 100 units square, whose y runs down."""
+    """The line's points, for an SVG 100 units square, whose y runs down."""
     up: list[tuple[float, str]]
 
 
@@ -110,7 +110,7 @@ def _ticks(furthest: float, *, whole: bool = False) -> list[tuple[float, str]]:
 
 
 def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict[int, str]:
-    """Where each name goes that has room, clear of dots and other names. The furthest out first."""
+    """Where to put each name that fits clear of dots and other names. Outlying spots go first."""
     centres = [(x * _WIDTH / 100, y * _HEIGHT / 100) for x, y in places]
     dots = [_Frame(x - _DOT, x + _DOT, y - _DOT, y + _DOT) for x, y in centres]
     labels: dict[int, str] = {}
@@ -118,7 +118,7 @@ def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict
     for at in sorted(range(len(places)), key=lambda at: -math.dist(places[at], (50, 50))):
         others = [*taken, *dots[:at], *dots[at + 1 :]]
         for label, box in _boxes(*centres[at], _width(names[at])):
-            if box.is_inside(_ROOM) and not any(map(box.overlaps, others)):
+            if box.is_inside(_LABEL_AREA) and not any(map(box.overlaps, others)):
                 labels[at] = label
                 taken.append(box)
                 break
@@ -128,7 +128,7 @@ def _labels(places: Sequence[tuple[float, float]], names: Sequence[str]) -> dict
 
 
 def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Frame]]:
-    """Towards the middle first. Each includes its dot's x, so it holds on wider screens too."""
+    """Places for a name, inward first. Each spans its dot's x, so it holds on wider screens too."""
     for side in ("left", "right") if x > _WIDTH / 2 else ("right", "left"):
         for level, rise, behind in (
             ("beside", 0, 0),
@@ -141,7 +141,7 @@ def _boxes(x: float, y: float, width: float) -> Iterator[tuple[str, _Frame]]:
 
 
 def _width(name: str) -> float:
-    """In pixels, and on the generous side, since the font is the reader's."""
+    """A name's width in pixels, on the generous side, since the font is the reader's."""
 
     def of(letter: str) -> float:
         if letter in "MWmw@%\u2026" or unicodedata.east_asian_width(letter) in "WF":

@@ -26,17 +26,17 @@ class Ruled(NamedTuple):
 
     match: str
     path: str
-    """Empty without a file."""
+    """The match's page. Empty for a result without a file."""
     text: str
 
 
 class DivisionRecord(NamedTuple):
-    """A coach's, in one season of a division."""
+    """A coach's record in one season of a division."""
 
     title: str
     path: str
     standing: str
-    """Their place, or how far they got. Empty where the script gives it."""
+    """The coach's place, or how far they got. Empty in a large division: a script gives it."""
     results: str
     ruled: list[Ruled]
 
@@ -47,13 +47,13 @@ class Records(NamedTuple):
     name: str
     game: str
     divisions: list[DivisionRecord]
-    """The latest first."""
+    """The coach's record in each division, the latest first."""
     teams: list[str]
-    """Those of their results without a file."""
+    """The coach's teams in results that have no file."""
 
 
 def by_coach(divisions: Iterable[Division]) -> dict[str, Records]:
-    """By the path of their page, for everyone in a table, a bracket or a fixture."""
+    """The records of every coach in a table, a bracket or a fixture, keyed by their page's path."""
     found: dict[tuple[str, str], Records] = {}
     for division in _latest_first(list(divisions)):
         ruled = defaultdict(list)
@@ -91,7 +91,7 @@ def _is_large(division: Division) -> bool:
 
 
 def _latest_first(divisions: list[Division]) -> list[Division]:
-    """They come in order of season. Within one, a knockout follows the tables."""
+    """The divisions, given in order of season, latest first. A knockout is later than tables."""
     seasons = {season: at for at, season in enumerate(dict.fromkeys(d.season for d in divisions))}
 
     def order(division: Division) -> tuple[int, bool, str]:
@@ -151,7 +151,7 @@ def _record(won: int, drawn: int, lost: int) -> str:
 
 
 def _ruled(result: Result, side: int) -> Ruled:
-    """The coaches are in the order of the note's scores."""
+    """A ruled result, for this side's page. The coaches are in the order of the note's scores."""
     coaches = " v ".join(clipped(each.coach) for each in result.sides)
     return Ruled(
         f"{clipped(result.round)}, {coaches}" if result.round else coaches,

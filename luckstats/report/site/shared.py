@@ -56,7 +56,7 @@ class ListName(Name):
 
 
 class ListLine(NamedTuple):
-    """A list is in order of rank, and then of tie."""
+    """One rendered line of a long list, which is sorted by `rank` and then by `tie`."""
 
     list: str
     rank: float
@@ -77,14 +77,14 @@ def joined(lines: Iterable[bytes]) -> Markup:
 
 
 def signed(value: float, digits: int = 1) -> str:
-    """With a true minus sign, and no sign on zero."""
+    """The value with a plus or a true minus sign, and no sign on zero."""
     if not round(value, digits):
         return f"{0:.{digits}f}"
     return f"{value:+,.{digits}f}".replace("-", "\u2212")
 
 
 def points_text(points: float) -> str:
-    """In full, since a quarter of a point can decide a place."""
+    """League points with their decimals, since a quarter of a point can decide a place."""
     return f"{round(points, 3) + 0.0:,.3f}".rstrip("0").removesuffix(".")
 
 
@@ -95,6 +95,6 @@ def points_held(row: Standing) -> str:
 
 
 def clipped(name: str, most: int = 40) -> str:
-    """For a name that a page repeats many times. It is `isolated`."""
+    """The name cut short and `isolated`, for a page that repeats it many times."""
     name = without_isolation(name)
     return isolated(name if len(name) <= most else f"{name[: most - 1]}\u2026")

@@ -50,7 +50,7 @@ _COLUMNS = {
 
 
 def own_figures(entrant: SeasonLuck) -> dict[str, Figure | None]:
-    """Those of the coach's own dice that the game has."""
+    """The figures for the coach's own dice, by column name. Only those that the game has."""
     luck = entrant.luck
     if luck.blocking is None or luck.overall.block is None:
         return {"actions": luck.actions.luck, "overall_d6": luck.overall.d6.luck}
@@ -130,7 +130,7 @@ def result_columns(result: Result) -> Row:
 
 
 def lines_without_file(result: Result) -> Iterator[ListLine]:
-    """It has no page and no dice, so those columns are empty."""
+    """The table lines of a result without a file. Its page and dice columns are empty."""
     columns = [name for name in _COLUMNS[ListName.MATCHES] if not name.startswith("verdict_")]
     row: Row = dict.fromkeys([*columns, "verdict"]) | {"summary": "", "link": ""}
     for fact in ("id", "game", "test_game", "season", "division", "round"):
@@ -142,7 +142,7 @@ def lines_without_file(result: Result) -> Iterator[ListLine]:
 
 
 def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, Iterable[bytes]]]:
-    """Each in pieces, since it can be far larger than a page."""
+    """Each table's path and its bytes in pieces, since a table can be far larger than a page."""
 
     def every(name: ListName, form: str) -> Iterator[bytes]:
         return chain.from_iterable(lines(name.of(game, form)) for game in games)
@@ -155,7 +155,7 @@ def files(games: Sequence[str], lines: ReadLines) -> Iterator[tuple[str, Iterabl
 def standings_files(
     tables: Iterable[tuple[str, str, str, Sequence[Standing]]],
 ) -> Iterator[tuple[str, bytes]]:
-    """From each table's game, season, division and rows."""
+    """The standings as CSV and JSON, from each table's game, season, division and rows."""
     columns = ["game", "season", "division", *_STANDING]
     rows = [
         [*scope, *(getattr(row, column) for column in _STANDING)]

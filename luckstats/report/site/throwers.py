@@ -26,7 +26,7 @@ _COLUMNS = (
 
 
 def section(throwers: Throwers) -> View:
-    """For the index."""
+    """The index's section on plain dice."""
     dice = []
     for name, together in throwers.fairness.items():
         own = [(each, pool) for each in throwers.each if (pool := _pool(each, name))]
@@ -156,7 +156,7 @@ def _link(thrower: SeasonLuck) -> tuple[str, str]:
 
 
 def _at_most(rows: list[Any]) -> View:
-    """Of a long table, its two ends."""
+    """The rows to show and how many are left out. A long table keeps its top and bottom."""
     left_out = max(len(rows) - _MOST_ROWS, 0)
     half = _MOST_ROWS // 2
     return {"rows": rows[:half] + rows[half + left_out :], "left_out": left_out}

@@ -90,7 +90,10 @@ class _TurnTracker:
             self._take_turn(row)
         elif attempt and kind == spec.BLOCK_DIE:
             attempt.outcome, attempt.rerolled = _result_after_die_reroll(attempt, row), True
-            self.turnover_row = (self.turnover_row or index) if attempt.failed else None
+            if not attempt.failed:
+                self.turnover_row = None
+            elif self.turnover_row is None:
+                self.turnover_row = index
         elif kind in (*INTERVENING_KINDS, *_AFTERMATH):
             if attempt:
                 attempt.follow_ups.append(row)

@@ -328,3 +328,13 @@ def test_a_row_that_is_being_corrected_shows_its_half():
     assert [button["tap"] for button in halves if button["pressed"]] == [["period", "1"]]
     table.send(halves[2]["tap"], ("save", ""))
     assert read(table).rolls[0].half == 2
+
+
+@pytest.mark.parametrize("rushes_first", [0, 1])
+def test_a_block_that_one_rerolled_die_does_not_save_is_the_turnover(rushes_first):
+    table = Table.new()
+    for _ in range(rushes_first):
+        table.roll("rush", "6")
+    table.roll("block 2", "both_down skull")
+    table.roll(None, "skull", offer="Reroll one die")
+    assert [roll.turnover for roll in read(table).rolls[-2:]] == [True, False]

@@ -102,7 +102,7 @@ def batch(
             listener(),
             game=game,
             config=config,
-            ruling="replace" if replace else "separate" if separate else None,
+            override="replace" if replace else "separate" if separate else None,
             rebuild=not found,
             refiled=gathered.refiled,
             schedules=gathered.schedules,

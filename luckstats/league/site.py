@@ -49,7 +49,7 @@ def batch(
     *,
     game: str | None = None,
     config: Path | None = None,
-    ruling: Override | None = None,
+    override: Override | None = None,
     rebuild: bool = False,
     refiled: Mapping[str, Filing] | None = None,
     schedules: Mapping[int, list[Scheduled]] | None = None,
@@ -66,8 +66,10 @@ def batch(
         raise WriteError(f"{upload}: {_WOULD_BE_PUBLISHED}. Give -o a folder of its own")
     if is_new or config:  # bad settings must leave nothing behind
         choice_of_settings.choose(None, folder, plain, config, Listener())
-    with _locked_archive(folder, listener, mending=bool(ruling == "replace" or config)) as archive:
-        if ruling != "replace":  # which is how a damaged match is mended
+    with _locked_archive(
+        folder, listener, mending=bool(override == "replace" or config)
+    ) as archive:
+        if override != "replace":  # which is how a damaged match is mended
             archive.check(None if rebuild else ALWAYS_CHECKED)
         choice = choice_of_settings.choose(archive, folder, plain, config, listener)
         choice.keep(archive)
@@ -76,7 +78,7 @@ def batch(
                 if archive.holds(match_id):
                     archive.set_filing(match_id, filing.filled_from(archive.filing(match_id)))
         layout = choice.settings.layout
-        summary = Intake(archive, workers, listener, game, layout, ruling, folder).run(paths)
+        summary = Intake(archive, workers, listener, game, layout, override, folder).run(paths)
         with archive.transaction():
             archive.schedules.replace(schedules or {})
             _file_by_schedule(archive)

@@ -66,6 +66,7 @@ from luckstats.model.position import (
     Position,
     Square,
     Weather,
+    squares_to_stand_up,
 )
 from luckstats.model.rolls import BlockDice, ChartThrow, Check, Damage, Detail, Handful, Roll
 
@@ -141,4 +142,5 @@ __all__ = [
     "TurnoverCause",
     "Weather",
     "Words",
+    "squares_to_stand_up",
 ]

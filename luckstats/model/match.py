@@ -119,6 +119,7 @@ class Match:
         return next((event.side for event in self.events_of(Concession)), None)
 
     def events_of(self, event_type: type[SomeEvent]) -> tuple[SomeEvent, ...]:
+        """The events of exactly this type."""
         return self._events_by_type.get(event_type, ())
 
     @cached_property

@@ -118,6 +118,10 @@ class Piece(NamedTuple):
         return next((value for name, value in self.skill_values if name == skill), usual)
 
 
+def squares_to_stand_up(skills: frozenset[str], movement: int) -> int:
+    return 0 if "jump_up" in skills else min(SQUARES_TO_STAND_UP, movement)
+
+
 class Position(NamedTuple):
     """Everything here was true before a roll was thrown, so nothing in it came of that roll."""
 

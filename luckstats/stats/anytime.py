@@ -15,7 +15,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import gammaln
 
-from luckstats.stats.arrays import Floats, Ints, Ways
+from luckstats.stats.arrays import Floats, Ints, Ways, face_chances
 
 TILTS = np.array([sign * 0.0025 * 2.0**step for step in range(11) for sign in (-1, 1)])
 """Shifts in the log-odds of a success, from one that only millions of rolls show to a gross one."""
@@ -25,15 +25,9 @@ _CONCENTRATIONS = 10.0 ** np.arange(7)
 _SHARE_STAKED = 0.05
 
 
-def chances(ways: Sequence[int]) -> Floats:
-    """Each face's chance. Divided in Python, since the ways of many dice overflow numpy's ints."""
-    total = sum(ways)
-    return np.array([each / total for each in ways])
-
-
 def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
     """The pot for each row of face counts, from Dirichlet mixtures centred on the fair die."""
-    fair = chances(ways)
+    fair = face_chances(ways)
     prior = np.outer(_CONCENTRATIONS, fair)
     log_ratios = (
         gammaln(_CONCENTRATIONS)
@@ -48,7 +42,7 @@ def pot_of_faces(counts: Ints, ways: Sequence[int]) -> Floats:
 def price(event: Ways) -> Floats:
     """For each tilt, what a bet on this event costs. It pays the tilt times the success."""
     success = np.linspace(0, 1, len(event))
-    prices: Floats = np.log(np.exp(np.outer(TILTS, success)) @ chances(event))
+    prices: Floats = np.log(np.exp(np.outer(TILTS, success)) @ face_chances(event))
     return prices
 
 

@@ -1,5 +1,6 @@
 """Array types, and helpers for tables of running sums."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -11,6 +12,12 @@ Table = TypeVar("Table", bound=NDArray[Any])
 
 Ways = tuple[int, ...]
 """One event: how many of its equally likely throws score 0, how many score 1, and so on."""
+
+
+def face_chances(ways: Sequence[int]) -> Floats:
+    """Each face's chance. Divided in Python, since the ways of many dice overflow numpy's ints."""
+    total = sum(ways)
+    return np.array([each / total for each in ways])
 
 
 def grown(table: Table, *shape: int) -> Table:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from luckstats.stats.arrays import Floats, Ints
+from luckstats.stats.arrays import Floats, Ints, face_chances
 
 SIMULATIONS = 9_999
 _TIE = 1 - 1e-9
@@ -17,7 +17,7 @@ _TIE = 1 - 1e-9
 
 def log10_p(counts: Sequence[int], ways: tuple[int, ...]) -> float:
     fair = _fair_statistics(ways, sum(counts))
-    statistic = _statistic(np.array(counts), _chances(ways))
+    statistic = _statistic(np.array(counts), face_chances(ways))
     as_uneven = int(np.count_nonzero(fair >= statistic * _TIE))
     ranked = math.log10((as_uneven + 1) / (SIMULATIONS + 1))
     return ranked if as_uneven else min(ranked, _log10_bound(counts, ways))
@@ -35,14 +35,9 @@ def chance_of_p(ways: tuple[int, ...], throws: int, p: float) -> float:
 
 @lru_cache(maxsize=256)
 def _fair_statistics(ways: tuple[int, ...], throws: int) -> Floats:
-    chances = _chances(ways)
+    chances = face_chances(ways)
     counts = np.random.default_rng(0).multinomial(throws, chances, SIMULATIONS)
     return np.sort(_statistic(counts, chances))
-
-
-def _chances(ways: tuple[int, ...]) -> Floats:
-    total = sum(ways)
-    return np.array([share / total for share in ways])
 
 
 def _statistic(counts: Ints, chances: Floats) -> Floats:
@@ -57,7 +52,7 @@ def _log10_bound(counts: Sequence[int], ways: tuple[int, ...]) -> float:
     """
     faces = len(ways)
     log_ratio = math.lgamma(faces + sum(counts)) - math.lgamma(faces)
-    for count, chance in zip(counts, _chances(ways), strict=True):
+    for count, chance in zip(counts, face_chances(ways), strict=True):
         prior = faces * chance  # of a Dirichlet distribution that averages the fair die
         log_ratio += count * math.log(chance) + math.lgamma(prior) - math.lgamma(prior + count)
     return log_ratio / math.log(10)

@@ -27,6 +27,7 @@ from luckstats.model import (
     PlayerState,
     Position,
     Square,
+    squares_to_stand_up,
 )
 
 STAND_UP_TARGET = 4
@@ -72,9 +73,8 @@ def most_rushes(piece: Piece) -> int:
 
 def standing_up(piece: Piece) -> tuple[int, bool]:
     """The movement that standing up takes, and whether it takes a roll."""
-    if "jump_up" in piece.skills:
-        return 0, False
-    return min(SQUARES_TO_STAND_UP, piece.movement), piece.movement < SQUARES_TO_STAND_UP
+    must_roll = piece.movement < SQUARES_TO_STAND_UP and "jump_up" not in piece.skills
+    return squares_to_stand_up(piece.skills, piece.movement), must_roll
 
 
 # Who could try

@@ -12,7 +12,7 @@ from luckstats.luck.audit import coach_faces
 from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
 from luckstats.luck.figure import Rarity, yes_or_no
-from luckstats.stats import anytime, binomial, bulk_tails, exact, significance
+from luckstats.stats import binomial, bulk_tails, exact, significance
 from luckstats.stats.significance import holm
 
 LEVEL = 0.05
@@ -178,7 +178,7 @@ def _other_die(question: Question, counts: list[int], level: float) -> Test:
     ways, dice = plain.die(question.die).ways, sum(counts)
     if not significance.goodness_of_fit(counts, ways).rough:
         return _chi_square_test(question, ways, counts, level)
-    fair, tries = anytime.chances(ways), np.full(len(ways), dice)
+    fair, tries = face_chances(ways), np.full(len(ways), dice)
     tails = binomial.smaller_tail(np.array(counts), tries, fair)
     face, allowance = int(tails.argmin()), 2 * len(ways)
     if tails[face] > 0:
@@ -202,7 +202,7 @@ def _other_die(question: Question, counts: list[int], level: float) -> Test:
 def _chi_square_test(
     question: Question, ways: tuple[int, ...], counts: list[int], level: float
 ) -> Test:
-    dice, fair = sum(counts), anytime.chances(ways)
+    dice, fair = sum(counts), face_chances(ways)
     errors = np.sqrt(fair * (1 - fair) / dice)
     face = int(np.argmax(np.abs(np.array(counts) / dice - fair) / errors))
 

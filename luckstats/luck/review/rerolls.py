@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from luckstats.games.blood_bowl import rerolls
 from luckstats.games.blood_bowl.blocks import ATTACKER_FALLS
+from luckstats.games.blood_bowl.targets import pass_chance
 from luckstats.luck.review.early_risks import SURE_TURNOVERS, chance_of_one_throw, path_to
 from luckstats.luck.review.point import Point, PointKind
 from luckstats.luck.stakes import Stake, Stakes
@@ -148,7 +149,7 @@ def granted(roll: Roll) -> float:
     """The chance that a team reroll gets past Loner."""
     piece = roll.position and roll.position.piece(roll.player)
     target = rerolls.loner_target(piece) if piece else 0
-    return (7 - target) / 6 if target else 1.0
+    return pass_chance(target) if target else 1.0
 
 
 def _failed(roll: Roll) -> bool:

@@ -3,7 +3,6 @@
 from luckstats.games.blood_bowl.kickoff import can_shorten_the_kick
 from luckstats.model import (
     LENGTH,
-    SQUARES_TO_STAND_UP,
     Action,
     Drift,
     Flight,
@@ -11,6 +10,7 @@ from luckstats.model import (
     Piece,
     PlayerState,
     Square,
+    squares_to_stand_up,
 )
 from luckstats.readers.bb2 import specification as spec
 from luckstats.readers.bb2.steps import BoardState, Record, listed_squares
@@ -131,7 +131,7 @@ class MoveReader:
             return
         if not self._is_getting_up:
             self._is_getting_up = True
-            cost = 0 if "jump_up" in piece.skills else min(SQUARES_TO_STAND_UP, piece.movement)
+            cost = squares_to_stand_up(piece.skills, piece.movement)
             self._move(piece, piece.square, MoveType.STAND_UP, cost)
         if record.roll_type not in (spec.STAND_UP, spec.JUMP_UP, spec.LONER, spec.PRO):
             self._pieces.stand_up(piece.player)

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from luckstats.model import SQUARES_TO_STAND_UP, Action, MoveType, Square
+from luckstats.model import Action, MoveType, Square, squares_to_stand_up
 from luckstats.readers.bb3 import specification as spec
 from luckstats.readers.bb3.messages import Subject, cell, player_id
 from luckstats.readers.pieces import Pieces, square_at
@@ -108,7 +108,7 @@ class Moves:
     def _stand_up(self, player: str | None) -> None:
         piece = self._pieces.board.pieces.get(player or "")
         if piece and self._is_new(player, None, piece.square):
-            squares = 0 if "jump_up" in piece.skills else min(SQUARES_TO_STAND_UP, piece.movement)
+            squares = squares_to_stand_up(piece.skills, piece.movement)
             self._note(player, piece.square, piece.square, MoveType.STAND_UP, squares)
 
     def _land(self, subject: Subject) -> None:

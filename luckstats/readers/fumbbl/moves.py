@@ -6,7 +6,14 @@ act, and how they came to a square, shows in what is written around that.
 
 from typing import Any
 
-from luckstats.model import SQUARES_TO_STAND_UP, Action, CheckOutcome, Kind, MoveType, Square
+from luckstats.model import (
+    Action,
+    CheckOutcome,
+    Kind,
+    MoveType,
+    Square,
+    squares_to_stand_up,
+)
 from luckstats.readers.fumbbl import specification as spec
 from luckstats.readers.fumbbl.blocks import injury_type
 from luckstats.readers.fumbbl.commands import Handlers, Report, number, text
@@ -130,9 +137,8 @@ class Moves:
             self._note(player, square, square, MoveType.STAND_UP, self._cost_of_standing(player))
 
     def _cost_of_standing(self, player: str) -> int:
-        if "jump_up" in self._context.recorder.skills_of(player):
-            return 0
-        return min(SQUARES_TO_STAND_UP, self._context.roster.characteristic(player, "movement"))
+        movement = self._context.roster.characteristic(player, "movement")
+        return squares_to_stand_up(self._context.recorder.skills_of(player), movement)
 
     def _set_acting(self, key: str, value: Any) -> None:
         self._pitch.set_acting(key, value)

@@ -142,7 +142,7 @@ class Admin(RuleBasedStateMachine):
     def replace(self, data):
         file = data.draw(st.sampled_from(self.files()))
         game, before = self.game_of(file), self.stored()
-        self.run([file], ruling="replace")
+        self.run([file], override="replace")
         self.barred.pop(game, None)
         self.given.add((game, file.read_bytes()))
         self.overruled |= {content for content in self.given if content[0] == game}

@@ -10,9 +10,8 @@ from luckstats.games.blood_bowl.abilities import (
     FALLBACK_EDITION,
     FALLBACK_STRENGTH,
 )
+from luckstats.luck.stakes.outcomes.landing import middle_of_the_half
 from luckstats.model import (
-    END_ZONES,
-    WIDTH,
     Action,
     Cause,
     Flight,
@@ -22,7 +21,6 @@ from luckstats.model import (
     PlayerState,
     Position,
     Roll,
-    Square,
 )
 
 _USUAL_PLAYER: dict[str, Any] = {
@@ -31,8 +29,6 @@ _USUAL_PLAYER: dict[str, Any] = {
     "passing": 4,
     "armour": 9,
 }
-_USUAL_KICKS = (Square(END_ZONES[1] + 6, WIDTH // 2), Square(END_ZONES[0] - 6, WIDTH // 2))
-"""Where the ball comes down, by the side that receives it."""
 
 
 class PositionCompleter:
@@ -126,7 +122,7 @@ def _in_a_blitz(position: Position) -> Position:
     acting = position.piece(position.acting)
     if acting is None or position.receiving != 1 - acting.side or not any(position.on_pitch):
         return position
-    ball = position.ball or _USUAL_KICKS[position.receiving]
+    ball = position.ball or middle_of_the_half(position.receiving)
     return position._replace(active=acting.side, ball=ball, flight=Flight.KICK)
 
 

@@ -57,6 +57,7 @@ def squads(boards: BoardArrays, leaves: Sequence[Leaf], rows: Whole) -> Squads:
     harms = [(place, *harm) for place, leaf in enumerate(leaves) for harm in leaf.harms]
     if harms:
         places, players, *chances = zip(*harms, strict=True)
+        # A harm to a player who is not in its position is dropped.
         found, column = boards.player(players, rows.take(places)).nonzero()
         at, (stunned, reserves, out, gone) = np.take(places, found), np.take(chances, found, axis=1)
         row = rows[at]

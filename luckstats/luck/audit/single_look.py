@@ -13,6 +13,7 @@ from luckstats.luck.audit.ledger import Ledger
 from luckstats.luck.audit.questions import FACE_SETS, FAMILY_OF, Family, Question, Topic
 from luckstats.luck.figure import Rarity, yes_or_no
 from luckstats.stats import binomial, bulk_tails, exact, significance
+from luckstats.stats.arrays import face_chances
 from luckstats.stats.significance import holm
 
 LEVEL = 0.05

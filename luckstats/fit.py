@@ -11,7 +11,7 @@ from luckstats.errors import LuckstatsError
 from luckstats.luck.stakes import WEIGHTS_FILE, fitting
 from luckstats.model import Match
 
-_WEIGHTS = outputs.Sort(
+_WEIGHTS = outputs.FileKind(
     "a file of fitted weights",
     lambda head: b"by `python -m luckstats.fit`" in head.partition(b"\n")[0],
 )

@@ -1,6 +1,6 @@
-"""Writing where the user says. An output replaces only an empty file, or one of its own sort.
+"""Writing where the user says. An output replaces only an empty file, or one of its own kind.
 
-A file's sort (report, card and so on) is told by markers that every release has written in it,
+A file's kind (report, card and so on) is told by markers that every release has written in it,
 never by its name.
 """
 
@@ -23,20 +23,20 @@ EXPORT_COLUMNS = ("match_id", "game", "season", "division", "round")
 """Every table of an export starts with these."""
 
 
-class Sort(NamedTuple):
+class FileKind(NamedTuple):
     name: str
-    """What an error calls this sort of file, as in "the file is not ..."."""
+    """What an error calls this kind of file, as in "the file is not ..."."""
     recognises: Callable[[bytes], bool]
-    """Says whether a file is of this sort, given its first mebibyte."""
+    """Says whether a file is of this kind, given its first mebibyte."""
 
 
-def check(path: Path, sort: Sort) -> None:
+def check(path: Path, kind: FileKind) -> None:
     """Raises `WriteError` if `write` would lose something. Check every output, then write them."""
     with suppress(FileInUseError):  # it must not hold up the others, and `write` checks again
-        _check(path, sort)
+        _check(path, kind)
 
 
-def _check(path: Path, sort: Sort) -> None:
+def _check(path: Path, kind: FileKind) -> None:
     try:
         if path.is_dir():
             raise WriteError(f"{path}: cannot be written: it is a folder")
@@ -46,16 +46,16 @@ def _check(path: Path, sort: Sort) -> None:
             head = file.read(_HEAD_BYTES)
     except OSError as error:
         raise write_error(path, error) from None
-    if head and not sort.recognises(head):
+    if head and not kind.recognises(head):
         raise WriteError(
-            f"{path}: not written, because the file that is there is not {sort.name}; "
+            f"{path}: not written, because the file that is there is not {kind.name}; "
             "give the output another name"
         )
 
 
-def write(path: Path, data: bytes | Iterable[bytes], sort: Sort) -> None:
-    """Write the file whole or not at all. Raises `WriteError` rather than replace another sort."""
-    _check(path, sort)
+def write(path: Path, data: bytes | Iterable[bytes], kind: FileKind) -> None:
+    """Write the file whole or not at all. Raises `WriteError` rather than replace another kind."""
+    _check(path, kind)
     write_file(path, data)
 
 
@@ -96,14 +96,14 @@ def _is_digest_text(head: bytes) -> bool:
     return head.startswith(b"**") and bool(re.search(heading, head[:10_000]))
 
 
-REPORT = Sort(
+REPORT = FileKind(
     "a luckstats match report",
     lambda head: _is_standalone_page(head, b'role="tab" id="tab-overall"'),
 )
-AUDIT = Sort(
+AUDIT = FileKind(
     "a page that `luckstats audit` wrote",
     lambda head: _is_standalone_page(head, b">Dice audit</h1>"),
 )
-CARD = Sort("a luckstats card", lambda head: png_size(head) == _CARD_SIZE)
-DIGEST_PICTURE = Sort("a digest's picture", _is_digest_picture)
-DIGEST_TEXT = Sort("a digest's text", _is_digest_text)
+CARD = FileKind("a luckstats card", lambda head: png_size(head) == _CARD_SIZE)
+DIGEST_PICTURE = FileKind("a digest's picture", _is_digest_picture)
+DIGEST_TEXT = FileKind("a digest's text", _is_digest_text)

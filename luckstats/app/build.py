@@ -15,40 +15,42 @@ from luckstats.app.runtime import parts
 from luckstats.errors import LuckstatsError, ReadError
 from luckstats.files import cause, delete_file, read_file
 from luckstats.in_use import FilesInUse
-from luckstats.outputs import Sort
+from luckstats.outputs import FileKind
 from luckstats.report.card.painter import png
 from luckstats.report.card.picture import GROUND, INK, Picture
 
 _ICON_SIZES = (192, 512)
 _PARTS = "parts"
 
-_PART = Sort("a part of the app", lambda head: head.startswith(b"\x1f\x8b"))
-_ICON = Sort(
+_PART = FileKind("a part of the app", lambda head: head.startswith(b"\x1f\x8b"))
+_ICON = FileKind(
     "the app's icon", lambda head: outputs.png_size(head) in [(size, size) for size in _ICON_SIZES]
 )
-_SORTS = {
-    "index.html": Sort("the app's page", lambda head: outputs.is_page(head, page.MARK)),
-    "sw.js": Sort("the app's script", lambda head: head.startswith(b'const RELEASE = {"id": ')),
-    "manifest.json": Sort("the app's manifest", lambda head: b'"name": "luckstats"' in head),
-    "licences.txt": Sort("the app's licences", lambda head: licences.OPENING.encode() in head[:50]),
-    page.SAMPLE_ADDRESS: Sort("the app's sample", lambda head: _is_sample(head)),
+_FILE_KINDS = {
+    "index.html": FileKind("the app's page", lambda head: outputs.is_page(head, page.MARK)),
+    "sw.js": FileKind("the app's script", lambda head: head.startswith(b'const RELEASE = {"id": ')),
+    "manifest.json": FileKind("the app's manifest", lambda head: b'"name": "luckstats"' in head),
+    "licences.txt": FileKind(
+        "the app's licences", lambda head: licences.OPENING.encode() in head[:50]
+    ),
+    page.SAMPLE_ADDRESS: FileKind("the app's sample", lambda head: _is_sample(head)),
     **{f"icon-{size}.png": _ICON for size in _ICON_SIZES},
 }
 
 
 def build(folder: Path, cache: Path, notify: Callable[[str], None]) -> int:
     """Write the app, and return its size in bytes."""
-    for name, sort in _SORTS.items():
-        outputs.check(folder / name, sort)
+    for name, kind in _FILE_KINDS.items():
+        outputs.check(folder / name, kind)
     files = _files(cache, notify)
-    for name in files.keys() - _SORTS.keys():
+    for name in files.keys() - _FILE_KINDS.keys():
         outputs.check(folder / name, _PART)
     in_use = FilesInUse()
     for name, data in files.items():
         # A browser caches the files when sw.js changes, so write that only if all the rest were.
         if name != "sw.js" or not in_use.paths:
             with in_use.skip():
-                outputs.write(folder / name, data, _SORTS.get(name, _PART))
+                outputs.write(folder / name, data, _FILE_KINDS.get(name, _PART))
     in_use.raise_if_any()  # an old page still needs its old parts
     for file in (folder / _PARTS).glob("*-????????????.bin"):
         if f"{_PARTS}/{file.name}" not in files and _is_old_part(file):

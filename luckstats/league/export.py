@@ -47,7 +47,7 @@ def check_outputs(folder: Path) -> None:
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise WriteError(f"{folder}: it is a file; give -o a folder for the tables")
     for table in export.COLUMNS:
-        outputs.check(folder / f"{table}.csv", export.sort(table))
+        outputs.check(folder / f"{table}.csv", export.file_kind(table))
 
 
 def export_paths(
@@ -86,7 +86,7 @@ def export_paths(
             in_use = FilesInUse()
             for name, draft in drafts.items():
                 with in_use.skip():
-                    outputs.write(folder / f"{name}.csv", draft, export.sort(name))
+                    outputs.write(folder / f"{name}.csv", draft, export.file_kind(name))
             found.summary.in_use = in_use.paths
         return count, found.summary
 

@@ -47,13 +47,13 @@ def header(table: str) -> bytes:
     return BOM + csv_lines([COLUMNS[table]])
 
 
-def sort(table: str) -> outputs.Sort:
+def file_kind(table: str) -> outputs.FileKind:
     """Recognises this table's file. An old one may lack columns; one with extras is the user's."""
 
     def recognises(head: bytes) -> bool:
         return outputs.is_export(head) and header(table).startswith(head.splitlines()[0])
 
-    return outputs.Sort(f"the table of {table} that `luckstats export` writes", recognises)
+    return outputs.FileKind(f"the table of {table} that `luckstats export` writes", recognises)
 
 
 def tables(match: Match, facts: Mapping[str, str], result: Json | None = None) -> dict[str, bytes]:

@@ -146,15 +146,11 @@ def main(report, page):
             f"{game}: ten times the play, divided by the match itself", long / usual, most=13
         )
 
-    times = [
-        best(
-            partial(process_cpu_seconds, *COMMAND, "report", path, "-o", page),
-            partial(process_cpu_seconds, sys.executable, "-c", PARSE_ONLY, path),
-            repeats=3,
-        )
-        for path in sorted((REAL / "bb3").iterdir())
-    ]
-    ours, theirs = map(sum, zip(*times, strict=True))
+    commands = []
+    for path in sorted((REAL / "bb3").iterdir()):
+        commands += [*COMMAND, "report", path, "-o", page], [sys.executable, "-c", PARSE_ONLY, path]
+    times = best(*(partial(process_cpu_seconds, *command) for command in commands))
+    ours, theirs = sum(times[::2]), sum(times[1::2])
     report.row(
         "Blood Bowl 3: the `report` process, divided by inflate and ElementTree (aim 1)",
         ours / theirs,

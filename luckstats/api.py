@@ -26,11 +26,12 @@ def read(source: StrPath | bytes, *, game: StrPath | None = None, die: str | Non
     `die` names the die of a log of plain dice, such as "d20", or "2d6" for totals.
     Raises `ReadError`.
     """
-    from luckstats.games.choice import with_die
     from luckstats.readers import read_bytes
 
     pack = game if game is None or isinstance(game, str) else Path(game)
     if die is not None:
+        from luckstats.games.choice import with_die
+
         pack = with_die(pack, die)
     if isinstance(source, bytes):
         return read_bytes(source, game=pack)

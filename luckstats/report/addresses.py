@@ -1,12 +1,17 @@
 """Where a league site keeps each page. All but the index and the audit are one folder down."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
 from luckstats.games import plain
-from luckstats.luck.season.standings import Result
 from luckstats.wording import isolated, name_key
+
+if TYPE_CHECKING:  # a report outside a league starts sooner without it
+    from luckstats.luck.season.standings import Result
 
 FOLDERS = ("", "tables/", "matches/", "coaches/", "divisions/", "lists/")
 

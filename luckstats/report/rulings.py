@@ -1,11 +1,16 @@
 """What is said beside a score that the league gave. `result` is None outside a league."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from luckstats.luck.season.standings import Result
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from luckstats.model import AWAY, HOME, Match
 from luckstats.report import sentences
 from luckstats.wording import isolated
+
+if TYPE_CHECKING:  # a report outside a league starts sooner without it
+    from luckstats.luck.season.standings import Result
 
 
 def mark(result: Result | None) -> str:

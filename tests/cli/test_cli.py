@@ -178,18 +178,17 @@ def test_help_and_version_import_nothing_heavy(flag):
     assert not imported & {"numpy", "scipy", "matplotlib", "plotly", "jinja2", "fastapi"}
 
 
-def test_report_imports_nothing_of_the_other_commands(tmp_path):
-    (tmp_path / "game.csv").write_text(log("A,dodge,4,3"), "utf-8")
+def test_report_imports_nothing_that_one_replay_does_not_need(tmp_path):
     script = (
         "import atexit, sys; from luckstats.cli import main\n"
         "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
     )
-    command = [sys.executable, "-c", script, "report", "game.csv"]
+    command = [sys.executable, "-c", script, "report", SAMPLE, "-o", tmp_path / "page.html"]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     imported = {name.removeprefix("luckstats.") for name in result.stderr.split()}
     assert "cli.matches" in imported
     others = {"cli.leagues", "cli.digest", "cli.watch", "cli.web", "league", "online", "workers"}
-    assert not imported & {*others, "httpx", "matplotlib", "scipy"}
+    assert not imported & {*others, "games.packs", "luck.season", "httpx", "matplotlib", "scipy"}
 
 
 def test_the_public_api_is_what_was_promised():

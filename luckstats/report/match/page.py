@@ -1,9 +1,12 @@
 """A match's report page."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from luckstats.luck.analysis import Analysis
 from luckstats.luck.match.fairness import Fairness
 from luckstats.luck.match.sides import SideLuck
-from luckstats.luck.season.standings import Result
 from luckstats.model import AWAY, D6, HOME, SIDE_NAMES, Match, Section
 from luckstats.report import (
     addresses,
@@ -24,6 +27,9 @@ from luckstats.report.match.roll_list import roll_list
 from luckstats.report.match.steps_data import step_through
 from luckstats.report.sentences import Narrator
 from luckstats.wording import isolated, label
+
+if TYPE_CHECKING:  # a report outside a league starts sooner without it
+    from luckstats.luck.season.standings import Result
 
 _TAB_NAMES = {Section.MOMENTS: "Key moments", Section.ROLLS: "All rolls"}
 _PLAIN_TABS = {

@@ -21,12 +21,13 @@ REPLAY_INDEX = "replayindex.xml"
 """Blood Bowl 2's list of its replays."""
 
 _SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", REPLAY_INDEX)
-_JOINED = "it holds several files joined together, not one replay"
+_JOINED = "it holds several files joined together; give each by itself"
 _MOST_WRAPPINGS = 6
 _CHUNK = 8192
 """Bytes to inflate at a time. Deflate packs at best about 1,000 to 1, so they give under 9 MB."""
 _BASE64_START = re.compile(rb"\s*(?:[A-Za-z0-9+/]\s*){16}")
 _ZIP_ENTRY = b"PK\x01\x02"
+_ZIP_END, _ZIP_END_BYTES = b"PK\x05\x06", 22
 _UTF_16_START = re.compile(rb"\xff\xfe|\xfe\xff|\0\0\xfe\xff|\0?(?:[\t-~]\0){4}")
 
 
@@ -53,7 +54,7 @@ def unwrap(data: bytes) -> bytes:
 
 
 def is_zip(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+    return data.startswith((b"PK\x03\x04", _ZIP_END))
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -67,7 +68,18 @@ def open_zip(file: BinaryIO) -> Iterator[zipfile.ZipFile]:
         archive = zipfile.ZipFile(guarded)
     guarded.opening = False
     with archive:
+        if _follows_another_zip(archive, file):
+            raise ReadError(_JOINED)
         yield archive
+
+
+def _follows_another_zip(archive: zipfile.ZipFile, file: BinaryIO) -> bool:
+    """zipfile reads a file from its end, and passes over whatever comes before the last zip."""
+    start = min((member.header_offset for member in archive.infolist()), default=0)
+    if not _ZIP_END_BYTES <= start <= archive.start_dir:
+        return False
+    file.seek(start - _ZIP_END_BYTES)
+    return file.read(len(_ZIP_END)) == _ZIP_END
 
 
 class _IndexGuard:
@@ -182,7 +194,7 @@ def _is_base64_of_zlib(data: bytes) -> bool:
 
 def _decode_base64(data: bytes) -> bytes:
     _, _, after_padding = data.partition(b"=")  # where decoding stops
-    if _is_base64_of_zlib(after_padding.lstrip(b"=")):
+    if _is_base64_of_zlib(after_padding.lstrip(b"=\r\n" + codecs.BOM_UTF8)):
         raise ReadError(_JOINED)
     try:
         return binascii.a2b_base64(data + b"==")  # line breaks and missing padding do no harm

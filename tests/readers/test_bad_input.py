@@ -182,10 +182,17 @@ def test_json_that_is_not_quite_valid_is_forgiven(written, read):
 
 
 @pytest.mark.parametrize("spaces", range(4))  # so that some end with padding, and some without
-@pytest.mark.parametrize("between", [b"", b"\r\n"])
+@pytest.mark.parametrize("between", [b"", b"\r\n", b"\xef\xbb\xbf"])
 def test_two_replays_joined_together_are_refused_not_read_as_the_first(spaces, between):
     packed = zlib.compress(b"<Replay>%b</Replay>" % (b" " * spaces), level=0)
     assert containers.unwrap(b64encode(packed) + between).startswith(b"<Replay>")
     for joined in (b64encode(packed) + between + b64encode(packed), packed + packed):
         with pytest.raises(luckstats.ReadError, match="several files joined"):
             containers.unwrap(joined)
+
+
+def test_two_zips_joined_together_are_refused_not_read_as_the_last():
+    first, second = zipped({"a": b"<Replay/>"}), zipped({"b": b"<Replay></Replay>"})
+    assert containers.unwrap(second) == b"<Replay></Replay>"
+    with pytest.raises(luckstats.ReadError, match="several files joined"):
+        containers.unwrap(first + second)

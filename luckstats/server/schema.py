@@ -40,7 +40,8 @@ class Figure(_Rarity):
     expected: float
 
 
-class ChiSquare(_Rarity):
+# Clients that were generated from openapi.json know it by this name.
+class Unevenness(_Rarity):
     """How often fair dice show so uneven a mix of faces."""
 
     chi_square: float
@@ -56,7 +57,7 @@ class Pool(_Described):
     counts: list[int]
     """By face: from the lowest result, or skull, both down, push, stumble and pow."""
     luck: Figure | None
-    odds: ChiSquare | None
+    odds: Unevenness | None
 
 
 class Overall(_Described):
@@ -243,7 +244,7 @@ class Finding(_Probability):
     """How often a fair log shows anything as rare as `own`, among so many `looks`."""
 
     about: About
-    own: Figure | ChiSquare
+    own: Figure | Unevenness
     side: int | None
     die: str | None
     looks: int

@@ -18,7 +18,7 @@ _WEIGHTS = outputs.FileKind(
 
 
 def whole_matches(folders: Iterable[Path]) -> list[Match]:
-    """The matches in these folders that ran both halves, in the order of their paths."""
+    """The matches in these folders that have positions and ran both halves, in order of path."""
     paths = sorted(
         path.resolve() for folder in folders for path in folder.rglob("*") if path.is_file()
     )

@@ -78,7 +78,7 @@ class Seasons:
         return [tally for tally in tallies if tally.match.system.has_opponents == with_opponents]
 
     def of_most_frequent(self) -> list[dict[str, Any]]:
-        """A card for each coach in the most matches, if that is two or more, and over half."""
+        """A card for the one or two coaches in most matches, if in two or more, and over half."""
         coaches: dict[tuple[str, str], SeasonLuck] = {}
         tallies = self._tallies(with_opponents=True)
         for tally in tallies:

@@ -16,7 +16,7 @@ _MOST_WORDS = 16
 
 
 def refuse_unquoted_path(words: Sequence[str]) -> None:
-    """Raise a usage error if several words, joined by spaces, name a file or folder."""
+    """Raise a usage error if words that name nothing apart name a file or folder together."""
     missing = [not _exists(word) for word in words]
     for start in range(len(words)):
         for end in range(min(start + _MOST_WORDS, len(words)), start + 1, -1):

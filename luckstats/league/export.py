@@ -98,7 +98,7 @@ def _settings_beside(paths: Iterable[Path | Given], listener: Listener) -> Path 
 
 
 def _is_whole_league(paths: Iterable[Path | Given], config: Path | None) -> bool:
-    """Whether a site or the settings' folder was given. If not, a result's file may be missed."""
+    """Whether a site or the settings' folder was given. Otherwise some files are left out."""
     home = config and config.parent.resolve()
     return any(archive_at(p) or p.resolve() == home for p in paths if isinstance(p, Path))
 

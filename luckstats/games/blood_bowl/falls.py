@@ -83,7 +83,7 @@ def _after_each_face(
 def usable_skills(
     attacker: frozenset[str], defender: frozenset[str], *, blitz: bool, distracted: bool
 ) -> tuple[frozenset[str], frozenset[str]]:
-    """Each player's usable skills. From 2020, a defender with no tackle zone has none."""
+    """Each player's usable skills. A `distracted` defender, one with no tackle zone, has none."""
     if blitz and "juggernaut" in attacker:
         attacker |= {JUGGERNAUT_BLITZ}
     return attacker, frozenset() if distracted else defender

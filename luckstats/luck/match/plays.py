@@ -85,7 +85,7 @@ class Play:
 
 
 def find_plays(match: Match, stakes: Stakes | None) -> tuple[Play, ...]:
-    """The plays in order. Empty for a chart game, or where the order is not known."""
+    """The plays in order. Empty for a game without plays, or where the order is not known."""
     if not match.system.has_plays or not match.order_is_known:
         return ()
     skills: dict[str | None, frozenset[str]] = {each.id: each.skills for each in match.players}

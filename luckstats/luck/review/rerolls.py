@@ -36,7 +36,7 @@ _ONLY_COST_THE_ACTION = frozenset(
     {Kind.BONE_HEAD, Kind.REALLY_STUPID, Kind.WILD_ANIMAL, Kind.UNCHANNELLED_FURY, Kind.TAKE_ROOT}
     | {Kind.DAUNTLESS, Kind.FOUL_APPEARANCE, Kind.JUMP_UP, Kind.STAND_UP, Kind.BLOCK}
 )
-"""The kinds whose failure is no turnover. A block is one when its attacker stays standing."""
+"""Some kinds whose failure is no turnover. A block is one when its attacker stays standing."""
 
 
 class RerollOffer(NamedTuple):

@@ -76,10 +76,11 @@ def open_zip(file: BinaryIO) -> Iterator[zipfile.ZipFile]:
 def _follows_another_zip(archive: zipfile.ZipFile, file: BinaryIO) -> bool:
     """zipfile reads a file from its end, and passes over whatever comes before the last zip."""
     start = min((member.header_offset for member in archive.infolist()), default=0)
-    if not _ZIP_END_BYTES <= start <= archive.start_dir:
+    if start < _ZIP_END_BYTES:
         return False
-    file.seek(start - _ZIP_END_BYTES)
-    return file.read(len(_ZIP_END)) == _ZIP_END
+    with _zip_errors():
+        file.seek(start - _ZIP_END_BYTES)
+        return file.read(len(_ZIP_END)) == _ZIP_END
 
 
 class _IndexGuard:

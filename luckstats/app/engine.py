@@ -131,7 +131,7 @@ def _report(name: str, match: Match) -> bytes:
         "name": printable(name),
         "title": sentences.title(match),
         "summary": str(headline(analysis)),
-        "is_log": match.format == "roll-log",
+        "is_roll_log": match.format == "roll-log",
         "json": json.dumps(figures, allow_nan=False),
         "card": card_layout(analysis).json(),
     }
@@ -152,7 +152,7 @@ def _verdicts(
         else:
             analysis = luckstats.score(match)
             row["member"] = source.member
-            row["is_log"] = match.format == "roll-log"
+            row["is_roll_log"] = match.format == "roll-log"
             row["coaches"] = _coaches(match)
             row["title"] = sentences.title(match)
             row["summary"] = str(headline(analysis))

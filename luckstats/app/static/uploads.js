@@ -201,7 +201,7 @@ const uploads = (() => {
     cancelJob();
     offerLoggedPacks();
     element("#simulated").hidden = !view.simulated;
-    const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_log || match.error);
+    const mayBeLogs = view.files && (view.matches ?? [view.report]).some((match) => match.is_roll_log || match.error);
     [logs, picker.value] = mayBeLogs ? [view.files, view.game] : [null, ""];
     element("#game-choice").hidden = element("#template").hidden = !mayBeLogs && view !== views.START;
     dieQuestion.hide();

@@ -77,7 +77,8 @@ def answer(
     """
     try:
         pack_files = [upload for upload in uploads if _is_pack(upload)]
-        own_packs = {pack.name: pack for pack in map(_parse_pack, pack_files)}
+        parsed = [_parse_pack(upload) for upload in pack_files]
+        own_packs = {pack.name: pack for pack in parsed}
         chosen = _chosen_game(game, own_packs)
         dice_game = die and with_die(None, die)
         read = partial(_read, game=chosen, dice_game=dice_game, own_packs=own_packs)
@@ -85,7 +86,7 @@ def answer(
             sources = _sources([upload for upload in uploads if not _is_pack(upload)], stack)
             found = [source for source in sources if member in (None, source.member)]
             if not found:
-                return encode_reply({"games": [_own_game(upload) for upload in pack_files]})
+                return encode_reply({"games": list(map(_own_game, parsed, pack_files))})
             if len(found) == 1:
                 return _single_match_reply(found[0], read)
             return encode_reply(_verdicts(found, read, progress))
@@ -178,10 +179,10 @@ def _parse_pack(upload: DroppedFile) -> Pack:
         raise ReadError(f"pack {upload.name}: {error}") from None
 
 
-def _own_game(upload: DroppedFile) -> dict[str, str]:
+def _own_game(pack: Pack, upload: DroppedFile) -> dict[str, str]:
     """An uploaded pack as the page lists it, plus its text, which the logger keeps in each game."""
     text = decode_text(upload.read(limits.PACK_BYTES))
-    return describe_game(_parse_pack(upload)) | {"text": text}
+    return describe_game(pack) | {"text": text}
 
 
 def _chosen_game(game: str, own_packs: dict[str, Pack]) -> Pack | str | None:

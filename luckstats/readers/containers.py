@@ -35,12 +35,10 @@ def unwrap(data: bytes) -> bytes:
     """The content without its wrappings: text with no byte-order mark, or a workbook."""
     for _ in range(_MOST_WRAPPINGS):
         data = _as_utf_8(data)
-        if data.startswith(b"\x1f\x8b"):
-            data = _gunzip(data)
+        if _is_gzip(data):
+            data = _inflate(data, zlib.MAX_WBITS | 16, _is_gzip)
         elif _is_zlib(data):
-            data, rest = _inflate(data, zlib.MAX_WBITS)
-            if _is_zlib(rest):
-                raise ReadError(_JOINED)
+            data = _inflate(data, zlib.MAX_WBITS, _is_zlib)
         elif is_zip(data):
             with open_zip(io.BytesIO(data)) as archive:
                 if is_workbook(archive):
@@ -178,6 +176,10 @@ def _as_utf_8(data: bytes) -> bytes:
     return text.encode()
 
 
+def _is_gzip(data: bytes) -> bool:
+    return data.startswith(b"\x1f\x8b")
+
+
 def _is_zlib(data: bytes) -> bool:
     return data[:2] in (b"x\x01", b"x^", b"x\x9c", b"x\xda")
 
@@ -203,15 +205,8 @@ def _decode_base64(data: bytes) -> bytes:
         raise ReadError("the file is cut off: its base64 ends early") from None
 
 
-def _gunzip(data: bytes) -> bytes:
-    inflated, rest = _inflate(data, zlib.MAX_WBITS | 16)
-    if rest.startswith(b"\x1f\x8b"):
-        raise ReadError(_JOINED)
-    return inflated
-
-
-def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
-    """What the stream holds, and what follows it. Chunks let the size limit stop it early."""
+def _inflate(data: bytes, window: int, starts_a_stream: Callable[[bytes], bool]) -> bytes:
+    """What the data's one stream holds. Chunks let the size limit stop it early."""
     stream, inflated = zlib.decompressobj(window), io.BytesIO()
     for start in range(0, len(data), _CHUNK):
         try:
@@ -220,7 +215,9 @@ def _inflate(data: bytes, window: int) -> tuple[bytes, bytes]:
             raise ReadError("the file is damaged: its compressed data does not unpack") from None
         limits.enforce_size(inflated.tell(), limits.INFLATED_BYTES, "an inflated file")
         if stream.eof:
-            return inflated.getvalue(), stream.unused_data + data[start + _CHUNK :]
+            if starts_a_stream(stream.unused_data + data[start + _CHUNK :]):
+                raise ReadError(_JOINED)
+            return inflated.getvalue()
     raise ReadError("the file is cut off: its compressed data ends early")
 
 

@@ -69,9 +69,11 @@ def _batches(data: bytes) -> Iterator[list[Element]]:
             if (last := _last_opened(root)) is not newest:
                 newest, newest_at = last, offset
             limits.enforce_size(offset - newest_at, limits.XML_TOKEN_BYTES, "one XML tag or text")
-            held = held + chunk.count(b"<") if len(root) <= 1 else 0
+            if len(root) <= 1:  # still within one step
+                held += chunk.count(b"<")
+            else:
+                held, step_at = 0, offset
             limits.enforce(held, limits.XML_TAGS_PER_STEP, "XML tags in one step")
-            step_at = step_at if len(root) <= 1 else offset
             limits.enforce_size(offset - step_at, limits.XML_STEP_BYTES, "one step")
             steps += max(len(root) - 1, 0)
             limits.enforce(steps, limits.XML_STEPS, "steps in a replay")

@@ -15,7 +15,7 @@ import luckstats
 from luckstats import fit, outputs
 from luckstats.app import build
 from luckstats.luck.stakes import WEIGHTS_FILE
-from tests.support.helpers import COMMAND, ROOT, SAMPLE, cli, log
+from tests.support.helpers import COMMAND, ROOT, SAMPLE, cli, log, slow
 from tests.support.leagues import short_game
 from tests.support.simulator import bb3
 
@@ -157,17 +157,15 @@ def run_into(output, *arguments, unbuffered="", **how):
     return done.returncode, done.stderr.decode()
 
 
-def slow(case):
-    return pytest.param(case, marks=pytest.mark.slow)
-
-
 def failure(code):
     return 1, f"luckstats: standard output: cannot be written: {os.strerror(code).lower()}\n"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("unbuffered", [slow(""), "1"])
-@pytest.mark.parametrize("command", [slow(("rolls", SAMPLE)), slow(("score", SAMPLE)), ("--help",)])
+@pytest.mark.parametrize("unbuffered", [*slow(""), "1"])
+@pytest.mark.parametrize(
+    "command", [*slow(("rolls", SAMPLE)), *slow(("score", SAMPLE)), ("--help",)]
+)
 def test_a_disk_that_fills_halfway(command, unbuffered):
     import resource
 
@@ -180,7 +178,7 @@ def test_a_disk_that_fills_halfway(command, unbuffered):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows gives another cause")
-@pytest.mark.parametrize("command", [slow(("rolls", SAMPLE)), ("games",)])
+@pytest.mark.parametrize("command", [*slow(("rolls", SAMPLE)), ("games",)])
 def test_a_closed_pipe(command):
     reader, writer = os.pipe()
     os.close(reader)

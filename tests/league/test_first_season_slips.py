@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.helpers import cli, log
-from tests.support.leagues import run_batch, slow, table, typed_rows, write
+from tests.support.helpers import cli, log, slow
+from tests.support.leagues import run_batch, table, typed_rows, write
 
 LAYOUT = 'layout = "{season}/{round}"\n'
 

@@ -55,6 +55,11 @@ def sample_figures():
     return json.loads(json.dumps(luckstats.to_json(sample_analysis())))
 
 
+def slow(*cases):
+    """The cases of a sweep that only `--all` runs."""
+    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
+
+
 def slow_but(cases, *quick):
     """Parameters, of which all but those named run only with --all."""
     cases = list(cases)

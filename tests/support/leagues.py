@@ -9,8 +9,6 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import unquote
 
-import pytest
-
 from luckstats.league import tallies
 from tests.support.helpers import cli, log
 from tests.support.simulator.play import play
@@ -22,11 +20,6 @@ def run_batch(*arguments, site="site"):
 
 def batch(*arguments, site="site"):
     return run_batch(*arguments, site=site).stdout.strip()
-
-
-def slow(*cases):
-    """The cases of a sweep that only `--all` runs."""
-    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
 
 
 def upgrade(monkeypatch):

@@ -11,13 +11,12 @@ import pytest
 
 from luckstats import workers
 from luckstats.league.archive import register
-from tests.support.helpers import cli, log
+from tests.support.helpers import cli, log, slow
 from tests.support.leagues import (
     batch,
     contents,
     everything,
     run_batch,
-    slow,
     sql,
     table,
     typed_log,

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 
 from luckstats import workers
-from tests.support.helpers import STORED, cli, link_folder, log
+from tests.support.helpers import STORED, cli, link_folder, log, slow
 from tests.support.leagues import (
     batch,
     dice_only,
     everything,
     run_batch,
-    slow,
     sql,
     table,
     typed_log,

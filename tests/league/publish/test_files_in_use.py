@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.helpers import cli
-from tests.support.leagues import contents, run_batch, slow, table, typed_log, write
+from tests.support.helpers import cli, slow
+from tests.support.leagues import contents, run_batch, table, typed_log, write
 from tests.support.open_files import denied, held_open
 
 either_way = pytest.mark.parametrize("readable", [True, False], ids=["readable", "unreadable"])

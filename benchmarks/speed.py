@@ -14,6 +14,7 @@ import zipfile
 import zlib
 from base64 import b64decode
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -90,17 +91,25 @@ def scoring(data, *, afresh=True):
     return measure
 
 
+def best_totals(rows, repeats):
+    """Each column's sum of best times. A round goes through all the rows."""
+    times, columns = best(*chain.from_iterable(rows), repeats=repeats), len(rows[0])
+    return [sum(times[column::columns]) for column in range(columns)]
+
+
 def folder_seconds(files, *floors):
     """The time to score these files, and then each floor's for them.
 
     Each round takes the files in turn, so no match gains from having been scored before.
     """
-    measures = []
-    for place, data in enumerate(files):
-        measures.append(scoring(data, afresh=place == 0))
-        measures += [partial(cpu_seconds, partial(floor, data)) for floor in floors]
-    times, columns = best(*measures, repeats=10), 1 + len(floors)
-    return [sum(times[column::columns]) for column in range(columns)]
+    rows = [
+        [
+            scoring(data, afresh=place == 0),
+            *(partial(cpu_seconds, partial(f, data)) for f in floors),
+        ]
+        for place, data in enumerate(files)
+    ]
+    return best_totals(rows, repeats=10)
 
 
 def ten_times(folder, data):
@@ -146,11 +155,14 @@ def main(report, page):
             f"{game}: ten times the play, divided by the match itself", long / usual, most=13
         )
 
-    commands = []
-    for path in sorted((REAL / "bb3").iterdir()):
-        commands += [*COMMAND, "report", path, "-o", page], [sys.executable, "-c", PARSE_ONLY, path]
-    times = best(*(partial(process_cpu_seconds, *command) for command in commands))
-    ours, theirs = sum(times[::2]), sum(times[1::2])
+    processes = [
+        [
+            partial(process_cpu_seconds, *COMMAND, "report", path, "-o", page),
+            partial(process_cpu_seconds, sys.executable, "-c", PARSE_ONLY, path),
+        ]
+        for path in sorted((REAL / "bb3").iterdir())
+    ]
+    ours, theirs = best_totals(processes, repeats=5)
     report.row(
         "Blood Bowl 3: the `report` process, divided by inflate and ElementTree (aim 1)",
         ours / theirs,
